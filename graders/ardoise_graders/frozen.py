@@ -1,0 +1,13 @@
+"""The base of every value that is stored, or that crosses a module's border."""
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Frozen(BaseModel):
+    """Immutable, and strict about its fields.
+
+    Stored values outlive releases: a field added later needs a default, and none is removed.
+    """
+
+    # Deferred, so that a command pays only for the models that it uses.
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)

@@ -1,0 +1,1 @@
+"""From a course folder to immutable versions."""

@@ -1,0 +1,56 @@
+"""An item as compiled: all that showing and grading it needs, and nothing that can change."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+
+import msgpack
+
+from ardoise_graders.frozen import Frozen
+from ardoise_graders.kinds.registry import AnyQuestion
+from ardoise_graders.messages import Prose
+from ardoise_graders.translations import Language
+
+FORMAT = 1
+
+ASSET_PREFIX = "ardoise-asset/"
+"""Starts the address of an asset in compiled HTML. A page replaces it with its own route."""
+
+
+class Asset(Frozen):
+    media_type: str
+    content: bytes
+
+
+class Variant(Frozen):
+    parameters: bytes | None = None
+    """What `draw` returned, encoded; None for an item that is not randomised."""
+    statement: Prose
+    question: AnyQuestion
+    hints: tuple[Prose, ...] = ()
+    solution: Prose | None = None
+
+
+class Version(Frozen):
+    id: str
+    """A hash of the sources, of the course's settings that bear on them, and of `FORMAT`."""
+    item_id: str
+    kind: str
+    title: str
+    language: Language
+    points: Decimal
+    """Zero for what takes no answer."""
+    variants: tuple[Variant, ...]
+    markdown: str
+    python: str | None = None
+    assets: Mapping[str, Asset] = {}
+
+    def to_bytes(self) -> bytes:
+        packed: bytes = msgpack.packb([FORMAT, self.model_dump()], default=str)
+        return packed
+
+    @classmethod
+    def from_bytes(cls, stored: bytes) -> "Version":
+        format_number, fields = msgpack.unpackb(stored)
+        if format_number > FORMAT:
+            raise ValueError("This item was published by a newer Ardoise. Upgrade to open it.")
+        return cls.model_validate(fields)

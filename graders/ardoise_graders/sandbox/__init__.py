@@ -1,0 +1,1 @@
+"""Runs untrusted Python in confined, single-use processes."""

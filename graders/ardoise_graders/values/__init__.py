@@ -1,0 +1,1 @@
+"""Plain data: how it travels, compares and is shown."""

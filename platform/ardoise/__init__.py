@@ -1,0 +1,1 @@
+"""The Ardoise web application and command line."""
