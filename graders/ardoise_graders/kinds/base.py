@@ -48,6 +48,10 @@ class Compiling(Protocol):
         """The text of the item's sibling `.py`."""
 
     @property
+    def parameters(self) -> object:
+        """What `draw` returned for this variant, or None."""
+
+    @property
     def sandbox(self) -> Sandbox: ...
 
     @property
@@ -92,6 +96,10 @@ class Question(Frozen, ABC):
     Schema: ClassVar[type[Frozen]]
     """The keys of the front matter that belong to the kind."""
     takes_answers: ClassVar[bool] = True
+
+    @property
+    def earns_points(self) -> bool:
+        return self.takes_answers
 
     @classmethod
     @abstractmethod
