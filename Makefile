@@ -1,0 +1,42 @@
+# Each target does its own set-up, and repeats only what has gone stale.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+FRONTEND := platform/frontend
+BUNDLE := platform/ardoise/web/bundle/manifest.json
+NODE_MODULES := $(FRONTEND)/node_modules/.package-lock.json
+
+.PHONY: demo test lint bundle
+
+demo: $(VENV)/.installed $(BUNDLE)
+	$(BIN)/ardoise demo
+
+test: $(VENV)/.installed-dev $(BUNDLE)
+	$(BIN)/pytest -n auto --dist loadfile tests exercises
+
+lint: $(VENV)/.installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bundle: $(BUNDLE)
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed: pyproject.toml | $(BIN)/python $(NODE_MODULES)
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	touch $@
+
+$(VENV)/.installed-dev: pyproject.toml | $(BIN)/python $(NODE_MODULES)
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	touch $@ $(VENV)/.installed
+
+$(NODE_MODULES): $(FRONTEND)/package-lock.json
+	@command -v npm >/dev/null || { echo "Ardoise needs Node.js 18 or later, with npm, to bundle its editor." >&2; exit 1; }
+	cd $(FRONTEND) && npm ci --no-audit --no-fund --loglevel=error
+
+# Folders are listed too, so that removing a file counts as a change.
+$(BUNDLE): $(NODE_MODULES) $(FRONTEND)/build.js $(shell find $(FRONTEND)/src)
+	node $(FRONTEND)/build.js

@@ -1,0 +1,54 @@
+import { closeBrackets } from "@codemirror/autocomplete";
+import { history } from "@codemirror/commands";
+import { pythonLanguage } from "@codemirror/lang-python";
+import { HighlightStyle, bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
+import { EditorState } from "@codemirror/state";
+import { EditorView, highlightSpecialChars, lineNumbers } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
+
+import { failingLines } from "./failing-lines.js";
+import { INDENT, keys } from "./keys.js";
+
+const colours = HighlightStyle.define([
+  { tag: [tags.keyword, tags.bool, tags.null], class: "token-keyword" },
+  { tag: tags.string, class: "token-string" },
+  { tag: tags.number, class: "token-number" },
+  { tag: [tags.function(tags.definition(tags.variableName)), tags.definition(tags.className)], class: "token-definition" },
+  { tag: tags.comment, class: "token-comment" },
+]);
+
+/** An editor that stands in for a textarea, and keeps it up to date for its form. */
+export function createEditor(textarea, { run, attributes }) {
+  const mirror = EditorView.updateListener.of(({ docChanged, state }) => {
+    if (!docChanged) return;
+    textarea.value = state.doc.toString();
+    textarea.dispatchEvent(new Event("input", { bubbles: true }));
+  });
+  const view = new EditorView({
+    doc: textarea.value,
+    extensions: [
+      EditorView.cspNonce.of(document.querySelector("script[nonce]").nonce),
+      EditorView.contentAttributes.of({ tabindex: "0", ...attributes }),
+      EditorState.readOnly.of(textarea.readOnly),
+      EditorView.lineWrapping,
+      lineNumbers(),
+      history(),
+      // No-break spaces, pasted from a handout, look like spaces and are not Python.
+      highlightSpecialChars({ addSpecialChars: /[\u00a0\u202f]/ }),
+      pythonLanguage,
+      syntaxHighlighting(colours),
+      indentUnit.of(" ".repeat(INDENT)),
+      indentOnInput(),
+      bracketMatching(),
+      closeBrackets(),
+      failingLines,
+      keys(run),
+      mirror,
+    ],
+  });
+  const hadFocus = document.activeElement === textarea;
+  textarea.after(view.dom);
+  textarea.hidden = true;
+  if (hadFocus) view.focus();
+  return view;
+}

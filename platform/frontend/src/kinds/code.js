@@ -1,0 +1,42 @@
+import { isolateHistory } from "@codemirror/commands";
+
+import { createEditor } from "../editor/editor.js";
+import { markLines } from "../editor/failing-lines.js";
+
+export default function enhance(element) {
+  const question = element.closest(".question");
+  const textarea = element.querySelector("textarea");
+  const keysHelp = element.querySelector(".code-keys");
+  const view = createEditor(textarea, {
+    run() {
+      question.querySelector("[data-action=run]")?.click();
+      return true;
+    },
+    attributes: {
+      "aria-labelledby": textarea.labels[0].id,
+      ...(keysHelp && { "aria-describedby": keysHelp.id }),
+    },
+  });
+  textarea.labels[0].addEventListener("click", () => view.focus());
+  if (keysHelp) keysHelp.hidden = false;
+  offerReset(element, view);
+
+  const markFailures = () => markLines(view, [...question.querySelectorAll("[data-line]")].map((node) => Number(node.dataset.line)));
+  question.addEventListener("ardoise:updated", markFailures);
+  markFailures();
+}
+
+/** Resetting is one step of the editor's history, so it can be undone. */
+function offerReset(element, view) {
+  const button = element.querySelector("[data-starter]");
+  if (!button) return;
+  button.hidden = false;
+  button.addEventListener("click", () => {
+    if (!confirm(button.dataset.confirm)) return;
+    view.dispatch({
+      changes: { from: 0, to: view.state.doc.length, insert: button.dataset.starter },
+      annotations: isolateHistory.of("full"),
+    });
+    view.focus();
+  });
+}

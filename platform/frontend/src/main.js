@@ -1,0 +1,3 @@
+import { enhance } from "./enhance.js";
+
+enhance(document);
