@@ -1,0 +1,239 @@
+"""Steps to put in any order that their precedence constraints allow."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from graphlib import CycleError
+from itertools import chain, permutations, product
+from typing import ClassVar, Self
+
+from werkzeug.datastructures import MultiDict
+
+from ardoise_graders.frozen import Frozen
+from ardoise_graders.kinds.base import Answer, Compiling, KnownMistake, Question, Unreadable
+from ardoise_graders.kinds.disguise import Disguise
+from ardoise_graders.kinds.entries import Entry, assign_ids, feedback, quoted, read_ids, scored
+from ardoise_graders.kinds.ordering_keys import OrderingKeys, check_twins, checked_constraints
+from ardoise_graders.kinds.precedence import Constraint, an_order, ancestors_of, edit_distance
+from ardoise_graders.messages import Message, Prose, say
+from ardoise_graders.results import Result
+from ardoise_graders.sandbox.pool import Sandbox
+
+Order = Sequence[str]
+
+
+class Distractor(Entry):
+    say: Prose | None = None
+
+
+class Rule(Frozen):
+    name: str
+    constraints: tuple[Constraint, ...]
+    say: Prose | None = None
+    fatal: bool = False
+
+    def breach(self, order: Order) -> Constraint | None:
+        """Leaving out what had to come first breaks a rule as surely as putting it late."""
+        for first, then in self.constraints:
+            if then in order and first not in order[: order.index(then)]:
+                return first, then
+        return None
+
+
+@dataclass(frozen=True)
+class Row:
+    """A step as a page shows it."""
+
+    token: str
+    text: Prose
+    rank: int | None
+    """None for a step that is left out."""
+
+
+class OrderingQuestion(Question):
+    kind: ClassVar[str] = "ordering"
+    Schema: ClassVar[type[Frozen]] = OrderingKeys
+
+    steps: tuple[Entry, ...]
+    constraints: tuple[Constraint, ...]
+    rules: tuple[Rule, ...] = ()
+    """The fatal ones first."""
+    distractors: tuple[Distractor, ...] = ()
+
+    @classmethod
+    def compile(cls, keys: OrderingKeys, context: Compiling) -> Self:
+        steps, distractors = _compile_entries(keys, context)
+        check_twins([*steps, *distractors], context)
+        return cls(
+            steps=steps,
+            distractors=distractors,
+            rules=_compile_rules(keys, context),
+            constraints=checked_constraints(keys, steps, context),
+        )
+
+    def rows(self, answer: Answer, disguise: Disguise) -> list[Row]:
+        """The steps as the answer has them, or else in the student's starting order."""
+        start = self._starting_order(disguise)
+        ranks = _ranks(answer if isinstance(answer, list) else list(start), start)
+        entries = self._entries
+        return [
+            Row(disguise.token(step), entries[step].text, ranks.get(step))
+            for step in dict.fromkeys([*ranks, *start])
+        ]
+
+    def from_form(self, form: MultiDict[str, str], field: str, disguise: Disguise) -> Answer:
+        """Steps given the same rank share a nested list, which `read` refuses."""
+        start = self._starting_order(disguise)
+        by_rank: dict[str, list[Answer]] = {str(rank + 1): [] for rank in range(len(start))}
+        for step in start:
+            by_rank.get(form.get(f"{field}-{disguise.token(step)}", ""), []).append(step)
+        return [tied if len(tied) > 1 else tied[0] for tied in by_rank.values() if tied]
+
+    def read(self, answer: Answer) -> Order:
+        if isinstance(answer, list) and any(isinstance(step, list) for step in answer):
+            raise Unreadable(say("Two steps have the same position. Give each its own."))
+        order = read_ids(answer, self._entries)
+        if not order:
+            raise Unreadable(say("Put at least one step in your answer."))
+        return order
+
+    def grade(self, reading: Order, sandbox: Sandbox) -> Result:
+        score, order = self._best_reading(reading)
+        if score == 1:
+            return scored(score, None)
+        message, mistake = self._first_fault(order)
+        return scored(score, message, mistake=mistake, alike=[mistake, message.to("en").html])
+
+    def right_answer(self) -> Answer:
+        return list(self._right_order())
+
+    def known_mistakes(self) -> Iterator[KnownMistake]:
+        for index, rule in enumerate(self.rules):
+            yield KnownMistake(rule.name, list(self._order_breaking(rule, self.rules[:index])))
+        looks = {step.look for step in self.steps}
+        for distractor in self.distractors:
+            if distractor.say and distractor.look not in looks:
+                yield KnownMistake(distractor.text.text, [*self._right_order(), distractor.id])
+
+    @property
+    def _entries(self) -> dict[str, Entry]:
+        return {entry.id: entry for entry in (*self.steps, *self.distractors)}
+
+    @property
+    def _step_ids(self) -> list[str]:
+        return [step.id for step in self.steps]
+
+    def _right_order(self) -> Order:
+        return an_order(self._step_ids, self.constraints)
+
+    def _starting_order(self, disguise: Disguise) -> Order:
+        """Never a right one, even once the distractors are taken out."""
+        order, needed, shuffler = sorted(self._entries), set(self._step_ids), disguise.shuffler()
+        while True:  # Compiling has shown that a wrong order exists.
+            shuffler.shuffle(order)
+            readings = self._readings([step for step in order if step in needed])
+            if not any(self._is_right(reading) for reading in readings):
+                return order
+
+    def _is_right(self, order: Order) -> bool:
+        places = {step: place for place, step in enumerate(order)}
+        return places.keys() == set(self._step_ids) and all(
+            places[first] < places[then] for first, then in self.constraints
+        )
+
+    def _readings(self, order: Order) -> Iterator[Order]:
+        """Every order that looks the same, in a sequence that the ids of twins do not affect."""
+        entries = self._entries
+        twins, places = defaultdict(list), defaultdict(list)
+        for entry in entries.values():
+            twins[entry.look].append(entry.id)
+        for place, step in enumerate(order):
+            places[entries[step].look].append(place)
+        for picks in product(*(permutations(twins[look], len(at)) for look, at in places.items())):
+            placed = zip(chain(*places.values()), chain(*picks), strict=True)
+            yield [step for _, step in sorted(placed)]
+
+    def _best_reading(self, order: Order) -> tuple[float, Order]:
+        ancestors, size = ancestors_of(self._step_ids, self.constraints), len(self.steps)
+
+        def merit(reading: Order) -> tuple[bool, int]:
+            is_fatal = any(rule.fatal and rule.breach(reading) for rule in self.rules)
+            return not is_fatal, size - edit_distance(reading, ancestors)
+
+        best = max(self._readings(order), key=merit)
+        may_earn, credit = merit(best)
+        return (max(0, credit) / size if may_earn else 0.0), best
+
+    def _first_fault(self, order: Order) -> tuple[Message, str | None]:
+        """What matters most in a wrong order, and its name if the author foresaw it."""
+        for rule in self.rules:
+            if breach := rule.breach(order):
+                message = quoted(rule.say) or self._must_precede(breach)
+                if rule.fatal:
+                    message = say("{reason} This error costs all the points.", reason=message)
+                return message, rule.name
+        for distractor in self.distractors:
+            if distractor.id in order and distractor.say:
+                return Message.by_author(distractor.say), distractor.text.text
+        return self._unforeseen_fault(order), None
+
+    def _unforeseen_fault(self, order: Order) -> Message:
+        for distractor in self.distractors:
+            if distractor.id in order:
+                return say("“{step}” does not belong here.", step=quoted(distractor.text))
+        if len(order) < len(self.steps):
+            return say("At least one step is missing.")
+        late = [pair for pair in self.constraints if order.index(pair[0]) > order.index(pair[1])]
+        return self._must_precede(min(late, key=lambda pair: order.index(pair[1])))
+
+    def _must_precede(self, constraint: Constraint) -> Message:
+        first, then = (quoted(self._entries[step].text) for step in constraint)
+        return say("“{first}” must come before “{then}”.", first=first, then=then)
+
+    def _order_breaking(self, rule: Rule, earlier: Iterable[Rule]) -> Order:
+        """One that keeps the earlier rules if it can, since only the first breach is told."""
+        kept = [pair for other in earlier for pair in other.constraints]
+        for first, then in rule.constraints:
+            with suppress(CycleError):
+                return an_order(self._right_order(), [*kept, (then, first)])
+        return self._right_order()[::-1]
+
+
+def _ranks(answer: list[Answer], known: Order) -> dict[str, int]:
+    groups = [entry if isinstance(entry, list) else [entry] for entry in answer]
+    kept = filter(None, ([str(step) for step in group if step in known] for group in groups))
+    return {step: min(rank, len(known)) for rank, group in enumerate(kept, 1) for step in group}
+
+
+def _compile_entries(
+    keys: OrderingKeys, context: Compiling
+) -> tuple[tuple[Entry, ...], tuple[Distractor, ...]]:
+    written = [
+        *((step.id, step.text, ("steps", index)) for index, step in enumerate(keys.steps)),
+        *((one.id, one.text, ("distractors", index)) for index, one in enumerate(keys.distractors)),
+    ]
+    entries = [
+        Entry(id=id_, text=context.inline(text, *at, "text"))
+        for id_, (_, text, at) in zip(assign_ids(written, context), written, strict=True)
+    ]
+    distractors = tuple(
+        Distractor(**dict(entry), say=feedback(one.say, context, "distractors", index, "say"))
+        for index, (entry, one) in enumerate(
+            zip(entries[len(keys.steps) :], keys.distractors, strict=True)
+        )
+    )
+    return tuple(entries[: len(keys.steps)]), distractors
+
+
+def _compile_rules(keys: OrderingKeys, context: Compiling) -> tuple[Rule, ...]:
+    rules = (
+        Rule(
+            name=f"rule-{index + 1}",
+            constraints=tuple(product(rule.first, rule.then)),
+            say=feedback(rule.say, context, "rules", index, "say"),
+            fatal=rule.fatal,
+        )
+        for index, rule in enumerate(keys.rules)
+    )
+    return tuple(sorted(rules, key=lambda rule: not rule.fatal))

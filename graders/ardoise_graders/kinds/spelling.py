@@ -1,0 +1,59 @@
+"""When two short texts are the same answer."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from ardoise_graders.frozen import Frozen
+
+# What keyboards, phones and word processors put in place of the plain character.
+_TYPOGRAPHY = str.maketrans(
+    dict.fromkeys("’‘ʼ´′", "'")
+    | dict.fromkeys("“”„«»", '"')
+    | dict.fromkeys("‐‑‒–—−", "-")
+    | dict.fromkeys("\u00ad\u200b\u2060\ufeff", "")
+    | {"…": "...", "œ": "oe", "Œ": "OE", "ﬁ": "fi", "ﬂ": "fl"}
+)
+_INSIDE_GUILLEMETS = re.compile("(?<=«) | (?=»)")
+_NEEDLESS_SPACE = re.compile("(?<=') | (?=[,:;?!])|(?<=[,:;]) ")
+# Only on letters: the stroke of ≠ is a combining mark too.
+_ACCENTS = re.compile(r"(?<=[^\W\d])[\u0300-\u036f]+")
+_WILDCARD = re.compile(r"(?<!\\)\*")
+
+
+class Spelling(Frozen):
+    match_case: bool = False
+    match_accents: bool = False
+    wildcards: bool = False
+
+    def plain(self, text: str) -> str:
+        """The text without the differences that do not count."""
+        text = _INSIDE_GUILLEMETS.sub("", " ".join(text.split())).translate(_TYPOGRAPHY)
+        text = _NEEDLESS_SPACE.sub("", " ".join(text.split()))
+        text = unicodedata.normalize("NFD", text if self.match_case else text.casefold())
+        return unicodedata.normalize("NFC", text if self.match_accents else _ACCENTS.sub("", text))
+
+    def pieces(self, pattern: str) -> list[str]:
+        """What lies between the wildcards."""
+        if not self.wildcards:
+            return [pattern]
+        return [piece.replace("\\*", "*") for piece in _WILDCARD.split(pattern)]
+
+    def matches(self, pattern: str, text: str) -> bool:
+        return _fits(self.pieces(self.plain(pattern)), self.plain(text))
+
+
+def _fits(pieces: Sequence[str], text: str) -> bool:
+    """Taking each piece at its first place is never worse, so nothing is tried twice."""
+    if len(pieces) == 1:
+        return text == pieces[0]
+    head, *middle, tail = pieces
+    if not text.startswith(head):
+        return False
+    position = len(head)
+    for piece in middle:
+        found = text.find(piece, position)
+        if found < 0:
+            return False
+        position = found + len(piece)
+    return text.endswith(tail, position)

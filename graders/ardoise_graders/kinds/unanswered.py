@@ -1,0 +1,26 @@
+"""What cards and lessons share: they are read, and take no answer."""
+
+from typing import ClassVar, NoReturn
+
+from werkzeug.datastructures import MultiDict
+
+from ardoise_graders.kinds.base import Answer, Question, Unreadable
+from ardoise_graders.kinds.disguise import Disguise
+from ardoise_graders.messages import say
+from ardoise_graders.sandbox.pool import Sandbox
+
+
+class Unanswered(Question):
+    takes_answers: ClassVar[bool] = False
+
+    def from_form(self, form: MultiDict[str, str], field: str, disguise: Disguise) -> Answer:
+        return None
+
+    def read(self, answer: Answer) -> NoReturn:
+        raise Unreadable(say("This item takes no answer."))
+
+    def grade(self, reading: Answer, sandbox: Sandbox) -> NoReturn:
+        self.read(reading)
+
+    def right_answer(self) -> Answer:
+        return None
