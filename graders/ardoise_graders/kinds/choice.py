@@ -24,12 +24,11 @@ from ardoise_graders.kinds.entries import (
     Words,
     assign_ids,
     feedback,
-    joined,
     quoted,
     read_ids,
-    scored,
     shuffled,
 )
+from ardoise_graders.kinds.scoring import Scoring, ScoringKeys
 from ardoise_graders.messages import Message, Prose, say
 from ardoise_graders.results import Result
 from ardoise_graders.sandbox.pool import Sandbox
@@ -48,7 +47,7 @@ class OptionKeys(EntryKeys):
         return bool(self.correct) if self.weight is None else self.weight > 0
 
 
-class ChoiceKeys(Frozen):
+class ChoiceKeys(ScoringKeys):
     options: tuple[OptionKeys, ...] = Field(min_length=2, max_length=MAX_ENTRIES)
     multiple: bool | None = None
     shuffle: bool = True
@@ -66,6 +65,7 @@ class ChoiceQuestion(Question):
     options: tuple[Option, ...]
     multiple: bool
     shuffle: bool
+    scoring: Scoring
 
     @classmethod
     def compile(cls, keys: ChoiceKeys, context: Compiling) -> Self:
@@ -74,7 +74,12 @@ class ChoiceQuestion(Question):
         weights = (_shared_weights if multiple else _single_weights)(keys.options, context)
         options = tuple(_compile_options(keys.options, weights, context))
         _check_twins(options, context)
-        return cls(options=options, multiple=multiple, shuffle=keys.shuffle)
+        return cls(
+            options=options,
+            multiple=multiple,
+            shuffle=keys.shuffle,
+            scoring=Scoring.compile(keys, context),
+        )
 
     def shown_options(self, disguise: Disguise) -> Sequence[Entry]:
         return shuffled(self.options, disguise) if self.shuffle else self.options
@@ -93,11 +98,11 @@ class ChoiceQuestion(Question):
         ticked = sorted((one for one in self.options if one.id in reading), key=lambda o: o.look)
         alike = [option.look for option in ticked]
         if len(ticked) == len(self.options) and any(option.weight <= 0 for option in ticked):
-            return scored(0, say("Ticking everything earns nothing."), alike=alike)
+            return self.scoring.result(0, say("Ticking everything earns nothing."), alike=alike)
         score = max(0.0, round(fsum(option.weight for option in ticked), 12))
         mistakes = (option.text.text for option in ticked if self._is_known_mistake(option))
-        message = joined(self._feedback(ticked, score))
-        return scored(score, message, mistake=next(mistakes, None), alike=alike)
+        lines = self._feedback(ticked, score)
+        return self.scoring.result(score, *lines, mistake=next(mistakes, None), alike=alike)
 
     def right_answer(self) -> Answer:
         if self.multiple:

@@ -12,7 +12,6 @@ from ardoise_graders.frozen import Frozen
 from ardoise_graders.kinds.base import Answer, Compiling, Key, Unreadable
 from ardoise_graders.kinds.disguise import Disguise
 from ardoise_graders.messages import Message, Prose, say
-from ardoise_graders.results import Outcome, Part, Result
 from ardoise_graders.translations import LANGUAGES
 
 MAX_ENTRIES = 100
@@ -123,19 +122,3 @@ def require_known(ids: Iterable[str], known: Collection[str]) -> None:
         raise Unreadable(
             say("The answer names something that is not in this question. Reload the page.")
         )
-
-
-def scored(
-    score: float, message: Message | None, *, mistake: str | None = None, alike: object = None
-) -> Result:
-    """A result of one part. Wrong answers with the same `alike` are grouped for staff."""
-    is_right = score == 1
-    part = Part(
-        name="answer",
-        score=score,
-        outcome=Outcome.CORRECT if is_right else Outcome.WRONG,
-        message=message,
-        mistake=None if is_right else mistake,
-        behaviour=None if is_right else fingerprint(alike),
-    )
-    return Result.graded([part])

@@ -16,12 +16,11 @@ from ardoise_graders.kinds.entries import (
     EntryKeys,
     Words,
     assign_ids,
-    joined,
     quoted,
     require_known,
-    scored,
     shuffled,
 )
+from ardoise_graders.kinds.scoring import Scoring, ScoringKeys
 from ardoise_graders.messages import Prose, say
 from ardoise_graders.results import Result
 from ardoise_graders.sandbox.pool import Sandbox
@@ -39,7 +38,7 @@ class PairKeys(Frozen):
     mistakes: tuple[WrongPairKeys, ...] = ()
 
 
-class MatchingKeys(Frozen):
+class MatchingKeys(ScoringKeys):
     pairs: tuple[PairKeys, ...] = Field(min_length=1, max_length=MAX_ENTRIES)
     distractors: tuple[EntryKeys, ...] = Field((), max_length=MAX_ENTRIES)
     shuffle: bool = True
@@ -58,6 +57,7 @@ class MatchingQuestion(Question):
     prompts: tuple[Prompt, ...]
     matches: tuple[Entry, ...]
     shuffle: bool
+    scoring: Scoring
 
     @classmethod
     def compile(cls, keys: MatchingKeys, context: Compiling) -> Self:
@@ -67,7 +67,12 @@ class MatchingQuestion(Question):
             context.report('There is only one match to choose. Add "distractors".', "pairs")
         prompts = tuple(_compile_prompts(keys.pairs, by_text, context))
         _check_twins(prompts, context)
-        return cls(prompts=prompts, matches=matches, shuffle=keys.shuffle)
+        return cls(
+            prompts=prompts,
+            matches=matches,
+            shuffle=keys.shuffle,
+            scoring=Scoring.compile(keys, context),
+        )
 
     @property
     def fits_a_menu(self) -> bool:
@@ -103,7 +108,7 @@ class MatchingQuestion(Question):
         prompts = sorted(self.prompts, key=lambda prompt: prompt.look)
         wrong = [(one, reading.get(one.id)) for one in prompts if reading.get(one.id) != one.match]
         if not wrong:
-            return scored(1, None)
+            return self.scoring.result(1)
         right = len(prompts) - len(wrong)
         known = [(prompt, match) for prompt, match in wrong if match and match in prompt.mistakes]
         lines = [say("Right pairs: {right} of {total}.", right=right, total=len(prompts))] + [
@@ -112,9 +117,9 @@ class MatchingQuestion(Question):
             )
             for one, to in known
         ]
-        return scored(
+        return self.scoring.result(
             right / len(prompts),
-            joined(lines),
+            *lines,
             mistake=self._pair_name(*known[0]) if known else None,
             alike=[self._pair_name(prompt, match) for prompt, match in wrong],
         )

@@ -13,9 +13,10 @@ from werkzeug.datastructures import MultiDict
 from ardoise_graders.frozen import Frozen
 from ardoise_graders.kinds.base import Answer, Compiling, KnownMistake, Question, Unreadable
 from ardoise_graders.kinds.disguise import Disguise
-from ardoise_graders.kinds.entries import Entry, assign_ids, feedback, quoted, read_ids, scored
+from ardoise_graders.kinds.entries import Entry, assign_ids, feedback, quoted, read_ids
 from ardoise_graders.kinds.ordering_keys import OrderingKeys, check_twins, checked_constraints
 from ardoise_graders.kinds.precedence import Constraint, an_order, ancestors_of, edit_distance
+from ardoise_graders.kinds.scoring import Scoring
 from ardoise_graders.messages import Message, Prose, say
 from ardoise_graders.results import Result
 from ardoise_graders.sandbox.pool import Sandbox
@@ -57,6 +58,7 @@ class OrderingQuestion(Question):
 
     steps: tuple[Entry, ...]
     constraints: tuple[Constraint, ...]
+    scoring: Scoring
     rules: tuple[Rule, ...] = ()
     """The fatal ones first."""
     distractors: tuple[Distractor, ...] = ()
@@ -67,6 +69,7 @@ class OrderingQuestion(Question):
         check_twins([*steps, *distractors], context)
         return cls(
             steps=steps,
+            scoring=Scoring.compile(keys, context),
             distractors=distractors,
             rules=_compile_rules(keys, context),
             constraints=checked_constraints(keys, steps, context),
@@ -101,9 +104,11 @@ class OrderingQuestion(Question):
     def grade(self, reading: Order, sandbox: Sandbox) -> Result:
         score, order = self._best_reading(reading)
         if score == 1:
-            return scored(score, None)
+            return self.scoring.result(score)
         message, mistake = self._first_fault(order)
-        return scored(score, message, mistake=mistake, alike=[mistake, message.to("en").html])
+        return self.scoring.result(
+            score, message, mistake=mistake, alike=[mistake, message.to("en").html]
+        )
 
     def right_answer(self) -> Answer:
         return list(self._right_order())
@@ -229,7 +234,7 @@ def _compile_entries(
 def _compile_rules(keys: OrderingKeys, context: Compiling) -> tuple[Rule, ...]:
     rules = (
         Rule(
-            name=f"rule-{index + 1}",
+            name=f"rule_{index + 1}",
             constraints=tuple(product(rule.first, rule.then)),
             say=feedback(rule.say, context, "rules", index, "say"),
             fatal=rule.fatal,

@@ -13,6 +13,7 @@ from ardoise_graders.items.names import suggestion
 from ardoise_graders.kinds.base import Compiling, Key, Uncompilable
 from ardoise_graders.kinds.entries import MAX_ENTRIES, Entry, EntryKeys, Ids, Words
 from ardoise_graders.kinds.precedence import Constraint, an_order
+from ardoise_graders.kinds.scoring import ScoringKeys
 
 MAX_TWIN_ARRANGEMENTS = 720
 """Grading tries every way of telling apart the steps that share a text."""
@@ -33,7 +34,7 @@ class RuleKeys(Frozen):
     fatal: bool = False
 
 
-class OrderingKeys(Frozen):
+class OrderingKeys(ScoringKeys):
     steps: tuple[StepKeys, ...] = Field(min_length=2, max_length=MAX_ENTRIES)
     in_order: bool = False
     rules: tuple[RuleKeys, ...] = Field((), max_length=MAX_ENTRIES)

@@ -9,7 +9,8 @@ from werkzeug.datastructures import MultiDict
 from ardoise_graders.frozen import Frozen
 from ardoise_graders.kinds.base import Answer, Compiling, Key, KnownMistake, Question, Unreadable
 from ardoise_graders.kinds.disguise import Disguise
-from ardoise_graders.kinds.entries import MAX_ENTRIES, Words, feedback, listed, quoted, scored
+from ardoise_graders.kinds.entries import MAX_ENTRIES, Words, feedback, listed, quoted
+from ardoise_graders.kinds.scoring import Scoring, ScoringKeys
 from ardoise_graders.kinds.spelling import Spelling
 from ardoise_graders.messages import Prose, say
 from ardoise_graders.results import Result
@@ -32,7 +33,7 @@ class MistakeKeys(Frozen):
     say: Words
 
 
-class TextKeys(Spelling):
+class TextKeys(Spelling, ScoringKeys):
     answer: Annotated[tuple[AcceptedKeys, ...], BeforeValidator(listed)] = Field(
         min_length=1, max_length=MAX_ENTRIES
     )
@@ -54,12 +55,13 @@ class TextQuestion(Question):
     expected: tuple[Expected, ...]
     """The first that fits decides."""
     spelling: Spelling
+    scoring: Scoring
 
     @classmethod
     def compile(cls, keys: TextKeys, context: Compiling) -> Self:
         places, expected = zip(*_compile_expected(keys, context), strict=True)
         spelling = Spelling(**keys.model_dump(include=set(Spelling.model_fields)))
-        question = cls(expected=expected, spelling=spelling)
+        question = cls(expected=expected, spelling=spelling, scoring=Scoring.compile(keys, context))
         for at, entry in zip(places, expected, strict=True):
             question._check_reachable(entry, at, context)
         if question.right_answer() is None:
@@ -78,9 +80,11 @@ class TextQuestion(Question):
     def grade(self, reading: str, sandbox: Sandbox) -> Result:
         found = self._first_fit(reading)
         if found is None:
-            return scored(0, None, alike=self.spelling.plain(reading))
+            return self.scoring.result(0, alike=self.spelling.plain(reading))
         alike = found.mistake or self.spelling.plain(reading)
-        return scored(found.score, quoted(found.say), mistake=found.mistake, alike=alike)
+        return self.scoring.result(
+            found.score, quoted(found.say), mistake=found.mistake, alike=alike
+        )
 
     def right_answer(self) -> Answer:
         examples = (self._example(entry) for entry in self.expected if entry.score == 1)
@@ -135,6 +139,6 @@ def _compile_expected(
         is_mistake = score < 1 and words is not None
         mistakes += is_mistake
         # Numbered, since the pattern itself may be close to the key.
-        name = f"mistake-{mistakes}" if is_mistake else None
+        name = f"mistake_{mistakes}" if is_mistake else None
         prose = feedback(words, context, *at, "say")
         yield at, Expected(pattern=pattern, score=score, say=prose, mistake=name)
