@@ -1,0 +1,175 @@
+"""Courses, people and their work."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "accounts",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("login", sa.String(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("password_hash", sa.String(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name="pk_accounts"),
+        sa.UniqueConstraint("login", name="uq_accounts_login"),
+    )
+    op.create_table(
+        "courses",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_courses"),
+    )
+    op.create_table(
+        "versions",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("title", sa.String(), nullable=False),
+        sa.Column("points", sa.String(), nullable=False),
+        sa.Column("takes_answers", sa.Boolean(), nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_versions"),
+    )
+    op.create_table(
+        "activation_codes",
+        sa.Column("account_id", sa.Integer(), nullable=False),
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["account_id"], ["accounts.id"], name="fk_activation_codes_account_id"
+        ),
+        sa.PrimaryKeyConstraint("account_id", name="pk_activation_codes"),
+        sa.UniqueConstraint("digest", name="uq_activation_codes_digest"),
+    )
+    op.create_table(
+        "enrolments",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("course_id", sa.String(), nullable=False),
+        sa.Column("account_id", sa.Integer(), nullable=False),
+        sa.Column("role", sa.String(length=20), nullable=False),
+        sa.Column("number", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name="fk_enrolments_account_id"),
+        sa.ForeignKeyConstraint(["course_id"], ["courses.id"], name="fk_enrolments_course_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_enrolments"),
+        sa.UniqueConstraint("course_id", "account_id", name="uq_enrolments_course_id_account_id"),
+    )
+    op.create_index("ix_enrolments_account_id", "enrolments", ["account_id"], unique=False)
+    op.create_table(
+        "publications",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("course_id", sa.String(), nullable=False),
+        sa.Column("outline", sa.Text(), nullable=False),
+        sa.Column("published_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["course_id"], ["courses.id"], name="fk_publications_course_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_publications"),
+    )
+    op.create_index("ix_publications_course_id", "publications", ["course_id"], unique=False)
+    op.create_table(
+        "tokens",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("account_id", sa.Integer(), nullable=False),
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name="fk_tokens_account_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_tokens"),
+        sa.UniqueConstraint("digest", name="uq_tokens_digest"),
+    )
+    op.create_index("ix_tokens_account_id", "tokens", ["account_id"], unique=False)
+    op.create_table(
+        "work",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("course_id", sa.String(), nullable=False),
+        sa.Column("account_id", sa.Integer(), nullable=False),
+        sa.Column("assignment_id", sa.String(), nullable=False),
+        sa.Column("item_id", sa.String(), nullable=False),
+        sa.Column("parameters", sa.LargeBinary(), nullable=True),
+        sa.Column("hints_shown", sa.Integer(), nullable=False),
+        sa.Column("solution_shown_at", sa.DateTime(), nullable=True),
+        sa.Column("draft", sa.Text(), nullable=True),
+        sa.Column("draft_saved_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name="fk_work_account_id"),
+        sa.ForeignKeyConstraint(["course_id"], ["courses.id"], name="fk_work_course_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_work"),
+        sa.UniqueConstraint(
+            "course_id",
+            "account_id",
+            "assignment_id",
+            "item_id",
+            name="uq_work_course_id_account_id_assignment_id_item_id",
+        ),
+    )
+    op.create_table(
+        "group_members",
+        sa.Column("enrolment_id", sa.Integer(), nullable=False),
+        sa.Column("group_name", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["enrolment_id"], ["enrolments.id"], name="fk_group_members_enrolment_id"
+        ),
+        sa.PrimaryKeyConstraint("enrolment_id", "group_name", name="pk_group_members"),
+    )
+    op.create_table(
+        "published_items",
+        sa.Column("publication_id", sa.Integer(), nullable=False),
+        sa.Column("item_id", sa.String(), nullable=False),
+        sa.Column("version_id", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["publication_id"], ["publications.id"], name="fk_published_items_publication_id"
+        ),
+        sa.ForeignKeyConstraint(
+            ["version_id"], ["versions.id"], name="fk_published_items_version_id"
+        ),
+        sa.PrimaryKeyConstraint("publication_id", "item_id", name="pk_published_items"),
+    )
+    op.create_index(
+        "ix_published_items_version_id", "published_items", ["version_id"], unique=False
+    )
+    op.create_table(
+        "submissions",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("work_id", sa.Integer(), nullable=False),
+        sa.Column("account_id", sa.Integer(), nullable=False),
+        sa.Column("idempotency_key", sa.String(), nullable=True),
+        sa.Column("version_id", sa.String(), nullable=False),
+        sa.Column("variant_index", sa.Integer(), nullable=False),
+        sa.Column("attempts_allowed", sa.Integer(), nullable=True),
+        sa.Column("received_at", sa.DateTime(), nullable=False),
+        sa.Column("answer", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name="fk_submissions_account_id"),
+        sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name="fk_submissions_version_id"),
+        sa.ForeignKeyConstraint(["work_id"], ["work.id"], name="fk_submissions_work_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_submissions"),
+        sa.UniqueConstraint(
+            "account_id", "idempotency_key", name="uq_submissions_account_id_idempotency_key"
+        ),
+    )
+    op.create_index("ix_submissions_work_id", "submissions", ["work_id"], unique=False)
+    op.create_table(
+        "attempts",
+        sa.Column("work_id", sa.Integer(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("submission_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["submission_id"], ["submissions.id"], name="fk_attempts_submission_id"
+        ),
+        sa.ForeignKeyConstraint(["work_id"], ["work.id"], name="fk_attempts_work_id"),
+        sa.PrimaryKeyConstraint("work_id", "number", name="pk_attempts"),
+        sa.UniqueConstraint("submission_id", name="uq_attempts_submission_id"),
+    )
+    op.create_table(
+        "results",
+        sa.Column("submission_id", sa.Integer(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("version_id", sa.String(), nullable=False),
+        sa.Column("status", sa.String(length=20), nullable=False),
+        sa.Column("score", sa.Double(), nullable=True),
+        sa.Column("graded_at", sa.DateTime(), nullable=False),
+        sa.Column("content", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["submission_id"], ["submissions.id"], name="fk_results_submission_id"
+        ),
+        sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name="fk_results_version_id"),
+        sa.PrimaryKeyConstraint("submission_id", "number", name="pk_results"),
+    )
+    op.create_index("ix_results_status", "results", ["status"], unique=False)

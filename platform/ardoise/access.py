@@ -1,0 +1,134 @@
+"""Who may see what. Every page, API route and export gets its answer here.
+
+A role holds in one course only. What a person may not know of raises `NotFound`.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from sqlalchemy.orm import Session
+
+from ardoise.accounts.people import Account, Member, find_member
+from ardoise.assignments.rules import Phase, phase
+from ardoise.catalog.course import UNPUBLISHED, Course, Item, Place
+from ardoise.errors import Forbidden, NotFound, Refusal, Refused
+from ardoise.models import Role
+from ardoise.site import Site
+from ardoise_graders.items.course import Assignment, Mode, Rules
+from ardoise_graders.results import Result, Status
+
+
+@dataclass(frozen=True)
+class Seat:
+    """A person in a live course."""
+
+    course: Course
+    member: Member
+
+
+@dataclass(frozen=True)
+class Entry(Seat):
+    """A person before an item that they may read."""
+
+    place: Place
+    assignment: Assignment
+    item: Item
+
+    @property
+    def rules(self) -> Rules:
+        return rules_for(self.member, self.assignment)
+
+
+class State(StrEnum):
+    """A submission's status as its viewer gets it."""
+
+    GRADED = "graded"
+    INVALID = "invalid"
+    ERROR = "error"
+    PENDING = "pending"
+    RECEIVED = "received"
+    """In an exam: stored, and nothing more is said."""
+
+
+def enter_course(site: Site, session: Session, viewer: Account, course_id: str) -> Seat:
+    course = site.library.course(session, course_id)
+    member = course and find_member(session, course.id, viewer.id)
+    if course is None or member is None:
+        raise NotFound
+    return Seat(course, member)
+
+
+def enter_item(site: Site, session: Session, viewer: Account, place: Place) -> Entry:
+    seat = enter_course(site, session, viewer, place.course_id)
+    assignment = seat.course.assignment(place.assignment_id)
+    if assignment is None or (assignment.id == UNPUBLISHED and not seat.member.is_staff):
+        raise NotFound
+    if not sees_items(seat.member, assignment, site.clock()):
+        raise Refused(Refusal.NOT_OPEN)
+    if place.item_id not in assignment.items:
+        raise NotFound
+    return Entry(seat.course, seat.member, place, assignment, seat.course.items[place.item_id])
+
+
+def require_staff(member: Member) -> None:
+    if not member.is_staff:
+        raise Forbidden
+
+
+def rules_for(member: Member, assignment: Assignment) -> Rules:
+    """The rules that bind this person. Staff try any item as practice, and get no mark."""
+    return Rules() if member.is_staff else assignment.rules
+
+
+def sees_items(viewer: Member, assignment: Assignment, now: datetime) -> bool:
+    return phase(rules_for(viewer, assignment), now) is not Phase.UPCOMING
+
+
+def sees_work_of(viewer: Member, author: Member) -> bool:
+    """An assistant sees their groups' students. Those in no group form one of their own."""
+    if viewer.account.id == author.account.id or viewer.role is Role.TEACHER:
+        return True
+    if viewer.role is Role.STUDENT or author.is_staff:
+        return False
+    return bool(set(viewer.groups) & set(author.groups)) or not (viewer.groups or author.groups)
+
+
+def sees_scores(viewer: Member, assignment: Assignment | None) -> bool:
+    """An assignment that is gone may have been an exam."""
+    return viewer.is_staff or (assignment is not None and assignment.rules.mode is not Mode.EXAM)
+
+
+def disclose(
+    viewer: Member, assignment: Assignment | None, result: Result | None
+) -> tuple[State, Result | None]:
+    """All that the viewer may learn of a submission's latest result."""
+    # That an answer is unreadable owes nothing to the key, and its author must be told.
+    is_unreadable = result is not None and result.status is Status.INVALID
+    if not (is_unreadable or sees_scores(viewer, assignment)):
+        return State.RECEIVED, None
+    return (State(result.status.value) if result else State.PENDING), result
+
+
+def sees_hints(entry: Entry) -> bool:
+    return entry.rules.mode is not Mode.EXAM
+
+
+def sees_solution(entry: Entry, *, spent: int, is_solved: bool, now: datetime) -> bool:
+    """In homework, once it has closed. In practice, after one try, or the last if they are counted.
+
+    Never while the same item is in an exam, or in homework that is still to be handed in.
+    """
+    if entry.member.is_staff:
+        return True
+    holders = [each for each in entry.course.outline.assignments if entry.item.id in each.items]
+    if any(_keeps_solutions(rules_for(entry.member, each), now) for each in holders):
+        return False
+    if phase(entry.rules, now) is Phase.CLOSED or not entry.item.points:
+        return True
+    return is_solved or spent >= (entry.rules.attempts or 1)
+
+
+def _keeps_solutions(rules: Rules, now: datetime) -> bool:
+    is_due = rules.mode is Mode.HOMEWORK and phase(rules, now) is not Phase.CLOSED
+    return is_due or rules.mode is Mode.EXAM

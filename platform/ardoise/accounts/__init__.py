@@ -1,0 +1,1 @@
+"""People: their passwords, tokens and places in a class."""

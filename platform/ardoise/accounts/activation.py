@@ -1,0 +1,58 @@
+"""One-time codes, with which people choose their password on a server that sends no mail."""
+
+import secrets
+from datetime import datetime, timedelta
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from ardoise.accounts.passwords import hash_password, store_password
+from ardoise.accounts.people import Account
+from ardoise.accounts.tokens import digest
+from ardoise.models import AccountRow, ActivationCodeRow
+from ardoise.site import Site
+
+CODE_LIFETIME = timedelta(days=60)
+
+# No pair that is alike in print: 0 and O, 1, I and L, U and V.
+_ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
+
+
+def readable_secret() -> str:
+    """Such as `7KQ2-M9XD-4TPA`: 58 bits that can be copied from paper."""
+    return "-".join("".join(secrets.choice(_ALPHABET) for _ in range(4)) for _ in range(3))
+
+
+def issue_code(session: Session, account_id: int, now: datetime) -> str:
+    """It replaces any earlier code. A password that is already set works until it is used."""
+    code = readable_secret()
+    expires_at = now + CODE_LIFETIME
+    session.merge(
+        ActivationCodeRow(account_id=account_id, digest=_digest(code), expires_at=expires_at)
+    )
+    return code
+
+
+def activate(site: Site, code: str, password: str) -> Account | None:
+    """Spends the code to set its owner's password. Case, spaces and dashes do not matter.
+
+    The code alone names the account: tell the person their login. None if the code is unknown,
+    spent or expired. `BadPassword` leaves it unspent.
+    """
+    password_hash = hash_password(password)
+    owner = (
+        select(AccountRow)
+        .join(ActivationCodeRow)
+        .where(ActivationCodeRow.digest == _digest(code))
+        .where(ActivationCodeRow.expires_at > site.clock())
+    )
+    with site.database.writing() as session:
+        row = session.scalar(owner)
+        if row is None:
+            return None
+        store_password(session, row.id, password_hash)
+        return Account.of(row)
+
+
+def _digest(code: str) -> str:
+    return digest("".join(filter(str.isalnum, code)).upper())

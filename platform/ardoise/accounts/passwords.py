@@ -1,0 +1,87 @@
+"""Logging in with a password."""
+
+import hashlib
+import hmac
+import unicodedata
+
+from argon2 import PasswordHasher
+from argon2.exceptions import VerificationError
+from sqlalchemy import delete
+from sqlalchemy.orm import Session
+
+from ardoise.accounts.people import Account, find_account
+from ardoise.models import AccountRow, ActivationCodeRow
+from ardoise.site import Site
+from ardoise_graders.messages import storable
+
+MIN_PASSWORD_LENGTH = 8
+MAX_PASSWORD_LENGTH = 1000
+
+# OWASP's 19 MiB profile. At the library's 64 MiB, a room logging in at once takes gigabytes.
+_HASHER = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
+
+
+class BadPassword(ValueError):
+    """Shorter than `MIN_PASSWORD_LENGTH`, or longer than `MAX_PASSWORD_LENGTH`."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            f"A password takes {MIN_PASSWORD_LENGTH} to {MAX_PASSWORD_LENGTH} characters."
+        )
+
+
+def authenticate(site: Site, login: str, password: str) -> Account | None:
+    """The account, if this is its password."""
+    with site.database.reading() as session:
+        row = find_account(session, login)
+    if row is None or row.password_hash is None:
+        # As slow as a wrong password, so that the delay does not tell who has an account.
+        _HASHER.hash(_normal(password))
+        return None
+    try:
+        _HASHER.verify(row.password_hash, _normal(password))
+    except VerificationError:
+        return None
+    return Account.of(row)
+
+
+def session_key(site: Site, account: Account) -> str:
+    """What a login cookie holds (Flask-Login's `get_id`). A new password ends it."""
+    with site.database.reading() as session:
+        return _session_key(session.get_one(AccountRow, account.id))
+
+
+def account_for_session(site: Site, key: str) -> Account | None:
+    """The account behind a `session_key` that still holds."""
+    with site.database.reading() as session:
+        row = find_account(session, key.partition(":")[2])
+    is_current = row and hmac.compare_digest(_session_key(row).encode(), storable(key).encode())
+    return Account.of(row) if row and is_current else None
+
+
+def set_password(site: Site, account: Account, password: str) -> None:
+    """Raises `BadPassword`."""
+    password_hash = hash_password(password)
+    with site.database.writing() as session:
+        store_password(session, account.id, password_hash)
+
+
+def hash_password(password: str) -> str:
+    """Slow on purpose: call it outside any transaction."""
+    if not MIN_PASSWORD_LENGTH <= len(password) <= MAX_PASSWORD_LENGTH:
+        raise BadPassword
+    return _HASHER.hash(_normal(password))
+
+
+def store_password(session: Session, account_id: int, password_hash: str) -> None:
+    session.get_one(AccountRow, account_id).password_hash = password_hash
+    session.execute(delete(ActivationCodeRow).filter_by(account_id=account_id))
+
+
+def _session_key(row: AccountRow) -> str:
+    return f"{hashlib.sha256((row.password_hash or '').encode()).hexdigest()[:24]}:{row.login}"
+
+
+def _normal(password: str) -> str:
+    # Keyboards differ on whether « é » is one character or two.
+    return unicodedata.normalize("NFKC", storable(password))

@@ -1,0 +1,59 @@
+"""Who someone is, on the server and in a class."""
+
+import unicodedata
+from dataclasses import dataclass
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from ardoise.models import AccountRow, EnrolmentRow, Role
+from ardoise_graders.messages import storable
+
+
+@dataclass(frozen=True)
+class Account:
+    id: int
+    login: str
+    name: str
+
+    @classmethod
+    def of(cls, row: AccountRow) -> "Account":
+        return cls(row.id, row.login, row.name)
+
+
+@dataclass(frozen=True)
+class Member:
+    account: Account
+    role: Role
+    number: str
+    groups: tuple[str, ...]
+
+    @classmethod
+    def of(cls, row: EnrolmentRow) -> "Member":
+        groups = tuple(sorted(group.group_name for group in row.groups))
+        return cls(Account.of(row.account), row.role, row.number, groups)
+
+    @property
+    def is_staff(self) -> bool:
+        return self.role is not Role.STUDENT
+
+
+def normal_login(typed: str) -> str:
+    """Logins ignore case and surrounding spaces, as e-mail addresses do."""
+    return unicodedata.normalize("NFC", storable(typed)).strip().lower()
+
+
+def find_account(session: Session, login: str) -> AccountRow | None:
+    return session.scalar(select(AccountRow).filter_by(login=normal_login(login)))
+
+
+def find_member(session: Session, course_id: str, account_id: int) -> Member | None:
+    query = select(EnrolmentRow).filter_by(course_id=course_id, account_id=account_id)
+    row = session.scalars(query).unique().one_or_none()
+    return Member.of(row) if row else None
+
+
+def members_of(session: Session, course_id: str) -> list[Member]:
+    """Staff and students, by login, in one query."""
+    rows = session.scalars(select(EnrolmentRow).filter_by(course_id=course_id)).unique()
+    return sorted(map(Member.of, rows), key=lambda member: member.account.login)

@@ -1,0 +1,32 @@
+"""The application factory."""
+
+from collections.abc import Mapping
+
+from flask import Flask
+from werkzeug import exceptions
+
+from ardoise import web
+from ardoise.current import attach_site
+from ardoise.errors import Forbidden, NotFound
+from ardoise.site import Site
+
+MAX_REQUEST_BYTES = 2_000_000
+
+
+def create_app(site: Site, config: Mapping[str, object] | None = None) -> Flask:
+    """`web.init_app` adds the pages. Their views get the site from `current.current_site`."""
+    app = Flask("ardoise")
+    app.config.update(
+        SECRET_KEY=site.secret_key,
+        MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
+        MAX_FORM_MEMORY_SIZE=MAX_REQUEST_BYTES,
+    )
+    app.config.update(config or {})
+    attach_site(app, site)
+    # So that a view need not catch what the rules of access raise.
+    app.register_error_handler(NotFound, lambda _: app.handle_http_exception(exceptions.NotFound()))
+    app.register_error_handler(
+        Forbidden, lambda _: app.handle_http_exception(exceptions.Forbidden())
+    )
+    web.init_app(app)
+    return app

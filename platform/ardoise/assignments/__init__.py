@@ -1,0 +1,1 @@
+"""A student's work on an item, under its assignment's rules."""

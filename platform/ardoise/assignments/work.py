@@ -1,0 +1,68 @@
+"""The row that holds a person's variant, draft and hints for one item."""
+
+import hmac
+import json
+from collections.abc import Sequence
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from ardoise.access import Entry
+from ardoise.catalog.course import Place
+from ardoise.models import WorkRow
+from ardoise.site import Site
+from ardoise_graders.items.version import Variant
+from ardoise_graders.kinds.disguise import Disguise
+
+
+def find_work(session: Session, account_id: int, place: Place) -> WorkRow | None:
+    return session.scalar(
+        select(WorkRow).filter_by(
+            course_id=place.course_id,
+            account_id=account_id,
+            assignment_id=place.assignment_id,
+            item_id=place.item_id,
+        )
+    )
+
+
+def place_of(work: WorkRow) -> Place:
+    return Place(work.course_id, work.assignment_id, work.item_id)
+
+
+def variant_index(work: WorkRow, variants: Sequence[Variant]) -> int | None:
+    """Where the student's numbers are in a version, if its pool has them."""
+    matches = (index for index, each in enumerate(variants) if each.parameters == work.parameters)
+    return next(matches, None)
+
+
+def begin_work(site: Site, session: Session, entry: Entry) -> tuple[WorkRow, int]:
+    """The row, made if need be, and its variant in the live version. It may write.
+
+    A student gets other numbers only when the author's `draw` no longer gives theirs.
+    """
+    account_id, place = entry.member.account.id, entry.place
+    variants = site.library.version(entry.item.version_id).variants
+    work = find_work(session, account_id, place) or WorkRow(
+        course_id=place.course_id,
+        account_id=account_id,
+        assignment_id=place.assignment_id,
+        item_id=place.item_id,
+    )
+    index = variant_index(work, variants)
+    if index is None:
+        chance = disguise_for(site, account_id, place).within("variant").shuffler()
+        index = chance.randrange(len(variants))
+        work.parameters = variants[index].parameters
+    session.add(work)
+    session.flush()
+    return work, index
+
+
+def disguise_for(site: Site, account_id: int, place: Place) -> Disguise:
+    scope = ["disguise", account_id, place.course_id, place.assignment_id, place.item_id]
+    return Disguise(hmac.digest(site.secret_key, json.dumps(scope).encode(), "sha256"))
+
+
+def variant_stamp(disguise: Disguise, variant: Variant) -> str:
+    return disguise.within("stamp").token((variant.parameters or b"").hex())

@@ -1,0 +1,1 @@
+"""Published courses and their immutable versions."""

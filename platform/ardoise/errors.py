@@ -1,0 +1,32 @@
+"""Why a request is turned down. Pages, the API and commands each word these in their own way."""
+
+from enum import StrEnum
+
+
+class NotFound(Exception):
+    """It does not exist, or the viewer may not know that it does."""
+
+
+class Forbidden(Exception):
+    """The viewer knows of it, and has no right to it."""
+
+
+class Refusal(StrEnum):
+    NOT_OPEN = "not_open"
+    CLOSED = "closed"
+    NO_ATTEMPTS = "no_attempts"
+    TAKES_NO_ANSWER = "takes_no_answer"
+    VARIANT_CHANGED = "variant_changed"
+    """The page showed other numbers than the student now has."""
+
+
+class Refused(Forbidden):
+    """The assignment's rules say no."""
+
+    def __init__(self, reason: Refusal) -> None:
+        super().__init__(reason.value)
+        self.reason = reason
+
+
+class CannotProceed(Exception):
+    """For whoever runs a command: the cause, then the remedy, in English."""

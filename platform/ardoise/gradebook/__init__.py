@@ -1,0 +1,1 @@
+"""Marks, derived from submissions and rules."""

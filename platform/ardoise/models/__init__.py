@@ -1,0 +1,31 @@
+"""The tables. A row never leaves the transaction that read it: features return frozen values."""
+
+from ardoise.models.base import Base
+from ardoise.models.courses import CourseRow, PublicationRow, PublishedItemRow, VersionRow
+from ardoise.models.people import (
+    AccountRow,
+    ActivationCodeRow,
+    EnrolmentRow,
+    GroupMemberRow,
+    Role,
+    TokenRow,
+)
+from ardoise.models.work import AttemptRow, ResultRow, SubmissionRow, WorkRow
+
+__all__ = [
+    "AccountRow",
+    "ActivationCodeRow",
+    "AttemptRow",
+    "Base",
+    "CourseRow",
+    "EnrolmentRow",
+    "GroupMemberRow",
+    "PublicationRow",
+    "PublishedItemRow",
+    "ResultRow",
+    "Role",
+    "SubmissionRow",
+    "TokenRow",
+    "VersionRow",
+    "WorkRow",
+]

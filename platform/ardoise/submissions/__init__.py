@@ -1,0 +1,1 @@
+"""Answers: stored first, then graded."""

@@ -1,0 +1,29 @@
+"""Spending and giving back attempts. Only an answer that can earn a score holds one."""
+
+from itertools import count
+
+from sqlalchemy import delete, func, select
+from sqlalchemy.orm import Session
+
+from ardoise.models import AttemptRow, SubmissionRow
+
+
+def spent(session: Session, work_id: int) -> int:
+    return session.scalars(select(func.count()).where(AttemptRow.work_id == work_id)).one()
+
+
+def hold(session: Session, submission: SubmissionRow) -> bool:
+    """Gives the submission an attempt, unless it has one. False if none is left."""
+    held = session.scalars(select(AttemptRow).filter_by(work_id=submission.work_id)).all()
+    if any(attempt.submission_id == submission.id for attempt in held):
+        return True
+    if submission.attempts_allowed is not None and len(held) >= submission.attempts_allowed:
+        return False
+    taken = {attempt.number for attempt in held}
+    number = next(number for number in count(1) if number not in taken)
+    session.add(AttemptRow(work_id=submission.work_id, number=number, submission_id=submission.id))
+    return True
+
+
+def give_back(session: Session, submission: SubmissionRow) -> None:
+    session.execute(delete(AttemptRow).filter_by(submission_id=submission.id))

@@ -1,0 +1,111 @@
+"""Grades stored submissions on background threads, each exactly once."""
+
+import logging
+import threading
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from ardoise.catalog.library import Library
+from ardoise.clock import Clock
+from ardoise.models import ResultRow, SubmissionRow
+from ardoise.storage.database import Database
+from ardoise.submissions import attempts
+from ardoise.submissions.answers import unpack
+from ardoise.submissions.backlog import awaits_grading, backlog
+from ardoise.submissions.results import latest_result, pack_result
+from ardoise_graders.grading import grade
+from ardoise_graders.results import Result, Status
+from ardoise_graders.sandbox.pool import Sandbox
+
+logger = logging.getLogger(__name__)
+
+THREADS = 64
+"""They mostly wait for the sandbox, which decides how much code runs at once."""
+SWEEP_SECONDS = 30
+
+
+class Grader:
+    def __init__(
+        self, database: Database, library: Library, sandbox: Sandbox, clock: Clock
+    ) -> None:
+        self._database = database
+        self._library = library
+        self._sandbox = sandbox
+        self._clock = clock
+        self._threads = ThreadPoolExecutor(THREADS, thread_name_prefix="grader")
+        self._under_way: dict[int, Future[None]] = {}
+        self._lock = threading.Lock()
+        self._closing = threading.Event()
+        self._sweeper = threading.Thread(target=self._sweep_on_a_timer, name="sweeper", daemon=True)
+
+    def enqueue(self, submission_id: int) -> Future[None]:
+        """Harmless for a submission that is graded, or being graded."""
+        with self._lock:
+            if submission_id not in self._under_way:
+                self._under_way[submission_id] = self._threads.submit(self._run, submission_id)
+            return self._under_way[submission_id]
+
+    def sweep(self, *, skip_delays: bool = False) -> list[Future[None]]:
+        """Takes up whatever has no result, or a fault of ours for a result."""
+        with self._database.reading() as session:
+            submission_ids = backlog(session, self._clock(), skip_delays=skip_delays)
+        return [self.enqueue(submission_id) for submission_id in submission_ids]
+
+    def start_sweeping(self) -> None:
+        self._sweeper.start()
+
+    def close(self) -> None:
+        """Finishes what has started. The rest is stored, and waits for the next sweep."""
+        self._closing.set()
+        if self._sweeper.is_alive():
+            self._sweeper.join()
+        self._threads.shutdown(cancel_futures=True)
+
+    def _sweep_on_a_timer(self) -> None:
+        # A restart is the usual cure for a fault, so the first sweep waits for nothing.
+        is_first = True
+        while is_first or not self._closing.wait(SWEEP_SECONDS):
+            try:
+                self.sweep(skip_delays=is_first)
+            except Exception:
+                logger.exception("The sweep failed")
+            is_first = False
+
+    def _run(self, submission_id: int) -> None:
+        try:
+            self._grade(submission_id)
+        except Exception:
+            logger.exception("Submission %d is left for the next sweep", submission_id)
+        finally:
+            with self._lock:
+                del self._under_way[submission_id]
+
+    def _grade(self, submission_id: int) -> None:
+        with self._database.reading() as session:
+            submission = session.get_one(SubmissionRow, submission_id)
+            latest = latest_result(session, submission_id)
+        if awaits_grading(latest):
+            variant = self._library.version(submission.version_id).variants[
+                submission.variant_index
+            ]
+            result = grade(variant.question, unpack(submission.answer), self._sandbox)
+            self._record(submission, result, latest)
+
+    def _record(self, submission: SubmissionRow, result: Result, fault: ResultRow | None) -> None:
+        row = ResultRow(
+            submission_id=submission.id,
+            number=fault.number + 1 if fault else 1,
+            version_id=submission.version_id,
+            status=result.status,
+            score=result.score,
+            graded_at=self._clock(),
+            content=pack_result(result),
+        )
+        with self._database.writing() as session:
+            if session.get(ResultRow, (row.submission_id, row.number)):
+                return
+            if result.status in (Status.INVALID, Status.ERROR):
+                attempts.give_back(session, submission)
+            elif fault and not attempts.hold(session, submission):
+                # The attempt that the fault gave back has been spent since: the fault stands.
+                row.status, row.score, row.content = fault.status, fault.score, fault.content
+            session.add(row)

@@ -1,0 +1,106 @@
+"""Store, then grade."""
+
+import logging
+from concurrent.futures import wait
+from datetime import datetime
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from ardoise.accounts.people import Account
+from ardoise.accounts.tokens import digest
+from ardoise.assignments.desk import Desk, answer_refusal, open_item
+from ardoise.assignments.work import begin_work
+from ardoise.catalog.course import Place
+from ardoise.errors import Refusal, Refused
+from ardoise.models import SubmissionRow
+from ardoise.site import Site
+from ardoise.submissions import attempts
+from ardoise.submissions.answers import pack, unpack
+from ardoise.submissions.viewing import Submission, view_submission
+from ardoise_graders.kinds.base import Answer, Unreadable
+
+logger = logging.getLogger(__name__)
+
+WAIT_SECONDS = 1.0
+
+
+def submit(
+    site: Site,
+    viewer: Account,
+    place: Place,
+    answer: Answer,
+    *,
+    idempotency_key: str | None = None,
+    stamp: str | None = None,
+    wait_seconds: float | None = None,
+) -> Submission:
+    """Stores the answer, which also becomes the draft, and waits a second for its result.
+
+    After that its state is `PENDING`: ask `view_submission` again. A key that the viewer has
+    used before returns that first submission. `stamp` is the `Desk.stamp` of their page.
+
+    Nothing is stored or spent when this raises: `Refused`, `NotFound`, `OversizedAnswer`, or
+    `Unreadable`, whose `message` is for the student. Code that does not compile is found out
+    only in the sandbox, so it comes back stored, as `INVALID`, and spends nothing either.
+    """
+    received_at = site.clock()
+    key = digest(idempotency_key) if idempotency_key else None
+    with site.database.reading() as session:
+        submission_id = _sent_before(session, viewer, key)
+    if submission_id is None:
+        desk, packed = open_item(site, viewer, place), pack(answer)
+        if stamp is not None and stamp != desk.stamp:
+            raise Refused(Refusal.VARIANT_CHANGED)
+        # A refusal matters more than a typing mistake, and `_store` has the last word on it.
+        if desk.refusal is None:
+            _check_readable(desk, packed)
+        submission_id = _store(site, desk, packed, key, received_at)
+    timeout = WAIT_SECONDS if wait_seconds is None else wait_seconds
+    wait([site.grader.enqueue(submission_id)], timeout)
+    return view_submission(site, viewer, submission_id)
+
+
+def _sent_before(session: Session, viewer: Account, key: str | None) -> int | None:
+    if key is None:
+        return None
+    sent = select(SubmissionRow.id).filter_by(account_id=viewer.id, idempotency_key=key)
+    return session.scalar(sent)
+
+
+def _check_readable(desk: Desk, packed: str) -> None:
+    try:
+        desk.variant.question.read(unpack(packed))
+    except Unreadable:
+        raise
+    except Exception:
+        # Our fault, so the answer is stored all the same, with its time of receipt.
+        logger.exception("Reading an answer failed")
+
+
+def _store(site: Site, desk: Desk, packed: str, key: str | None, received_at: datetime) -> int:
+    entry = desk.entry
+    with site.database.writing() as session:
+        if submission_id := _sent_before(session, entry.member.account, key):
+            return submission_id
+        work, index = begin_work(site, session, entry)
+        if work.parameters != desk.variant.parameters:
+            raise Refused(Refusal.VARIANT_CHANGED)
+        if reason := answer_refusal(entry, attempts.spent(session, work.id), received_at):
+            raise Refused(reason)
+        submission = SubmissionRow(
+            work_id=work.id,
+            account_id=work.account_id,
+            idempotency_key=key,
+            version_id=desk.version.id,
+            variant_index=index,
+            attempts_allowed=entry.rules.attempts,
+            received_at=received_at,
+            answer=packed,
+        )
+        session.add(submission)
+        session.flush()
+        if not attempts.hold(session, submission):
+            raise Refused(Refusal.NO_ATTEMPTS)
+        work.draft, work.draft_saved_at = packed, received_at
+        return submission.id

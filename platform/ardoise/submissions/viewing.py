@@ -1,0 +1,107 @@
+"""Submissions as a given person may see them."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from ardoise import access
+from ardoise.access import Seat, State
+from ardoise.accounts.people import Account, Member, find_member
+from ardoise.assignments.work import disguise_for, find_work, place_of
+from ardoise.catalog.course import Place
+from ardoise.errors import NotFound
+from ardoise.models import ResultRow, SubmissionRow
+from ardoise.models.base import LARGEST_ID
+from ardoise.site import Site
+from ardoise.submissions.answers import unpack
+from ardoise.submissions.results import is_latest_result, latest_result, unpack_result
+from ardoise_graders.items.version import Variant, Version
+from ardoise_graders.kinds.base import Answer
+from ardoise_graders.kinds.disguise import Disguise
+from ardoise_graders.results import Result
+
+
+@dataclass(frozen=True)
+class Submission:
+    id: int
+    seat: Seat
+    """The viewer's, with the live course, which may no longer have this place."""
+    author: Member
+    place: Place
+    received_at: datetime
+    answer: Answer
+    version: Version
+    variant: Variant
+    """As the author had it. Draw its `statement` and `question`, and nothing else of it."""
+    disguise: Disguise
+    state: State
+    result: Result | None
+    """All of it may be shown. None while it is being graded, and when `RECEIVED`."""
+
+
+@dataclass(frozen=True)
+class History:
+    seat: Seat
+    author: Member
+    submissions: tuple[Submission, ...]
+    """Newest first."""
+
+
+def view_submission(site: Site, viewer: Account, submission_id: int) -> Submission:
+    """For its author and their staff. For anyone else, `NotFound`."""
+    with site.database.reading() as session:
+        row = session.get(SubmissionRow, submission_id) if 0 < submission_id <= LARGEST_ID else None
+        if row is None:
+            raise NotFound
+        seat = access.enter_course(site, session, viewer, row.work.course_id)
+        author = _author(session, seat, row.account_id)
+        return _seen(site, seat, author, row, latest_result(session, row.id))
+
+
+def history(site: Site, viewer: Account, place: Place, author_id: int | None = None) -> History:
+    """The viewer's own submissions, or for staff those of the account behind a grid's cell."""
+    with site.database.reading() as session:
+        seat = access.enter_course(site, session, viewer, place.course_id)
+        author = _author(session, seat, viewer.id if author_id is None else author_id)
+        work = find_work(session, author.account.id, place)
+        if work is None:
+            return History(seat, author, ())
+        rows = session.execute(
+            select(SubmissionRow, ResultRow)
+            .outerjoin(ResultRow, is_latest_result())
+            .where(SubmissionRow.work_id == work.id)
+            .order_by(SubmissionRow.id.desc())
+        )
+        return History(seat, author, tuple(_seen(site, seat, author, *row) for row in rows))
+
+
+def _author(session: Session, seat: Seat, account_id: int) -> Member:
+    is_an_id = 0 < account_id <= LARGEST_ID
+    author = find_member(session, seat.course.id, account_id) if is_an_id else None
+    if author is None or not access.sees_work_of(seat.member, author):
+        raise NotFound
+    return author
+
+
+def _seen(
+    site: Site, seat: Seat, author: Member, row: SubmissionRow, latest: ResultRow | None
+) -> Submission:
+    place = place_of(row.work)
+    version = site.library.version(row.version_id)
+    assignment = seat.course.assignment(place.assignment_id)
+    state, result = access.disclose(seat.member, assignment, unpack_result(latest))
+    return Submission(
+        id=row.id,
+        seat=seat,
+        author=author,
+        place=place,
+        received_at=row.received_at,
+        answer=unpack(row.answer),
+        version=version,
+        variant=version.variants[row.variant_index],
+        disguise=disguise_for(site, row.account_id, place),
+        state=state,
+        result=result,
+    )
