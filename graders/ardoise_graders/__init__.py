@@ -1,0 +1,6 @@
+"""What an exercise's Python file imports. Every other module of this package is private."""
+
+from ardoise_graders.authors import mistake, reference
+from ardoise_graders.comparators import AnyOrder, Close, Exact, UpToSign
+
+__all__ = ["AnyOrder", "Close", "Exact", "UpToSign", "mistake", "reference"]

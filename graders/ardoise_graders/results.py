@@ -116,6 +116,8 @@ class Run(Frozen):
     """What the file printed while it loaded."""
     raised: Raised | None = None
     """Why the file did not compile or load."""
+    drawing: JsonValue = None
+    """What the student's code gave for the exercise's drawing, if it has one."""
 
 
 def verdict(result: Result, language: Language) -> dict[str, JsonValue]:

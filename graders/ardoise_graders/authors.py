@@ -1,0 +1,131 @@
+"""The decorators of a code exercise. They only annotate: a function stays an ordinary callable."""
+
+import inspect
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from ardoise_graders.comparators import Comparator, Exact, Tolerance
+
+MAX_CPU_SECONDS = 60
+MAX_DRAWS = 1000
+_ATTRIBUTE = "__ardoise_reference__"
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Arguments = tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class DeclaredMistake:
+    function: Callable[..., Any]
+    say: str
+
+
+@dataclass(frozen=True)
+class Declaration:
+    examples: list[Arguments]
+    cases: list[Arguments]
+    secret: list[Arguments]
+    inputs: Callable[[Any, int], Arguments] | None
+    draws: int
+    compare: Comparator
+    keeps_arguments: bool
+    forbid: list[str]
+    cpu_seconds: float
+    mistakes: list[DeclaredMistake] = field(default_factory=list)
+
+
+def declaration_of(function: object) -> Declaration | None:
+    declaration = getattr(function, _ATTRIBUTE, None)
+    return declaration if isinstance(declaration, Declaration) else None
+
+
+def reference(
+    *misplaced: object,
+    examples: Iterable[Arguments] = (),
+    cases: Iterable[Arguments] = (),
+    secret: Iterable[Arguments] = (),
+    inputs: Callable[[Any, int], Arguments] | None = None,
+    draws: int = 40,
+    compare: Comparator = None,
+    keeps_arguments: bool = False,
+    forbid: Iterable[str] = (),
+    cpu_seconds: float = 2,
+) -> Callable[[Function], Function]:
+    """Marks a function that students must write, and says how to try theirs."""
+    declaration = Declaration(
+        examples=_argument_tuples("examples", examples),
+        cases=_argument_tuples("cases", cases),
+        secret=_argument_tuples("secret", secret),
+        inputs=inputs,
+        draws=draws,
+        compare=compare,
+        keeps_arguments=bool(keeps_arguments),
+        forbid=[forbid] if isinstance(forbid, str) else list(forbid),
+        cpu_seconds=cpu_seconds,
+    )
+    if misplaced or not (declaration.examples or declaration.cases or declaration.secret or inputs):
+        raise ValueError(
+            "@reference needs `examples=`, `cases=`, `secret=` or `inputs=`, "
+            "as in @reference(examples=[([1, 2],)])."
+        )
+    _check_options(declaration)
+
+    def mark(function: Function) -> Function:
+        setattr(function, _ATTRIBUTE, declaration)
+        return function
+
+    return mark
+
+
+def mistake(of: Callable[..., Any], say: str) -> Callable[[Function], Function]:
+    """Marks a wrong solution. A student whose results match its results is told `say`."""
+    declaration = declaration_of(of)
+    if declaration is None:
+        raise ValueError("The first argument of @mistake must be a @reference function.")
+    if not isinstance(say, str) or not say.strip():
+        raise ValueError("The second argument of @mistake is what to tell the student.")
+
+    def mark(function: Function) -> Function:
+        declaration.mistakes.append(DeclaredMistake(function, inspect.cleandoc(say)))
+        return function
+
+    return mark
+
+
+def _argument_tuples(option: str, given: Iterable[Arguments]) -> list[Arguments]:
+    listed = list(given)
+    for arguments in listed:
+        if not isinstance(arguments, tuple):
+            shown = repr(arguments)[:60]
+            raise ValueError(
+                f"Each entry of `{option}` is a tuple of arguments. "
+                f"For one argument, add a comma: ({shown},)."
+            )
+    return listed
+
+
+def _check_options(declaration: Declaration) -> None:
+    if declaration.inputs is not None and not callable(declaration.inputs):
+        raise ValueError("`inputs` is a function (rng, size) that returns a tuple of arguments.")
+    if not isinstance(declaration.draws, int) or not 1 <= declaration.draws <= MAX_DRAWS:
+        raise ValueError(f"`draws` is a whole number from 1 to {MAX_DRAWS}.")
+    seconds = declaration.cpu_seconds
+    if not isinstance(seconds, int | float) or not 0 < seconds <= MAX_CPU_SECONDS:
+        raise ValueError(f"`cpu_seconds` is a number above 0, and {MAX_CPU_SECONDS} at most.")
+    if not all(isinstance(name, str) and name for name in declaration.forbid):
+        raise ValueError('`forbid` lists names as strings, such as ["sort", "sorted"].')
+    _check_comparator(declaration.compare)
+
+
+def _check_comparator(compare: object) -> None:
+    if isinstance(compare, tuple):
+        for element in compare:
+            _check_comparator(element)
+    elif isinstance(compare, type):
+        raise ValueError(f"`compare` needs {compare.__name__}(), with its parentheses.")
+    elif not (compare is None or isinstance(compare, Tolerance | Exact) or callable(compare)):
+        raise ValueError(
+            "`compare` is Close(), Exact(), UpToSign(), AnyOrder(), "
+            "a function (arguments, got, expected), or a tuple of those."
+        )

@@ -1,0 +1,41 @@
+"""What an author may ask of a comparison. `values.comparison` carries it out."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tolerance:
+    """A float may be off by `absolute`, plus `relative` times the largest expected magnitude."""
+
+    absolute: float = 1e-9
+    relative: float = 1e-6
+
+    def __post_init__(self) -> None:
+        for name in ("absolute", "relative"):
+            value = getattr(self, name)
+            if not isinstance(value, int | float) or not 0 <= value < math.inf:
+                raise ValueError(f"`{name}` must be a number, zero or more, not {value!r}.")
+
+
+class Close(Tolerance):
+    """Equal within a tolerance, which holds for expected integers too."""
+
+
+class UpToSign(Tolerance):
+    """Equal to the expected value, or to its opposite as a whole."""
+
+
+class AnyOrder(Tolerance):
+    """The same elements, as many times each, in any order."""
+
+
+@dataclass(frozen=True)
+class Exact:
+    """Equal by value, with no tolerance."""
+
+
+Check: TypeAlias = Callable[[tuple[Any, ...], Any, Any], object]
+Comparator: TypeAlias = "Tolerance | Exact | Check | tuple[Comparator, ...] | None"

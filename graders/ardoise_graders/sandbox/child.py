@@ -1,0 +1,141 @@
+"""The trusted side's hold on one child: it sends, waits, and counts the child's time."""
+
+import os
+import select
+import signal
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from ardoise_graders.sandbox import limits
+from ardoise_graders.sandbox.errors import SandboxUnavailable
+from ardoise_graders.sandbox.wire import LENGTH, READY, Ending, frame
+
+_TICK_SECONDS = 0.02
+_READ_BYTES = 64 * limits.KIB
+_LOST = "A sandbox process was killed from outside."
+
+
+class Halted(Exception):
+    """The child gave no reply, through its own doing."""
+
+    def __init__(self, ending: Ending) -> None:
+        super().__init__(ending)
+        self.ending = ending
+
+
+class Child:
+    def __init__(self, pid: int, pidfd: int, channel: int) -> None:
+        self.pid = pid
+        self.on_slow: Callable[[], None] = lambda: None
+        """Called at each tick once the child has used its share of a slot."""
+        self._pidfd = pidfd
+        self._channel = channel
+        self._poll = select.poll()
+        self._asleep = 0.0
+        self._spent_at_start = 0.0
+
+    def await_ready(self) -> None:
+        """The greeting comes once the child is confined, and before it reads any job."""
+        self._poll.register(self._channel, select.POLLIN)
+        answered = self._poll.poll(limits.START_SECONDS * 1000)
+        greeting = os.read(self._channel, 4096) if answered else b""
+        if greeting != READY:
+            raise SandboxUnavailable(greeting.decode(errors="replace") or _LOST)
+        os.set_blocking(self._channel, False)
+        self._spent_at_start = self._cpu_seconds()
+
+    @property
+    def spent(self) -> float:
+        """CPU time, plus time spent asleep. Waiting for a core is in neither."""
+        return self._cpu_seconds() + self._asleep - self._spent_at_start
+
+    def exchange(self, request: object, seconds: float, max_bytes: int) -> bytes:
+        """Sends a request, and returns the body of its reply. Raises `Halted`."""
+        deadline = self.spent + seconds + limits.OVERRUN_SECONDS
+        outgoing = memoryview(frame(request))
+        incoming = bytearray()
+        tick = time.monotonic() + _TICK_SECONDS
+        while (body := _whole_frame(incoming, max_bytes)) is None:
+            if outgoing:
+                outgoing = outgoing[self._write(outgoing) :]
+            self._poll.modify(self._channel, select.POLLIN | (select.POLLOUT if outgoing else 0))
+            events = self._poll.poll(max(0.0, tick - time.monotonic()) * 1000)
+            if events and events[0][1] != select.POLLOUT:
+                incoming += self._read()
+            # By the clock, not by silence: a child that dribbles bytes is watched all the same.
+            if time.monotonic() >= tick and _whole_frame(incoming, max_bytes) is None:
+                self._watch(deadline)
+                tick = time.monotonic() + _TICK_SECONDS
+        return body
+
+    def demote(self) -> None:
+        with suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, self.pid, 19)
+
+    def close(self) -> None:
+        with suppress(ProcessLookupError):
+            signal.pidfd_send_signal(self._pidfd, signal.SIGKILL)
+        os.close(self._pidfd)
+        os.close(self._channel)
+
+    def _watch(self, deadline: float) -> None:
+        # A child that sleeps while its reply waits for us is not the one that is late.
+        is_asleep = self._status()[0] == b"S" and not self._poll.poll(0)
+        if is_asleep:
+            self._asleep += _TICK_SECONDS
+        spent = self.spent
+        if spent > deadline:
+            raise Halted(Ending.ASLEEP if is_asleep else Ending.TIMEOUT)
+        if spent > limits.DEMOTION_SECONDS:
+            self.on_slow()
+
+    def _write(self, data: memoryview) -> int:
+        try:
+            return os.write(self._channel, data)
+        except BlockingIOError:
+            return 0
+        except OSError:
+            raise self._death() from None
+
+    def _read(self) -> bytes:
+        try:
+            data = os.read(self._channel, _READ_BYTES)
+        except ConnectionError:
+            data = b""
+        if not data:
+            raise self._death()
+        return data
+
+    def _death(self) -> Exception:
+        killer = int(self._status()[-1]) & 0x7F
+        if killer in (signal.SIGKILL, signal.SIGTERM, signal.SIGHUP):
+            # No child may send a signal, even to itself: this was the system or an operator.
+            return SandboxUnavailable(_LOST)
+        if killer in (signal.SIGPROF, signal.SIGXCPU):
+            return Halted(Ending.TIMEOUT)
+        return Halted(Ending.CRASHED if killer else Ending.EXITED)
+
+    def _status(self) -> list[bytes]:
+        """Fields 3 (state) to 52 (exit code) of proc_pid_stat(5)."""
+        try:
+            return Path(f"/proc/{self.pid}/stat").read_bytes().rpartition(b")")[2].split()[:50]
+        except OSError:
+            raise SandboxUnavailable(_LOST) from None
+
+    def _cpu_seconds(self) -> float:
+        try:
+            # What clock_getcpuclockid(3) returns, which Python does not expose.
+            return time.clock_gettime((~self.pid << 3) | 2)
+        except OSError:
+            raise SandboxUnavailable(_LOST) from None
+
+
+def _whole_frame(incoming: bytearray, max_bytes: int) -> bytes | None:
+    if len(incoming) < LENGTH.size:
+        return None
+    length = LENGTH.unpack_from(incoming)[0]
+    if length > max_bytes or len(incoming) > LENGTH.size + length:
+        raise Halted(Ending.GARBLED)
+    return bytes(incoming[LENGTH.size :]) if len(incoming) == LENGTH.size + length else None

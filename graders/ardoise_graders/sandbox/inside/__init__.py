@@ -1,0 +1,1 @@
+"""What runs in the template and its children. It stays small: every fork pays for it."""

@@ -1,0 +1,119 @@
+"""The walls: resource limits, no capabilities, Landlock and seccomp.
+
+Both of the last two are needed. Landlock alone allows chmod, UDP, fork and signals on older
+kernels; seccomp alone allows reading any file. All is built once, in the template.
+"""
+
+import ctypes
+import errno
+import fcntl
+import os
+import resource
+import signal
+from contextlib import suppress
+from pathlib import Path
+
+import landlockpy
+import seccompy
+from landlockpy import AccessFS
+from seccompy import CmpOp
+
+from ardoise_graders.sandbox import limits
+
+_PR_SET_PDEATHSIG = 1
+_CAPABILITY_VERSION_3 = 0x20080522
+_FUTEX_PRIVATE_FLAG = 128
+
+# What numpy and the standard library need in order to compute. Anything else fails with EPERM.
+_ALLOWED_CALLS = (
+    "read write close close_range futex brk mmap munmap mprotect mremap madvise lseek pread64 "
+    "fstat "
+    "newfstatat stat lstat statx getdents64 readlink readlinkat getcwd rt_sigaction "
+    "rt_sigprocmask rt_sigreturn sigaltstack setitimer clock_gettime clock_getres gettimeofday "
+    "clock_nanosleep nanosleep restart_syscall getpid gettid getuid geteuid getgid getegid "
+    "getrandom getrusage times sched_getaffinity sched_yield uname exit exit_group"
+).split()
+
+
+class ResourceLimits:
+    """They hold even where the kernel cannot confine."""
+
+    def __init__(self) -> None:
+        mapped = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+        wanted = {
+            resource.RLIMIT_AS: mapped + limits.MEMORY_BYTES,
+            resource.RLIMIT_CPU: limits.LIFETIME_CPU_SECONDS,
+            resource.RLIMIT_NOFILE: limits.OPEN_FILES,
+            resource.RLIMIT_FSIZE: 0,
+            resource.RLIMIT_CORE: 0,
+            resource.RLIMIT_NPROC: 0,
+        }
+        self._values = [(kind, _within_hard_limit(kind, value)) for kind, value in wanted.items()]
+        self._prctl = ctypes.CDLL(None).prctl
+        self._template = os.getpid()
+        # A child's socket pair, and then its pidfd, take the lowest free numbers.
+        self.first_unused_descriptor = max(int(p.name) for p in Path("/proc/self/fd").iterdir()) + 4
+
+    def apply(self) -> None:
+        self._prctl(_PR_SET_PDEATHSIG, int(signal.SIGKILL), 0, 0, 0)
+        if os.getppid() != self._template:
+            raise RuntimeError("the template has died")
+        for kind, value in self._values:
+            resource.setrlimit(kind, (value, value))
+
+
+class Confinement:
+    def __init__(self, readable: list[Path]) -> None:
+        try:
+            self._ruleset = _ruleset(readable)
+        except OSError as error:
+            raise RuntimeError(
+                f"this kernel offers no Landlock ({error.strerror}). It needs Linux 5.13 or later, "
+                "with `landlock` in its `lsm=` list, and a container must allow its system calls."
+            ) from None
+        self._filter = _system_call_filter()
+        _drop_capabilities()
+
+    def apply(self) -> None:
+        """Each sets `no_new_privs` first."""
+        self._ruleset.restrict()
+        self._filter.load()
+
+
+def _within_hard_limit(kind: int, value: int) -> int:
+    hard = resource.getrlimit(kind)[1]
+    return value if hard == resource.RLIM_INFINITY else min(value, hard)
+
+
+def _ruleset(readable: list[Path]) -> landlockpy.Ruleset:
+    ruleset = landlockpy.Ruleset(
+        scoped=landlockpy.Scope.SIGNAL | landlockpy.Scope.ABSTRACT_UNIX_SOCKET
+    )
+    for path in readable:
+        listing = AccessFS.READ_DIR if path.is_dir() else AccessFS.NONE
+        ruleset.allow_path(path, AccessFS.READ_FILE | listing)
+    return ruleset
+
+
+def _system_call_filter() -> seccompy.Filter:
+    calls = seccompy.Filter(default=seccompy.Action.ERRNO | errno.EPERM)
+    # A shared futex, or a lock, on a file that both may read would let two children talk.
+    private = [(1, CmpOp.MASKED_EQ, _FUTEX_PRIVATE_FLAG, _FUTEX_PRIVATE_FLAG)]
+    for name in _ALLOWED_CALLS:
+        with suppress(ValueError):  # ARM has no `stat`, `lstat` or `readlink`.
+            calls.allow(name, args=private if name == "futex" else None)
+    for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL):
+        calls.allow("fcntl", args={1: command})
+    writing = os.O_ACCMODE | os.O_CREAT | os.O_TRUNC | os.O_APPEND
+    calls.allow("openat", args=[(2, CmpOp.MASKED_EQ, 0, writing)])
+    calls.errno("ioctl", errno.ENOTTY)
+    _ = calls.program  # Compiled here, once.
+    seccompy.action_supported(seccompy.Action.ERRNO)  # Loads libc here too, which runs ldconfig.
+    return calls
+
+
+def _drop_capabilities() -> None:
+    """With `no_new_privs` and no `execve`, root cannot get them back."""
+    header = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION_3, 0)
+    if ctypes.CDLL(None, use_errno=True).capset(header, (ctypes.c_uint32 * 6)()) != 0:
+        raise OSError(ctypes.get_errno(), "capabilities could not be dropped")

@@ -1,0 +1,76 @@
+"""An author's `@reference` functions, as plain data for the trusted side."""
+
+import inspect
+import types
+from typing import Any
+
+from ardoise_graders.authors import Declaration, declaration_of
+from ardoise_graders.comparators import AnyOrder, Close, Exact, Tolerance, UpToSign
+from ardoise_graders.sandbox.inside.starter import starter
+from ardoise_graders.values.codec import encode
+
+_RULE_KINDS = {Close: "close", UpToSign: "up_to_sign", AnyOrder: "any_order"}
+
+
+def named(module: types.ModuleType, name: str) -> Declaration:
+    declaration = declaration_of(getattr(module, name))
+    assert declaration
+    return declaration
+
+
+def describe(module: types.ModuleType, source: str) -> dict[str, Any]:
+    references: dict[str, Any] = {}
+    for name, value in vars(module).items():
+        is_alias = any(value is known for known in references.values())
+        if declaration_of(value) and not is_alias:
+            references[name] = value
+    return {
+        "functions": [_function(module, name, value) for name, value in references.items()],
+        "starter": starter(source, list(references)),
+    }
+
+
+def _function(module: types.ModuleType, name: str, function: Any) -> dict[str, Any]:
+    declaration = named(module, name)
+    parameters = inspect.signature(function).parameters.values()
+    return {
+        "name": name,
+        "line": _first_line(function),
+        "parameters": [
+            p.name for p in parameters if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)
+        ],
+        "examples": [encode(arguments) for arguments in declaration.examples],
+        "cases": [encode(arguments) for arguments in declaration.cases],
+        "secret": [encode(arguments) for arguments in declaration.secret],
+        "draws": declaration.draws if declaration.inputs else 0,
+        "rule": _rule(declaration.compare),
+        "keeps_arguments": declaration.keeps_arguments,
+        "forbid": declaration.forbid,
+        "cpu_seconds": declaration.cpu_seconds,
+        "mistakes": [
+            {
+                "name": getattr(mistake.function, "__name__", "mistake"),
+                "say": mistake.say,
+                "line": _first_line(mistake.function),
+            }
+            for mistake in declaration.mistakes
+        ],
+    }
+
+
+def _first_line(function: Any) -> int | None:
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    return code.co_firstlineno if code else None
+
+
+def _rule(compare: object) -> dict[str, Any]:
+    if compare is None:
+        return {}
+    if isinstance(compare, tuple):
+        return {"kind": "each", "elements": [_rule(element) for element in compare]}
+    if isinstance(compare, Tolerance):
+        kind = _RULE_KINDS[type(compare)]
+        return {"kind": kind, "absolute": compare.absolute, "relative": compare.relative}
+    if isinstance(compare, Exact):
+        return {"kind": "exact", "absolute": 0, "relative": 0}
+    return {"kind": "check"}

@@ -1,0 +1,79 @@
+"""The template: it warms up once, then only forks. It never sees a job."""
+
+import gc
+import os
+import random
+import socket
+from contextlib import suppress
+from typing import Any, NoReturn
+
+from ardoise_graders.sandbox.inside import interpreter
+from ardoise_graders.sandbox.inside.confinement import Confinement, ResourceLimits
+from ardoise_graders.sandbox.inside.read_list import read_list
+from ardoise_graders.sandbox.inside.worker import CHANNEL, Worker
+from ardoise_graders.sandbox.wire import PID, READY
+
+
+def main(settings: dict[str, Any]) -> None:
+    # A child's channel takes the same number, which closes the control socket in that child.
+    control = socket.socket(fileno=os.dup2(settings["control"], CHANNEL))
+    if settings["control"] != CHANNEL:
+        os.close(settings["control"])
+    try:
+        package_paths = interpreter.prepare(
+            settings["standard_path"], settings["preloaded"], settings["package_paths"]
+        )
+        confinement = None
+        if settings["confined"]:
+            confinement = Confinement(read_list(settings["standard_path"], package_paths))
+        worker = Worker([*settings["standard_path"], *settings["path"]])
+        worker.rehearse()
+    except Exception as error:
+        control.send(f"The sandbox cannot start: {error}".encode()[:4000])
+        return
+    # A collection in a child would touch, and so copy, every page of the template.
+    gc.collect()
+    gc.freeze()
+    with suppress(ConnectionError):
+        control.send(READY)
+        _serve(control, ResourceLimits(), confinement, worker)
+
+
+def _serve(
+    control: socket.socket, limits: ResourceLimits, confinement: Confinement | None, worker: Worker
+) -> None:
+    released: list[int] = []
+    while order := control.recv(PID.size):
+        if pid := PID.unpack(order)[0]:
+            released.append(pid)
+            continue
+        ours, theirs = socket.socketpair()
+        if (pid := os.fork()) == 0:
+            _become_child(theirs.detach(), limits, confinement, worker)
+        pidfd = os.pidfd_open(pid)
+        socket.send_fds(control, [PID.pack(pid)], [ours.fileno(), pidfd])
+        os.close(pidfd)
+        ours.close()
+        theirs.close()
+        released = [pid for pid in released if not os.waitpid(pid, os.WNOHANG)[0]]
+
+
+def _become_child(
+    channel: int, limits: ResourceLimits, confinement: Confinement | None, worker: Worker
+) -> NoReturn:
+    try:
+        try:
+            os.dup2(channel, CHANNEL)
+            os.dup2(1, 2)
+            limits.apply()
+            if confinement:
+                confinement.apply()
+        except Exception as error:
+            os.write(channel, f"The sandbox cannot confine a process: {error}".encode())
+        else:
+            os.closerange(CHANNEL + 1, limits.first_unused_descriptor)
+            random.seed(0)  # `random` seeds itself afresh after a fork.
+            os.write(CHANNEL, READY)
+            worker.serve()
+    finally:
+        os._exit(0)

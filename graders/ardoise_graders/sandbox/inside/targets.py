@@ -1,0 +1,94 @@
+"""What the trusted side can have called in a child. Each target finds a callable, or None."""
+
+import ast
+import hashlib
+import sys
+import types
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ardoise_graders.sandbox.inside import declarations
+from ardoise_graders.values.codec import encode
+
+FILE_NAME = "solution.py"
+
+
+@dataclass(frozen=True)
+class LoadedFile:
+    source: str
+    code: types.CodeType
+    module: types.ModuleType
+
+
+def _load(file: LoadedFile) -> Callable[[], None]:
+    # As a module, so that a demo under `if __name__ == "__main__"` stays out of the way.
+    sys.modules[file.module.__name__] = file.module
+    return lambda: exec(file.code, vars(file.module))
+
+
+def _function(file: LoadedFile, name: str) -> Any:
+    function = vars(file.module).get(name)
+    return function if callable(function) else None
+
+
+def _evaluate(file: LoadedFile) -> Callable[[str], Any]:
+    def value_of_last_expression(snippet: str) -> Any:
+        tree = ast.parse(snippet, "call")
+        scope = {"np": np, **vars(file.module)}
+        last = tree.body[-1] if tree.body else None
+        if not isinstance(last, ast.Expr):
+            return exec(compile(tree, "call", "exec"), scope)
+        tree.body.pop()
+        exec(compile(tree, "call", "exec"), scope)
+        return eval(compile(ast.Expression(last.value), "call", "eval"), scope)
+
+    return value_of_last_expression
+
+
+def _functions(file: LoadedFile) -> Callable[[], list[str]]:
+    return lambda: [name for name, value in vars(file.module).items() if callable(value)]
+
+
+def _draw(file: LoadedFile, name: str) -> Callable[[str], bytes] | None:
+    function = _function(file, name)
+    return (lambda seed: encode(function(_generator(seed)))) if function else None
+
+
+def _describe(file: LoadedFile) -> Callable[[], Any]:
+    return lambda: declarations.describe(file.module, file.source)
+
+
+def _inputs(file: LoadedFile, name: str) -> Callable[[str, int], bytes]:
+    inputs: Any = declarations.named(file.module, name).inputs
+    return lambda seed, size: encode(inputs(_generator(seed), size))
+
+
+def _mistake(file: LoadedFile, name: str, index: int) -> Callable[..., Any]:
+    return declarations.named(file.module, name).mistakes[index].function
+
+
+def _check(file: LoadedFile, name: str, *path: int) -> Callable[..., bool]:
+    check: Any = declarations.named(file.module, name).compare
+    for index in path:
+        check = check[index]
+    return lambda *arguments: bool(check(*arguments))
+
+
+def _generator(seed: str) -> np.random.Generator:
+    return np.random.default_rng(int.from_bytes(hashlib.sha256(seed.encode()).digest()))
+
+
+TARGETS: dict[str, Callable[..., Callable[..., Any] | None]] = {
+    "load": _load,
+    "function": _function,
+    "evaluate": _evaluate,
+    "functions": _functions,
+    "draw": _draw,
+    "describe": _describe,
+    "inputs": _inputs,
+    "mistake": _mistake,
+    "check": _check,
+}

@@ -1,0 +1,162 @@
+"""A child's life once confined: compile a file, then call what it is told to.
+
+The program shares this process, so nothing here protects anything. It only gives honest code a
+good report; the trusted side enforces every limit again.
+"""
+
+import ast
+import inspect
+import mmap
+import os
+import re
+import signal
+import sys
+import traceback
+import types
+import warnings
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import msgpack
+
+from ardoise_graders.sandbox import limits
+from ardoise_graders.sandbox.inside.output import Output
+from ardoise_graders.sandbox.inside.targets import FILE_NAME, TARGETS, LoadedFile
+from ardoise_graders.sandbox.inside.usage import usages
+from ardoise_graders.sandbox.wire import LENGTH, Ending, frame
+from ardoise_graders.values.codec import decode_trusted, encode, encode_result
+
+CHANNEL = 3
+_REHEARSAL = """\
+import numpy as np
+def f(rows):
+    table = np.array(rows, dtype=float)
+    table = table - table.mean(axis=0)
+    return table.T @ table / len(rows), [sum(x * x for x in row) ** 0.5 for row in rows]
+"""
+
+
+class Worker:
+    def __init__(self, library_folders: list[str]) -> None:
+        folders = sorted({f for f in library_folders if len(f) > 1}, key=len, reverse=True)
+        self._server_paths = re.compile("|".join(re.escape(f"{folder}/") for folder in folders))
+        self._output = Output()
+        self._rows: list[list[Any]] = []
+        # Given back on a MemoryError, to have room to report it.
+        self._reserve = mmap.mmap(-1, 4 * limits.MIB, flags=mmap.MAP_PRIVATE)
+        signal.signal(signal.SIGPROF, self._on_timeout)
+
+    def rehearse(self) -> None:
+        """Runs a typical job, so that what is loaded or tuned on first use already is."""
+        self._compile(_REHEARSAL, {"f": []})
+        self._call(["load"], [encode(())], [limits.KIB], 10, False)
+        case = encode(([[1, 2], [3, 5], [4, 4]],))
+        frame(self._call(["function", "f"], [case] * 3, [limits.KIB] * 3, 10, True))
+
+    def serve(self) -> None:
+        self._output.install()
+        while True:
+            operation, *arguments = msgpack.unpackb(_read(LENGTH.unpack(_read(LENGTH.size))[0]))
+            _send(self._compile(*arguments) if operation == "compile" else self._call(*arguments))
+
+    def _compile(self, source: str, forbid: dict[str, list[str]]) -> list[Any]:
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                code = compile(source, FILE_NAME, "exec", dont_inherit=True)
+                needs_tree = len(forbid) > 1 or any(forbid.values())
+                found = usages(ast.parse(source), forbid) if needs_tree else {}
+        except SyntaxError as error:
+            return [[type(error).__name__, error.msg, error.lineno], None]
+        except (ValueError, MemoryError, RecursionError) as error:
+            return [[type(error).__name__, str(error), None], None]
+        self._file = LoadedFile(source, code, types.ModuleType("solution"))
+        return [None, found]
+
+    def _call(
+        self, target: list[Any], calls: list[bytes], sizes: list[int], seconds: float, watch: bool
+    ) -> list[list[Any]]:
+        function = TARGETS[target[0]](self._file, *target[1:])
+        if function is None:
+            return [self._row(Ending.MISSING)]
+        self._rows = []
+        signal.setitimer(signal.ITIMER_PROF, max(seconds, 0.001))
+        for encoded, max_size in zip(calls, sizes, strict=True):
+            self._rows.append(self._call_once(function, encoded, max_size, watch))
+            if self._rows[-1][0] == Ending.MEMORY:
+                break
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        return self._rows
+
+    def _call_once(
+        self, function: Callable[..., Any], encoded: bytes, max_size: int, watch: bool
+    ) -> list[Any]:
+        arguments = decode_trusted(encoded)
+        try:
+            result = function(*arguments)
+        except MemoryError as error:
+            self._reserve.close()
+            return self._row(Ending.MEMORY, line=_last_line(traceback.walk_tb(error.__traceback__)))
+        except BaseException as error:
+            return self._raised(error, function)
+        value = _encoded(encode_result, result, max_size)
+        if value is None:
+            return self._row(Ending.TOO_LARGE)
+        after = _encoded(encode, arguments, max_size) if watch else encoded
+        changed = b"" if after == encoded else after or encode(None)
+        row = self._row(Ending.RETURNED, value, changed)
+        return row if changed or row[3] else row[:2]
+
+    def _raised(self, error: BaseException, function: object) -> list[Any]:
+        try:
+            text = str(error)[: 4 * limits.EXCEPTION_CHARACTERS]
+        except Exception:
+            text = ""
+        text = self._server_paths.sub("", text)[: limits.EXCEPTION_CHARACTERS]
+        line = _last_line(traceback.walk_tb(error.__traceback__))
+        if line is None and inspect.isfunction(function) and function.__module__ == "solution":
+            line = function.__code__.co_firstlineno  # The call itself was refused.
+        return self._row(Ending.RAISED, error=(type(error).__name__[:100], text), line=line)
+
+    def _on_timeout(self, signal_number: int, current: types.FrameType | None) -> None:
+        # Not an exception, which the program could catch.
+        line = _last_line(reversed(list(traceback.walk_stack(current))))
+        _send([*self._rows, self._row(Ending.TIMEOUT, line=line)])
+        os._exit(0)
+
+    def _row(
+        self,
+        ending: Ending,
+        value: bytes = b"",
+        changed: bytes = b"",
+        error: tuple[str, str] = ("", ""),
+        line: int | None = None,
+    ) -> list[Any]:
+        return [ending, value, changed, self._output.take(), *error, line]
+
+
+def _encoded(encoder: Callable[[object], bytes], value: object, max_size: int) -> bytes | None:
+    try:
+        encoded = encoder(value)
+    except Exception:  # Cyclic, or more than memory holds.
+        return None
+    return encoded if len(encoded) <= max_size else None
+
+
+def _last_line(frames: Iterable[tuple[types.FrameType, int]]) -> int | None:
+    lines = [line for frame, line in frames if frame.f_code.co_filename == FILE_NAME]
+    return lines[-1] if lines else None
+
+
+def _read(count: int) -> bytes:
+    data = bytearray()
+    while len(data) < count:
+        if not (chunk := os.read(CHANNEL, count - len(data))):
+            sys.exit()
+        data += chunk
+    return bytes(data)
+
+
+def _send(message: object) -> None:
+    data = memoryview(frame(message))
+    while data:
+        data = data[os.write(CHANNEL, data) :]

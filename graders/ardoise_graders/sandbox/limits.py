@@ -1,0 +1,31 @@
+"""Every limit on code that runs in the sandbox. `docs/security.md` explains them."""
+
+KIB = 1024
+MIB = 1024 * KIB
+
+SOURCE_CHARACTERS = 100_000
+MEMORY_BYTES = 256 * MIB
+"""Above what the template already maps."""
+OPEN_FILES = 64
+PRINTED_BYTES = 4000
+"""Kept of what one call prints."""
+EXCEPTION_CHARACTERS = 500
+
+RESULT_SLACK_BYTES = 16 * KIB
+RESULT_GROWTH = 10
+"""A student's result may be this many times the expected one, plus the slack: 1 takes one byte,
+and 1.0 nine."""
+FREE_RESULT_BYTES = 256 * KIB
+AUTHORS_VALUE_BYTES = 16 * MIB
+REPLY_BYTES = 64 * MIB
+
+COMPILE_SECONDS = 2.0
+AUTHORS_SECONDS = 10.0
+"""For loading an author's file, and for each batch of draws, solutions or checks."""
+OVERRUN_SECONDS = 0.25
+"""Left to a child past its limit to say where it was, before it is killed."""
+DEMOTION_SECONDS = 0.05
+LIFETIME_CPU_SECONDS = 3600
+"""The kernel's own backstop, should the process that watches a child be frozen."""
+START_SECONDS = 120.0
+"""For a template to load its packages on a busy machine."""

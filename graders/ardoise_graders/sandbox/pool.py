@@ -1,0 +1,77 @@
+"""The sandbox as the rest of Ardoise sees it: a source of confined, single-use children."""
+
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Self
+
+from ardoise_graders.sandbox.child import Child
+from ardoise_graders.sandbox.errors import SandboxUnavailable
+from ardoise_graders.sandbox.slots import Slot, Slots, cores, long_jobs_that_fit
+from ardoise_graders.sandbox.template import Template
+
+
+class Sandbox:
+    """Thread-safe. A template starts when first needed, and again whenever it has died."""
+
+    def __init__(self, *, confined: bool = True) -> None:
+        if sys.platform != "linux":
+            raise SandboxUnavailable("The sandbox needs Linux. Use a virtual machine, or WSL 2.")
+        self.confined = confined
+        self._slots = Slots(short=cores(), long=long_jobs_that_fit())
+        self._templates: dict[tuple[str, ...], Template] = {}
+        self._starting: dict[tuple[str, ...], threading.Lock] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def start(self, packages: tuple[str, ...] = ()) -> None:
+        """Warms a template and proves that a child can be confined, or raises why not."""
+        with ExitStack() as stack:
+            self._ready_child(packages, stack)
+
+    def close(self) -> None:
+        while self._templates:
+            self._templates.popitem()[1].close()
+
+    def template(self, packages: tuple[str, ...] = ()) -> Template:
+        key = tuple(sorted(set(packages) - {"numpy"}))
+        with self._starting.setdefault(key, threading.Lock()):
+            template = self._templates.get(key)
+            if template is None or not template.is_alive:
+                if template:
+                    template.close()
+                template = Template(key, confined=self.confined, spares=cores() + 1)
+                self._templates[key] = template
+            return template
+
+    @contextmanager
+    def child(self, packages: tuple[str, ...] = ()) -> Iterator[Child]:
+        """Waits for a slot. A thread must not ask for a second child while it holds one."""
+        self.template(packages)  # A slow start must not take up a slot.
+        with ExitStack() as stack:
+            slot = Slot(self._slots)
+            stack.callback(slot.release)
+            child = self._ready_child(packages, stack)
+            child.on_slow = lambda: child.demote() if slot.step_aside() else None
+            yield child
+
+    def _ready_child(self, packages: tuple[str, ...], stack: ExitStack) -> Child:
+        template = self.template(packages)
+        try:
+            return _take(template, stack)
+        except SandboxUnavailable:
+            # The other spares have most likely met the same fate.
+            template.close()
+            return _take(self.template(packages), stack)
+
+
+def _take(template: Template, stack: ExitStack) -> Child:
+    child = template.take()
+    stack.callback(template.release, child)
+    child.await_ready()
+    return child

@@ -1,0 +1,140 @@
+"""One Python file in one child. Once it is loaded, nothing that the child says is trusted."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import msgpack
+
+from ardoise_graders.messages import storable
+from ardoise_graders.sandbox import limits
+from ardoise_graders.sandbox.child import Child, Halted
+from ardoise_graders.sandbox.wire import Ending
+
+Target = tuple[str | int, ...]
+"""A name in `inside.targets.TARGETS`, then its arguments."""
+
+NO_ARGUMENTS = b"\x90"
+_CARRIES_ON = frozenset({Ending.RETURNED, Ending.TOO_LARGE, Ending.RAISED})
+_CLAIMS = {
+    ending.value: ending
+    for ending in (*_CARRIES_ON, Ending.MISSING, Ending.TIMEOUT, Ending.MEMORY)
+}
+_RECORD_OVERHEAD = limits.PRINTED_BYTES + 8 * limits.EXCEPTION_CHARACTERS + 100
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """What one call gave."""
+
+    ending: Ending
+    value: bytes = b""
+    changed_arguments: bytes = b""
+    """The arguments after the call, if they were watched and no longer encode the same."""
+    printed: str = ""
+    error_type: str = ""
+    error_text: str = ""
+    line: int | None = None
+
+    @property
+    def is_last(self) -> bool:
+        """The calls after this one were not made."""
+        return self.ending not in _CARRIES_ON
+
+    @property
+    def is_fatal(self) -> bool:
+        """The child cannot be used again."""
+        return self.is_last and self.ending is not Ending.MISSING
+
+
+@dataclass(frozen=True)
+class SyntaxFault:
+    error_type: str
+    text: str
+    line: int | None
+
+
+@dataclass(frozen=True)
+class Usage:
+    """What a function's source shows, read before any of it runs."""
+
+    reaches: tuple[str, ...]
+    """The other graded functions that it relies on."""
+    forbidden: tuple[str, int] | None
+    """A forbidden name that it uses, and the line."""
+
+
+class Program:
+    def __init__(self, child: Child, source: str) -> None:
+        self.child = child
+        self._source = source
+        self._lines = source.count("\n") + source.count("\r") + 1
+
+    def compile(self, forbid: Mapping[str, Sequence[str]]) -> SyntaxFault | dict[str, Usage]:
+        """Even parsing is confined: some short programs take Python's parser hours."""
+        request = ("compile", self._source, forbid)
+        try:
+            reply = self.child.exchange(request, limits.COMPILE_SECONDS, limits.MIB)
+        except Halted:
+            return SyntaxFault("MemoryError", "", None)
+        fault, usages = msgpack.unpackb(reply, use_list=False)
+        if fault:
+            return SyntaxFault(*fault)
+        return {name: Usage(*usage) for name, usage in usages.items()}
+
+    def load(self, seconds: float) -> Record:
+        """Runs the file's top level."""
+        return self.call(("load",), [NO_ARGUMENTS], [limits.KIB], seconds)[0]
+
+    def call(
+        self,
+        target: Target,
+        arguments: Sequence[bytes],
+        max_sizes: Sequence[int],
+        seconds: float,
+        *,
+        watch_arguments: bool = False,
+    ) -> list[Record]:
+        """A record for each call, up to the first that `is_last`. `seconds` covers them all."""
+        if not arguments:
+            return []
+        if watch_arguments:
+            max_sizes = [size + 2 * len(a) for size, a in zip(max_sizes, arguments, strict=True)]
+        max_bytes = min(limits.REPLY_BYTES, 2 * sum(max_sizes) + _RECORD_OVERHEAD * len(arguments))
+        request = ("call", target, arguments, max_sizes, seconds, watch_arguments)
+        try:
+            return self._records(self.child.exchange(request, seconds, max_bytes), max_sizes)
+        except Halted as halted:
+            return [Record(halted.ending)]
+
+    def _records(self, reply: bytes, max_sizes: Sequence[int]) -> list[Record]:
+        try:
+            rows = msgpack.unpackb(
+                reply, max_array_len=max(7, len(max_sizes)), max_map_len=0, max_ext_len=0
+            )
+            records = [self._record(row, size) for row, size in zip(rows, max_sizes, strict=False)]
+        except (ValueError, TypeError, msgpack.UnpackException):
+            raise Halted(Ending.GARBLED) from None
+        for index, record in enumerate(records):
+            if record.is_last:
+                return records[: index + 1]
+        if len(rows) != len(max_sizes):
+            raise Halted(Ending.GARBLED)
+        return records
+
+    def _record(self, row: Any, max_size: int) -> Record:
+        match row:
+            case ["returned", bytes(value)] if len(value) <= max_size:
+                return Record(Ending.RETURNED, value)
+            case [str(claim), bytes(value), bytes(changed), bytes(out), str(kind), str(text), line]:
+                if claim in _CLAIMS and max(len(value), len(changed)) <= max_size:
+                    return Record(
+                        ending=_CLAIMS[claim],
+                        value=value,
+                        changed_arguments=changed,
+                        printed=storable(out[: limits.PRINTED_BYTES + 8].decode(errors="replace")),
+                        error_type=storable(kind[:100]),
+                        error_text=storable(text[: limits.EXCEPTION_CHARACTERS]),
+                        line=line if type(line) is int and 0 < line <= self._lines else None,
+                    )
+        raise Halted(Ending.GARBLED)

@@ -1,0 +1,75 @@
+"""Who runs now. Short jobs share the cores; long ones step aside, as far as memory allows."""
+
+import os
+import threading
+from collections import deque
+
+from ardoise_graders.sandbox import limits
+
+
+class _FairSemaphore:
+    """First come, first served: `threading.Semaphore` lets a newcomer overtake those waiting."""
+
+    def __init__(self, count: int) -> None:
+        self._free = count
+        self._waiting: deque[threading.Event] = deque()
+        self._lock = threading.Lock()
+
+    def try_acquire(self) -> bool:
+        with self._lock:
+            if not self._free:
+                return False
+            self._free -= 1
+            return True
+
+    def acquire(self) -> None:
+        with self._lock:
+            if self._free:
+                self._free -= 1
+                return
+            turn = threading.Event()
+            self._waiting.append(turn)
+        turn.wait()
+
+    def release(self) -> None:
+        with self._lock:
+            if self._waiting:
+                self._waiting.popleft().set()
+            else:
+                self._free += 1
+
+
+class Slots:
+    def __init__(self, short: int, long: int) -> None:
+        self.short = _FairSemaphore(short)
+        self.long = _FairSemaphore(long)
+
+
+class Slot:
+    """One child's place. Making one waits for it."""
+
+    def __init__(self, slots: Slots) -> None:
+        self._slots = slots
+        self._held = slots.short
+        self._held.acquire()
+
+    def step_aside(self) -> bool:
+        """Frees the short slot if there is room among the long jobs. True when it just did."""
+        if self._held is self._slots.long or not self._slots.long.try_acquire():
+            return False
+        self._held.release()
+        self._held = self._slots.long
+        return True
+
+    def release(self) -> None:
+        self._held.release()
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0))
+
+
+def long_jobs_that_fit() -> int:
+    """Half of the machine's memory, were each to use all that it may."""
+    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    return max(1, memory // 2 // limits.MEMORY_BYTES)

@@ -1,0 +1,30 @@
+"""What both ends of the sandbox's channels agree on."""
+
+import struct
+from enum import StrEnum
+
+import msgpack
+
+LENGTH = struct.Struct("!I")
+PID = struct.Struct("!i")
+READY = b"ready"
+
+
+class Ending(StrEnum):
+    """How one call ended. A child claims the first six; only its watcher finds the others."""
+
+    RETURNED = "returned"
+    TOO_LARGE = "too_large"
+    RAISED = "raised"
+    MISSING = "missing"
+    TIMEOUT = "timeout"
+    MEMORY = "memory"
+    ASLEEP = "asleep"
+    EXITED = "exited"
+    CRASHED = "crashed"
+    GARBLED = "garbled"
+
+
+def frame(message: object) -> bytes:
+    body: bytes = msgpack.packb(message, unicode_errors="replace")
+    return LENGTH.pack(len(body)) + body

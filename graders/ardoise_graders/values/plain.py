@@ -1,0 +1,54 @@
+"""Values without numpy, and the shape of those that are arrays of numbers."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+NUMBERS = frozenset({int, float, complex})
+"""By exact type: a boolean is not a number."""
+SEQUENCES = frozenset({list, tuple})
+SETS = frozenset({set, frozenset})
+_ATOMS = NUMBERS | {bool, str, bytes, type(None)}
+
+
+def plain(value: Any) -> Any:
+    """Arrays become lists, and numpy scalars Python's own."""
+    kind = type(value)
+    if kind in _ATOMS:
+        return value
+    if kind in SEQUENCES or kind in SETS:
+        return value if _ATOMS.issuperset(map(type, value)) else kind(map(plain, value))
+    if kind is dict:
+        return {plain(key): plain(entry) for key, entry in value.items()}
+    if isinstance(value, np.ndarray | np.generic):
+        return plain(value.tolist()) if value.dtype == object else value.tolist()
+    return value
+
+
+def as_array(value: Any) -> tuple[tuple[int, ...], list[Any]] | None:
+    """The shape and entries of a number or a rectangular nest of numbers; else None."""
+    shape: list[int] = []
+    level = [value]
+    while level:
+        types = set(map(type, level))
+        if types <= NUMBERS:
+            break
+        if not types <= SEQUENCES or len(set(map(len, level))) > 1:
+            return None
+        shape.append(len(level[0]))
+        level = [entry for row in level for entry in row]
+    return tuple(shape), level
+
+
+def leaves(value: Any) -> Iterator[Any]:
+    """What a plain value holds at any depth, keys included, containers aside."""
+    waiting = [value]
+    while waiting:
+        item = waiting.pop()
+        if type(item) in SEQUENCES or type(item) in SETS:
+            waiting += item
+        elif type(item) is dict:
+            waiting += item.items()
+        else:
+            yield item
