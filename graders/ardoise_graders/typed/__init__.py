@@ -1,0 +1,1 @@
+"""Typed maths: how numbers, vectors and matrices are read, and then judged."""

@@ -1,0 +1,141 @@
+"""Finds the entries of a vector or a matrix in respelt text."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from ardoise_graders.kinds.base import Unreadable
+from ardoise_graders.messages import Message, say
+from ardoise_graders.translations import Language
+from ardoise_graders.typed import layout
+from ardoise_graders.typed.arithmetic import Real, multiply, to_number
+from ardoise_graders.typed.brackets import outline, unwrap
+from ardoise_graders.typed.expressions import read_expression, read_quantity
+from ardoise_graders.typed.spelling import without_label, without_unit
+from ardoise_graders.typed.writing import write_number
+
+_TRANSPOSED = re.compile(r"(?<=[])]) ?(?:[ᵀᵗ⊤']|[.^]?[Tt]|\^\\top|\^\{(?:[Tt]|\\top)\})(?![a-z])")
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Entry:
+    text: str
+    value: Real
+
+
+Rows = list[list[Entry]]
+
+
+@dataclass(frozen=True)
+class ArrayReader:
+    language: Language
+    unit: str
+
+    def read(self, text: str, height: int, width: int) -> Rows:
+        """A vector is one row, however it was typed."""
+        text, marks = _TRANSPOSED.subn("", text, count=1)
+        bare = without_unit(text, self.unit)
+        if not marks:
+            return self._plain_or_scaled(bare, height, width)
+        columns = self._plain_or_scaled(bare, width, height)
+        return [list(row) for row in zip(*columns, strict=True)]
+
+    def _plain_or_scaled(self, text: str, height: int, width: int) -> Rows:
+        try:
+            return self._table(text, height, width)
+        except Unreadable:
+            products = list(layout.as_products(text))
+            if not products:
+                raise
+        return _only_reading(lambda product: self._scaled(*product, height, width), products)
+
+    def _scaled(self, before: str, array: str, after: str, height: int, width: int) -> Rows:
+        rows = self._table(array, height, width)
+        factor = multiply(
+            read_expression(before, self.language), read_expression(after, self.language)
+        )
+        values = [[multiply(entry.value, factor) for entry in row] for row in rows]
+        return [
+            [Entry(write_number(to_number(value), self.language), value) for value in row]
+            for row in values
+        ]
+
+    def _table(self, text: str, height: int, width: int) -> Rows:
+        if height == 1:
+            return [self._row(text, width)]
+        if width == 1:
+            return [[entry] for entry in self._row(text, height)]
+        fitting = [rows for rows in layout.row_splits(unwrap(text)) if len(rows) == height]
+        if not fitting:
+            raise Unreadable(
+                say(
+                    "Give {height} rows of {width} numbers, with one row on each line.",
+                    height=height,
+                    width=width,
+                )
+            )
+        return _only_reading(lambda rows: self._rows(rows, width), fitting)
+
+    def _rows(self, texts: list[str], width: int) -> Rows:
+        rows = []
+        for number, text in enumerate(texts, start=1):
+            try:
+                rows.append(self._row(text, width))
+            except Unreadable as error:
+                raise Unreadable(
+                    say("Row {number}: {reason}", number=number, reason=error.message)
+                ) from None
+        return rows
+
+    def _row(self, text: str, count: int) -> list[Entry]:
+        splits = [[unwrap(text)]] if count == 1 else list(layout.entry_splits(unwrap(text)))
+        fitting = [pieces for pieces in splits if len(pieces) == count]
+        if not fitting:
+            raise Unreadable(
+                say(
+                    "{count} numbers are expected, not {found}. Put `;` between them.",
+                    count=count,
+                    found=len(splits[0]),
+                )
+            )
+        return _only_reading(lambda pieces: [self._entries(pieces)], fitting)[0]
+
+    def _entries(self, pieces: list[str]) -> list[Entry]:
+        entries = []
+        for number, piece in enumerate(pieces, start=1):
+            try:
+                entries.append(self._entry(piece))
+            except Unreadable as error:
+                raise Unreadable(
+                    say("Entry {number}: {reason}", number=number, reason=error.message)
+                ) from None
+        return entries
+
+    def _entry(self, text: str) -> Entry:
+        inner = unwrap(text)
+        is_a_row = inner != text and "," in outline(inner)
+        if is_a_row or re.search(r"[0-9.]\s[-+][0-9]", outline(inner)):
+            raise Unreadable(
+                say("`{typed}` could be one number or several. Give just one.", typed=text[:40])
+            )
+        return Entry(inner, read_quantity(without_label(inner), self.language, self.unit))
+
+
+def _only_reading(read: Callable[[T], Rows], candidates: Iterable[T]) -> Rows:
+    """The one array that the candidates give; otherwise the first reason, or the ambiguity."""
+    readings: dict[tuple[Real, ...], Rows] = {}
+    reasons: list[Message] = []
+    for candidate in candidates:
+        try:
+            rows = read(candidate)
+            readings.setdefault(tuple(entry.value for row in rows for entry in row), rows)
+        except Unreadable as error:
+            reasons.append(error.message)
+    if len(readings) > 1:
+        raise Unreadable(say("This can be read in several ways. Put `;` between the numbers."))
+    if not readings:
+        raise Unreadable(reasons[0])
+    return next(iter(readings.values()))

@@ -1,0 +1,41 @@
+"""An author's checking function, which runs confined."""
+
+from collections.abc import Sequence
+
+from pydantic import JsonValue
+
+from ardoise_graders.frozen import Frozen
+from ardoise_graders.sandbox.authors_python import AuthorsPython
+from ardoise_graders.sandbox.pool import Sandbox
+from ardoise_graders.values.codec import decode
+from ardoise_graders.values.plain import plain
+
+
+class BadVerdict(Exception):
+    """The function is missing, or returned something that is not a score."""
+
+
+class Checker(Frozen):
+    source: str
+    function: str
+    packages: tuple[str, ...]
+    parameters: str
+    """The variant's, encoded and in hexadecimal: JSON would lose tuples and arrays."""
+
+    def scores(
+        self, readings: Sequence[JsonValue], expected: JsonValue, sandbox: Sandbox
+    ) -> list[float]:
+        arguments = decode(bytes.fromhex(self.parameters))
+        with AuthorsPython(sandbox, self.source, self.packages) as python:
+            if self.function not in python.functions:
+                raise BadVerdict(f'The .py file has no function "{self.function}". Define it.')
+            verdicts = python.call(self.function, [(arguments, got, expected) for got in readings])
+        return [self._score(plain(verdict)) for verdict in verdicts]
+
+    def _score(self, verdict: object) -> float:
+        if isinstance(verdict, int | float) and 0 <= verdict <= 1:
+            return float(verdict)
+        raise BadVerdict(
+            f'"{self.function}" returned {verdict!r:.40}. '
+            "Return True, False, or a score from 0 to 1."
+        )

@@ -1,0 +1,106 @@
+"""Reads one number from respelt text."""
+
+import re
+from functools import cache
+from typing import TYPE_CHECKING, cast
+
+from ardoise_graders.kinds.base import Unreadable
+from ardoise_graders.messages import Message, say
+from ardoise_graders.translations import Language
+from ardoise_graders.typed import limits
+from ardoise_graders.typed.arithmetic import Real, divide
+from ardoise_graders.typed.numerals import two_readings
+from ardoise_graders.typed.spelling import without_unit
+
+if TYPE_CHECKING:
+    from lark import Lark
+
+_WORD = re.compile(r"\\?[^\W\d_]+")
+_KNOWN_WORDS = re.compile(r"π?(?:e|E|exp|ln)?|\\frac")
+
+
+def read_quantity(text: str, language: Language, unit: str) -> Real:
+    """A number, with or without the displayed unit. Where there is none, `80 %` is 0.8."""
+    if len(text) > limits.NUMBER_LENGTH:
+        raise too_long(limits.NUMBER_LENGTH)
+    bare = without_unit(text, unit or "%")
+    value = read_expression(bare, language)
+    if not unit and bare != text:
+        if re.search(r"[0-9)] ?[-+]", bare):
+            raise Unreadable(say("Give one percentage, with no sum in it."))
+        return divide(value, 100)
+    return value
+
+
+def too_long(limit: int) -> Unreadable:
+    return Unreadable(say("This is too long: the limit is {limit} characters.", limit=limit))
+
+
+def read_expression(text: str, language: Language) -> Real:
+    from lark import UnexpectedCharacters, UnexpectedToken
+
+    if len(text) > limits.NUMBER_LENGTH:
+        raise too_long(limits.NUMBER_LENGTH)
+    if reason := _foreign_part(text):
+        raise Unreadable(reason)
+    try:
+        term = _parser(language).parse(_spell_power_of_ten(text))
+    except UnexpectedCharacters as error:
+        raise Unreadable(_unexpected(error.char)) from None
+    except UnexpectedToken as error:
+        raise Unreadable(_unexpected(str(error.token))) from None
+    return cast(Real, getattr(term, "value"))  # noqa: B009 - lark declares a tree here.
+
+
+@cache
+def _parser(language: Language) -> "Lark":
+    """Built, and lark imported, on first use: most commands read no number."""
+    from lark import Lark
+
+    from ardoise_graders.typed.evaluation import Evaluation
+
+    return Lark.open(
+        "expression.lark", rel_to=__file__, parser="lalr", transformer=Evaluation(language)
+    )
+
+
+def _spell_power_of_ten(text: str) -> str:
+    """French writes 1,28.10^-10 with a point for the product."""
+    text = re.sub(r"([.,][0-9]+) ?\. ?(?=10\^)", r"\1*", text)
+    if found := re.search(r"(?<![0-9])([0-9]+)\.10\^", text):
+        raise two_readings(f"{found[0]}…", f"{found[1]}*10^…", f"{found[1]}.1^…")
+    return text
+
+
+def _foreign_part(text: str) -> Message | None:
+    """Why the text cannot be one number, where that can be said better than by the grammar."""
+    if not text:
+        return say("Type a number.")
+    if "±" in text:
+        return say("`±` gives two answers. Choose one sign.")
+    if re.search(r"[;\n]|\b(?:ou|or|et|and)\b", text):
+        return say("Give a single number here.")
+    if "=" in text:
+        return say("Give only the final value, with no equation.")
+    for word in _WORD.findall(text):
+        if not _KNOWN_WORDS.fullmatch(word):
+            return _unknown_word(word)
+    return None
+
+
+def _unknown_word(word: str) -> Message:
+    if word.lower() in {"nan", "inf", "infinity", "infini", "\\infty"}:
+        return say("`{typed}` is not a finite number.", typed=word)
+    if word in {"O", "o", "l", "I"}:
+        return say("`{typed}` is a letter. Did you mean the digit 0 or 1?", typed=word)
+    return say(
+        "`{typed}` is not understood. Use digits and operations, as in `(5+sqrt(13))/2`.",
+        typed=word,
+    )
+
+
+def _unexpected(symbol: str) -> Message:
+    if not symbol:
+        return say("The expression is not finished: a number or a bracket is missing.")
+    shown = symbol if symbol.isprintable() else f"U+{ord(symbol[0]):04X}"
+    return say("`{typed}` is not expected here.", typed=shown)

@@ -1,0 +1,125 @@
+"""A compiled key, and what it makes of a reading."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+
+from ardoise_graders.frozen import Frozen
+from ardoise_graders.messages import Message, say
+from ardoise_graders.results import Outcome, Part
+from ardoise_graders.sandbox.pool import Sandbox
+from ardoise_graders.typed.arithmetic import Number
+from ardoise_graders.typed.checker import Checker
+from ardoise_graders.typed.comparison import HALF_TURN, Compare, count_right, normalised
+from ardoise_graders.typed.notation import Notation, Values
+from ardoise_graders.typed.precision import Precision, Rule
+
+PART_NAME = "answer"
+NOT_UNIT_SCORE = 0.5
+_BEHAVIOUR_DIGITS = 4
+
+
+class Target(Frozen):
+    """An answer that the author foresaw, right or wrong."""
+
+    values: Values
+    precision: Precision
+    score: float | None = None
+    """A mistake's, in place of what it would earn if it were unknown."""
+    message: Message | None = None
+    name: str | None = None
+
+
+class Marking(Frozen):
+    notation: Notation
+    compare: Compare
+    key: Target
+    alternatives: tuple[Target, ...] = ()
+    mistakes: tuple[Target, ...] = ()
+    checker: Checker | None = None
+    partial_credit: bool = False
+    wrong_message: Message | None = None
+
+    def judge(self, got: Values, sandbox: Sandbox) -> Part:
+        if self.compare.needs_direction and not any(got):
+            return self._zero_vector(got)
+        checked = self.checked_scores([got], sandbox)[0] if self.checker else 0
+        right = self.key if checked == 1 else self.first_match(got, self.accepted)
+        if right:
+            return Part(name=PART_NAME, score=1, outcome=Outcome.CORRECT, message=right.message)
+        score, message, name = self._shortfall(got)
+        if mistake := self.first_match(got, self.mistakes):
+            score = score if mistake.score is None else mistake.score
+            message, name = mistake.message or message, mistake.name
+        return self._wrong(got, max(score, checked), message or self.wrong_message, name)
+
+    @property
+    def accepted(self) -> tuple[Target, ...]:
+        """What earns full marks by comparison. A checking function stands in for the key."""
+        return self.alternatives if self.checker else (self.key, *self.alternatives)
+
+    def checked_scores(self, readings: Iterable[Values], sandbox: Sandbox) -> list[float]:
+        assert self.checker
+        nest = self.notation.nest
+        return self.checker.scores([nest(got) for got in readings], nest(self.key.values), sandbox)
+
+    def first_match(self, got: Values, targets: Iterable[Target]) -> Target | None:
+        return next((target for target in targets if self._count(got, target) == len(got)), None)
+
+    def _count(self, got: Values, target: Target, compare: Compare | None = None) -> int:
+        return count_right(
+            got, target.values, target.precision, compare or self.compare, self.notation.width
+        )
+
+    def _shortfall(self, got: Values) -> tuple[float, Message | None, str | None]:
+        """The score, message and name that a wrong answer gets with no help from the author."""
+        if self.checker:
+            return 0, None, None
+        right = max(self._count(got, target) for target in self.accepted)
+        score = right / len(got) if self.partial_credit else 0
+        if self._is_rounded_too_much(got):
+            return score, say("This is rounded too much. Keep more digits."), "rounded"
+        if self.compare is Compare.UNIT_VECTOR and any(
+            self._count(got, target, Compare.DIRECTION) for target in self.accepted
+        ):
+            message = say("The direction is right, but the length is not 1.")
+            return NOT_UNIT_SCORE, message, "not_unit"
+        if score:
+            return score, say("Right entries: {right} of {all}.", right=right, all=len(got)), None
+        return 0, None, None
+
+    def _is_rounded_too_much(self, got: Values) -> bool:
+        written = [Decimal(repr(value)).as_tuple() for value in got]
+        # One digit that agrees with the key is as likely a guess.
+        if self.key.precision.rule is Rule.INTEGER or all(len(w.digits) < 2 for w in written):
+            return False
+        decimals = max(0, *(-int(number.exponent) for number in written))
+        coarse = Precision(rule=Rule.DECIMALS, amount=decimals)
+        return self._count(got, Target(values=self.key.values, precision=coarse)) == len(got)
+
+    def _zero_vector(self, got: Values) -> Part:
+        known = self.first_match(got, self.mistakes)
+        message = (known and known.message) or say("The zero vector has no direction.")
+        return self._wrong(got, 0, message, known.name if known else "zero_vector")
+
+    def _wrong(self, got: Values, score: float, message: Message | None, name: str | None) -> Part:
+        return Part(
+            name=PART_NAME,
+            score=score,
+            outcome=Outcome.WRONG,
+            message=message,
+            mistake=name,
+            behaviour=self.notation.write(self._representative(got), _BEHAVIOUR_DIGITS),
+        )
+
+    def _representative(self, got: Values) -> Values:
+        """One reading for all those that the comparison cannot tell apart."""
+        if self.compare is Compare.VALUE:
+            return got
+        if self.compare is Compare.AXIS:
+            return (got[0] % HALF_TURN,)
+        values: list[Number] = list(normalised(got) if self.compare is Compare.DIRECTION else got)
+        stride = self.notation.width if self.compare is Compare.COLUMNS_UP_TO_SIGN else 1
+        for start in range(stride):
+            if next((value for value in values[start::stride] if value), 0) < 0:
+                values[start::stride] = [0 - value for value in values[start::stride]]
+        return tuple(values)

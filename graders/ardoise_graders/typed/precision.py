@@ -1,0 +1,85 @@
+"""How near to the key a number must be."""
+
+import math
+from enum import StrEnum
+from fractions import Fraction
+
+from ardoise_graders.frozen import Frozen
+from ardoise_graders.messages import Message, say
+from ardoise_graders.typed.arithmetic import Number, exact
+from ardoise_graders.typed.notation import Values
+
+Interval = tuple[Fraction, Fraction]
+
+_AROUND_ZERO = Fraction(1, 10**9)
+_FLOAT_NOISE = Fraction(1, 10**14)
+_COMPUTED_ZERO = Fraction(1, 10**13)
+
+
+class Rule(StrEnum):
+    RELATIVE = "relative"
+    ABSOLUTE = "absolute"
+    DECIMALS = "decimals"
+    INTEGER = "integer"
+
+
+class Precision(Frozen):
+    rule: Rule = Rule.RELATIVE
+    amount: Number = 0.001
+
+    def intervals(self, key: Values) -> list[Interval]:
+        """What each entry may be. One lost in the rounding of the largest is a computed zero."""
+        entries = [exact(entry) for entry in key]
+        noise = max(map(abs, entries)) * _COMPUTED_ZERO
+        return [
+            self._interval(Fraction(0) if abs(entry) < min(noise, _AROUND_ZERO) else entry)
+            for entry in entries
+        ]
+
+    def _interval(self, key: Fraction) -> Interval:
+        if self.rule is Rule.DECIMALS:
+            return _rounded_or_truncated(key, int(self.amount))
+        margin = exact(self.amount)
+        if self.rule is Rule.RELATIVE:
+            margin = margin * abs(key) if key else _AROUND_ZERO
+        return key - margin, key + margin
+
+    def announcement(self) -> Message:
+        if self.rule is Rule.INTEGER:
+            return say("Whole numbers only.")
+        if self.rule is Rule.DECIMALS:
+            return _announce_decimals(int(self.amount))
+        if not self.amount:
+            return say("Give the exact value.")
+        if self.rule is Rule.ABSOLUTE:
+            return say("Precision: ± {amount}.", amount=float(self.amount))
+        # Rounding to n significant digits errs by at most 5 / 10^n of the value.
+        digits = max(1, math.ceil(math.log10(5 / self.amount)))
+        return say(
+            "Precision: {amount} % (significant digits to keep: {digits}).",
+            amount=100.0 * self.amount,
+            digits=digits,
+        )
+
+
+def _announce_decimals(decimals: int) -> Message:
+    if decimals == 0:
+        return say("Round to the nearest whole number.")
+    if decimals == 1:
+        return say("Round to 1 decimal place.")
+    return say("Round to {count} decimal places.", count=decimals)
+
+
+def _rounded_or_truncated(key: Fraction, decimals: int) -> Interval:
+    step = Fraction(1, 10**decimals)
+    # A computed 29.999999999999996 is 30, whose truncation is not 29.99.
+    truncated = math.trunc(round(key / step, 6)) * step
+    return min(key - step / 2, truncated), max(key + step / 2, truncated)
+
+
+def holds(interval: Interval, value: Fraction) -> bool:
+    """Bounds are included, whatever floats did to the last digits. Whole numbers are exact."""
+    low, high = interval
+    is_whole = value.denominator == low.denominator == high.denominator == 1
+    slack = 0 if is_whole else abs(value) * _FLOAT_NOISE
+    return low - slack <= value <= high + slack

@@ -1,0 +1,63 @@
+"""The lifecycle that `number`, `vector` and `matrix` share."""
+
+from collections.abc import Iterator
+from typing import ClassVar, Self
+
+from werkzeug.datastructures import MultiDict
+
+from ardoise_graders.kinds.base import Answer, Compiling, KnownMistake, Question
+from ardoise_graders.kinds.disguise import Disguise
+from ardoise_graders.messages import Message
+from ardoise_graders.results import Result
+from ardoise_graders.sandbox.pool import Sandbox
+from ardoise_graders.typed.audit import audit, specimen
+from ardoise_graders.typed.comparison import Compare
+from ardoise_graders.typed.compiling import MarkingCompiler
+from ardoise_graders.typed.grid import boxes_of, text_in_form
+from ardoise_graders.typed.marking import Marking
+from ardoise_graders.typed.notation import Notation, Values
+from ardoise_graders.typed.schema import TypedKeys
+
+
+class TypedQuestion(Question):
+    rank: ClassVar[int]
+    """How many dimensions an answer has."""
+    comparisons: ClassVar[tuple[Compare, ...]]
+
+    marking: Marking
+
+    @classmethod
+    def compile(cls, keys: TypedKeys, context: Compiling) -> Self:
+        marking = MarkingCompiler(keys, context, cls.rank, cls.comparisons).compile()
+        audit(marking, context)
+        return cls(marking=marking)
+
+    @property
+    def notation(self) -> Notation:
+        return self.marking.notation
+
+    def instructions(self) -> list[Message]:
+        """The form and the precision wanted. They depend on no value of the key."""
+        told = (self.marking.compare.announcement(), self.marking.key.precision.announcement())
+        return [message for message in told if message]
+
+    def boxes(self, answer: Answer) -> list[str]:
+        return boxes_of(self.notation, answer)
+
+    def from_form(self, form: MultiDict[str, str], field: str, disguise: Disguise) -> Answer:
+        return text_in_form(self.notation, form, field)
+
+    def read(self, answer: Answer) -> Values:
+        return self.notation.read(answer)
+
+    def grade(self, reading: Values, sandbox: Sandbox) -> Result:
+        part = self.marking.judge(reading, sandbox)
+        return Result.graded([part], reading=self.notation.nest(reading))
+
+    def right_answer(self) -> Answer:
+        return self.notation.write(self.marking.key.values)
+
+    def known_mistakes(self) -> Iterator[KnownMistake]:
+        for index, mistake in enumerate(self.marking.mistakes):
+            answer = self.notation.write(specimen(self.marking, index))
+            yield KnownMistake(mistake.name or "", answer)

@@ -1,0 +1,87 @@
+"""Brings the many ways to spell a symbol (keyboard, word processor, LaTeX, numpy) down to one."""
+
+import re
+import unicodedata
+
+_CHARACTERS = str.maketrans(
+    {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}  # Full-width ASCII.
+    | dict.fromkeys("−–—‐‑‒", "-")
+    | dict.fromkeys("×·⋅∙∗✕", "*")
+    | dict.fromkeys("÷⁄∕", "/")
+    | dict.fromkeys("≈≃≅~", "=")
+    | dict.fromkeys("\u200b\u200e\u200f\u2060\u202a\u202c\ufeff", "")
+    | {"’": "'", "º": "°", "˚": "°", "ˆ": "^", "𝜋": "π", "⟨": "(", "⟩": ")"}
+)
+_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", "0123456789+-")
+
+# In order. Runs of spaces are collapsed early, so that no later pattern backtracks over them.
+_REWRITES = (
+    (r"\r\n?|\\\\", "\n"),
+    (r"\\[,:; ]|\\q?quad", " "),
+    (r"[^\S\t\n]+", " "),
+    (r"\\[][()!]|\\left|\\right|\\displaystyle|[$`]", ""),
+    (r"\\(?:text|mathrm|operatorname)\{([^{}]{0,60})\}", r"\1"),
+    (r"\\begin\{[pb]?matrix\}", "["),
+    (r"\\end\{[pb]?matrix\}", "]"),
+    (r"&", ";"),
+    (r"\{,\}", ","),
+    (r"\\([%{}])", r"\1"),
+    (r"\^\\circ|\^\{\\circ\}", "°"),
+    (r"\\times|\\cdot", "*"),
+    (r"\\div", "/"),
+    (r"\\approx|\\simeq|\\sim|(?i:\b(?:environ|about|approx\.?)(?![a-z]))", "="),
+    (r"\\pm|\+/-", "±"),
+    (r"\\[dt]frac", r"\\frac"),
+    (r"\\frac ?([0-9]) ?([0-9])", r"\\frac{\1}{\2}"),
+    (r"\b(?:np|numpy|math)\.", ""),
+    (r", ?dtype ?= ?\w+", ""),
+    (r"\b(?:array|[mM]atrix|tensor|c|(?:float|int)(?:32|64))(?=\()", ""),
+    (r"(?i)(?<![a-z])\\?(?:sqrt|racine(?: carr[ée]e)?(?: de)?|rac)(?![a-z]) ?", "√"),
+    (r"(?i)(?<![a-z])\\?pi(?![a-z])", "π"),
+    (r"\\(?=ln|exp)", ""),
+    (r"\*\*", "^"),
+    (r"(?<=[0-9)}π]) ?[xX] ?(?=[0-9(√π])", "*"),
+    (r"  +", " "),
+)
+
+# A name such as `λ₁`, `\lambda_{1}`, `Var(X)` or `‖v‖`, or none, then the equals sign.
+_LABEL = re.compile(r"\A(?:\s*+(?:(?:[^\W\d]|[\\|‖])[\w\\{}^'′()|‖,]{0,40}+ ?)?=){1,3}")
+_UNIT_SYNONYMS = {
+    "°": r"°|(?i:deg(?:r[ée]e?s?)?)",
+    "%": r"%|(?i:pour ?cents?|per ?cent)",
+}
+
+
+def respell(text: str) -> str:
+    text = unicodedata.normalize("NFC", text).translate(_CHARACTERS)
+    text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻]+", lambda run: f"^({run[0].translate(_SUPERSCRIPTS)})", text)
+    text = re.sub("[¼-¾⅐-⅞]", _spell_fraction, text)
+    for pattern, replacement in _REWRITES:
+        text = re.sub(pattern, replacement, text)
+    return text.strip()
+
+
+def _spell_fraction(found: re.Match[str]) -> str:
+    top, bottom = unicodedata.normalize("NFKD", found[0]).split("⁄")
+    return rf"\frac{{{top}}}{{{bottom}}}"
+
+
+def without_label(text: str) -> str:
+    return _LABEL.sub("", text).strip()
+
+
+def without_unit(text: str, unit: str) -> str:
+    """Respelt text, less the unit if it ends with it. `m²` and `m^2` are one unit."""
+    if not unit:
+        return text
+    pattern = _UNIT_SYNONYMS.get(unit) or _unit_pattern(unit)
+    # `cm` does not end with the unit `m`.
+    return re.sub(rf"(?<![a-zA-Zµμ])(?:{pattern})\Z", "", text).strip()
+
+
+def _unit_pattern(unit: str) -> str:
+    pieces = re.split(r"\^[({]?(-?[0-9]+)[)}]?", respell(unit))
+    return "".join(
+        rf"\^?(?:{piece}|\({piece}\)|\{{{piece}\}})" if index % 2 else re.escape(piece)
+        for index, piece in enumerate(pieces)
+    )
