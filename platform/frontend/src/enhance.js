@@ -14,7 +14,7 @@ export async function enhance(root) {
 
 /** What overflows, such as a long formula on a phone, must be reachable without a pointer. */
 function letKeyboardScroll(root) {
-  for (const element of root.querySelectorAll("div.arithmatex, pre, .prose table, .array")) {
+  for (const element of root.querySelectorAll(".arithmatex.display, pre, .prose table, .array")) {
     if (element.scrollWidth > element.clientWidth || element.scrollHeight > element.clientHeight + 4) element.tabIndex = 0;
   }
 }

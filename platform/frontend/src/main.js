@@ -1,3 +1,6 @@
 import { enhance } from "./enhance.js";
+import { Question } from "./question/question.js";
 
-enhance(document);
+const questions = [...document.querySelectorAll(".question")].map((element) => new Question(element));
+await enhance(document);
+for (const question of questions) question.start();

@@ -7,6 +7,7 @@ export async function typeset(root) {
   for (const element of root.querySelectorAll(".arithmatex:not([data-typeset])")) {
     const [, opening, source = element.textContent] = element.textContent.match(DELIMITED) ?? [];
     element.dataset.typeset = "";
+    element.classList.toggle("display", opening === "[");
     // `render` builds nodes; `renderToString` would emit style attributes, which our CSP refuses.
     katex.render(source, element, { displayMode: opening === "[", throwOnError: false, strict: false, errorColor: "var(--wrong)" });
   }

@@ -21,9 +21,15 @@ export default function enhance(element) {
   if (keysHelp) keysHelp.hidden = false;
   offerReset(element, view);
 
-  const markFailures = () => markLines(view, [...question.querySelectorAll("[data-line]")].map((node) => Number(node.dataset.line)));
-  question.addEventListener("ardoise:updated", markFailures);
-  markFailures();
+  const markFailures = () => markLines(view, failingLines(question));
+  question.addEventListener("ardoise:judged", markFailures);
+  if (question.querySelector("[data-judges-answer]")) markFailures();
+}
+
+/** A run is newer than the verdict under it. */
+function failingLines(question) {
+  const newest = question.querySelector(".verdict");
+  return [...(newest?.querySelectorAll("[data-line]") ?? [])].map(({ dataset }) => Number(dataset.line));
 }
 
 /** Resetting is one step of the editor's history, so it can be undone. */

@@ -1,0 +1,142 @@
+"""An assignment's page, and an item's, with all that its form can ask for."""
+
+from dataclasses import replace
+
+from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from ardoise.assignments import actions
+from ardoise.assignments.desk import Desk, open_item
+from ardoise.assignments.rules import Phase
+from ardoise.catalog.course import Place
+from ardoise.current import current_site
+from ardoise.errors import Refused
+from ardoise.gradebook.progress import progress
+from ardoise.submissions.answers import OversizedAnswer
+from ardoise.submissions.submitting import submit
+from ardoise.submissions.viewing import history
+from ardoise.web.addresses import ITEM_ROUTE, Link, item_url, next_address
+from ardoise.web.agenda import Agenda, mark_state
+from ardoise.web.blocks import desk_block
+from ardoise.web.error_pages import refusal_text
+from ardoise.web.language import _
+from ardoise.web.login import viewer
+from ardoise.web.question import (
+    QuestionBlock,
+    Verdict,
+    answer_stamp,
+    question_block,
+    wants_fragment,
+)
+from ardoise.web.question_form import Action, QuestionForm, read_form
+from ardoise_graders.kinds.base import Unreadable
+from ardoise_graders.results import Run
+from ardoise_graders.sandbox.errors import SandboxUnavailable
+
+blueprint = Blueprint("assignments", __name__)
+blueprint.add_app_template_global(mark_state)
+
+
+@blueprint.get("/courses/<course_id>/assignments/<assignment_id>")
+def assignment(course_id: str, assignment_id: str) -> str:
+    agenda = Agenda(progress(current_site(), viewer(), course_id))
+    sheet = next((each for each in agenda.sheets if each.assignment.id == assignment_id), None)
+    if sheet is None:
+        abort(404)
+    return render_template("assignments/assignment.html", seat=agenda.progress.seat, sheet=sheet)
+
+
+@blueprint.get(ITEM_ROUTE)
+def item(**place: str) -> ResponseReturnValue:
+    desk = open_item(current_site(), viewer(), Place(**place))
+    return _show(desk, _block(desk))
+
+
+@blueprint.post(ITEM_ROUTE)
+def act(**place: str) -> ResponseReturnValue:
+    desk = open_item(current_site(), viewer(), Place(**place))
+    form = read_form(desk.variant.question, desk.disguise)
+    try:
+        run = _perform(desk, form)
+    except Unreadable as unreadable:
+        verdict = Verdict.unreadable(form.answer, unreadable.message)
+        return _show(desk, replace(_as_typed(desk, form), verdict=verdict))
+    except Refused as refused:
+        return _turn_down(desk, form, refusal_text(refused.reason), 403)
+    except OversizedAnswer:
+        return _turn_down(desk, form, _("Your answer is too long. Shorten it and try again."), 413)
+    except SandboxUnavailable:
+        return _turn_down(desk, form, _("Code cannot be run just now. Try again shortly."), 503)
+    if run:
+        return _show(desk, replace(_as_typed(desk, form), run=run))
+    return _show_outcome(desk, form)
+
+
+def _perform(desk: Desk, form: QuestionForm) -> Run | None:
+    """Every button saves the draft first, so that none loses what was typed."""
+    work = current_site(), viewer(), desk.entry.place
+    only_saves = form.action in (Action.SAVE, Action.RESTORE)
+    if only_saves or (desk.entry.item.takes_answers and desk.phase is not Phase.CLOSED):
+        actions.save_draft(*work, form.answer)
+    match form.action:
+        case Action.RUN | Action.CALL:
+            return actions.run_freely(*work, form.answer, form.own_call)
+        case Action.SUBMIT:
+            submit(*work, form.answer, idempotency_key=form.key, stamp=form.shown)
+        case Action.HINT:
+            actions.next_hint(*work)
+        case Action.SOLUTION:
+            actions.reveal_solution(*work)
+        case Action.VARIANT:
+            actions.change_variant(*work)
+    return None
+
+
+def _show_outcome(desk: Desk, form: QuestionForm) -> ResponseReturnValue:
+    place = desk.entry.place
+    if not wants_fragment():
+        anchor = f"#{_block(desk).field}-work" if form.action is not Action.VARIANT else ""
+        return redirect(next_address(item_url(place)) + anchor, 303)
+    if form.action is Action.SAVE:
+        return "", 204, {"X-Draft-Stamp": answer_stamp(form.answer)}
+    desk = open_item(current_site(), viewer(), place)
+    return _show(desk, _block(desk))
+
+
+def _turn_down(desk: Desk, form: QuestionForm, reason: str, status: int) -> ResponseReturnValue:
+    if wants_fragment():
+        return reason, status, {"Content-Type": "text/plain; charset=utf-8"}
+    return _page(desk, replace(_as_typed(desk, form), refusal=reason)), status
+
+
+def _block(desk: Desk) -> QuestionBlock:
+    past = history(current_site(), viewer(), desk.entry.place)
+    return desk_block(desk, past, back=request.args.get("next"))
+
+
+def _as_typed(desk: Desk, form: QuestionForm) -> QuestionBlock:
+    return replace(_block(desk), answer=form.answer, expression=form.expression)
+
+
+def _show(desk: Desk, block: QuestionBlock) -> ResponseReturnValue:
+    if wants_fragment():
+        return question_block(block), {"X-Draft-Stamp": block.stamp}
+    return _page(desk, block)
+
+
+def _page(desk: Desk, block: QuestionBlock) -> str:
+    entry = desk.entry
+    links = [
+        Link(each.title, item_url(replace(entry.place, item_id=each.id)))
+        for each in entry.course.items_of(entry.assignment)
+    ]
+    index = entry.assignment.items.index(entry.item.id)
+    end = Link(_("Back to the home page"), url_for("catalog.home"))
+    return render_template(
+        "assignments/item.html",
+        desk=desk,
+        q=block,
+        position=index + 1,
+        previous=links[index - 1] if index else None,
+        following=[*links, end][index + 1],
+    )

@@ -1,0 +1,37 @@
+"""A past submission: what was sent, and what came back."""
+
+from flask import Blueprint, abort, redirect, render_template
+from flask.typing import ResponseReturnValue
+
+from ardoise.assignments.actions import save_draft
+from ardoise.current import current_site
+from ardoise.submissions.viewing import history, view_submission
+from ardoise.web.addresses import item_url
+from ardoise.web.blocks import submission_block
+from ardoise.web.login import viewer
+
+blueprint = Blueprint("submissions", __name__, url_prefix="/submissions/<int:submission_id>")
+
+
+@blueprint.get("")
+def show(submission_id: int) -> str:
+    site, account = current_site(), viewer()
+    submission = view_submission(site, account, submission_id)
+    past = history(site, account, submission.place, submission.author.account.id)
+    return render_template(
+        "submissions/submission.html",
+        submission=submission,
+        q=submission_block(submission, past),
+        is_own=submission.author.account == account,
+    )
+
+
+@blueprint.post("/restore")
+def restore(submission_id: int) -> ResponseReturnValue:
+    """Makes it the draft again."""
+    site, account = current_site(), viewer()
+    submission = view_submission(site, account, submission_id)
+    if submission.author.account != account:
+        abort(403)
+    save_draft(site, account, submission.place, submission.answer)
+    return redirect(item_url(submission.place), 303)

@@ -1,0 +1,42 @@
+"""Addresses within this site."""
+
+import re
+from dataclasses import asdict, dataclass
+from urllib.parse import quote
+
+from flask import request, url_for
+
+from ardoise.catalog.course import Place
+
+ITEM_ROUTE = "/courses/<course_id>/assignments/<assignment_id>/items/<item_id>"
+
+# Browsers read `//host` and `/\host` as another site, and skip tabs and line breaks.
+_LOCAL = re.compile(r"/(?![/\\])[!-~]*")
+
+
+@dataclass(frozen=True)
+class Link:
+    title: str
+    url: str
+
+
+def here() -> str:
+    """The page being served."""
+    query = quote(request.query_string, safe="%&=+")
+    return quote(request.script_root + request.path) + (f"?{query}" if query else "")
+
+
+def next_address(default: str | None = None) -> str:
+    """Where `?next=` leads, provided that it stays on this site."""
+    wanted = request.args.get("next", "")
+    return wanted if _LOCAL.fullmatch(wanted) else default or f"{request.script_root}/"
+
+
+def item_url(place: Place, **query: str | None) -> str:
+    return url_for("assignments.item", **asdict(place) | query)
+
+
+def assets_url(place: Place, version_id: str) -> str:
+    """What comes before an asset's name."""
+    url = url_for("catalog.asset", **asdict(place), version_id=version_id, name="_")
+    return url.removesuffix("_")

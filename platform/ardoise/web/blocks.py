@@ -1,0 +1,74 @@
+"""Question blocks for a person's own work, and for a past submission."""
+
+from flask import url_for
+
+from ardoise.access import State
+from ardoise.assignments.desk import Desk
+from ardoise.assignments.rules import Phase
+from ardoise.errors import Refusal
+from ardoise.submissions.viewing import History, Submission
+from ardoise.web.addresses import assets_url, item_url
+from ardoise.web.error_pages import refusal_text
+from ardoise.web.question import Help, PastSubmission, QuestionBlock, Verdict
+
+
+def desk_block(desk: Desk, history: History, *, back: str | None = None) -> QuestionBlock:
+    """`back` is the page that embeds it, to which a form sent with no script returns."""
+    place, is_closed = desk.entry.place, desk.phase is Phase.CLOSED
+    latest = history.submissions[0] if history.submissions else None
+    is_current = latest is not None and latest.variant.parameters == desk.variant.parameters
+    return QuestionBlock(
+        version=desk.version,
+        variant=desk.variant,
+        disguise=desk.disguise,
+        assets_url=assets_url(place, desk.version.id),
+        answer=desk.draft,
+        readonly=is_closed,
+        url=item_url(place, next=back),
+        shown=desk.stamp,
+        keeps_drafts=True,
+        attempts_left=desk.attempts_left,
+        refusal=refusal_text(Refusal.CLOSED) if desk.refusal is Refusal.CLOSED else "",
+        help=Help(
+            hints=desk.hints,
+            hints_left=desk.hints_left,
+            solution=desk.solution,
+            offers_solution=desk.can_reveal_solution,
+            offers_variant=desk.can_change_variant,
+        ),
+        verdict=verdict_of(latest, item_url(place)) if latest and is_current else None,
+        history=_past(history),
+        timezone=desk.entry.course.outline.timezone,
+    )
+
+
+def submission_block(submission: Submission, history: History) -> QuestionBlock:
+    return QuestionBlock(
+        version=submission.version,
+        variant=submission.variant,
+        disguise=submission.disguise,
+        assets_url=assets_url(submission.place, submission.version.id),
+        answer=submission.answer,
+        readonly=True,
+        verdict=verdict_of(submission, _url(submission)),
+        history=_past(history, shown=submission.id),
+        timezone=submission.seat.course.outline.timezone,
+    )
+
+
+def verdict_of(submission: Submission, poll_url: str) -> Verdict:
+    is_being_graded = submission.state is State.PENDING and submission.result is None
+    return Verdict(submission.answer, submission.result, poll_url if is_being_graded else None)
+
+
+def _past(history: History, shown: int | None = None) -> tuple[PastSubmission, ...]:
+    return tuple(
+        PastSubmission(
+            _url(each), each.received_at, Verdict(each.answer, each.result), each.id == shown
+        )
+        for each in history.submissions
+    )
+
+
+def _url(submission: Submission) -> str:
+    return url_for("submissions.show", submission_id=submission.id)

@@ -1,0 +1,125 @@
+"""The block that holds one question. A page may draw several, each with `question_block(q)`."""
+
+import hashlib
+import json
+import secrets
+from dataclasses import dataclass
+from datetime import datetime
+from fractions import Fraction
+
+from flask import Flask, render_template, request
+from markupsafe import Markup, escape
+
+from ardoise_graders.items.version import ASSET_PREFIX, Variant, Version
+from ardoise_graders.kinds.base import Answer, Question
+from ardoise_graders.kinds.disguise import Disguise
+from ardoise_graders.messages import Message, Prose
+from ardoise_graders.results import Result, Run, Status
+
+
+@dataclass(frozen=True)
+class Verdict:
+    answer: Answer
+    result: Result | None
+    """None while it is being graded, and while it is withheld."""
+    poll_url: str | None = None
+    """Set while it is being graded."""
+
+    @classmethod
+    def unreadable(cls, answer: Answer, message: Message) -> "Verdict":
+        return cls(answer, Result(status=Status.INVALID, message=message))
+
+    @property
+    def score(self) -> float | None:
+        return self.result.score if self.result else None
+
+    @property
+    def state(self) -> str:
+        if self.result and self.result.status is Status.INVALID:
+            return "unread"
+        return state_of(self.score)
+
+
+@dataclass(frozen=True)
+class PastSubmission:
+    url: str
+    received_at: datetime
+    verdict: Verdict
+    is_shown: bool = False
+
+
+@dataclass(frozen=True)
+class Help:
+    hints: tuple[Prose, ...] = ()
+    hints_left: int = 0
+    solution: Prose | None = None
+    offers_solution: bool = False
+    offers_variant: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class QuestionBlock:
+    version: Version
+    variant: Variant
+    disguise: Disguise
+    assets_url: str
+    answer: Answer = None
+    readonly: bool = False
+    url: str | None = None
+    """Where its form posts. Without one, it has no form."""
+    shown: str = ""
+    """Tells, when the form comes back, which variant it was for."""
+    keeps_drafts: bool = False
+    attempts_left: int | None = None
+    refusal: str = ""
+    help: Help = Help()
+    verdict: Verdict | None = None
+    run: Run | None = None
+    expression: str = ""
+    history: tuple[PastSubmission, ...] = ()
+    timezone: str = "UTC"
+
+    @property
+    def question(self) -> Question:
+        return self.variant.question
+
+    @property
+    def field(self) -> str:
+        return field_name(self.disguise)
+
+    @property
+    def stamp(self) -> str:
+        return answer_stamp(self.answer)
+
+
+def init_app(app: Flask) -> None:
+    app.jinja_env.globals.update(question_block=question_block, state_of=state_of)
+
+
+def question_block(q: QuestionBlock, heading: int | None = None) -> Markup:
+    """With a `heading` level, it is framed and titled, to sit among other content."""
+    # Makes a form that is sent twice count once.
+    key = secrets.token_urlsafe(16)
+    html = render_template("question/block.html", q=q, heading=heading, key=key)
+    # A student's text cannot match: its quotes have been escaped.
+    return Markup(html.replace(f'="{ASSET_PREFIX}', f'="{escape(q.assets_url)}'))
+
+
+def field_name(disguise: Disguise) -> str:
+    """Particular to a person and an item, so it also names the browser's copy of a draft."""
+    return "q" + disguise.within("field").token("")
+
+
+def answer_stamp(answer: Answer) -> str:
+    return hashlib.sha256(json.dumps(answer).encode()).hexdigest()[:16]
+
+
+def state_of(score: float | Fraction | None) -> str:
+    if score is None:
+        return "waiting"
+    return "right" if score == 1 else "partial" if score else "wrong"
+
+
+def wants_fragment() -> bool:
+    """Whether a question's script is asking, rather than the browser for a whole page."""
+    return "X-Fragment" in request.headers

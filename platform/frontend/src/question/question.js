@@ -1,0 +1,128 @@
+import { enhance } from "../enhance.js";
+import { Draft } from "./draft.js";
+import { Trouble, ask } from "./server.js";
+
+const FIRST_POLL_MS = 300;
+const LONGEST_POLL_MS = 5000;
+
+// What each action may change on the page. The answer's inputs are otherwise left alone.
+const JUDGED = ["run", "verdict", "attempts", "help", "history"];
+const REGIONS = {
+  save: [],
+  run: ["run"],
+  call: ["run"],
+  hint: ["help"],
+  solution: ["help", "attempts"],
+  submit: JUDGED,
+  restore: ["answer"],
+  variant: ["statement", "answer", ...JUDGED],
+};
+
+/** Sends a question's form without a page load, and swaps in the parts that come back. */
+export class Question {
+  #queue = Promise.resolve();
+  #pollTimer;
+
+  constructor(element) {
+    this.element = element;
+    this.field = element.dataset.field;
+    this.form = element.querySelector("form[data-live]");
+    if (!this.form) return;
+    this.draft = element.querySelector(".draft-state") && new Draft(this);
+    this.form.addEventListener("submit", (event) => this.submitted(event));
+    // The key lasts as long as the answer does, so a double click or a retry counts once.
+    this.form.addEventListener("input", () => (this.form.elements.key.value = crypto.getRandomValues(new Uint32Array(4)).join("-")));
+    element.querySelector("[data-reload]").addEventListener("click", () => location.reload());
+  }
+
+  start() {
+    this.draft?.recover();
+    this.poll(FIRST_POLL_MS);
+    this.element.dataset.ready = "";
+  }
+
+  submitted(event) {
+    event.preventDefault();
+    const { name, value } = event.submitter ?? { name: "do", value: "submit" };
+    const action = name === "load" ? "call" : value;
+    if (name === "load") this.form.elements.expression.value = value;
+    // The second click of a double click would otherwise reveal a second hint.
+    if (this.element.getAttribute("aria-busy")) return;
+    this.element.setAttribute("aria-busy", "true");
+    this.inTurn(() => this.act(action)).then(() => this.element.removeAttribute("aria-busy"));
+  }
+
+  async act(action) {
+    await this.post(action);
+    const news = this.element.querySelector(`[data-news~="${action}"]`);
+    if (news) this.present(news);
+    if (["run", "call", "submit"].includes(action)) this.element.dispatchEvent(new Event("ardoise:judged"));
+    if (action === "submit") this.poll(FIRST_POLL_MS);
+  }
+
+  /** One request at a time, so that an older draft never lands after a newer one. */
+  inTurn(task) {
+    this.#queue = this.#queue.then(task).catch((trouble) => {
+      if (!(trouble instanceof Trouble)) return reportError(trouble);
+      this.notify(trouble);
+      this.draft?.failed(trouble);
+    });
+    return this.#queue;
+  }
+
+  async post(action, { answer, keepalive } = {}) {
+    const fields = [...new FormData(this.form)];
+    const isAnswer = ([name]) => name.startsWith(this.field);
+    answer ??= fields.filter(isAnswer);
+    const others = fields.filter((field) => !isAnswer(field));
+    const { markup, stamp } = await ask(this.form.action, [...others, ...answer, ["do", action]], { keepalive });
+    this.notify(null);
+    await this.swap(markup, REGIONS[action]);
+    this.draft?.acknowledged(REGIONS[action].includes("answer") ? this.draft.answer() : answer, stamp);
+  }
+
+  async swap(markup, names) {
+    const fresh = names.flatMap((name) => {
+      const [old, region] = [this.element, markup].map((root) => root.querySelector(`[data-region="${name}"]`));
+      if (!old || !region) return [];
+      if (old.querySelector("details.history[open]")) region.querySelector("details.history").open = true;
+      old.replaceWith(region);
+      return [region];
+    });
+    const [submit, now] = [this.element, markup].map((root) => root.querySelector("[data-action=submit]"));
+    if (submit && now) submit.disabled = now.disabled;
+    await Promise.all(fresh.map(enhance));
+  }
+
+  present(news) {
+    // A button that was swapped out took the focus with it.
+    if (document.activeElement === document.body) news.focus({ preventScroll: true });
+    else this.element.querySelector("[data-announcer]").textContent = (news.querySelector("header") ?? news).innerText;
+    const room = innerHeight - news.getBoundingClientRect().top;
+    if (room < 160 || room > innerHeight) (news.querySelector(".part") ?? news).scrollIntoView({ block: "nearest" });
+  }
+
+  poll(delay) {
+    clearTimeout(this.#pollTimer);
+    const url = this.element.querySelector("[data-poll]")?.dataset.poll;
+    if (!url || !this.form) return;
+    const again = () => this.poll(Math.min(delay * 1.5, LONGEST_POLL_MS));
+    this.#pollTimer = setTimeout(() => this.inTurn(() => this.collect(url)).then(again), delay);
+  }
+
+  async collect(url) {
+    const { markup } = await ask(url);
+    this.notify(null);
+    if (markup.querySelector("[data-poll]")) return;
+    await this.swap(markup, JUDGED);
+    this.element.querySelector("[data-announcer]").textContent = this.element.querySelector(".verdict header")?.innerText ?? "";
+    this.element.dispatchEvent(new Event("ardoise:judged"));
+  }
+
+  notify(trouble) {
+    for (const notice of this.element.querySelectorAll("[data-trouble]")) {
+      notice.hidden = notice.dataset.trouble !== trouble?.notice;
+      if (!notice.hidden && trouble.detail) notice.textContent = trouble.detail;
+    }
+  }
+}
