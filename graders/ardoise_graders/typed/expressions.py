@@ -15,6 +15,8 @@ from ardoise_graders.typed.spelling import without_unit
 if TYPE_CHECKING:
     from lark import Lark
 
+    from ardoise_graders.typed.evaluation import Term
+
 _WORD = re.compile(r"\\?[^\W\d_]+")
 _KNOWN_WORDS = re.compile(r"π?(?:e|E|exp|ln)?|\\frac")
 
@@ -49,7 +51,7 @@ def read_expression(text: str, language: Language) -> Real:
         raise Unreadable(_unexpected(error.char)) from None
     except UnexpectedToken as error:
         raise Unreadable(_unexpected(str(error.token))) from None
-    return cast(Real, getattr(term, "value"))  # noqa: B009 - lark declares a tree here.
+    return cast("Term", term).value
 
 
 @cache

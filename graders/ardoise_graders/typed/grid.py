@@ -6,7 +6,6 @@ from contextlib import suppress
 
 from ardoise_graders.kinds.base import Answer, Unreadable
 from ardoise_graders.typed.notation import Notation
-from ardoise_graders.typed.writing import write_rows
 
 
 def text_in_form(notation: Notation, form: Mapping[str, str], field: str) -> str:
@@ -18,7 +17,7 @@ def text_in_form(notation: Notation, form: Mapping[str, str], field: str) -> str
         return ""
     if not any(boxes[1:]) and _is_whole_array(notation, boxes[0]):
         return boxes[0]
-    return write_rows(notation.rows([_without_separators(box) for box in boxes]))
+    return notation.join([_without_separators(box) for box in boxes])
 
 
 def _is_whole_array(notation: Notation, text: str) -> bool:
@@ -40,11 +39,9 @@ def boxes_of(notation: Notation, answer: Answer) -> list[str]:
         text = ""
     if not notation.shape:
         return [text]
-    rows = [line[1:-1].split(" ; ") for line in text.split("\n")]
-    if [len(row) for row in rows] == [notation.width] * notation.height and (
-        write_rows(rows) == text
-    ):
-        return [box for row in rows for box in row]
+    boxes = [box for line in text.split("\n") for box in line[1:-1].split(" ; ")]
+    if len(boxes) == notation.size and notation.join(boxes) == text:
+        return boxes
     try:
         return [entry.text for entry in notation.entries(text)]
     except Unreadable:

@@ -15,6 +15,7 @@ def entry_splits(text: str) -> Iterator[list[str]]:
     shape = outline(text)
     if ";" in shape:
         yield split(text, ";")
+        yield split(text.removesuffix(";"), ";")
     elif re.search(r",\s", shape):
         yield split(text.removesuffix(","), r",\s")
     elif "\n" in shape or "\t" in shape:

@@ -16,7 +16,7 @@ from ardoise_graders.typed.arrays import ArrayReader, Entry
 from ardoise_graders.typed.brackets import groups
 from ardoise_graders.typed.expressions import read_quantity, too_long
 from ardoise_graders.typed.spelling import respell, without_label, without_unit
-from ardoise_graders.typed.writing import write_number, write_rows
+from ardoise_graders.typed.writing import write_number
 
 Values = tuple[Number, ...]
 """The entries row by row. A number has one."""
@@ -97,4 +97,9 @@ class Notation(Frozen):
     def write(self, values: Values, digits: int | None = None) -> str:
         sign = " %" if self.unit == "%" else ""
         texts = [write_number(value, self.language, digits) + sign for value in values]
-        return write_rows(self.rows(texts)) if self.shape else texts[0]
+        return self.join(texts) if self.shape else texts[0]
+
+    def join(self, texts: Sequence[str]) -> str:
+        """One line a row. A lone column takes one line, since `(0,8)` could be two entries."""
+        rows = self.rows(texts) if self.width > 1 else [texts]
+        return "\n".join(f"({' ; '.join(row)})" for row in rows)

@@ -1,6 +1,4 @@
-"""Numbers and arrays as text that reads back the same."""
-
-from collections.abc import Sequence
+"""A number as text that reads back the same."""
 
 from ardoise_graders.translations import Language
 from ardoise_graders.typed.arithmetic import Number
@@ -10,7 +8,3 @@ def write_number(number: Number, language: Language, digits: int | None = None) 
     """In full, or with a float rounded to so many significant digits."""
     text = f"{number:.{digits}g}" if digits and isinstance(number, float) else repr(number)
     return text.replace(".", ",") if language == "fr" else text
-
-
-def write_rows(rows: Sequence[Sequence[str]]) -> str:
-    return "\n".join(f"({' ; '.join(row)})" for row in rows)
