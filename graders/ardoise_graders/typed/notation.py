@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
-from pydantic import JsonValue
+from pydantic import AfterValidator, Field, JsonValue, PositiveInt
 
 from ardoise_graders.frozen import Frozen
 from ardoise_graders.kinds.base import Answer, Unreadable
@@ -24,11 +24,17 @@ Values = tuple[Number, ...]
 T = TypeVar("T")
 
 
+def _few(shape: tuple[int, ...]) -> tuple[int, ...]:
+    if math.prod(shape) > limits.ENTRIES:
+        raise ValueError("too many entries")
+    return shape
+
+
 class Notation(Frozen):
     language: Language
-    shape: tuple[int, ...] = ()
+    shape: Annotated[tuple[PositiveInt, ...], Field(max_length=2), AfterValidator(_few)] = ()
     """Empty for a number, the length of a vector, or the rows and columns of a matrix."""
-    unit: str = ""
+    unit: Annotated[str, Field(max_length=limits.UNIT_LENGTH)] = ""
 
     @property
     def height(self) -> int:

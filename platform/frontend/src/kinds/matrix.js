@@ -1,0 +1,1 @@
+export { enhanceGrid as default } from "../typed/grid.js";
