@@ -9,7 +9,7 @@ NODE_MODULES := $(FRONTEND)/node_modules/.package-lock.json
 .PHONY: demo test lint bundle
 
 demo: $(VENV)/.installed $(BUNDLE)
-	$(BIN)/ardoise demo
+	$(BIN)/ardoise demo --data .demo
 
 test: $(VENV)/.installed-dev $(BUNDLE)
 	$(BIN)/pytest -n auto --dist loadfile tests exercises

@@ -32,8 +32,8 @@ def next_address(default: str | None = None) -> str:
     return wanted if _LOCAL.fullmatch(wanted) else default or f"{request.script_root}/"
 
 
-def item_url(place: Place, **query: str | None) -> str:
-    return url_for("assignments.item", **asdict(place) | query)
+def item_url(place: Place, *, back: str | None = None) -> str:
+    return url_for("assignments.item", **asdict(place), next=back)
 
 
 def assets_url(place: Place, version_id: str) -> str:

@@ -24,7 +24,7 @@ def desk_block(desk: Desk, history: History, *, back: str | None = None) -> Ques
         assets_url=assets_url(place, desk.version.id),
         answer=desk.draft,
         readonly=is_closed,
-        url=item_url(place, next=back),
+        url=item_url(place, back=back),
         shown=desk.stamp,
         keeps_drafts=True,
         attempts_left=desk.attempts_left,

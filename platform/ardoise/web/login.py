@@ -43,7 +43,7 @@ def start_session(account: Account) -> None:
 
 def _load(key: str) -> Visitor | None:
     account = account_for_session(current_site(), key)
-    return account and Visitor(account, key)
+    return Visitor(account, key) if account else None
 
 
 def _ask_to_log_in(_error: Exception) -> ResponseReturnValue:

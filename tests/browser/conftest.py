@@ -1,0 +1,188 @@
+"""A real `ardoise serve`, and a real Chromium in which any fault of a page fails the test."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import uuid
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from ardoise.accounts.passwords import set_password
+from ardoise.accounts.people import members_of
+from ardoise.accounts.roster.importing import import_people
+from ardoise.accounts.roster.listing import Person
+from ardoise.catalog.publishing import publish_folder
+from ardoise.models import Role
+from ardoise.site import open_site
+
+ARDOISE = Path(sys.executable).with_name("ardoise")
+AXE = Path(__file__).parents[2] / "platform/frontend/node_modules/axe-core/axe.min.js"
+WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+PASSWORD = "a sample password"
+PATIENCE_MS = 20_000
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def new_page(browser):
+    """Opens a page in a browser of its own. It takes the options of a Playwright context."""
+    contexts, faults = [], []
+
+    def on_console(message):
+        # Refusals and lost connections are logged too, and are what some tests are about.
+        if message.type == "error" and not message.text.startswith("Failed to load resource"):
+            faults.append(message.text)
+
+    def on_request(request):
+        if not request.url.startswith(("http://127.0.0.1:", "data:", "blob:")):
+            faults.append(f"Loaded from another host: {request.url}")
+
+    def open_page(**options):
+        defaults = {"locale": "fr-FR", "viewport": {"width": 1440, "height": 900}}
+        context = browser.new_context(**defaults | options)
+        contexts.append(context)
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("console", on_console)
+        context.on("request", on_request)
+        context.on("weberror", lambda error: faults.append(str(error.error)))
+        return context.new_page()
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
+
+
+@pytest.fixture(scope="session")
+def violations():
+    """What axe-core holds against a page, under WCAG 2.2 AA."""
+
+    def check(page):
+        page.evaluate(AXE.read_text(encoding="utf-8"))
+        report = page.evaluate("tags => axe.run({runOnly: tags})", WCAG_22_AA)
+        return [(rule["id"], n["html"]) for rule in report["violations"] for n in rule["nodes"]]
+
+    return check
+
+
+@pytest.fixture(scope="session")
+def serving():
+    """Runs a command of ours that serves, on a free port, and yields its address."""
+
+    @contextmanager
+    def serve(*arguments):
+        command = [ARDOISE, *arguments, "--port", "0"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+            try:
+                address = re.search(r"http://[\d.:]+", process.stdout.readline())
+                assert address, "the server did not start"
+                yield address[0]
+            finally:
+                process.terminate()
+
+    return serve
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+    data: Path
+
+    def command(self, *arguments):
+        command = [ARDOISE, *arguments, "--data", self.data]
+        return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+@pytest.fixture(scope="session")
+def server(browser, serving, tmp_path_factory):
+    data = tmp_path_factory.mktemp("data")
+    with serving("serve", "--data", data) as url:
+        yield Server(url, data)
+
+
+@dataclass(frozen=True)
+class Classroom:
+    """A published course, with a student and a teacher who are in no other."""
+
+    server: Server
+    folder: Path
+
+    @property
+    def id(self):
+        return self.folder.name
+
+    def item_url(self, item, assignment="practice"):
+        return f"{self.server.url}/courses/{self.id}/assignments/{assignment}/items/{quote(item)}"
+
+    def log_in(self, page, role="student"):
+        if "/login" not in page.url:
+            page.goto(f"{self.server.url}/login")
+        self.fill_login(page, role)
+        page.wait_for_url(lambda url: "/login" not in url)
+
+    def fill_login(self, page, role="student"):
+        page.fill("#login", f"{role}-{self.id}")
+        page.fill("#password", PASSWORD)
+        page.press("#password", "Enter")
+
+    def open(self, page, item, assignment="practice"):
+        """Logs the student in if need be, and waits for the item's scripts."""
+        page.goto(self.item_url(item, assignment))
+        if "/login" in page.url:
+            self.log_in(page)
+        page.wait_for_selector(".question[data-ready]")
+
+
+@pytest.fixture(scope="session")
+def classroom(server, sandbox, tmp_path_factory):
+    """Publishes a new course, from a folder or from texts by file name."""
+
+    def make(files):
+        folder = tmp_path_factory.mktemp("courses") / f"c{uuid.uuid4().hex[:8]}"
+        if isinstance(files, Path):
+            shutil.copytree(files, folder)
+        else:
+            folder.mkdir()
+            for name, text in files.items():
+                (folder / name).write_text(text, encoding="utf-8")
+        with open_site(server.data, sandbox) as site:
+            publish_folder(site, folder, course_id=folder.name, has_consent=True)
+            enrol(site, folder.name)
+        return Classroom(server, folder)
+
+    return make
+
+
+def enrol(site, course_id):
+    roles = (Role.STUDENT, Role.TEACHER)
+    people = [Person(0, f"{role}-{course_id}", f"Sample {role}", role=role) for role in roles]
+    import_people(site, course_id, people, has_consent=True)
+    with site.database.reading() as session:
+        members = members_of(session, course_id)
+    for member in members:
+        set_password(site, member.account, PASSWORD)
