@@ -53,7 +53,7 @@ class State(StrEnum):
 
 def enter_course(site: Site, session: Session, viewer: Account, course_id: str) -> Seat:
     course = site.library.course(session, course_id)
-    member = course and find_member(session, course.id, viewer.id)
+    member = find_member(session, course.id, viewer.id) if course else None
     if course is None or member is None:
         raise NotFound
     return Seat(course, member)

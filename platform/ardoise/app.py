@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from flask import Flask
 from werkzeug import exceptions
 
-from ardoise import web
+from ardoise import api, web
 from ardoise.current import attach_site
 from ardoise.errors import Forbidden, NotFound
 from ardoise.site import Site
@@ -29,4 +29,5 @@ def create_app(site: Site, config: Mapping[str, object] | None = None) -> Flask:
         Forbidden, lambda _: app.handle_http_exception(exceptions.Forbidden())
     )
     web.init_app(app)
+    api.init_app(app)
     return app

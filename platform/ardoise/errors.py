@@ -1,5 +1,6 @@
 """Why a request is turned down. Pages, the API and commands each word these in their own way."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 
 
@@ -30,3 +31,10 @@ class Refused(Forbidden):
 
 class CannotProceed(Exception):
     """For whoever runs a command: the cause, then the remedy, in English."""
+
+
+class NeedsConsent(CannotProceed):
+    def __init__(self, effects: Sequence[str]) -> None:
+        self.effects = tuple(effects)
+        listed = "".join(f"\n- {effect}" for effect in effects)
+        super().__init__(f"Nothing was changed. Run it again with --yes to accept this:{listed}")

@@ -1,5 +1,6 @@
 """Who someone is, on the server and in a class."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
 
@@ -8,6 +9,12 @@ from sqlalchemy.orm import Session
 
 from ardoise.models import AccountRow, EnrolmentRow, Role
 from ardoise_graders.messages import storable
+
+MAX_FIELD_LENGTH = 254
+"""Of a login, name, student number or group."""
+
+# Control characters, direction marks and zero-width spaces. Joiners are part of some names.
+_UNSEEN = re.compile("[\x01-\x08\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 
 
 @dataclass(frozen=True)
@@ -38,9 +45,23 @@ class Member:
         return self.role is not Role.STUDENT
 
 
+def normal_text(typed: str) -> str:
+    """On one line, with single spaces, and without what a paste brings along unseen."""
+    visible = _UNSEEN.sub("", unicodedata.normalize("NFC", storable(typed)))
+    return " ".join(visible.split())
+
+
 def normal_login(typed: str) -> str:
     """Logins ignore case and surrounding spaces, as e-mail addresses do."""
-    return unicodedata.normalize("NFC", storable(typed)).strip().lower()
+    return normal_text(typed).lower()
+
+
+def login_problem(login: str) -> str | None:
+    if 0 < len(login) <= MAX_FIELD_LENGTH and " " not in login:
+        return None
+    return (
+        f"{login[:60]!r} cannot be a login. Use 1 to {MAX_FIELD_LENGTH} characters, and no space."
+    )
 
 
 def find_account(session: Session, login: str) -> AccountRow | None:

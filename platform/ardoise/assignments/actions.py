@@ -4,8 +4,6 @@ import secrets
 from collections.abc import Callable
 from datetime import datetime
 
-from ardoise_graders.kinds.code import CodeQuestion
-
 from ardoise import access
 from ardoise.accounts.people import Account
 from ardoise.assignments.desk import Desk, lay_desk, open_item
@@ -17,6 +15,7 @@ from ardoise.models import WorkRow
 from ardoise.site import Site
 from ardoise.submissions.answers import pack, unpack
 from ardoise_graders.kinds.base import Answer
+from ardoise_graders.kinds.code import CodeQuestion
 from ardoise_graders.messages import storable
 from ardoise_graders.results import Run
 

@@ -11,8 +11,6 @@ from ardoise.catalog.course import Course, Item
 from ardoise_graders.items.course import Assignment
 from ardoise_graders.results import Status
 
-DECIMALS = 2
-
 
 @dataclass(frozen=True)
 class Fact:
@@ -111,8 +109,8 @@ def item_mark(item: Item, facts: Sequence[Fact], *, is_withheld: bool = False) -
 
 
 def rounded(points: Fraction) -> Decimal:
-    """Half up, and with no trailing zero."""
-    return Decimal(math.floor(points * 10**DECIMALS + Fraction(1, 2))) / 10**DECIMALS
+    """To the hundredth, half up, and with no trailing zero."""
+    return Decimal(math.floor(points * 100 + Fraction(1, 2))) / 100
 
 
 def _rounded_sum(marks: Iterable[ItemMark]) -> Decimal | None:

@@ -9,6 +9,9 @@ from pathlib import Path
 
 from ardoise.errors import CannotProceed
 
+DEMO_MARK = "this-is-a-demo"
+"""A file that tells the demo's folder from a real one."""
+
 _KEY_BYTES = 32
 
 
@@ -34,7 +37,7 @@ class DataFolder:
         with suppress(FileExistsError):
             self.database_file.touch(mode=0o600, exist_ok=False)
         # A folder that also holds other things, such as /tmp, is not ours to close.
-        ours = (self._key_file.name, self.database_file.name)
+        ours = (self._key_file.name, self.database_file.name, DEMO_MARK)
         is_all_ours = all(entry.name.startswith(ours) for entry in self.path.iterdir())
         if is_all_ours and self.path.stat().st_uid == os.getuid():
             self.path.chmod(0o700)

@@ -1,0 +1,150 @@
+"""A file's bytes as rows of text."""
+
+import csv
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import openpyxl
+
+from ardoise.accounts.people import normal_text
+from ardoise.errors import CannotProceed
+from ardoise.spreadsheet import rearm
+
+MAX_FILE_BYTES = 20_000_000
+MAX_UNZIPPED_BYTES = 200_000_000
+MAX_ROWS = 100_000
+MAX_COLUMNS = 2_000
+
+_SEPARATORS = ",;\t|"
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_TEXT_FORMULA = re.compile(r'="([^"]*)"')
+
+
+class BadRoster(CannotProceed):
+    """The list cannot be understood, so nobody is enrolled."""
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    cells: tuple[str, ...]
+    """Without the empty ones at the end."""
+
+
+@dataclass(frozen=True)
+class Table:
+    lines: tuple[Line, ...]
+    """Those that hold something."""
+    sheet: str | None = None
+    fault: str | None = None
+    """Why the text cannot be read to its end with this separator."""
+
+
+def read_tables(content: bytes, file_name: str, encoding: str | None = None) -> list[Table]:
+    """Each sheet of a workbook, or a text as each separator cuts it."""
+    if len(content) > MAX_FILE_BYTES:
+        raise BadRoster(f"A class list takes at most {MAX_FILE_BYTES // 10**6} MB.")
+    if file_name.lower().endswith(".xlsx"):
+        return _read_workbook(content)
+    if content.startswith(_WORKBOOK_SIGNATURES):
+        raise BadRoster(
+            "This is a workbook, not a text file. Save it as CSV, or as a workbook named .xlsx."
+        )
+    text = _decode(content, encoding)
+    return [_split(text, separator) for separator in _SEPARATORS]
+
+
+def _decode(content: bytes, encoding: str | None) -> str:
+    not_text = BadRoster(
+        f"The file is not {encoding or 'UTF-8'} text. Name its encoding with --encoding: "
+        "cp1252 for Excel's CSV in Western Europe, utf-16 for its Unicode text."
+    )
+    try:
+        text = content.decode(encoding or "utf-8")
+    except UnicodeError as error:
+        raise not_text from error
+    except LookupError as error:
+        raise BadRoster(f"--encoding does not know {encoding!r}. Try cp1252.") from error
+    if "\0" in text:
+        raise not_text
+    return text
+
+
+def _split(text: str, separator: str) -> Table:
+    source = io.StringIO(text.removeprefix("\ufeff"), newline="").readlines()
+    reader = csv.reader(source, delimiter=separator, skipinitialspace=True)
+    rows, start, fault = [], 1, None
+    try:
+        for cells in islice(reader, MAX_ROWS + 1):
+            # A quote left open would swallow the people that follow.
+            if reader.line_num > start:
+                _check_quotes(source[start - 1 : reader.line_num], separator)
+            rows.append((start, cells))
+            start = reader.line_num + 1
+    except csv.Error:
+        fault = f'Line {start}: a quotation mark (") opens and never closes.'
+    return Table(_lines(rows), fault=fault)
+
+
+def _check_quotes(lines: list[str], separator: str) -> None:
+    list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
+
+
+def _read_workbook(content: bytes) -> list[Table]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > MAX_UNZIPPED_BYTES:
+                raise BadRoster("This workbook is too large. Save the class list alone, as CSV.")
+        # openpyxl warns of styles and extensions that it drops, none of which we read.
+        with warnings.catch_warnings(action="ignore"):
+            workbook = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+            sheets = [each for each in workbook.worksheets if each.sheet_state == "visible"]
+            return [Table(_lines(_sheet_rows(sheet)), sheet.title) for sheet in sheets]
+    except BadRoster:
+        raise
+    except Exception as error:
+        # A damaged workbook fails in zip, XML or openpyxl, with no common error.
+        raise BadRoster("This is not a readable .xlsx workbook. Save it again.") from error
+
+
+def _sheet_rows(sheet: Any) -> Iterator[tuple[int, list[str]]]:
+    # Some programs declare a wrong size, which would cut the list short.
+    sheet.reset_dimensions()
+    for number, row in enumerate(sheet.iter_rows(), start=1):
+        if any(cell.value is not None for cell in row):
+            yield number, [_cell_text(cell) for cell in row[:MAX_COLUMNS]]
+
+
+def _cell_text(cell: Any) -> str:
+    value = cell.value
+    if isinstance(value, int | float) and value == int(value):
+        # A format such as 00000000 is how a numeric cell shows its leading zeros.
+        zeros = re.fullmatch("0+", cell.number_format or "")
+        return str(int(value)).zfill(zeros.end() if zeros else 0)
+    return "" if value is None else str(value)
+
+
+def _lines(rows: Iterable[tuple[int, list[str]]]) -> tuple[Line, ...]:
+    lines = []
+    for count, (number, row) in enumerate(rows, start=1):
+        if count > MAX_ROWS:
+            raise BadRoster(f"A class list takes at most {MAX_ROWS} rows.")
+        cells = [_plain(cell) for cell in row[:MAX_COLUMNS]]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            lines.append(Line(number, tuple(cells)))
+    return tuple(lines)
+
+
+def _plain(cell: str) -> str:
+    # Exports write ="00123" to keep zeros from Excel.
+    text = normal_text(cell)
+    formula = _TEXT_FORMULA.fullmatch(text)
+    return formula[1] if formula else rearm(text)

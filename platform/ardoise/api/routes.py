@@ -1,0 +1,119 @@
+"""The routes under /api/v1."""
+
+import json
+from collections.abc import Callable
+from decimal import Decimal
+from functools import wraps
+
+from flask import Blueprint, Response, request, url_for
+from flask.typing import ResponseReturnValue
+from pydantic import JsonValue
+from werkzeug import exceptions
+from werkzeug.datastructures import WWWAuthenticate
+
+from ardoise.access import State
+from ardoise.accounts.people import Account
+from ardoise.accounts.tokens import account_for_token
+from ardoise.api.errors import error_reply
+from ardoise.catalog.course import Place
+from ardoise.catalog.courses import open_course
+from ardoise.current import current_site
+from ardoise.gradebook.grid import Row, visible_grid
+from ardoise.submissions.submitting import submit
+from ardoise.submissions.viewing import Submission, view_submission
+from ardoise_graders.kinds.base import Answer, Unreadable
+from ardoise_graders.results import Result, Status, verdict
+
+blueprint = Blueprint("api", __name__, url_prefix="/api/v1")
+
+View = Callable[..., ResponseReturnValue]
+
+
+def _with_token(view: View) -> View:
+    """Gives the view its caller, and keeps its errors from the pages' handlers."""
+
+    @wraps(view)
+    def guarded(**arguments: object) -> ResponseReturnValue:
+        try:
+            return view(_caller(), **arguments)
+        except Exception as error:
+            return error_reply(error)
+
+    return guarded
+
+
+@blueprint.post("/courses/<course_id>/assignments/<assignment_id>/exercises/<item_id>/submissions")
+@_with_token
+def post_submission(
+    caller: Account, course_id: str, assignment_id: str, item_id: str
+) -> ResponseReturnValue:
+    site, place = current_site(), Place(course_id, assignment_id, item_id)
+    key = request.headers.get("Idempotency-Key")
+    try:
+        submission = submit(site, caller, place, _posted_answer(), idempotency_key=key)
+    except Unreadable as unreadable:
+        language = open_course(site, caller, course_id).course.outline.language
+        return verdict(Result(status=Status.INVALID, message=unreadable.message), language), 422
+    status = 422 if submission.state is State.INVALID else 201
+    address = url_for(".get_submission", submission_id=submission.id)
+    return _verdict(submission), status, {"Location": address}
+
+
+@blueprint.get("/submissions/<int:submission_id>")
+@_with_token
+def get_submission(caller: Account, submission_id: int) -> ResponseReturnValue:
+    submission = view_submission(current_site(), caller, submission_id)
+    return {**_verdict(submission), "answer": submission.answer}
+
+
+@blueprint.get("/courses/<course_id>/grades")
+@_with_token
+def get_grades(caller: Account, course_id: str) -> ResponseReturnValue:
+    grid = visible_grid(current_site(), caller, course_id)
+    return {"students": [_student(row) for row in grid.rows]}
+
+
+@blueprint.after_app_request
+def _routing_errors_as_json(response: Response) -> Response:
+    # A request that matches no route belongs to no blueprint, so the pages have answered it.
+    error = request.routing_exception
+    is_ours = request.path.startswith(f"{blueprint.url_prefix}/")
+    return error_reply(error) if error and is_ours and response.status_code >= 400 else response
+
+
+def _caller() -> Account:
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() == "bearer" and (account := account_for_token(current_site(), token.strip())):
+        return account
+    raise exceptions.Unauthorized(
+        "Send the header `Authorization: Bearer TOKEN`, with a token from `ardoise token`.",
+        www_authenticate=WWWAuthenticate("Bearer"),
+    )
+
+
+def _posted_answer() -> Answer:
+    try:
+        answer: Answer = json.loads(request.get_data())["answer"]
+    except (ValueError, RecursionError, KeyError, TypeError) as error:
+        raise exceptions.BadRequest('Send a JSON object, such as {"answer": "15"}.') from error
+    return answer
+
+
+def _verdict(submission: Submission) -> dict[str, JsonValue]:
+    fields: dict[str, JsonValue] = {"id": submission.id, "status": submission.state.value}
+    if submission.result:
+        return fields | verdict(submission.result, submission.version.language)
+    return fields if submission.state is State.RECEIVED else fields | {"score": None, "parts": []}
+
+
+def _student(row: Row) -> JsonValue:
+    return {
+        "login": row.student.account.login,
+        "name": row.student.account.name,
+        "marks": {mark.assignment.id: _number(mark.points) for mark in row.marks.assignments},
+        "total": _number(row.marks.total),
+    }
+
+
+def _number(points: Decimal | None) -> float | None:
+    return None if points is None else float(points)

@@ -1,0 +1,25 @@
+"""An error is a message, never a traceback."""
+
+from sqlalchemy.exc import DBAPIError
+
+from ardoise.errors import CannotProceed
+from ardoise_graders.problems import BrokenFiles
+from ardoise_graders.sandbox.errors import SandboxUnavailable
+
+
+def describe(error: Exception) -> str:
+    match error:
+        case CannotProceed():
+            return str(error)
+        case BrokenFiles():
+            return f"These files need fixing.\n{error}"
+        case SandboxUnavailable():
+            return f"The sandbox cannot run here. {error}"
+        case DBAPIError():
+            return f"The database cannot be used: {error.orig}. Check the data folder and its disk."
+        case OSError() if error.strerror:
+            return f"{error.filename}: {error.strerror}." if error.filename else error.strerror
+    return (
+        f"Ardoise failed unexpectedly ({type(error).__name__}: {error}). "
+        "Set ARDOISE_TRACEBACK=1 to see where, and please report it."
+    )

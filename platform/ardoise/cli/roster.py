@@ -1,0 +1,69 @@
+from pathlib import Path
+
+import click
+
+from ardoise.accounts.activation import CODE_LIFETIME
+from ardoise.accounts.roster.columns import Layout, find_layout
+from ardoise.accounts.roster.importing import Imported, import_people
+from ardoise.accounts.roster.listing import Listing, list_people
+from ardoise.accounts.roster.tables import MAX_FILE_BYTES, BadRoster, read_tables
+from ardoise.cli.storing import data_option, print_utf8, site_in
+from ardoise.errors import CannotProceed
+from ardoise.spreadsheet import to_csv
+
+
+@click.command()
+@click.argument("course")
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--encoding", metavar="NAME", help="Of a text file that is not UTF-8: cp1252, say.")
+@click.option("--yes", is_flag=True, help="Accept changes to people who are already known.")
+@data_option
+def roster(course: str, file: Path, encoding: str | None, yes: bool, data: Path) -> None:
+    """Enrol in COURSE the people of FILE, a CSV or xlsx file.
+
+    Activation codes for those who have no password are printed as CSV.
+    """
+    with file.open("rb") as stream:
+        content = stream.read(MAX_FILE_BYTES + 1)
+    try:
+        layout = find_layout(read_tables(content, file.name, encoding))
+        listing = list_people(layout)
+        with site_in(data) as site:
+            imported = import_people(site, course, listing.people, has_consent=yes)
+    except BadRoster as error:
+        raise CannotProceed(f"Nobody was enrolled from {file}.\n{error}") from error
+    click.echo("\n".join([*_reading(layout, listing), *_outcome(listing, imported)]), err=True)
+    if imported.codes:
+        rows = [(account.login, account.name, code) for account, code in imported.codes]
+        print_utf8(to_csv([("login", "name", "code"), *rows]))
+
+
+def _reading(layout: Layout, listing: Listing) -> list[str]:
+    titles = layout.header.cells
+    used = [f"{field} from {titles[index]!r}" for field, index in layout.columns.items()]
+    unused = [repr(title) for i, title in enumerate(titles) if i not in layout.columns.values()]
+    return [
+        f"Read {', '.join(used)}.",
+        *([f"Left out the columns {', '.join(unused)}."] if unused else []),
+        *(
+            f"Line {line.number} is nobody: {' '.join(line.cells).strip()[:60]}"
+            for line in listing.skipped
+        ),
+    ]
+
+
+def _outcome(listing: Listing, imported: Imported) -> list[str]:
+    steps = imported.steps
+    added = sum(step.member is None for step in steps)
+    changed = sum(bool(step.member and step.changes) for step in steps)
+    lines = [text for step in steps for text in step.overwrites]
+    lines += [
+        f"Line {listed.line} has the name and number of {step.person.login}, who keeps that login."
+        for listed, step in zip(listing.people, steps, strict=True)
+        if listed.login != step.person.login
+    ]
+    lines.append(f"{added} enrolled, {changed} updated, {len(steps) - added - changed} unchanged.")
+    if imported.codes:
+        days = CODE_LIFETIME.days
+        lines.append(f"Hand out these activation codes. Each works once, within {days} days.")
+    return lines

@@ -1,0 +1,47 @@
+"""Options and displays that need no database."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+
+import click
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+LOGGED_EVERY = 50
+
+
+def warn(text: str) -> None:
+    click.echo(f"Warning: {text}", err=True)
+
+
+def _warn_if_set(_context: click.Context, _option: click.Parameter, is_set: bool) -> bool:
+    if is_set:
+        warn("code runs unconfined: it can read, change and send any of your files.")
+    return is_set
+
+
+unconfined_option = click.option(
+    "--unconfined",
+    is_flag=True,
+    callback=_warn_if_set,
+    help="Run code without the kernel's protection: only for your own, on your own machine.",
+)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """Yields `report(done, total)`, which shows on standard error."""
+    console = Console(stderr=True)
+    if not console.is_terminal:
+        yield partial(_log_progress, label)
+        return
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=console, transient=True) as bar:
+        task = bar.add_task(label, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def _log_progress(label: str, done: int, total: int) -> None:
+    if done and done % LOGGED_EVERY == 0:
+        click.echo(f"{label}: {done}/{total}", err=True)

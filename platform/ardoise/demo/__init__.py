@@ -1,0 +1,1 @@
+"""The bundled course with a sample class, in a data folder of its own."""
