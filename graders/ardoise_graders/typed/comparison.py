@@ -6,9 +6,9 @@ from enum import StrEnum
 from fractions import Fraction
 
 from ardoise_graders.messages import Message, say
-from ardoise_graders.typed.arithmetic import exact
+from ardoise_graders.typed.arithmetic import Number, exact
 from ardoise_graders.typed.notation import Values
-from ardoise_graders.typed.precision import Interval, Precision, holds
+from ardoise_graders.typed.precision import Interval, Precision, Rule, holds
 
 HALF_TURN = 180
 
@@ -43,7 +43,7 @@ def count_right(
     if compare is Compare.DIRECTION:
         return len(got) * _has_multiple_in(values, precision.intervals(normalised(target)))
     if compare is Compare.AXIS:
-        return _is_same_axis(values[0], precision.intervals((target[0] % HALF_TURN,))[0])
+        return _is_same_axis(values[0], target[0], precision)
     intervals = precision.intervals(target)
     if compare is Compare.VALUE:
         return sum(map(holds, intervals, values))
@@ -63,7 +63,10 @@ def _count_up_to_sign(values: Sequence[Fraction], intervals: Sequence[Interval])
     return max(sum(map(holds, intervals, (sign * value for value in values))) for sign in (1, -1))
 
 
-def _is_same_axis(angle: Fraction, interval: Interval) -> bool:
+def _is_same_axis(angle: Fraction, target: Number, precision: Precision) -> bool:
+    # Truncating a negative angle moves it the other way.
+    is_negative = angle < 0 and precision.rule is Rule.DECIMALS
+    [interval] = precision.intervals((target % HALF_TURN - HALF_TURN * is_negative,))
     turns = round((angle - sum(interval) / 2) / HALF_TURN)
     return holds(interval, angle - turns * HALF_TURN)
 
