@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import timedelta
 from enum import StrEnum
 
 from pydantic import AwareDatetime
@@ -24,6 +25,8 @@ class Rules(Frozen):
     due: AwareDatetime | None = None
     closes: AwareDatetime | None = None
     attempts: int | None = None
+    duration: timedelta | None = None
+    access_code: str | None = None
 
 
 class Assignment(Frozen):
@@ -31,6 +34,14 @@ class Assignment(Frozen):
     title: str
     rules: Rules
     items: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What an item takes from its course."""
+
+    language: Language = "en"
+    packages: tuple[str, ...] = ()
 
 
 class Outline(Frozen):

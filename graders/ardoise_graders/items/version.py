@@ -43,6 +43,12 @@ class Version(Frozen):
     markdown: str
     python: str | None = None
     assets: Mapping[str, Asset] = {}
+    """By name: a hash of the content, since a file's own name could give a key away."""
+    asset_paths: tuple[str, ...] = ()
+    """Where the assets were read, relative to the item."""
+    packages: tuple[str, ...] = ()
+    pool_size: int = 1
+    """How many variants were asked for. There are fewer if `draw` repeats itself."""
 
     def to_bytes(self) -> bytes:
         packed: bytes = msgpack.packb([FORMAT, self.model_dump()], default=str)

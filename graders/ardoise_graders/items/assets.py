@@ -1,0 +1,75 @@
+"""The images and other files that an item shows."""
+
+import hashlib
+from pathlib import Path, PurePosixPath
+from urllib.parse import unquote, urlsplit
+
+from ardoise_graders.items import limits
+from ardoise_graders.items.folder import Folder, UnusableFile, as_spelt_on_disk
+from ardoise_graders.items.names import composed
+from ardoise_graders.items.version import ASSET_PREFIX, Asset
+
+# A list, so that no link can hand out an item's `.md` or `.py`, or `course.yaml`.
+_MEDIA_TYPES = {
+    ".avif": "image/avif",
+    ".bmp": "image/bmp",
+    ".gif": "image/gif",
+    ".jpeg": "image/jpeg",
+    ".jpg": "image/jpeg",
+    ".png": "image/png",
+    ".svg": "image/svg+xml",
+    ".webp": "image/webp",
+    ".csv": "text/csv",
+    ".json": "application/json",
+    ".pdf": "application/pdf",
+    ".txt": "text/plain",
+    ".html": "text/html",
+    ".js": "text/javascript",
+}
+
+
+class Assets:
+    """Gathers one item's files. Its methods raise `UnusableFile`."""
+
+    def __init__(self, folder: Folder, item: Path) -> None:
+        self._folder, self._beside = folder, item.parent
+        self.names: dict[str, str] = {}
+        """By path, relative to the item."""
+        self.stored: dict[str, Asset] = {}
+
+    def store(self, path: str) -> str:
+        path = composed(path)
+        if path not in self.names:
+            self.names[path] = self._read(path)
+        return self.names[path]
+
+    def relink(self, address: str, is_image: bool) -> str:
+        """The address that stands in compiled HTML for one that an author wrote."""
+        try:
+            parts = urlsplit(address)
+        except ValueError:
+            raise UnusableFile("is not a valid address. Correct it.") from None
+        path = unquote(parts.path)
+        if parts.scheme or parts.netloc:
+            if is_image or parts.scheme in ("data", "file"):
+                raise UnusableFile("is not a file of the course. Save it in the course's folder.")
+            return address
+        if not is_image and _suffix(path) not in _MEDIA_TYPES:
+            return address
+        return ASSET_PREFIX + self.store(path) + (f"#{parts.fragment}" if parts.fragment else "")
+
+    def _read(self, path: str) -> str:
+        content = self._folder.read_bytes(as_spelt_on_disk(self._beside, path), limits.ASSET_BYTES)
+        if _suffix(path) not in _MEDIA_TYPES:
+            raise UnusableFile(f"cannot be shown. Use one of: {', '.join(_MEDIA_TYPES)}.")
+        total = len(content) + sum(len(asset.content) for asset in self.stored.values())
+        if total > limits.ITEM_ASSET_BYTES:
+            limit = limits.ITEM_ASSET_BYTES // 1_000_000
+            raise UnusableFile(f"takes this item's files over {limit} MB. Make them smaller.")
+        name = hashlib.sha256(content).hexdigest()[:24] + _suffix(path)
+        self.stored[name] = Asset(media_type=_MEDIA_TYPES[_suffix(path)], content=content)
+        return name
+
+
+def _suffix(path: str) -> str:
+    return PurePosixPath(path).suffix.lower()

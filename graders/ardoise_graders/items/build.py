@@ -1,0 +1,105 @@
+"""Compiles each file of a folder as far as it goes, without stopping at a broken one."""
+
+import logging
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ardoise_graders.items import limits
+from ardoise_graders.items.course import Settings
+from ardoise_graders.items.folder import COURSE_FILE, Folder
+from ardoise_graders.items.item import ItemCompiler, is_unchanged
+from ardoise_graders.items.names import composed
+from ardoise_graders.items.source import Source
+from ardoise_graders.items.version import Version
+from ardoise_graders.problems import BrokenFiles, Problem
+from ardoise_graders.sandbox.errors import SandboxUnavailable
+from ardoise_graders.sandbox.pool import Sandbox
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Built:
+    item_id: str
+    file: str
+    problems: tuple[Problem, ...] = ()
+    source: Source | None = None
+    version: Version | None = None
+    """None if one of the problems is an error."""
+
+
+@dataclass(frozen=True)
+class Builder:
+    folder: Folder
+    settings: Settings
+    sandbox: Sandbox
+    previous: Mapping[str, Version]
+
+    def build(self, path: Path) -> Built | None:
+        """None if the file is not an item. Raises nothing but `SandboxUnavailable`."""
+        item_id, file, source = composed(path.stem), self.folder.name(path), None
+        try:
+            if (source := Source.read(self.folder, path)) is None:
+                return None
+            # The same text has the same `id`, so most files are recognised without parsing.
+            if not self._is_published(source, item_id):
+                item_id = source.item_id
+                if item_id == source.name or not self._is_published(source, item_id):
+                    return self._compile(source)
+            return Built(item_id, file, (), source, self.previous[item_id])
+        except BrokenFiles as broken:
+            return Built(item_id, file, broken.problems, source)
+        except SandboxUnavailable:
+            raise
+        except Exception as error:
+            return Built(item_id, file, (our_fault(file, error),), source)
+
+    def _is_published(self, source: Source, item_id: str) -> bool:
+        published = self.previous.get(item_id)
+        return published is not None and is_unchanged(source, self.settings, published)
+
+    def _compile(self, source: Source) -> Built:
+        published = self.previous.get(source.item_id)
+        compiler = ItemCompiler(source, self.settings, self.sandbox, published)
+        version = compiler.compile()
+        return Built(version.item_id, source.file, tuple(compiler.problems), source, version)
+
+
+def our_fault(file: str, error: Exception) -> Problem:
+    logger.debug("Failed on %s", file, exc_info=error)
+    cause = f"{type(error).__name__}: {error!s:.300}"
+    return Problem(file, 1, f"Ardoise failed on this item ({cause}). Please report it as a bug.")
+
+
+def survey(folder: Folder) -> tuple[list[Path], list[Problem]]:
+    """The files that may be items, and what is wrong with the folder's layout."""
+    paths = list(folder.walk())
+    candidates = [path for path in paths if path.suffix.lower() == ".md"]
+    if len(candidates) > limits.ITEMS:
+        raise folder.broken(
+            folder.root, f"There are over {limits.ITEMS:,} items. Split the course."
+        )
+    faults = ((path, _misplaced(folder, path)) for path in paths)
+    return candidates, [Problem(folder.name(path), 1, text) for path, text in faults if text]
+
+
+def _misplaced(folder: Folder, path: Path) -> str | None:
+    # Overlooking a course file would put its exams in open practice.
+    if path.name == COURSE_FILE and path.parent != folder.root:
+        return "This is a course inside another folder. Name the course's own folder."
+    if path.name != COURSE_FILE and path.name.lower() in (COURSE_FILE, "course.yml"):
+        return f"Rename this file to {COURSE_FILE}."
+    if path.is_dir() and not folder.holds(path):
+        return "This link leads outside the course's folder. Copy its files in."
+    return None
+
+
+def duplicate_ids(items: Sequence[Built]) -> Iterator[Problem]:
+    first_files: dict[str, str] = {}
+    for item in items:
+        first = first_files.setdefault(item.item_id, item.file)
+        if first != item.file:
+            line = item.source.front_matter.line(["id"]) if item.source and item.version else 1
+            text = f'{first} has the id "{item.item_id}" too. Rename one, or give it another "id".'
+            yield Problem(item.file, line, text)

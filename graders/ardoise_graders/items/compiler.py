@@ -1,0 +1,80 @@
+"""Files in, versions out."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from types import MappingProxyType
+
+from ardoise_graders.items.build import Builder, Built, duplicate_ids, survey
+from ardoise_graders.items.course import CompiledCourse, Outline
+from ardoise_graders.items.course_file import CourseFile
+from ardoise_graders.items.folder import Folder
+from ardoise_graders.items.parallel import in_parallel
+from ardoise_graders.items.version import Version
+from ardoise_graders.problems import BrokenFiles, Problem
+from ardoise_graders.sandbox.pool import Sandbox
+
+Progress = Callable[[int, int], None]
+"""Called with the number of files done, and their total."""
+
+NOT_AN_ITEM = "This is not an item: it must start with front matter, between two lines of ---."
+
+
+def compile_course(
+    folder: Path,
+    sandbox: Sandbox,
+    *,
+    course_id: str | None = None,
+    previous: Mapping[str, Version] = MappingProxyType({}),
+    progress: Progress | None = None,
+) -> CompiledCourse:
+    """Raises `BrokenFiles` with every problem. Versions in `previous` are reused if unchanged."""
+    if not folder.is_dir():
+        raise BrokenFiles([Problem(str(folder), 1, "This is not a folder. Name the course's.")])
+    course_file = CourseFile(Folder(folder.resolve()))
+    paths, problems = survey(course_file.folder)
+    builder = Builder(course_file.folder, course_file.settings, sandbox, previous)
+    items = build_all(builder.build, paths, progress)
+    outline, course_problems = assemble(course_file, items, course_id)
+    problems += [*course_problems, *(problem for item in items for problem in item.problems)]
+    versions = {item.item_id: item.version for item in items if item.version}
+    if len(versions) < len(items) or not all(problem.is_warning for problem in problems):
+        raise BrokenFiles(problems)
+    return CompiledCourse(outline, versions, tuple(sorted(set(problems))))
+
+
+def compile_item(path: Path, sandbox: Sandbox) -> Version:
+    """One file, with the settings of the nearest `course.yaml`. Raises `BrokenFiles`."""
+    course_file = CourseFile(Folder.around(path))
+    folder, path = course_file.folder, path.parent.resolve() / path.name
+    if course_file.problems:
+        raise BrokenFiles(course_file.problems)
+    item = Builder(folder, course_file.settings, sandbox, {}).build(path)
+    if item is None:
+        raise folder.broken(path, NOT_AN_ITEM)
+    if item.version is None:
+        raise BrokenFiles(item.problems)
+    return item.version
+
+
+def build_all(
+    build: Callable[[Path], Built | None], paths: Sequence[Path], progress: Progress | None
+) -> list[Built]:
+    items = []
+    for done, item in enumerate(in_parallel(build, paths), 1):
+        if item:
+            items.append(item)
+        if progress:
+            progress(done, len(paths))
+    return items
+
+
+def assemble(
+    course_file: CourseFile, items: Sequence[Built], course_id: str | None = None
+) -> tuple[Outline, list[Problem]]:
+    """The outline, and the problems that belong to no single item."""
+    outline = course_file.outline([item.item_id for item in items], course_id)
+    problems = [*course_file.problems, *duplicate_ids(items)]
+    if not items:
+        text = "There is no item here. Add a NAME.md with front matter: see `ardoise new`."
+        problems.append(Problem(".", 1, text))
+    return outline, problems

@@ -1,0 +1,158 @@
+"""What a kind is given while it compiles: the `Compiling` protocol, for one variant."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from urllib.parse import unquote
+
+from ardoise_graders.items.assets import Assets
+from ardoise_graders.items.course import Settings
+from ardoise_graders.items.document import Place
+from ardoise_graders.items.folder import UnusableFile
+from ardoise_graders.items.markup import Markup, without_paragraph
+from ardoise_graders.items.placeholders import MARK, Template
+from ardoise_graders.items.pool import Draw
+from ardoise_graders.items.source import Source
+from ardoise_graders.kinds.base import Key, Question
+from ardoise_graders.messages import Prose, storable
+from ardoise_graders.problems import Problem
+from ardoise_graders.sandbox.pool import Sandbox
+from ardoise_graders.translations import Language
+
+STATEMENT = ""
+"""Stands for the text under the front matter, where a key is expected."""
+_SHOWN_LATER = ("hints", "solution", "mistakes", "say", "say_right", "say_wrong")
+
+_Fault = tuple[str, str, bool]
+"""Its text, the excerpt of Markdown that causes it, and whether it is only a warning."""
+
+
+@dataclass
+class Workshop:
+    """What the variants of one item share."""
+
+    source: Source
+    settings: Settings
+    sandbox: Sandbox
+    assets: Assets
+    _templates: dict[tuple[str, bool], tuple[Template, list[_Fault]]] = field(default_factory=dict)
+
+    def template(self, markdown: str, has_placeholders: bool) -> tuple[Template, list[_Fault]]:
+        if (markdown, has_placeholders) not in self._templates:
+            faults: list[_Fault] = []
+            if has_placeholders:
+                template = Template.of(markdown, lambda marked: self._render(marked, faults))
+            else:
+                template = Template(markdown, self._render(markdown, faults))
+            self._templates[markdown, has_placeholders] = template, faults
+        return self._templates[markdown, has_placeholders]
+
+    @cached_property
+    def _markup(self) -> Markup:
+        return Markup()
+
+    def _render(self, markdown: str, faults: list[_Fault]) -> str:
+        def relink(address: str, is_image: bool) -> str | None:
+            if MARK.search(address):
+                faults.append(("An address cannot hold a placeholder. Remove it.", "](", False))
+                return None
+            try:
+                return self.assets.relink(address, is_image)
+            except UnusableFile as error:
+                name = f'The {"image" if is_image else "file"} "{unquote(address):.100}"'
+                faults.append((f"{name} {error}", address, False))
+                return None
+
+        rendered = self._markup.render(markdown, relink)
+        for tag in sorted(rendered.removed_tags):
+            text = f"<{tag}> is not allowed, and is left out. To show it, put it in `backticks`."
+            faults.append((text, f"<{tag}", True))
+        return rendered.html
+
+
+@dataclass(frozen=True)
+class Context:
+    workshop: Workshop
+    draw: Draw
+    previous: Question | None = None
+    place: Place = ()
+    problems: list[Problem] = field(default_factory=list)
+    shown: list[str] = field(default_factory=list)
+    """All that a student reads before answering."""
+
+    @property
+    def item_id(self) -> str:
+        return self.workshop.source.item_id
+
+    @property
+    def language(self) -> Language:
+        return self.workshop.settings.language
+
+    @property
+    def packages(self) -> tuple[str, ...]:
+        return self.workshop.settings.packages
+
+    @property
+    def python(self) -> str | None:
+        return self.workshop.source.python
+
+    @property
+    def parameters(self) -> object:
+        return self.draw.parameters
+
+    @property
+    def sandbox(self) -> Sandbox:
+        return self.workshop.sandbox
+
+    def prose(self, markdown: str, *at: Key) -> Prose:
+        template, faults = self.workshop.template(storable(markdown), self.draw.encoded is not None)
+        for text, excerpt, is_warning in faults:
+            self._report_prose(text, excerpt, at, is_warning)
+        prose = template.fill(
+            self.draw.values if template.slots else {},
+            self.language,
+            lambda text, excerpt: self._report_prose(text, excerpt, at, False),
+        )
+        if not set(at) & set(_SHOWN_LATER):
+            self.shown.append(prose.html)
+        return prose
+
+    def inline(self, markdown: str, *at: Key) -> Prose:
+        prose = self.prose(markdown, *at)
+        return Prose(text=prose.text, html=without_paragraph(prose.html))
+
+    def asset(self, path: str, *at: Key) -> str:
+        try:
+            return self.workshop.assets.store(path)
+        except UnusableFile as error:
+            self.report(f'The file "{path}" {error}', *at)
+            return ""
+
+    def report(self, text: str, *at: Key, is_warning: bool = False) -> None:
+        source, place = self.workshop.source, (*self.place, *at)
+        if self._comes_from_solve(place):
+            self.report_python(text, source.function_line("solve"), is_warning=is_warning)
+        else:
+            self.problems.append(source.front_matter.problem(text, *place, is_warning=is_warning))
+
+    def report_python(self, text: str, line: int | None, *, is_warning: bool = False) -> None:
+        self.problems.append(self.workshop.source.python_problem(text, line, is_warning=is_warning))
+
+    def within(self, *at: Key) -> "Context":
+        return replace(self, place=(*self.place, *at), previous=None)
+
+    def _report_prose(self, text: str, excerpt: str, at: Place, is_warning: bool) -> None:
+        source = self.workshop.source
+        if at == (STATEMENT,):
+            line = source.statement_line(excerpt)
+            self.problems.append(Problem(source.file, line, text, is_warning))
+        else:
+            self.report(text, *at, is_warning=is_warning)
+
+    def _comes_from_solve(self, place: Place) -> bool:
+        written = self.workshop.source.front_matter.lines
+        solved_at = 2 if place[:1] == ("parts",) else 0
+        return (
+            bool(self.draw.solution.keys)
+            and place[solved_at : solved_at + 1] in (("answer",), ("mistakes",))
+            and place[: solved_at + 2] not in written
+        )

@@ -1,0 +1,195 @@
+"""From one item's files to its version."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+from ardoise_graders.frozen import Frozen
+from ardoise_graders.items import limits
+from ardoise_graders.items.assets import Assets
+from ardoise_graders.items.context import STATEMENT, Context, Workshop
+from ardoise_graders.items.course import Settings
+from ardoise_graders.items.folder import UnusableFile
+from ardoise_graders.items.names import Id, Title, suggestion, title_from, valid_id
+from ardoise_graders.items.placeholders import PLACEHOLDER
+from ardoise_graders.items.pool import DEFAULT_SIZE, Draw, describe, draw_pool
+from ardoise_graders.items.pool_problems import told_once
+from ardoise_graders.items.source import Source
+from ardoise_graders.items.validation import validate
+from ardoise_graders.items.version import FORMAT, Variant, Version
+from ardoise_graders.kinds.base import Question, Uncompilable
+from ardoise_graders.kinds.entries import Words, listed
+from ardoise_graders.kinds.registry import KINDS, question_class
+from ardoise_graders.problems import BrokenFiles, Problem
+from ardoise_graders.sandbox.errors import AuthorsError
+from ardoise_graders.sandbox.pool import Sandbox
+
+
+class CommonKeys(Frozen):
+    type: str
+    id: Id | None = None
+    title: Title | None = None
+    points: Annotated[Decimal, Field(ge=0, le=limits.POINTS, decimal_places=6)] = Decimal(1)
+    hints: Annotated[tuple[Words, ...], BeforeValidator(listed)] = ()
+    solution: Words | None = None
+    variants: Annotated[int, Field(ge=2, le=limits.VARIANTS)] = DEFAULT_SIZE
+
+
+def version_id(source: Source, item_id: str, settings: Settings, assets: Assets) -> str:
+    sources = [source.markdown, source.python, sorted(assets.names.items())]
+    hashed = json.dumps([FORMAT, item_id, settings.language, settings.packages, *sources])
+    return hashlib.sha256(hashed.encode()).hexdigest()[:32]
+
+
+def is_unchanged(source: Source, settings: Settings, published: Version) -> bool:
+    """Found with no YAML, Markdown or sandbox work."""
+    assets = Assets(source.folder, source.path)
+    try:
+        for path in published.asset_paths:
+            assets.store(path)
+    except UnusableFile:
+        return False
+    return version_id(source, published.item_id, settings, assets) == published.id
+
+
+class ItemCompiler:
+    def __init__(
+        self, source: Source, settings: Settings, sandbox: Sandbox, published: Version | None
+    ) -> None:
+        self._source, self._settings = source, settings
+        self._document = source.front_matter
+        self._workshop = Workshop(source, settings, sandbox, Assets(source.folder, source.path))
+        self._kind = self._read_kind()
+        self._kept = published if published and self._has_same_python(published) else None
+        self.problems: list[Problem] = []
+
+    def compile(self) -> Version:
+        """Raises `BrokenFiles`. Otherwise, `problems` holds the warnings."""
+        common = self._common_keys()
+        contexts = [self._context(draw) for draw in self._draws(common)]
+        variants = [self._variant(common, context) for context in contexts]
+        self.problems += told_once([(one.parameters, one.problems) for one in contexts])
+        if None not in variants:
+            self.problems += self._look_alikes(contexts)
+        if None in variants or not all(problem.is_warning for problem in self.problems):
+            raise BrokenFiles(self.problems)
+        return self._version(common, tuple(filter(None, variants)))
+
+    def _read_kind(self) -> type[Question]:
+        kind = self._document.data.get("type")
+        if isinstance(kind, str) and kind in KINDS:
+            return question_class(kind)
+        cause = '"type" is missing.' if kind is None else f'"{kind}" is not a type of item.'
+        remedy = suggestion(str(kind or ""), KINDS)
+        raise BrokenFiles([self._document.problem(f"{cause} {remedy}", "type")])
+
+    def _has_same_python(self, published: Version) -> bool:
+        inputs = (self._kind.kind, self._source.python, self._settings.packages)
+        return (published.kind, published.python, published.packages) == inputs
+
+    def _common_keys(self) -> CommonKeys:
+        written = {k: v for k, v in self._document.data.items() if k in CommonKeys.model_fields}
+        context = Context(self._workshop, Draw(), problems=self.problems)
+        try:
+            valid_id(self._source.item_id if "id" not in written else "given")
+        except ValueError as error:
+            context.report(f'{error} Rename the file, or give it an "id".')
+        try:
+            return self._validate(CommonKeys, written, context)
+        except Uncompilable:
+            return CommonKeys(type=self._kind.kind)  # The kind's own problems are wanted too.
+
+    def _validate(self, schema: type[Frozen], data: Mapping[str, Any], context: Context) -> Any:
+        noun = self._kind.kind + (" question" if self._kind.takes_answers else "")
+        return validate(
+            schema,
+            data,
+            context.report,
+            subject=f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}",
+            spellings=self._document.spellings,
+            other_keys=CommonKeys.model_fields,
+        )
+
+    def _draws(self, common: CommonKeys) -> list[Draw]:
+        pool = None if self._kind.kind == "code" else self._pool(common.variants)
+        if pool is None and "variants" in self._document.data:
+            text = f'"variants" needs a draw(rng) function in {self._source.name}.py. Add it.'
+            self.problems.append(self._document.problem(text, "variants"))
+        if pool and PLACEHOLDER.search(common.title or ""):
+            text = "All variants share the title, so it cannot hold a placeholder. Remove it."
+            self.problems.append(self._document.problem(text, "title"))
+        return pool or [Draw()]
+
+    def _pool(self, size: int) -> list[Draw] | None:
+        variants = self._kept.variants if self._kept and self._kept.pool_size == size else ()
+        kept = [variant.parameters for variant in variants if variant.parameters]
+        sandbox, packages = self._workshop.sandbox, self._settings.packages
+        try:
+            return draw_pool(self._source, sandbox, packages, size, kept)
+        except AuthorsError as error:
+            problem = self._source.python_problem(error.text, error.line)
+            raise BrokenFiles([*self.problems, problem]) from None
+
+    def _context(self, draw: Draw) -> Context:
+        variants = self._kept.variants if self._kept else ()
+        questions = (one.question for one in variants if one.parameters == draw.encoded)
+        return Context(self._workshop, draw, previous=next(questions, None))
+
+    def _variant(self, common: CommonKeys, context: Context) -> Variant | None:
+        statement = context.prose(self._source.statement, STATEMENT)
+        hints = tuple(context.prose(hint, "hints", n) for n, hint in enumerate(common.hints))
+        solution = context.prose(common.solution, "solution") if common.solution else None
+        if (question := self._question(context)) is None:
+            return None
+        return Variant(
+            parameters=context.draw.encoded,
+            statement=statement,
+            question=question,
+            hints=hints,
+            solution=solution,
+        )
+
+    def _question(self, context: Context) -> Question | None:
+        merged = {**self._document.data, **context.draw.solution.keys}
+        written = {k: v for k, v in merged.items() if k not in CommonKeys.model_fields}
+        try:
+            return self._kind.compile(self._validate(self._kind.Schema, written, context), context)
+        except AuthorsError as error:
+            context.report_python(error.text, error.line)
+        except Uncompilable:
+            pass
+        return None
+
+    def _look_alikes(self, contexts: Sequence[Context]) -> Iterator[Problem]:
+        first_seen: dict[tuple[str, ...], Draw] = {}
+        for context in contexts:
+            twin = first_seen.setdefault(tuple(context.shown), context.draw)
+            if twin.solution.answer != context.draw.solution.answer:
+                text = (
+                    f"The variants {describe(twin.parameters)} and {describe(context.parameters)} "
+                    "read the same but have different keys. Show what differs, as <<name>>."
+                )
+                yield Problem(self._source.file, self._source.statement_line(), text)
+                return
+
+    def _version(self, common: CommonKeys, variants: tuple[Variant, ...]) -> Version:
+        source, settings, assets = self._source, self._settings, self._workshop.assets
+        return Version(
+            id=version_id(source, source.item_id, settings, assets),
+            item_id=source.item_id,
+            kind=self._kind.kind,
+            title=common.title or title_from(source.item_id),
+            language=settings.language,
+            points=common.points if variants[0].question.earns_points else Decimal(0),
+            variants=variants,
+            markdown=source.markdown,
+            python=source.python,
+            assets=assets.stored,
+            asset_paths=tuple(assets.names),
+            packages=settings.packages,
+            pool_size=1 if variants[0].parameters is None else common.variants,
+        )

@@ -1,0 +1,13 @@
+"""The bounds on a course's files. `docs/authoring.md` states them."""
+
+TEXT_BYTES = 500_000
+ASSET_BYTES = 5_000_000
+ITEM_ASSET_BYTES = 20_000_000
+ITEMS = 10_000
+ID_LENGTH = 100
+TITLE_LENGTH = 200
+POINTS = 1_000
+YAML_DEPTH = 30
+YAML_VALUES = 50_000
+"""Counted once aliases are expanded."""
+VARIANTS = 200

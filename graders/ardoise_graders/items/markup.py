@@ -1,0 +1,132 @@
+"""From Markdown to HTML that is safe in a page, with maths left for KaTeX."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from xml.etree.ElementTree import Element
+
+import nh3
+from markdown import Markdown
+from markdown.blockprocessors import BlockProcessor
+from markdown.inlinepatterns import InlineProcessor
+from markdown.preprocessors import Preprocessor
+from markdown.util import AtomicString
+from pymdownx.arithmatex import BlockArithmatexProcessor
+
+_EXTENSIONS = {
+    "admonition": {},
+    "md_in_html": {},
+    "sane_lists": {},
+    # The content security policy forbids the inline style that would align a column.
+    "tables": {"use_align_attribute": True},
+    "pymdownx.arithmatex": {"generic": True, "block_syntax": ["begin"]},
+    "pymdownx.highlight": {},
+    "pymdownx.superfences": {},
+}
+_TAGS = frozenset(
+    "a abbr b blockquote br caption cite code col colgroup dd del details div dl dt em figcaption "
+    "figure h1 h2 h3 h4 h5 h6 hr i img ins kbd li mark ol p pre q s samp small span strong sub "
+    "summary sup table tbody td tfoot th thead tr u ul var".split()
+)
+_ATTRIBUTES = {
+    "*": {"class", "lang", "title"},
+    "a": {"href"},
+    "img": {"src", "alt", "width", "height"},
+    "ol": {"start"},
+    "td": {"align", "colspan", "rowspan"},
+    "th": {"align", "colspan", "rowspan", "scope"},
+}
+# `\x02` marks what Markdown has already set aside, such as a code span.
+_DISPLAY_MATHS = (
+    r"(?<!\\)(?:\$\$(?P<math>(?:\\.|[^\\$\x02]|\$(?!\$))++)\$\$"
+    r"|\\\[(?P<math3>(?:\\[^\[\]]|[^\\\x02])++)\\\])"
+)
+_CODE_OR_MATHS = re.compile(r"`[^`]*`|(?<!\\)\$(?!\s)[^$]+(?<![\s\\])\$(?!\d)|\\\([^$]{1,500}?\\\)")
+_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[-|: ]+$")
+_LIST_START = re.compile(r"\n(?=(?:[-*]|1\.) +\S)")
+
+Relink = Callable[[str, bool], str | None]
+"""Given an address and whether it is an image's, returns the one to use, if any."""
+
+
+@dataclass(frozen=True)
+class Rendered:
+    html: str
+    removed_tags: frozenset[str]
+
+
+class Markup:
+    """Not for two threads at once."""
+
+    def __init__(self) -> None:
+        self._markdown = md = Markdown(extensions=list(_EXTENSIONS), extension_configs=_EXTENSIONS)
+        block = BlockArithmatexProcessor(rf"(?s)^{_DISPLAY_MATHS} *$", {"generic": True}, md)
+        md.parser.blockprocessors.register(block, "display-maths", 79.8)
+        md.parser.blockprocessors.register(_ListAfterText(md.parser), "list-after-text", 11)
+        md.inlinePatterns.register(_DisplayMathsInText(_DISPLAY_MATHS), "display-maths", 189.95)
+        md.preprocessors.register(_BarsInTableMaths(), "bars-in-table-maths", 10)
+
+    def render(self, text: str, relink: Relink) -> Rendered:
+        def filter_attribute(_tag: str, attribute: str, value: str) -> str | None:
+            return relink(value, attribute == "src") if attribute in ("src", "href") else value
+
+        unsafe = self._markdown.reset().convert(text)
+        html = nh3.clean(
+            unsafe,
+            tags=set(_TAGS),
+            attributes=_ATTRIBUTES,
+            attribute_filter=filter_attribute,
+            url_schemes={"http", "https", "mailto", "data", "file"},
+        )
+        return Rendered(html, frozenset(re.findall(r"<([a-z]\w*)", unsafe.lower())) - _TAGS)
+
+
+def without_paragraph(html: str) -> str:
+    lone = re.fullmatch(r"<p>((?:(?!</p>).)*)</p>", html, re.DOTALL)
+    return lone[1] if lone else html
+
+
+class _DisplayMathsInText(InlineProcessor):
+    """Arithmatex wants blank lines around `$$…$$`, which LaTeX's users do not leave."""
+
+    def handleMatch(self, m: re.Match[str], data: str) -> tuple[Element, int, int]:  # type: ignore[override]
+        span = Element("span", {"class": "arithmatex"})
+        span.text = AtomicString(rf"\[{m['math'] or m['math3']}\]")
+        return span, m.start(), m.end()
+
+
+class _ListAfterText(BlockProcessor):
+    """Lets a list follow a paragraph with no blank line between, as most editors do."""
+
+    def test(self, parent: Element, block: str) -> bool:
+        return self._start(block) is not None
+
+    def run(self, parent: Element, blocks: list[str]) -> None:
+        start = self._start(blocks[0])
+        blocks[:1] = [blocks[0][:start].rstrip("\n"), blocks[0][start:]]
+
+    @staticmethod
+    def _start(block: str) -> int | None:
+        masked = re.sub(rf"(?s){_DISPLAY_MATHS}|\$[^$]+\$", lambda m: "x" * len(m[0]), block)
+        found = _LIST_START.search(masked)
+        return found.end() if found else None
+
+
+class _BarsInTableMaths(Preprocessor):
+    """Keeps `$|x|$` from being cut into three cells."""
+
+    def run(self, lines: list[str]) -> list[str]:
+        in_table = False
+        for index, line in enumerate(lines):
+            if index and _TABLE_RULE.match(line):
+                in_table = True
+                lines[index - 1] = _CODE_OR_MATHS.sub(self._spell_bars, lines[index - 1])
+            elif in_table := in_table and bool(line.strip()):
+                lines[index] = _CODE_OR_MATHS.sub(self._spell_bars, line)
+        return lines
+
+    @staticmethod
+    def _spell_bars(span: re.Match[str]) -> str:
+        if span[0].startswith("`"):
+            return span[0]
+        return span[0].replace(r"\|", r"\Vert{}").replace("|", r"\vert{}")

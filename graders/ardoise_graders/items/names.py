@@ -1,0 +1,43 @@
+"""Ids, as they go in addresses and columns, and help with misspelt ones."""
+
+import difflib
+import unicodedata
+from collections.abc import Iterable
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from ardoise_graders.items import limits
+
+
+def composed(name: str) -> str:
+    """One spelling for accents: macOS writes `é` in file names as two characters."""
+    return unicodedata.normalize("NFC", name)
+
+
+def valid_id(name: str) -> str:
+    name = composed(name)
+    fits = 0 < len(name) <= limits.ID_LENGTH and name.isprintable() and name == name.strip()
+    if not fits or name.startswith(".") or {"/", "\\"} & set(name):
+        raise ValueError(
+            f"{name[: limits.ID_LENGTH]!r} cannot be an id. Use 1 to {limits.ID_LENGTH} "
+            "printable characters, with no slash and no leading dot."
+        )
+    return name
+
+
+Id = Annotated[str, AfterValidator(valid_id)]
+Title = Annotated[str, Field(min_length=1, max_length=limits.TITLE_LENGTH)]
+
+
+def title_from(name: str) -> str:
+    words = name.replace("-", " ").replace("_", " ").strip() or name
+    return words[0].upper() + words[1:]
+
+
+def suggestion(word: str, choices: Iterable[str], otherwise: str | None = None) -> str:
+    """The sentence that follows the report of an unknown name."""
+    known = sorted(choices)
+    if close := difflib.get_close_matches(word.lower(), known, n=1):
+        return f'Did you mean "{close[0]}"?'
+    return otherwise or f"Use one of: {', '.join(known)}."

@@ -1,0 +1,78 @@
+"""An item's files, as read."""
+
+import os
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from ardoise_graders.items.document import Document, read_document
+from ardoise_graders.items.folder import Folder, as_spelt_on_disk
+from ardoise_graders.items.names import composed
+from ardoise_graders.problems import Problem
+
+_OPENING = re.compile(r"\s*---[ \t]*\n")
+_CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Source:
+    folder: Folder
+    path: Path
+    markdown: str
+    python: str | None
+    front_matter_span: tuple[int, int]
+    statement_start: int
+
+    @classmethod
+    def read(cls, folder: Folder, path: Path) -> "Source | None":
+        """None for a file with no front matter, which is not an item. Raises `BrokenFiles`."""
+        markdown = folder.read_text(path)
+        if not (opening := _OPENING.match(markdown)):
+            return None
+        if not (closing := _CLOSING.search(markdown, opening.end())):
+            raise folder.broken(path, "The front matter never ends. Add a line of --- after it.")
+        sibling = as_spelt_on_disk(path.parent, f"{path.stem}.py")
+        python = folder.read_text(sibling) if os.path.lexists(sibling) else None
+        return cls(folder, path, markdown, python, (opening.end(), closing.start()), closing.end())
+
+    @property
+    def name(self) -> str:
+        return composed(self.path.stem)
+
+    @property
+    def file(self) -> str:
+        return self.folder.name(self.path)
+
+    @property
+    def statement(self) -> str:
+        return self.markdown[self.statement_start :].strip("\n")
+
+    @cached_property
+    def front_matter(self) -> Document:
+        """Raises `BrokenFiles`."""
+        start, end = self.front_matter_span
+        return read_document(self.markdown[start:end], self.file, self._line_at(start))
+
+    @property
+    def item_id(self) -> str:
+        """As written, so not yet known to be valid. Raises `BrokenFiles`."""
+        if not re.search(r"\bid\b", self.markdown[: self.statement_start]):
+            return self.name
+        given = self.front_matter.data.get("id")
+        spelt = self.front_matter.spellings.get(("id",), given)
+        return self.name if given is None else composed(str(spelt))
+
+    def statement_line(self, excerpt: str = "") -> int:
+        found = self.markdown.find(excerpt, self.statement_start)
+        return self._line_at(max(found, self.statement_start))
+
+    def function_line(self, name: str) -> int:
+        definition = re.search(rf"^def {name}\b", self.python or "", re.MULTILINE)
+        return definition.string.count("\n", 0, definition.start()) + 1 if definition else 1
+
+    def python_problem(self, text: str, line: int | None, *, is_warning: bool = False) -> Problem:
+        return Problem(self.folder.name(self.path.with_suffix(".py")), line or 1, text, is_warning)
+
+    def _line_at(self, offset: int) -> int:
+        return self.markdown.count("\n", 0, offset) + 1

@@ -1,0 +1,130 @@
+"""Holds keys against a schema, and words each fault for an author."""
+
+import copy
+import reprlib
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, TypeVar, get_args
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from ardoise_graders.items.document import Place
+from ardoise_graders.items.names import suggestion
+from ardoise_graders.kinds.base import Uncompilable
+
+Model = TypeVar("Model", bound=BaseModel)
+
+_EXPECTED = {
+    "tuple_type": "should be a list",
+    "list_type": "should be a list",
+    "model_type": 'should be made of "key: value" pairs',
+    "dict_type": 'should be made of "key: value" pairs',
+    "string_type": "should be text",
+    "float_parsing": "should be a number, with a decimal point",
+    "decimal_parsing": "should be a number, with a decimal point",
+    "int_parsing": "should be a whole number",
+    "int_from_float": "should be a whole number",
+    "bool_parsing": "should be true or false",
+}
+
+
+def validate(
+    schema: type[Model],
+    data: Mapping[str, Any],
+    report: Callable[..., None],
+    *,
+    subject: str,
+    spellings: Mapping[Place, str],
+    other_keys: Iterable[str] = (),
+) -> Model:
+    """Raises `Uncompilable` after calling `report(text, *at)` for each fault."""
+    try:
+        return schema.model_validate(data)
+    except ValidationError as error:
+        faults = error.errors()
+    places = {_place(fault, data) for fault in faults if fault["type"] == "string_type"}
+    if as_text := {place: spellings[place] for place in places & spellings.keys()}:
+        rest = {place: text for place, text in spellings.items() if place not in as_text}
+        data = _replaced(data, as_text)
+        return validate(
+            schema, data, report, subject=subject, spellings=rest, other_keys=other_keys
+        )
+    for place, fault in _one_per_place(faults, data).items():
+        known = _keys_at(schema, place[:-1]) | set(other_keys if len(place) == 1 else ())
+        report(_word(fault, place, subject, known), *place)
+    raise Uncompilable
+
+
+def _place(fault: ErrorDetails, data: Any) -> Place:
+    """Pydantic's location, less the names that it gives to the branches of a union."""
+    place: Place = ()
+    for step in fault["loc"]:
+        is_index = isinstance(data, list) and isinstance(step, int) and step < len(data)
+        if is_index or (isinstance(data, Mapping) and step in data):
+            place, data = (*place, step), data[step]
+    return (*place, fault["loc"][-1]) if fault["type"] == "missing" else place
+
+
+def _one_per_place(faults: list[ErrorDetails], data: Any) -> dict[Place, ErrorDetails]:
+    """A union fails once for each branch: the branch that went deepest was the one meant."""
+    found = {_place(fault, data): fault for fault in reversed(faults)}
+    parents = {place[:length] for place in found for length in range(len(place))}
+    return {place: fault for place, fault in found.items() if place not in parents}
+
+
+def _replaced(data: Any, values: Mapping[Place, str]) -> Any:
+    data = copy.deepcopy(data)
+    for (*path, last), value in values.items():
+        holder = data
+        for step in path:
+            holder = holder[step]
+        holder[last] = value
+    return data
+
+
+def _word(fault: ErrorDetails, place: Place, subject: str, known: set[str]) -> str:
+    names = [step for step in place if isinstance(step, str)]
+    name = f'"{names[-1]}"' if names else subject.capitalize()
+    owner = f'"{names[-2]}"' if len(names) > 1 else subject
+    if fault["type"] == "extra_forbidden":
+        return f"{name} is not a key of {owner}. {suggestion(names[-1], known)}"
+    if fault["type"] == "missing":
+        return f"{name} is missing from {owner}. Add it."
+    if fault["type"] in ("value_error", "assertion_error"):
+        cause = str(fault["ctx"]["error"]).rstrip(".")
+        return f"{name}: {cause}." if names else f"{cause}."
+    if place and isinstance(place[-1], int):
+        name = f"Entry {place[-1] + 1} of {name}"
+    return f"{name} {_expectation(fault)}"
+
+
+def _expectation(fault: ErrorDetails) -> str:
+    given = fault["input"]
+    if fault["type"] == "string_type" and isinstance(given, dict | list):
+        return "should be text. Put it between 'single quotes' if it has a colon or a bracket."
+    if fault["type"] == "too_short" and not given:
+        return "is empty. Fill it in."
+    _, should, rest = fault["msg"].partition("should ")
+    expected = _EXPECTED.get(fault["type"], should + rest or f"is refused: {fault['msg']}")
+    return f"{expected}, but is {'empty' if given is None else reprlib.repr(given)}."
+
+
+def _keys_at(schema: type[BaseModel], place: Place) -> set[str]:
+    models = [schema]
+    for step in place:
+        fields = [
+            field
+            for model in models
+            for name, field in model.model_fields.items()
+            if step == (field.alias or name)
+        ]
+        if fields:
+            models = [model for field in fields for model in _models_in(field.annotation)]
+    return {field.alias or name for model in models for name, field in model.model_fields.items()}
+
+
+def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        yield annotation
+    for argument in get_args(annotation):
+        yield from _models_in(argument)
