@@ -59,6 +59,8 @@ def power(base: Real, exponent: Real) -> Real:
     is_whole = exponent == int(exponent)
     if base < 0 and not is_whole:
         raise _not_real()
+    if magnitude(exponent) > limits.POWER:
+        raise out_of_range()
     # The size is known before the work is done, so 9^9^9 costs nothing.
     if abs(float(exponent) * math.log10(magnitude(base))) > limits.EXPONENT + 1:
         raise out_of_range()

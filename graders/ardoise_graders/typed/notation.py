@@ -60,7 +60,9 @@ class Notation(Frozen):
         if len(typed) > self.longest:
             raise too_long(self.longest)
         text = without_label(respell(typed))
-        groups(text)
+        if len(text) > limits.ARRAY_LENGTH:  # Some symbols are respelt with many characters.
+            raise too_long(self.longest)
+        groups(text)  # Refuses brackets that are unpaired or too deep.
         if not self.shape:
             return [self._lone_entry(text)]
         if not text:

@@ -132,6 +132,7 @@ def test_a_number_is_read_as_people_write_it(typed, reading):
         ("1e-999", "too small"),
         ("1e" + "9" * 150, "too large"),
         ("10^200*10^200", "too large"),
+        ("0.99999999999999999999^1e30", "too small"),
         ("(√2*1e-200)*1e-200", "too small"),
         ("1" * 201, "200 characters"),
         ("(" * 21 + "1" + ")" * 21, "20 deep"),
