@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from ardoise_graders.items.compiler import compile_course
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -17,6 +16,7 @@ from ardoise.gradebook.facts import facts_of_course
 from ardoise.gradebook.marks import Facts
 from ardoise.models import CourseRow, PublicationRow, PublishedItemRow, VersionRow
 from ardoise.site import Site
+from ardoise_graders.items.compiler import compile_course
 from ardoise_graders.items.course import CompiledCourse, Outline
 from ardoise_graders.items.course_file import CourseFile
 from ardoise_graders.items.folder import Folder

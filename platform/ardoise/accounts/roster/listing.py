@@ -24,6 +24,7 @@ _ROLE_WORDS = MappingProxyType(
 _NOT_PEOPLE = frozenset(["pointspossible", "pointspossibles", "studenttest", "etudianttest"])
 _FOOTER = re.compile(r"#.*|(sous-|sub|grand )?total\b.*", re.IGNORECASE)
 _ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
+_DIGIT = re.compile(r"\d")
 _EMAIL = re.compile(r"[^@\s<>,;:]+@[^@\s<>,;]+")
 
 
@@ -93,9 +94,12 @@ def _is_nobody(layout: Layout, line: Line, cells: Mapping[Field, str]) -> bool:
         return folded(cells.get(Field.NAME, "")) in _NOT_PEOPLE
     if any("@" in cell for cell in filled):
         return False
-    is_remark = len(filled) == 1 and " " in filled[0] and len(layout.header.cells) > 1
+    # A name alone is someone whose login is missing, and must not be dropped.
+    is_a_name = any(cells.get(field) for field in (Field.NAME, Field.FIRST_NAME, Field.LAST_NAME))
+    is_alone = len(line.cells) == 1 < len(layout.header.cells)
+    is_remark = is_alone and " " in filled[0] and (not is_a_name or _DIGIT.search(filled[0]))
     is_unnamed = not any(char.isalpha() for cell in filled[1:] for char in cell)
-    return is_remark or (is_unnamed and bool(_FOOTER.fullmatch(filled[0])))
+    return bool(is_remark or (is_unnamed and _FOOTER.fullmatch(filled[0])))
 
 
 def _is_canvas(layout: Layout) -> bool:

@@ -1,0 +1,74 @@
+import subprocess
+import sys
+
+import pytest
+
+from ardoise.accounts.activation import activate
+from ardoise.accounts.passwords import authenticate
+from ardoise.accounts.tokens import account_for_token
+from ardoise.catalog.courses import open_course
+
+
+def test_grades_are_the_documented_csv(command, send):
+    send("ada", "homework/trace", "15")
+    send("ada", "exam/determinant", "0")
+    send("teacher", "homework/trace", "15")
+    assert command("grades", "algebra").stdout == (
+        "login,name,number,group,practice,homework,exam,total\n"
+        "ada,Sample Ada,007,A,,2,0,2\n"
+        "bob,Sample Bob,008,B,,,,0\n"
+    )
+
+
+def test_tokens_come_one_a_line_in_order(command, site):
+    tokens = command("token", "bob", "ADA", "bob").stdout.splitlines()
+    assert [account_for_token(site, token).login for token in tokens] == ["bob", "ada", "bob"]
+
+
+def test_a_first_teacher_is_made_from_the_command_line(command, site):
+    command("account", "first", "--name", "First", "--teaches", "algebra", input="my password\n")
+    account = authenticate(site, "first", "my password")
+    assert (account.name, open_course(site, account, "algebra").member.role) == ("First", "teacher")
+
+
+def test_a_forgotten_password_gets_a_new_code(command, site, people):
+    code = command("account", "ada", "--code").stdout.strip()
+    assert activate(site, code, "my password") == people["ada"]
+
+
+def test_a_broken_file_is_named_with_its_line(command, course_folder, edit):
+    edit("trace.md", "points: 2", "pointz: 2")
+    reply = command("publish", course_folder)
+    assert reply.exit_code == 1
+    assert "trace.md:4:" in reply.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["grades", "geometry"], "it has: algebra"),
+        (["token", "ada", "nobody"], "No account has the login 'nobody'"),
+        (["account", "ada"], "A password takes 8"),
+        (["account", "a b", "--code"], "cannot be a login"),
+        (["grades", "algebra", "--data", f"{__file__}/data"], "Not a directory"),
+    ],
+)
+def test_an_error_is_a_message(command, arguments, cause):
+    reply = command(*arguments)
+    assert (reply.exit_code, reply.stdout) == (1, "")
+    assert cause in reply.stderr
+
+
+def test_a_damaged_database_is_a_message(command, data):
+    (data / "ardoise.sqlite3").write_text("Not a database. " * 100)
+    assert "The database cannot be used" in command("grades", "algebra").stderr
+
+
+def test_another_database_is_never_silently_ignored(command):
+    reply = command("grades", "algebra", env={"ARDOISE_DATABASE_URL": "postgresql://"})
+    assert "only in SQLite" in reply.stderr
+
+
+def test_the_command_loads_nothing_until_it_is_needed():
+    code = "import sys, ardoise.cli; print({'flask', 'sqlalchemy', 'numpy'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

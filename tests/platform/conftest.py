@@ -1,0 +1,134 @@
+"""A real site, with a small course and class, for the tests of the platform."""
+
+import shutil
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cache, partial
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from ardoise.accounts.people import members_of
+from ardoise.accounts.roster.importing import import_people
+from ardoise.accounts.roster.listing import Person
+from ardoise.accounts.tokens import issue_tokens
+from ardoise.app import create_app
+from ardoise.catalog.course import Place
+from ardoise.catalog.publishing import publish_folder
+from ardoise.cli import main
+from ardoise.models import Role
+from ardoise.site import open_site
+from ardoise.submissions.submitting import submit
+
+COURSE = Path(__file__).parent / "algebra"
+DURING_TERM = datetime(2027, 3, 10, 12, tzinfo=UTC)
+CLASS = (
+    Person(1, "ada", "Sample Ada", "007", ("A",)),
+    Person(2, "bob", "Sample Bob", "008", ("B",)),
+    Person(3, "assistant", "Sample Assistant", groups=("A",), role=Role.ASSISTANT),
+    Person(4, "teacher", "Sample Teacher", role=Role.TEACHER),
+)
+
+
+@dataclass
+class Clock:
+    now: datetime = DURING_TERM
+
+    def __call__(self):
+        return self.now
+
+
+@pytest.fixture
+def clock():
+    """Set `clock.now` to move the site's time."""
+    return Clock()
+
+
+@pytest.fixture(scope="session")
+def published_data(tmp_path_factory, sandbox):
+    folder = tmp_path_factory.mktemp("published")
+    with open_site(folder, sandbox, clock=Clock()) as site:
+        publish_folder(site, COURSE)
+        import_people(site, "algebra", CLASS)
+    return folder
+
+
+@pytest.fixture
+def data(published_data, tmp_path):
+    """A data folder in which the course `algebra` is live, with `CLASS` enrolled."""
+    return shutil.copytree(published_data, tmp_path / "data")
+
+
+@pytest.fixture
+def course_folder(tmp_path):
+    """A copy of `algebra`, to edit and publish again."""
+    return shutil.copytree(COURSE, tmp_path / "algebra")
+
+
+@pytest.fixture
+def edit(course_folder):
+    def edit(name, old, new):
+        path = course_folder / name
+        text = path.read_text(encoding="utf-8")
+        assert old in text
+        path.write_text(text.replace(old, new), encoding="utf-8")
+
+    return edit
+
+
+@pytest.fixture
+def site(data, sandbox, clock):
+    with open_site(data, sandbox, clock=clock) as site:
+        yield site
+
+
+@pytest.fixture
+def people(site):
+    """The accounts of `CLASS`, by login. None has a password."""
+    with site.database.reading() as session:
+        return {member.account.login: member.account for member in members_of(session, "algebra")}
+
+
+@pytest.fixture
+def at():
+    """`at("homework/trace")` is that place in `algebra`."""
+    return lambda path: Place("algebra", *path.split("/"))
+
+
+@pytest.fixture
+def send(site, people, at):
+    """Submits, and waits for the result however busy the machine is."""
+
+    def send(login, path, answer, **options):
+        return submit(site, people[login], at(path), answer, **{"wait_seconds": 60, **options})
+
+    return send
+
+
+@pytest.fixture
+def app(site, monkeypatch):
+    monkeypatch.setattr("ardoise.submissions.submitting.WAIT_SECONDS", 60)
+    return create_app(site, {"TESTING": True})
+
+
+@pytest.fixture
+def api(app, site, people):
+    """`api(login)` is an HTTP client that sends that person's token."""
+
+    @cache
+    def api(login):
+        client = app.test_client()
+        [token] = issue_tokens(site, [people[login]])
+        client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {token}"
+        return client
+
+    return api
+
+
+@pytest.fixture
+def command(data, clock, monkeypatch):
+    """Runs `ardoise` on the data folder. An exception that escapes it fails the test."""
+    monkeypatch.setattr("ardoise.cli.storing.open_site", partial(open_site, clock=clock))
+    runner = CliRunner(env={"ARDOISE_DATA": str(data)}, catch_exceptions=False)
+    return lambda *arguments, **options: runner.invoke(main, list(map(str, arguments)), **options)
