@@ -1,5 +1,8 @@
 """The class's marks, for staff."""
 
+import unicodedata
+from collections.abc import Iterable
+
 from flask import Blueprint, Response, abort, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.utils import secure_filename
@@ -7,7 +10,7 @@ from werkzeug.utils import secure_filename
 from ardoise.catalog.course import Place
 from ardoise.current import current_site
 from ardoise.gradebook.export import grades_csv
-from ardoise.gradebook.grid import staff_grid
+from ardoise.gradebook.grid import Row, staff_grid
 from ardoise.submissions.viewing import Submission, history
 from ardoise.web.login import viewer
 
@@ -45,6 +48,17 @@ def cell(account_id: int, **place: str) -> ResponseReturnValue:
     if not past.submissions:
         abort(404)
     return redirect(url_for("submissions.show", submission_id=max(past.submissions, key=_score).id))
+
+
+@blueprint.app_template_filter()
+def by_name(rows: Iterable[Row]) -> list[Row]:
+    """Accents are set apart from their letters, so that É comes with E, and not after Z."""
+
+    def letters(row: Row) -> str:
+        name = unicodedata.normalize("NFKD", row.student.account.name).casefold()
+        return "".join(each for each in name if not unicodedata.combining(each))
+
+    return sorted(rows, key=letters)
 
 
 def _score(submission: Submission) -> float:

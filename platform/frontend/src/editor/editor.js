@@ -1,4 +1,4 @@
-import { closeBrackets } from "@codemirror/autocomplete";
+import { closeBrackets, insertBracket } from "@codemirror/autocomplete";
 import { history } from "@codemirror/commands";
 import { pythonLanguage } from "@codemirror/lang-python";
 import { HighlightStyle, bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
@@ -17,6 +17,16 @@ const colours = HighlightStyle.define([
   { tag: tags.comment, class: "token-comment" },
 ]);
 
+// Left to itself, Chromium types over a selection with an inline style, which our CSP refuses.
+const typingOverSelection = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    const { state } = view;
+    if (inputType !== "insertText" || !data || state.readOnly || state.selection.main.empty) return false;
+    view.dispatch(insertBracket(state, data) ?? state.update(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true }));
+    return true;
+  },
+});
+
 /** An editor that stands in for a textarea, and keeps it up to date for its form. */
 export function createEditor(textarea, { run, attributes }) {
   const mirror = EditorView.updateListener.of(({ docChanged, state }) => {
@@ -30,7 +40,6 @@ export function createEditor(textarea, { run, attributes }) {
       EditorView.cspNonce.of(document.querySelector("script[nonce]").nonce),
       EditorView.contentAttributes.of({ tabindex: "0", ...attributes }),
       EditorState.readOnly.of(textarea.readOnly),
-      EditorView.lineWrapping,
       lineNumbers(),
       history(),
       // No-break spaces, pasted from a handout, look like spaces and are not Python.
@@ -43,6 +52,7 @@ export function createEditor(textarea, { run, attributes }) {
       closeBrackets(),
       failingLines,
       keys(run),
+      typingOverSelection,
       mirror,
     ],
   });
