@@ -1,0 +1,138 @@
+"""Typing code, and never losing it."""
+
+import pytest
+from playwright.sync_api import expect
+
+PYTHON = '''from ardoise_graders import reference
+
+@reference(examples=[(1,)], cpu_seconds=1.5)
+def double(x):
+    """Le double."""
+    return 2 * x
+'''
+FILES = {"double.md": "---\ntype: code\ntitle: Double\n---\nDoublez.\n", "double.py": PYTHON}
+ALT, CTRL = 1, 2
+
+
+@pytest.fixture
+def course(classroom, page):
+    course = classroom(FILES)
+    course.open(page, "double")
+    return course
+
+
+def editor(page):
+    return page.locator("[data-ready] .cm-content")
+
+
+def source(page):
+    return page.locator("textarea")
+
+
+def sign(page):
+    return page.locator(".draft-state > :visible")
+
+
+def test_keys_indent_leave_and_type_azerty_brackets(page, course):
+    editor(page).fill("if x:")
+    page.keyboard.press("Enter")
+    page.keyboard.press("Tab")
+    page.keyboard.type("y")
+    page.keyboard.press("Shift+Tab")
+    expect(source(page)).to_have_value("if x:\n    y")
+
+    keyboard = page.context.new_cdp_session(page)
+    # As Windows reports AltGr. A key that the editor took for a shortcut would be cancelled.
+    page.evaluate("window.taken = []")
+    page.evaluate("addEventListener('keydown', e => e.defaultPrevented && taken.push(e.key))")
+    for key, digit in zip("#{[|`\\^@]}", "3456789011", strict=True):
+        event = {"key": key, "windowsVirtualKeyCode": ord(digit), "modifiers": ALT | CTRL}
+        keyboard.send("Input.dispatchKeyEvent", {"type": "rawKeyDown", **event})
+    assert page.evaluate("taken") == []
+
+    page.keyboard.press("Control+a")
+    page.keyboard.press("Escape")
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("button", name="Exécuter les exemples")).to_be_focused()
+
+
+def test_a_draft_saves_itself_and_starting_over_can_be_undone(page, course):
+    starter = source(page).input_value()
+    editor(page).fill("\n# mine")
+    expect(sign(page)).to_have_text("Enregistré")
+    page.reload()
+    editor(page).wait_for()
+    expect(source(page)).to_have_value("\n# mine")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="code de départ").click()
+    expect(source(page)).to_have_value(starter)
+    page.keyboard.press("Control+z")
+    expect(source(page)).to_have_value("\n# mine")
+
+
+def test_a_draft_waits_out_a_lost_connection(page, new_page, course):
+    page.context.set_offline(True)
+    editor(page).fill("# offline")
+    expect(page.get_by_text("injoignable")).to_be_visible()
+    expect(sign(page)).to_have_text("Non enregistré")
+    page.context.set_offline(False)
+    expect(sign(page)).to_have_text("Enregistré")
+    elsewhere = new_page()
+    course.open(elsewhere, "double")
+    expect(source(elsewhere)).to_have_value("# offline")
+
+
+def test_code_outlives_its_login(page, course):
+    page.context.clear_cookies()
+    editor(page).fill("# kept")
+    page.get_by_role("button", name="Soumettre").click()
+    page.get_by_role("button", name="Se reconnecter").click()
+    page.wait_for_url("**/login*")
+    course.log_in(page)
+    expect(editor(page)).to_have_text("# kept")
+    expect(sign(page)).to_have_text("Enregistré")
+
+
+def test_an_unsaved_draft_never_silently_replaces_a_newer_one(page, new_page, course):
+    page.context.clear_cookies()
+    editor(page).fill("# older")
+    elsewhere = new_page()
+    course.open(elsewhere, "double")
+    editor(elsewhere).fill("# newer")
+    expect(sign(elsewhere)).to_have_text("Enregistré")
+    course.open(page, "double")
+    expect(editor(page)).to_have_text("# newer")
+    page.get_by_role("button", name="Reprendre ce brouillon").click()
+    expect(editor(page)).to_have_text("# older")
+
+
+def test_a_slow_verdict_arrives_by_itself_and_a_second_click_counts_once(page, course):
+    editor(page).fill("def double(x):\n    while True: pass")
+    submit = page.get_by_role("button", name="Soumettre")
+    submit.dblclick()
+    expect(page.locator(".verdict")).to_contain_text("Correction en cours")
+    expect(page.locator(".verdict")).to_contain_text("Temps dépassé")
+    with page.expect_response(lambda reply: "do=submit" in (reply.request.post_data or "")):
+        submit.click()
+    page.reload()
+    expect(page.locator(".history summary")).to_have_text("1 soumission")
+
+
+def test_enter_runs_a_students_own_call_and_submits_nothing(page, course):
+    editor(page).fill("def double(x):\n    print('reçu', x)\n    return [x, x]")
+    page.get_by_label("propre appel").fill("double(21)")
+    page.keyboard.press("Enter")
+    expect(page.locator(".run pre")).to_have_text("reçu 21")
+    expect(page.locator(".run td")).to_have_text(["21", "21"])
+    expect(page.locator(".history")).to_have_count(0)
+
+
+def test_code_is_run_and_submitted_with_no_javascript(new_page, classroom):
+    page, course = new_page(java_script_enabled=False), classroom(FILES)
+    course.log_in(page)
+    page.goto(course.item_url("double"))
+    source(page).fill("def double(x):\n    return x + x")
+    page.get_by_role("button", name="Exécuter les exemples").click()
+    expect(page.locator(".run")).to_contain_text("1 sur 1")
+    page.get_by_role("button", name="Soumettre").click()
+    expect(page.locator(".verdict.right")).to_be_visible()
