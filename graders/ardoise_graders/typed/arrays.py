@@ -16,6 +16,7 @@ from ardoise_graders.typed.spelling import without_label, without_unit
 from ardoise_graders.typed.writing import write_number
 
 _TRANSPOSED = re.compile(r"(?<=[])]) ?(?:[ᵀᵗ⊤']|[.^]?[Tt]|\^\\top|\^\{(?:[Tt]|\\top)\})(?![a-z])")
+_LONE_DECIMAL = re.compile(r"-?0,[0-9]+")
 
 T = TypeVar("T")
 
@@ -36,6 +37,8 @@ class ArrayReader:
 
     def read(self, text: str, height: int, width: int) -> Rows:
         """A vector is one row, however it was typed."""
+        if self.language == "fr" and height * width == 2 and _LONE_DECIMAL.fullmatch(text):
+            raise _wrong_count(2, 1)
         text, marks = _TRANSPOSED.subn("", text, count=1)
         bare = without_unit(text, self.unit)
         if not marks:
@@ -94,13 +97,7 @@ class ArrayReader:
         splits = [[unwrap(text)]] if count == 1 else list(layout.entry_splits(unwrap(text)))
         fitting = [pieces for pieces in splits if len(pieces) == count]
         if not fitting:
-            raise Unreadable(
-                say(
-                    "{count} numbers are expected, not {found}. Put `;` between them.",
-                    count=count,
-                    found=len(splits[0]),
-                )
-            )
+            raise _wrong_count(count, len(splits[0]))
         return _only_reading(lambda pieces: [self._entries(pieces)], fitting)[0]
 
     def _entries(self, pieces: list[str]) -> list[Entry]:
@@ -122,6 +119,16 @@ class ArrayReader:
                 say("`{typed}` could be one number or several. Give just one.", typed=text[:40])
             )
         return Entry(inner, read_quantity(without_label(inner), self.language, self.unit))
+
+
+def _wrong_count(count: int, found: int) -> Unreadable:
+    return Unreadable(
+        say(
+            "{count} numbers are expected, not {found}. Put `;` between them.",
+            count=count,
+            found=found,
+        )
+    )
 
 
 def _only_reading(read: Callable[[T], Rows], candidates: Iterable[T]) -> Rows:

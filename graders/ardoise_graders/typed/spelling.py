@@ -21,8 +21,8 @@ _REWRITES = (
     (r"[^\S\t\n]+", " "),
     (r"\\[][()!]|\\left|\\right|\\displaystyle|[$`]", ""),
     (r"\\(?:text|mathrm|operatorname)\{([^{}]{0,60})\}", r"\1"),
-    (r"\\begin\{[pb]?matrix\}", "["),
-    (r"\\end\{[pb]?matrix\}", "]"),
+    (r"\\begin\{(?:[pb]?matrix|array\}\{[lcr]{1,200})\}", "["),
+    (r"\\end\{(?:[pb]?matrix|array)\}", "]"),
     (r"&", ";"),
     (r"\{,\}", ","),
     (r"\\([%{}])", r"\1"),
@@ -45,7 +45,8 @@ _REWRITES = (
 )
 
 # A name such as `λ₁`, `\lambda_{1}`, `Var(X)` or `‖v‖`, or none, then the equals sign.
-_LABEL = re.compile(r"\A(?:\s*+(?:(?:[^\W\d]|[\\|‖])[\w\\{}^'′()|‖,]{0,40}+ ?)?=){1,3}")
+_NAME = r"(?:[^\W\d]|[\\|‖])[\w\\{}^'′()|‖, \u0300-\u036f\u20d7]{0,40}+"
+_LABEL = re.compile(rf"\A(?:\s*+(?:{_NAME})?=){{1,3}}")
 _UNIT_SYNONYMS = {
     "°": r"°|(?i:deg(?:r[ée]e?s?)?)",
     "%": r"%|(?i:pour ?cents?|per ?cent)",
