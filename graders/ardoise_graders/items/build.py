@@ -55,6 +55,14 @@ class Builder:
         except Exception as error:
             return Built(item_id, file, (our_fault(file, error),), source)
 
+    def identify(self, path: Path) -> Built | None:
+        """The item's id alone. A broken file keeps its name, and is left for `build` to report."""
+        try:
+            source = Source.read(self.folder, path)
+            return source and Built(source.item_id, source.file, source=source)
+        except BrokenFiles:
+            return Built(composed(path.stem), self.folder.name(path))
+
     def _is_published(self, source: Source, item_id: str) -> bool:
         published = self.previous.get(item_id)
         return published is not None and is_unchanged(source, self.settings, published)
@@ -100,6 +108,6 @@ def duplicate_ids(items: Sequence[Built]) -> Iterator[Problem]:
     for item in items:
         first = first_files.setdefault(item.item_id, item.file)
         if first != item.file:
-            line = item.source.front_matter.line(["id"]) if item.source and item.version else 1
+            line = item.source.id_line if item.source else 1
             text = f'{first} has the id "{item.item_id}" too. Rename one, or give it another "id".'
             yield Problem(item.file, line, text)

@@ -16,6 +16,7 @@ from ardoise_graders.sandbox.pool import Sandbox
 Progress = Callable[[int, int], None]
 """Called with the number of files done, and their total."""
 
+NO_ITEMS = "There is no item here. Add a NAME.md with front matter: see `ardoise new`."
 NOT_AN_ITEM = "This is not an item: it must start with front matter, between two lines of ---."
 
 
@@ -75,6 +76,5 @@ def assemble(
     outline = course_file.outline([item.item_id for item in items], course_id)
     problems = [*course_file.problems, *duplicate_ids(items)]
     if not items:
-        text = "There is no item here. Add a NAME.md with front matter: see `ardoise new`."
-        problems.append(Problem(".", 1, text))
+        problems.append(Problem(".", 1, NO_ITEMS))
     return outline, problems

@@ -14,12 +14,12 @@ from ardoise_graders.items.assets import Assets
 from ardoise_graders.items.context import STATEMENT, Context, Workshop
 from ardoise_graders.items.course import Settings
 from ardoise_graders.items.folder import UnusableFile
-from ardoise_graders.items.names import Id, Title, suggestion, title_from, valid_id
+from ardoise_graders.items.names import Id, Title, suggestion, title_from
 from ardoise_graders.items.placeholders import PLACEHOLDER
 from ardoise_graders.items.pool import DEFAULT_SIZE, Draw, describe, draw_pool
 from ardoise_graders.items.pool_problems import told_once
 from ardoise_graders.items.source import Source
-from ardoise_graders.items.validation import validate
+from ardoise_graders.items.validation import Model, validate
 from ardoise_graders.items.version import FORMAT, Variant, Version
 from ardoise_graders.kinds.base import Question, Uncompilable
 from ardoise_graders.kinds.entries import Words, listed
@@ -95,15 +95,11 @@ class ItemCompiler:
         written = {k: v for k, v in self._document.data.items() if k in CommonKeys.model_fields}
         context = Context(self._workshop, Draw(), problems=self.problems)
         try:
-            valid_id(self._source.item_id if "id" not in written else "given")
-        except ValueError as error:
-            context.report(f'{error} Rename the file, or give it an "id".')
-        try:
-            return self._validate(CommonKeys, written, context)
+            return self._validate(CommonKeys, {"id": self._source.name} | written, context)
         except Uncompilable:
             return CommonKeys(type=self._kind.kind)  # The kind's own problems are wanted too.
 
-    def _validate(self, schema: type[Frozen], data: Mapping[str, Any], context: Context) -> Any:
+    def _validate(self, schema: type[Model], data: Mapping[str, Any], context: Context) -> Model:
         noun = self._kind.kind + (" question" if self._kind.takes_answers else "")
         return validate(
             schema,

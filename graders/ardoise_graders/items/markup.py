@@ -13,7 +13,7 @@ from markdown.preprocessors import Preprocessor
 from markdown.util import AtomicString
 from pymdownx.arithmatex import BlockArithmatexProcessor
 
-_EXTENSIONS = {
+_EXTENSIONS: dict[str, dict[str, object]] = {
     "admonition": {},
     "md_in_html": {},
     "sane_lists": {},

@@ -8,7 +8,7 @@ from dataclasses import replace
 from ardoise_graders.items.pool import describe
 from ardoise_graders.problems import Problem
 
-_NUMBERS = re.compile(r"[-−]?\d[\d.,e+-]*")
+_NUMBERS = re.compile(r"[-−]?(?<!\w)\d[\d.,e+-]*")
 
 
 def told_once(found: Sequence[tuple[object, Sequence[Problem]]]) -> Iterator[Problem]:

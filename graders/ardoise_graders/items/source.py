@@ -57,19 +57,22 @@ class Source:
     @property
     def item_id(self) -> str:
         """As written, so not yet known to be valid. Raises `BrokenFiles`."""
-        if not re.search(r"\bid\b", self.markdown[: self.statement_start]):
-            return self.name
         given = self.front_matter.data.get("id")
         spelt = self.front_matter.spellings.get(("id",), given)
         return self.name if given is None else composed(str(spelt))
+
+    @property
+    def id_line(self) -> int:
+        key = re.search(r"^id *:", self.markdown[: self.statement_start], re.MULTILINE)
+        return self._line_at(key.start()) if key else 1
 
     def statement_line(self, excerpt: str = "") -> int:
         found = self.markdown.find(excerpt, self.statement_start)
         return self._line_at(max(found, self.statement_start))
 
-    def function_line(self, name: str) -> int:
+    def function_line(self, name: str) -> int | None:
         definition = re.search(rf"^def {name}\b", self.python or "", re.MULTILINE)
-        return definition.string.count("\n", 0, definition.start()) + 1 if definition else 1
+        return definition.string.count("\n", 0, definition.start()) + 1 if definition else None
 
     def python_problem(self, text: str, line: int | None, *, is_warning: bool = False) -> Problem:
         return Problem(self.folder.name(self.path.with_suffix(".py")), line or 1, text, is_warning)

@@ -9,9 +9,12 @@ import click
 # Named rather than imported, so that `ardoise grade` loads no web server and no database.
 COMMANDS = {
     "account": "account:account",
+    "check": "check:check",
     "demo": "demo:demo",
     "doctor": "doctor:doctor",
+    "grade": "grade:grade",
     "grades": "grades:grades",
+    "new": "new:new",
     "preview": "preview:preview",
     "publish": "publish:publish",
     "roster": "roster:roster",

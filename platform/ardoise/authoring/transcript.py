@@ -1,0 +1,45 @@
+"""A result as lines for a terminal."""
+
+import re
+from collections.abc import Iterator
+
+from ardoise_graders.results import Call, Result, Shown
+from ardoise_graders.translations import Language
+
+# A student's text must not drive the teacher's terminal.
+_CONTROL = re.compile("[\0-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def transcript(label: str, result: Result, language: Language) -> str:
+    outcome = result.status.value if result.score is None else f"{result.score * 100:.4g} %"
+    details = (line for text in _details(result, language) for line in text.splitlines())
+    return _CONTROL.sub("\ufffd", "\n  ".join([f"{label}: {outcome}", *details]))
+
+
+def _details(result: Result, language: Language) -> Iterator[str]:
+    if result.message:
+        yield result.message.to(language).text
+    if result.reading is not None:
+        yield f"read as {result.reading}"
+    for part in result.parts:
+        yield f"{part.name}: {part.outcome.value}" + (f" (line {part.line})" if part.line else "")
+        if part.message:
+            yield f"  {part.message.to(language).text}"
+        if part.counterexample:
+            yield from _counterexample(part.counterexample)
+
+
+def _counterexample(call: Call) -> Iterator[str]:
+    if call.source:
+        yield f"  call:     {call.source}"
+    if call.expected:
+        yield f"  expected: {_value(call.expected)}"
+    if call.got:
+        yield f"  got:      {_value(call.got)}"
+    if call.raised and call.raised.summary:
+        yield f"  raised:   {call.raised.summary}"
+
+
+def _value(shown: Shown) -> str:
+    data = shown.data
+    return str(data["repr"]) if isinstance(data, dict) and set(data) == {"repr"} else repr(data)
