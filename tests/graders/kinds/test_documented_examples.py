@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ardoise.authoring.checking import check_path
 from ardoise_graders.grading import grade
 from ardoise_graders.items.compiler import compile_item
 
@@ -13,10 +14,19 @@ EXAMPLES = dict(re.findall(r'(?ms)^```markdown title="(.+?)"\n(.*?)^```', PAGE.r
 
 
 @pytest.fixture(scope="module", params=EXAMPLES)
-def question(request, tmp_path_factory, sandbox):
+def path(request, tmp_path_factory):
     path = tmp_path_factory.mktemp("example") / request.param
     path.write_text(EXAMPLES[request.param], "utf-8")
+    return path
+
+
+@pytest.fixture(scope="module")
+def question(path, sandbox):
     return compile_item(path, sandbox).variants[0].question
+
+
+def test_an_example_passes_the_check_with_no_warning(path, sandbox):
+    assert check_path(path, sandbox).problems == ()
 
 
 def test_the_key_earns_full_marks_and_each_mistake_is_told_apart(question, result_of):
