@@ -18,6 +18,8 @@ from ardoise_graders.items.names import Id, Title, suggestion, title_from, valid
 from ardoise_graders.items.validation import validate
 from ardoise_graders.kinds.base import Key, Uncompilable
 from ardoise_graders.problems import BrokenFiles, Problem
+from ardoise_graders.sandbox.errors import UnknownPackage
+from ardoise_graders.sandbox.packages import resolve
 from ardoise_graders.translations import Language
 
 _BARE_DATE_MEANS = {"opens": time.min, "due": time.max, "closes": time.max}
@@ -36,6 +38,10 @@ def _known_zone(name: str) -> str:
 def _package(name: str) -> str:
     if not name.replace("-", "_").isidentifier():
         raise ValueError(f'"{name}" is not the name of a package. Write it like scipy.')
+    try:
+        resolve((name,))
+    except UnknownPackage as error:
+        raise ValueError(str(error)) from None
     return name
 
 

@@ -64,6 +64,7 @@ class Markup:
         md.parser.blockprocessors.register(block, "display-maths", 79.8)
         md.parser.blockprocessors.register(_ListAfterText(md.parser), "list-after-text", 11)
         md.inlinePatterns.register(_DisplayMathsInText(_DISPLAY_MATHS), "display-maths", 189.95)
+        md.inlinePatterns.register(_Chevrons("<<+", md), "chevrons", 121)
         md.preprocessors.register(_BarsInTableMaths(), "bars-in-table-maths", 10)
 
     def render(self, text: str, relink: Relink) -> Rendered:
@@ -93,6 +94,13 @@ class _DisplayMathsInText(InlineProcessor):
         span = Element("span", {"class": "arithmatex"})
         span.text = AtomicString(rf"\[{m['math'] or m['math3']}\]")
         return span, m.start(), m.end()
+
+
+class _Chevrons(InlineProcessor):
+    """Keeps `<<b>>` from being read as a tag."""
+
+    def handleMatch(self, m: re.Match[str], data: str) -> tuple[str, int, int]:  # type: ignore[override]
+        return self.md.htmlStash.store("&lt;" * len(m[0])), m.start(), m.end()
 
 
 class _ListAfterText(BlockProcessor):

@@ -1,6 +1,5 @@
 """Holds keys against a schema, and words each fault for an author."""
 
-import copy
 import reprlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeVar, get_args
@@ -42,12 +41,9 @@ def validate(
         return schema.model_validate(data)
     except ValidationError as error:
         faults = error.errors()
-    places = {_place(fault, data) for fault in faults if fault["type"] == "string_type"}
-    if as_text := {place: spellings[place] for place in places & spellings.keys()}:
-        rest = {place: text for place, text in spellings.items() if place not in as_text}
-        data = _replaced(data, as_text)
+    if (retyped := _replaced(data, dict(_wanted_as_text(faults, data, spellings)))) != data:
         return validate(
-            schema, data, report, subject=subject, spellings=rest, other_keys=other_keys
+            schema, retyped, report, subject=subject, spellings=spellings, other_keys=other_keys
         )
     for place, fault in _one_per_place(faults, data).items():
         known = _keys_at(schema, place[:-1]) | set(other_keys if len(place) == 1 else ())
@@ -55,11 +51,21 @@ def validate(
     raise Uncompilable
 
 
+def _wanted_as_text(
+    faults: list[ErrorDetails], data: Any, spellings: Mapping[Place, str]
+) -> Iterator[tuple[Place, str]]:
+    """`id: 007` and `text: true` mean those very characters."""
+    for fault in faults:
+        place = _place(fault, data)
+        if fault["type"] == "string_type" and (place in spellings or type(fault["input"]) is int):
+            yield place, spellings.get(place, str(fault["input"]))
+
+
 def _place(fault: ErrorDetails, data: Any) -> Place:
     """Pydantic's location, less the names that it gives to the branches of a union."""
     place: Place = ()
     for step in fault["loc"]:
-        is_index = isinstance(data, list) and isinstance(step, int) and step < len(data)
+        is_index = isinstance(data, list | tuple) and isinstance(step, int) and step < len(data)
         if is_index or (isinstance(data, Mapping) and step in data):
             place, data = (*place, step), data[step]
     return (*place, fault["loc"][-1]) if fault["type"] == "missing" else place
@@ -72,13 +78,13 @@ def _one_per_place(faults: list[ErrorDetails], data: Any) -> dict[Place, ErrorDe
     return {place: fault for place, fault in found.items() if place not in parents}
 
 
-def _replaced(data: Any, values: Mapping[Place, str]) -> Any:
-    data = copy.deepcopy(data)
-    for (*path, last), value in values.items():
-        holder = data
-        for step in path:
-            holder = holder[step]
-        holder[last] = value
+def _replaced(data: Any, values: Mapping[Place, str], at: Place = ()) -> Any:
+    if at in values:
+        return values[at]
+    if isinstance(data, Mapping):
+        return {key: _replaced(one, values, (*at, key)) for key, one in data.items()}
+    if isinstance(data, list | tuple):
+        return [_replaced(one, values, (*at, index)) for index, one in enumerate(data)]
     return data
 
 

@@ -19,9 +19,16 @@ const colours = HighlightStyle.define([
 
 // Left to itself, Chromium types over a selection with an inline style, which our CSP refuses.
 const typingOverSelection = EditorView.domEventHandlers({
-  beforeinput({ inputType, data }, view) {
+  beforeinput(event, view) {
+    const { inputType, data } = event;
+    const [range] = event.getTargetRanges();
+    if (inputType !== "insertText" || !data || view.state.readOnly || !range || range.collapsed) return false;
+    // A selection made from outside, by dictation for one, may not have reached the editor yet.
+    if (view.state.selection.main.empty) {
+      const anchor = view.posAtDOM(range.startContainer, range.startOffset);
+      view.dispatch({ selection: { anchor, head: view.posAtDOM(range.endContainer, range.endOffset) } });
+    }
     const { state } = view;
-    if (inputType !== "insertText" || !data || state.readOnly || state.selection.main.empty) return false;
     view.dispatch(insertBracket(state, data) ?? state.update(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true }));
     return true;
   },
