@@ -17,8 +17,7 @@ Target = tuple[str | int, ...]
 NO_ARGUMENTS = b"\x90"
 _CARRIES_ON = frozenset({Ending.RETURNED, Ending.TOO_LARGE, Ending.RAISED})
 _CLAIMS = {
-    ending.value: ending
-    for ending in (*_CARRIES_ON, Ending.MISSING, Ending.TIMEOUT, Ending.MEMORY)
+    ending.value: ending for ending in (*_CARRIES_ON, Ending.MISSING, Ending.TIMEOUT, Ending.MEMORY)
 }
 _RECORD_OVERHEAD = limits.PRINTED_BYTES + 8 * limits.EXCEPTION_CHARACTERS + 100
 

@@ -30,6 +30,8 @@ _ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
 }
+# Some builds of Python cannot start without it. The template then forgets it.
+_INHERITED = ("LD_LIBRARY_PATH",)
 
 
 class Template:
@@ -120,7 +122,8 @@ def _launch(control: int, packages: tuple[str, ...], confined: bool) -> subproce
     try:
         return subprocess.Popen(
             [sys.executable, "-S", "-P", "-X", "utf8", "-c", _BOOTSTRAP, json.dumps(settings)],
-            env=_ENVIRONMENT,
+            env=_ENVIRONMENT
+            | {name: os.environ[name] for name in _INHERITED if name in os.environ},
             cwd="/",
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,

@@ -1,6 +1,6 @@
 """Values without numpy, and the shape of those that are arrays of numbers."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -52,3 +52,15 @@ def leaves(value: Any) -> Iterator[Any]:
             waiting += item.items()
         else:
             yield item
+
+
+def map_numbers(value: Any, change: Callable[[Any], Any]) -> Any:
+    """A plain value with each of its numbers changed, but for the keys of dicts."""
+    kind = type(value)
+    if kind in NUMBERS:
+        return change(value)
+    if kind in SEQUENCES or kind in SETS:
+        return kind(map_numbers(element, change) for element in value)
+    if kind is dict:
+        return {key: map_numbers(entry, change) for key, entry in value.items()}
+    return value

@@ -73,6 +73,8 @@ def _become_child(
         else:
             os.closerange(CHANNEL + 1, limits.first_unused_descriptor)
             random.seed(0)  # `random` seeds itself afresh after a fork.
+            # The first write to each page copies it. Better now than while a student waits.
+            worker.rehearse()
             os.write(CHANNEL, READY)
             worker.serve()
     finally:

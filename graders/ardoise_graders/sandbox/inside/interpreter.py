@@ -2,6 +2,7 @@
 
 import importlib
 import importlib.util
+import os
 import site
 import sys
 import warnings
@@ -43,6 +44,7 @@ def prepare(standard_path: list[str], preloaded: list[str], package_paths: list[
     sys.path[:] = standard_path
     # A child cannot list the library's own folder, which holds site-packages: cache it now.
     importlib.util.find_spec("_no_such_module")
+    os.environ.pop("LD_LIBRARY_PATH", None)
     sys.dont_write_bytecode = True
     sys.set_int_max_str_digits(0)
     site.setquit()

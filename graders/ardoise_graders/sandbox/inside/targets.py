@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from ardoise_graders.authors import declaration_of
 from ardoise_graders.sandbox.inside import declarations
 from ardoise_graders.values.codec import encode
 
@@ -34,10 +35,12 @@ def _function(file: LoadedFile, name: str) -> Any:
     return function if callable(function) else None
 
 
-def _evaluate(file: LoadedFile) -> Callable[[str], Any]:
+def _evaluate(file: LoadedFile, references_only: bool = False) -> Callable[[str], Any]:
+    names = {n: v for n, v in vars(file.module).items() if not references_only or declaration_of(v)}
+
     def value_of_last_expression(snippet: str) -> Any:
         tree = ast.parse(snippet, "call")
-        scope = {"np": np, **vars(file.module)}
+        scope = {"np": np, **names}
         last = tree.body[-1] if tree.body else None
         if not isinstance(last, ast.Expr):
             return exec(compile(tree, "call", "exec"), scope)

@@ -140,7 +140,9 @@ def _surely_bound(statement: ast.stmt) -> set[str]:
 
 def _locals(function: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -> set[str]:
     """As Python itself decides them. Wrapped, so that `nonlocal` finds something to bind to."""
-    shared = {n for node in ast.walk(function) if isinstance(node, ast.Nonlocal) for n in node.names}
+    shared = {
+        n for node in ast.walk(function) if isinstance(node, ast.Nonlocal) for n in node.names
+    }
     body = ast.unparse(function).replace("\n", "\n ")
     outer = symtable.symtable(f"def _({', '.join(shared)}):\n {body}", "", "exec").get_children()[0]
     own_table = outer.get_children()[-1]

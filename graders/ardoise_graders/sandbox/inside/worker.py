@@ -51,7 +51,7 @@ class Worker:
         self._compile(_REHEARSAL, {"f": []})
         self._call(["load"], [encode(())], [limits.KIB], 10, False)
         case = encode(([[1, 2], [3, 5], [4, 4]],))
-        frame(self._call(["function", "f"], [case] * 3, [limits.KIB] * 3, 10, True))
+        frame(self._call(["function", "f"], [case], [limits.KIB], 10, True))
 
     def serve(self) -> None:
         self._output.install()

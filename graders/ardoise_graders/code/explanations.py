@@ -1,0 +1,130 @@
+"""Why a program stopped, in plain words."""
+
+import re
+
+from ardoise_graders.messages import Message, say
+from ardoise_graders.results import Outcome, Raised
+from ardoise_graders.sandbox import limits
+from ardoise_graders.sandbox.program import Record
+from ardoise_graders.sandbox.wire import Ending
+
+OUTCOMES = {
+    Ending.RETURNED: Outcome.WRONG,
+    Ending.TOO_LARGE: Outcome.WRONG,
+    Ending.RAISED: Outcome.EXCEPTION,
+    Ending.MISSING: Outcome.MISSING,
+    Ending.TIMEOUT: Outcome.TIMEOUT,
+    Ending.ASLEEP: Outcome.TIMEOUT,
+    Ending.MEMORY: Outcome.MEMORY,
+    Ending.EXITED: Outcome.CRASH,
+    Ending.CRASHED: Outcome.CRASH,
+    Ending.GARBLED: Outcome.CRASH,
+}
+"""The outcome of a case that failed, by how its call ended."""
+
+_QUOTED = re.compile(r"'([^']+)'")
+_BAD_CALL = re.compile(r"takes .*positional argument|missing \d+ required")
+
+
+def explain(record: Record, name: str, seconds: float) -> Raised:
+    """For a call of the function `name` that gave no result."""
+    if record.ending is not Ending.RAISED:
+        cause = explain_ending(record.ending, name, seconds)
+        return Raised(summary="", explanation=at_line(record.line, cause), line=record.line)
+    return Raised(
+        summary=": ".join(filter(None, (record.error_type, record.error_text))),
+        explanation=at_line(record.line, _exception(record.error_type, record.error_text)),
+        line=record.line,
+    )
+
+
+def at_line(line: int | None, cause: Message) -> Message:
+    return say("Line {line}. {cause}", line=line, cause=cause) if line else cause
+
+
+def explain_ending(ending: Ending, name: str, seconds: float) -> Message:
+    match ending:
+        case Ending.MISSING:
+            return say("No function is named `{name}`. Keep the name that is asked for.", name=name)
+        case Ending.TIMEOUT:
+            return say(
+                "The code was still running after {seconds} s. Look for a loop that never ends, "
+                "or for a faster method.",
+                seconds=float(seconds),
+            )
+        case Ending.ASLEEP:
+            return say("The code waits without computing. Remove `sleep`, or whatever blocks it.")
+        case Ending.MEMORY:
+            return say(
+                "The code needs more than {megabytes} MB of memory. Look for a list that grows "
+                "without end.",
+                megabytes=limits.MEMORY_BYTES // limits.MIB,
+            )
+        case Ending.TOO_LARGE:
+            return say("The result is far too large, is nested too deep, or contains itself.")
+        case Ending.EXITED:
+            return say("The code ends the program instead of returning a result.")
+        case Ending.CRASHED:
+            return say("The code crashes Python itself, perhaps through a very deep recursion.")
+        case Ending.GARBLED:
+            return say("The code interferes with the grader, so no result could be read.")
+    return say("The code raises an exception.")
+
+
+def _exception(kind: str, text: str) -> Message:
+    quoted = _QUOTED.findall(text) or ["?"]
+    match kind:
+        case "NameError":
+            return say(
+                "The name `{name}` is not defined. Check its spelling, and any missing `import`.",
+                name=quoted[0],
+            )
+        case "UnboundLocalError":
+            return say("The variable `{name}` is read before it is given a value.", name=quoted[0])
+        case "TypeError" | "AttributeError" if "NoneType" in text:
+            return say(
+                "A value is `None` here. It may be a missing entry, or come from a function or "
+                "a method that returns nothing."
+            )
+        case "TypeError" if _BAD_CALL.search(text):
+            return say("A function is called with more, or fewer, arguments than it takes.")
+        case "AttributeError":
+            return say("This value has no attribute or method `{name}`.", name=quoted[-1])
+        case "ModuleNotFoundError":
+            return say("The module `{name}` is not available in this course.", name=quoted[0])
+        case "ValueError" if re.search("broadcast|shape|dimension", text):
+            return say("The shapes of these arrays do not fit the operation. Print their `.shape`.")
+        case "RuntimeError" if "thread" in text:
+            return _exception_by_type("PermissionError")
+    return _exception_by_type(kind)
+
+
+def _exception_by_type(kind: str) -> Message:
+    match kind:
+        case "ZeroDivisionError":
+            return say("The code divides by zero.")
+        case "IndexError":
+            return say("An index is out of range. Valid ones run from 0 to the length minus 1.")
+        case "KeyError":
+            return say("The code looks up a key that is not there.")
+        case "TypeError":
+            return say("An operation is given a value of a type that it does not accept.")
+        case "ValueError":
+            return say("An operation is given a value that it cannot work with.")
+        case "OverflowError":
+            return say("A number has grown too large for a float.")
+        case "RecursionError":
+            return say("The recursion goes too deep. Check that it always reaches its base case.")
+        case "AssertionError":
+            return say("An `assert` does not hold.")
+        case "ImportError":
+            return say("This import fails. Check the name that it asks for.")
+        case "EOFError":
+            return say("Nobody can answer `input()` here. The data come as arguments.")
+        case "SystemExit":
+            return say("`exit()` ends the whole program. Use `return` to give a result.")
+        case "PermissionError" | "FileNotFoundError" | "OSError" | "BlockingIOError":
+            return say("Files, the network, processes and threads are not available here.")
+        case "SyntaxError":
+            return say("This is not valid Python. Check its brackets, commas and quotes.")
+    return say("The code raises `{kind}`.", kind=kind)

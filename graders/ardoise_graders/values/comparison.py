@@ -1,0 +1,177 @@
+"""Whether a result is the expected one. Both are plain values, compared outside the sandbox."""
+
+import cmath
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable
+from typing import Any, Literal
+
+from ardoise_graders.comparators import Tolerance
+from ardoise_graders.frozen import Frozen
+from ardoise_graders.values.plain import NUMBERS, SEQUENCES, SETS, as_array, map_numbers
+
+INTEGER_SLACK = 1e-9
+_LARGEST_FLOAT_BITS = 1023
+
+Check = Callable[[tuple[int, ...]], bool]
+"""Asks the author's checking function about the element at a path in the result."""
+
+
+class Rule(Frozen):
+    """An author's `compare=`, as stored."""
+
+    kind: Literal["default", "close", "exact", "up_to_sign", "any_order", "each", "check"] = (
+        "default"
+    )
+    absolute: float = Tolerance.absolute
+    relative: float = Tolerance.relative
+    elements: tuple["Rule", ...] = ()
+
+    @property
+    def needs_author(self) -> bool:
+        return self.kind == "check" or any(element.needs_author for element in self.elements)
+
+    def element(self, index: int) -> "Rule":
+        return self.elements[index] if index < len(self.elements) else self
+
+
+def matches(
+    rule: Rule, got: Any, expected: Any, check: Check | None = None, path: tuple[int, ...] = ()
+) -> bool:
+    """Without `check`, a checking function gives way to the default rules."""
+    match rule.kind:
+        case "each" if type(expected) in SEQUENCES and len(expected) == len(rule.elements):
+            return _is_sequence_of(len(expected), got) and all(
+                matches(element, got[i], expected[i], check, (*path, i))
+                for i, element in enumerate(rule.elements)
+            )
+        case "check" if check:
+            return check(path)
+        case "up_to_sign":
+            return _equal(rule, got, expected) or _equal(rule, got, opposite(expected))
+        case "any_order" if _is_collection(expected):
+            return _is_collection(got) and _same_elements(rule, got, expected)
+    return _equal(rule, got, expected)
+
+
+def opposite(value: Any) -> Any:
+    return map_numbers(value, lambda number: -number)
+
+
+def same_shape(got: tuple[int, ...], expected: tuple[int, ...]) -> bool:
+    """A d×1 column is also a vector."""
+    if got == expected:
+        return True
+    vector, column = sorted((got, expected), key=len)
+    return len(vector) == 1 and column == (*vector, 1)
+
+
+def entry_test(rule: Rule, expected: Collection[Any]) -> Callable[[Any, Any], bool]:
+    """Compares one number with its counterpart in the expected array."""
+    tolerance = rule.absolute + rule.relative * max(map(_magnitude, expected), default=0)
+    integer_slack = {"close": tolerance, "exact": 0}.get(rule.kind, INTEGER_SLACK)
+
+    def is_close(got: Any, wanted: Any) -> bool:
+        if got == wanted:
+            return True
+        try:
+            if type(wanted) is not int:
+                return bool(abs(got - wanted) <= tolerance) or _both_nan(got, wanted)
+            # Subtracting at once would round a large integer to the float that it is not.
+            whole = round(got.real)
+            return bool(abs(whole - wanted + (got - whole)) <= integer_slack)
+        except (OverflowError, ValueError):
+            return False
+
+    return is_close
+
+
+def _equal(rule: Rule, got: Any, expected: Any) -> bool:
+    kind = type(expected)
+    if kind in NUMBERS:
+        return type(got) in NUMBERS and (
+            got == expected or entry_test(rule, [expected])(got, expected)
+        )
+    if kind in SEQUENCES:
+        return type(got) in SEQUENCES and _equal_sequences(rule, got, expected)
+    if kind in SETS:
+        return type(got) in SETS and _same_elements(rule, got, expected)
+    if kind is dict:
+        return type(got) is dict and _same_elements(rule, got.items(), expected.items(), True)
+    return type(got) is kind and bool(got == expected)
+
+
+def _equal_sequences(rule: Rule, got: Any, expected: Any) -> bool:
+    if len(got) != len(expected):
+        return False
+    wanted = as_array(expected)
+    if wanted is None or not wanted[1]:
+        return all(_equal(rule, a, b) for a, b in zip(got, expected, strict=True))
+    given = as_array(got)
+    if given is None or not same_shape(given[0], wanted[0]):
+        return False
+    return given[1] == wanted[1] or all(map(entry_test(rule, wanted[1]), given[1], wanted[1]))
+
+
+def _same_elements(
+    rule: Rule, got: Collection[Any], expected: Collection[Any], are_entries: bool = False
+) -> bool:
+    if len(got) != len(expected):
+        return False
+    if all(type(n) in (int, float) and n == n for n in (*got, *expected)):
+        return _equal_sequences(rule, sorted(got), sorted(expected))
+    same = _equal_entries if are_entries else _equal
+    # Identical elements pair off by hash. Only the rest is searched, within the tolerance.
+    spare, unpaired = _surplus(got, expected), _surplus(expected, got)
+    for wanted in unpaired:
+        found = next((i for i, given in enumerate(spare) if same(rule, given, wanted)), None)
+        if found is None:
+            return False
+        del spare[found]
+    return True
+
+
+def _equal_entries(rule: Rule, got: Any, expected: Any) -> bool:
+    """A key is not one more entry of an array, whose magnitude would widen the tolerance."""
+    return _equal(rule, got[0], expected[0]) and _equal(rule, got[1], expected[1])
+
+
+def _surplus(these: Collection[Any], those: Collection[Any]) -> list[Any]:
+    available = Counter(map(_identity, those))
+    surplus = []
+    for element in these:
+        identity = _identity(element)
+        if available[identity]:
+            available[identity] -= 1
+        else:
+            surplus.append(element)
+    return surplus
+
+
+def _identity(value: Any) -> Hashable:
+    """Equal only for values that match under any rule: unlike Python, True is not 1 here."""
+    kind = type(value)
+    if kind in SEQUENCES:
+        return (list, *map(_identity, value))
+    if kind in SETS:
+        return (set, frozenset(map(_identity, value)))
+    if kind is dict:
+        return (dict, frozenset(map(_identity, value.items())))
+    return (bool, value) if kind is bool else value  # type: ignore[no-any-return]
+
+
+def _magnitude(number: Any) -> float:
+    if type(number) is int:
+        return abs(number) if number.bit_length() <= _LARGEST_FLOAT_BITS else 0
+    return float(abs(number)) if cmath.isfinite(number) else 0
+
+
+def _both_nan(got: Any, expected: Any) -> bool:
+    return bool(got != got and expected != expected)
+
+
+def _is_collection(value: Any) -> bool:
+    return type(value) in SEQUENCES or type(value) in SETS
+
+
+def _is_sequence_of(length: int, value: Any) -> bool:
+    return type(value) in SEQUENCES and len(value) == length
