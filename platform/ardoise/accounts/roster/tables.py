@@ -61,18 +61,21 @@ def read_tables(content: bytes, file_name: str, encoding: str | None = None) -> 
 
 
 def _decode(content: bytes, encoding: str | None) -> str:
-    not_text = BadRoster(
-        f"The file is not {encoding or 'UTF-8'} text. Name its encoding with --encoding: "
-        "cp1252 for Excel's CSV in Western Europe, utf-16 for its Unicode text."
-    )
     try:
         text = content.decode(encoding or "utf-8")
     except UnicodeError as error:
-        raise not_text from error
+        raise BadRoster(
+            f"The file is not {encoding or 'UTF-8'} text. Name its encoding with --encoding: "
+            "cp1252 for Excel's CSV in Western Europe, utf-16 for its Unicode text."
+        ) from error
     except LookupError as error:
         raise BadRoster(f"--encoding does not know {encoding!r}. Try cp1252.") from error
     if "\0" in text:
-        raise not_text
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise BadRoster(
+            f"Line {line}: a NUL character. Remove it, or if the file is UTF-16, "
+            "add --encoding utf-16."
+        )
     return text
 
 

@@ -81,6 +81,7 @@ def test_another_encoding_is_asked_for_and_never_guessed(encoding):
         ("login,name\na,Exemple, Zoé\n", "Line 2: more cells"),
         ('login,name\na,"A\nb,B\n', "Line 2: a quotation mark"),
         ('login,name\na,"A\nb,"B"\nc,C\n', "Line 2: a quotation mark"),
+        ("login,name\na,A\0\n", "Line 2: a NUL character"),
         ("login,name,role\na,A,boss\n", "Line 2: 'boss' is not a role"),
         ("login,name\na,A\nA,B\n", "Line 3: a is also on line 2"),
         ("login,name\na b,A\n", "Line 2: 'a b' cannot be a login"),
