@@ -55,7 +55,7 @@ function manifest(outputs) {
 
 const { outputFiles, metafile } = await build({
   absWorkingDir: here,
-  entryPoints: ["src/main.js", "src/main.css", "src/preview.js", "src/icon.svg"],
+  entryPoints: ["src/main.js", "src/main.css", "src/preview.js", "src/frame.js", "src/frame.css", "src/icon.svg"],
   outdir: bundle,
   entryNames: "[name]-[hash]",
   chunkNames: "[name]-[hash]",

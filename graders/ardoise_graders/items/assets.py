@@ -7,6 +7,7 @@ from urllib.parse import unquote, urlsplit
 from ardoise_graders.items import limits
 from ardoise_graders.items.folder import Folder, UnusableFile, as_spelt_on_disk
 from ardoise_graders.items.names import composed
+from ardoise_graders.items.scripts import link_imports
 from ardoise_graders.items.version import ASSET_PREFIX, Asset
 
 # A list, so that no link can hand out an item's `.md` or `.py`, or `course.yaml`.
@@ -37,10 +38,14 @@ class Assets:
         """By path, relative to the item."""
         self.stored: dict[str, Asset] = {}
 
-    def store(self, path: str) -> str:
+    def store(self, path: str, importers: tuple[str, ...] = ()) -> str:
         path = composed(path)
+        if path in importers:
+            raise UnusableFile("closes a circle of imports. Move what they share to another file.")
+        if len(importers) >= limits.IMPORT_DEPTH:
+            raise UnusableFile(f"is over {limits.IMPORT_DEPTH} scripts deep. Merge some of them.")
         if path not in self.names:
-            self.names[path] = self._read(path)
+            self.names[path] = self._read(path, importers)
         return self.names[path]
 
     def relink(self, address: str, is_image: bool) -> str:
@@ -58,10 +63,12 @@ class Assets:
             return address
         return ASSET_PREFIX + self.store(path) + (f"#{parts.fragment}" if parts.fragment else "")
 
-    def _read(self, path: str) -> str:
+    def _read(self, path: str, importers: tuple[str, ...]) -> str:
         content = self._folder.read_bytes(as_spelt_on_disk(self._beside, path), limits.ASSET_BYTES)
         if _suffix(path) not in _MEDIA_TYPES:
             raise UnusableFile(f"cannot be shown. Use one of: {', '.join(_MEDIA_TYPES)}.")
+        if _suffix(path) == ".js":
+            content = link_imports(content, path, lambda one: self.store(one, (*importers, path)))
         total = len(content) + sum(len(asset.content) for asset in self.stored.values())
         if total > limits.ITEM_ASSET_BYTES:
             limit = limits.ITEM_ASSET_BYTES // 1_000_000

@@ -59,7 +59,7 @@ class Builder:
         """The item's id alone. A broken file keeps its name, and is left for `build` to report."""
         try:
             source = Source.read(self.folder, path)
-            return source and Built(source.item_id, source.file, source=source)
+            return Built(source.item_id, source.file, source=source) if source else None
         except BrokenFiles:
             return Built(composed(path.stem), self.folder.name(path))
 

@@ -8,6 +8,7 @@ from ardoise_graders.items.build import Builder, Built, duplicate_ids, survey
 from ardoise_graders.items.course import CompiledCourse, Outline
 from ardoise_graders.items.course_file import CourseFile
 from ardoise_graders.items.folder import Folder
+from ardoise_graders.items.holding_problems import holding_problems
 from ardoise_graders.items.parallel import in_parallel
 from ardoise_graders.items.version import Version
 from ardoise_graders.problems import BrokenFiles, Problem
@@ -74,7 +75,7 @@ def assemble(
 ) -> tuple[Outline, list[Problem]]:
     """The outline, and the problems that belong to no single item."""
     outline = course_file.outline([item.item_id for item in items], course_id)
-    problems = [*course_file.problems, *duplicate_ids(items)]
+    problems = [*course_file.problems, *duplicate_ids(items), *holding_problems(outline, items)]
     if not items:
         problems.append(Problem(".", 1, NO_ITEMS))
     return outline, problems

@@ -10,7 +10,7 @@ from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 from ruamel.yaml.reader import ReaderError
 
 from ardoise_graders.items import limits
-from ardoise_graders.items.yaml_traps import syntax_fault, traps
+from ardoise_graders.items.yaml_traps import no_break_space_line, syntax_fault, traps
 from ardoise_graders.kinds.base import Key
 from ardoise_graders.problems import BrokenFiles, Problem
 
@@ -70,6 +70,10 @@ class _Reader:
         try:
             root: Node | None = self.yaml.compose(self.source)
         except MarkedYAMLError as error:
+            if (line := no_break_space_line(self.source)) is not None:
+                raise self._broken(
+                    line, "This line has a no-break space. Type a plain one."
+                ) from None
             # What is left open is noticed lines later, but is to be fixed where it starts.
             is_unclosed = any(word in str(error.context) for word in ("flow", "quoted", "simple"))
             mark = (is_unclosed and error.context_mark) or error.problem_mark

@@ -3,6 +3,8 @@
 TEXT_BYTES = 500_000
 ASSET_BYTES = 5_000_000
 ITEM_ASSET_BYTES = 20_000_000
+IMPORT_DEPTH = 8
+"""Of a figure's script and the modules under it."""
 ITEMS = 10_000
 ID_LENGTH = 100
 TITLE_LENGTH = 200

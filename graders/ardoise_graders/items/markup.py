@@ -13,6 +13,8 @@ from markdown.preprocessors import Preprocessor
 from markdown.util import AtomicString
 from pymdownx.arithmatex import BlockArithmatexProcessor
 
+from ardoise_graders.items.holding import HeldItem
+
 _EXTENSIONS: dict[str, dict[str, object]] = {
     "admonition": {},
     "md_in_html": {},
@@ -62,6 +64,7 @@ class Markup:
         self._markdown = md = Markdown(extensions=list(_EXTENSIONS), extension_configs=_EXTENSIONS)
         block = BlockArithmatexProcessor(rf"(?s)^{_DISPLAY_MATHS} *$", {"generic": True}, md)
         md.parser.blockprocessors.register(block, "display-maths", 79.8)
+        md.parser.blockprocessors.register(HeldItem(md.parser), "held-item", 79.95)
         md.parser.blockprocessors.register(_ListAfterText(md.parser), "list-after-text", 11)
         md.inlinePatterns.register(_DisplayMathsInText(_DISPLAY_MATHS), "display-maths", 189.95)
         md.inlinePatterns.register(_Chevrons("<<+", md), "chevrons", 121)

@@ -21,6 +21,7 @@ _EXPECTED = {
     "string_type": "should be text",
     "float_parsing": "should be a number, with a decimal point",
     "decimal_parsing": "should be a number, with a decimal point",
+    "decimal_type": "should be a number",
     "int_parsing": "should be a whole number",
     "int_from_float": "should be a whole number",
     "bool_parsing": "should be true or false",
@@ -91,7 +92,7 @@ def _replaced(data: Any, values: Mapping[Place, str], at: Place = ()) -> Any:
 def _word(fault: ErrorDetails, place: Place, subject: str, known: set[str]) -> str:
     names = [step for step in place if isinstance(step, str)]
     name = f'"{names[-1]}"' if names else subject.capitalize()
-    owner = f'"{names[-2]}"' if len(names) > 1 else subject
+    owner = _owner(place[:-1]) or subject
     if fault["type"] == "extra_forbidden":
         return f"{name} is not a key of {owner}. {suggestion(names[-1], known)}"
     if fault["type"] == "missing":
@@ -102,6 +103,12 @@ def _word(fault: ErrorDetails, place: Place, subject: str, known: set[str]) -> s
     if place and isinstance(place[-1], int):
         name = f"Entry {place[-1] + 1} of {name}"
     return f"{name} {_expectation(fault)}"
+
+
+def _owner(place: Place) -> str | None:
+    if not place:
+        return None
+    return f"an entry of {_owner(place[:-1])}" if isinstance(place[-1], int) else f'"{place[-1]}"'
 
 
 def _expectation(fault: ErrorDetails) -> str:

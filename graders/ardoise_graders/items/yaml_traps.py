@@ -16,6 +16,8 @@ _REMEDIES = {
 }
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_NUMBER_SIGN = re.compile(r" (#\d+)")
+_NO_BREAK_SPACE = re.compile("^[ -]*(?:\\w+:)?[\u00a0\u202f]", re.MULTILINE)
 _LATEX_N = re.compile(r"\\n(abla|eq|otin|u)\b")
 
 
@@ -26,10 +28,18 @@ def syntax_fault(error: MarkedYAMLError) -> str:
     return f"This is not valid YAML: {problem}. {remedy}"
 
 
+def no_break_space_line(source: str) -> int | None:
+    """The first line, from 0, with one where YAML wants a space: after a key, or as indentation."""
+    found = _NO_BREAK_SPACE.search(source)
+    return source.count("\n", 0, found.start()) if found else None
+
+
 def traps(node: Node, source: str) -> Iterator[str]:
     """What is suspect in this node itself, not in those that it holds."""
     if isinstance(node, ScalarNode) and node.style == '"':
         yield from _control_characters(node, source[node.start_mark.index : node.end_mark.index])
+    elif _is_bare(node) and (number := _NUMBER_SIGN.match(source, node.end_mark.index)):
+        yield f'"{number[1]}" starts a comment, so the text stops before it. {_QUOTE_IT}'
     elif isinstance(node, SequenceNode) and node.flow_style:
         yield from _commas_in_row(node.value)
     elif isinstance(node, MappingNode) and node.flow_style:

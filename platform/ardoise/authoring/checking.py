@@ -111,7 +111,7 @@ def _folder_reports(
     loose = [
         file
         for file in files
-        if file.suffix == ".md" and not any(map(file.is_relative_to, courses))
+        if file.suffix.lower() == ".md" and not any(map(file.is_relative_to, courses))
     ]
     yield Checker(folder, sandbox).items(loose, progress)
 

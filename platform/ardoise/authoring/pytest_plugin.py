@@ -60,7 +60,7 @@ def _is_course_file(path: Path) -> bool:
 
 
 def _is_item(path: Path, config: pytest.Config) -> bool:
-    if path.suffix != ".md" or path.name.startswith("."):
+    if path.suffix.lower() != ".md" or path.name.startswith("."):
         return False
     if not (front_matter := _FRONT_MATTER.match(_head(path))):
         return False

@@ -5,6 +5,8 @@ import { typeset } from "./maths.js";
 /** Brings new markup to life: maths, and the script of each kind of answer in it. */
 export async function enhance(root) {
   const answers = [...root.querySelectorAll("[data-kind]")].filter(({ dataset }) => Object.hasOwn(kinds, dataset.kind));
+  const figures = root.querySelectorAll("[data-figure]:not([data-state])");
+  if (figures.length) import("./figures/figure.js").then(({ showFigures }) => showFigures(figures));
   await Promise.all([
     typeset(root),
     ...answers.map(async (element) => (await kinds[element.dataset.kind]()).default(element)),

@@ -36,8 +36,8 @@ def test_what_takes_no_answer_is_worth_nothing(compile_text):
     [
         ("tolerence: 1", '"tolerence" is not a key of a number question. Did you mean "tolerance"'),
         ("titel: x", 'Did you mean "title"?'),
-        ("mistakes: [{answer: 1, sai: x}]", '"sai" is not a key of "mistakes". Did you mean "say"'),
-        ("mistakes: [{say: x}]", '"answer" is missing from "mistakes"'),
+        ("mistakes: [{answer: 1, sai: x}]", 'key of an entry of "mistakes". Did you mean "say"'),
+        ("mistakes: [{say: x}]", '"answer" is missing from an entry of "mistakes"'),
         ("answer: 2", '"answer" is given twice'),
         ("points: 0,5", "with a decimal point"),
         ("points: -1", "greater than or equal to 0"),
@@ -59,6 +59,8 @@ def test_what_takes_no_answer_is_worth_nothing(compile_text):
         ("hints: [0,8; 0,6]", "Write 0.8"),
         ("mistakes: [{answer: 0,8, say: x}]", "Write 0.8"),
         ("mistakes: [{answer: 1, say: No, never}]", 'the comma before "never"'),
+        ("title: Question #3", '"#3" starts a comment'),
+        ("title:\u00a0Trace", "no-break space"),
         ("variants: 5", "needs a draw(rng)"),
     ],
 )

@@ -112,3 +112,17 @@ def test_an_items_files_are_bounded_together(problems_of):
     files = {f"{n}.png": bytes([n]) * 4_500_000 for n in range(5)}
     [problem] = problems_of(LESSON + " ".join(f"![]({name})" for name in files), files=files)
     assert "over 20 MB" in problem
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ('!!! note "Mind"\n    Text', '<p class="admonition-title">Mind</p>'),
+        ('<details markdown="1">\n$x$\n</details>', r'<span class="arithmatex">\(x\)</span>'),
+        ("\\begin{align}a_1 &= b_1\\end{align}", r"\[\begin{align}a_1 &amp;= b_1\end{align}\]"),
+        ("&#91;1](a)", "[1](a)"),
+        ("- a\n    - b", "<li>a<ul>"),
+    ],
+)
+def test_the_documented_markdown_works(render, text, shown):
+    assert shown in render(text)

@@ -19,9 +19,8 @@ const colours = HighlightStyle.define([
 
 // Left to itself, Chromium types over a selection with an inline style, which our CSP refuses.
 const typingOverSelection = EditorView.domEventHandlers({
-  beforeinput(event, view) {
-    const { inputType, data } = event;
-    const [range] = event.getTargetRanges();
+  beforeinput({ inputType, data }, view) {
+    const range = getSelection().rangeCount && getSelection().getRangeAt(0);
     if (inputType !== "insertText" || !data || view.state.readOnly || !range || range.collapsed) return false;
     // A selection made from outside, by dictation for one, may not have reached the editor yet.
     if (view.state.selection.main.empty) {

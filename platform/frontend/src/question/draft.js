@@ -18,9 +18,14 @@ export class Draft {
     this.copy = new LocalCopy(`draft:${question.field}`);
     // Names the server's draft on which this page's work is based.
     this.stamp = this.sign.dataset.stamp;
-    question.form.addEventListener("input", () => this.changed());
+    // Read now, since the first key typed replaces it.
+    this.leftOver = this.copy.read();
     addEventListener("online", () => this.save());
     document.addEventListener("visibilitychange", () => this.save({ isLeaving: document.hidden }));
+  }
+
+  get #isUnsaved() {
+    return this.state === "unsaved" || this.state === "failed";
   }
 
   answer() {
@@ -40,7 +45,7 @@ export class Draft {
   }
 
   save({ isLeaving = false } = {}) {
-    if (this.state !== "unsaved" && this.state !== "failed") return;
+    if (!this.#isUnsaved) return;
     clearTimeout(this.#timer);
     this.#unsavedSince = null;
     const keepalive = isLeaving && String(new URLSearchParams(this.answer())).length < KEEPALIVE_BYTES;
@@ -50,14 +55,14 @@ export class Draft {
   acknowledged(answer, stamp) {
     this.stamp = stamp;
     if (!same(answer, this.answer())) return this.changed();
-    if (this.state) this.copy.clear();
+    if (this.#isUnsaved) this.copy.clear();
     this.show("saved");
   }
 
-  failed({ notice }) {
+  failed({ mayPass }) {
     if (this.state !== "unsaved" && this.state !== "failed") return;
     this.show("failed");
-    if (notice === "offline") this.saveIn(LONGEST_WAIT_MS);
+    if (mayPass) this.saveIn(LONGEST_WAIT_MS);
   }
 
   show(state) {
@@ -67,18 +72,19 @@ export class Draft {
 
   /** Puts back what an earlier visit could not save. If the server's draft has moved on since, it asks. */
   recover() {
-    const copy = this.copy.read();
-    if (!copy || this.state) return;
-    if (same(copy.answer, this.answer())) return this.copy.clear();
+    const copy = this.leftOver;
+    if (!copy) return;
+    const forget = () => this.#isUnsaved || this.copy.clear();
+    if (same(copy.answer, this.answer())) return forget();
     const restore = () => this.question.inTurn(() => this.restore(copy.answer));
-    if (copy.stamp === this.stamp && copy.shown === this.question.form.elements.shown.value) return restore();
+    if (!this.state && copy.stamp === this.stamp && copy.shown === this.question.form.elements.shown.value) return restore();
     const offer = this.question.element.querySelector(".recovery");
     offer.hidden = false;
     offer.addEventListener("click", ({ target }) => {
       if (!target.matches("button")) return;
       offer.hidden = true;
       if (target.value === "restore") restore();
-      else this.copy.clear();
+      else forget();
     });
   }
 

@@ -9,8 +9,8 @@ const LONGEST_POLL_MS = 5000;
 const JUDGED = ["run", "verdict", "attempts", "help", "history"];
 const REGIONS = {
   save: [],
-  run: ["run"],
-  call: ["run"],
+  run: ["run", "verdict"],
+  call: ["run", "verdict"],
   hint: ["help"],
   solution: ["help", "attempts"],
   submit: JUDGED,
@@ -21,6 +21,7 @@ const REGIONS = {
 /** Sends a question's form without a page load, and swaps in the parts that come back. */
 export class Question {
   #queue = Promise.resolve();
+  #underWay = new Set();
   #pollTimer;
 
   constructor(element) {
@@ -30,8 +31,7 @@ export class Question {
     if (!this.form) return;
     this.draft = element.querySelector(".draft-state") && new Draft(this);
     this.form.addEventListener("submit", (event) => this.submitted(event));
-    // The key lasts as long as the answer does, so a double click or a retry counts once.
-    this.form.addEventListener("input", () => (this.form.elements.key.value = crypto.getRandomValues(new Uint32Array(4)).join("-")));
+    this.form.addEventListener("input", ({ target }) => target.name === "expression" || this.edited());
     element.querySelector("[data-reload]").addEventListener("click", () => location.reload());
   }
 
@@ -41,15 +41,24 @@ export class Question {
     this.element.dataset.ready = "";
   }
 
-  submitted(event) {
+  edited() {
+    // The key lasts as long as the answer does, so a double click or a retry counts once.
+    this.form.elements.key.value = crypto.getRandomValues(new Uint32Array(4)).join("-");
+    this.draft?.changed();
+  }
+
+  async submitted(event) {
     event.preventDefault();
     const { name, value } = event.submitter ?? { name: "do", value: "submit" };
     const action = name === "load" ? "call" : value;
     if (name === "load") this.form.elements.expression.value = value;
     // The second click of a double click would otherwise reveal a second hint.
-    if (this.element.getAttribute("aria-busy")) return;
+    if (this.#underWay.has(action)) return;
+    this.#underWay.add(action);
     this.element.setAttribute("aria-busy", "true");
-    this.inTurn(() => this.act(action)).then(() => this.element.removeAttribute("aria-busy"));
+    await this.inTurn(() => this.act(action));
+    this.#underWay.delete(action);
+    if (!this.#underWay.size) this.element.removeAttribute("aria-busy");
   }
 
   async act(action) {

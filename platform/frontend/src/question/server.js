@@ -2,10 +2,11 @@ const PATIENCE_MS = 60_000;
 
 /** Why a request failed, as the name of the notice that tells the student. */
 export class Trouble extends Error {
-  constructor(notice, detail = "") {
+  constructor(notice, detail = "", mayPass = notice === "offline") {
     super(notice);
     this.notice = notice;
     this.detail = detail;
+    this.mayPass = mayPass;
   }
 }
 
@@ -25,8 +26,13 @@ export async function ask(url, fields, { keepalive = false } = {}) {
     throw new Trouble("offline");
   }
   if (reply.status === 401) throw new Trouble("login");
-  if (reply.status >= 500) throw new Trouble("offline");
-  if (!reply.ok) throw new Trouble("refused", text);
+  if (!reply.ok) {
+    // Our own refusals are one line of text. Anything else comes from a proxy on the way.
+    const isOurs = reply.headers.get("Content-Type")?.startsWith("text/plain");
+    throw isOurs ? new Trouble("refused", text, reply.status >= 500) : new Trouble("offline");
+  }
+  // A Wi-Fi portal answers 200 too, and that must not pass for a saved draft.
+  if (!reply.headers.has("X-Draft-Stamp")) throw new Trouble("offline");
   const markup = document.createElement("template");
   markup.innerHTML = text;
   return { markup: markup.content, stamp: reply.headers.get("X-Draft-Stamp") };
