@@ -3,7 +3,7 @@
 import secrets
 from datetime import datetime, timedelta
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.passwords import hash_password, store_password
@@ -25,9 +25,14 @@ def readable_secret() -> str:
 
 def issue_code(session: Session, account_id: int, now: datetime) -> str:
     """It replaces any earlier code. A password that is already set works until it is used."""
-    code = readable_secret()
-    expires_at = now + CODE_LIFETIME
-    session.merge(
+    session.execute(delete(ActivationCodeRow).filter_by(account_id=account_id))
+    return add_code(session, account_id, now)
+
+
+def add_code(session: Session, account_id: int, now: datetime) -> str:
+    """For an account that has none."""
+    code, expires_at = readable_secret(), now + CODE_LIFETIME
+    session.add(
         ActivationCodeRow(account_id=account_id, digest=_digest(code), expires_at=expires_at)
     )
     return code

@@ -36,24 +36,27 @@ def variant_index(work: WorkRow, variants: Sequence[Variant]) -> int | None:
     return next(matches, None)
 
 
-def begin_work(site: Site, session: Session, entry: Entry) -> tuple[WorkRow, int]:
-    """The row, made if need be, and its variant in the live version. It may write.
-
-    A student gets other numbers only when the author's `draw` no longer gives theirs.
-    """
-    account_id, place = entry.member.account.id, entry.place
+def live_variant(site: Site, entry: Entry, work: WorkRow | None) -> tuple[int, Variant]:
+    """A student gets other numbers only when the author's `draw` no longer gives theirs."""
     variants = site.library.version(entry.item.version_id).variants
+    index = variant_index(work, variants) if work else None
+    if index is None:
+        disguise = disguise_for(site, entry.member.account.id, entry.place)
+        index = disguise.within("variant").shuffler().randrange(len(variants))
+    return index, variants[index]
+
+
+def begin_work(site: Site, session: Session, entry: Entry) -> tuple[WorkRow, int]:
+    """The row, made if need be, and its variant in the live version. It may write."""
+    account_id, place = entry.member.account.id, entry.place
     work = find_work(session, account_id, place) or WorkRow(
         course_id=place.course_id,
         account_id=account_id,
         assignment_id=place.assignment_id,
         item_id=place.item_id,
     )
-    index = variant_index(work, variants)
-    if index is None:
-        chance = disguise_for(site, account_id, place).within("variant").shuffler()
-        index = chance.randrange(len(variants))
-        work.parameters = variants[index].parameters
+    index, variant = live_variant(site, entry, work)
+    work.parameters = variant.parameters
     session.add(work)
     session.flush()
     return work, index

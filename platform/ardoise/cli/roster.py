@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from ardoise.accounts.activation import CODE_LIFETIME
-from ardoise.accounts.roster.columns import Layout, find_layout
+from ardoise.accounts.roster.columns import Field, Layout, find_layout
 from ardoise.accounts.roster.importing import Imported, import_people
 from ardoise.accounts.roster.listing import Listing, list_people
 from ardoise.accounts.roster.tables import MAX_FILE_BYTES, BadRoster, read_tables
@@ -40,7 +40,8 @@ def roster(course: str, file: Path, encoding: str | None, yes: bool, data: Path)
 
 def _reading(layout: Layout, listing: Listing) -> list[str]:
     titles = layout.header.cells
-    used = [f"{field} from {titles[index]!r}" for field, index in layout.columns.items()]
+    whole = {} if Field.FIRST_NAME in layout.columns else {Field.LAST_NAME: Field.NAME}
+    used = [f"{whole.get(field, field)} from {titles[i]!r}" for field, i in layout.columns.items()]
     unused = [repr(title) for i, title in enumerate(titles) if i not in layout.columns.values()]
     return [
         f"Read {', '.join(used)}.",

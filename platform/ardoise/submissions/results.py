@@ -1,6 +1,7 @@
 """Results in the database. They are appended, and a submission's latest one counts."""
 
 import json
+from functools import cache
 
 from sqlalchemy import ColumnElement, and_, func, select
 from sqlalchemy.orm import Session, aliased
@@ -9,6 +10,7 @@ from ardoise.models import ResultRow, SubmissionRow
 from ardoise_graders.results import Result
 
 
+@cache
 def is_latest_result() -> ColumnElement[bool]:
     """The condition that joins a submission to the result that counts."""
     other = aliased(ResultRow)

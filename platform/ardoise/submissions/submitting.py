@@ -2,15 +2,24 @@
 
 import logging
 from concurrent.futures import wait
+from dataclasses import dataclass
 from datetime import datetime
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from ardoise import access
+from ardoise.access import Entry
 from ardoise.accounts.people import Account
 from ardoise.accounts.tokens import digest
-from ardoise.assignments.desk import Desk, answer_refusal, open_item
-from ardoise.assignments.work import begin_work
+from ardoise.assignments.desk import answer_refusal
+from ardoise.assignments.work import (
+    begin_work,
+    disguise_for,
+    find_work,
+    live_variant,
+    variant_stamp,
+)
 from ardoise.catalog.course import Place
 from ardoise.errors import Refusal, Refused
 from ardoise.models import SubmissionRow
@@ -18,11 +27,20 @@ from ardoise.site import Site
 from ardoise.submissions import attempts
 from ardoise.submissions.answers import pack, unpack
 from ardoise.submissions.viewing import Submission, view_submission
+from ardoise_graders.items.version import Variant
 from ardoise_graders.kinds.base import Answer, Unreadable
 
 logger = logging.getLogger(__name__)
 
 WAIT_SECONDS = 1.0
+
+
+@dataclass(frozen=True)
+class _Received:
+    entry: Entry
+    variant: Variant
+    answer: str
+    at: datetime
 
 
 def submit(
@@ -49,13 +67,8 @@ def submit(
     with site.database.reading() as session:
         submission_id = _sent_before(session, viewer, key)
     if submission_id is None:
-        desk, packed = open_item(site, viewer, place), pack(answer)
-        if stamp is not None and stamp != desk.stamp:
-            raise Refused(Refusal.VARIANT_CHANGED)
-        # A refusal matters more than a typing mistake, and `_store` has the last word on it.
-        if desk.refusal is None:
-            _check_readable(desk, packed)
-        submission_id = _store(site, desk, packed, key, received_at)
+        received = _receive(site, viewer, place, pack(answer), stamp, received_at)
+        submission_id = _store(site, received, key)
     timeout = WAIT_SECONDS if wait_seconds is None else wait_seconds
     wait([site.grader.enqueue(submission_id)], timeout)
     return view_submission(site, viewer, submission_id)
@@ -68,9 +81,25 @@ def _sent_before(session: Session, viewer: Account, key: str | None) -> int | No
     return session.scalar(sent)
 
 
-def _check_readable(desk: Desk, packed: str) -> None:
+def _receive(
+    site: Site, viewer: Account, place: Place, packed: str, stamp: str | None, now: datetime
+) -> _Received:
+    with site.database.reading() as session:
+        entry = access.enter_item(site, session, viewer, place)
+        work = find_work(session, viewer.id, place)
+        spent = attempts.spent(session, work.id) if work and entry.rules.attempts else 0
+    _, variant = live_variant(site, entry, work)
+    if stamp is not None and stamp != variant_stamp(disguise_for(site, viewer.id, place), variant):
+        raise Refused(Refusal.VARIANT_CHANGED)
+    # A refusal matters more than a typing mistake, and `_store` has the last word on it.
+    if answer_refusal(entry, spent, now) is None:
+        _check_readable(variant, packed)
+    return _Received(entry, variant, packed, now)
+
+
+def _check_readable(variant: Variant, packed: str) -> None:
     try:
-        desk.variant.question.read(unpack(packed))
+        variant.question.read(unpack(packed))
     except Unreadable:
         raise
     except Exception:
@@ -78,29 +107,30 @@ def _check_readable(desk: Desk, packed: str) -> None:
         logger.exception("Reading an answer failed")
 
 
-def _store(site: Site, desk: Desk, packed: str, key: str | None, received_at: datetime) -> int:
-    entry = desk.entry
+def _store(site: Site, received: _Received, key: str | None) -> int:
+    entry = received.entry
     with site.database.writing() as session:
         if submission_id := _sent_before(session, entry.member.account, key):
             return submission_id
-        work, index = begin_work(site, session, entry)
-        if work.parameters != desk.variant.parameters:
-            raise Refused(Refusal.VARIANT_CHANGED)
-        if reason := answer_refusal(entry, attempts.spent(session, work.id), received_at):
+        # Attempts are counted below, by taking one.
+        if reason := answer_refusal(entry, 0, received.at):
             raise Refused(reason)
+        work, index = begin_work(site, session, entry)
+        if work.parameters != received.variant.parameters:
+            raise Refused(Refusal.VARIANT_CHANGED)
+        work.draft, work.draft_saved_at = received.answer, received.at
         submission = SubmissionRow(
             work_id=work.id,
             account_id=work.account_id,
             idempotency_key=key,
-            version_id=desk.version.id,
+            version_id=entry.item.version_id,
             variant_index=index,
             attempts_allowed=entry.rules.attempts,
-            received_at=received_at,
-            answer=packed,
+            received_at=received.at,
+            answer=received.answer,
         )
         session.add(submission)
         session.flush()
         if not attempts.hold(session, submission):
             raise Refused(Refusal.NO_ATTEMPTS)
-        work.draft, work.draft_saved_at = packed, received_at
         return submission.id

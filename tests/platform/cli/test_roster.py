@@ -1,5 +1,6 @@
 import csv
 import io
+from datetime import timedelta
 
 import pytest
 
@@ -84,3 +85,10 @@ def test_real_layouts_give_one_class(command, members, outside_files):
         numbers = [each.number for login, each in members().items() if login not in before]
         assert sorted(numbers) == ["00123456", "00123457", "00123458", "00123459"]
     assert "9 enrolled" in command("roster", "algebra", file.with_name("apogee.csv")).stderr
+
+
+def test_an_expired_code_is_replaced(roster, site, clock):
+    roster("login\nzoe\n")
+    clock.now += timedelta(days=61)
+    code = roster("login\nzoe\n").stdout.split(",")[-1]
+    assert activate(site, code, "my password").login == "zoe"

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import exists, select
+from sqlalchemy import delete, exists, select
 from sqlalchemy.orm import Session
 
-from ardoise.accounts.activation import issue_code
+from ardoise.accounts.activation import add_code
 from ardoise.accounts.people import Account, Member
 from ardoise.accounts.roster.listing import Person
 from ardoise.accounts.roster.plan import Step, plan
@@ -58,11 +58,9 @@ def _issue_codes(
     site: Site, session: Session, steps: Sequence[Step]
 ) -> tuple[tuple[Account, str], ...]:
     now = site.clock()
-    has_code = exists().where(
-        ActivationCodeRow.account_id == AccountRow.id, ActivationCodeRow.expires_at > now
-    )
+    session.execute(delete(ActivationCodeRow).where(ActivationCodeRow.expires_at <= now))
+    has_code = exists().where(ActivationCodeRow.account_id == AccountRow.id)
     locked_out = select(AccountRow).where(AccountRow.password_hash.is_(None), ~has_code)
     by_login = {row.login: Account.of(row) for row in session.scalars(locked_out)}
     accounts = [by_login[step.person.login] for step in steps if step.person.login in by_login]
-    with session.no_autoflush:
-        return tuple((account, issue_code(session, account.id, now)) for account in accounts)
+    return tuple((account, add_code(session, account.id, now)) for account in accounts)
