@@ -87,7 +87,7 @@ def test_code_outlives_its_login(page, course):
     editor(page).fill("# kept")
     page.get_by_role("button", name="Soumettre").click()
     page.get_by_role("button", name="Se reconnecter").click()
-    page.wait_for_url("**/login*")
+    page.wait_for_selector("#login")
     course.log_in(page)
     expect(editor(page)).to_have_text("# kept")
     expect(sign(page)).to_have_text("Enregistré")

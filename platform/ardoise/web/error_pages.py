@@ -3,7 +3,7 @@
 from flask import Flask, Response, render_template
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import HTTPException, SecurityError
 
 from ardoise.errors import Refusal, Refused
 from ardoise.web.language import _
@@ -12,6 +12,8 @@ from ardoise.web.question import wants_fragment
 
 def init_app(app: Flask) -> None:
     app.register_error_handler(HTTPException, show_error)
+    # An untrusted host gets no page, since no address can be built for it.
+    app.register_error_handler(SecurityError, lambda error: error.get_response())
     app.register_error_handler(Refused, _show_refusal)
 
 
