@@ -13,7 +13,8 @@ FILES = {
     "lesson.md": f"---\ntype: lesson\ntitle: Leçon\n---\n## Somme\n\n$${LONG_FORMULA}$$\n\n"
     "| a | b |\n|--|--:|\n| 1 | $x$ |\n\n```python\ndef f(x):  # rien\n    return 'a', 1\n```\n",
     "card.md": "---\ntype: card\ntitle: Carte\nsolution: Verso.\n---\nRecto.\n",
-    "number.md": "---\ntype: number\ntitle: Nombre\nanswer: 1\nhints: [Un.]\nsolution: $1$\n---\nUn ?",
+    "number.md": "---\ntype: number\ntitle: Nombre\nanswer: 1\nhints: [Un.]\n"
+    "solution: $1$\n---\nUn ?",
     "other.md": "---\ntype: number\ntitle: Autre\nanswer: 2\n---\nDeux ?\n",
     "code.md": "---\ntype: code\ntitle: Code\n---\nRenvoyez $M$.\n",
     "code.py": "from ardoise_graders import reference\n"
