@@ -10,6 +10,7 @@ from ardoise.models.people import (
     Role,
     TokenRow,
 )
+from ardoise.models.revision import ReviewRow
 from ardoise.models.work import AttemptRow, ResultRow, SubmissionRow, WorkRow
 
 __all__ = [
@@ -23,6 +24,7 @@ __all__ = [
     "PublicationRow",
     "PublishedItemRow",
     "ResultRow",
+    "ReviewRow",
     "Role",
     "SubmissionRow",
     "TokenRow",

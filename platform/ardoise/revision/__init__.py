@@ -1,0 +1,1 @@
+"""Brings back cards and missed questions when they are about to be forgotten. No mark."""
