@@ -156,7 +156,7 @@ def _identity(value: Any) -> Hashable:
         return (set, frozenset(map(_identity, value)))
     if kind is dict:
         return (dict, frozenset(map(_identity, value.items())))
-    return (bool, value) if kind is bool else value  # type: ignore[no-any-return]
+    return (bool, value) if kind is bool else value
 
 
 def _magnitude(number: Any) -> float:

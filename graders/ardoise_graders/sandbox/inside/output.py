@@ -11,6 +11,7 @@ from ardoise_graders.sandbox import limits
 class Output(io.RawIOBase):
     def __init__(self) -> None:
         self._kept = bytearray()
+        self.name = "<stdout>"
         self._text = io.TextIOWrapper(
             self, encoding="utf-8", errors="backslashreplace", write_through=True
         )
