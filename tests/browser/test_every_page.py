@@ -14,7 +14,7 @@ FILES = {
     "| a | b |\n|--|--:|\n| 1 | $x$ |\n\n```python\ndef f(x):  # rien\n    return 'a', 1\n```\n",
     "card.md": "---\ntype: card\ntitle: Carte\nsolution: Verso.\n---\nRecto.\n",
     "number.md": "---\ntype: number\ntitle: Nombre\nanswer: 1\nhints: [Un.]\n"
-    "solution: $1$\n---\nUn ?",
+    "solution: $1$\n---\nQue vaut $e^0$ ?",
     "other.md": "---\ntype: number\ntitle: Autre\nanswer: 2\n---\nDeux ?\n",
     "code.md": "---\ntype: code\ntitle: Code\n---\nRenvoyez $M$.\n",
     "code.py": "from ardoise_graders import reference\n"
@@ -54,7 +54,9 @@ def test_the_doors_are_accessible(page, server, audit):
 
 
 def test_a_students_and_a_teachers_pages_are_accessible(page, course, audit):
-    course.open(page, "lesson")
+    course.log_in(page)
+    page.goto(course.item_url("lesson"))
+    page.wait_for_selector(".arithmatex.display .katex")
     audit()
     course.open(page, "card")
     press(page, "Retourner")
