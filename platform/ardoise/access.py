@@ -3,7 +3,8 @@
 A role holds in one course only. What a person may not know of raises `NotFound`.
 """
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 
@@ -71,6 +72,15 @@ def enter_item(site: Site, session: Session, viewer: Account, place: Place) -> E
     return Entry(seat.course, seat.member, place, assignment, seat.course.items[place.item_id])
 
 
+def enter_beside(entry: Entry, item_ids: Iterable[str]) -> list[Entry]:
+    """Those of the items that are in the same assignment, and so under the same rules."""
+    return [
+        replace(entry, place=replace(entry.place, item_id=each), item=entry.course.items[each])
+        for each in item_ids
+        if each in entry.assignment.items
+    ]
+
+
 def require_staff(member: Member) -> None:
     if not member.is_staff:
         raise Forbidden
@@ -127,6 +137,15 @@ def sees_solution(entry: Entry, *, spent: int, is_solved: bool, now: datetime) -
     if phase(entry.rules, now) is Phase.CLOSED or not entry.item.points:
         return True
     return is_solved or spent >= (entry.rules.attempts or 1)
+
+
+def sees_in_revision(entry: Entry, *, spent: int, is_solved: bool, now: datetime) -> bool:
+    """Revision shows solutions, and that a question comes back tells that it was missed."""
+    return (
+        sees_items(entry.member, entry.assignment, now)
+        and sees_scores(entry.member, entry.assignment)
+        and sees_solution(entry, spent=spent, is_solved=is_solved, now=now)
+    )
 
 
 def _keeps_solutions(rules: Rules, now: datetime) -> bool:

@@ -155,7 +155,7 @@ class Classroom:
         page.goto(self.item_url(item, assignment))
         if "/login" in page.url:
             self.log_in(page)
-        page.wait_for_selector(".question[data-ready]")
+        page.wait_for_selector(".question[data-ready], .lesson[data-ready]")
 
 
 @pytest.fixture(scope="session")

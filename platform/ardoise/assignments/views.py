@@ -1,14 +1,16 @@
 """An assignment's page, and an item's, with all that its form can ask for."""
 
 from dataclasses import replace
+from urllib.parse import quote
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ardoise.assignments import actions
 from ardoise.assignments.desk import Desk, open_item
+from ardoise.assignments.lessons import Step, assignment_steps, step_index
 from ardoise.assignments.rules import Phase
-from ardoise.catalog.course import Place
+from ardoise.catalog.course import Course, Item, Place
 from ardoise.current import current_site
 from ardoise.errors import Refused
 from ardoise.gradebook.progress import progress
@@ -17,9 +19,10 @@ from ardoise.submissions.submitting import submit
 from ardoise.submissions.viewing import history
 from ardoise.web.addresses import ITEM_ROUTE, Link, item_url, next_address
 from ardoise.web.agenda import Agenda, mark_state
-from ardoise.web.blocks import desk_block
+from ardoise.web.blocks import desk_block, held_blocks
 from ardoise.web.error_pages import refusal_text
 from ardoise.web.language import _
+from ardoise.web.lessons import lesson_page
 from ardoise.web.login import viewer
 from ardoise.web.question import (
     QuestionBlock,
@@ -29,6 +32,7 @@ from ardoise.web.question import (
     wants_fragment,
 )
 from ardoise.web.question_form import Action, QuestionForm, read_form
+from ardoise_graders.items.course import Assignment
 from ardoise_graders.kinds.base import Unreadable
 from ardoise_graders.results import Run
 from ardoise_graders.sandbox.errors import SandboxUnavailable
@@ -43,7 +47,22 @@ def assignment(course_id: str, assignment_id: str) -> str:
     sheet = next((each for each in agenda.sheets if each.assignment.id == assignment_id), None)
     if sheet is None:
         abort(404)
-    return render_template("assignments/assignment.html", seat=agenda.progress.seat, sheet=sheet)
+    seat = agenda.progress.seat
+    steps = _steps(seat.course, sheet.assignment) if sheet.mark.items else ()
+    return render_template("assignments/assignment.html", seat=seat, sheet=sheet, steps=steps)
+
+
+@blueprint.app_template_global()
+def step_url(course: Course, assignment: Assignment, item: Item) -> str:
+    """The item's own page, or its place in the lesson that holds it."""
+    steps = _steps(course, assignment)
+    page = steps[step_index(steps, item)].item
+    anchor = "" if page == item else f"#item-{quote(item.id)}"
+    return item_url(Place(course.id, assignment.id, page.id)) + anchor
+
+
+def _steps(course: Course, assignment: Assignment) -> tuple[Step, ...]:
+    return assignment_steps(current_site(), course, assignment)
 
 
 @blueprint.get(ITEM_ROUTE)
@@ -95,7 +114,7 @@ def _perform(desk: Desk, form: QuestionForm) -> Run | None:
 def _show_outcome(desk: Desk, form: QuestionForm) -> ResponseReturnValue:
     place = desk.entry.place
     if not wants_fragment():
-        anchor = f"#{_block(desk).field}-work" if form.action is not Action.VARIANT else ""
+        anchor = f"#{_block(desk).field}-{'block' if form.action is Action.VARIANT else 'work'}"
         return redirect(next_address(item_url(place)) + anchor, 303)
     if form.action is Action.SAVE:
         return "", 204, {"X-Draft-Stamp": answer_stamp(form.answer)}
@@ -126,17 +145,23 @@ def _show(desk: Desk, block: QuestionBlock) -> ResponseReturnValue:
 
 def _page(desk: Desk, block: QuestionBlock) -> str:
     entry = desk.entry
+    steps = _steps(entry.course, entry.assignment)
     links = [
-        Link(each.title, item_url(replace(entry.place, item_id=each.id)))
-        for each in entry.course.items_of(entry.assignment)
+        Link(step.item.title, item_url(replace(entry.place, item_id=step.item.id)))
+        for step in steps
     ]
-    index = entry.assignment.items.index(entry.item.id)
+    index = step_index(steps, entry.item)
+    # What comes before a held question is its lesson.
+    before = index if entry.item in steps[index].held else index - 1
+    is_lesson = entry.item.kind == "lesson"
     end = Link(_("Back to the home page"), url_for("catalog.home"))
     return render_template(
         "assignments/item.html",
         desk=desk,
         q=block,
         position=index + 1,
-        previous=links[index - 1] if index else None,
+        total=len(steps),
+        lesson=lesson_page(block, held_blocks(current_site(), desk)) if is_lesson else None,
+        previous=links[before] if before >= 0 else None,
         following=[*links, end][index + 1],
     )

@@ -1,22 +1,22 @@
 """The preview's pages. They draw the same question block as the students' do."""
 
 import secrets
-from dataclasses import replace
 from typing import cast
 
 from flask import Blueprint, Flask, Response, abort, current_app, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ardoise import web
+from ardoise.assignments.lessons import step_index, steps_of
 from ardoise.preview.workbench import Snapshot, Workbench
 from ardoise.web.addresses import Link
-from ardoise.web.question import Help, QuestionBlock, Verdict, question_block, wants_fragment
-from ardoise.web.question_form import Action, QuestionForm, read_form
+from ardoise.web.lessons import LessonPage, lesson_page
+from ardoise.web.question import QuestionBlock, question_block, wants_fragment
+from ardoise.web.question_form import read_form
 from ardoise.web.security import asset_response
-from ardoise_graders.grading import grade
+from ardoise.web.unstored import answered, unused_help
+from ardoise_graders.items.holding import held_ids
 from ardoise_graders.items.version import Version
-from ardoise_graders.kinds.base import Unreadable
-from ardoise_graders.kinds.code import CodeQuestion
 from ardoise_graders.kinds.disguise import Disguise
 
 blueprint = Blueprint("preview", __name__)
@@ -62,13 +62,14 @@ def item(item_id: str) -> ResponseReturnValue:
     index = (request.args.get("variant", 1, type=int) - 1) % len(version.variants)
     block = _block(version, index)
     if request.method == "POST":
-        block = _answered(block, read_form(block.question, block.disguise))
+        block = answered(block, read_form(block.question, block.disguise), _workbench().sandbox)
     if wants_fragment():
-        return question_block(block)
+        return question_block(block), {"X-Draft-Stamp": block.stamp}
     previous, following = _neighbours(snapshot, item_id)
     pager = {"previous": previous, "following": following}
+    lesson = _lesson(snapshot, block) if version.kind == "lesson" else None
     return render_template(
-        "preview/item.html", snapshot=snapshot, q=block, number=index + 1, **pager
+        "preview/item.html", snapshot=snapshot, q=block, lesson=lesson, number=index + 1, **pager
     )
 
 
@@ -88,40 +89,22 @@ def _block(version: Version, index: int) -> QuestionBlock:
         disguise=Disguise(f"{version.item_id}:{index}".encode()),
         assets_url=url_for(".asset", item_id=version.item_id, name="_").removesuffix("_"),
         url=url_for(".item", item_id=version.item_id, variant=index + 1),
-        help=Help(hints_left=len(variant.hints), offers_solution=variant.solution is not None),
+        help=unused_help(variant),
     )
 
 
-def _answered(block: QuestionBlock, form: QuestionForm) -> QuestionBlock:
-    question, sandbox = block.question, _workbench().sandbox
-    block = replace(block, answer=form.answer, expression=form.expression, help=_help(block, form))
-    if form.action is Action.SUBMIT:
-        return replace(block, verdict=Verdict(form.answer, grade(question, form.answer, sandbox)))
-    if form.action in (Action.RUN, Action.CALL) and isinstance(question, CodeQuestion):
-        try:
-            return replace(block, run=question.run(str(form.answer), sandbox, form.own_call))
-        except Unreadable as unreadable:
-            return replace(block, verdict=Verdict.unreadable(form.answer, unreadable.message))
-    return block
-
-
-def _help(block: QuestionBlock, form: QuestionForm) -> Help:
-    """Nothing is stored, so the form itself tells what is already on the page."""
-    hints, solution = block.variant.hints, block.variant.solution
-    count = request.form.get("hints", 0, type=int) + (form.action is Action.HINT)
-    is_revealed = "revealed" in request.form or form.action is Action.SOLUTION
-    return Help(
-        hints=hints[:count],
-        hints_left=len(hints[count:]),
-        solution=solution if is_revealed else None,
-        offers_solution=solution is not None and not is_revealed,
-    )
+def _lesson(snapshot: Snapshot, block: QuestionBlock) -> LessonPage:
+    held = (_version(snapshot, item_id) for item_id in held_ids(block.version))
+    return lesson_page(block, [_block(version, 0) for version in held if version])
 
 
 def _neighbours(snapshot: Snapshot, item_id: str) -> tuple[Link | None, Link | None]:
     course = snapshot.course or abort(404)
     assignments = (*course.outline.assignments, course.unpublished)
     order = list(dict.fromkeys(name for each in assignments for name in each.items))
-    links = [Link(course.items[name].title, url_for(".item", item_id=name)) for name in order]
-    index = order.index(item_id)
-    return [None, *links][index], [*links, None][index + 1]
+    versions = (snapshot.compiled or abort(404)).versions
+    steps = steps_of([course.items[name] for name in order], lambda item: versions[item.id])
+    links = [Link(step.item.title, url_for(".item", item_id=step.item.id)) for step in steps]
+    index = step_index(steps, course.items[item_id])
+    is_held = steps[index].item.id != item_id
+    return [None, *links][index + is_held], [*links, None][index + 1]

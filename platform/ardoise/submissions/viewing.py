@@ -1,18 +1,19 @@
 """Submissions as a given person may see them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from sqlalchemy import select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, contains_eager
 
 from ardoise import access
-from ardoise.access import Seat, State
+from ardoise.access import Entry, Seat, State
 from ardoise.accounts.people import Account, Member, find_member
 from ardoise.assignments.work import disguise_for, find_work, place_of
 from ardoise.catalog.course import Place
 from ardoise.errors import NotFound
-from ardoise.models import ResultRow, SubmissionRow
+from ardoise.models import ResultRow, SubmissionRow, WorkRow
 from ardoise.models.base import LARGEST_ID
 from ardoise.site import Site
 from ardoise.submissions.answers import unpack
@@ -75,6 +76,26 @@ def history(site: Site, viewer: Account, place: Place, author_id: int | None = N
             .order_by(SubmissionRow.id.desc())
         )
         return History(seat, author, tuple(_seen(site, seat, author, *row) for row in rows))
+
+
+def own_histories(site: Site, entry: Entry, item_ids: Sequence[str]) -> list[History]:
+    """The viewer's own, for several items of the entry's assignment, in one query."""
+    place, member = entry.place, entry.member
+    query = (
+        select(SubmissionRow, ResultRow)
+        .join(SubmissionRow.work)
+        .options(contains_eager(SubmissionRow.work))
+        .outerjoin(ResultRow, is_latest_result())
+        .where(WorkRow.course_id == place.course_id, WorkRow.account_id == member.account.id)
+        .where(WorkRow.assignment_id == place.assignment_id, WorkRow.item_id.in_(item_ids))
+        .order_by(SubmissionRow.id.desc())
+    )
+    with site.database.reading() as session:
+        seen = [_seen(site, entry, member, *row) for row in session.execute(query)]
+    return [
+        History(entry, member, tuple(one for one in seen if one.place.item_id == item_id))
+        for item_id in item_ids
+    ]
 
 
 def _author(session: Session, seat: Seat, account_id: int) -> Member:

@@ -4,10 +4,20 @@ from pkgutil import resolve_name
 
 from flask import Flask
 
-from ardoise.web import bundle, error_pages, formats, language, login, question, read_back, security
+from ardoise.web import (
+    bundle,
+    error_pages,
+    figures,
+    formats,
+    language,
+    login,
+    question,
+    read_back,
+    security,
+)
 
 # Named rather than imported, since their modules import this package.
-FEATURES = ("accounts", "assignments", "catalog", "gradebook", "submissions")
+FEATURES = ("accounts", "assignments", "catalog", "gradebook", "revision", "submissions")
 
 
 def init_app(app: Flask) -> None:
@@ -20,5 +30,5 @@ def init_app(app: Flask) -> None:
 def init_pages(app: Flask) -> None:
     """All that drawing a page takes, with no accounts and no database."""
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    for concern in (bundle, error_pages, formats, language, question, read_back, security):
+    for concern in (bundle, error_pages, figures, formats, language, question, read_back, security):
         concern.init_app(app)

@@ -4,9 +4,11 @@ from flask import url_for
 
 from ardoise.access import State
 from ardoise.assignments.desk import Desk
+from ardoise.assignments.lessons import open_held
 from ardoise.assignments.rules import Phase
 from ardoise.errors import Refusal
-from ardoise.submissions.viewing import History, Submission
+from ardoise.site import Site
+from ardoise.submissions.viewing import History, Submission, own_histories
 from ardoise.web.addresses import assets_url, item_url
 from ardoise.web.error_pages import refusal_text
 from ardoise.web.question import Help, PastSubmission, QuestionBlock, Verdict
@@ -40,6 +42,12 @@ def desk_block(desk: Desk, history: History, *, back: str | None = None) -> Ques
         history=_past(history),
         timezone=desk.entry.course.outline.timezone,
     )
+
+
+def held_blocks(site: Site, lesson: Desk) -> list[QuestionBlock]:
+    desks, back = open_held(site, lesson), item_url(lesson.entry.place)
+    histories = own_histories(site, lesson.entry, [desk.entry.item.id for desk in desks])
+    return [desk_block(*pair, back=back) for pair in zip(desks, histories, strict=True)]
 
 
 def submission_block(submission: Submission, history: History) -> QuestionBlock:

@@ -10,6 +10,7 @@ from fractions import Fraction
 from flask import Flask, render_template, request
 from markupsafe import Markup, escape
 
+from ardoise.web.figures import with_figures
 from ardoise_graders.items.version import ASSET_PREFIX, Variant, Version
 from ardoise_graders.kinds.base import Answer, Question
 from ardoise_graders.kinds.disguise import Disguise
@@ -101,8 +102,12 @@ def question_block(q: QuestionBlock, heading: int | None = None) -> Markup:
     # Makes a form that is sent twice count once.
     key = secrets.token_urlsafe(16)
     html = render_template("question/block.html", q=q, heading=heading, key=key)
+    return with_assets(html, q.assets_url)
+
+
+def with_assets(html: str, assets_url: str) -> Markup:
     # A student's text cannot match: its quotes have been escaped.
-    return Markup(html.replace(f'="{ASSET_PREFIX}', f'="{escape(q.assets_url)}'))
+    return Markup(with_figures(html).replace(f'="{ASSET_PREFIX}', f'="{escape(assets_url)}'))
 
 
 def field_name(disguise: Disguise) -> str:

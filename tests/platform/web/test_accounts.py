@@ -22,7 +22,8 @@ def test_only_the_doors_are_open_to_a_stranger(app, stranger):
         if "GET" in rule.methods and rule.endpoint != "static" and "/api/" not in rule.rule
         if stranger.get(routes.build(rule.endpoint, values, append_unknown=False)).path != "/login"
     }
-    assert answered == {"accounts.activate", "bundle.file", routes.match("/healthz")[0]}
+    doors = {"accounts.activate", "bundle.file", "figures.frame", routes.match("/healthz")[0]}
+    assert answered == doors
 
 
 def test_logging_in_leads_to_the_page_that_was_asked_for(ada, stranger):
