@@ -14,6 +14,7 @@ COMMANDS = {
     "doctor": "doctor:doctor",
     "grade": "grade:grade",
     "grades": "grades:grades",
+    "import": "import_bank:import_bank",
     "new": "new:new",
     "preview": "preview:preview",
     "publish": "publish:publish",

@@ -1,0 +1,1 @@
+"""`ardoise import`: from a Moodle XML or GIFT bank to checked exercise files."""

@@ -1,0 +1,1 @@
+"""From each of Moodle's question types to the keys of one of our kinds."""

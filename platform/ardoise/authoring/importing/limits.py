@@ -1,0 +1,11 @@
+"""The bounds on a bank. `docs/importing.md` states them."""
+
+BANK_BYTES = 200_000_000
+QUESTIONS = 10_000
+TEXT_CHARACTERS = 200_000
+"""One statement, option or feedback, without its images."""
+ANSWERS = 200
+NESTING = 60
+"""Of XML elements, and of HTML tags."""
+CATEGORY_DEPTH = 8
+NAME_LENGTH = 60

@@ -1,0 +1,33 @@
+"""Names for files and folders, whatever the bank calls things."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import count
+
+from ardoise.authoring.importing import limits
+
+_LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l"})
+_WINDOWS_DEVICE = re.compile("con|prn|aux|nul|com[0-9]|lpt[0-9]")
+
+
+def slug(name: str, otherwise: str) -> str:
+    """Lower-case ASCII words and hyphens, which every file system keeps apart."""
+    letters = unicodedata.normalize("NFKD", name[:1000].casefold().translate(_LIGATURES))
+    words = re.findall("[a-z0-9]+", "".join(c for c in letters if not unicodedata.combining(c)))
+    joined = "-".join(words)[: limits.NAME_LENGTH].rstrip("-") or otherwise
+    return f"{joined}-{otherwise}" if _WINDOWS_DEVICE.fullmatch(joined) else joined
+
+
+def item_names(title: str, has_python: bool) -> Iterator[str]:
+    name = slug(title, "question")
+    # Python must never be able to import it: `conftest.py` or `random.py` would run unconfined.
+    if has_python and name.isalnum():
+        name += "-code"
+    yield name
+    yield from (f"{name}-{copy}" for copy in count(2))
+
+
+def one_line(text: str) -> str:
+    """Safe in a title, a YAML comment and a terminal."""
+    return "".join(filter(str.isprintable, " ".join(text.split())))

@@ -1,0 +1,1 @@
+"""From a bank's untrusted text to Markdown that shows the same thing."""

@@ -1,0 +1,1 @@
+"""From a bank's file to its questions, as Moodle would understand them."""
