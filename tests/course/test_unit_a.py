@@ -176,7 +176,7 @@ KEYS = {
     "covariance-et-changement-d-unite": millimetres(),
     "du-spectre-a-la-svd": singular_values(),
     "gouts-d-un-utilisateur": user_update(),
-    "part-d-un-plongement": 100 * (norm(np.diag([6, 3])) / norm(np.diag([6, 3, 2, 1]))) ** 2,
+    "part-d-un-plongement": 100 * (norm(np.diag([5, 4])) / norm(np.diag([5, 4, 2, 2, 1]))) ** 2,
     "analogie-en-miroir": mirrored_analogy(),
     "cercle-dans-l-espace": circle(),
     "plus-grande-valeur-propre": spectrum(QUIZ)[0],
