@@ -41,7 +41,12 @@ def to_markdown(blocks: Sequence[Tag], markup: Markup) -> str:
 
 def _as_html(block: Tag) -> str:
     source = _ACTIVE_IN_HTML.sub(lambda sign: f"&#{ord(sign[0])};", str(block))
-    return re.sub(r"(</(?:tr|li|caption)>) ?", "\\1\n", source)
+    return re.sub(r"(</(?:tr|li|caption)>) ?", "\\1\n", _holding_nothing(source))
+
+
+def _holding_nothing(escaped: str) -> str:
+    """Even escaped, `![[x]]` in a lesson is reported as a held item that is out of place."""
+    return escaped.replace("!&#91;&#91;", "!<span></span>&#91;&#91;")
 
 
 def _look(nodes: Sequence[Tag]) -> tuple[list[str], str]:
@@ -81,7 +86,7 @@ class _Converter(MarkdownConverter):
         text = _BACKSLASHED.sub(r"\\\g<0>", text)
         text = re.sub(r"<(?! )", "&lt;", re.sub(r"&(?=[#\w])", "&amp;", text))
         if _LINK_LIKE.search(text) or "a" in parent_tags:
-            text = text.replace("[", "&#91;").replace("]", "&#93;")
+            text = _holding_nothing(text.replace("[", "&#91;").replace("]", "&#93;"))
         if "table" in parent_tags:
             return text.replace("|", r"\|")
         return _LINE_START.sub(r"\1\2\\", text)
