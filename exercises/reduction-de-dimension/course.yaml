@@ -11,10 +11,12 @@ assignments:
       - centrage-et-covariance
       - covariance-de-quatre-points
       - axes-d-un-nuage
+      - entrainement-valeurs-propres
       - projeter-sur-une-droite
       - variance-projetee
       - erreur-de-projection
       - trois-pentes
+      - entrainement-variance-projetee
       - carte-trace
       - carte-variance-des-scores
       - carte-pythagore
@@ -32,6 +34,8 @@ assignments:
       - erreur-a-deux-composantes
       - retirer-le-premier-axe
       - nombre-de-composantes
+      - entrainement-choix-de-k
+      - projeter-et-reconstruire
       - carte-premier-axe
       - carte-puissance-iteree
       - carte-variance-gardee
@@ -56,6 +60,7 @@ assignments:
       - completer-un-tableau
       - gouts-d-un-utilisateur
       - garanties-de-l-alternance
+      - entrainement-moindres-carres
       - recommandation
       - carte-cases-vides
       - carte-alternance
@@ -66,6 +71,7 @@ assignments:
       - plongements-de-mots
       - part-d-un-plongement
       - analogie-en-miroir
+      - entrainement-cosinus
       - analogies
       - carte-cosinus
       - carte-cooccurrences
@@ -95,3 +101,68 @@ assignments:
       - un-tour-d-alternance
       - trois-demonstrations
       - carte-verifier-un-spectre
+
+  - id: variance-et-seuil
+    title: B1. Ce que l’ACP optimise
+    items:
+      - ce-que-cherche-l-acp
+      - trois-points-alignes
+      - variance-selon-l-angle
+      - axes-du-nuage-incline
+      - carte-direction-unitaire
+      - carte-trois-controles
+      - seuil-ou-coude
+      - trois-spectres
+      - choisir-k
+
+  - id: preparer-les-donnees
+    title: B2. Les pièges de la préparation
+    items:
+      - oublier-de-centrer
+      - axe-sans-centrage
+      - carte-centrage-oublie
+      - le-poids-des-unites
+      - deux-echelles
+      - ce-que-reduire-efface
+      - carte-quand-reduire
+      - apprendre-sans-fuite
+      - ligne-de-test
+      - fuite-dans-les-plis
+      - centrer-reduire-sans-fuite
+      - carte-parametres-appris
+
+  - id: calcul-et-angles-morts
+    title: B3. Bien calculer, bien interpréter
+    items:
+      - calculer-par-la-svd
+      - svd-de-trois-points
+      - variance-d-apres-la-svd
+      - reparer-une-acp
+      - carte-lire-une-svd
+      - les-angles-morts
+      - variance-sans-information
+      - diagnostiquer-une-acp
+
+  - id: lire-une-acp
+    title: 'C1. Étude de cas : lire une ACP'
+    items:
+      - cinq-durees
+      - diagonale-des-durees
+      - nommer-les-composantes
+      - cent-pour-cent
+      - parts-corrigees
+      - seuil-des-durees
+      - erreur-par-case
+      - reconstruire-une-tache
+      - parts-sur-la-trace
+
+  - id: solveurs-et-blanchiment
+    title: 'C2. Étude de cas : solveurs et blanchiment'
+    items:
+      - deux-solveurs
+      - rotation-de-jacobi
+      - depart-aveugle
+      - composantes-par-deflation
+      - le-blanchiment
+      - blanchir-deux-scores
+      - blanchir-des-points
