@@ -16,7 +16,8 @@ export default function draw(root) {
   explorer.buttons({ "Centrer le nuage": () => ({ shift: 0 }) });
   explorer.start(({ shift }) => {
     const points = POINTS.map((point) => step(point, [1, 0], shift));
-    const [centred, raw] = [covariance, moments].map((matrix) => eigen(matrix(points, COUNT)).angle);
+    // Rounded first, so that the gap shown is the difference of the angles shown.
+    const [centred, raw] = [covariance, moments].map((matrix) => Number(eigen(matrix(points, COUNT)).angle.toFixed(2)));
     drawAxes(chart(FRAME), points, centred, raw);
     return [
       ["Axe avec centrage", degrees(centred), "green"],

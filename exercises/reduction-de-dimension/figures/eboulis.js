@@ -15,7 +15,7 @@ const keptShare = (spectrum, k) => sum(spectrum.slice(0, k)) / sum(spectrum);
 export default function draw(root) {
   const explorer = new Explorer(root, { name: "cinq variables", k: 1 });
   const chart = explorer.chart();
-  explorer.key(["part cumulée", "orange"], [`seuil de ${percent(THRESHOLD)}`, "muted dashed"]);
+  explorer.key(["valeurs propres λ", "blue bars"], ["part cumulée", "orange"], [`seuil de ${percent(THRESHOLD)}`, "muted dashed"]);
   explorer.slider("k", "Composantes gardées", { min: 1, max: ({ name }) => SPECTRA[name].length, show: (k) => `k = ${k}` });
   explorer.choice("name", "Données", Object.keys(SPECTRA));
   explorer.start(({ name, k }) => {
@@ -38,7 +38,7 @@ function drawScree(plot, spectrum, k) {
   spectrum.forEach((value, i) => {
     const [left, right, top] = [i + 0.7, i + 1.3, (100 * value) / sum(spectrum)];
     plot.area([[left, 0], [left, top], [right, top], [right, 0]], i < k ? "blue" : "muted faint");
-    plot.text([i + 1, top], `λ = ${french(value, 2, 0)}`, i < k ? "blue" : "muted", { dx: i ? 0 : -4, dy: i ? -7 : -13 });
+    plot.text([i + 1, top], french(value, 2, 0), i < k ? "blue" : "muted", { dx: i ? 0 : -12, dy: i ? -7 : -9 });
   });
   plot.path(plot.x.map((x) => [x, 100 * THRESHOLD]), "muted dashed");
   plot.path(totals, "orange thick");

@@ -8,9 +8,9 @@ const CLOUDS = {
   incliné: cloud([[1, 1], [1, 4]], COUNT, COUNT - 1),
   plat: cloud([[1, 1], [1, 1]], COUNT, COUNT - 1),
 };
-const CLOUD_FRAME = { title: "Le nuage, ses deux axes principaux et la direction choisie", x: [-5.5, 5.5], y: [-4.8, 4.8] };
+const CLOUD_FRAME = { title: "Le nuage, ses deux axes principaux et la direction choisie", x: [-4.5, 4.5], y: [-5, 5] };
 const CURVE_FRAME = {
-  title: "La variance selon l’angle", x: [0, 180], y: [-0.4, 5], height: 80,
+  title: "La variance selon l’angle", x: [0, 180], y: [-0.4, 5], height: 64,
   names: ["angle (degrés)", "variance"], xTicks: [0, 45, 90, 135, 180], yTicks: [0, 2, 4],
 };
 
@@ -20,7 +20,7 @@ export default function draw(root) {
   const explorer = new Explorer(root, { name: "incliné", angle: 0 });
   const cloudChart = explorer.chart({ onDrag: (point) => ({ angle: Math.round(angleOf(point)) }) });
   explorer.key(["direction a", "orange"], ["axes principaux", "green dashed"], ["carré unité", "muted"]);
-  const curveChart = explorer.chart();
+  const curveChart = explorer.chart({ isAside: true });
   const turnTo = (extra) => ({ name }) => ({ angle: eigen(matrixOf(name)).angle + extra });
   explorer.slider("angle", "Angle de la direction", { min: 0, max: 180, show: degrees });
   explorer.choice("name", "Nuage", Object.keys(CLOUDS));
@@ -46,7 +46,7 @@ function drawCloud(plot, points, first, axis) {
   plot.path(square, "muted");
   [first, first + 90].forEach((angle, index) => {
     plot.line(ORIGIN, unit(angle), "green dashed");
-    plot.text(step(ORIGIN, unit(angle), 4.4), ["v₁", "v₂"][index], "green bold", { dx: index ? 0 : -15, dy: index ? -9 : 0 });
+    plot.text(step(ORIGIN, unit(angle), 4.1), ["v₁", "v₂"][index], "green bold", { dx: index ? 0 : -15, dy: index ? -9 : 0 });
   });
   points.forEach((point, i) => plot.path([point, feet[i]], "muted faint"));
   plot.line(ORIGIN, axis, "orange");

@@ -7,7 +7,7 @@ const LONGEST_ANSWER = 40;
 addStyle(`
   ol { margin: 0; padding: 0; list-style: none; }
   li { display: grid; grid-template-columns: 3.7rem 1fr auto; gap: 0.5rem; align-items: center; min-height: 1.6rem; font-variant-numeric: tabular-nums; }
-  li > :last-child { min-width: 3rem; text-align: right; }
+  li > :last-child { min-width: 3rem; padding-right: 2px; text-align: right; }
   .track { position: relative; height: 1.6rem; background: linear-gradient(var(--border) 0 0) var(--zero) / 1px 100% no-repeat; }
   .track span { position: absolute; inset-block: 0.4rem; background: var(--blue); }
   .asked { color: var(--muted); font-style: italic; }

@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import unescape
 
 from markupsafe import Markup
 
 from ardoise.web.question import QuestionBlock, with_assets
 from ardoise_graders.items.holding import split_at_held
+from ardoise_graders.messages import Prose
 
 _TAG = r'<(?:[^>"]|"[^"]*")*>'
 # Other tags are matched too, so that nothing inside an attribute is taken for a heading.
@@ -39,6 +40,8 @@ class LessonPage:
     language: str
     sections: tuple[Section, ...]
     passages: tuple[Passage, ...]
+    help: QuestionBlock | None
+    """The lesson's own hints and solution, if it has any."""
 
 
 def lesson_page(lesson: QuestionBlock, held: Iterable[QuestionBlock]) -> LessonPage:
@@ -49,7 +52,14 @@ def lesson_page(lesson: QuestionBlock, held: Iterable[QuestionBlock]) -> LessonP
     for text, held_id in zip(texts, [*ids, None], strict=True):
         html = with_assets(_anchored(text.strip(), sections), lesson.assets_url)
         passages.append(Passage(html, held_id, blocks.get(held_id or ""), 3 if sections else 2))
-    return LessonPage(lesson.version.language, tuple(sections), tuple(passages))
+    return LessonPage(lesson.version.language, tuple(sections), tuple(passages), _help(lesson))
+
+
+def _help(lesson: QuestionBlock) -> QuestionBlock | None:
+    if not (lesson.variant.hints or lesson.variant.solution):
+        return None
+    wordless = lesson.variant.model_copy(update={"statement": Prose(text="", html="")})
+    return replace(lesson, variant=wordless)
 
 
 def _anchored(html: str, sections: list[Section]) -> str:

@@ -18,6 +18,7 @@ addStyle(`
   .readouts div { padding: 0.25rem 0; border-top: 1px solid var(--rule); }
   .key { display: flex; flex-wrap: wrap; gap: 0 1rem; margin: 0.2rem 0 0; padding: 0; font-size: 14px; list-style: none; }
   .key li::before { content: ""; display: inline-block; width: 1.4em; margin-right: 0.4em; border-top: 2px solid; vertical-align: middle; }
+  .key .bars::before { width: 0.8em; border-top-width: 0.8em; }
   .key .dashed::before { border-top-style: dashed; }
 `);
 
@@ -27,10 +28,11 @@ export class Explorer {
   #charts = [];
   #controls = html("div", { class: "controls" });
   #readouts = html("dl", { class: "readouts", "aria-live": "polite" });
+  #side = html("div", { class: "side" }, this.#controls, this.#readouts);
 
   constructor(root, state) {
     this.state = state;
-    root.append(html("div", { class: "explorer" }, this.#main, html("div", { class: "side" }, this.#controls, this.#readouts)));
+    root.append(html("div", { class: "explorer" }, this.#main, this.#side));
   }
 
   /** `draw(state)` makes the plots, and returns the readouts as `[name, text, style]`. */
@@ -48,8 +50,8 @@ export class Explorer {
   }
 
   /** A place for a plot. Returns the function that draws it afresh from `Plot`'s options. */
-  chart({ onDrag } = {}) {
-    const holder = this.#main.appendChild(html("div", { class: "chart" }));
+  chart({ onDrag, isAside } = {}) {
+    const holder = (isAside ? this.#side : this.#main).appendChild(html("div", { class: "chart" }));
     const index = this.#charts.push(null) - 1;
     if (onDrag) this.#follow(holder, (event) => this.set(onDrag(this.#charts[index].pointAt(event))));
     return (options) => (this.#charts[index] = new Plot(holder, options));

@@ -36,7 +36,7 @@ export class Plot {
     const count = Math.max(4, width / 45);
     this.#axes(names, xTicks ?? ticks(x, count), yTicks ?? ticks(y, (count * height) / width));
     // Marks go in an inner picture, which clips them.
-    this.layer = svg("svg", { x: LEFT, y: TOP, width, height, viewBox: `${LEFT} ${TOP} ${width} ${height}` });
+    this.layer = svg("svg", { "aria-hidden": true, x: LEFT, y: TOP, width, height, viewBox: `${LEFT} ${TOP} ${width} ${height}` });
     this.root.append(this.layer);
     holder.replaceChildren(this.root);
   }

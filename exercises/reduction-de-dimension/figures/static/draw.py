@@ -107,17 +107,19 @@ def scree(title, spectrum):
 
 
 def circle():
-    chart = Chart("Des points sur un cercle, projetés sur une droite", (-1.7, 1.7), (-1.25, 1.25))
+    chart = Chart("Des points sur un cercle, projetés sur une droite", (-1.7, 1.7), (-1.2, 1.3))
     chart.axes("x₁", (-1, 0, 1), "x₂", (-1, 0, 1))
-    turns = np.linspace(0, 2 * np.pi, 12, endpoint=False)
-    points, axis = np.column_stack([np.cos(turns), np.sin(turns)]), np.array([3**0.5 / 2, 0.5])
+    turns = np.linspace(0, 2 * np.pi, 96, endpoint=False)
+    ring = np.column_stack([np.cos(turns), np.sin(turns)])
+    points, axis = ring[::6], np.array([np.cos(0.589), np.sin(0.589)])
+    chart.path([*ring, ring[0]], "blue dotted")
     feet = np.outer(points @ axis, axis)
     chart.line(ORIGIN, axis, "orange thick")
     for pair in zip(points, feet, strict=True):
         chart.path(pair, "muted dashed")
     chart.dots(feet, "orange hollow", 3.5)
     chart.dots(points, "blue")
-    chart.text((1.68, 1.08), "une droite quelconque", "orange bold", anchor="end")
+    chart.text((1.68, 1.17), "une droite quelconque", "orange bold", anchor="end")
     return chart
 
 
