@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from ardoise.authoring.importing.bank import BankQuestion
 from ardoise.authoring.importing.prose import tags
+from ardoise_graders.items.names import composed
 from ardoise_graders.translations import Language
 
 # Words that belong to one language only, and that Spanish or a formula does not use either.
@@ -22,6 +23,6 @@ def likely_language(questions: Iterable[BankQuestion]) -> Language:
     words: Counter[str] = Counter()
     for question in questions:
         prose = tags.TAG.sub(" ", question.statement.source[:5000])
-        words.update(re.findall(r"(?<![\\&])\b\w+", prose.lower()))
+        words.update(re.findall(r"(?<![\\&])\b\w+", composed(prose).lower()))
     is_french = sum(words[word] for word in _FRENCH) > sum(words[word] for word in _ENGLISH)
     return "fr" if is_french else "en"

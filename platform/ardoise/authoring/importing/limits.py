@@ -4,6 +4,8 @@ BANK_BYTES = 200_000_000
 QUESTIONS = 10_000
 TEXT_CHARACTERS = 200_000
 """One statement, option or feedback, without its images."""
+TEXT_SIGNS = 5_000
+"""Characters that may open a tag, a formula or Markdown: parsers are quadratic in those."""
 ANSWERS = 200
 NESTING = 60
 """Of XML elements, and of HTML tags."""

@@ -46,6 +46,7 @@ def markup():
         ("html", "From $5 to $6, or $x$", r"From \$5 to \$6, or \$x\$"),
         ("html", "a<b and c>d, List<T>", "a&lt;b and c>d, List&lt;T>"),
         ("html", "<text font='serif'>{</text><o:p>a</o:p>", "{a"),
+        ("moodle_auto_format", "<script> is a tag", "&lt;script> is a tag"),
         ("html", "one\ntwo", "one two"),
         ("moodle_auto_format", "one\n<i>two</i>", "one<br>\n*two*"),
         ("plain_text", "<b>*a*</b>", r"&lt;b>\*a\*&lt;/b>"),
@@ -153,8 +154,12 @@ def test_what_a_text_loses_is_listed(item, xml, text, note):
 
 @pytest.mark.parametrize(
     ("text", "reason"),
-    [("<div>" * 5000, "nested over"), ("a " * 100_001 + "b", "200,000 characters")],
-    ids=["deep", "long"],
+    [
+        ("<div>" * 1000, "nested over"),
+        ("[" * 5001, "5,000 tags"),
+        ("a " * 100_001 + "b", "200,000 characters"),
+    ],
+    ids=["deep", "dense", "long"],
 )
 def test_a_text_beyond_the_limits_is_refused(refusal, xml, text, reason):
     assert reason in refusal(xml("description", text=text))

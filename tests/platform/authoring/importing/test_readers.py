@@ -1,3 +1,5 @@
+import unicodedata
+
 import pytest
 
 from ardoise.authoring.importing import limits
@@ -13,8 +15,9 @@ GIFT = "// Note\n$CATEGORY: $course$/top/Algèbre/A//B\n\n::Été::Qui est là ?
         GIFT.replace("\n", "\r\n"),
         GIFT.replace("\n", "\r"),
         GIFT.replace("\n", " \n"),
+        unicodedata.normalize("NFD", GIFT),
     ],
-    ids=["bom", "crlf", "cr", "spaces"],
+    ids=["bom", "crlf", "cr", "spaces", "nfd"],
 )
 def test_gift_reads_the_same_however_it_is_saved(item, saved):
     path = item(saved).path

@@ -2,7 +2,6 @@
 
 from ardoise.authoring.importing.bank import BankQuestion, number
 from ardoise.authoring.importing.kinds.keys import Keys, is_full, require_a_key, share
-from ardoise.authoring.importing.names import one_line
 from ardoise.authoring.importing.prose.writer import Writer
 
 _MAX_LINES = 60
@@ -14,7 +13,7 @@ def shortanswer(question: BankQuestion, writer: Writer) -> Keys:
     require_a_key(answers, writer)
     entries: list[str | Keys] = []
     for answer in answers:
-        text, say = one_line(answer.text.source), writer.markdown(answer.feedback)
+        text, say = " ".join(answer.text.source.split()), writer.markdown(answer.feedback)
         score = None if is_full(answer) else max(0, share(answer.fraction))
         entries.append(
             {"text": text, "score": score, "say": say} if say or score is not None else text

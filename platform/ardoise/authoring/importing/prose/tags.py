@@ -30,7 +30,8 @@ def with_text_escaped(source: str) -> str:
     def escaped(found: re.Match[str]) -> str:
         name, attributes = (found[1] or "").lower(), (found[2] or "").strip(" \n/")
         is_element = name in _KNOWN or name in closed or ":" in name
-        is_well_formed = not attributes or "=" in attributes or name in closed | ACTIVE
+        # A lone `<script>` is a word in a question about HTML, and would swallow what follows.
+        is_well_formed = name in closed or "=" in attributes or not (attributes or name in ACTIVE)
         return found[0] if is_element and is_well_formed else found[0].replace("<", "&lt;")
 
     return _TAG_OR_SIGN.sub(escaped, source) if "<" in source else source

@@ -26,6 +26,13 @@ _MATHJAX_ONLY = re.compile(
 )
 
 
+def _require_size(source: str) -> None:
+    if len(source) > limits.TEXT_CHARACTERS:
+        raise NotCarried(f"One of its texts is over {limits.TEXT_CHARACTERS:,} characters.")
+    if sum(map(source.count, "<[`*_$\\")) > limits.TEXT_SIGNS:
+        raise NotCarried(f"One of its texts has over {limits.TEXT_SIGNS:,} tags and markup signs.")
+
+
 class Writer:
     def __init__(self, markup: Markup, reads_dollars: bool = False) -> None:
         self._markup = markup
@@ -41,8 +48,7 @@ class Writer:
         if text is None or not text.source:
             return ""
         text = with_pasted_images_attached(text)
-        if len(text.source) > limits.TEXT_CHARACTERS:
-            raise NotCarried(f"One of its texts is over {limits.TEXT_CHARACTERS:,} characters.")
+        _require_size(text.source)
         source = as_html(text, self._formulas)
         if not self._formulas.mark.search(source) and (words := _ONLY_WORDS.fullmatch(source)):
             return words[1].strip()

@@ -10,6 +10,7 @@ from ardoise.authoring.importing.bank import BankQuestion
 from ardoise.authoring.importing.readers.gift import read_gift
 from ardoise.authoring.importing.readers.moodle_xml import read_xml
 from ardoise.errors import CannotProceed
+from ardoise_graders.items.names import composed
 
 _XML_START = re.compile(rb"<(\?xml|quiz|!--|!DOCTYPE)")
 _ARCHIVE_STARTS = (b"PK\x03\x04", b"\x1f\x8b")
@@ -53,4 +54,4 @@ def _gift_text(content: bytes, path: Path) -> str:
     # Any prose is valid GIFT, as a run of descriptions.
     if path.suffix.lower() != ".gift" and "{" not in text and "::" not in text:
         raise CannotProceed(f"{path.name} is neither Moodle XML nor GIFT. {_EXPORT}")
-    return text
+    return composed(text)
