@@ -1,5 +1,8 @@
 """Lessons, and the frames that their figures run in."""
 
+import re
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
@@ -75,3 +78,15 @@ def test_a_figure_that_fails_leaves_its_description(browser, course):
         expect(page.get_by_text("Cette figure n’a pas pu s’afficher")).to_be_visible()
         expect(page.get_by_text("Une autre figure")).to_be_visible()
         expect(page.locator("iframe")).to_have_count(0)
+
+
+def test_the_documented_figure_works_even_in_a_closed_box(page, classroom):
+    manual = (Path(__file__).parents[2] / "docs/figures.md").read_text("utf-8")
+    scripts = dict(re.findall(r'(?s)```js title="figures/(.*?)"\n(.*?)```', manual))
+    box = '<details markdown="1"><summary>Voir</summary>\n\n![Carré](square.js)\n\n</details>'
+    course = classroom(scripts | {"lesson.md": f"---\ntype: lesson\n---\n{box}"})
+    course.open(page, "lesson")
+    page.wait_for_selector("[data-state=shown]", state="attached")
+    page.get_by_text("Voir").click()
+    expect(page.get_by_title("Carré").content_frame.locator("output")).to_have_text("x² = 2.25")
+    page.wait_for_function("() => document.querySelector('iframe').clientHeight > 50")
