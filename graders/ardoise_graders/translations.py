@@ -21,8 +21,8 @@ def load_translations(locale_folder: Path, language: Language) -> gettext.NullTr
     for path in sorted((locale_folder / language).glob("*.po")):
         with path.open("rb") as file:
             for message in read_po(file, locale=language):
-                if message.id:
-                    merged[message.id] = message
+                # The header too, for its rule of plurals.
+                merged[message.id] = message
     compiled = io.BytesIO()
     write_mo(compiled, merged)
     compiled.seek(0)
