@@ -1,5 +1,6 @@
 """The tables. A row never leaves the transaction that read it: features return frozen values."""
 
+from ardoise.models import insight, lms, logins, marks, regrades, terms
 from ardoise.models.base import Base
 from ardoise.models.courses import CourseRow, PublicationRow, PublishedItemRow, VersionRow
 from ardoise.models.people import (
@@ -30,4 +31,10 @@ __all__ = [
     "TokenRow",
     "VersionRow",
     "WorkRow",
+    "insight",
+    "lms",
+    "logins",
+    "marks",
+    "regrades",
+    "terms",
 ]

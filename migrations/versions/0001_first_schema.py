@@ -1,4 +1,4 @@
-"""Courses, people and their work."""
+"""The first schema."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -66,6 +66,18 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_publications"),
     )
     op.create_index("ix_publications_course_id", "publications", ["course_id"], unique=False)
+    op.create_table(
+        "reviews",
+        sa.Column("course_id", sa.String(), nullable=False),
+        sa.Column("account_id", sa.Integer(), nullable=False),
+        sa.Column("item_id", sa.String(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("rating", sa.Integer(), nullable=False),
+        sa.Column("reviewed_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name="fk_reviews_account_id"),
+        sa.ForeignKeyConstraint(["course_id"], ["courses.id"], name="fk_reviews_course_id"),
+        sa.PrimaryKeyConstraint("course_id", "account_id", "item_id", "number", name="pk_reviews"),
+    )
     op.create_table(
         "tokens",
         sa.Column("id", sa.Integer(), nullable=False),

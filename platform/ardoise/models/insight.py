@@ -1,0 +1,1 @@
+"""Wrong answers that behave alike, and what staff say of them."""

@@ -1,0 +1,1 @@
+"""Logins under way, and identities from elsewhere."""

@@ -1,0 +1,1 @@
+"""Overrides, and the cache of marks."""

@@ -1,0 +1,1 @@
+"""Regrades, and what staff say of written answers."""

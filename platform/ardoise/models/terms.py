@@ -1,0 +1,1 @@
+"""What staff grant and release, and exams as they are sat."""
