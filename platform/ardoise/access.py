@@ -86,6 +86,11 @@ def require_staff(member: Member) -> None:
         raise Forbidden
 
 
+def require_teacher(member: Member) -> None:
+    if member.role is not Role.TEACHER:
+        raise Forbidden
+
+
 def rules_for(member: Member, assignment: Assignment) -> Rules:
     """The rules that bind this person. Staff try any item as practice, and get no mark."""
     return Rules() if member.is_staff else assignment.rules

@@ -81,6 +81,7 @@ class _Server(BaseApplication):  # type: ignore[misc]
         site = self._resources.enter_context(self._open_site())
         site.sandbox.start()
         site.grader.start_sweeping()
+        site.chores.start(site)
         return create_app(site)
 
     def _on_ready(self, worker: Any) -> None:

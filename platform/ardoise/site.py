@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ardoise.catalog.library import Library
+from ardoise.chores import Chores
 from ardoise.clock import Clock, utc_now
 from ardoise.storage.data_folder import DataFolder
 from ardoise.storage.database import Database
@@ -20,6 +21,7 @@ class Site:
     library: Library
     sandbox: Sandbox
     grader: Grader
+    chores: Chores
     clock: Clock
     secret_key: bytes = field(repr=False)
 
@@ -32,5 +34,8 @@ def open_site(path: Path, sandbox: Sandbox, *, clock: Clock = utc_now) -> Iterat
     with closing(Database(folder.database_file)) as database:
         migrate(database)
         library = Library(database)
-        with closing(Grader(database, library, sandbox, clock)) as grader:
-            yield Site(database, library, sandbox, grader, clock, folder.secret_key())
+        with (
+            closing(Grader(database, library, sandbox, clock)) as grader,
+            closing(Chores()) as chores,
+        ):
+            yield Site(database, library, sandbox, grader, chores, clock, folder.secret_key())

@@ -8,22 +8,23 @@ import { build } from "esbuild";
 
 const here = dirname(fileURLToPath(import.meta.url));
 const bundle = join(here, "../ardoise/web/bundle");
-const kindsFolder = join(here, "src/kinds");
 
-const kindFiles = (suffix) => readdirSync(kindsFolder).filter((name) => name.endsWith(suffix)).sort();
+const filesOf = (folder, suffix) => readdirSync(folder).filter((name) => name.endsWith(suffix)).sort();
 
-/** Finds each kind's script and style, so that adding a kind edits no list. */
-const kinds = {
-  name: "kinds",
+/** Finds the scripts and styles of src/kinds and src/pages, so that adding one edits no list. */
+const folders = {
+  name: "folders",
   setup(plugin) {
-    plugin.onResolve({ filter: /^kinds:/ }, ({ path }) => ({ path, namespace: "kinds" }));
-    plugin.onLoad({ filter: /scripts$/, namespace: "kinds" }, () => {
-      const loaders = kindFiles(".js").map((name) => `"${basename(name, ".js")}": () => import("./${name}")`);
-      return { contents: `export default {${loaders}};`, resolveDir: kindsFolder };
-    });
-    plugin.onLoad({ filter: /styles$/, namespace: "kinds" }, () => {
-      const imports = kindFiles(".css").map((name) => `@import "./${name}";`);
-      return { contents: imports.join("\n"), loader: "css", resolveDir: kindsFolder };
+    plugin.onResolve({ filter: /^(kinds|pages):/ }, ({ path }) => ({ path, namespace: "folders" }));
+    plugin.onLoad({ filter: /./, namespace: "folders" }, ({ path }) => {
+      const [folder, wanted] = path.split(":");
+      const resolveDir = join(here, "src", folder);
+      if (wanted === "styles") {
+        const imports = filesOf(resolveDir, ".css").map((name) => `@import "./${name}";`);
+        return { contents: imports.join("\n"), loader: "css", resolveDir };
+      }
+      const loaders = filesOf(resolveDir, ".js").map((name) => `"${basename(name, ".js")}": () => import("./${name}")`);
+      return { contents: `export default {${loaders}};`, resolveDir };
     });
   },
 };
@@ -60,7 +61,7 @@ const { outputFiles, metafile } = await build({
   entryNames: "[name]-[hash]",
   chunkNames: "[name]-[hash]",
   loader: { ".woff2": "file", ".svg": "copy" },
-  plugins: [kinds, woff2Only],
+  plugins: [folders, woff2Only],
   target: ["chrome100", "firefox100", "safari15.4"],
   format: "esm",
   bundle: true,

@@ -17,7 +17,22 @@ from ardoise.web import (
 )
 
 # Named rather than imported, since their modules import this package.
-FEATURES = ("accounts", "assignments", "catalog", "gradebook", "revision", "submissions")
+FEATURES = (
+    "accounts",
+    "assignments",
+    "catalog",
+    "classlist",
+    "exams",
+    "gradebook",
+    "insight",
+    "lms",
+    "marking",
+    "publishing",
+    "regrading",
+    "revision",
+    "schedule",
+    "submissions",
+)
 
 
 def init_app(app: Flask) -> None:

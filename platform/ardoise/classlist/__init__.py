@@ -1,0 +1,1 @@
+"""The class, as its teacher manages it."""

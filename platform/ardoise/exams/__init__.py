@@ -1,0 +1,1 @@
+"""Timed work, collected at the bell."""

@@ -1,0 +1,1 @@
+"""What a class gets wrong, and who is stuck."""

@@ -1,0 +1,1 @@
+"""Publishing a course from the browser."""

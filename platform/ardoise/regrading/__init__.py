@@ -1,0 +1,1 @@
+"""Grading stored answers again, with a preview."""

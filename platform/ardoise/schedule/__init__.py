@@ -1,0 +1,1 @@
+"""Extensions, extra time and the release of marks."""
