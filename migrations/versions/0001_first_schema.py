@@ -13,7 +13,9 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("login", sa.String(), nullable=False),
         sa.Column("name", sa.String(), nullable=False),
+        sa.Column("family_name", sa.String(), nullable=False),
         sa.Column("password_hash", sa.String(), nullable=True),
+        sa.Column("may_publish", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("id", name="pk_accounts"),
         sa.UniqueConstraint("login", name="uq_accounts_login"),
     )
@@ -50,12 +52,24 @@ def upgrade() -> None:
         sa.Column("account_id", sa.Integer(), nullable=False),
         sa.Column("role", sa.String(length=20), nullable=False),
         sa.Column("number", sa.String(), nullable=False),
+        sa.Column("email", sa.String(), nullable=False),
+        sa.Column("is_self_enrolled", sa.Boolean(), nullable=False),
+        sa.Column("withdrawn_at", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name="fk_enrolments_account_id"),
         sa.ForeignKeyConstraint(["course_id"], ["courses.id"], name="fk_enrolments_course_id"),
         sa.PrimaryKeyConstraint("id", name="pk_enrolments"),
         sa.UniqueConstraint("course_id", "account_id", name="uq_enrolments_course_id_account_id"),
     )
     op.create_index("ix_enrolments_account_id", "enrolments", ["account_id"], unique=False)
+    op.create_table(
+        "join_codes",
+        sa.Column("course_id", sa.String(), nullable=False),
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["course_id"], ["courses.id"], name="fk_join_codes_course_id"),
+        sa.PrimaryKeyConstraint("course_id", name="pk_join_codes"),
+        sa.UniqueConstraint("digest", name="uq_join_codes_digest"),
+    )
     op.create_table(
         "publications",
         sa.Column("id", sa.Integer(), nullable=False),

@@ -21,7 +21,11 @@ class AccountRow(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     login: Mapped[str] = mapped_column(unique=True)
     name: Mapped[str]
+    family_name: Mapped[str] = mapped_column(default="")
+    """The end of `name`, if a list told the two apart."""
     password_hash: Mapped[str | None]
+    may_publish: Mapped[bool] = mapped_column(default=False)
+    """May start a course before teaching any."""
 
 
 class TokenRow(Base):
@@ -37,6 +41,14 @@ class ActivationCodeRow(Base):
     __tablename__ = "activation_codes"
 
     account_id: Mapped[int] = mapped_column(ForeignKey("accounts.id"), primary_key=True)
+    digest: Mapped[str] = mapped_column(unique=True)
+    expires_at: Mapped[datetime]
+
+
+class JoinCodeRow(Base):
+    __tablename__ = "join_codes"
+
+    course_id: Mapped[str] = mapped_column(ForeignKey("courses.id"), primary_key=True)
     digest: Mapped[str] = mapped_column(unique=True)
     expires_at: Mapped[datetime]
 
@@ -58,6 +70,11 @@ class EnrolmentRow(Base):
     role: Mapped[Role] = mapped_column(enum_as_text(Role))
     number: Mapped[str]
     """The registrar's student number, as text; empty if unknown."""
+    email: Mapped[str] = mapped_column(default="")
+    """Only to recognise the person in an LMS's lists; empty if unknown."""
+    is_self_enrolled: Mapped[bool] = mapped_column(default=False)
+    """Came with the join code, and no teacher has vouched for their name and number since."""
+    withdrawn_at: Mapped[datetime | None]
 
     account: Mapped[AccountRow] = relationship(lazy="joined", innerjoin=True)
     groups: Mapped[list[GroupMemberRow]] = relationship(lazy="joined", cascade="all, delete-orphan")
