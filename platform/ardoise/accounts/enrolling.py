@@ -1,35 +1,69 @@
 """One account or enrolment at a time."""
 
-from sqlalchemy import select
+from collections.abc import Iterable
+
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import (
     Account,
+    Member,
     find_account,
+    find_enrolment,
     login_problem,
     normal_login,
     normal_text,
 )
 from ardoise.errors import CannotProceed
-from ardoise.models import AccountRow, EnrolmentRow, Role
+from ardoise.models import AccountRow, EnrolmentRow, GroupMemberRow, Role
 
 
-def ensure_account(session: Session, login: str, name: str | None) -> tuple[Account, bool]:
+def ensure_account(
+    session: Session, login: str, name: str | None, *, family_name: str = ""
+) -> tuple[Account, bool]:
     """The account, renamed if a name is given, and whether it is new."""
     login = normal_login(login)
     if problem := login_problem(login):
         raise CannotProceed(problem)
     known = find_account(session, login)
-    row = known or AccountRow(login=login, name=login)
-    row.name = normal_text(name or "") or row.name
+    row = known or AccountRow(login=login, name=login, family_name="")
+    rename(row, normal_text(name or "") or row.name, normal_text(family_name))
     session.add(row)
     session.flush()
     return Account.of(row), known is None
 
 
-def enrol_teacher(session: Session, course_id: str, account: Account) -> None:
-    query = select(EnrolmentRow).filter_by(course_id=course_id, account_id=account.id)
-    known = session.scalars(query).unique().one_or_none()
-    row = known or EnrolmentRow(course_id=course_id, account_id=account.id, number="")
-    row.role = Role.TEACHER
+def rename(row: AccountRow, name: str, family_name: str = "") -> None:
+    """A family name is kept only while it ends the name."""
+    endings = (each for each in (family_name, row.family_name) if each and name.endswith(each))
+    row.name, row.family_name = name, next(endings, "")
+
+
+def enrol(
+    session: Session,
+    course_id: str,
+    account_id: int,
+    role: Role,
+    *,
+    number: str = "",
+    email: str = "",
+    overrules: bool = False,
+) -> Member:
+    """Adds the account to the class. A number or an address only fills a blank.
+
+    Someone already there keeps their role, and stays withdrawn, unless the caller `overrules`.
+    """
+    row = find_enrolment(session, course_id, account_id) or EnrolmentRow(
+        course_id=course_id, account=session.get_one(AccountRow, account_id), role=role
+    )
+    if overrules:
+        row.role, row.withdrawn_at = role, None
+    row.number = row.number or normal_text(number)
+    row.email = row.email or normal_login(email)
     session.add(row)
+    session.flush()
+    return Member.of(row)
+
+
+def set_groups(row: EnrolmentRow, names: Iterable[str]) -> None:
+    kept = {group.group_name: group for group in row.groups}
+    row.groups = [kept.get(name) or GroupMemberRow(group_name=name) for name in sorted(set(names))]

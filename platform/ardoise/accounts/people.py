@@ -13,6 +13,9 @@ from ardoise_graders.messages import storable
 MAX_FIELD_LENGTH = 254
 """Of a login, name, student number or group."""
 
+IS_ENROLLED = EnrolmentRow.withdrawn_at.is_(None)
+"""For any query that joins enrolments: it leaves out those who were withdrawn."""
+
 # Control characters, direction marks and zero-width spaces. Joiners are part of some names.
 _UNSEEN = re.compile("[\x01-\x08\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 
@@ -34,11 +37,29 @@ class Member:
     role: Role
     number: str
     groups: tuple[str, ...]
+    email: str = ""
+    family_name: str = ""
+    """The end of the account's name; empty if no list told the two apart."""
+    is_withdrawn: bool = False
+    is_self_enrolled: bool = False
 
     @classmethod
     def of(cls, row: EnrolmentRow) -> "Member":
-        groups = tuple(sorted(group.group_name for group in row.groups))
-        return cls(Account.of(row.account), row.role, row.number, groups)
+        return cls(
+            Account.of(row.account),
+            row.role,
+            row.number,
+            groups=tuple(sorted(group.group_name for group in row.groups)),
+            email=row.email,
+            family_name=row.account.family_name,
+            is_withdrawn=row.withdrawn_at is not None,
+            is_self_enrolled=row.is_self_enrolled,
+        )
+
+    @property
+    def given_name(self) -> str:
+        """The whole name, if the family name is unknown."""
+        return self.account.name.removesuffix(self.family_name).strip()
 
     @property
     def is_staff(self) -> bool:
@@ -68,13 +89,21 @@ def find_account(session: Session, login: str) -> AccountRow | None:
     return session.scalar(select(AccountRow).filter_by(login=normal_login(login)))
 
 
-def find_member(session: Session, course_id: str, account_id: int) -> Member | None:
+def find_enrolment(session: Session, course_id: str, account_id: int) -> EnrolmentRow | None:
+    """Withdrawn or not."""
     query = select(EnrolmentRow).filter_by(course_id=course_id, account_id=account_id)
-    row = session.scalars(query).unique().one_or_none()
-    return Member.of(row) if row else None
+    return session.scalars(query).unique().one_or_none()
 
 
-def members_of(session: Session, course_id: str) -> list[Member]:
+def find_member(
+    session: Session, course_id: str, account_id: int, *, with_withdrawn: bool = False
+) -> Member | None:
+    row = find_enrolment(session, course_id, account_id)
+    return Member.of(row) if row and (with_withdrawn or row.withdrawn_at is None) else None
+
+
+def members_of(session: Session, course_id: str, *, with_withdrawn: bool = False) -> list[Member]:
     """Staff and students, by login, in one query."""
-    rows = session.scalars(select(EnrolmentRow).filter_by(course_id=course_id)).unique()
+    query = select(EnrolmentRow).filter_by(course_id=course_id)
+    rows = session.scalars(query if with_withdrawn else query.where(IS_ENROLLED)).unique()
     return sorted(map(Member.of, rows), key=lambda member: member.account.login)

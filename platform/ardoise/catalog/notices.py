@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from sqlalchemy import and_, select
 from sqlalchemy.orm import Session
 
+from ardoise.accounts.people import IS_ENROLLED
 from ardoise.assignments.work import variant_index
 from ardoise.catalog.course import Course
 from ardoise.catalog.effects import students
@@ -46,6 +47,7 @@ def _answers(session: Session, course_id: str, item_id: str) -> list[tuple[WorkR
         EnrolmentRow.course_id == WorkRow.course_id,
         EnrolmentRow.account_id == WorkRow.account_id,
         EnrolmentRow.role == Role.STUDENT,
+        IS_ENROLLED,
     )
     readable = (
         select(WorkRow, SubmissionRow)

@@ -4,11 +4,12 @@ from pathlib import Path
 import click
 
 from ardoise.accounts.activation import issue_code
-from ardoise.accounts.enrolling import enrol_teacher, ensure_account
+from ardoise.accounts.enrolling import enrol, ensure_account
 from ardoise.accounts.passwords import BadPassword, hash_password, store_password
 from ardoise.catalog.lookup import published_course
 from ardoise.cli.storing import data_option, site_in
 from ardoise.errors import CannotProceed
+from ardoise.models import Role
 
 
 @click.command()
@@ -29,7 +30,7 @@ def account(login: str, name: str | None, teaches: tuple[str, ...], code: bool, 
         with site.database.writing() as session:
             person, is_new = ensure_account(session, login, name)
             for course_id in course_ids:
-                enrol_teacher(session, course_id, person)
+                enrol(session, course_id, person.id, Role.TEACHER, overrules=True)
             if password_hash:
                 store_password(session, person.id, password_hash)
             activation_code = issue_code(session, person.id, site.clock()) if code else None
