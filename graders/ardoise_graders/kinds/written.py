@@ -1,5 +1,6 @@
 """A free answer, which the student checks against the solution or staff mark."""
 
+from decimal import Decimal
 from typing import ClassVar, Literal, Self
 
 from pydantic import Field
@@ -8,15 +9,30 @@ from werkzeug.datastructures import MultiDict
 from ardoise_graders.frozen import Frozen
 from ardoise_graders.kinds.base import Answer, Compiling, Question, Unreadable
 from ardoise_graders.kinds.disguise import Disguise
+from ardoise_graders.kinds.entries import EntryKeys, assign_ids
 from ardoise_graders.kinds.text import read_text
-from ardoise_graders.messages import say
+from ardoise_graders.messages import Prose, say
 from ardoise_graders.results import Result, Status
 from ardoise_graders.sandbox.pool import Sandbox
+
+MAX_CRITERIA = 20
+
+
+class CriterionKeys(EntryKeys):
+    points: Decimal = Field(Decimal(1), gt=0, le=1000, decimal_places=2)
 
 
 class WrittenKeys(Frozen):
     marked_by: Literal["self", "staff"] = "self"
     lines: int = Field(8, ge=1, le=60)
+    rubric: tuple[CriterionKeys, ...] = Field((), max_length=MAX_CRITERIA)
+
+
+class Criterion(Frozen):
+    id: str
+    text: Prose
+    points: Decimal
+    """Its weight in the rubric, whose total stands for the question's own points."""
 
 
 class WrittenQuestion(Question):
@@ -26,6 +42,7 @@ class WrittenQuestion(Question):
 
     is_marked_by_staff: bool
     lines: int
+    rubric: tuple[Criterion, ...] = ()
 
     @property
     def earns_points(self) -> bool:
@@ -33,7 +50,11 @@ class WrittenQuestion(Question):
 
     @classmethod
     def compile(cls, keys: WrittenKeys, context: Compiling) -> Self:
-        return cls(is_marked_by_staff=keys.marked_by == "staff", lines=keys.lines)
+        is_marked_by_staff = keys.marked_by == "staff"
+        if keys.rubric and not is_marked_by_staff:
+            context.report('A rubric is for staff to fill in. Add "marked_by: staff".', "rubric")
+        rubric = _rubric(keys.rubric, context)
+        return cls(is_marked_by_staff=is_marked_by_staff, lines=keys.lines, rubric=rubric)
 
     def from_form(self, form: MultiDict[str, str], field: str, disguise: Disguise) -> Answer:
         return form.get(field, "").replace("\r\n", "\n")
@@ -48,3 +69,14 @@ class WrittenQuestion(Question):
 
     def right_answer(self) -> Answer:
         return None
+
+
+def _rubric(criteria: tuple[CriterionKeys, ...], context: Compiling) -> tuple[Criterion, ...]:
+    places = [("rubric", index) for index in range(len(criteria))]
+    ids = assign_ids(
+        ((one.id, one.text, at) for one, at in zip(criteria, places, strict=True)), context
+    )
+    return tuple(
+        Criterion(id=name, text=context.inline(one.text, *at), points=one.points)
+        for name, one, at in zip(ids, criteria, places, strict=True)
+    )

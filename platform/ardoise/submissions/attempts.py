@@ -1,15 +1,30 @@
 """Spending and giving back attempts. Only an answer that can earn a score holds one."""
 
+from collections.abc import Mapping
 from itertools import count
 
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
-from ardoise.models import AttemptRow, SubmissionRow
+from ardoise.models import AttemptRow, SubmissionRow, WorkRow
 
 
 def spent(session: Session, work_id: int) -> int:
     return session.scalars(select(func.count()).where(AttemptRow.work_id == work_id)).one()
+
+
+def spent_by_item(
+    session: Session, course_id: str, account_id: int
+) -> Mapping[tuple[str, str], int]:
+    """By assignment id and item id. After a regrade, it may be fewer than were sent."""
+    place = (WorkRow.assignment_id, WorkRow.item_id)
+    counts = (
+        select(*place, func.count())
+        .join_from(WorkRow, AttemptRow)
+        .where(WorkRow.course_id == course_id, WorkRow.account_id == account_id)
+        .group_by(*place)
+    )
+    return {(assignment_id, item_id): n for assignment_id, item_id, n in session.execute(counts)}
 
 
 def hold(session: Session, submission: SubmissionRow) -> bool:
