@@ -25,6 +25,33 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_courses"),
     )
     op.create_table(
+        "login_settings",
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("value", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name="pk_login_settings"),
+    )
+    op.create_table(
+        "sign_on_providers",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("label", sa.String(), nullable=False),
+        sa.Column("protocol", sa.String(length=20), nullable=False),
+        sa.Column("issuer", sa.String(), nullable=False),
+        sa.Column("client_id", sa.String(), nullable=False),
+        sa.Column("client_secret", sa.String(), nullable=False),
+        sa.Column("scopes", sa.String(), nullable=False),
+        sa.Column("login_claim", sa.String(), nullable=True),
+        sa.Column("creates_accounts", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_sign_on_providers"),
+    )
+    op.create_table(
+        "tries",
+        sa.Column("bucket", sa.String(), nullable=False),
+        sa.Column("slot", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("bucket", "slot", name="pk_tries"),
+    )
+    op.create_index("ix_tries_expires_at", "tries", ["expires_at"], unique=False)
+    op.create_table(
         "versions",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("kind", sa.String(), nullable=False),
@@ -62,6 +89,15 @@ def upgrade() -> None:
     )
     op.create_index("ix_enrolments_account_id", "enrolments", ["account_id"], unique=False)
     op.create_table(
+        "identities",
+        sa.Column("issuer", sa.String(), nullable=False),
+        sa.Column("subject", sa.String(), nullable=False),
+        sa.Column("account_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name="fk_identities_account_id"),
+        sa.PrimaryKeyConstraint("issuer", "subject", name="pk_identities"),
+        sa.UniqueConstraint("account_id", "issuer", name="uq_identities_account_id_issuer"),
+    )
+    op.create_table(
         "join_codes",
         sa.Column("course_id", sa.String(), nullable=False),
         sa.Column("digest", sa.String(), nullable=False),
@@ -70,6 +106,17 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("course_id", name="pk_join_codes"),
         sa.UniqueConstraint("digest", name="uq_join_codes_digest"),
     )
+    op.create_table(
+        "logins",
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("account_id", sa.Integer(), nullable=False),
+        sa.Column("started_at", sa.DateTime(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name="fk_logins_account_id"),
+        sa.PrimaryKeyConstraint("digest", name="pk_logins"),
+    )
+    op.create_index("ix_logins_account_id", "logins", ["account_id"], unique=False)
+    op.create_index("ix_logins_expires_at", "logins", ["expires_at"], unique=False)
     op.create_table(
         "publications",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -80,6 +127,26 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_publications"),
     )
     op.create_index("ix_publications_course_id", "publications", ["course_id"], unique=False)
+    op.create_table(
+        "regrades",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("course_id", sa.String(), nullable=False),
+        sa.Column("assignment_id", sa.String(), nullable=False),
+        sa.Column("item_id", sa.String(), nullable=False),
+        sa.Column("version_id", sa.String(), nullable=False),
+        sa.Column("started_at", sa.DateTime(), nullable=False),
+        sa.Column("confirmed_at", sa.DateTime(), nullable=True),
+        sa.Column("confirmed_by", sa.Integer(), nullable=True),
+        sa.Column("nobody_loses", sa.Boolean(), nullable=False),
+        sa.Column("gives_attempts_back", sa.Boolean(), nullable=False),
+        sa.Column("cancels", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["confirmed_by"], ["accounts.id"], name="fk_regrades_confirmed_by"),
+        sa.ForeignKeyConstraint(["course_id"], ["courses.id"], name="fk_regrades_course_id"),
+        sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name="fk_regrades_version_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_regrades"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_regrades_course_id", "regrades", ["course_id"], unique=False)
     op.create_table(
         "reviews",
         sa.Column("course_id", sa.String(), nullable=False),
@@ -152,6 +219,20 @@ def upgrade() -> None:
         "ix_published_items_version_id", "published_items", ["version_id"], unique=False
     )
     op.create_table(
+        "regraded_work",
+        sa.Column("regrade_id", sa.Integer(), nullable=False),
+        sa.Column("work_id", sa.Integer(), nullable=False),
+        sa.Column("points_before", sa.String(), nullable=True),
+        sa.Column("points_after", sa.String(), nullable=True),
+        sa.Column("read_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["regrade_id"], ["regrades.id"], name="fk_regraded_work_regrade_id"
+        ),
+        sa.ForeignKeyConstraint(["work_id"], ["work.id"], name="fk_regraded_work_work_id"),
+        sa.PrimaryKeyConstraint("regrade_id", "work_id", name="pk_regraded_work"),
+    )
+    op.create_index("ix_regraded_work_work_id", "regraded_work", ["work_id"], unique=False)
+    op.create_table(
         "submissions",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("work_id", sa.Integer(), nullable=False),
@@ -182,6 +263,57 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["work_id"], ["work.id"], name="fk_attempts_work_id"),
         sa.PrimaryKeyConstraint("work_id", "number", name="pk_attempts"),
         sa.UniqueConstraint("submission_id", name="uq_attempts_submission_id"),
+    )
+    op.create_table(
+        "markings",
+        sa.Column("submission_id", sa.Integer(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("marker_id", sa.Integer(), nullable=True),
+        sa.Column("marked_at", sa.DateTime(), nullable=False),
+        sa.Column("content", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["marker_id"], ["accounts.id"], name="fk_markings_marker_id"),
+        sa.ForeignKeyConstraint(
+            ["submission_id"], ["submissions.id"], name="fk_markings_submission_id"
+        ),
+        sa.PrimaryKeyConstraint("submission_id", "number", name="pk_markings"),
+    )
+    op.create_table(
+        "regrade_previews",
+        sa.Column("regrade_id", sa.Integer(), nullable=False),
+        sa.Column("submission_id", sa.Integer(), nullable=False),
+        sa.Column("status", sa.String(length=20), nullable=False),
+        sa.Column("score", sa.Double(), nullable=True),
+        sa.Column("content", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["regrade_id"], ["regrades.id"], name="fk_regrade_previews_regrade_id"
+        ),
+        sa.ForeignKeyConstraint(
+            ["submission_id"], ["submissions.id"], name="fk_regrade_previews_submission_id"
+        ),
+        sa.PrimaryKeyConstraint("regrade_id", "submission_id", name="pk_regrade_previews"),
+    )
+    op.create_index(
+        "ix_regrade_previews_submission_id", "regrade_previews", ["submission_id"], unique=False
+    )
+    op.create_table(
+        "regraded_submissions",
+        sa.Column("regrade_id", sa.Integer(), nullable=False),
+        sa.Column("submission_id", sa.Integer(), nullable=False),
+        sa.Column("fate", sa.String(length=20), nullable=False),
+        sa.Column("score_before", sa.Double(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["regrade_id"], ["regrades.id"], name="fk_regraded_submissions_regrade_id"
+        ),
+        sa.ForeignKeyConstraint(
+            ["submission_id"], ["submissions.id"], name="fk_regraded_submissions_submission_id"
+        ),
+        sa.PrimaryKeyConstraint("regrade_id", "submission_id", name="pk_regraded_submissions"),
+    )
+    op.create_index(
+        "ix_regraded_submissions_submission_id",
+        "regraded_submissions",
+        ["submission_id"],
+        unique=False,
     )
     op.create_table(
         "results",

@@ -1,1 +1,92 @@
-"""Regrades, and what staff say of written answers."""
+"""Why a submission has a later result: a regrade, or staff's marking of a written answer."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from sqlalchemy import Double, ForeignKey, Text
+from sqlalchemy.orm import Mapped, mapped_column
+
+from ardoise.models.base import Base, enum_as_text
+from ardoise_graders.results import Status
+
+
+class Fate(StrEnum):
+    """What a regrade does with one submission. All but the first leave its result as it was."""
+
+    REGRADED = "regraded"
+    SPARED = "spared"
+    """Its author would have lost points."""
+    MISFIT = "misfit"
+    """It is no answer to the new version."""
+    FAULT = "fault"
+
+
+class RegradeRow(Base):
+    """One item of one assignment, against one version. It is a preview until it is confirmed."""
+
+    __tablename__ = "regrades"
+    # An id is in an address, and must not come to mean another preview once its own is dropped.
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    course_id: Mapped[str] = mapped_column(ForeignKey("courses.id"), index=True)
+    assignment_id: Mapped[str]
+    item_id: Mapped[str]
+    version_id: Mapped[str] = mapped_column(ForeignKey("versions.id"))
+    started_at: Mapped[datetime]
+    confirmed_at: Mapped[datetime | None]
+    confirmed_by: Mapped[int | None] = mapped_column(ForeignKey("accounts.id"))
+    nobody_loses: Mapped[bool] = mapped_column(default=False)
+    gives_attempts_back: Mapped[bool] = mapped_column(default=False)
+    cancels: Mapped[bool] = mapped_column(default=False)
+
+
+class PreviewRow(Base):
+    """What a regrade's version makes of a submission. It counts for nothing, and is then erased."""
+
+    __tablename__ = "regrade_previews"
+
+    regrade_id: Mapped[int] = mapped_column(ForeignKey("regrades.id"), primary_key=True)
+    submission_id: Mapped[int] = mapped_column(
+        ForeignKey("submissions.id"), primary_key=True, index=True
+    )
+    status: Mapped[Status] = mapped_column(enum_as_text(Status))
+    score: Mapped[float | None] = mapped_column(Double)
+    content: Mapped[str] = mapped_column(Text)
+
+
+class RegradedSubmissionRow(Base):
+    __tablename__ = "regraded_submissions"
+
+    regrade_id: Mapped[int] = mapped_column(ForeignKey("regrades.id"), primary_key=True)
+    submission_id: Mapped[int] = mapped_column(
+        ForeignKey("submissions.id"), primary_key=True, index=True
+    )
+    fate: Mapped[Fate] = mapped_column(enum_as_text(Fate))
+    score_before: Mapped[float | None] = mapped_column(Double)
+    """Repeated from the result that counted then."""
+
+
+class RegradedWorkRow(Base):
+    """What a confirmed regrade did to one student's mark, and whether they have read of it."""
+
+    __tablename__ = "regraded_work"
+
+    regrade_id: Mapped[int] = mapped_column(ForeignKey("regrades.id"), primary_key=True)
+    work_id: Mapped[int] = mapped_column(ForeignKey("work.id"), primary_key=True, index=True)
+    points_before: Mapped[str | None]
+    points_after: Mapped[str | None]
+    """Decimals, as text, as they were on the day. None for no mark."""
+    read_at: Mapped[datetime | None]
+
+
+class MarkingRow(Base):
+    """The highest number counts. The key lets only one of two racing markers record theirs."""
+
+    __tablename__ = "markings"
+
+    submission_id: Mapped[int] = mapped_column(ForeignKey("submissions.id"), primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True)
+    marker_id: Mapped[int | None] = mapped_column(ForeignKey("accounts.id"))
+    marked_at: Mapped[datetime]
+    content: Mapped[str] = mapped_column(Text)
