@@ -37,7 +37,7 @@ class Database:
             yield session
 
     @contextmanager
-    def writing(self) -> Iterator[Session]:
+    def writing(self, *, account_id: int | None = None) -> Iterator[Session]:
         """The only writer. On leaving, all of it is on disk; after an exception, none."""
         with (
             self._write_lock,

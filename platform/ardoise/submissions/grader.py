@@ -2,7 +2,10 @@
 
 import logging
 import threading
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+
+from sqlalchemy import event
+from sqlalchemy.orm import Session
 
 from ardoise.catalog.library import Library
 from ardoise.clock import Clock
@@ -36,6 +39,14 @@ class Grader:
         self._lock = threading.Lock()
         self._closing = threading.Event()
         self._sweeper = threading.Thread(target=self._sweep_on_a_timer, name="sweeper", daemon=True)
+
+    def schedule(self, session: Session, submission_id: int) -> None:
+        """Call it in the transaction that stores the submission. Grading follows the commit."""
+        event.listen(session, "after_commit", lambda _: self.enqueue(submission_id))
+
+    def wait_for(self, submission_id: int, seconds: float) -> None:
+        """Returns once the submission has a result, or when the time is up."""
+        wait([self.enqueue(submission_id)], seconds)
 
     def enqueue(self, submission_id: int) -> Future[None]:
         """Harmless for a submission that is graded, or being graded."""

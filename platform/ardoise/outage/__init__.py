@@ -1,0 +1,1 @@
+"""What users are told while the database is lost or its disk is full."""
