@@ -27,6 +27,8 @@ AXE = Path(__file__).parents[2] / "platform/frontend/node_modules/axe-core/axe.m
 WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 PASSWORD = "a sample password"
 PATIENCE_MS = 20_000
+# Light on a desk, and dark on the narrowest screen that WCAG asks for.
+SCREENS = (({"width": 1440, "height": 900}, "light"), ({"width": 320, "height": 700}, "dark"))
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -88,6 +90,21 @@ def violations():
         return [(rule["id"], n["html"]) for rule in report["violations"] for n in rule["nodes"]]
 
     return check
+
+
+@pytest.fixture(scope="session")
+def audit(violations):
+    """Fails a page that breaks WCAG 2.2 AA, or scrolls sideways, on either of `SCREENS`."""
+
+    def audit(page):
+        page.evaluate("document.fonts.ready")
+        for viewport, scheme in SCREENS:
+            page.set_viewport_size(viewport)
+            page.emulate_media(color_scheme=scheme)
+            assert violations(page) == [], page.url
+            assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
+
+    return audit
 
 
 @pytest.fixture(scope="session")

@@ -3,8 +3,6 @@
 import pytest
 
 BUDGET_BYTES = 250_000
-# Light on a desk, and dark on the narrowest screen that WCAG asks for.
-SCREENS = (({"width": 1440, "height": 900}, "light"), ({"width": 320, "height": 700}, "dark"))
 LONG_FORMULA = " + ".join(f"x_{{{index}}}^2" for index in range(30))
 FILES = {
     "course.yaml": "title: Cours\nlanguage: fr\nassignments:\n"
@@ -29,19 +27,6 @@ def course(classroom):
     return classroom(FILES)
 
 
-@pytest.fixture
-def audit(page, violations):
-    def audit():
-        page.evaluate("document.fonts.ready")
-        for viewport, scheme in SCREENS:
-            page.set_viewport_size(viewport)
-            page.emulate_media(color_scheme=scheme)
-            assert violations(page) == [], page.url
-            assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
-
-    return audit
-
-
 def press(page, name):
     page.get_by_role("button", name=name).click()
     page.wait_for_selector(".question:not([aria-busy])")
@@ -50,37 +35,37 @@ def press(page, name):
 def test_the_doors_are_accessible(page, server, audit):
     for path in ("/login", "/activate", "/nowhere"):
         page.goto(server.url + path)
-        audit()
+        audit(page)
 
 
 def test_a_students_and_a_teachers_pages_are_accessible(page, course, audit):
     course.log_in(page)
     page.goto(course.item_url("lesson"))
     page.wait_for_selector(".arithmatex.display .katex")
-    audit()
+    audit(page)
     course.open(page, "card")
     press(page, "Retourner")
-    audit()
+    audit(page)
     course.open(page, "number")
     page.get_by_label("Votre réponse").fill("1")
     for name in ("Indice", "Soumettre", "solution"):
         press(page, name)
-    audit()
+    audit(page)
     course.open(page, "code")
     page.locator(".cm-content").fill(WRONG)
     for name in ("Soumettre", "Exécuter les exemples"):
         press(page, name)
-    audit()
+    audit(page)
     for link in ("Bases", "Cours"):
         page.get_by_role("link", name=link, exact=True).click()
         page.wait_for_load_state()
-        audit()
+        audit(page)
 
     course.log_in(page, "teacher")
     for link in ("Voir les notes", "Bases", "Faux"):
         page.get_by_role("link", name=link).first.click()
         page.wait_for_load_state()
-        audit()
+        audit(page)
 
 
 def test_a_page_with_no_code_is_light_and_loads_no_editor(page, course):

@@ -192,6 +192,9 @@ def _with_checked_mistakes(function: Function, context: Compiling) -> Function:
 
 
 def _drawing(keys: DrawingKeys, context: Compiling, source: str) -> Drawing:
+    if not keys.figure.endswith(".js"):
+        context.report("A drawing is a script. Give a file that ends in .js.", "drawing", "figure")
+        raise Uncompilable
     try:
         # Without the author's helpers and data, which a student's file does not have either.
         with AuthorsPython(context.sandbox, source, context.packages) as python:

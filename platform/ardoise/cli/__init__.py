@@ -15,6 +15,7 @@ COMMANDS = {
     "grade": "grade:grade",
     "grades": "grades:grades",
     "import": "import_bank:import_bank",
+    "lms": "lms:lms",
     "new": "new:new",
     "preview": "preview:preview",
     "publish": "publish:publish",

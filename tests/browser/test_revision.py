@@ -1,0 +1,33 @@
+import re
+
+from playwright.sync_api import expect
+
+FILES = {
+    "card.md": "---\ntype: card\ntitle: Carte\nsolution: Verso, $x^2$.\n---\nRecto.\n",
+    "double.md": "---\ntype: number\ntitle: Double\nsolution: On double.\n---\nDoublez <<n>>.\n",
+    "double.py": "def draw(rng):\n    return {'n': int(rng.integers(2, 99))}\n"
+    "def solve(parameters):\n    return {'answer': 2 * parameters['n']}\n",
+}
+
+
+def test_a_card_and_a_missed_question_come_back(classroom, page, audit):
+    room = classroom(FILES)
+    room.open(page, "card")
+    page.click("button[value=solution]")
+    expect(page.locator(".solution")).to_be_visible()
+    room.open(page, "double")
+    page.get_by_label("Votre réponse").fill("1")
+    page.get_by_role("button", name="Soumettre").click()
+    expect(page.locator(".verdict.wrong")).to_be_visible()
+
+    page.get_by_role("link", name="Ardoise").click()
+    page.get_by_role("link", name="Révisions").click()
+    page.wait_for_selector(".question[data-ready]")
+    page.locator(".flash-card summary").click()
+    audit(page)
+    number = int(re.search(r"Doublez (\d+)", page.inner_text("main"))[1])
+    page.get_by_label("Votre réponse").fill(str(2 * number))
+    page.get_by_role("button", name="Soumettre").click()
+    expect(page.locator(".verdict.right")).to_be_visible()
+    page.get_by_role("button", name="Sans hésiter").click()
+    expect(page.locator(".empty")).to_contain_text("Prochaine révision")

@@ -1,0 +1,110 @@
+"""A student earns full marks on every auto-graded item of the bundled course."""
+
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from ardoise.accounts.people import Account, find_account
+from ardoise.assignments.desk import open_item
+from ardoise.catalog.course import Place
+from ardoise.site import open_site
+from ardoise.web.question import field_name
+
+SOLUTIONS = Path(__file__).parents[1] / "course" / "solutions"
+
+
+def give(page, question, field, disguise):
+    """Enters the right answer with the page's own controls."""
+    answer = question.right_answer()
+    match question.kind:
+        case "parts":
+            for part in question.parts:
+                if part.question.right_answer() is not None:
+                    give(page, part.question, part.field(field, disguise), part.disguise(disguise))
+        case "choice":
+            for option in answer:
+                page.check(f"[name='{field}'][value='{disguise.token(option)}']")
+        case "matching":
+            tokens = {match.id: token for token, match in question.shown_matches(disguise)}
+            for prompt, match in answer.items():
+                control = f"[name='{field}-{disguise.token(prompt)}']"
+                if question.fits_a_menu:
+                    page.select_option(control, tokens[match])
+                else:
+                    page.check(f"{control}[value='{tokens[match]}']")
+        case "ordering":
+            order(page, question, field, disguise)
+        case "vector" | "matrix":
+            for index, text in enumerate(question.boxes(answer)):
+                page.fill(f"#{field}-{index}-input", text)
+        case _:
+            page.fill(f"#{field}-input", answer)
+
+
+def order(page, question, field, disguise):
+    wanted = [disguise.token(step) for step in question.right_answer()]
+    shown = [row.token for row in question.rows(None, disguise)]
+    for token in [each for each in shown if each not in wanted]:
+        page.press(f"#{field}-{token}-out", "Enter")
+        shown.remove(token)
+    for rank, token in enumerate(wanted):
+        for _ in range(shown.index(token) - rank):
+            page.press(f"#{field}-{token}-up", "Enter")
+        shown.remove(token)
+        shown.insert(rank, token)
+
+
+def solve(page, desk):
+    field, question = field_name(desk.disguise), desk.variant.question
+    if question.kind == "code":
+        page.locator(".cm-content").fill(
+            (SOLUTIONS / f"{desk.entry.item.id}.py").read_text("utf-8")
+        )
+    else:
+        give(page, question, field, desk.disguise)
+    block = page.locator(f"#{field}-block")
+    block.locator("button[value=submit]").click()
+    expect(block.locator(".verdict.right"), desk.entry.item.id).to_be_visible()
+
+
+@pytest.fixture(scope="module")
+def room(classroom, bundled_course):
+    return classroom(bundled_course)
+
+
+@pytest.fixture(scope="module")
+def desks(room, sandbox):
+    """What the student has before them, in the course's order."""
+    with open_site(room.server.data, sandbox) as site:
+        with site.database.reading() as session:
+            course = site.library.course(session, room.id)
+            student = Account.of(find_account(session, f"student-{room.id}"))
+        return [
+            open_item(site, student, Place(room.id, assignment.id, item))
+            for assignment in course.outline.assignments
+            for item in assignment.items
+        ]
+
+
+def test_full_marks_are_within_reach(page, room, desks):
+    left = {field_name(desk.disguise): desk for desk in desks if desk.entry.item.points}
+    out_of = sum(desk.entry.item.points for desk in left.values())
+    assert len(left) > 50
+    room.log_in(page)
+    for desk in desks:
+        if desk.entry.item.kind == "lesson" or field_name(desk.disguise) in left:
+            room.open(page, desk.entry.item.id, desk.entry.place.assignment_id)
+            expect(page.locator(".katex-error")).to_have_count(0)
+            fields = page.eval_on_selector_all(".question", "all => all.map(q => q.dataset.field)")
+            for field in filter(left.__contains__, fields):
+                solve(page, left.pop(field))
+    assert left == {}
+    header, row = (
+        line.split(",") for line in room.server.command("grades", room.id).stdout.splitlines()
+    )
+    marks = dict(zip(header, row, strict=True))
+    assert (
+        sum(int(marks[each] or 0) for each in {d.entry.place.assignment_id for d in desks})
+        == out_of
+    )
