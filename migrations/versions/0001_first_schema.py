@@ -31,6 +31,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("name", name="pk_login_settings"),
     )
     op.create_table(
+        "secrets",
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("value", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name="pk_secrets"),
+    )
+    op.create_table(
         "sign_on_providers",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("label", sa.String(), nullable=False),
@@ -148,6 +154,20 @@ def upgrade() -> None:
     )
     op.create_index("ix_regrades_course_id", "regrades", ["course_id"], unique=False)
     op.create_table(
+        "remarks",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("course_id", sa.String(), nullable=False),
+        sa.Column("item_id", sa.String(), nullable=False),
+        sa.Column("behaviour", sa.String(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("written_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["course_id"], ["courses.id"], name="fk_remarks_course_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_remarks"),
+        sa.UniqueConstraint(
+            "course_id", "item_id", "behaviour", name="uq_remarks_course_id_item_id_behaviour"
+        ),
+    )
+    op.create_table(
         "reviews",
         sa.Column("course_id", sa.String(), nullable=False),
         sa.Column("account_id", sa.Integer(), nullable=False),
@@ -233,6 +253,19 @@ def upgrade() -> None:
     )
     op.create_index("ix_regraded_work_work_id", "regraded_work", ["work_id"], unique=False)
     op.create_table(
+        "remark_readings",
+        sa.Column("remark_id", sa.Integer(), nullable=False),
+        sa.Column("account_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["account_id"], ["accounts.id"], name="fk_remark_readings_account_id"
+        ),
+        sa.ForeignKeyConstraint(["remark_id"], ["remarks.id"], name="fk_remark_readings_remark_id"),
+        sa.PrimaryKeyConstraint("remark_id", "account_id", name="pk_remark_readings"),
+    )
+    op.create_index(
+        "ix_remark_readings_account_id", "remark_readings", ["account_id"], unique=False
+    )
+    op.create_table(
         "submissions",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("work_id", sa.Integer(), nullable=False),
@@ -264,6 +297,18 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("work_id", "number", name="pk_attempts"),
         sa.UniqueConstraint("submission_id", name="uq_attempts_submission_id"),
     )
+    op.create_table(
+        "behaviours",
+        sa.Column("work_id", sa.Integer(), nullable=False),
+        sa.Column("behaviour", sa.String(), nullable=False),
+        sa.Column("submission_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["submission_id"], ["submissions.id"], name="fk_behaviours_submission_id"
+        ),
+        sa.ForeignKeyConstraint(["work_id"], ["work.id"], name="fk_behaviours_work_id"),
+        sa.PrimaryKeyConstraint("work_id", "behaviour", "submission_id", name="pk_behaviours"),
+    )
+    op.create_index("ix_behaviours_submission_id", "behaviours", ["submission_id"], unique=False)
     op.create_table(
         "markings",
         sa.Column("submission_id", sa.Integer(), nullable=False),
