@@ -95,6 +95,47 @@ def upgrade() -> None:
     )
     op.create_index("ix_enrolments_account_id", "enrolments", ["account_id"], unique=False)
     op.create_table(
+        "extensions",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("course_id", sa.String(), nullable=False),
+        sa.Column("assignment_id", sa.String(), nullable=False),
+        sa.Column("account_id", sa.Integer(), nullable=True),
+        sa.Column("group_name", sa.String(), nullable=True),
+        sa.Column("due", sa.DateTime(), nullable=False),
+        sa.Column("closes", sa.DateTime(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("granted_by", sa.Integer(), nullable=True),
+        sa.Column("granted_at", sa.DateTime(), nullable=False),
+        sa.Column("revoked_by", sa.Integer(), nullable=True),
+        sa.Column("revoked_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name="fk_extensions_account_id"),
+        sa.ForeignKeyConstraint(["course_id"], ["courses.id"], name="fk_extensions_course_id"),
+        sa.ForeignKeyConstraint(
+            ["granted_by"], ["accounts.id"], name="fk_extensions_granted_by", ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(
+            ["revoked_by"], ["accounts.id"], name="fk_extensions_revoked_by", ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_extensions"),
+    )
+    op.create_index("ix_extensions_course_id", "extensions", ["course_id"], unique=False)
+    op.create_table(
+        "extra_times",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("course_id", sa.String(), nullable=False),
+        sa.Column("account_id", sa.Integer(), nullable=False),
+        sa.Column("share", sa.String(), nullable=False),
+        sa.Column("granted_by", sa.Integer(), nullable=True),
+        sa.Column("granted_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name="fk_extra_times_account_id"),
+        sa.ForeignKeyConstraint(["course_id"], ["courses.id"], name="fk_extra_times_course_id"),
+        sa.ForeignKeyConstraint(
+            ["granted_by"], ["accounts.id"], name="fk_extra_times_granted_by", ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_extra_times"),
+    )
+    op.create_index("ix_extra_times_course_id", "extra_times", ["course_id"], unique=False)
+    op.create_table(
         "identities",
         sa.Column("issuer", sa.String(), nullable=False),
         sa.Column("subject", sa.String(), nullable=False),
@@ -154,6 +195,25 @@ def upgrade() -> None:
     )
     op.create_index("ix_regrades_course_id", "regrades", ["course_id"], unique=False)
     op.create_table(
+        "releases",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("course_id", sa.String(), nullable=False),
+        sa.Column("assignment_id", sa.String(), nullable=False),
+        sa.Column("granted_by", sa.Integer(), nullable=True),
+        sa.Column("granted_at", sa.DateTime(), nullable=False),
+        sa.Column("revoked_by", sa.Integer(), nullable=True),
+        sa.Column("revoked_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(["course_id"], ["courses.id"], name="fk_releases_course_id"),
+        sa.ForeignKeyConstraint(
+            ["granted_by"], ["accounts.id"], name="fk_releases_granted_by", ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(
+            ["revoked_by"], ["accounts.id"], name="fk_releases_revoked_by", ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_releases"),
+    )
+    op.create_index("ix_releases_course_id", "releases", ["course_id"], unique=False)
+    op.create_table(
         "remarks",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("course_id", sa.String(), nullable=False),
@@ -178,6 +238,31 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name="fk_reviews_account_id"),
         sa.ForeignKeyConstraint(["course_id"], ["courses.id"], name="fk_reviews_course_id"),
         sa.PrimaryKeyConstraint("course_id", "account_id", "item_id", "number", name="pk_reviews"),
+    )
+    op.create_table(
+        "sittings",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("course_id", sa.String(), nullable=False),
+        sa.Column("account_id", sa.Integer(), nullable=False),
+        sa.Column("assignment_id", sa.String(), nullable=False),
+        sa.Column("started_at", sa.DateTime(), nullable=False),
+        sa.Column("handed_in_at", sa.DateTime(), nullable=True),
+        sa.Column("collected_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name="fk_sittings_account_id"),
+        sa.ForeignKeyConstraint(["course_id"], ["courses.id"], name="fk_sittings_course_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_sittings"),
+        sa.UniqueConstraint(
+            "course_id",
+            "account_id",
+            "assignment_id",
+            name="uq_sittings_course_id_account_id_assignment_id",
+        ),
+    )
+    op.create_index(
+        "ix_sittings_collected_at_course_id_assignment_id",
+        "sittings",
+        ["collected_at", "course_id", "assignment_id"],
+        unique=False,
     )
     op.create_table(
         "tokens",
@@ -213,6 +298,29 @@ def upgrade() -> None:
             name="uq_work_course_id_account_id_assignment_id_item_id",
         ),
     )
+    op.create_table(
+        "wrong_codes",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("account_id", sa.Integer(), nullable=False),
+        sa.Column("tried_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name="fk_wrong_codes_account_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_wrong_codes"),
+    )
+    op.create_index("ix_wrong_codes_account_id", "wrong_codes", ["account_id"], unique=False)
+    op.create_table(
+        "added_times",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("sitting_id", sa.Integer(), nullable=False),
+        sa.Column("minutes", sa.Integer(), nullable=False),
+        sa.Column("granted_by", sa.Integer(), nullable=True),
+        sa.Column("granted_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["granted_by"], ["accounts.id"], name="fk_added_times_granted_by", ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(["sitting_id"], ["sittings.id"], name="fk_added_times_sitting_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_added_times"),
+    )
+    op.create_index("ix_added_times_sitting_id", "added_times", ["sitting_id"], unique=False)
     op.create_table(
         "group_members",
         sa.Column("enrolment_id", sa.Integer(), nullable=False),
@@ -276,6 +384,7 @@ def upgrade() -> None:
         sa.Column("attempts_allowed", sa.Integer(), nullable=True),
         sa.Column("received_at", sa.DateTime(), nullable=False),
         sa.Column("answer", sa.Text(), nullable=False),
+        sa.Column("is_collected", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name="fk_submissions_account_id"),
         sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name="fk_submissions_version_id"),
         sa.ForeignKeyConstraint(["work_id"], ["work.id"], name="fk_submissions_work_id"),

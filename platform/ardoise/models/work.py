@@ -42,6 +42,8 @@ class SubmissionRow(Base):
     """The limit that held for its author on receipt."""
     received_at: Mapped[datetime]
     answer: Mapped[str] = mapped_column(Text)
+    is_collected: Mapped[bool] = mapped_column(default=False)
+    """A draft taken at an exam's bell, and received when it was saved. It holds no attempt."""
 
     work: Mapped[WorkRow] = relationship()
 
