@@ -9,12 +9,16 @@ from ardoise import api, web
 from ardoise.current import attach_site
 from ardoise.errors import Forbidden, NotFound
 from ardoise.site import Site
+from ardoise.web import pacing, proxy
 
 MAX_REQUEST_BYTES = 2_000_000
 
 
 def create_app(site: Site, config: Mapping[str, object] | None = None) -> Flask:
-    """`web.init_app` adds the pages. Their views get the site from `current.current_site`."""
+    """`web.init_app` adds the pages. Their views get the site from `current.current_site`.
+
+    Behind a proxy, `config` has `PUBLIC_URL` (a `PublicUrl`) and `TRUSTED_PROXIES` (networks).
+    """
     app = Flask("ardoise")
     app.config.update(
         SECRET_KEY=site.secret_key,
@@ -30,4 +34,6 @@ def create_app(site: Site, config: Mapping[str, object] | None = None) -> Flask:
     )
     web.init_app(app)
     api.init_app(app)
+    pacing.init_app(app)
+    proxy.init_app(app)
     return app

@@ -1,7 +1,5 @@
 """Logging in with a password."""
 
-import hashlib
-import hmac
 import unicodedata
 
 from argon2 import PasswordHasher
@@ -9,6 +7,7 @@ from argon2.exceptions import VerificationError
 from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
+from ardoise.accounts.logins import end_logins
 from ardoise.accounts.people import Account, find_account
 from ardoise.models import AccountRow, ActivationCodeRow
 from ardoise.site import Site
@@ -45,20 +44,6 @@ def authenticate(site: Site, login: str, password: str) -> Account | None:
     return Account.of(row)
 
 
-def session_key(site: Site, account: Account) -> str:
-    """What a login cookie holds (Flask-Login's `get_id`). A new password ends it."""
-    with site.database.reading() as session:
-        return _session_key(session.get_one(AccountRow, account.id))
-
-
-def account_for_session(site: Site, key: str) -> Account | None:
-    """The account behind a `session_key` that still holds."""
-    with site.database.reading() as session:
-        row = find_account(session, key.partition(":")[2])
-    is_current = row and hmac.compare_digest(_session_key(row).encode(), storable(key).encode())
-    return Account.of(row) if row and is_current else None
-
-
 def set_password(site: Site, account: Account, password: str) -> None:
     """Raises `BadPassword`."""
     password_hash = hash_password(password)
@@ -74,12 +59,10 @@ def hash_password(password: str) -> str:
 
 
 def store_password(session: Session, account_id: int, password_hash: str) -> None:
+    """Ends the account's logins, and spends its activation code."""
     session.get_one(AccountRow, account_id).password_hash = password_hash
+    end_logins(session, account_id)
     session.execute(delete(ActivationCodeRow).filter_by(account_id=account_id))
-
-
-def _session_key(row: AccountRow) -> str:
-    return f"{hashlib.sha256((row.password_hash or '').encode()).hexdigest()[:24]}:{row.login}"
 
 
 def _normal(password: str) -> str:

@@ -4,7 +4,8 @@ import hashlib
 import secrets
 from collections.abc import Sequence
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account
 from ardoise.models import AccountRow, TokenRow
@@ -32,3 +33,7 @@ def account_for_token(site: Site, token: str) -> Account | None:
     with site.database.reading() as session:
         row = session.scalar(select(AccountRow).join(TokenRow).filter_by(digest=digest(token)))
     return Account.of(row) if row else None
+
+
+def end_tokens(session: Session, account_id: int) -> None:
+    session.execute(delete(TokenRow).filter_by(account_id=account_id))

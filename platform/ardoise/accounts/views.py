@@ -1,6 +1,6 @@
 """Logging in and out, and choosing a first password."""
 
-from flask import Blueprint, abort, redirect, render_template, request, session, url_for
+from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from pydantic import TypeAdapter, ValidationError
 
@@ -14,7 +14,7 @@ from ardoise.accounts.passwords import (
 from ardoise.current import current_site
 from ardoise.web.addresses import next_address
 from ardoise.web.language import _
-from ardoise.web.login import start_session, viewer
+from ardoise.web.login import end_session, start_session, viewer
 
 blueprint = Blueprint("accounts", __name__)
 
@@ -35,7 +35,7 @@ def log_in() -> ResponseReturnValue:
 
 @blueprint.post("/logout")
 def log_out() -> ResponseReturnValue:
-    session.clear()
+    end_session()
     return redirect(url_for(".log_in"), 303)
 
 

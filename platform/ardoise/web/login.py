@@ -9,12 +9,15 @@ from flask.typing import ResponseReturnValue
 from flask_login import LoginManager, UserMixin, current_user, login_user
 from flask_wtf.csrf import CSRFError
 
-from ardoise.accounts.passwords import account_for_session, session_key
+from ardoise.accounts.logins import Login, close_login, find_login, open_login, renew_login
 from ardoise.accounts.people import Account
+from ardoise.clock import utc_now
 from ardoise.current import current_site
 from ardoise.web.addresses import here
+from ardoise.web.cookies import FRAMED_BY
 from ardoise.web.error_pages import show_error
 from ardoise.web.question import wants_fragment
+from ardoise.web.security import origin_of
 
 
 @dataclass
@@ -24,7 +27,10 @@ class Visitor(UserMixin):  # type: ignore[misc]
 
 
 def init_app(app: Flask) -> None:
-    LoginManager(app).user_loader(_load)
+    manager = LoginManager(app)
+    manager.user_loader(_load)
+    # It would rewrite the cookie when a laptop changes network, and end nothing.
+    manager.session_protection = None
     app.register_error_handler(401, _ask_to_log_in)
     app.register_error_handler(CSRFError, _on_stale_form)
 
@@ -36,14 +42,38 @@ def viewer() -> Account:
     return cast(Account, current_user.account)
 
 
-def start_session(account: Account) -> None:
+def start_session(account: Account, *, framed_by: str | None = None) -> None:
+    """`framed_by` is an address of the LMS in whose frame the pages may then be shown."""
+    take_up(open_login(current_site(), account, utc_now()))
+    session.pop(FRAMED_BY, None)
+    if framed_by:
+        session[FRAMED_BY] = origin_of(framed_by)
+
+
+def take_up(login: Login) -> None:
+    """Gives this browser the login, in place of any that it had."""
+    end_session()
+    login_user(Visitor(login.account, login.secret))
+
+
+def end_session() -> None:
+    """A page that is in an LMS's frame may stay there."""
+    if current_user.is_authenticated:
+        close_login(current_site(), current_user.id)
+    framed_by = session.get(FRAMED_BY)
     session.clear()
-    login_user(Visitor(account, session_key(current_site(), account)))
+    if framed_by and request.headers.get("Sec-Fetch-Dest") != "document":
+        session[FRAMED_BY] = framed_by
 
 
-def _load(key: str) -> Visitor | None:
-    account = account_for_session(current_site(), key)
-    return Visitor(account, key) if account else None
+def _load(secret: str) -> Visitor | None:
+    site, now = current_site(), utc_now()
+    login = find_login(site, secret, now)
+    if login is None:
+        return None
+    if request.method == "GET":
+        renew_login(site, login, now)
+    return Visitor(login.account, secret)
 
 
 def _ask_to_log_in(_error: Exception) -> ResponseReturnValue:

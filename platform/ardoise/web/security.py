@@ -1,12 +1,14 @@
-"""Response headers, the session's cookie and CSRF tokens."""
+"""Response headers and CSRF tokens."""
 
+import re
 import secrets
-from typing import cast
+from collections.abc import Callable
+from typing import TypeVar, cast
 
-from flask import Flask, Response, g, request
-from flask.sessions import SecureCookieSessionInterface
+from flask import Flask, Response, g, request, session
 from flask_wtf import CSRFProtect
 
+from ardoise.web import cookies
 from ardoise_graders.items.version import Asset
 
 # The nonce is for the editor, which writes a style element.
@@ -22,16 +24,14 @@ ASSET_POLICY = (
 )
 ASSET_CACHE_SECONDS = 3600
 
+_ORIGIN = re.compile(r"https?://([a-z0-9.-]+|\[[0-9a-f:.]+\])(:[0-9]+)?(?=$|[/?#])")
 
-class _Sessions(SecureCookieSessionInterface):
-    def get_cookie_secure(self, app: Flask) -> bool:
-        return request.is_secure or super().get_cookie_secure(app)
+_View = TypeVar("_View", bound=Callable[..., object])
 
 
 def init_app(app: Flask) -> None:
-    app.session_interface = _Sessions()
+    cookies.init_app(app)
     app.config.update(
-        SESSION_COOKIE_SAMESITE="Lax",
         # A token lasts as long as its session: an exercise may stay open for hours.
         WTF_CSRF_TIME_LIMIT=None,
         WTF_CSRF_CHECK_DEFAULT=False,
@@ -40,11 +40,35 @@ def init_app(app: Flask) -> None:
 
     @app.before_request
     def check_token() -> None:
-        if request.endpoint and not is_api_request():
+        view = app.view_functions.get(request.endpoint or "")
+        if view and not is_api_request() and not hasattr(view, "is_csrf_exempt"):
             csrf.protect()
 
     app.add_template_global(csp_nonce)
     app.after_request(_add_headers)
+
+
+def csrf_exempt(view: _View) -> _View:
+    """For a view that other sites post to, and that trusts no cookie. Put it under the route."""
+    vars(view)["is_csrf_exempt"] = True
+    return view
+
+
+def allow_framing_by(*addresses: str) -> None:
+    """Lets the sites of these addresses frame the reply to this request."""
+    g.setdefault("frame_ancestors", []).extend(map(origin_of, addresses))
+
+
+def allow_forms_to(*addresses: str) -> None:
+    """Lets the forms of this reply lead to the sites of these addresses."""
+    g.setdefault("form_targets", []).extend(map(origin_of, addresses))
+
+
+def origin_of(address: str) -> str:
+    """Raises `ValueError`, so that nothing else gets into a policy."""
+    if found := _ORIGIN.match(address.lower()):
+        return found[0]
+    raise ValueError(f"{address!r} is not a web address.")
 
 
 def is_api_request() -> bool:
@@ -72,9 +96,22 @@ def asset_response(asset: Asset) -> Response:
 
 def _add_headers(response: Response) -> Response:
     headers = response.headers
-    headers.setdefault("Content-Security-Policy", PAGE_POLICY.format(nonce=csp_nonce()))
+    if request.blueprint != "bundle":
+        policy = headers.get("Content-Security-Policy") or PAGE_POLICY.format(nonce=csp_nonce())
+        headers["Content-Security-Policy"] = _widened(policy)
     # On a shared computer, the back button must not show the last student's work.
     headers.setdefault("Cache-Control", "no-store")
     headers["X-Content-Type-Options"] = "nosniff"
     headers["Referrer-Policy"] = "same-origin"
     return response
+
+
+def _widened(policy: str) -> str:
+    ancestors = [*g.get("frame_ancestors", ()), session.get(cookies.FRAMED_BY)]
+    for directive, origins in (
+        ("frame-ancestors 'self'", ancestors),
+        ("form-action 'self'", g.get("form_targets", ())),
+    ):
+        more = sorted(set(filter(None, origins)))
+        policy = policy.replace(directive, " ".join([directive, *more]))
+    return policy

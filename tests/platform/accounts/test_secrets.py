@@ -3,13 +3,8 @@ from datetime import timedelta
 import pytest
 
 from ardoise.accounts.activation import activate, issue_code
-from ardoise.accounts.passwords import (
-    BadPassword,
-    account_for_session,
-    authenticate,
-    session_key,
-    set_password,
-)
+from ardoise.accounts.logins import find_login, open_login
+from ardoise.accounts.passwords import BadPassword, authenticate, set_password
 from ardoise.accounts.tokens import account_for_token, issue_tokens
 
 
@@ -28,10 +23,10 @@ def test_only_the_right_password_logs_in(site, people):
 
 def test_a_new_password_ends_logins(site, people):
     set_password(site, people["ada"], "first password")
-    key = session_key(site, people["ada"])
-    assert account_for_session(site, key) == people["ada"]
+    login = open_login(site, people["ada"], site.clock())
+    assert find_login(site, login.secret, site.clock()) == login
     set_password(site, people["ada"], "second password")
-    assert account_for_session(site, key) is None
+    assert find_login(site, login.secret, site.clock()) is None
 
 
 def test_a_code_works_once_however_it_is_typed(site, people, code):

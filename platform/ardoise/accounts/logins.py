@@ -1,0 +1,73 @@
+"""Who is logged in. A cookie is worth something only while its row is here."""
+
+import secrets
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlalchemy import delete, select, update
+from sqlalchemy.orm import Session
+
+from ardoise.accounts.people import Account
+from ardoise.accounts.tokens import digest
+from ardoise.models import AccountRow
+from ardoise.models.logins import LoginRow
+from ardoise.site import Site
+
+IDLE_LIFETIME = timedelta(hours=12)
+LONGEST_LIFETIME = timedelta(days=30)
+
+_RENEWAL_STEP = timedelta(hours=1)
+"""So that few page views write."""
+
+
+@dataclass(frozen=True)
+class Login:
+    secret: str
+    account: Account
+    started_at: datetime
+    expires_at: datetime
+
+
+def open_login(site: Site, account: Account, now: datetime) -> Login:
+    with site.database.writing() as session:
+        return add_login(session, account, now)
+
+
+def add_login(session: Session, account: Account, now: datetime) -> Login:
+    login = Login(secrets.token_urlsafe(32), account, now, now + IDLE_LIFETIME)
+    session.execute(delete(LoginRow).where(LoginRow.expires_at <= now))
+    session.add(
+        LoginRow(
+            digest=digest(login.secret),
+            account_id=account.id,
+            started_at=now,
+            expires_at=login.expires_at,
+        )
+    )
+    return login
+
+
+def find_login(site: Site, secret: str, now: datetime) -> Login | None:
+    query = select(AccountRow, LoginRow.started_at, LoginRow.expires_at).join(LoginRow)
+    query = query.where(LoginRow.digest == digest(secret), LoginRow.expires_at > now)
+    with site.database.reading() as session:
+        found = session.execute(query).one_or_none()
+    return Login(secret, Account.of(found[0]), found[1], found[2]) if found else None
+
+
+def renew_login(site: Site, login: Login, now: datetime) -> None:
+    expires_at = min(now + IDLE_LIFETIME, login.started_at + LONGEST_LIFETIME)
+    if expires_at - login.expires_at >= _RENEWAL_STEP:
+        with site.database.writing() as session:
+            this_login = update(LoginRow).filter_by(digest=digest(login.secret))
+            session.execute(this_login.values(expires_at=expires_at))
+
+
+def close_login(site: Site, secret: str) -> None:
+    with site.database.writing() as session:
+        session.execute(delete(LoginRow).filter_by(digest=digest(secret)))
+
+
+def end_logins(session: Session, account_id: int) -> None:
+    """In every browser."""
+    session.execute(delete(LoginRow).filter_by(account_id=account_id))

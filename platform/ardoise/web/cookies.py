@@ -1,0 +1,62 @@
+"""Cookies: hidden from scripts, kept to our path, and sent from another site only to its frame."""
+
+from datetime import timedelta
+from urllib.parse import urlsplit
+
+from flask import Flask, Response, request, session
+from flask.sessions import SecureCookieSessionInterface
+
+FRAMED_BY = "framed_by"
+"""The session's key for the origin of the LMS in whose frame it started."""
+
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+class _Sessions(SecureCookieSessionInterface):
+    def get_cookie_name(self, app: Flask) -> str:
+        # Browsers let no neighbouring host of the campus's domain set a cookie of this name.
+        prefix = "__Host-" if request.is_secure and not request.script_root else ""
+        return prefix + super().get_cookie_name(app)
+
+    def get_cookie_path(self, app: Flask) -> str:
+        return _path()
+
+    def get_cookie_secure(self, app: Flask) -> bool:
+        return _is_secure()
+
+    def get_cookie_samesite(self, app: Flask) -> str:
+        return _same_site()
+
+
+def init_app(app: Flask) -> None:
+    app.session_interface = _Sessions()
+
+
+def set_cookie(response: Response, name: str, value: str, lifetime: timedelta) -> None:
+    response.set_cookie(
+        name,
+        value,
+        max_age=lifetime,
+        path=_path(),
+        secure=_is_secure(),
+        httponly=True,
+        samesite=_same_site(),
+    )
+
+
+def _path() -> str:
+    return request.script_root or "/"
+
+
+def _is_secure() -> bool:
+    return request.is_secure or _crosses_sites()
+
+
+def _same_site() -> str:
+    return "None" if _crosses_sites() else "Lax"
+
+
+def _crosses_sites() -> bool:
+    # `SameSite=None` needs `Secure`, which browsers take over HTTPS and on loopback only.
+    can_be_secure = request.is_secure or urlsplit(request.host_url).hostname in _LOOPBACK
+    return FRAMED_BY in session and can_be_secure
