@@ -9,6 +9,7 @@ import click
 # Named rather than imported, so that `ardoise grade` loads no web server and no database.
 COMMANDS = {
     "account": "account:account",
+    "backup": "backup:backup",
     "check": "check:check",
     "demo": "demo:demo",
     "doctor": "doctor:doctor",
@@ -17,11 +18,14 @@ COMMANDS = {
     "import": "import_bank:import_bank",
     "lms": "lms:lms",
     "new": "new:new",
+    "person": "person:person",
     "preview": "preview:preview",
     "publish": "publish:publish",
+    "restore": "backup:restore",
     "roster": "roster:roster",
     "serve": "serve:serve",
     "token": "token:token",
+    "worker": "worker:worker",
 }
 
 

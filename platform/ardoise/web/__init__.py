@@ -27,6 +27,7 @@ FEATURES = (
     "insight",
     "lms",
     "marking",
+    "outage",
     "publishing",
     "regrading",
     "revision",

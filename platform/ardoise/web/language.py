@@ -8,6 +8,7 @@ from flask import Blueprint, Flask, abort, redirect, request
 from werkzeug import Response
 
 from ardoise.web.addresses import here, next_address
+from ardoise.web.cookies import set_cookie
 from ardoise_graders.translations import LANGUAGES, Language, load_translations
 
 LOCALE_FOLDER = Path(__file__).parent.parent / "locale"
@@ -44,7 +45,5 @@ def choose() -> Response:
     if request.form["language"] not in LANGUAGES:
         abort(400)
     response = redirect(next_address(), 303)
-    response.set_cookie(
-        COOKIE, request.form["language"], max_age=timedelta(days=365), httponly=True, samesite="Lax"
-    )
+    set_cookie(response, COOKIE, request.form["language"], timedelta(days=365))
     return response

@@ -158,3 +158,9 @@ def test_a_stored_version_grades_as_the_compiled_one(bundled_course, sandbox):
     assert grade(question, question.right_answer(), sandbox).score == 1
     for known in question.known_mistakes():
         assert known.name in [part.mistake for part in grade(question, known.answer, sandbox).parts]
+
+
+def test_a_drawing_must_be_a_script(exercise):
+    python = "@reference(cases=[(1,)])\ndef f(x):\n return x"
+    with pytest.raises(BrokenFiles, match=r"item\.md:4: A drawing is a script"):
+        exercise(python, "drawing: {figure: item.py, compute: 'f(1)'}\n")
