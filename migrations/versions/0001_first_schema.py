@@ -183,15 +183,14 @@ def upgrade() -> None:
         sa.Column("version_id", sa.String(), nullable=False),
         sa.Column("started_at", sa.DateTime(), nullable=False),
         sa.Column("confirmed_at", sa.DateTime(), nullable=True),
-        sa.Column("confirmed_by", sa.Integer(), nullable=True),
+        sa.Column("confirmer_id", sa.Integer(), nullable=True),
         sa.Column("nobody_loses", sa.Boolean(), nullable=False),
         sa.Column("gives_attempts_back", sa.Boolean(), nullable=False),
         sa.Column("cancels", sa.Boolean(), nullable=False),
-        sa.ForeignKeyConstraint(["confirmed_by"], ["accounts.id"], name="fk_regrades_confirmed_by"),
+        sa.ForeignKeyConstraint(["confirmer_id"], ["accounts.id"], name="fk_regrades_confirmer_id"),
         sa.ForeignKeyConstraint(["course_id"], ["courses.id"], name="fk_regrades_course_id"),
         sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name="fk_regrades_version_id"),
         sa.PrimaryKeyConstraint("id", name="pk_regrades"),
-        sqlite_autoincrement=True,
     )
     op.create_index("ix_regrades_course_id", "regrades", ["course_id"], unique=False)
     op.create_table(
@@ -422,7 +421,7 @@ def upgrade() -> None:
         "markings",
         sa.Column("submission_id", sa.Integer(), nullable=False),
         sa.Column("number", sa.Integer(), nullable=False),
-        sa.Column("marker_id", sa.Integer(), nullable=True),
+        sa.Column("marker_id", sa.Integer(), nullable=False),
         sa.Column("marked_at", sa.DateTime(), nullable=False),
         sa.Column("content", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(["marker_id"], ["accounts.id"], name="fk_markings_marker_id"),
@@ -454,7 +453,7 @@ def upgrade() -> None:
         sa.Column("regrade_id", sa.Integer(), nullable=False),
         sa.Column("submission_id", sa.Integer(), nullable=False),
         sa.Column("fate", sa.String(length=20), nullable=False),
-        sa.Column("score_before", sa.Double(), nullable=True),
+        sa.Column("result_number", sa.Integer(), nullable=False),
         sa.ForeignKeyConstraint(
             ["regrade_id"], ["regrades.id"], name="fk_regraded_submissions_regrade_id"
         ),

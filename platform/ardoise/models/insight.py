@@ -1,11 +1,13 @@
 """Wrong answers that behave alike, and what teachers say of them."""
 
+import json
 from datetime import datetime
 
-from sqlalchemy import ForeignKey, Text, UniqueConstraint
+from sqlalchemy import Connection, ForeignKey, Text, UniqueConstraint, delete, event, insert, select
 from sqlalchemy.orm import Mapped, mapped_column
 
 from ardoise.models.base import Base
+from ardoise.models.work import ResultRow, SubmissionRow
 
 
 class BehaviourRow(Base):
@@ -18,6 +20,19 @@ class BehaviourRow(Base):
     submission_id: Mapped[int] = mapped_column(
         ForeignKey("submissions.id"), primary_key=True, index=True
     )
+
+
+@event.listens_for(ResultRow, "after_insert")
+def _note_behaviours(_mapper: object, connection: Connection, result: ResultRow) -> None:
+    """In the result's own transaction, so that no grader, regrade or marker can forget it."""
+    submission_id = result.submission_id
+    if result.number > 1:
+        connection.execute(delete(BehaviourRow).filter_by(submission_id=submission_id))
+    parts = json.loads(result.content).get("parts", ())
+    if names := {part["behaviour"] for part in parts if part.get("behaviour")}:
+        work_id = select(SubmissionRow.work_id).filter_by(id=submission_id).scalar_subquery()
+        note = insert(BehaviourRow).values(work_id=work_id, submission_id=submission_id)
+        connection.execute(note, [{"behaviour": name} for name in names])
 
 
 class RemarkRow(Base):

@@ -25,8 +25,6 @@ class RegradeRow(Base):
     """One item of one assignment, against one version. It is a preview until it is confirmed."""
 
     __tablename__ = "regrades"
-    # An id is in an address, and must not come to mean another preview once its own is dropped.
-    __table_args__ = ({"sqlite_autoincrement": True},)
 
     id: Mapped[int] = mapped_column(primary_key=True)
     course_id: Mapped[str] = mapped_column(ForeignKey("courses.id"), index=True)
@@ -35,7 +33,7 @@ class RegradeRow(Base):
     version_id: Mapped[str] = mapped_column(ForeignKey("versions.id"))
     started_at: Mapped[datetime]
     confirmed_at: Mapped[datetime | None]
-    confirmed_by: Mapped[int | None] = mapped_column(ForeignKey("accounts.id"))
+    confirmer_id: Mapped[int | None] = mapped_column(ForeignKey("accounts.id"))
     nobody_loses: Mapped[bool] = mapped_column(default=False)
     gives_attempts_back: Mapped[bool] = mapped_column(default=False)
     cancels: Mapped[bool] = mapped_column(default=False)
@@ -63,8 +61,8 @@ class RegradedSubmissionRow(Base):
         ForeignKey("submissions.id"), primary_key=True, index=True
     )
     fate: Mapped[Fate] = mapped_column(enum_as_text(Fate))
-    score_before: Mapped[float | None] = mapped_column(Double)
-    """Repeated from the result that counted then."""
+    result_number: Mapped[int]
+    """Of the result that counted until then; 0 if there was none."""
 
 
 class RegradedWorkRow(Base):
@@ -87,6 +85,6 @@ class MarkingRow(Base):
 
     submission_id: Mapped[int] = mapped_column(ForeignKey("submissions.id"), primary_key=True)
     number: Mapped[int] = mapped_column(primary_key=True)
-    marker_id: Mapped[int | None] = mapped_column(ForeignKey("accounts.id"))
+    marker_id: Mapped[int] = mapped_column(ForeignKey("accounts.id"))
     marked_at: Mapped[datetime]
     content: Mapped[str] = mapped_column(Text)
