@@ -1,6 +1,7 @@
 title: Réduction de dimension
 language: fr
 timezone: Europe/Paris
+scale: 20
 assignments:
   - id: nuage-et-projection
     title: A1. Du nuage à la droite

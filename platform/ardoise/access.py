@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
+from functools import cached_property
 
 from sqlalchemy.orm import Session
 
@@ -15,6 +16,8 @@ from ardoise.assignments.rules import Phase, phase
 from ardoise.catalog.course import UNPUBLISHED, Course, Item, Place
 from ardoise.errors import Forbidden, NotFound, Refusal, Refused
 from ardoise.models import Role
+from ardoise.schedule.stored import load_terms
+from ardoise.schedule.terms import Terms
 from ardoise.site import Site
 from ardoise_graders.items.course import Assignment, Mode, Rules
 from ardoise_graders.results import Result, Status
@@ -26,6 +29,46 @@ class Seat:
 
     course: Course
     member: Member
+    terms: Terms
+    """Loaded for this person alone, staff included. `load_terms` gives the class's."""
+    now: datetime
+    """When they came in."""
+
+    def rules_of(self, assignment: Assignment) -> Rules:
+        """The rules that bind this person. Staff try any item as practice, and get no mark."""
+        return Rules() if self.member.is_staff else self.terms.rules_for(self.member, assignment)
+
+    def phase_of(self, assignment: Assignment) -> Phase:
+        """A student's own. For staff, that of students with the common dates."""
+        return phase(self.terms.rules_for(self.member, assignment), self.now)
+
+    def sees_items(self, assignment: Assignment) -> bool:
+        return self.barrier(assignment) is None
+
+    def barrier(self, assignment: Assignment) -> Refusal | None:
+        """Why this person may not read the assignment's items, not even their titles."""
+        rules = self.rules_of(assignment)
+        current = phase(rules, self.now)
+        if current is Phase.UPCOMING:
+            return Refusal.NOT_OPEN
+        if not (rules.duration or rules.access_code) or self.sees_scores(assignment):
+            return None
+        if self.terms.sitting(self.member, assignment):
+            return None
+        return Refusal.CLOSED if current is Phase.CLOSED else Refusal.NOT_STARTED
+
+    def sees_scores(self, assignment: Assignment | None) -> bool:
+        """An assignment that is gone may have been an exam."""
+        if self.member.is_staff:
+            return True
+        return assignment is not None and self.terms.shows_scores(self.member, assignment, self.now)
+
+    def at(self, assignment: Assignment, item_id: str) -> "Entry":
+        """Checks no right."""
+        item = self.course.items[item_id]
+        item = replace(item, points=assignment.item_points.get(item_id, item.points))
+        place = Place(self.course.id, assignment.id, item_id)
+        return Entry(self.course, self.member, self.terms, self.now, place, assignment, item)
 
 
 @dataclass(frozen=True)
@@ -36,9 +79,9 @@ class Entry(Seat):
     assignment: Assignment
     item: Item
 
-    @property
+    @cached_property
     def rules(self) -> Rules:
-        return rules_for(self.member, self.assignment)
+        return self.rules_of(self.assignment)
 
 
 class State(StrEnum):
@@ -57,7 +100,7 @@ def enter_course(site: Site, session: Session, viewer: Account, course_id: str) 
     member = find_member(session, course.id, viewer.id) if course else None
     if course is None or member is None:
         raise NotFound
-    return Seat(course, member)
+    return Seat(course, member, load_terms(session, course, viewer.id), site.clock())
 
 
 def enter_item(site: Site, session: Session, viewer: Account, place: Place) -> Entry:
@@ -65,20 +108,16 @@ def enter_item(site: Site, session: Session, viewer: Account, place: Place) -> E
     assignment = seat.course.assignment(place.assignment_id)
     if assignment is None or (assignment.id == UNPUBLISHED and not seat.member.is_staff):
         raise NotFound
-    if not sees_items(seat.member, assignment, site.clock()):
-        raise Refused(Refusal.NOT_OPEN)
+    if reason := seat.barrier(assignment):
+        raise Refused(reason)
     if place.item_id not in assignment.items:
         raise NotFound
-    return Entry(seat.course, seat.member, place, assignment, seat.course.items[place.item_id])
+    return seat.at(assignment, place.item_id)
 
 
 def enter_beside(entry: Entry, item_ids: Iterable[str]) -> list[Entry]:
     """Those of the items that are in the same assignment, and so under the same rules."""
-    return [
-        replace(entry, place=replace(entry.place, item_id=each), item=entry.course.items[each])
-        for each in item_ids
-        if each in entry.assignment.items
-    ]
+    return [entry.at(entry.assignment, each) for each in item_ids if each in entry.assignment.items]
 
 
 def require_staff(member: Member) -> None:

@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import timedelta
+from decimal import Decimal
 from enum import StrEnum
+from zoneinfo import ZoneInfo
 
 from pydantic import AwareDatetime
 
@@ -19,14 +21,42 @@ class Mode(StrEnum):
     EXAM = "exam"
 
 
-class Rules(Frozen):
-    mode: Mode = Mode.PRACTICE
+class Counts(StrEnum):
+    """Which of a student's readable answers to an item makes the mark."""
+
+    BEST = "best"
+    LAST = "last"
+
+
+class Solutions(StrEnum):
+    AFTER_ANSWER = "after_answer"
+    AFTER_CLOSING = "after_closing"
+    """For the whole class, extensions included. An exam's marks must be released too."""
+    NEVER = "never"
+
+
+class Dates(Frozen):
     opens: AwareDatetime | None = None
     due: AwareDatetime | None = None
     closes: AwareDatetime | None = None
+
+
+class Rules(Dates):
+    mode: Mode = Mode.PRACTICE
+    timezone: str = "UTC"
     attempts: int | None = None
+    counts: Counts = Counts.BEST
+    penalty_per_day: Decimal = Decimal(0)
+    """A share of the points, from 0 to 1, for each day begun after `due`."""
+    solutions: Solutions = Solutions.AFTER_ANSWER
+    solutions_from: AwareDatetime | None = None
+    """With `AFTER_CLOSING`, and no sooner than that."""
     duration: timedelta | None = None
     access_code: str | None = None
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
 
 
 class Assignment(Frozen):
@@ -34,6 +64,14 @@ class Assignment(Frozen):
     title: str
     rules: Rules
     items: tuple[str, ...]
+    group_dates: Mapping[str, Dates] = {}
+    """By group name. Each is complete, and replaces the dates of `rules`."""
+    item_points: Mapping[str, Decimal] = {}
+    """By item id, for those that are not worth here what their own file says."""
+    points: Decimal | None = None
+    """What it is marked out of, its items sharing that in proportion. None for their sum."""
+    weight: Decimal | None = None
+    """Its coefficient in the final mark. Every assignment of a course has one, or none has."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +92,8 @@ class Outline(Frozen):
     packages: tuple[str, ...] = ()
     assignments: tuple[Assignment, ...]
     has_course_file: bool
+    scale: Decimal | None = None
+    """What the final mark is out of. None for a plain sum of points; never None with weights."""
 
 
 @dataclass(frozen=True)

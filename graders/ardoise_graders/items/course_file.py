@@ -1,20 +1,21 @@
 """From `course.yaml` to an outline."""
 
 import os
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from datetime import datetime, time, timedelta
-from itertools import combinations
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from decimal import Decimal
+from functools import partial
 from typing import Annotated, Any
 from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import AfterValidator, Field
 
 from ardoise_graders.frozen import Frozen
+from ardoise_graders.items import limits
 from ardoise_graders.items.course import Assignment, Mode, Outline, Rules, Settings
-from ardoise_graders.items.dates import read_duration, read_moment
 from ardoise_graders.items.document import Document, read_document
 from ardoise_graders.items.folder import COURSE_FILE, Folder
 from ardoise_graders.items.names import Id, Title, suggestion, title_from, valid_id
+from ardoise_graders.items.rule_keys import RuleKeys, RuleReader
 from ardoise_graders.items.validation import validate
 from ardoise_graders.kinds.base import Key, Uncompilable
 from ardoise_graders.problems import BrokenFiles, Problem
@@ -22,7 +23,6 @@ from ardoise_graders.sandbox.errors import UnknownPackage
 from ardoise_graders.sandbox.packages import resolve
 from ardoise_graders.translations import Language
 
-_BARE_DATE_MEANS = {"opens": time.min, "due": time.max, "closes": time.max}
 _GRADEBOOK_COLUMNS = ("login", "name", "number", "group", "total")
 
 
@@ -45,17 +45,17 @@ def _package(name: str) -> str:
     return name
 
 
-class _AssignmentKeys(Frozen):
+_Points = Annotated[Decimal, Field(ge=0, le=limits.POINTS, decimal_places=6)]
+_OutOf = Annotated[Decimal, Field(gt=0, le=limits.POINTS, decimal_places=6)]
+
+
+class _AssignmentKeys(RuleKeys):
     id: Id
     title: Title | None = None
-    mode: Mode = Mode.PRACTICE
-    opens: str | None = None
-    due: str | None = None
-    closes: str | None = None
-    attempts: Annotated[int, Field(ge=1, le=10_000, strict=True)] | None = None
-    duration: str | None = None
-    access_code: Title | None = None
     items: tuple[Id, ...]
+    item_points: dict[Id, _Points] = Field(default_factory=dict)
+    points: _OutOf | None = None
+    weight: _Points | None = None
 
 
 class _CourseKeys(Frozen):
@@ -64,6 +64,7 @@ class _CourseKeys(Frozen):
     language: Language = "en"
     timezone: Annotated[str, AfterValidator(_known_zone)] | None = None
     packages: tuple[Annotated[str, AfterValidator(_package)], ...] = ()
+    scale: _OutOf | None = None
     assignments: tuple[_AssignmentKeys, ...] = ()
 
 
@@ -88,6 +89,7 @@ class CourseFile:
             packages=self.settings.packages,
             assignments=self._assignments(set(item_ids)) if self.exists else _practice(item_ids),
             has_course_file=self.exists,
+            scale=self._keys.scale,
         )
 
     def _read(self) -> _CourseKeys:
@@ -122,55 +124,48 @@ class CourseFile:
             self._report('Students will see nothing: add "assignments".', is_warning=True)
         for text, *at in _listing_faults(self._keys.assignments, item_ids):
             self._report(text, "assignments", *at)
-        return tuple(
-            Assignment(
-                id=keys.id,
-                title=keys.title or title_from(keys.id),
-                rules=self._rules(keys, "assignments", index),
-                items=keys.items,
-            )
+        assignments = tuple(
+            self._assignment(keys, partial(self._report_in, index))
             for index, keys in enumerate(self._keys.assignments)
         )
+        if not self._keys.timezone and any(map(_has_dates, assignments)):
+            self._report('Dates are read as UTC: add a "timezone".', is_warning=True)
+        return assignments
 
-    def _rules(self, keys: _AssignmentKeys, *at: Key) -> Rules:
-        dates = dict(self._dates(keys, *at))
-        for (earlier, start), (later, end) in combinations(dates.items(), 2):
-            if end < start:
-                self._report(f'"{later}" comes before "{earlier}". Fix one of them.', *at, later)
-        for key in ("duration", "access_code"):
-            if getattr(keys, key) and keys.mode is not Mode.EXAM:
-                self._report(f'"{key}" is for exams. Remove it, or add "mode: exam".', *at, key)
-        return Rules(
-            mode=keys.mode,
-            opens=dates.get("opens"),
-            due=dates.get("due"),
-            closes=dates.get("closes", dates.get("due")),
-            attempts=keys.attempts,
-            duration=self._duration(keys.duration, *at, "duration"),
-            access_code=keys.access_code,
+    def _assignment(self, keys: _AssignmentKeys, report: Callable[..., None]) -> Assignment:
+        reader = RuleReader(keys, self._keys.timezone, report)
+        rules = reader.rules()
+        for item_id in (each for each in keys.item_points if each not in keys.items):
+            remedy = suggestion(item_id, keys.items, 'Add it to "items".')
+            report(f'"{item_id}" is not in this assignment. {remedy}', "item_points", item_id)
+        if keys.weight is not None and self._keys.scale is None:
+            report('Weights need a scale for the final mark. Add one, as in "scale: 20".', "weight")
+        return Assignment(
+            id=keys.id,
+            title=keys.title or title_from(keys.id),
+            rules=rules,
+            items=keys.items,
+            group_dates=reader.group_dates(rules),
+            item_points=keys.item_points,
+            points=keys.points,
+            weight=self._weight(keys),
         )
 
-    def _dates(self, keys: _AssignmentKeys, *at: Key) -> Iterator[tuple[str, datetime]]:
-        zone = ZoneInfo(self._keys.timezone or "UTC")
-        for key, bare_date_means in _BARE_DATE_MEANS.items():
-            if (text := getattr(keys, key)) is None:
-                continue
-            if not self._keys.timezone:
-                self._report('Dates are read as UTC: add a "timezone".', is_warning=True)
-            try:
-                yield key, read_moment(text, zone, bare_date_means)
-            except ValueError as error:
-                self._report(f'"{text}" {error}', *at, key)
+    def _weight(self, keys: _AssignmentKeys) -> Decimal | None:
+        if keys.weight is not None or all(each.weight is None for each in self._keys.assignments):
+            return keys.weight
+        return Decimal(0 if keys.mode is Mode.PRACTICE else 1)
 
-    def _duration(self, text: str | None, *at: Key) -> timedelta | None:
-        try:
-            return None if text is None else read_duration(text)
-        except ValueError as error:
-            self._report(f'"{text}" {error}', *at)
-            return None
+    def _report_in(self, index: int, text: str, *at: Key, is_warning: bool = False) -> None:
+        self._report(text, "assignments", index, *at, is_warning=is_warning)
 
     def _report(self, text: str, *at: Key, is_warning: bool = False) -> None:
         self.problems.append(self._document.problem(text, *at, is_warning=is_warning))
+
+
+def _has_dates(assignment: Assignment) -> bool:
+    rules = assignment.rules
+    return any((rules.opens, rules.closes, rules.solutions_from, assignment.group_dates))
 
 
 def _practice(item_ids: Sequence[str]) -> tuple[Assignment]:

@@ -1,7 +1,10 @@
 """What an assignment's rules mean at a given time."""
 
-from datetime import datetime
+import math
+from datetime import UTC, datetime, timedelta
 from enum import StrEnum
+from fractions import Fraction
+from zoneinfo import ZoneInfo
 
 from ardoise.errors import Refusal
 from ardoise_graders.items.course import Rules
@@ -38,3 +41,22 @@ def refusal(rules: Rules, spent: int, now: datetime) -> Refusal | None:
         case Phase.CLOSED:
             return Refusal.CLOSED
     return Refusal.NO_ATTEMPTS if attempts_left(rules, spent) == 0 else None
+
+
+def days_late(rules: Rules, received_at: datetime) -> int:
+    """Days begun since `due`, on the course's clocks: the 25-hour day in October is one day."""
+    if rules.due is None or received_at <= rules.due:
+        return 0
+    # Python subtracts two times of one zone as its clocks read them.
+    elapsed = received_at.astimezone(rules.zone) - rules.due.astimezone(rules.zone)
+    return max(1, math.ceil(elapsed / timedelta(days=1)))
+
+
+def late_factor(rules: Rules, received_at: datetime) -> Fraction:
+    """Share of the points that an answer received then can still earn."""
+    return max(Fraction(0), 1 - days_late(rules, received_at) * Fraction(rules.penalty_per_day))
+
+
+def days_after(moment: datetime, days: int, zone: ZoneInfo) -> datetime:
+    """The same time of day, even if the clocks change in between."""
+    return (moment.astimezone(zone) + timedelta(days=days)).astimezone(UTC)

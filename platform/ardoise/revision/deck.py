@@ -12,7 +12,6 @@ from sqlalchemy.orm import Session
 from ardoise import access
 from ardoise.access import Entry, Seat
 from ardoise.accounts.people import Account
-from ardoise.assignments.work import place_of
 from ardoise.catalog.course import UNPUBLISHED
 from ardoise.models import AttemptRow, ResultRow, ReviewRow, SubmissionRow, WorkRow
 from ardoise.revision.schedule import Review, next_due
@@ -83,7 +82,7 @@ def _revisable(session: Session, seat: Seat, now: datetime) -> Iterator[tuple[En
         item = seat.course.items[work.item_id] if work.item_id in assignment.items else None
         is_missed = worst is not None and worst < 1
         if item and item.kind not in _LEFT_OUT and (is_missed or item.kind == "card"):
-            entry = Entry(seat.course, seat.member, place_of(work), assignment, item)
+            entry = seat.at(assignment, item.id)
             if access.sees_in_revision(entry, spent=spent, is_solved=best == 1, now=now):
                 yield entry, work
 

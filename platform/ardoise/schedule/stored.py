@@ -1,0 +1,65 @@
+"""Reads a course's terms, in five queries at most whatever the size of the class."""
+
+from datetime import timedelta
+from fractions import Fraction
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session, joinedload
+
+from ardoise.catalog.course import Course
+from ardoise.exams.timing import AddedTime, Sitting
+from ardoise.models.terms import ExtensionRow, ExtraTimeRow, ReleaseRow, SittingRow
+from ardoise.schedule.terms import Extension, Terms
+from ardoise_graders.items.course import Mode
+
+
+def load_terms(session: Session, course: Course, account_id: int | None = None) -> Terms:
+    """For the whole class, or only as much as one person needs."""
+    assignments = course.outline.assignments
+    if all(each.rules.mode is not Mode.EXAM for each in assignments):
+        has_deadlines = any(each.rules.closes or each.group_dates for each in assignments)
+        return Terms(load_extensions(session, course.id) if has_deadlines else {}, only_for=account_id)
+    releases = select(ReleaseRow.assignment_id, ReleaseRow.granted_at).filter_by(
+        course_id=course.id, revoked_at=None
+    )
+    uncollected = select(SittingRow.assignment_id).filter_by(course_id=course.id, collected_at=None)
+    released = dict(session.execute(releases.order_by(ReleaseRow.id)).tuples().all())
+    return Terms(
+        extensions=load_extensions(session, course.id),
+        extra_times=extra_times(session, course.id),
+        releases=released,
+        sittings=_sittings(session, course.id, account_id),
+        uncollected=frozenset(session.scalars(uncollected.distinct())),
+        only_for=account_id,
+    )
+
+
+def extra_times(session: Session, course_id: str) -> dict[int, Fraction]:
+    query = select(ExtraTimeRow.account_id, ExtraTimeRow.share).filter_by(course_id=course_id)
+    latest = dict(session.execute(query.order_by(ExtraTimeRow.id)).tuples().all())
+    return {account_id: Fraction(share) for account_id, share in latest.items() if share != "0"}
+
+
+def load_extensions(session: Session, course_id: str) -> dict[str, list[Extension]]:
+    row = ExtensionRow
+    query = select(row.assignment_id, row.account_id, row.group_name, row.due, row.closes)
+    standing = query.filter_by(course_id=course_id, revoked_at=None).order_by(row.id)
+    extensions: dict[str, list[Extension]] = {}
+    for assignment_id, *fields in session.execute(standing):
+        extensions.setdefault(assignment_id, []).append(Extension(*fields))
+    return extensions
+
+
+def _sittings(
+    session: Session, course_id: str, account_id: int | None
+) -> dict[tuple[str, int], Sitting]:
+    query = select(SittingRow).filter_by(course_id=course_id)
+    if account_id is not None:
+        query = query.filter_by(account_id=account_id)
+    rows = session.scalars(query.options(joinedload(SittingRow.added_times))).unique()
+    return {(row.assignment_id, row.account_id): _sitting(row) for row in rows}
+
+
+def _sitting(row: SittingRow) -> Sitting:
+    added = (AddedTime(timedelta(minutes=one.minutes), one.granted_at) for one in row.added_times)
+    return Sitting(row.started_at, row.handed_in_at, tuple(added))
