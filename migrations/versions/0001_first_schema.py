@@ -79,6 +79,28 @@ def upgrade() -> None:
         sa.UniqueConstraint("digest", name="uq_activation_codes_digest"),
     )
     op.create_table(
+        "course_sources",
+        sa.Column("course_id", sa.String(), nullable=False),
+        sa.Column("archive", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["course_id"], ["courses.id"], name="fk_course_sources_course_id"),
+        sa.PrimaryKeyConstraint("course_id", name="pk_course_sources"),
+    )
+    op.create_table(
+        "course_uploads",
+        sa.Column("key", sa.String(), nullable=False),
+        sa.Column("account_id", sa.Integer(), nullable=False),
+        sa.Column("course_id", sa.String(), nullable=False),
+        sa.Column("is_new_course", sa.Boolean(), nullable=False),
+        sa.Column("compiled", sa.LargeBinary(), nullable=False),
+        sa.Column("archive", sa.LargeBinary(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["account_id"], ["accounts.id"], name="fk_course_uploads_account_id"
+        ),
+        sa.PrimaryKeyConstraint("key", name="pk_course_uploads"),
+    )
+    op.create_index("ix_course_uploads_account_id", "course_uploads", ["account_id"], unique=False)
+    op.create_table(
         "enrolments",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("course_id", sa.String(), nullable=False),
@@ -88,6 +110,7 @@ def upgrade() -> None:
         sa.Column("email", sa.String(), nullable=False),
         sa.Column("is_self_enrolled", sa.Boolean(), nullable=False),
         sa.Column("withdrawn_at", sa.DateTime(), nullable=True),
+        sa.Column("code_allowed_until", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name="fk_enrolments_account_id"),
         sa.ForeignKeyConstraint(["course_id"], ["courses.id"], name="fk_enrolments_course_id"),
         sa.PrimaryKeyConstraint("id", name="pk_enrolments"),

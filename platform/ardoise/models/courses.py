@@ -1,4 +1,4 @@
-"""What `publish` appends. None of these rows is ever edited."""
+"""What `publish` stores. Publications and versions are never edited."""
 
 from datetime import datetime
 
@@ -44,3 +44,28 @@ class PublishedItemRow(Base):
     publication_id: Mapped[int] = mapped_column(ForeignKey("publications.id"), primary_key=True)
     item_id: Mapped[str] = mapped_column(primary_key=True)
     version_id: Mapped[str] = mapped_column(ForeignKey("versions.id"), index=True)
+
+
+class SourcesRow(Base):
+    """The files of the live publication, for a teacher to download and correct."""
+
+    __tablename__ = "course_sources"
+
+    course_id: Mapped[str] = mapped_column(ForeignKey("courses.id"), primary_key=True)
+    archive: Mapped[bytes] = mapped_column(deferred=True)
+
+
+class UploadRow(Base):
+    """A course that compiled, and waits for its teacher's confirmation."""
+
+    __tablename__ = "course_uploads"
+
+    key: Mapped[str] = mapped_column(primary_key=True)
+    """Random, since an id may be used again and an old page would then confirm other files."""
+    account_id: Mapped[int] = mapped_column(ForeignKey("accounts.id"), index=True)
+    course_id: Mapped[str]
+    """No foreign key: a new course exists only once it is confirmed."""
+    is_new_course: Mapped[bool]
+    compiled: Mapped[bytes] = mapped_column(deferred=True)
+    archive: Mapped[bytes] = mapped_column(deferred=True)
+    expires_at: Mapped[datetime]

@@ -75,6 +75,8 @@ class EnrolmentRow(Base):
     is_self_enrolled: Mapped[bool] = mapped_column(default=False)
     """Came with the join code, and no teacher has vouched for their name and number since."""
     withdrawn_at: Mapped[datetime | None]
+    code_allowed_until: Mapped[datetime | None]
+    """This course lets the teacher of another give the account one activation code."""
 
     account: Mapped[AccountRow] = relationship(lazy="joined", innerjoin=True)
     groups: Mapped[list[GroupMemberRow]] = relationship(lazy="joined", cascade="all, delete-orphan")
