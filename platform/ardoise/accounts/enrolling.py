@@ -13,8 +13,8 @@ from ardoise.accounts.people import (
     normal_login,
     normal_text,
 )
-from ardoise.errors import CannotProceed
 from ardoise.models import AccountRow, EnrolmentRow, GroupMemberRow, Role
+from ardoise.wording import Declined
 
 
 def ensure_account(
@@ -23,7 +23,7 @@ def ensure_account(
     """The account, renamed if a name is given, and whether it is new."""
     login = normal_login(login)
     if problem := login_problem(login):
-        raise CannotProceed(problem)
+        raise Declined(problem)
     known = find_account(session, login)
     row = known or AccountRow(login=login, name=login, family_name="")
     rename(row, normal_text(name or "") or row.name, normal_text(family_name))

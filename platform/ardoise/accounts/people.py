@@ -8,6 +8,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ardoise.models import AccountRow, EnrolmentRow, Role
+from ardoise.wording import Wording, say
 from ardoise_graders.messages import storable
 
 MAX_FIELD_LENGTH = 254
@@ -77,12 +78,23 @@ def normal_login(typed: str) -> str:
     return normal_text(typed).lower()
 
 
-def login_problem(login: str) -> str | None:
+def login_problem(login: str) -> Wording | None:
     if 0 < len(login) <= MAX_FIELD_LENGTH and " " not in login:
         return None
-    return (
-        f"{login[:60]!r} cannot be a login. Use 1 to {MAX_FIELD_LENGTH} characters, and no space."
+    return say(
+        "'{login}' cannot be a login. Use 1 to {limit} characters, and no space.",
+        login=login[:60],
+        limit=MAX_FIELD_LENGTH,
     )
+
+
+def number_key(number: str) -> str:
+    """What compares two student numbers: a spreadsheet may have dropped the zeros of one."""
+    return number.lstrip("0").casefold() or number[:1]
+
+
+def split_groups(typed: str) -> tuple[str, ...]:
+    return tuple(sorted({group.strip() for group in typed.split(",")} - {""}))
 
 
 def find_account(session: Session, login: str) -> AccountRow | None:

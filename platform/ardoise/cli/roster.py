@@ -6,10 +6,15 @@ from ardoise.accounts.activation import CODE_LIFETIME
 from ardoise.accounts.roster.columns import Field, Layout, find_layout
 from ardoise.accounts.roster.importing import Imported, import_people
 from ardoise.accounts.roster.listing import Listing, list_people
-from ardoise.accounts.roster.tables import MAX_FILE_BYTES, BadRoster, read_tables
+from ardoise.accounts.roster.tables import MAX_FILE_BYTES, BadRoster, NeedsEncoding, read_tables
 from ardoise.cli.storing import data_option, print_utf8, site_in
 from ardoise.errors import CannotProceed
 from ardoise.spreadsheet import to_csv
+
+ENCODING_REMEDY = (
+    " Name its encoding with --encoding: cp1252 for Excel's CSV in Western Europe, "
+    "utf-16 for its Unicode text."
+)
 
 
 @click.command()
@@ -31,7 +36,8 @@ def roster(course: str, file: Path, encoding: str | None, yes: bool, data: Path)
         with site_in(data) as site:
             imported = import_people(site, course, listing.people, has_consent=yes)
     except BadRoster as error:
-        raise CannotProceed(f"Nobody was enrolled from {file}.\n{error}") from error
+        remedy = ENCODING_REMEDY if isinstance(error, NeedsEncoding) else ""
+        raise CannotProceed(f"Nobody was enrolled from {file}.\n{error}{remedy}") from error
     click.echo("\n".join([*_reading(layout, listing), *_outcome(listing, imported)]), err=True)
     if imported.codes:
         rows = [(account.login, account.name, code) for account, code in imported.codes]
@@ -59,10 +65,15 @@ def _outcome(listing: Listing, imported: Imported) -> list[str]:
     changed = sum(bool(step.member and step.changes) for step in steps)
     lines = [text for step in steps for text in step.overwrites]
     lines += [
-        f"Line {listed.line} has the name and number of {step.person.login}, who keeps that login."
+        f"Line {listed.line} is recognised as {step.person.login}, who keeps that login."
         for listed, step in zip(listing.people, steps, strict=True)
         if listed.login != step.person.login
     ]
+    withdrawn = [step.person.login for step in steps if step.member and step.member.is_withdrawn]
+    if withdrawn:
+        lines.append(
+            f"Still withdrawn, until the Class page restores them: {', '.join(withdrawn)}."
+        )
     lines.append(f"{added} enrolled, {changed} updated, {len(steps) - added - changed} unchanged.")
     if imported.codes:
         days = CODE_LIFETIME.days

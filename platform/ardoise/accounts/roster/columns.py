@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from types import MappingProxyType
 
-from ardoise.accounts.roster.tables import BadRoster, Line, Table
+from ardoise.accounts.roster.tables import BadRoster, Line, Table, on_line
+from ardoise.wording import say
 
 MAX_TITLE_ROWS = 200
 
@@ -64,16 +65,20 @@ def folded(text: str) -> str:
 
 def find_layout(tables: Sequence[Table]) -> Layout:
     """The row that names the most columns is the header, whatever comes above it."""
-    layouts = [layout for table in tables if (layout := _best_layout(table))]
+    layouts = [layout for table in tables if (layout := best_layout(table))]
     if not layouts:
         raise BadRoster(
             next((table.fault for table in tables if table.fault), None)
-            or "No row names a column of logins, e-mail addresses or student numbers. "
-            "Add a header, such as login,name,role."
+            or say(
+                "No row names a column of logins, e-mail addresses or student numbers. "
+                "Add a header, such as login,name,role."
+            )
         )
     if len(layouts) > 1 and layouts[0].table.sheet:
         sheets = ", ".join(repr(layout.table.sheet) for layout in layouts)
-        raise BadRoster(f"Several sheets hold a class list ({sheets}). Save each one as CSV.")
+        raise BadRoster(
+            say("Several sheets hold a class list ({sheets}). Save each one as CSV.", sheets=sheets)
+        )
     best = max(layouts, key=lambda layout: len(layout.columns))
     if best.table.fault:
         raise BadRoster(best.table.fault)
@@ -81,13 +86,13 @@ def find_layout(tables: Sequence[Table]) -> Layout:
     return best
 
 
-def _best_layout(table: Table) -> Layout | None:
-    layouts = (Layout(table, line, _columns(line)) for line in table.lines[:MAX_TITLE_ROWS])
+def best_layout(table: Table) -> Layout | None:
+    layouts = (Layout(table, line, named_columns(line)) for line in table.lines[:MAX_TITLE_ROWS])
     usable = (each for each in layouts if any(field in each.columns for field in IDENTIFYING))
     return max(usable, key=lambda layout: len(layout.columns), default=None)
 
 
-def _columns(line: Line) -> dict[Field, int]:
+def named_columns(line: Line) -> dict[Field, int]:
     titles = [folded(cell) for cell in line.cells]
     columns = {}
     for field, headers in _HEADERS.items():
@@ -100,7 +105,6 @@ def _refuse_twins(layout: Layout) -> None:
     titles = [folded(cell) for cell in layout.header.cells]
     for index in layout.columns.values():
         if titles.count(titles[index]) > 1:
-            raise BadRoster(
-                f"Line {layout.header.number}: two columns are named "
-                f"{layout.header.cells[index]!r}. Rename or remove one."
-            )
+            title = layout.header.cells[index]
+            cause = say("two columns are named '{title}'. Rename or remove one.", title=title)
+            raise BadRoster(on_line(layout.header.number, cause))

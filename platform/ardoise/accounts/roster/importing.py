@@ -1,18 +1,19 @@
 """Applies a list to a class, all or nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import delete, exists, select
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.activation import add_code
-from ardoise.accounts.people import Account, Member
+from ardoise.accounts.enrolling import rename, set_groups
+from ardoise.accounts.people import Account, members_of
 from ardoise.accounts.roster.listing import Person
 from ardoise.accounts.roster.plan import Step, plan
 from ardoise.catalog.lookup import published_course
 from ardoise.errors import NeedsConsent
-from ardoise.models import AccountRow, ActivationCodeRow, EnrolmentRow, GroupMemberRow, Role
+from ardoise.models import AccountRow, ActivationCodeRow, EnrolmentRow, Role
 from ardoise.site import Site
 
 
@@ -29,29 +30,37 @@ def import_people(
     """Raises `NeedsConsent` before it overwrites a name, role, number or group."""
     with site.database.writing() as session:
         course_id = published_course(site, session, course_id).id
-        enrolled = session.scalars(select(EnrolmentRow).filter_by(course_id=course_id)).unique()
-        enrolments = {row.account_id: row for row in enrolled}
-        accounts = {row.login: row for row in session.scalars(select(AccountRow))}
-        members = [Member.of(row) for row in enrolments.values()]
-        steps = plan(people, members, {login: Account.of(row) for login, row in accounts.items()})
+        steps = plan_import(session, course_id, people)
         overwrites = [text for step in steps for text in step.overwrites]
         if overwrites and not has_consent:
             raise NeedsConsent(overwrites)
-        for step in steps:
-            login = step.person.login
-            account = accounts.get(login) or AccountRow(login=login)
-            row = enrolments.get(account.id) or EnrolmentRow(course_id=course_id, account=account)
-            _fill(row, step.person)
-            session.add(row)
+        apply_steps(session, course_id, steps)
         return Imported(tuple(steps), _issue_codes(site, session, steps))
 
 
-def _fill(row: EnrolmentRow, person: Person) -> None:
-    row.account.name = person.name
-    row.role = person.role or Role.STUDENT
-    row.number = person.number
-    kept = {group.group_name: group for group in row.groups}
-    row.groups = [kept.get(name) or GroupMemberRow(group_name=name) for name in person.groups]
+def plan_import(
+    session: Session,
+    course_id: str,
+    people: Sequence[Person],
+    renamable: Collection[int] | None = None,
+) -> list[Step]:
+    """If `renamable` is given, any other account keeps its name."""
+    accounts = {row.login: Account.of(row) for row in session.scalars(select(AccountRow))}
+    return plan(people, members_of(session, course_id, with_withdrawn=True), accounts, renamable)
+
+
+def apply_steps(session: Session, course_id: str, steps: Sequence[Step]) -> None:
+    enrolled = session.scalars(select(EnrolmentRow).filter_by(course_id=course_id)).unique()
+    enrolments = {row.account.login: row for row in enrolled}
+    accounts = {row.login: row for row in session.scalars(select(AccountRow))}
+    for person in (step.person for step in steps):
+        account = accounts.get(person.login) or AccountRow(login=person.login, family_name="")
+        row = enrolments.get(person.login) or EnrolmentRow(course_id=course_id, account=account)
+        rename(account, person.name, person.family_name)
+        row.role = person.role or Role.STUDENT
+        row.number, row.email, row.is_self_enrolled = person.number, person.email, False
+        set_groups(row, person.groups)
+        session.add(row)
 
 
 def _issue_codes(

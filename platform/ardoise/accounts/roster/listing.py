@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from types import MappingProxyType
 
-from ardoise.accounts.people import MAX_FIELD_LENGTH, login_problem, normal_login
+from ardoise.accounts.people import MAX_FIELD_LENGTH, login_problem, normal_login, split_groups
 from ardoise.accounts.roster.columns import IDENTIFYING, Field, Layout, folded
-from ardoise.accounts.roster.tables import BadRoster, Line
+from ardoise.accounts.roster.tables import BadRoster, Line, on_line
 from ardoise.models import Role
+from ardoise.wording import Declined, Wording, say
 
 MAX_PROBLEMS_SHOWN = 20
 
@@ -38,6 +39,8 @@ class Person:
     number: str = ""
     groups: tuple[str, ...] = ()
     role: Role | None = None
+    email: str = ""
+    family_name: str = ""
 
 
 @dataclass(frozen=True)
@@ -61,20 +64,22 @@ def list_people(layout: Layout) -> Listing:
         try:
             person = _person(layout, line, cells)
             people[person.login] = _merged(people.get(person.login, person), person)
-        except ValueError as error:
-            problems.append(f"Line {line.number}: {error}")
+        except Declined as declined:
+            problems += [on_line(line.number, cause) for cause in declined.reasons]
     refuse(problems)
     if not people:
-        raise BadRoster(f"Nobody is listed under the header, on line {layout.header.number}.")
+        raise BadRoster(
+            say("Nobody is listed under the header, on line {number}.", number=layout.header.number)
+        )
     return Listing(tuple(people.values()), tuple(skipped))
 
 
-def refuse(problems: list[str]) -> None:
+def refuse(problems: list[Wording]) -> None:
     if len(problems) > MAX_PROBLEMS_SHOWN:
         hidden = len(problems) - MAX_PROBLEMS_SHOWN
-        problems = [*problems[:MAX_PROBLEMS_SHOWN], f"And {hidden} more."]
+        problems = [*problems[:MAX_PROBLEMS_SHOWN], say("And {count} more.", count=hidden)]
     if problems:
-        raise BadRoster("\n".join(problems))
+        raise BadRoster(*problems)
 
 
 def is_same_name(one: str, other: str) -> bool:
@@ -108,43 +113,53 @@ def _is_canvas(layout: Layout) -> bool:
 
 def _person(layout: Layout, line: Line, cells: Mapping[Field, str]) -> Person:
     if len(line.cells) > len(layout.header.cells):
-        raise ValueError("more cells than the header. Quote a cell that holds the separator.")
+        raise Declined(say("more cells than the header. Quote a cell that holds the separator."))
+    if (whole := cells.get(Field.NAME)) and _is_canvas(layout):
+        last, _, first = whole.partition(", ")
+        cells = {**cells, Field.FIRST_NAME: first, Field.LAST_NAME: last}
+    return read_person(line.number, cells)
+
+
+def read_person(line_number: int, cells: Mapping[Field, str]) -> Person:
+    """From a row or a form, whose texts are `normal_text`. Raises `Declined`."""
     if any(len(cell) > MAX_FIELD_LENGTH for cell in cells.values()):
-        raise ValueError(f"a cell is longer than {MAX_FIELD_LENGTH} characters.")
+        raise Declined(say("a cell is longer than {limit} characters.", limit=MAX_FIELD_LENGTH))
     number = cells.get(Field.NUMBER, "")
     if _ROUNDED_NUMBER.fullmatch(number):
-        raise ValueError(f"a spreadsheet rounded the number to {number}. Format it as text.")
-    groups = {group.strip() for group in cells.get(Field.GROUP, "").split(",")} - {""}
+        raise Declined(
+            say("a spreadsheet rounded the number to {number}. Format it as text.", number=number)
+        )
+    name, family_name = _names(cells)
+    email = normal_login(cells.get(Field.EMAIL, ""))
     return Person(
-        line=line.number,
+        line=line_number,
         login=_login(cells),
-        name=_name(layout, cells),
+        name=name,
         number=number,
-        groups=tuple(sorted(groups)),
+        groups=split_groups(cells.get(Field.GROUP, "")),
         role=_role(cells.get(Field.ROLE, "")),
+        email=email if _EMAIL.fullmatch(email) else "",
+        family_name=family_name,
     )
 
 
 def _login(cells: Mapping[Field, str]) -> str:
     field = next((field for field in IDENTIFYING if cells.get(field)), None)
     if field is None:
-        raise ValueError("no login, e-mail address or student number.")
+        raise Declined(say("no login, e-mail address or student number."))
     login = normal_login(cells[field])
     if field is Field.EMAIL and not _EMAIL.fullmatch(login):
-        raise ValueError(f"{cells[field]!r} is not an e-mail address.")
+        raise Declined(say("'{text}' is not an e-mail address.", text=cells[field]))
     if problem := login_problem(login):
-        raise ValueError(problem)
+        raise Declined(problem)
     return login
 
 
-def _name(layout: Layout, cells: Mapping[Field, str]) -> str:
-    first, last = cells.get(Field.FIRST_NAME, ""), cells.get(Field.LAST_NAME, "")
-    whole = cells.get(Field.NAME, "")
-    if whole and _is_canvas(layout):
-        last, _, first = whole.partition(", ")
-    elif whole and not (first or last):
-        return whole
-    return f"{first} {last or whole}".strip()
+def _names(cells: Mapping[Field, str]) -> tuple[str, str]:
+    """The whole name, and the family name if the list sets it apart."""
+    first = cells.get(Field.FIRST_NAME, "")
+    last = cells.get(Field.LAST_NAME) or cells.get(Field.NAME, "")
+    return f"{first} {last}".strip(), last if first else ""
 
 
 def _role(cell: str) -> Role | None:
@@ -153,12 +168,18 @@ def _role(cell: str) -> Role | None:
     for role, words in _ROLE_WORDS.items():
         if folded(cell) in words.split():
             return role
-    raise ValueError(f"{cell!r} is not a role. Use student, assistant or teacher.")
+    raise Declined(say("'{text}' is not a role. Use student, assistant or teacher.", text=cell))
 
 
 def _merged(first: Person, again: Person) -> Person:
     """Some lists have one row for each of a person's groups."""
     is_alike = (first.number, first.role) == (again.number, again.role)
     if not (is_alike and is_same_name(first.name, again.name)):
-        raise ValueError(f"{again.login} is also on line {first.line}, with other details.")
+        raise Declined(
+            say(
+                "{login} is also on line {number}, with other details.",
+                login=again.login,
+                number=first.line,
+            )
+        )
     return replace(first, groups=tuple(sorted({*first.groups, *again.groups})))

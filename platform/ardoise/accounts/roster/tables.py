@@ -13,8 +13,8 @@ from typing import Any
 import openpyxl
 
 from ardoise.accounts.people import normal_text
-from ardoise.errors import CannotProceed
 from ardoise.spreadsheet import rearm
+from ardoise.wording import Declined, Wording, say
 
 MAX_FILE_BYTES = 20_000_000
 MAX_UNZIPPED_BYTES = 200_000_000
@@ -26,8 +26,12 @@ _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _TEXT_FORMULA = re.compile(r'="([^"]*)"')
 
 
-class BadRoster(CannotProceed):
+class BadRoster(Declined):
     """The list cannot be understood, so nobody is enrolled."""
+
+
+class NeedsEncoding(BadRoster):
+    """Whoever gave the file must say how its text is encoded."""
 
 
 @dataclass(frozen=True)
@@ -42,19 +46,25 @@ class Table:
     lines: tuple[Line, ...]
     """Those that hold something."""
     sheet: str | None = None
-    fault: str | None = None
+    fault: Wording | None = None
     """Why the text cannot be read to its end with this separator."""
+
+
+def on_line(number: int, cause: Wording) -> Wording:
+    return say("Line {number}: {cause}", number=number, cause=cause)
 
 
 def read_tables(content: bytes, file_name: str, encoding: str | None = None) -> list[Table]:
     """Each sheet of a workbook, or a text as each separator cuts it."""
     if len(content) > MAX_FILE_BYTES:
-        raise BadRoster(f"A class list takes at most {MAX_FILE_BYTES // 10**6} MB.")
+        raise BadRoster(say("A class list takes at most {size} MB.", size=MAX_FILE_BYTES // 10**6))
     if file_name.lower().endswith(".xlsx"):
         return _read_workbook(content)
     if content.startswith(_WORKBOOK_SIGNATURES):
         raise BadRoster(
-            "This is a workbook, not a text file. Save it as CSV, or as a workbook named .xlsx."
+            say(
+                "This is a workbook, not a text file. Save it as CSV, or as a workbook named .xlsx."
+            )
         )
     text = _decode(content, encoding)
     return [_split(text, separator) for separator in _SEPARATORS]
@@ -64,18 +74,14 @@ def _decode(content: bytes, encoding: str | None) -> str:
     try:
         text = content.decode(encoding or "utf-8")
     except UnicodeError as error:
-        raise BadRoster(
-            f"The file is not {encoding or 'UTF-8'} text. Name its encoding with --encoding: "
-            "cp1252 for Excel's CSV in Western Europe, utf-16 for its Unicode text."
-        ) from error
+        cause = say("The file is not {encoding} text.", encoding=encoding or "UTF-8")
+        raise NeedsEncoding(cause) from error
     except LookupError as error:
-        raise BadRoster(f"--encoding does not know {encoding!r}. Try cp1252.") from error
+        raise NeedsEncoding(say("'{name}' is not a known encoding.", name=encoding)) from error
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
-        raise BadRoster(
-            f"Line {line}: a NUL character. Remove it, or if the file is UTF-16, "
-            "add --encoding utf-16."
-        )
+        cause = say("a NUL character. Remove it, unless the file is UTF-16.")
+        raise NeedsEncoding(on_line(line, cause))
     return text
 
 
@@ -91,7 +97,7 @@ def _split(text: str, separator: str) -> Table:
             rows.append((start, cells))
             start = reader.line_num + 1
     except csv.Error:
-        fault = f'Line {start}: a quotation mark (") opens and never closes.'
+        fault = on_line(start, say('a quotation mark (") opens and never closes.'))
     return Table(_lines(rows), fault=fault)
 
 
@@ -103,7 +109,7 @@ def _read_workbook(content: bytes) -> list[Table]:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > MAX_UNZIPPED_BYTES:
-                raise BadRoster("This workbook is too large. Save the class list alone, as CSV.")
+                raise BadRoster(say("This workbook is too large. Save the list alone, as CSV."))
         # openpyxl warns of styles and extensions that it drops, none of which we read.
         with warnings.catch_warnings(action="ignore"):
             workbook = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
@@ -113,7 +119,7 @@ def _read_workbook(content: bytes) -> list[Table]:
         raise
     except Exception as error:
         # A damaged workbook fails in zip, XML or openpyxl, with no common error.
-        raise BadRoster("This is not a readable .xlsx workbook. Save it again.") from error
+        raise BadRoster(say("This is not a readable .xlsx workbook. Save it again.")) from error
 
 
 def _sheet_rows(sheet: Any) -> Iterator[tuple[int, list[str]]]:
@@ -137,7 +143,7 @@ def _lines(rows: Iterable[tuple[int, list[str]]]) -> tuple[Line, ...]:
     lines = []
     for count, (number, row) in enumerate(rows, start=1):
         if count > MAX_ROWS:
-            raise BadRoster(f"A class list takes at most {MAX_ROWS} rows.")
+            raise BadRoster(say("A class list takes at most {limit} rows.", limit=MAX_ROWS))
         cells = [_plain(cell) for cell in row[:MAX_COLUMNS]]
         while cells and not cells[-1]:
             cells.pop()

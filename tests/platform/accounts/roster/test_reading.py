@@ -5,7 +5,7 @@ import pytest
 
 from ardoise.accounts.roster.columns import find_layout
 from ardoise.accounts.roster.listing import list_people
-from ardoise.accounts.roster.tables import MAX_FILE_BYTES, BadRoster, read_tables
+from ardoise.accounts.roster.tables import MAX_FILE_BYTES, BadRoster, NeedsEncoding, read_tables
 
 ZOE = ("zoe@example.org", "Zoé Exemple", "007", ("TP A",))
 
@@ -66,7 +66,7 @@ def test_a_workbook_keeps_the_zeros_that_it_shows():
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
 def test_another_encoding_is_asked_for_and_never_guessed(encoding):
     content = "login,name\nzoe,Zoé\n".encode(encoding)
-    with pytest.raises(BadRoster, match="--encoding"):
+    with pytest.raises(NeedsEncoding):
         read(content)
     assert read(content, encoding=encoding) == [("zoe", "Zoé", "", ())]
 
