@@ -20,7 +20,7 @@ from ardoise_graders.translations import Language
 
 STATEMENT = ""
 """Stands for the text under the front matter, where a key is expected."""
-_SHOWN_LATER = ("hints", "solution", "mistakes", "say", "say_right", "say_wrong")
+_SHOWN_LATER = ("hints", "solution", "rubric", "mistakes", "say", "say_right", "say_wrong")
 
 _Fault = tuple[str, str, bool]
 """Its text, the excerpt of Markdown that causes it, and whether it is only a warning."""

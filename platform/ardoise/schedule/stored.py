@@ -23,7 +23,7 @@ def load_terms(session: Session, course: Course, account_id: int | None = None) 
         course_id=course.id, revoked_at=None
     )
     uncollected = select(SittingRow.assignment_id).filter_by(course_id=course.id, collected_at=None)
-    released = dict(session.execute(releases.order_by(ReleaseRow.id)).tuples().all())
+    released = dict(session.execute(releases.order_by(ReleaseRow.id)).all())
     return Terms(
         extensions=load_extensions(session, course.id),
         extra_times=extra_times(session, course.id),
@@ -36,7 +36,7 @@ def load_terms(session: Session, course: Course, account_id: int | None = None) 
 
 def extra_times(session: Session, course_id: str) -> dict[int, Fraction]:
     query = select(ExtraTimeRow.account_id, ExtraTimeRow.share).filter_by(course_id=course_id)
-    latest = dict(session.execute(query.order_by(ExtraTimeRow.id)).tuples().all())
+    latest = dict(session.execute(query.order_by(ExtraTimeRow.id)).all())
     return {account_id: Fraction(share) for account_id, share in latest.items() if share != "0"}
 
 
