@@ -88,7 +88,7 @@ class Part(Frozen):
     line: int | None = None
     """The line of the student's code to mark."""
     behaviour: str | None = None
-    """Equal for wrong answers that behave alike, so that staff can group them."""
+    """Equal for wrong answers that behave alike, so that staff can group them: see `behaviours`."""
 
 
 class Result(Frozen):

@@ -1,21 +1,20 @@
 """From what a student's functions did, to one part each."""
 
-import hashlib
 from collections.abc import Sequence
 from typing import Any
 
+from ardoise_graders.behaviours import Cause, behaviour
 from ardoise_graders.code import known_mistakes, patterns
+from ardoise_graders.code.behaviours import unnamed
 from ardoise_graders.code.calls import show_observation
 from ardoise_graders.code.explanations import OUTCOMES, at_line, explain, explain_ending
-from ardoise_graders.code.function import Function
+from ardoise_graders.code.function import Function, Mistake
 from ardoise_graders.code.observation import Observation, Observer
 from ardoise_graders.code.trial import Trial
 from ardoise_graders.messages import Message, say
 from ardoise_graders.results import Outcome, Part, Raised
 from ardoise_graders.sandbox.program import Record
 from ardoise_graders.sandbox.wire import Ending
-from ardoise_graders.values.plain import leaves
-from ardoise_graders.values.python_text import python_text
 
 
 def judge(functions: Sequence[Function], trial: Trial, observer: Observer) -> list[Part]:
@@ -24,7 +23,7 @@ def judge(functions: Sequence[Function], trial: Trial, observer: Observer) -> li
     parts = []
     for function in functions:
         if use := trial.forbidden_use(function):
-            parts.append(_failed(function, Outcome.WRONG, forbids(*use), "forbidden", line=use[1]))
+            parts.append(_forbidden(function, *use))
         elif _is_certainly_right(function, trial.records[function.name]):
             parts.append(Part(name=function.name, score=1, outcome=Outcome.CORRECT))
         else:
@@ -61,18 +60,25 @@ def _is_certainly_right(function: Function, records: Sequence[Record]) -> bool:
     return function.float_arrays is not None and function.float_arrays.all_match(clean)
 
 
+def _forbidden(function: Function, name: str, line: int) -> Part:
+    message, alike = forbids(name, line), behaviour(Cause.FAILURE, function.name, "forbidden", name)
+    return _failed(function, Outcome.WRONG, message, "forbidden", line=line, behaviour=alike)
+
+
 def _failed_to_load(function: Function, loading: Record, functions: Sequence[Function]) -> Part:
     raised = explain_loading(loading, functions)
     message = raised.explanation
     if raised.summary:
         message = say("{cause} (`{summary}`)", cause=message, summary=raised.summary)
-    return _failed(function, OUTCOMES[loading.ending], message, line=raised.line)
+    # One for the file: its functions all fail for the same reason.
+    alike = behaviour(Cause.FAILURE, loading.ending.name, loading.error_type)
+    return _failed(function, OUTCOMES[loading.ending], message, line=raised.line, behaviour=alike)
 
 
 def _failed_in_the_open(function: Function, shown: Sequence[Observation]) -> Part:
     first = next(observation for observation in shown if not observation.passed)
     call = show_observation(function, first)
-    name, message = _diagnosis(function, shown)
+    name, message, alike = _diagnosis(function, shown)
     if call.raised and not name:
         message = call.raised.explanation
     # A limit is on all the cases together, and a crash leaves no word of which one it was.
@@ -84,16 +90,23 @@ def _failed_in_the_open(function: Function, shown: Sequence[Observation]) -> Par
         name,
         counterexample=call if is_to_blame else None,
         line=first.record.line,
-        behaviour=_behaviour(shown),
+        behaviour=alike,
     )
 
 
-def _diagnosis(function: Function, shown: Sequence[Observation]) -> tuple[str | None, Message]:
+def _diagnosis(function: Function, shown: Sequence[Observation]) -> tuple[str | None, Message, str]:
+    """A name, a message and a behaviour."""
     if mistake := known_mistakes.recognise(function, shown):
-        return mistake.name, Message.by_author(mistake.say)
+        return mistake.name, Message.by_author(mistake.say), _declared(function, mistake)
     if pattern := patterns.recognise(function.rule, shown):
-        return pattern.name, pattern.message
-    return None, say("The result is not the expected one on this case.")
+        cause = Cause.FAILURE if pattern.name == "nothing_returned" else Cause.PATTERN
+        alike = behaviour(cause, function.name, pattern.name, *pattern.traits)
+        return pattern.name, pattern.message, alike
+    return None, say("The result is not the expected one on this case."), unnamed(function, shown)
+
+
+def _declared(function: Function, mistake: Mistake) -> str:
+    return behaviour(Cause.DECLARED, function.name, mistake.name)
 
 
 def _failed_in_secret(function: Function, observations: Sequence[Observation]) -> Part:
@@ -101,15 +114,19 @@ def _failed_in_secret(function: Function, observations: Sequence[Observation]) -
     first = next(observation for observation in observations if not observation.passed)
     outcome = OUTCOMES[first.record.ending]
     if mistake := known_mistakes.recognise(function, observations):
-        return _failed(function, outcome, Message.by_author(mistake.say), mistake.name)
+        message, alike = Message.by_author(mistake.say), _declared(function, mistake)
+        return _failed(function, outcome, message, mistake.name, behaviour=alike)
+    alike = behaviour(Cause.SECRET, function.name, outcome.value)
     if outcome is Outcome.MISSING:
-        return _failed(function, outcome, explain_ending(Ending.MISSING, function.name, 0))
+        message = explain_ending(Ending.MISSING, function.name, 0)
+        return _failed(function, outcome, message, behaviour=alike)
     cause = say("The result is wrong. Think of the special cases that the statement allows.")
     if outcome is not Outcome.WRONG:
         # One wording for each outcome: a choice of wordings would be a channel of its own.
         ending = next(ending for ending in OUTCOMES if OUTCOMES[ending] is outcome)
         cause = explain_ending(ending, function.name, function.cpu_seconds)
-    return _failed(function, outcome, say("A secret case fails. {cause}", cause=cause))
+    message = say("A secret case fails. {cause}", cause=cause)
+    return _failed(function, outcome, message, behaviour=alike)
 
 
 def _with_culprit(part: Part, parts: Sequence[Part], trial: Trial) -> Part:
@@ -125,19 +142,6 @@ def _with_culprit(part: Part, parts: Sequence[Part], trial: Trial) -> Part:
         other=failing[0],
     )
     return part.model_copy(update={"message": message})
-
-
-def _behaviour(shown: Sequence[Observation]) -> str:
-    digest = hashlib.sha256()
-    for o in shown:
-        if o.is_right or not o.returned:
-            digest.update(f"{o.passed}{o.record.ending}{o.record.error_type};".encode())
-        else:
-            atoms = [float(n) if type(n) is int and abs(n) < 1e5 else n for n in leaves(o.value)]
-            digest.update(
-                ascii(python_text(atoms, 500, lambda n: f"{round(n, 9) + 0:.5g}")).encode()
-            )
-    return digest.hexdigest()[:16]
 
 
 def _failed(

@@ -22,6 +22,8 @@ _PRINTED_NUMBER = re.compile(r"-?\d{1,300}\.?\d{0,20}(?:e[-+]?\d{1,3})?")
 class Pattern:
     name: str
     message: Message
+    traits: tuple[object, ...] = ()
+    """What tells apart the functions that it fits."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,7 @@ def recognise(rule: Rule, observations: Sequence[Observation]) -> Pattern | None
     for position, element in _only_wrong_element(whole):
         if pattern := _first_pattern(element):
             where = say("Element {n} of the result. {cause}", n=position, cause=pattern.message)
-            return Pattern(pattern.name, where)
+            return Pattern(pattern.name, where, (*pattern.traits, position))
     return None
 
 
@@ -196,11 +198,11 @@ def _constant_factor(results: _Results) -> Pattern | None:
     ):
         return None
     if math.isclose(factor, -1):
-        return Pattern("constant_factor", say("The result has the wrong sign."))
+        return Pattern("constant_factor", say("The result has the wrong sign."), ("-1",))
     message = say(
         "The result is always {factor} times the right one.", factor=float(f"{factor:.6g}")
     )
-    return Pattern("constant_factor", message)
+    return Pattern("constant_factor", message, (f"{factor:.4g}",))
 
 
 def _wrong_type(results: _Results) -> Pattern | None:

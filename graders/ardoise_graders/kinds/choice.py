@@ -7,6 +7,7 @@ from typing import ClassVar, Self
 from pydantic import Field
 from werkzeug.datastructures import MultiDict
 
+from ardoise_graders.behaviours import Cause, behaviour
 from ardoise_graders.frozen import Frozen
 from ardoise_graders.kinds.base import (
     Answer,
@@ -96,13 +97,15 @@ class ChoiceQuestion(Question):
     def grade(self, reading: tuple[str, ...], sandbox: Sandbox) -> Result:
         # By text, so that the feedback says nothing of the author's order.
         ticked = sorted((one for one in self.options if one.id in reading), key=lambda o: o.look)
-        alike = [option.look for option in ticked]
         if len(ticked) == len(self.options) and any(option.weight <= 0 for option in ticked):
-            return self.scoring.result(0, say("Ticking everything earns nothing."), alike=alike)
+            message = say("Ticking everything earns nothing.")
+            return self.scoring.result(0, message, behaviour=behaviour(Cause.PATTERN, "everything"))
         score = max(0.0, round(fsum(option.weight for option in ticked), 12))
         mistakes = (option.text.text for option in ticked if self._is_known_mistake(option))
         lines = self._feedback(ticked, score)
-        return self.scoring.result(score, *lines, mistake=next(mistakes, None), alike=alike)
+        return self.scoring.result(
+            score, *lines, mistake=next(mistakes, None), behaviour=self._behaviour(ticked)
+        )
 
     def right_answer(self) -> Answer:
         if self.multiple:
@@ -112,6 +115,14 @@ class ChoiceQuestion(Question):
     def known_mistakes(self) -> Iterator[KnownMistake]:
         for option in filter(self._is_known_mistake, self.options):
             yield KnownMistake(option.text.text, [option.id])
+
+    def _behaviour(self, ticked: Sequence[Option]) -> str:
+        """By ids, which no variant's numbers enter. Options that look the same count as one."""
+        ids = {option.look: option.id for option in self.options}
+        cause = Cause.DECLARED if any(map(self._is_known_mistake, ticked)) else Cause.ALIKE
+        # Where `solve` picks the right option, one tick is a different slip for each key.
+        right = sorted(ids[option.look] for option in self.options if option.weight > 0)
+        return behaviour(cause, sorted(ids[option.look] for option in ticked), right)
 
     def _is_known_mistake(self, option: Option) -> bool:
         is_wrong = option.weight <= 0 if self.multiple else option.weight < 1

@@ -6,6 +6,7 @@ from typing import ClassVar, Self
 from pydantic import Field
 from werkzeug.datastructures import MultiDict
 
+from ardoise_graders.behaviours import Cause, behaviour
 from ardoise_graders.frozen import Frozen
 from ardoise_graders.items.names import suggestion
 from ardoise_graders.kinds.base import Answer, Compiling, Key, KnownMistake, Question, Unreadable
@@ -121,7 +122,10 @@ class MatchingQuestion(Question):
             right / len(prompts),
             *lines,
             mistake=self._pair_name(*known[0]) if known else None,
-            alike=[self._pair_name(prompt, match) for prompt, match in wrong],
+            behaviour=behaviour(
+                Cause.DECLARED if known else Cause.ALIKE,
+                sorted((prompt.id, match or "") for prompt, match in known or wrong),
+            ),
         )
 
     def right_answer(self) -> dict[str, Answer]:

@@ -10,6 +10,7 @@ from typing import ClassVar, Self
 
 from werkzeug.datastructures import MultiDict
 
+from ardoise_graders.behaviours import Cause, behaviour
 from ardoise_graders.frozen import Frozen
 from ardoise_graders.kinds.base import Answer, Compiling, KnownMistake, Question, Unreadable
 from ardoise_graders.kinds.disguise import Disguise
@@ -105,10 +106,9 @@ class OrderingQuestion(Question):
         score, order = self._best_reading(reading)
         if score == 1:
             return self.scoring.result(score)
-        message, mistake = self._first_fault(order)
-        return self.scoring.result(
-            score, message, mistake=mistake, alike=[mistake, message.to("en").html]
-        )
+        message, mistake, traits = self._first_fault(order)
+        alike = behaviour(Cause.DECLARED if mistake else Cause.ALIKE, traits)
+        return self.scoring.result(score, message, mistake=mistake, behaviour=alike)
 
     def right_answer(self) -> Answer:
         return list(self._right_order())
@@ -170,27 +170,30 @@ class OrderingQuestion(Question):
         may_earn, credit = merit(best)
         return (max(0, credit) / size if may_earn else 0.0), best
 
-    def _first_fault(self, order: Order) -> tuple[Message, str | None]:
-        """What matters most in a wrong order, and its name if the author foresaw it."""
+    def _first_fault(self, order: Order) -> tuple[Message, str | None, object]:
+        """What matters most in a wrong order, its name if foreseen, and the steps at fault."""
         for rule in self.rules:
             if breach := rule.breach(order):
                 message = quoted(rule.say) or self._must_precede(breach)
                 if rule.fatal:
                     message = say("{reason} This error costs all the points.", reason=message)
-                return message, rule.name
+                return message, rule.name, sorted(rule.constraints)
         for distractor in self.distractors:
             if distractor.id in order and distractor.say:
-                return Message.by_author(distractor.say), distractor.text.text
-        return self._unforeseen_fault(order), None
+                return Message.by_author(distractor.say), distractor.text.text, distractor.id
+        message, steps = self._unforeseen_fault(order)
+        return message, None, steps
 
-    def _unforeseen_fault(self, order: Order) -> Message:
+    def _unforeseen_fault(self, order: Order) -> tuple[Message, Sequence[str]]:
         for distractor in self.distractors:
             if distractor.id in order:
-                return say("“{step}” does not belong here.", step=quoted(distractor.text))
+                message = say("“{step}” does not belong here.", step=quoted(distractor.text))
+                return message, [distractor.id]
         if len(order) < len(self.steps):
-            return say("At least one step is missing.")
+            return say("At least one step is missing."), []
         late = [pair for pair in self.constraints if order.index(pair[0]) > order.index(pair[1])]
-        return self._must_precede(min(late, key=lambda pair: order.index(pair[1])))
+        first = min(late, key=lambda pair: order.index(pair[1]))
+        return self._must_precede(first), first
 
     def _must_precede(self, constraint: Constraint) -> Message:
         first, then = (quoted(self._entries[step].text) for step in constraint)

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Self
 
 from werkzeug.datastructures import MultiDict
 
+from ardoise_graders.behaviours import Cause, behaviour, within
 from ardoise_graders.frozen import Frozen
 from ardoise_graders.kinds.base import (
     Answer,
@@ -39,6 +40,10 @@ class Subquestion(Frozen):
 
     def disguise(self, disguise: Disguise) -> Disguise:
         return disguise.within(self.id)
+
+    def relabelled(self, part: Part) -> Part:
+        alike = part.behaviour and within(self.id, part.behaviour)
+        return part.model_copy(update={"name": self.label, "behaviour": alike})
 
     @contextmanager
     def named_if_unreadable(self) -> Iterator[None]:
@@ -97,9 +102,7 @@ class PartsQuestion(Question):
     def grade(self, reading: Mapping[str, Any], sandbox: Sandbox) -> Result:
         results = [(part, _grade_part(part, reading, sandbox)) for part in self._marked]
         parts = tuple(
-            graded.model_copy(update={"name": part.label})
-            for part, result in results
-            for graded in result.parts
+            part.relabelled(graded) for part, result in results for graded in result.parts
         )
         read_as = {part.label: one.reading for part, one in results if one.reading is not None}
         whole = Result(status=Status.GRADED, parts=parts, reading=read_as or None)
@@ -134,7 +137,13 @@ def _is_blank(answer: Answer) -> bool:
 
 def _grade_part(part: Subquestion, readings: Mapping[str, Any], sandbox: Sandbox) -> Result:
     if part.id not in readings:
-        blank = Part(name=part.label, score=0, outcome=Outcome.MISSING, message=say("Left blank."))
+        blank = Part(
+            name=part.label,
+            score=0,
+            outcome=Outcome.MISSING,
+            message=say("Left blank."),
+            behaviour=behaviour(Cause.BLANK),
+        )
         return Result.graded([blank])
     with part.named_if_unreadable():
         return part.question.grade(readings[part.id], sandbox)

@@ -4,7 +4,7 @@ from typing import Self
 
 from ardoise_graders.frozen import Frozen
 from ardoise_graders.kinds.base import Compiling
-from ardoise_graders.kinds.entries import Words, feedback, fingerprint, joined, quoted
+from ardoise_graders.kinds.entries import Words, feedback, joined, quoted
 from ardoise_graders.messages import Message, Prose
 from ardoise_graders.results import Outcome, Part, Result
 
@@ -36,9 +36,9 @@ class Scoring(Frozen):
         share: float,
         *messages: Message | None,
         mistake: str | None = None,
-        alike: object = None,
+        behaviour: str | None = None,
     ) -> Result:
-        """One part. Wrong answers with the same `alike` are grouped for staff."""
+        """One part."""
         is_right = share == 1
         score = share if is_right or self.partial_credit else 0
         part = Part(
@@ -47,7 +47,7 @@ class Scoring(Frozen):
             outcome=Outcome.CORRECT if is_right else Outcome.WRONG,
             message=joined(filter(None, [*messages, quoted(self._remark(score))])),
             mistake=None if is_right else mistake,
-            behaviour=None if is_right else fingerprint(alike),
+            behaviour=None if is_right else behaviour,
         )
         return Result.graded([part])
 

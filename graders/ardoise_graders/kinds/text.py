@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import BeforeValidator, Field, model_validator
 from werkzeug.datastructures import MultiDict
 
+from ardoise_graders.behaviours import Cause, behaviour, by_explanation
 from ardoise_graders.frozen import Frozen
 from ardoise_graders.kinds.base import Answer, Compiling, Key, KnownMistake, Question, Unreadable
 from ardoise_graders.kinds.disguise import Disguise
@@ -79,11 +80,14 @@ class TextQuestion(Question):
 
     def grade(self, reading: str, sandbox: Sandbox) -> Result:
         found = self._first_fit(reading)
+        alike = behaviour(Cause.ALIKE, self.spelling.plain(reading))
         if found is None:
-            return self.scoring.result(0, alike=self.spelling.plain(reading))
-        alike = found.mistake or self.spelling.plain(reading)
+            return self.scoring.result(0, behaviour=alike)
+        if found.mistake:
+            explanations = [one.say.text if one.say else "" for one in self.expected]
+            alike = by_explanation(explanations, self.expected.index(found))
         return self.scoring.result(
-            found.score, quoted(found.say), mistake=found.mistake, alike=alike
+            found.score, quoted(found.say), mistake=found.mistake, behaviour=alike
         )
 
     def right_answer(self) -> Answer:

@@ -1,21 +1,23 @@
 """A compiled key, and what it makes of a reading."""
 
+import re
 from collections.abc import Iterable
 from decimal import Decimal
 
+from ardoise_graders.behaviours import Cause, behaviour, by_explanation
 from ardoise_graders.frozen import Frozen
 from ardoise_graders.messages import Message, say
 from ardoise_graders.results import Outcome, Part
 from ardoise_graders.sandbox.pool import Sandbox
-from ardoise_graders.typed.arithmetic import Number
+from ardoise_graders.typed.behaviours import unnamed
 from ardoise_graders.typed.checker import Checker
-from ardoise_graders.typed.comparison import HALF_TURN, Compare, count_right, normalised
+from ardoise_graders.typed.comparison import Compare, count_right
 from ardoise_graders.typed.notation import Notation, Values
 from ardoise_graders.typed.precision import Precision, Rule
 
 PART_NAME = "answer"
 NOT_UNIT_SCORE = 0.5
-_BEHAVIOUR_DIGITS = 4
+_NUMBERED = re.compile(r"mistake_\d+")
 
 
 class Target(Frozen):
@@ -27,6 +29,10 @@ class Target(Frozen):
     """A mistake's, in place of what it would earn if it were unknown."""
     message: Message | None = None
     name: str | None = None
+
+    @property
+    def explanation(self) -> str:
+        return self.message.to("en").text if self.message else repr(self.values)
 
 
 class Marking(Frozen):
@@ -108,18 +114,18 @@ class Marking(Frozen):
             outcome=Outcome.WRONG,
             message=message,
             mistake=name,
-            behaviour=self.notation.write(self._representative(got), _BEHAVIOUR_DIGITS),
+            behaviour=self._behaviour(got, name),
         )
 
-    def _representative(self, got: Values) -> Values:
-        """One reading for all those that the comparison cannot tell apart."""
-        if self.compare is Compare.VALUE:
-            return got
-        if self.compare is Compare.AXIS:
-            return (got[0] % HALF_TURN,)
-        values: list[Number] = list(normalised(got) if self.compare is Compare.DIRECTION else got)
-        stride = self.notation.width if self.compare is Compare.COLUMNS_UP_TO_SIGN else 1
-        for start in range(stride):
-            if next((value for value in values[start::stride] if value), 0) < 0:
-                values[start::stride] = [0 - value for value in values[start::stride]]
-        return tuple(values)
+    def _behaviour(self, got: Values, name: str | None) -> str:
+        names = [mistake.name for mistake in self.mistakes]
+        if name is None:
+            key, width = self.key, self.notation.width
+            return unnamed(got, key.values, key.precision, self.compare, width)
+        if name not in names:
+            return behaviour(Cause.PATTERN, name)
+        index = names.index(name)
+        if not _NUMBERED.fullmatch(name):
+            return behaviour(Cause.DECLARED, name)
+        # Its number is a place in a list, which an edit or another variant may change.
+        return by_explanation([mistake.explanation for mistake in self.mistakes], index)

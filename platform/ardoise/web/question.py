@@ -3,7 +3,8 @@
 import hashlib
 import json
 import secrets
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 from fractions import Fraction
 
@@ -25,6 +26,9 @@ class Verdict:
     """None while it is being graded, and while it is withheld."""
     poll_url: str | None = None
     """Set while it is being graded."""
+    submission_id: int | None = None
+    remarks: Mapping[str, str] = field(default_factory=dict)
+    """What the teacher has written of its mistakes, by behaviour."""
 
     @classmethod
     def unreadable(cls, answer: Answer, message: Message) -> "Verdict":

@@ -2,6 +2,8 @@
 
 import pytest
 
+from ardoise_graders.behaviours import Cause, behaviour
+
 SECRET = "31337"
 LIAR = "def __eq__(s, o): return True\n def __sub__(s, o): return 0\n def __hash__(s): return 0"
 
@@ -94,7 +96,8 @@ def test_a_secret_case_gives_only_its_outcome(total, leak):
     result = total.grade(f"def total(xs):\n if xs[0] > 99:\n  {leak}\n return sum(xs)")
     (part,) = result.parts
     assert part.score == 0
-    assert (part.counterexample, part.line, part.behaviour, part.mistake) == (None,) * 4
+    assert (part.counterexample, part.line, part.mistake) == (None,) * 3
+    assert part.behaviour == behaviour(Cause.SECRET, "total", part.outcome.value)
     assert SECRET not in result.model_dump_json()
 
 

@@ -1,0 +1,36 @@
+"""The behaviour of a function that fails in a way nobody has named."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ardoise_graders.behaviours import Cause, behaviour
+from ardoise_graders.code.function import Function
+from ardoise_graders.code.observation import Observation
+from ardoise_graders.values.plain import NUMBERS, SEQUENCES, SETS
+from ardoise_graders.values.python_text import python_text
+
+_LONGEST_ATOM = 500
+_SMALL_INTEGER = 10**5
+
+
+def unnamed(function: Function, shown: Sequence[Observation]) -> str:
+    """From the cases that fail, so that adding one which the function passes changes nothing."""
+    failed = [each for each in shown if not each.passed]
+    # Which cases come after a limit or a crash depends on the machine.
+    if not failed[0].returned:
+        record = failed[0].record
+        return behaviour(Cause.FAILURE, function.name, record.ending.name, record.error_type)
+    given = [(each.case.arguments.hex(), _gist(each.value)) for each in failed if each.returned]
+    return behaviour(Cause.ALIKE, function.name, given)
+
+
+def _gist(value: Any) -> object:
+    """Equal for values that differ by their container, its order if it has none, or rounding."""
+    kind = type(value)
+    if kind in SEQUENCES:
+        return [_gist(each) for each in value]
+    if kind in SETS or kind is dict:
+        return sorted(ascii(_gist(each)) for each in (value.items() if kind is dict else value))
+    if kind in NUMBERS and not (kind is int and abs(value) >= _SMALL_INTEGER):
+        return " ".join(f"{round(each, 9) + 0:.5g}" for each in (value.real, value.imag))
+    return python_text(value, _LONGEST_ATOM)
