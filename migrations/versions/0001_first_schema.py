@@ -25,6 +25,39 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_courses"),
     )
     op.create_table(
+        "lms_keys",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("public_pem", sa.Text(), nullable=False),
+        sa.Column("secret_pem", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_lms_keys"),
+    )
+    op.create_table(
+        "lms_nonces",
+        sa.Column("nonce", sa.String(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("nonce", name="pk_lms_nonces"),
+    )
+    op.create_index("ix_lms_nonces_expires_at", "lms_nonces", ["expires_at"], unique=False)
+    op.create_table(
+        "lms_platforms",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("product", sa.String(length=20), nullable=False),
+        sa.Column("address", sa.String(), nullable=False),
+        sa.Column("issuer", sa.String(), nullable=False),
+        sa.Column("login_url", sa.String(), nullable=False),
+        sa.Column("token_url", sa.String(), nullable=False),
+        sa.Column("key_set_url", sa.String(), nullable=False),
+        sa.Column("token_audience", sa.String(), nullable=False),
+        sa.Column("client_id", sa.String(), nullable=False),
+        sa.Column("deployment_ids", sa.Text(), nullable=False),
+        sa.Column("other_addresses", sa.Text(), nullable=False),
+        sa.Column("join_rule", sa.String(length=20), nullable=False),
+        sa.Column("key_set", sa.Text(), nullable=True),
+        sa.Column("key_set_fetched_at", sa.DateTime(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name="pk_lms_platforms"),
+    )
+    op.create_table(
         "login_settings",
         sa.Column("name", sa.String(), nullable=False),
         sa.Column("value", sa.String(), nullable=False),
@@ -176,6 +209,47 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("course_id", name="pk_join_codes"),
         sa.UniqueConstraint("digest", name="uq_join_codes_digest"),
     )
+    op.create_table(
+        "lms_link_codes",
+        sa.Column("course_id", sa.String(), nullable=False),
+        sa.Column("account_id", sa.Integer(), nullable=False),
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["account_id"], ["accounts.id"], name="fk_lms_link_codes_account_id"
+        ),
+        sa.ForeignKeyConstraint(["course_id"], ["courses.id"], name="fk_lms_link_codes_course_id"),
+        sa.PrimaryKeyConstraint("course_id", "account_id", name="pk_lms_link_codes"),
+        sa.UniqueConstraint("digest", name="uq_lms_link_codes_digest"),
+    )
+    op.create_table(
+        "lms_links",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("platform_id", sa.String(), nullable=False),
+        sa.Column("deployment_id", sa.String(), nullable=False),
+        sa.Column("context_id", sa.String(), nullable=False),
+        sa.Column("course_id", sa.String(), nullable=False),
+        sa.Column("title", sa.String(), nullable=False),
+        sa.Column("members_url", sa.String(), nullable=False),
+        sa.Column("columns_url", sa.String(), nullable=False),
+        sa.Column("linked_at", sa.DateTime(), nullable=False),
+        sa.Column("members_listed_at", sa.DateTime(), nullable=True),
+        sa.Column("columns_listed_at", sa.DateTime(), nullable=True),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("compared_stamp", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["course_id"], ["courses.id"], name="fk_lms_links_course_id"),
+        sa.ForeignKeyConstraint(
+            ["platform_id"], ["lms_platforms.id"], name="fk_lms_links_platform_id"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_lms_links"),
+        sa.UniqueConstraint(
+            "platform_id",
+            "deployment_id",
+            "context_id",
+            name="uq_lms_links_platform_id_deployment_id_context_id",
+        ),
+    )
+    op.create_index("ix_lms_links_course_id", "lms_links", ["course_id"], unique=False)
     op.create_table(
         "logins",
         sa.Column("digest", sa.String(), nullable=False),
@@ -353,6 +427,29 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("enrolment_id", "group_name", name="pk_group_members"),
     )
     op.create_table(
+        "lms_columns",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("link_id", sa.Integer(), nullable=False),
+        sa.Column("url", sa.String(), nullable=False),
+        sa.Column("assignment_id", sa.String(), nullable=False),
+        sa.Column("title", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["link_id"], ["lms_links.id"], name="fk_lms_columns_link_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_lms_columns"),
+        sa.UniqueConstraint("link_id", "url", name="uq_lms_columns_link_id_url"),
+    )
+    op.create_table(
+        "lms_members",
+        sa.Column("link_id", sa.Integer(), nullable=False),
+        sa.Column("account_id", sa.Integer(), nullable=False),
+        sa.Column("role", sa.String(length=20), nullable=False),
+        sa.Column("has_left", sa.Boolean(), nullable=False),
+        sa.Column("withdrawn_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name="fk_lms_members_account_id"),
+        sa.ForeignKeyConstraint(["link_id"], ["lms_links.id"], name="fk_lms_members_link_id"),
+        sa.PrimaryKeyConstraint("link_id", "account_id", name="pk_lms_members"),
+    )
+    op.create_index("ix_lms_members_account_id", "lms_members", ["account_id"], unique=False)
+    op.create_table(
         "published_items",
         sa.Column("publication_id", sa.Integer(), nullable=False),
         sa.Column("item_id", sa.String(), nullable=False),
@@ -440,6 +537,25 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("work_id", "behaviour", "submission_id", name="pk_behaviours"),
     )
     op.create_index("ix_behaviours_submission_id", "behaviours", ["submission_id"], unique=False)
+    op.create_table(
+        "lms_scores",
+        sa.Column("column_id", sa.Integer(), nullable=False),
+        sa.Column("account_id", sa.Integer(), nullable=False),
+        sa.Column("progress", sa.String(length=20), nullable=False),
+        sa.Column("points", sa.String(), nullable=True),
+        sa.Column("out_of", sa.String(), nullable=True),
+        sa.Column("due_at", sa.DateTime(), nullable=True),
+        sa.Column("tries", sa.Integer(), nullable=False),
+        sa.Column("stamped_at", sa.DateTime(), nullable=True),
+        sa.Column("sent_at", sa.DateTime(), nullable=True),
+        sa.Column("fault", sa.String(length=20), nullable=True),
+        sa.Column("fault_detail", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name="fk_lms_scores_account_id"),
+        sa.ForeignKeyConstraint(["column_id"], ["lms_columns.id"], name="fk_lms_scores_column_id"),
+        sa.PrimaryKeyConstraint("column_id", "account_id", name="pk_lms_scores"),
+    )
+    op.create_index("ix_lms_scores_account_id", "lms_scores", ["account_id"], unique=False)
+    op.create_index("ix_lms_scores_due_at", "lms_scores", ["due_at"], unique=False)
     op.create_table(
         "markings",
         sa.Column("submission_id", sa.Integer(), nullable=False),
