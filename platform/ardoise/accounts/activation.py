@@ -33,7 +33,7 @@ def add_code(session: Session, account_id: int, now: datetime) -> str:
     """For an account that has none."""
     code, expires_at = readable_secret(), now + CODE_LIFETIME
     session.add(
-        ActivationCodeRow(account_id=account_id, digest=_digest(code), expires_at=expires_at)
+        ActivationCodeRow(account_id=account_id, digest=code_digest(code), expires_at=expires_at)
     )
     return code
 
@@ -48,7 +48,7 @@ def activate(site: Site, code: str, password: str) -> Account | None:
     owner = (
         select(AccountRow)
         .join(ActivationCodeRow)
-        .where(ActivationCodeRow.digest == _digest(code))
+        .where(ActivationCodeRow.digest == code_digest(code))
         .where(ActivationCodeRow.expires_at > site.clock())
     )
     with site.database.writing() as session:
@@ -59,5 +59,6 @@ def activate(site: Site, code: str, password: str) -> Account | None:
         return Account.of(row)
 
 
-def _digest(code: str) -> str:
+def code_digest(code: str) -> str:
+    """The same however the code was typed."""
     return digest("".join(filter(str.isalnum, code)).upper())

@@ -1,7 +1,7 @@
 """A course as it is live."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 
@@ -61,4 +61,8 @@ class Course:
         return next((each for each in candidates if each.id == assignment_id), None)
 
     def items_of(self, assignment: Assignment) -> tuple[Item, ...]:
-        return tuple(self.items[item_id] for item_id in assignment.items)
+        """Each with the points that it has in this assignment."""
+        items, points = (self.items[each] for each in assignment.items), assignment.item_points
+        return tuple(
+            replace(item, points=points[item.id]) if item.id in points else item for item in items
+        )

@@ -1,6 +1,6 @@
 """Makes a folder the live course: all or nothing, while the server runs."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -53,7 +53,7 @@ def publish(site: Site, compiled: CompiledCourse, *, has_consent: bool = False) 
     # Through JSON, so that it compares with the live course as it will be read back.
     outline = Outline.model_validate_json(compiled.outline.model_dump_json())
     new = Course(outline, {name: Item.of(version) for name, version in compiled.versions.items()})
-    warnings = [*map(str, compiled.warnings), *_unenforced(outline)]
+    warnings = [*map(str, compiled.warnings)]
     with site.database.writing() as session:
         old = site.library.course(session, new.id)
         _check(old, new)
@@ -85,15 +85,6 @@ def _check(old: Course | None, new: Course) -> None:
         )
     if any(assignment.id == UNPUBLISHED for assignment in new.outline.assignments):
         raise CannotProceed(f'course.yaml: "{UNPUBLISHED}" cannot be an assignment\'s id.')
-
-
-def _unenforced(outline: Outline) -> Iterator[str]:
-    for assignment in outline.assignments:
-        if assignment.rules.duration or assignment.rules.access_code:
-            yield (
-                f"{assignment.id}: this release enforces no duration or access code. "
-                "The exam takes answers from `opens` to `closes`."
-            )
 
 
 def _students_facts(session: Session, course: Course) -> dict[str, Facts]:

@@ -51,7 +51,8 @@ class Table:
 
 
 def on_line(number: int, cause: Wording) -> Wording:
-    return say("Line {number}: {cause}", number=number, cause=cause)
+    """Line 0 stands for a form, which has no lines."""
+    return say("Line {number}: {cause}", number=number, cause=cause) if number else cause
 
 
 def read_tables(content: bytes, file_name: str, encoding: str | None = None) -> list[Table]:
