@@ -112,6 +112,36 @@ def upgrade() -> None:
         sa.UniqueConstraint("digest", name="uq_activation_codes_digest"),
     )
     op.create_table(
+        "cached_courses",
+        sa.Column("course_id", sa.String(), nullable=False),
+        sa.Column("basis", sa.String(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["course_id"], ["courses.id"], name="fk_cached_courses_course_id"),
+        sa.PrimaryKeyConstraint("course_id", name="pk_cached_courses"),
+        info={"cache": True},
+    )
+    op.create_table(
+        "cancellations",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("course_id", sa.String(), nullable=False),
+        sa.Column("assignment_id", sa.String(), nullable=False),
+        sa.Column("item_id", sa.String(), nullable=False),
+        sa.Column("gives_full_marks", sa.Boolean(), nullable=False),
+        sa.Column("cancelled_by", sa.Integer(), nullable=True),
+        sa.Column("cancelled_at", sa.DateTime(), nullable=False),
+        sa.Column("restored_by", sa.Integer(), nullable=True),
+        sa.Column("restored_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["cancelled_by"], ["accounts.id"], name="fk_cancellations_cancelled_by"
+        ),
+        sa.ForeignKeyConstraint(["course_id"], ["courses.id"], name="fk_cancellations_course_id"),
+        sa.ForeignKeyConstraint(
+            ["restored_by"], ["accounts.id"], name="fk_cancellations_restored_by"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_cancellations"),
+    )
+    op.create_index("ix_cancellations_course_id", "cancellations", ["course_id"], unique=False)
+    op.create_table(
         "course_sources",
         sa.Column("course_id", sa.String(), nullable=False),
         sa.Column("archive", sa.LargeBinary(), nullable=False),
@@ -261,6 +291,27 @@ def upgrade() -> None:
     )
     op.create_index("ix_logins_account_id", "logins", ["account_id"], unique=False)
     op.create_index("ix_logins_expires_at", "logins", ["expires_at"], unique=False)
+    op.create_table(
+        "overrides",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("course_id", sa.String(), nullable=False),
+        sa.Column("account_id", sa.Integer(), nullable=False),
+        sa.Column("assignment_id", sa.String(), nullable=False),
+        sa.Column("item_id", sa.String(), nullable=False),
+        sa.Column("decision", sa.String(length=20), nullable=False),
+        sa.Column("points", sa.String(), nullable=True),
+        sa.Column("out_of", sa.String(), nullable=True),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("author_id", sa.Integer(), nullable=False),
+        sa.Column("decided_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name="fk_overrides_account_id"),
+        sa.ForeignKeyConstraint(["author_id"], ["accounts.id"], name="fk_overrides_author_id"),
+        sa.ForeignKeyConstraint(["course_id"], ["courses.id"], name="fk_overrides_course_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_overrides"),
+    )
+    op.create_index(
+        "ix_overrides_course_id_account_id", "overrides", ["course_id", "account_id"], unique=False
+    )
     op.create_table(
         "publications",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -418,6 +469,51 @@ def upgrade() -> None:
     )
     op.create_index("ix_added_times_sitting_id", "added_times", ["sitting_id"], unique=False)
     op.create_table(
+        "cached_marks",
+        sa.Column("enrolment_id", sa.Integer(), nullable=False),
+        sa.Column("assignment_id", sa.String(), nullable=False),
+        sa.Column("item_id", sa.String(), nullable=False),
+        sa.Column("course_id", sa.String(), nullable=False),
+        sa.Column("points", sa.String(), nullable=True),
+        sa.Column("out_of", sa.String(), nullable=False),
+        sa.Column("standing", sa.String(), nullable=False),
+        sa.Column("is_pending", sa.Boolean(), nullable=False),
+        sa.Column("is_late", sa.Boolean(), nullable=False),
+        sa.Column("is_overridden", sa.Boolean(), nullable=False),
+        sa.Column("sort_key", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["enrolment_id"],
+            ["enrolments.id"],
+            name="fk_cached_marks_enrolment_id",
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("enrolment_id", "assignment_id", "item_id", name="pk_cached_marks"),
+        info={"cache": True},
+    )
+    op.create_index(
+        "ix_cached_marks_column",
+        "cached_marks",
+        ["course_id", "assignment_id", "item_id", "sort_key", "is_pending", "enrolment_id"],
+        unique=False,
+    )
+    op.create_table(
+        "cached_students",
+        sa.Column("enrolment_id", sa.Integer(), nullable=False),
+        sa.Column("course_id", sa.String(), nullable=False),
+        sa.Column("name_key", sa.String(), nullable=False),
+        sa.Column("group_key", sa.String(), nullable=False),
+        sa.Column("search_key", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["enrolment_id"],
+            ["enrolments.id"],
+            name="fk_cached_students_enrolment_id",
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("enrolment_id", name="pk_cached_students"),
+        info={"cache": True},
+    )
+    op.create_index("ix_cached_students_course_id", "cached_students", ["course_id"], unique=False)
+    op.create_table(
         "group_members",
         sa.Column("enrolment_id", sa.Integer(), nullable=False),
         sa.Column("group_name", sa.String(), nullable=False),
@@ -491,6 +587,20 @@ def upgrade() -> None:
     )
     op.create_index(
         "ix_remark_readings_account_id", "remark_readings", ["account_id"], unique=False
+    )
+    op.create_table(
+        "stale_marks",
+        sa.Column("course_id", sa.String(), nullable=False),
+        sa.Column("enrolment_id", sa.Integer(), nullable=False),
+        sa.Column("nonce", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["enrolment_id"],
+            ["enrolments.id"],
+            name="fk_stale_marks_enrolment_id",
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("course_id", "enrolment_id", "nonce", name="pk_stale_marks"),
+        info={"cache": True},
     )
     op.create_table(
         "submissions",

@@ -1,6 +1,6 @@
 """The tables. A row never leaves the transaction that read it: features return frozen values."""
 
-from ardoise.models import insight, lms, logins, marks, regrades, secrets, terms
+from ardoise.models import insight, lms, logins, marks, regrades, secrets, staleness, terms
 from ardoise.models.base import Base
 from ardoise.models.courses import CourseRow, PublicationRow, PublishedItemRow, VersionRow
 from ardoise.models.people import (
@@ -37,5 +37,6 @@ __all__ = [
     "marks",
     "regrades",
     "secrets",
+    "staleness",
     "terms",
 ]

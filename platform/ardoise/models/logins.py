@@ -43,7 +43,8 @@ class TryRow(Base):
 
 class Protocol(StrEnum):
     OIDC = "oidc"
-    CAS = "cas"
+    CAS_2 = "cas2"
+    CAS_3 = "cas3"
 
 
 class ProviderRow(Base):
