@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ardoise.gradebook.marks import Fact, Facts
+from ardoise.gradebook.inputs import Fact, Facts
 from ardoise.models import ResultRow, SubmissionRow, WorkRow
 from ardoise.submissions.results import is_latest_result
 

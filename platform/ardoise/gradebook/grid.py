@@ -1,7 +1,7 @@
-"""The class by its items."""
+"""Every mark of a class, computed afresh: for exports, the API and commands."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from sqlalchemy.orm import Session
 
@@ -9,8 +9,9 @@ from ardoise import access
 from ardoise.access import Seat
 from ardoise.accounts.people import Account, Member, members_of
 from ardoise.catalog.course import Course
-from ardoise.gradebook.facts import facts_of_course
 from ardoise.gradebook.marks import Marks, course_marks
+from ardoise.gradebook.own import own_marks
+from ardoise.gradebook.records import records_of
 from ardoise.site import Site
 
 
@@ -25,41 +26,41 @@ class Row:
 class Grid:
     course: Course
     rows: tuple[Row, ...]
-    """By login. Staff have none."""
+    """By login. Staff and withdrawn students have none."""
 
 
-def staff_grid(site: Site, viewer: Account, course_id: str) -> Grid:
-    """The viewer's students. Raises `Forbidden` for a student. `history` opens a cell."""
+def staff_grid(site: Site, viewer: Account, course_id: str, group: str = "") -> Grid:
+    """The viewer's students, or those of them in a group. Raises `Forbidden` for a student."""
     with site.database.reading() as session:
         seat = access.enter_course(site, session, viewer, course_id)
         access.require_staff(seat.member)
-        return _grid_for(session, seat)
+        students = [each for each in _seen_by(session, seat) if not group or group in each.groups]
+        return _grid(session, seat.course, students)
 
 
 def visible_grid(site: Site, viewer: Account, course_id: str) -> Grid:
     """The same, except that a student gets their own row."""
     with site.database.reading() as session:
-        return _grid_for(session, access.enter_course(site, session, viewer, course_id))
+        seat = access.enter_course(site, session, viewer, course_id)
+        if not seat.member.is_staff:
+            return Grid(seat.course, (Row(seat.member, own_marks(session, seat)),))
+        return _grid(session, seat.course, _seen_by(session, seat))
 
 
 def whole_grid(session: Session, course: Course) -> Grid:
     """Every student and every mark: for commands, which hold the data folder anyway."""
-    facts = facts_of_course(session, course.id)
-    students = [member for member in members_of(session, course.id) if not member.is_staff]
-    rows = (Row(each, course_marks(course, facts.get(each.account.id, {}))) for each in students)
-    return Grid(course, tuple(rows))
+    return _grid(session, course, _students(session, course))
 
 
-def own_marks(session: Session, seat: Seat) -> Marks:
-    account_id = seat.member.account.id
-    facts = facts_of_course(session, seat.course.id, account_id).get(account_id, {})
-    return course_marks(seat.course, facts, partial(access.sees_scores, seat.member))
+def _students(session: Session, course: Course) -> list[Member]:
+    return [member for member in members_of(session, course.id) if not member.is_staff]
 
 
-def _grid_for(session: Session, seat: Seat) -> Grid:
-    if not seat.member.is_staff:
-        return Grid(seat.course, (Row(seat.member, own_marks(session, seat)),))
-    rows = whole_grid(session, seat.course).rows
-    return Grid(
-        seat.course, tuple(row for row in rows if access.sees_work_of(seat.member, row.student))
-    )
+def _seen_by(session: Session, seat: Seat) -> list[Member]:
+    students = _students(session, seat.course)
+    return [each for each in students if access.sees_work_of(seat.member, each)]
+
+
+def _grid(session: Session, course: Course, students: Sequence[Member]) -> Grid:
+    records = records_of(session, course, students).values()
+    return Grid(course, tuple(Row(each.member, course_marks(course, each)) for each in records))

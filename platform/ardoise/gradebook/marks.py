@@ -1,124 +1,216 @@
-"""From facts to marks: pure, exact, and the same for every page and export."""
+"""From a student's record to their marks: pure, exact, and the same for every page and export."""
 
-import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 
+from ardoise.assignments.rules import late_factor
 from ardoise.catalog.course import Course, Item
-from ardoise_graders.items.course import Assignment
+from ardoise.gradebook.figures import AssignmentMark, ItemMark, Marks, Standing, rounded
+from ardoise.gradebook.inputs import WHOLE, Cancellation, Fact, Facts, Override, Record
+from ardoise.models.marks import Decision
+from ardoise_graders.items.course import Assignment, Counts, Mode, Rules
 from ardoise_graders.results import Status
 
+__all__ = [
+    "AssignmentMark",
+    "Fact",
+    "Facts",
+    "ItemMark",
+    "Marks",
+    "Record",
+    "Standing",
+    "assignment_mark",
+    "course_marks",
+    "item_mark",
+    "marking_rules",
+    "rounded",
+]
 
-@dataclass(frozen=True)
-class Fact:
-    """A submission's latest result. It has no status until it is graded."""
-
-    status: Status | None
-    score: float | None
-
-
-Facts = Mapping[tuple[str, str], Sequence[Fact]]
-"""One person's, oldest first, by assignment id and item id."""
-
-
-@dataclass(frozen=True)
-class ItemMark:
-    item: Item
-    sent: int
-    """How many readable answers."""
-    score: Fraction | None
-    """The best. None if nothing is graded, or if it is withheld."""
-    is_pending: bool
-    """An answer awaits its score, so the mark may yet rise."""
-
-    @property
-    def is_solved(self) -> bool:
-        return self.score == 1
-
-    @property
-    def exact(self) -> Fraction | None:
-        return None if self.score is None else self.score * Fraction(self.item.points)
-
-    @property
-    def points(self) -> Decimal | None:
-        return _rounded_sum([self])
-
-
-@dataclass(frozen=True)
-class AssignmentMark:
-    assignment: Assignment
-    items: tuple[ItemMark, ...]
-    is_withheld: bool
-
-    @property
-    def points(self) -> Decimal | None:
-        """None if nothing is graded, or if it is withheld."""
-        return _rounded_sum(self.items)
-
-    @property
-    def out_of(self) -> Decimal:
-        return sum((mark.item.points for mark in self.items), Decimal(0))
-
-
-@dataclass(frozen=True)
-class Marks:
-    assignments: tuple[AssignmentMark, ...]
-
-    @property
-    def total(self) -> Decimal:
-        """Without what is withheld. It is rounded once, so it is no sum of rounded marks."""
-        return _rounded_sum(mark for each in self.assignments for mark in each.items) or Decimal(0)
-
-    @property
-    def out_of(self) -> Decimal:
-        return sum((each.out_of for each in self.assignments if not each.is_withheld), Decimal(0))
-
-    @property
-    def is_pending(self) -> bool:
-        return any(mark.is_pending for each in self.assignments for mark in each.items)
+_PRACTICE = Rules()
+_ON_TIME = Fraction(1)
+_SET_ASIDE = {Decision.EXCUSE: Standing.EXCUSED, Decision.EXEMPT: Standing.EXEMPT}
 
 
 def course_marks(
-    course: Course, facts: Facts, is_shown: Callable[[Assignment], bool] = lambda _: True
+    course: Course, record: Record, is_shown: Callable[[Assignment], bool] = lambda _: True
 ) -> Marks:
-    """One person's marks under the course's rules."""
-    marks = []
-    for assignment in course.outline.assignments:
-        is_withheld = not is_shown(assignment)
-        items = tuple(
-            item_mark(item, facts.get((assignment.id, item.id), ()), is_withheld=is_withheld)
-            for item in course.items_of(assignment)
-        )
-        marks.append(AssignmentMark(assignment, items, is_withheld))
-    return Marks(tuple(marks))
-
-
-def item_mark(item: Item, facts: Sequence[Fact], *, is_withheld: bool = False) -> ItemMark:
-    """The best attempt counts. An unreadable answer and a fault of ours are no zero."""
-    sent = [fact for fact in facts if fact.status is not Status.INVALID]
-    if is_withheld or not sent:
-        return ItemMark(item, len(sent), None, is_pending=False)
-    scores = [fact.score for fact in sent if fact.score is not None]
-    is_pending = sent[-1].status is Status.ERROR or any(
-        fact.status in (None, Status.PENDING) for fact in sent
+    """The total is the sum of points, or their share of the course's scale."""
+    if not isinstance(record, Record):
+        record = Record(None, record)
+    marks = tuple(
+        assignment_mark(course, each, record, is_withheld=not is_shown(each))
+        for each in course.outline.assignments
     )
-    return ItemMark(item, len(sent), _exact(max(scores)) if scores else None, is_pending)
+    shown = [each for each in marks if not each.is_withheld]
+    standing = _overall([each.standing for each in shown if _is_weighed(each)])
+    scale = course.outline.scale
+    if scale is None:
+        earned = sum((each.exact or 0 for each in shown), Fraction(0))
+        return Marks(marks, standing, earned, sum((each.out_of for each in shown), Decimal(0)))
+    weighed = [(Fraction(_weight(each)), each.share or 0) for each in shown if each.out_of]
+    weights = sum(weight for weight, _ in weighed)
+    earned = sum((weight * share for weight, share in weighed), Fraction(0))
+    return Marks(marks, standing, earned / weights * Fraction(scale) if weights else None, scale)
 
 
-def rounded(points: Fraction) -> Decimal:
-    """To the hundredth, half up, and with no trailing zero."""
-    return Decimal(math.floor(points * 100 + Fraction(1, 2))) / 100
+def assignment_mark(
+    course: Course, assignment: Assignment, record: Record, *, is_withheld: bool = False
+) -> AssignmentMark:
+    """What is withheld tells what was sent, and nothing that staff or the key decided."""
+    rules = marking_rules(record, assignment)
+    items = tuple(
+        item_mark(
+            item,
+            record.facts.get((assignment.id, item.id), ()),
+            rules,
+            override=record.overrides.get((assignment.id, item.id)),
+            cancellation=record.cancelled.get((assignment.id, item.id)),
+            is_withheld=is_withheld,
+        )
+        for item in course.items_of(assignment)
+    )
+    mark = _sum_of(assignment, items, is_withheld)
+    override = None if is_withheld else record.overrides.get((assignment.id, WHOLE))
+    return _overridden(mark, override) if override else mark
 
 
-def _rounded_sum(marks: Iterable[ItemMark]) -> Decimal | None:
-    earned = [points for mark in marks if (points := mark.exact) is not None]
-    return rounded(sum(earned, Fraction(0))) if earned else None
+def marking_rules(record: Record, assignment: Assignment) -> Rules:
+    """With the student's own due date, if lateness costs anything."""
+    rules = assignment.rules
+    if not rules.penalty_per_day:
+        return rules
+    if rules.mode is Mode.EXAM or record.member.is_staff:
+        return rules.model_copy(update={"due": None})
+    return record.terms.rules_for(record.member, assignment)
+
+
+def item_mark(
+    item: Item,
+    facts: Sequence[Fact],
+    rules: Rules = _PRACTICE,
+    *,
+    override: Override | None = None,
+    cancellation: Cancellation | None = None,
+    is_withheld: bool = False,
+) -> ItemMark:
+    """An unreadable answer and a fault of ours are no zero."""
+    sent = [fact for fact in facts if fact.status is not Status.INVALID]
+    if is_withheld:
+        return ItemMark(item, len(sent), Standing.PENDING if sent else Standing.NOT_SENT)
+    mark = _earned(item, sent, rules)
+    if cancellation is Cancellation.LEFT_OUT:
+        standing, exact = Standing.CANCELLED, None
+    elif override:
+        standing, exact = _decided(override, item.points)
+    elif cancellation:
+        standing, exact = Standing.MARKED, _fraction(item.points)
+    else:
+        return mark
+    mark = replace(mark, override=override, cancellation=cancellation)
+    return replace(mark, standing=standing, exact=exact, is_pending=False)
+
+
+def _earned(item: Item, sent: Sequence[Fact], rules: Rules) -> ItemMark:
+    graded = [(_exact(fact.score), fact) for fact in sent if fact.score is not None]
+    if not graded:
+        standing = Standing.PENDING if sent else Standing.NOT_SENT
+        return ItemMark(item, len(sent), standing, is_pending=bool(sent))
+    # An answer that we failed to grade is superseded by the next one.
+    is_pending = sent[-1].score is None
+    if rules.counts is Counts.LAST:
+        graded = graded[-1:]
+    else:
+        is_pending = is_pending or any(fact.status in (None, Status.PENDING) for fact in sent)
+    score, counted = max(graded, key=lambda pair: pair[1].score or 0)
+    share, factor = score, _ON_TIME
+    if rules.penalty_per_day and rules.due and counted.received_at > rules.due:
+        kept = [(each * late_factor(rules, fact.received_at), fact) for each, fact in graded]
+        share, counted = max(kept, key=lambda pair: pair[0])
+        factor = late_factor(rules, counted.received_at)
+    exact = share * _fraction(item.points)
+    return ItemMark(item, len(sent), Standing.MARKED, score, exact, is_pending, counted, factor)
+
+
+def _sum_of(
+    assignment: Assignment, items: tuple[ItemMark, ...], is_withheld: bool
+) -> AssignmentMark:
+    earned = [each.exact for each in items if each.exact is not None]
+    exact = sum(earned, Fraction(0)) if earned else None
+    out_of = sum((each.out_of for each in items), Decimal(0))
+    if assignment.points is not None and out_of:
+        if exact is not None:
+            exact *= Fraction(assignment.points) / Fraction(out_of)
+        out_of = assignment.points
+    standing = _overall([each.standing for each in items if each.item.points or each.sent])
+    return AssignmentMark(
+        assignment,
+        items,
+        standing,
+        exact,
+        out_of,
+        is_withheld=is_withheld,
+        is_pending=any(each.is_pending for each in items),
+        is_late=any(each.is_late for each in items),
+        is_overridden=any(each.override for each in items),
+    )
+
+
+def _overridden(mark: AssignmentMark, override: Override) -> AssignmentMark:
+    if override.decision is Decision.SET and mark.standing.is_left_out:
+        return replace(mark, override=override)
+    standing, exact = _decided(override, mark.out_of)
+    out_of = Decimal(0) if standing.is_left_out else mark.out_of
+    is_set = exact is not None
+    return AssignmentMark(
+        mark.assignment,
+        mark.items,
+        standing,
+        exact,
+        out_of,
+        is_overridden=is_set,
+        override=override,
+    )
+
+
+def _decided(override: Override, worth: Decimal) -> tuple[Standing, Fraction | None]:
+    if override.share is None:
+        return _SET_ASIDE[override.decision], None
+    return Standing.MARKED, override.share * Fraction(worth)
+
+
+def _overall(parts: Sequence[Standing]) -> Standing:
+    """A whole is left out only if all of its parts are."""
+    return next((each for each in _PRECEDENCE if each in parts), Standing.NOT_SENT)
+
+
+_PRECEDENCE = (
+    Standing.MARKED,
+    Standing.PENDING,
+    Standing.NOT_SENT,
+    Standing.EXCUSED,
+    Standing.EXEMPT,
+    Standing.CANCELLED,
+)
+
+
+def _is_weighed(mark: AssignmentMark) -> bool:
+    """Whether it has a part in the total, for a student who is excused from nothing."""
+    return mark.assignment.weight != 0 and any(each.item.points for each in mark.items)
+
+
+def _weight(mark: AssignmentMark) -> Decimal:
+    return mark.out_of if mark.assignment.weight is None else mark.assignment.weight
 
 
 @lru_cache(1024)
 def _exact(score: float) -> Fraction:
     # A score of 0.333… stands for a third: three of them make a whole point.
     return Fraction(score).limit_denominator(1_000_000)
+
+
+@lru_cache(256)
+def _fraction(points: Decimal) -> Fraction:
+    return Fraction(points)

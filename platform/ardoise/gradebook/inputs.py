@@ -1,0 +1,81 @@
+"""What a student's marks are made of, besides the course's rules."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from decimal import Decimal
+from enum import StrEnum
+from fractions import Fraction
+
+from ardoise.accounts.people import Member
+from ardoise.models.marks import Decision
+from ardoise.schedule.terms import Terms
+from ardoise_graders.results import Status
+
+Column = tuple[str, str]
+"""An assignment's id and an item's. An empty id stands for all of them."""
+
+WHOLE = ""
+TOTAL: Column = (WHOLE, WHOLE)
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    """A submission and its latest result. It has no status until it is graded."""
+
+    status: Status | None
+    score: float | None
+    submission_id: int = 0
+    received_at: datetime = datetime.min.replace(tzinfo=UTC)
+
+
+Facts = Mapping[Column, Sequence[Fact]]
+"""One person's, in the order of receipt."""
+
+
+class Cancellation(StrEnum):
+    LEFT_OUT = "left_out"
+    FULL_MARKS = "full_marks"
+
+    @classmethod
+    def of(cls, full_marks: bool) -> "Cancellation":
+        return cls.FULL_MARKS if full_marks else cls.LEFT_OUT
+
+
+@dataclass(frozen=True)
+class Override:
+    decision: Decision
+    points: Decimal | None = None
+    out_of: Decimal | None = None
+
+    @property
+    def share(self) -> Fraction | None:
+        if self.points is None or not self.out_of:
+            return None
+        return Fraction(self.points) / Fraction(self.out_of)
+
+
+@dataclass(frozen=True)
+class Record:
+    """It owes nothing to the outline, so it can be marked under rules not yet published."""
+
+    member: Member
+    facts: Facts = field(default_factory=dict)
+    overrides: Mapping[Column, Override] = field(default_factory=dict)
+    """Those in force."""
+    cancelled: Mapping[Column, Cancellation] = field(default_factory=dict)
+    terms: Terms = field(default_factory=Terms)
+
+    def supposing(self, results: Mapping[int, tuple[Status, float | None]]) -> "Record":
+        """As it would be with these statuses and scores, by submission id."""
+
+        def supposed(fact: Fact) -> Fact:
+            status, score = results.get(fact.submission_id, (fact.status, fact.score))
+            return Fact(status, score, fact.submission_id, fact.received_at)
+
+        facts = {column: list(map(supposed, each)) for column, each in self.facts.items()}
+        return replace(self, facts=facts)
+
+    def cancelling(self, assignment_id: str, item_id: str, *, full_marks: bool = False) -> "Record":
+        added = {(assignment_id, item_id): Cancellation.of(full_marks)}
+        return replace(self, cancelled={**self.cancelled, **added})

@@ -1,0 +1,92 @@
+"""Reads students' records, in four queries whatever the size of the class."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from decimal import Decimal
+
+from sqlalchemy import ColumnElement, select
+from sqlalchemy.orm import Session
+
+from ardoise.accounts.people import Member
+from ardoise.catalog.course import Course
+from ardoise.gradebook.cancelling import cancellations
+from ardoise.gradebook.inputs import Column, Fact, Override, Record
+from ardoise.models import ResultRow, SubmissionRow, WorkRow
+from ardoise.models.marks import Decision, OverrideRow
+from ardoise.schedule.stored import load_extensions
+from ardoise.schedule.terms import Terms
+from ardoise.submissions.results import is_latest_result
+
+MAX_LISTED_IDS = 10_000
+"""A statement takes only so many parameters. Beyond this, the whole course is read."""
+
+
+def records_of(
+    session: Session,
+    course: Course,
+    members: Iterable[Member],
+    *,
+    assignment_id: str | None = None,
+    terms: Terms | None = None,
+) -> dict[int, Record]:
+    """By account id. With `assignment_id`, they are good for that assignment's mark alone."""
+    by_id = {member.account.id: member for member in members}
+    facts = _facts(session, _within(WorkRow, course.id, by_id, assignment_id))
+    overrides = _overrides(session, _within(OverrideRow, course.id, by_id, assignment_id))
+    cancelled = cancellations(session, course.id)
+    terms = terms or Terms(load_extensions(session, course.id))
+    return {
+        account_id: Record(member, facts[account_id], overrides[account_id], cancelled, terms)
+        for account_id, member in by_id.items()
+    }
+
+
+def override_of(row: OverrideRow) -> Override:
+    if row.points is None or row.out_of is None:
+        return Override(row.decision)
+    return Override(row.decision, Decimal(row.points), Decimal(row.out_of))
+
+
+def _within(
+    table: type[WorkRow | OverrideRow],
+    course_id: str,
+    account_ids: Collection[int],
+    assignment_id: str | None,
+) -> list[ColumnElement[bool]]:
+    conditions = [table.course_id == course_id]
+    if len(account_ids) <= MAX_LISTED_IDS:
+        conditions.append(table.account_id.in_(list(account_ids)))
+    if assignment_id is not None:
+        conditions.append(table.assignment_id == assignment_id)
+    return conditions
+
+
+def _facts(
+    session: Session, conditions: list[ColumnElement[bool]]
+) -> dict[int, dict[Column, list[Fact]]]:
+    place = (WorkRow.account_id, WorkRow.assignment_id, WorkRow.item_id)
+    fact = (ResultRow.status, ResultRow.score, SubmissionRow.id, SubmissionRow.received_at)
+    query = (
+        select(*place, *fact)
+        .join_from(WorkRow, SubmissionRow)
+        .outerjoin(ResultRow, is_latest_result())
+        .where(*conditions)
+        .order_by(*place, SubmissionRow.received_at, SubmissionRow.id)
+    )
+    facts: dict[int, dict[Column, list[Fact]]] = defaultdict(dict)
+    for account_id, assignment_id, item_id, *fields in session.execute(query):
+        facts[account_id].setdefault((assignment_id, item_id), []).append(Fact(*fields))
+    return facts
+
+
+def _overrides(
+    session: Session, conditions: list[ColumnElement[bool]]
+) -> dict[int, dict[Column, Override]]:
+    overrides: dict[int, dict[Column, Override]] = defaultdict(dict)
+    for row in session.scalars(select(OverrideRow).where(*conditions).order_by(OverrideRow.id)):
+        column = (row.assignment_id, row.item_id)
+        if row.decision is Decision.UNDO:
+            overrides[row.account_id].pop(column, None)
+        else:
+            overrides[row.account_id][column] = override_of(row)
+    return overrides
