@@ -6,9 +6,16 @@ from collections.abc import Callable
 from enum import StrEnum
 from pkgutil import resolve_name
 
+from ardoise.outage.errors import StorageUnavailable
+from ardoise.submissions.grader import Grader
+
 logger = logging.getLogger(__name__)
 
 PAUSE_SECONDS = 5
+GIVE_WAY_SECONDS = 1
+"""How long each step of a regrade waits for live grading. In a rush, it crawls."""
+
+Step = Callable[[object], bool]
 
 
 class Chore(StrEnum):
@@ -23,7 +30,8 @@ class Chore(StrEnum):
 class Chores:
     """One thread for each, which looks for work at start, on a timer, and when woken."""
 
-    def __init__(self) -> None:
+    def __init__(self, grader: Grader) -> None:
+        self._grader = grader
         self._alarms = {chore: threading.Event() for chore in Chore}
         self._threads: list[threading.Thread] = []
         self._closing = False
@@ -48,13 +56,19 @@ class Chores:
         for thread in self._threads:
             thread.join()
 
-    def _repeat(self, chore: Chore, step: Callable[[object], bool], site: object) -> None:
+    def _repeat(self, chore: Chore, step: Step, site: object) -> None:
         alarm = self._alarms[chore]
         while not self._closing:
-            try:
-                if step(site):
-                    continue
-            except Exception:
-                logger.exception("%s failed, and will be tried again", chore.name)
-            if alarm.wait(PAUSE_SECONDS):
+            if not self._step(chore, step, site) and alarm.wait(PAUSE_SECONDS):
                 alarm.clear()
+
+    def _step(self, chore: Chore, step: Step, site: object) -> bool:
+        if chore is Chore.REGRADE:
+            self._grader.wait_until_idle(GIVE_WAY_SECONDS)
+        try:
+            return step(site)
+        except StorageUnavailable as error:
+            logger.error("%s waits for the database: %s", chore.name, error)
+        except Exception:
+            logger.exception("%s failed, and will be tried again", chore.name)
+        return False

@@ -1,9 +1,8 @@
 """One gunicorn worker with threads. What holds a thread or a process starts after its fork."""
 
 import ipaddress
-import logging
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, ExitStack
 from typing import Any
 
@@ -12,6 +11,7 @@ from gunicorn.app.base import BaseApplication  # type: ignore[import-untyped]
 
 from ardoise.app import create_app
 from ardoise.errors import CannotProceed
+from ardoise.logs import start_logging
 from ardoise.site import Site
 
 THREADS = 64
@@ -41,23 +41,37 @@ def run_server(
     listener: socket.socket,
     open_site: Callable[[], AbstractContextManager[Site]],
     announce: Callable[[str], None],
+    *,
+    config: Mapping[str, object] | None = None,
+    works: bool = True,
 ) -> None:
-    """Serves until a signal, then exits. `announce` gets the address, once the server can grade."""
+    """Serves until a signal, then exits. `announce` gets the address, once the server is ready.
+
+    `config` is the application's. Unless it `works`, grading and chores are left to workers.
+    """
     host, port = listener.getsockname()[:2]
     address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
-    _Server(listener.detach(), open_site, lambda: announce(address)).run()
+
+    def load(resources: ExitStack) -> Flask:
+        site = resources.enter_context(open_site())
+        site.sandbox.start()
+        if works:
+            site.start_working()
+        return create_app(site, config)
+
+    start_logging()
+    _Server(listener.detach(), load, lambda: announce(address)).run()
 
 
 class _Server(BaseApplication):  # type: ignore[misc]
     def __init__(
         self,
         descriptor: int,
-        open_site: Callable[[], AbstractContextManager[Site]],
+        load: Callable[[ExitStack], Flask],
         announce: Callable[[], None],
     ) -> None:
         self._descriptor = descriptor
-        self._open_site = open_site
+        self._load = load
         self._announce = announce
         self._resources = ExitStack()
         super().__init__()
@@ -69,6 +83,8 @@ class _Server(BaseApplication):  # type: ignore[misc]
             "worker_class": "gthread",
             "threads": THREADS,
             "loglevel": "warning",
+            # The application alone decides which proxies to believe.
+            "forwarded_allow_ips": "",
             # It would be a file outside the data folder, shared by all of a user's servers.
             "control_socket_disable": True,
             "post_worker_init": self._on_ready,
@@ -78,11 +94,7 @@ class _Server(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, value)
 
     def load(self) -> Flask:
-        site = self._resources.enter_context(self._open_site())
-        site.sandbox.start()
-        site.grader.start_sweeping()
-        site.chores.start(site)
-        return create_app(site)
+        return self._load(self._resources)
 
     def _on_ready(self, worker: Any) -> None:
         if worker.age == 1:

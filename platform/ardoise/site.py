@@ -8,9 +8,10 @@ from pathlib import Path
 from ardoise.catalog.library import Library
 from ardoise.chores import Chores
 from ardoise.clock import Clock, utc_now
-from ardoise.storage.data_folder import DataFolder
 from ardoise.storage.database import Database
+from ardoise.storage.location import Location
 from ardoise.storage.schema import migrate
+from ardoise.storage.secret_key import secret_key
 from ardoise.submissions.grader import Grader
 from ardoise_graders.sandbox.pool import Sandbox
 
@@ -25,17 +26,38 @@ class Site:
     clock: Clock
     secret_key: bytes = field(repr=False)
 
+    def start_working(self) -> None:
+        """Makes this process grade, and do the chores, until the site is closed."""
+        self.chores.start(self)
+        self.grader.start_sweeping()
+        self.grader.start_taking_jobs()
+
 
 @contextmanager
-def open_site(path: Path, sandbox: Sandbox, *, clock: Clock = utc_now) -> Iterator[Site]:
-    """Creates or migrates the data folder. Leaving waits for the grading under way."""
-    folder = DataFolder(path)
-    folder.prepare()
-    with closing(Database(folder.database_file)) as database:
-        migrate(database)
-        library = Library(database)
-        with (
-            closing(Grader(database, library, sandbox, clock)) as grader,
-            closing(Chores()) as chores,
-        ):
-            yield Site(database, library, sandbox, grader, chores, clock, folder.secret_key())
+def open_site(
+    path: Path | None, sandbox: Sandbox, *, url: str | None = None, clock: Clock = utc_now
+) -> Iterator[Site]:
+    """Creates or migrates the data. Leaving waits for the grading under way."""
+    location = Location(path, url)
+    with closing(location.connect()) as database:
+        migrate(database, location.folder)
+        database.mark_in_use()
+        key, library = secret_key(database), Library(database)
+        if url:
+            # Imported late: its packages are optional.
+            from ardoise.sharing import shared_work as background_work
+        else:
+            background_work = _local_work
+        with background_work(database, library, sandbox, clock) as (grader, chores):
+            yield Site(database, library, sandbox, grader, chores, clock, key)
+
+
+@contextmanager
+def _local_work(
+    database: Database, library: Library, sandbox: Sandbox, clock: Clock
+) -> Iterator[tuple[Grader, Chores]]:
+    with (
+        closing(Grader(database, library, sandbox, clock)) as grader,
+        closing(Chores(grader)) as chores,
+    ):
+        yield grader, chores

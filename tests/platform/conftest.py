@@ -1,5 +1,10 @@
-"""A real site, with a small course and class, for the tests of the platform."""
+"""A real site, with a small course and class, for the tests of the platform.
 
+With ARDOISE_TEST_DATABASE=postgresql, `site` and `command` run on a throwaway PostgreSQL.
+"""
+
+import hashlib
+import os
 import shutil
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -19,7 +24,12 @@ from ardoise.catalog.publishing import publish_folder
 from ardoise.cli import main
 from ardoise.models import Role
 from ardoise.site import open_site
+from ardoise.storage.backup.restoring import restore
+from ardoise.storage.backup.saving import back_up
+from ardoise.storage.location import URL_VARIABLE, Location
 from ardoise.submissions.submitting import submit
+
+from .cluster import Cluster, find_programs
 
 COURSE = Path(__file__).parent / "algebra"
 DURING_TERM = datetime(2027, 3, 10, 12, tzinfo=UTC)
@@ -60,6 +70,55 @@ def data(published_data, tmp_path):
     return shutil.copytree(published_data, tmp_path / "data")
 
 
+@pytest.fixture(autouse=True)
+def no_real_database(monkeypatch):
+    monkeypatch.delenv(URL_VARIABLE, raising=False)
+
+
+@pytest.fixture(scope="session")
+def on_postgres():
+    return {"sqlite": False, "postgresql": True}[os.environ.get("ARDOISE_TEST_DATABASE", "sqlite")]
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    if not find_programs():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL is not installed")
+    with Cluster() as cluster:
+        yield cluster
+
+
+@pytest.fixture(scope="session")
+def template_of(cluster, sandbox, tmp_path_factory):
+    """The name of a PostgreSQL database that holds what a data folder does."""
+    names = {}
+
+    def template_of(data):
+        digest = hashlib.sha256((data / "ardoise.sqlite3").read_bytes()).digest()
+        if digest not in names:
+            file, names[digest] = tmp_path_factory.mktemp("moving") / "backup", cluster.create()
+            back_up(Location(data), file)
+            restore(Location(None, url := cluster.url(names[digest])), file)
+            with open_site(None, sandbox, url=url):
+                pass
+        return names[digest]
+
+    return template_of
+
+
+@pytest.fixture
+def location(data, on_postgres, request, monkeypatch):
+    """Where `site` and `command` keep their data: `data` itself, or its copy in PostgreSQL."""
+    if not on_postgres:
+        yield Location(data)
+        return
+    cluster = request.getfixturevalue("cluster")
+    name = cluster.create(request.getfixturevalue("template_of")(data))
+    monkeypatch.setenv(URL_VARIABLE, cluster.url(name))
+    yield Location(data, cluster.url(name))
+    cluster.drop(name)
+
+
 @pytest.fixture
 def course_folder(tmp_path):
     """A copy of `algebra`, to edit and publish again."""
@@ -78,8 +137,10 @@ def edit(course_folder):
 
 
 @pytest.fixture
-def site(data, sandbox, clock):
-    with open_site(data, sandbox, clock=clock) as site:
+def site(location, sandbox, clock):
+    """It grades what is sent to it, but neither sweeps nor does chores by itself."""
+    with open_site(location.path, sandbox, url=location.url, clock=clock) as site:
+        site.grader.start_taking_jobs()
         yield site
 
 
@@ -127,8 +188,8 @@ def api(app, site, people):
 
 
 @pytest.fixture
-def command(data, clock, monkeypatch):
+def command(location, clock, monkeypatch):
     """Runs `ardoise` on the data folder. An exception that escapes it fails the test."""
     monkeypatch.setattr("ardoise.cli.storing.open_site", partial(open_site, clock=clock))
-    runner = CliRunner(env={"ARDOISE_DATA": str(data)}, catch_exceptions=False)
+    runner = CliRunner(env={"ARDOISE_DATA": str(location.path)}, catch_exceptions=False)
     return lambda *arguments, **options: runner.invoke(main, list(map(str, arguments)), **options)

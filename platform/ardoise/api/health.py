@@ -4,11 +4,10 @@ import logging
 
 from flask import Blueprint
 from flask.typing import ResponseReturnValue
-from sqlalchemy import select
-from sqlalchemy.exc import SQLAlchemyError
 
 from ardoise.current import current_site
-from ardoise.models import CourseRow
+from ardoise.outage.errors import StorageUnavailable
+from ardoise.storage.health import check_storage
 from ardoise_graders.sandbox.errors import SandboxUnavailable
 
 logger = logging.getLogger(__name__)
@@ -19,10 +18,17 @@ blueprint = Blueprint("health", __name__)
 def healthz() -> ResponseReturnValue:
     site = current_site()
     try:
-        with site.database.reading() as session:
-            session.scalar(select(CourseRow.id).limit(1))
+        check_storage(site.database)
         site.sandbox.start()
-    except (SQLAlchemyError, SandboxUnavailable) as error:
-        logger.error("Unable to grade: %s", error)
-        return {"status": "unavailable"}, 503
+        if not site.grader.has_a_worker():
+            return _unavailable("workers", "no worker is running")
+    except StorageUnavailable as error:
+        return _unavailable("database", error)
+    except SandboxUnavailable as error:
+        return _unavailable("sandbox", error)
     return {"status": "ok"}
+
+
+def _unavailable(cause: str, detail: object) -> ResponseReturnValue:
+    logger.error("Unable to grade: %s", detail)
+    return {"status": "unavailable", "cause": cause}, 503

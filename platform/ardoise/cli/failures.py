@@ -3,6 +3,7 @@
 from sqlalchemy.exc import DBAPIError
 
 from ardoise.errors import CannotProceed
+from ardoise.outage.errors import StorageUnavailable
 from ardoise_graders.problems import BrokenFiles
 from ardoise_graders.sandbox.errors import SandboxUnavailable
 
@@ -15,8 +16,14 @@ def describe(error: Exception) -> str:
             return f"These files need fixing.\n{error}"
         case SandboxUnavailable():
             return f"The sandbox cannot run here. {error}"
+        case StorageUnavailable():
+            return (
+                f"The database cannot be used: {error}. "
+                "Check the data folder and its disk, or ARDOISE_DATABASE_URL if it is set."
+            )
         case DBAPIError():
-            return f"The database cannot be used: {error.orig}. Check the data folder and its disk."
+            # The lines that follow may quote a row.
+            return f"The database refused: {str(error.orig).splitlines()[0]}."
         case OSError() if error.strerror:
             return f"{error.filename}: {error.strerror}." if error.filename else error.strerror
     return (

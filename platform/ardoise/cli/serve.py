@@ -3,9 +3,11 @@ from pathlib import Path
 
 import click
 
-from ardoise.cli.storing import data_option, site_in
+from ardoise.cli.proxy_options import Networks, public_url_option, trusted_proxies_option
+from ardoise.cli.storing import data_option, require_postgres, site_in
 from ardoise.cli.terminal import unconfined_option
 from ardoise.errors import CannotProceed
+from ardoise.public_url import PublicUrl
 from ardoise.server import is_loopback, listen, run_server
 from ardoise.site import Site
 from ardoise_graders.sandbox.errors import SandboxUnavailable
@@ -23,17 +25,35 @@ port_option = click.option(
 @click.command()
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @port_option
+@public_url_option
+@trusted_proxies_option
+@click.option(
+    "--no-grading",
+    is_flag=True,
+    help="Leave grading and other background work to `ardoise worker`. Needs PostgreSQL.",
+)
 @unconfined_option
 @data_option
-def serve(host: str, port: int, unconfined: bool, data: Path) -> None:
+def serve(
+    host: str,
+    port: int,
+    public_url: PublicUrl | None,
+    trusted_proxies: Networks,
+    no_grading: bool,
+    unconfined: bool,
+    data: Path | None,
+) -> None:
     """Run the server."""
+    if no_grading:
+        require_postgres(data, "--no-grading")
     if unconfined and not is_loopback(host):
         raise CannotProceed("--unconfined serves this machine only. Leave out --host.")
     open_site = partial(site_in, data, confined=not unconfined)
     # Tried before the fork, where a failure can still be a plain message.
     with open_site() as site:
         prove_sandbox(site)
-    run_server(listen(host, port), open_site, _announce)
+    config = {"PUBLIC_URL": public_url, "TRUSTED_PROXIES": trusted_proxies}
+    run_server(listen(host, port), open_site, _announce, config=config, works=not no_grading)
 
 
 def prove_sandbox(site: Site) -> None:
@@ -41,7 +61,7 @@ def prove_sandbox(site: Site) -> None:
         site.sandbox.start()
     except SandboxUnavailable as error:
         advice = " To try your own exercises here, add --unconfined." * site.sandbox.confined
-        raise CannotProceed(f"Not serving: the sandbox cannot run. {error}{advice}") from error
+        raise CannotProceed(f"Not starting: the sandbox cannot run. {error}{advice}") from error
 
 
 def _announce(address: str) -> None:

@@ -9,6 +9,8 @@ import click
 
 from ardoise.errors import CannotProceed
 from ardoise.site import Site, open_site
+from ardoise.storage.data_folder import DataFolder
+from ardoise.storage.location import URL_VARIABLE, Location
 from ardoise_graders.sandbox.pool import Sandbox
 
 data_option = click.option(
@@ -16,20 +18,31 @@ data_option = click.option(
     type=click.Path(file_okay=False, path_type=Path),
     envvar="ARDOISE_DATA",
     show_envvar=True,
-    required=True,
     metavar="DIR",
-    help="The data folder. It is created if need be.",
+    help=f"The data folder. It is created if need be. Optional when {URL_VARIABLE} is set.",
 )
 
 
-@contextmanager
-def site_in(data: Path, *, confined: bool = True) -> Iterator[Site]:
-    """The sandbox starts only if something uses it."""
-    if os.environ.get("ARDOISE_DATABASE_URL"):
+def location_of(data: Path | None) -> Location:
+    """The demo's folder always stands alone, so that its accounts never enter a real database."""
+    if data and DataFolder(data).is_a_demo:
+        return Location(data)
+    return Location(data, os.environ.get(URL_VARIABLE) or None)
+
+
+def require_postgres(data: Path | None, what: str) -> None:
+    if not location_of(data).url:
         raise CannotProceed(
-            "ARDOISE_DATABASE_URL is set, but this release stores only in SQLite. Unset it."
+            f"{what} needs PostgreSQL: set {URL_VARIABLE}. "
+            "With SQLite, `ardoise serve` does all the grading itself."
         )
-    with Sandbox(confined=confined) as sandbox, open_site(data, sandbox) as site:
+
+
+@contextmanager
+def site_in(data: Path | None, *, confined: bool = True) -> Iterator[Site]:
+    """The sandbox starts only if something uses it."""
+    url = location_of(data).url
+    with Sandbox(confined=confined) as sandbox, open_site(data, sandbox, url=url) as site:
         yield site
 
 

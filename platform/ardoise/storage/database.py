@@ -1,63 +1,96 @@
-"""Transactions. All that is particular to SQLite is here."""
+"""Transactions, with the same promises on SQLite and on PostgreSQL."""
 
-import sqlite3
 import threading
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import AbstractContextManager, contextmanager
 
-from sqlalchemy import URL, Connection, create_engine, event
+from sqlalchemy import Engine
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
+from ardoise.outage.errors import StorageUnavailable
+
 BUSY_SECONDS = 30
+"""How long a transaction waits for another before it gives up."""
 
 
-class Database:
-    """Thread-safe. No transaction may stay open while code is graded or a course compiles."""
+class Database(ABC):
+    """Thread-safe. No transaction may stay open while code is graded or a course compiles.
 
-    def __init__(self, file: Path) -> None:
-        self.engine = create_engine(
-            URL.create("sqlite", database=str(file)),
-            connect_args={"timeout": BUSY_SECONDS},
-            pool_size=8,
-            max_overflow=-1,
-            # Errors end up in logs, and parameters hold answers and hashes.
-            hide_parameters=True,
-        )
-        event.listen(self.engine, "connect", _configure)
-        event.listen(self.engine, "begin", _begin)
-        self._writer = self.engine.execution_options(writes=True)
+    Each kind of transaction raises `StorageUnavailable` if the database is lost, busy or full.
+    """
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+        self.has_refused_a_write = False
+        """Since the last `health.check_storage` that passed. A full disk still reads well."""
         # Threads that queue here go twice as fast as threads that poll SQLite's busy handler.
         self._write_lock = threading.Lock()
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
         """One consistent view, which waits for no writer."""
-        with Session(self.engine) as session:
+        with self._naming_outages(), self._reading() as session:
             yield session
 
     @contextmanager
     def writing(self, *, account_id: int | None = None) -> Iterator[Session]:
-        """The only writer. On leaving, all of it is on disk; after an exception, none."""
-        with (
-            self._write_lock,
-            Session(self._writer, expire_on_commit=False) as session,
-            session.begin(),
-        ):
+        """The only writer. On leaving, all of it is on disk; after an exception, none.
+
+        With `account_id`, it promises to write only that person's rows, and may then run beside
+        the writers that make that promise for other people.
+        """
+        try:
+            with self._naming_outages(), self._writing(account_id) as session:
+                yield session
+        except StorageUnavailable:
+            self.has_refused_a_write = True
+            raise
+
+    @contextmanager
+    def altering(self) -> Iterator[Session]:
+        """As `writing`, for making, changing and dropping tables."""
+        with self._naming_outages(), self._altering() as session:
             yield session
+
+    @abstractmethod
+    def mark_in_use(self) -> None:
+        """Until `close`, or until this process dies."""
+
+    @abstractmethod
+    def shut_others_out(self, session: Session) -> bool:
+        """For the rest of this `altering`. False if another process has marked it in use."""
+
+    @abstractmethod
+    def resume_numbering(self, session: Session) -> None:
+        """After rows were inserted with their ids, makes new ids follow them."""
+
+    @abstractmethod
+    def scrub(self) -> None:
+        """Clears deleted rows out of the database's files, as far as it can."""
 
     def close(self) -> None:
         self.engine.dispose()
 
+    @abstractmethod
+    def _reading(self) -> AbstractContextManager[Session]: ...
 
-def _configure(connection: sqlite3.Connection, _record: object) -> None:
-    # The driver would begin transactions late, and never for a change of schema.
-    connection.isolation_level = None
-    for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
-        connection.execute(f"PRAGMA {pragma}")
+    @abstractmethod
+    def _writing(self, account_id: int | None) -> AbstractContextManager[Session]: ...
 
+    @abstractmethod
+    def _altering(self) -> AbstractContextManager[Session]: ...
 
-def _begin(connection: Connection) -> None:
-    # A reader that turns writer fails at once if a command wrote meanwhile; IMMEDIATE waits.
-    writes = connection.get_execution_options().get("writes")
-    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+    @abstractmethod
+    def _is_outage(self, error: DBAPIError) -> bool:
+        """As opposed to a fault in our own SQL."""
+
+    @contextmanager
+    def _naming_outages(self) -> Iterator[None]:
+        try:
+            yield
+        except DBAPIError as error:
+            if not self._is_outage(error):
+                raise
+            raise StorageUnavailable(str(error.orig).partition("\n")[0]) from error

@@ -1,15 +1,19 @@
-"""Grades stored submissions on background threads, each exactly once."""
+"""Grades stored submissions on background threads, each exactly once.
+
+On PostgreSQL, `sharing.SharedGrader` lets any process do it.
+"""
 
 import logging
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 
-from sqlalchemy import event
+from sqlalchemy import event, exists, select
 from sqlalchemy.orm import Session
 
 from ardoise.catalog.library import Library
 from ardoise.clock import Clock
 from ardoise.models import ResultRow, SubmissionRow
+from ardoise.outage.errors import StorageUnavailable
 from ardoise.storage.database import Database
 from ardoise.submissions import attempts
 from ardoise.submissions.answers import unpack
@@ -37,6 +41,7 @@ class Grader:
         self._threads = ThreadPoolExecutor(THREADS, thread_name_prefix="grader")
         self._under_way: dict[int, Future[None]] = {}
         self._lock = threading.Lock()
+        self._idle = threading.Condition(self._lock)
         self._closing = threading.Event()
         self._sweeper = threading.Thread(target=self._sweep_on_a_timer, name="sweeper", daemon=True)
 
@@ -48,8 +53,12 @@ class Grader:
         """Returns once the submission has a result, or when the time is up."""
         wait([self.enqueue(submission_id)], seconds)
 
+    def wait_until_idle(self, seconds: float) -> None:
+        with self._idle:
+            self._idle.wait_for(lambda: not self._under_way, seconds)
+
     def enqueue(self, submission_id: int) -> Future[None]:
-        """Harmless for a submission that is graded, or being graded."""
+        """Grades it in this process. Harmless if it is graded, or being graded."""
         with self._lock:
             if submission_id not in self._under_way:
                 self._under_way[submission_id] = self._threads.submit(self._run, submission_id)
@@ -64,6 +73,13 @@ class Grader:
     def start_sweeping(self) -> None:
         self._sweeper.start()
 
+    def start_taking_jobs(self) -> None:
+        """On one machine, each process grades what it stores, from the start."""
+
+    def has_a_worker(self) -> bool:
+        """Whether some process would grade what this one stores."""
+        return True
+
     def close(self) -> None:
         """Finishes what has started. The rest is stored, and waits for the next sweep."""
         self._closing.set()
@@ -77,6 +93,8 @@ class Grader:
         while is_first or not self._closing.wait(SWEEP_SECONDS):
             try:
                 self.sweep(skip_delays=is_first)
+            except StorageUnavailable as error:
+                logger.error("The sweep waits for the database: %s", error)
             except Exception:
                 logger.exception("The sweep failed")
             is_first = False
@@ -84,17 +102,20 @@ class Grader:
     def _run(self, submission_id: int) -> None:
         try:
             self._grade(submission_id)
+        except StorageUnavailable as error:
+            logger.error("Submission %d is left for the next sweep: %s", submission_id, error)
         except Exception:
             logger.exception("Submission %d is left for the next sweep", submission_id)
         finally:
             with self._lock:
                 del self._under_way[submission_id]
+                self._idle.notify_all()
 
     def _grade(self, submission_id: int) -> None:
         with self._database.reading() as session:
-            submission = session.get_one(SubmissionRow, submission_id)
+            submission = session.get(SubmissionRow, submission_id)
             latest = latest_result(session, submission_id)
-        if awaits_grading(latest):
+        if submission and awaits_grading(latest):
             variant = self._library.version(submission.version_id).variants[
                 submission.variant_index
             ]
@@ -111,8 +132,8 @@ class Grader:
             graded_at=self._clock(),
             content=pack_result(result),
         )
-        with self._database.writing() as session:
-            if session.get(ResultRow, (row.submission_id, row.number)):
+        with self._database.writing(account_id=submission.account_id) as session:
+            if not _still_lacks(session, submission, row.number):
                 return
             if result.status in (Status.INVALID, Status.ERROR):
                 attempts.give_back(session, submission)
@@ -120,3 +141,13 @@ class Grader:
                 # The attempt that the fault gave back has been spent since: the fault stands.
                 row.status, row.score, row.content = fault.status, fault.score, fault.content
             session.add(row)
+
+
+def _still_lacks(session: Session, submission: SubmissionRow, number: int) -> bool:
+    """Meanwhile, another process may have graded it, or erased its author."""
+    has_result = exists().where(
+        ResultRow.submission_id == SubmissionRow.id, ResultRow.number == number
+    )
+    # SQLite gives an erased row's id to the next one.
+    same = select(SubmissionRow.id).filter_by(id=submission.id, account_id=submission.account_id)
+    return session.scalar(same.where(~has_result)) is not None

@@ -1,0 +1,1 @@
+"""Work shared between processes, through Procrastinate. Only PostgreSQL needs this package."""

@@ -1,0 +1,144 @@
+"""All that is particular to SQLite."""
+
+import fcntl
+import os
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, create_engine, event, text
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.orm import Session
+
+from ardoise.errors import CannotProceed
+from ardoise.outage.errors import StorageUnavailable
+from ardoise.storage.database import BUSY_SECONDS, Database
+
+_OUTAGES = frozenset(
+    {
+        sqlite3.SQLITE_BUSY,
+        sqlite3.SQLITE_CANTOPEN,
+        sqlite3.SQLITE_CORRUPT,
+        sqlite3.SQLITE_FULL,
+        sqlite3.SQLITE_IOERR,
+        sqlite3.SQLITE_NOTADB,
+        sqlite3.SQLITE_READONLY,
+    }
+)
+
+
+class SqliteDatabase(Database):
+    def __init__(self, file: Path) -> None:
+        super().__init__(
+            create_engine(
+                URL.create("sqlite", database=str(file)),
+                connect_args={"timeout": BUSY_SECONDS},
+                pool_size=8,
+                max_overflow=-1,
+                # Errors end up in logs, and parameters hold answers and hashes.
+                hide_parameters=True,
+            )
+        )
+        event.listen(self.engine, "connect", _configure)
+        event.listen(self.engine, "begin", _begin)
+        self._writer = self.engine.execution_options(writes=True)
+        # Locked in place of the file: closing that would drop SQLite's own locks on it.
+        self._folder = os.open(file.parent, os.O_RDONLY)
+
+    def mark_in_use(self) -> None:
+        fcntl.flock(self._folder, fcntl.LOCK_SH)
+
+    def shut_others_out(self, session: Session) -> bool:
+        try:
+            fcntl.flock(self._folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return False
+        return True
+
+    def resume_numbering(self, session: Session) -> None:
+        """SQLite numbers from the highest id by itself."""
+
+    def scrub(self) -> None:
+        # Rebuilding the file drops its free pages, and the log holds older pages still.
+        with self._write_lock, closing(self.engine.raw_connection()) as connection:
+            cursor = connection.cursor()
+            try:
+                cursor.execute("VACUUM")
+                cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            except sqlite3.OperationalError as error:
+                raise StorageUnavailable(str(error)) from error
+            if any(is_blocked for is_blocked, *_ in cursor.fetchall()):
+                raise StorageUnavailable("another process is still reading the deleted rows")
+
+    def close(self) -> None:
+        super().close()
+        os.close(self._folder)
+
+    def _reading(self) -> Session:
+        return Session(self.engine)
+
+    @contextmanager
+    def _writing(self, account_id: int | None) -> Iterator[Session]:
+        with (
+            self._write_lock,
+            Session(self._writer, expire_on_commit=False) as session,
+            session.begin(),
+        ):
+            yield session
+
+    @contextmanager
+    def _altering(self) -> Iterator[Session]:
+        # SQLite alters a table by replacing it, which foreign keys would refuse or cascade.
+        with self._write_lock, self._writer.connect() as connection:
+            connection.connection.cursor().execute("PRAGMA foreign_keys = OFF")
+            connection.detach()
+            try:
+                with Session(connection) as session, session.begin():
+                    yield session
+                    _check_foreign_keys(session)
+            finally:
+                fcntl.flock(self._folder, fcntl.LOCK_UN)
+
+    def _is_outage(self, error: DBAPIError) -> bool:
+        return _primary_code(error.orig) in _OUTAGES
+
+
+def _primary_code(error: BaseException | None) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+def _configure(connection: sqlite3.Connection, _record: object) -> None:
+    # The driver would begin transactions late, and never for a change of schema.
+    connection.isolation_level = None
+    _use_write_ahead_log(connection)
+    connection.execute("PRAGMA synchronous = FULL")
+    connection.execute("PRAGMA foreign_keys = ON")
+
+
+def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
+    # Of two processes that switch a new file together, one fails without waiting.
+    deadline = time.monotonic() + BUSY_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if _primary_code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
+
+
+def _begin(connection: Connection) -> None:
+    # A reader that turns writer fails at once if a command wrote meanwhile; IMMEDIATE waits.
+    writes = connection.get_execution_options().get("writes")
+    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+
+
+def _check_foreign_keys(session: Session) -> None:
+    if broken := session.execute(text("PRAGMA foreign_key_check")).first():
+        raise CannotProceed(
+            f"A row of {broken.table} would point to a missing row of {broken.parent}. "
+            "Nothing was changed."
+        )
