@@ -51,7 +51,7 @@ def account_for_identity(session: Session, identity: Identity, *, may_create: bo
     """The account joined before, else the one that has `identity.login`, else a new one."""
     if joined := _joined_account(session, identity):
         return joined
-    login = normal_login(identity.login or "")
+    login = _exact_login(identity.login or "")
     row = find_account(session, login)
     if row is None and not may_create:
         raise IdentityRefused(Obstacle.UNKNOWN)
@@ -81,6 +81,11 @@ def _joined_account(session: Session, identity: Identity) -> Account | None:
     query = select(AccountRow).join(IdentityRow).filter_by(issuer=identity.issuer, subject=subject)
     row = session.scalar(query)
     return Account.of(row) if row else None
+
+
+def _exact_login(claimed: str) -> str:
+    # Cleaning is for what people type. Here it would let a look-alike join someone's account.
+    return normal_login(claimed) if normal_text(claimed) == claimed.strip() else ""
 
 
 def _new_account(session: Session, login: str, name: str) -> AccountRow:

@@ -1,6 +1,9 @@
-"""Logging in with a password."""
+"""Passwords, and their hashes."""
 
+import os
 import unicodedata
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
@@ -15,6 +18,7 @@ from ardoise_graders.messages import storable
 
 MIN_PASSWORD_LENGTH = 8
 MAX_PASSWORD_LENGTH = 1000
+HASHES_AT_ONCE = 2
 
 # OWASP's 19 MiB profile. At the library's 64 MiB, a room logging in at once takes gigabytes.
 _HASHER = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
@@ -30,18 +34,23 @@ class BadPassword(ValueError):
 
 
 def authenticate(site: Site, login: str, password: str) -> Account | None:
-    """The account, if this is its password."""
+    """The account, if this is its password. Pages go through `password_login`, which throttles."""
     with site.database.reading() as session:
         row = find_account(session, login)
-    if row is None or row.password_hash is None:
+    is_right = is_password(row.password_hash if row else None, password)
+    return Account.of(row) if row and is_right else None
+
+
+def is_password(password_hash: str | None, password: str) -> bool:
+    if password_hash is None:
         # As slow as a wrong password, so that the delay does not tell who has an account.
-        _HASHER.hash(_normal(password))
-        return None
+        _hashers(os.getpid()).submit(_HASHER.hash, _normal(password)).result()
+        return False
     try:
-        _HASHER.verify(row.password_hash, _normal(password))
+        check = _hashers(os.getpid()).submit(_HASHER.verify, password_hash, _normal(password))
+        return check.result()
     except VerificationError:
-        return None
-    return Account.of(row)
+        return False
 
 
 def set_password(site: Site, account: Account, password: str) -> None:
@@ -55,7 +64,7 @@ def hash_password(password: str) -> str:
     """Slow on purpose: call it outside any transaction."""
     if not MIN_PASSWORD_LENGTH <= len(password) <= MAX_PASSWORD_LENGTH:
         raise BadPassword
-    return _HASHER.hash(_normal(password))
+    return _hashers(os.getpid()).submit(_HASHER.hash, _normal(password)).result()
 
 
 def store_password(session: Session, account_id: int, password_hash: str) -> None:
@@ -63,6 +72,15 @@ def store_password(session: Session, account_id: int, password_hash: str) -> Non
     session.get_one(AccountRow, account_id).password_hash = password_hash
     end_logins(session, account_id)
     session.execute(delete(ActivationCodeRow).filter_by(account_id=account_id))
+
+
+@cache
+def _hashers(_process_id: int) -> ThreadPoolExecutor:
+    """A semaphore would not do: malloc keeps a hash's memory for each thread that ever ran one.
+
+    Each process has its own, as threads do not survive a fork.
+    """
+    return ThreadPoolExecutor(HASHES_AT_ONCE, thread_name_prefix="hasher")
 
 
 def _normal(password: str) -> str:

@@ -3,14 +3,24 @@
 import hashlib
 import secrets
 from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
 
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account
+from ardoise.errors import NotFound
 from ardoise.models import AccountRow, TokenRow
+from ardoise.models.base import LARGEST_ID
 from ardoise.site import Site
 from ardoise_graders.messages import storable
+
+
+@dataclass(frozen=True)
+class Token:
+    id: int
+    created_at: datetime
 
 
 def digest(secret: str) -> str:
@@ -33,6 +43,19 @@ def account_for_token(site: Site, token: str) -> Account | None:
     with site.database.reading() as session:
         row = session.scalar(select(AccountRow).join(TokenRow).filter_by(digest=digest(token)))
     return Account.of(row) if row else None
+
+
+def tokens_of(session: Session, account_id: int) -> list[Token]:
+    rows = session.scalars(select(TokenRow).filter_by(account_id=account_id).order_by(TokenRow.id))
+    return [Token(row.id, row.created_at) for row in rows]
+
+
+def revoke_token(site: Site, account: Account, token_id: int) -> None:
+    with site.database.writing() as session:
+        row = session.get(TokenRow, token_id) if token_id <= LARGEST_ID else None
+        if row is None or row.account_id != account.id:
+            raise NotFound
+        session.delete(row)
 
 
 def end_tokens(session: Session, account_id: int) -> None:

@@ -1,46 +1,73 @@
-"""Logging in and out, and choosing a first password."""
+"""Logging in and out, choosing a password, and one's own account."""
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from datetime import timedelta
+
+from flask import Blueprint, abort, flash, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 from pydantic import TypeAdapter, ValidationError
+from werkzeug import Response
 
-from ardoise.accounts import activation
-from ardoise.accounts.passwords import (
-    MAX_PASSWORD_LENGTH,
-    MIN_PASSWORD_LENGTH,
-    BadPassword,
-    authenticate,
-)
+from ardoise.accounts import activation, password_login
+from ardoise.accounts.logins import open_login
+from ardoise.accounts.overview import log_out_everywhere, overview_of
+from ardoise.accounts.password_switch import takes_passwords
+from ardoise.accounts.passwords import MAX_PASSWORD_LENGTH, MIN_PASSWORD_LENGTH, BadPassword
+from ardoise.accounts.throttle import Throttled
+from ardoise.accounts.tokens import revoke_token
+from ardoise.clock import utc_now
 from ardoise.current import current_site
 from ardoise.web.addresses import next_address
+from ardoise.web.cookies import set_cookie
 from ardoise.web.language import _
-from ardoise.web.login import end_session, start_session, viewer
+from ardoise.web.login import LOGGED_OUT, end_session, login_page, replace_login, viewer
+from ardoise.web.pacing import wait_text
+
+BROWSER_COOKIE = "browser"
 
 blueprint = Blueprint("accounts", __name__)
 
 
 @blueprint.route("/login", methods=["GET", "POST"])
 def log_in() -> ResponseReturnValue:
-    page = {"next": next_address(), "carried": request.form.get("carried")}
     if request.method != "POST":
-        return render_template("accounts/log_in.html", **page)
-    account = authenticate(current_site(), request.form["login"], request.form["password"])
-    if account is None:
-        return render_template("accounts/log_in.html", **page, has_failed=True), 400
-    start_session(account)
-    if carried := page["carried"]:
-        return render_template("accounts/resume.html", fields=_fields(carried), next=page["next"])
-    return redirect(next_address(), 303)
+        return login_page(next_address())
+    form, carried = request.form, _carried_fields()
+    browser = password_login.Browser(
+        request.remote_addr or "", request.cookies.get(BROWSER_COOKIE, "")
+    )
+    try:
+        login = password_login.log_in(
+            current_site(), form["login"], form["password"], browser, utc_now()
+        )
+    except Throttled as throttled:
+        page = login_page(next_address(), carried=carried, error=wait_text(throttled))
+        return page, 429, {"Retry-After": str(throttled.wait_seconds)}
+    if login is None:
+        error = _(
+            "Wrong login or password. If you have forgotten your password, "
+            "ask your teacher for a new code."
+        )
+        return login_page(next_address(), carried=carried, error=error), 400
+    replace_login(login)
+    if not carried:
+        return _marking_browser(redirect(next_address(), 303))
+    page = render_template("accounts/resume.html", fields=carried, next=next_address())
+    return _marking_browser(Response(page, mimetype="text/html"))
 
 
 @blueprint.post("/logout")
 def log_out() -> ResponseReturnValue:
+    if "everywhere" in request.form:
+        log_out_everywhere(current_site(), viewer())
     end_session()
+    session[LOGGED_OUT] = True
     return redirect(url_for(".log_in"), 303)
 
 
 @blueprint.route("/activate", methods=["GET", "POST"])
 def activate() -> ResponseReturnValue:
+    if not takes_passwords(current_site()):
+        return redirect(url_for(".log_in"), 303)
     if request.method != "POST":
         return _activation_form()
     code, password = request.form["code"], request.form["password"]
@@ -49,13 +76,12 @@ def activate() -> ResponseReturnValue:
     try:
         account = activation.activate(current_site(), code, password)
     except BadPassword:
-        limits = {"min": MIN_PASSWORD_LENGTH, "max": MAX_PASSWORD_LENGTH}
-        return _activation_form(_("A password takes %(min)s to %(max)s characters.") % limits), 400
+        return _activation_form(_length_rule()), 400
     if account is None:
         error = _("This code is unknown, already used or expired. Your teacher can issue another.")
         return _activation_form(error), 400
-    start_session(account)
-    return redirect(url_for(".welcome"), 303)
+    replace_login(open_login(current_site(), account, utc_now()))
+    return _marking_browser(redirect(url_for(".welcome"), 303))
 
 
 @blueprint.get("/welcome")
@@ -63,12 +89,58 @@ def welcome() -> str:
     return render_template("accounts/welcome.html", account=viewer())
 
 
+@blueprint.get("/account")
+def account_page(error: str | None = None) -> str:
+    own = overview_of(current_site(), viewer())
+    return render_template(
+        "accounts/account.html", own=own, error=error, min_length=MIN_PASSWORD_LENGTH
+    )
+
+
+@blueprint.post("/account")
+def change_password() -> ResponseReturnValue:
+    account, form = viewer(), request.form
+    if form["password"] != form["again"]:
+        return account_page(_("The two passwords differ. Type them again.")), 400
+    try:
+        was_right = password_login.change_password(
+            current_site(), account, form["current"], form["password"]
+        )
+    except BadPassword:
+        return account_page(_length_rule()), 400
+    except Throttled as throttled:
+        return account_page(wait_text(throttled)), 429
+    if not was_right:
+        return account_page(_("That is not your current password.")), 400
+    replace_login(open_login(current_site(), account, utc_now()))
+    flash(_("Your password is changed, and your other browsers are logged out."), "account")
+    return _marking_browser(redirect(url_for(".account_page"), 303))
+
+
+@blueprint.post("/account/tokens/<int:token_id>/revoke")
+def revoke(token_id: int) -> ResponseReturnValue:
+    revoke_token(current_site(), viewer(), token_id)
+    flash(_("The token is revoked."), "account")
+    return redirect(url_for(".account_page"), 303)
+
+
+def _marking_browser(response: Response) -> Response:
+    mark = password_login.browser_mark(current_site(), viewer())
+    set_cookie(response, BROWSER_COOKIE, mark, timedelta(days=365))
+    return response
+
+
+def _length_rule() -> str:
+    limits = {"min": MIN_PASSWORD_LENGTH, "max": MAX_PASSWORD_LENGTH}
+    return _("A password takes %(min)s to %(max)s characters.") % limits
+
+
 def _activation_form(error: str | None = None) -> str:
     return render_template("accounts/activate.html", error=error, min_length=MIN_PASSWORD_LENGTH)
 
 
-def _fields(carried: str) -> list[tuple[str, str]]:
+def _carried_fields() -> list[tuple[str, str]]:
     try:
-        return TypeAdapter(list[tuple[str, str]]).validate_json(carried)
+        return TypeAdapter(list[tuple[str, str]]).validate_json(request.form.get("carried", "[]"))
     except ValidationError:
         abort(400)

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import asdict, dataclass
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from flask import request, url_for
 
@@ -10,8 +10,10 @@ from ardoise.catalog.course import Place
 
 ITEM_ROUTE = "/courses/<course_id>/assignments/<assignment_id>/items/<item_id>"
 
+MAX_NEXT_LENGTH = 1000
+
 # Browsers read `//host` and `/\host` as another site, and skip tabs and line breaks.
-_LOCAL = re.compile(r"/(?![/\\])[!-~]*")
+_LOCAL = re.compile(r"/(?!/)[!-\[\]-~]*")
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,18 @@ def here() -> str:
 def next_address(default: str | None = None) -> str:
     """Where `?next=` leads, provided that it stays on this site."""
     wanted = request.args.get("next", "")
-    return wanted if _LOCAL.fullmatch(wanted) else default or f"{request.script_root}/"
+    return wanted if _is_ours(wanted) else default or f"{request.script_root}/"
+
+
+def _is_ours(address: str) -> bool:
+    # Dots would climb out of our sub-path, to whatever else the host serves.
+    segments = set(unquote(re.split("[?#]", address)[0]).split("/"))
+    return (
+        len(address) <= MAX_NEXT_LENGTH
+        and bool(_LOCAL.fullmatch(address))
+        and address.startswith(f"{request.script_root}/")
+        and not segments & {".", ".."}
+    )
 
 
 def item_url(place: Place, *, back: str | None = None) -> str:

@@ -1,6 +1,6 @@
 """Who is asking, and what becomes of a request whose login has lapsed."""
 
-import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import cast
 
@@ -13,11 +13,15 @@ from ardoise.accounts.logins import Login, close_login, find_login, open_login, 
 from ardoise.accounts.people import Account
 from ardoise.clock import utc_now
 from ardoise.current import current_site
+from ardoise.signon.providers import ways_in
 from ardoise.web.addresses import here
 from ardoise.web.cookies import FRAMED_BY
 from ardoise.web.error_pages import show_error
 from ardoise.web.question import wants_fragment
 from ardoise.web.security import origin_of
+
+LOGGED_OUT = "logged_out"
+"""The session's key for a browser that someone has left, and that another may now be using."""
 
 
 @dataclass
@@ -44,13 +48,13 @@ def viewer() -> Account:
 
 def start_session(account: Account, *, framed_by: str | None = None) -> None:
     """`framed_by` is an address of the LMS in whose frame the pages may then be shown."""
-    take_up(open_login(current_site(), account, utc_now()))
+    replace_login(open_login(current_site(), account, utc_now()))
     session.pop(FRAMED_BY, None)
     if framed_by:
         session[FRAMED_BY] = origin_of(framed_by)
 
 
-def take_up(login: Login) -> None:
+def replace_login(login: Login) -> None:
     """Gives this browser the login, in place of any that it had."""
     end_session()
     login_user(Visitor(login.account, login.secret))
@@ -64,6 +68,14 @@ def end_session() -> None:
     session.clear()
     if framed_by and request.headers.get("Sec-Fetch-Dest") != "document":
         session[FRAMED_BY] = framed_by
+
+
+def login_page(
+    next_address: str, *, carried: Sequence[tuple[str, str]] = (), error: str | None = None
+) -> str:
+    """`carried` holds the fields of an answer that waits for the login."""
+    page = {"next": next_address, "carried": carried, "error": error}
+    return render_template("accounts/log_in.html", ways=ways_in(current_site()), **page)
 
 
 def _load(secret: str) -> Visitor | None:
@@ -101,4 +113,4 @@ def _keep_answer() -> ResponseReturnValue:
     fields = [pair for pair in request.form.items(multi=True) if pair[0] not in ignored]
     if current_user.is_authenticated:
         return render_template("accounts/resume.html", fields=fields, next=here()), 400
-    return render_template("accounts/log_in.html", carried=json.dumps(fields), next=here()), 401
+    return login_page(here(), carried=fields), 401

@@ -1,0 +1,96 @@
+"""Trying a password, no faster than a person would.
+
+Every limit is on one login and none on an address alone, so a room is never locked out. A browser
+in which the password was once right counts apart, so that nobody else can spend its tries.
+"""
+
+import hmac
+import secrets
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlalchemy.orm import Session
+
+from ardoise.accounts.logins import Login, add_login
+from ardoise.accounts.password_switch import passwords_are_on
+from ardoise.accounts.passwords import hash_password, is_password, store_password
+from ardoise.accounts.people import Account, find_account, normal_login
+from ardoise.accounts.throttle import Limit, Throttled, Try, refund, spend_try
+from ardoise.errors import NotFound
+from ardoise.models import AccountRow
+from ardoise.site import Site
+
+FROM_ONE_PLACE = Limit("password", tries=10, period=timedelta(minutes=2))
+FROM_ALL_STRANGERS = Limit("password-anywhere", tries=30, period=timedelta(minutes=2))
+
+
+@dataclass(frozen=True)
+class Browser:
+    address: str
+    mark: str = ""
+    """From `browser_mark`, if it has logged in before."""
+
+
+def log_in(site: Site, login: str, password: str, browser: Browser, now: datetime) -> Login | None:
+    """None for a wrong login or password. Raises `Throttled`."""
+    row = _account_row(site, login)
+    password_hash = row.password_hash if row else None
+    tries = _spend_tries(site, normal_login(login), password_hash, browser)
+    if not is_password(password_hash, password) or row is None:
+        return None
+    refund(site, *tries)
+    with site.database.writing() as session:
+        return add_login(session, Account.of(row), now) if _is_unchanged(session, row) else None
+
+
+def change_password(site: Site, account: Account, old: str, new: str) -> bool:
+    """Whether `old` was right. All the account's logins then end.
+
+    Raises `BadPassword` and `Throttled`.
+    """
+    row = _account_row(site, account.login)
+    new_hash = hash_password(new)
+    attempt = spend_try(site, FROM_ONE_PLACE, "change", account.id)
+    if row is None or not is_password(row.password_hash, old):
+        return False
+    refund(site, attempt)
+    with site.database.writing() as session:
+        if is_unchanged := _is_unchanged(session, row):
+            store_password(session, account.id, new_hash)
+    return is_unchanged
+
+
+def browser_mark(site: Site, account: Account) -> str:
+    """It names nobody, opens nothing, and holds until the password changes."""
+    with site.database.reading() as session:
+        password_hash = session.get_one(AccountRow, account.id).password_hash
+    return _mark(site, password_hash, secrets.token_hex(8))
+
+
+def _account_row(site: Site, login: str) -> AccountRow | None:
+    with site.database.reading() as session:
+        if not passwords_are_on(session):
+            raise NotFound
+        return find_account(session, login)
+
+
+def _is_unchanged(session: Session, row: AccountRow) -> bool:
+    # Hashing is slow enough for a reset to come in between, which must not be outlived.
+    return session.get_one(AccountRow, row.id).password_hash == row.password_hash
+
+
+def _spend_tries(site: Site, login: str, password_hash: str | None, browser: Browser) -> list[Try]:
+    expected = _mark(site, password_hash, browser.mark.partition(".")[0])
+    if password_hash and hmac.compare_digest(expected.encode(), browser.mark.encode()):
+        return [spend_try(site, FROM_ONE_PLACE, login, browser.mark)]
+    here = spend_try(site, FROM_ONE_PLACE, login, browser.address)
+    try:
+        return [here, spend_try(site, FROM_ALL_STRANGERS, login)]
+    except Throttled:
+        refund(site, here)
+        raise
+
+
+def _mark(site: Site, password_hash: str | None, nonce: str) -> str:
+    signature = hmac.new(site.secret_key, f"browser {password_hash} {nonce}".encode(), "sha256")
+    return f"{nonce}.{signature.hexdigest()}"

@@ -1,0 +1,1 @@
+"""Logging in with a campus account, through OpenID Connect or CAS."""
