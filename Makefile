@@ -5,14 +5,19 @@ BIN := $(VENV)/bin
 FRONTEND := platform/frontend
 BUNDLE := platform/ardoise/web/bundle/manifest.json
 NODE_MODULES := $(FRONTEND)/node_modules/.package-lock.json
+PEERS := tests_lms/signon/peers
 
-.PHONY: demo test lint bundle
+.PHONY: demo test test-lms lint bundle
 
 demo: $(VENV)/.installed $(BUNDLE)
 	$(BIN)/ardoise demo --data .demo
 
 test: $(VENV)/.installed-dev $(BUNDLE)
 	$(BIN)/pytest -n auto --dist loadfile tests exercises
+
+# Against an LMS, an OpenID provider and a CAS server that others wrote. With CI set, none skips.
+test-lms: $(VENV)/.installed-peers $(PEERS)/node_modules/.package-lock.json $(BUNDLE)
+	CI=1 $(BIN)/pytest -n 2 --dist loadfile tests_lms
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check
@@ -33,9 +38,13 @@ $(VENV)/.installed-dev: pyproject.toml | $(BIN)/python $(NODE_MODULES)
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	touch $@ $(VENV)/.installed
 
-$(NODE_MODULES): $(FRONTEND)/package-lock.json
+$(VENV)/.installed-peers: tests_lms/requirements.txt $(VENV)/.installed-dev
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --requirement $<
+	touch $@
+
+%/node_modules/.package-lock.json: %/package-lock.json
 	@command -v npm >/dev/null || { echo "Ardoise needs Node.js 18 or later, with npm, to bundle its editor." >&2; exit 1; }
-	cd $(FRONTEND) && npm ci --no-audit --no-fund --loglevel=error
+	cd $* && npm ci --no-audit --no-fund --loglevel=error
 
 # Folders are listed too, so that removing a file counts as a change.
 $(BUNDLE): $(NODE_MODULES) $(FRONTEND)/build.js $(shell find $(FRONTEND)/src)

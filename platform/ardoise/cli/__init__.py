@@ -24,6 +24,7 @@ COMMANDS = {
     "restore": "backup:restore",
     "roster": "roster:roster",
     "serve": "serve:serve",
+    "sign-on": "sign_on:sign_on",
     "token": "token:token",
     "worker": "worker:worker",
 }

@@ -32,6 +32,7 @@ FEATURES = (
     "regrading",
     "revision",
     "schedule",
+    "signon",
     "submissions",
 )
 
