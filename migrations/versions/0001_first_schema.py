@@ -190,18 +190,14 @@ def upgrade() -> None:
         sa.Column("due", sa.DateTime(), nullable=False),
         sa.Column("closes", sa.DateTime(), nullable=False),
         sa.Column("reason", sa.Text(), nullable=False),
-        sa.Column("granted_by", sa.Integer(), nullable=True),
+        sa.Column("granted_by", sa.Integer(), nullable=False),
         sa.Column("granted_at", sa.DateTime(), nullable=False),
         sa.Column("revoked_by", sa.Integer(), nullable=True),
         sa.Column("revoked_at", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name="fk_extensions_account_id"),
         sa.ForeignKeyConstraint(["course_id"], ["courses.id"], name="fk_extensions_course_id"),
-        sa.ForeignKeyConstraint(
-            ["granted_by"], ["accounts.id"], name="fk_extensions_granted_by", ondelete="SET NULL"
-        ),
-        sa.ForeignKeyConstraint(
-            ["revoked_by"], ["accounts.id"], name="fk_extensions_revoked_by", ondelete="SET NULL"
-        ),
+        sa.ForeignKeyConstraint(["granted_by"], ["accounts.id"], name="fk_extensions_granted_by"),
+        sa.ForeignKeyConstraint(["revoked_by"], ["accounts.id"], name="fk_extensions_revoked_by"),
         sa.PrimaryKeyConstraint("id", name="pk_extensions"),
     )
     op.create_index("ix_extensions_course_id", "extensions", ["course_id"], unique=False)
@@ -211,13 +207,11 @@ def upgrade() -> None:
         sa.Column("course_id", sa.String(), nullable=False),
         sa.Column("account_id", sa.Integer(), nullable=False),
         sa.Column("share", sa.String(), nullable=False),
-        sa.Column("granted_by", sa.Integer(), nullable=True),
+        sa.Column("granted_by", sa.Integer(), nullable=False),
         sa.Column("granted_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name="fk_extra_times_account_id"),
         sa.ForeignKeyConstraint(["course_id"], ["courses.id"], name="fk_extra_times_course_id"),
-        sa.ForeignKeyConstraint(
-            ["granted_by"], ["accounts.id"], name="fk_extra_times_granted_by", ondelete="SET NULL"
-        ),
+        sa.ForeignKeyConstraint(["granted_by"], ["accounts.id"], name="fk_extra_times_granted_by"),
         sa.PrimaryKeyConstraint("id", name="pk_extra_times"),
     )
     op.create_index("ix_extra_times_course_id", "extra_times", ["course_id"], unique=False)
@@ -346,17 +340,13 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("course_id", sa.String(), nullable=False),
         sa.Column("assignment_id", sa.String(), nullable=False),
-        sa.Column("granted_by", sa.Integer(), nullable=True),
+        sa.Column("granted_by", sa.Integer(), nullable=False),
         sa.Column("granted_at", sa.DateTime(), nullable=False),
         sa.Column("revoked_by", sa.Integer(), nullable=True),
         sa.Column("revoked_at", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(["course_id"], ["courses.id"], name="fk_releases_course_id"),
-        sa.ForeignKeyConstraint(
-            ["granted_by"], ["accounts.id"], name="fk_releases_granted_by", ondelete="SET NULL"
-        ),
-        sa.ForeignKeyConstraint(
-            ["revoked_by"], ["accounts.id"], name="fk_releases_revoked_by", ondelete="SET NULL"
-        ),
+        sa.ForeignKeyConstraint(["granted_by"], ["accounts.id"], name="fk_releases_granted_by"),
+        sa.ForeignKeyConstraint(["revoked_by"], ["accounts.id"], name="fk_releases_revoked_by"),
         sa.PrimaryKeyConstraint("id", name="pk_releases"),
     )
     op.create_index("ix_releases_course_id", "releases", ["course_id"], unique=False)
@@ -446,24 +436,13 @@ def upgrade() -> None:
         ),
     )
     op.create_table(
-        "wrong_codes",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("account_id", sa.Integer(), nullable=False),
-        sa.Column("tried_at", sa.DateTime(), nullable=False),
-        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name="fk_wrong_codes_account_id"),
-        sa.PrimaryKeyConstraint("id", name="pk_wrong_codes"),
-    )
-    op.create_index("ix_wrong_codes_account_id", "wrong_codes", ["account_id"], unique=False)
-    op.create_table(
         "added_times",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("sitting_id", sa.Integer(), nullable=False),
         sa.Column("minutes", sa.Integer(), nullable=False),
-        sa.Column("granted_by", sa.Integer(), nullable=True),
+        sa.Column("granted_by", sa.Integer(), nullable=False),
         sa.Column("granted_at", sa.DateTime(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["granted_by"], ["accounts.id"], name="fk_added_times_granted_by", ondelete="SET NULL"
-        ),
+        sa.ForeignKeyConstraint(["granted_by"], ["accounts.id"], name="fk_added_times_granted_by"),
         sa.ForeignKeyConstraint(["sitting_id"], ["sittings.id"], name="fk_added_times_sitting_id"),
         sa.PrimaryKeyConstraint("id", name="pk_added_times"),
     )
@@ -733,3 +712,4 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("submission_id", "number", name="pk_results"),
     )
     op.create_index("ix_results_status", "results", ["status"], unique=False)
+    op.create_index("ix_results_version_id", "results", ["version_id"], unique=False)

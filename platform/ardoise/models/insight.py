@@ -3,8 +3,8 @@
 import json
 from datetime import datetime
 
-from sqlalchemy import Connection, ForeignKey, Text, UniqueConstraint, delete, event, insert, select
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy import ForeignKey, Text, UniqueConstraint, bindparam, delete, event, insert, select
+from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from ardoise.models.base import Base
 from ardoise.models.work import ResultRow, SubmissionRow
@@ -22,17 +22,26 @@ class BehaviourRow(Base):
     )
 
 
-@event.listens_for(ResultRow, "after_insert")
-def _note_behaviours(_mapper: object, connection: Connection, result: ResultRow) -> None:
-    """In the result's own transaction, so that no grader, regrade or marker can forget it."""
-    submission_id = result.submission_id
-    if result.number > 1:
-        connection.execute(delete(BehaviourRow).filter_by(submission_id=submission_id))
+@event.listens_for(Session, "after_flush")
+def _note_behaviours(session: Session, _flush: object) -> None:
+    """In the results' own transaction, so that no grader, regrade or marker can forget it."""
+    results = sorted((r for r in session.new if isinstance(r, ResultRow)), key=lambda r: r.number)
+    if replaced := [{"sent": each.submission_id} for each in results if each.number > 1]:
+        forget = delete(BehaviourRow).where(BehaviourRow.submission_id == bindparam("sent"))
+        session.connection().execute(forget, replaced)
+    latest = {result.submission_id: result for result in results}
+    found = [{"sent": sent, "name": name} for sent in latest for name in _names_in(latest[sent])]
+    if found:
+        work_id = select(SubmissionRow.work_id).filter_by(id=bindparam("sent")).scalar_subquery()
+        note = insert(BehaviourRow).values(
+            work_id=work_id, submission_id=bindparam("sent"), behaviour=bindparam("name")
+        )
+        session.connection().execute(note, found)
+
+
+def _names_in(result: ResultRow) -> set[str]:
     parts = json.loads(result.content).get("parts", ())
-    if names := {part["behaviour"] for part in parts if part.get("behaviour")}:
-        work_id = select(SubmissionRow.work_id).filter_by(id=submission_id).scalar_subquery()
-        note = insert(BehaviourRow).values(work_id=work_id, submission_id=submission_id)
-        connection.execute(note, [{"behaviour": name} for name in names])
+    return {part["behaviour"] for part in parts if part.get("behaviour")}
 
 
 class RemarkRow(Base):

@@ -21,9 +21,9 @@ class ExtensionRow(Base):
     due: Mapped[datetime]
     closes: Mapped[datetime]
     reason: Mapped[str] = mapped_column(Text)
-    granted_by: Mapped[int | None] = mapped_column(ForeignKey("accounts.id", ondelete="SET NULL"))
+    granted_by: Mapped[int] = mapped_column(ForeignKey("accounts.id"))
     granted_at: Mapped[datetime]
-    revoked_by: Mapped[int | None] = mapped_column(ForeignKey("accounts.id", ondelete="SET NULL"))
+    revoked_by: Mapped[int | None] = mapped_column(ForeignKey("accounts.id"))
     revoked_at: Mapped[datetime | None]
 
 
@@ -37,7 +37,7 @@ class ExtraTimeRow(Base):
     account_id: Mapped[int] = mapped_column(ForeignKey("accounts.id"))
     share: Mapped[str]
     """Of an exam's length, as an exact fraction: `1/3`, or `0` once taken away."""
-    granted_by: Mapped[int | None] = mapped_column(ForeignKey("accounts.id", ondelete="SET NULL"))
+    granted_by: Mapped[int] = mapped_column(ForeignKey("accounts.id"))
     granted_at: Mapped[datetime]
 
 
@@ -47,7 +47,7 @@ class AddedTimeRow(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     sitting_id: Mapped[int] = mapped_column(ForeignKey("sittings.id"), index=True)
     minutes: Mapped[int]
-    granted_by: Mapped[int | None] = mapped_column(ForeignKey("accounts.id", ondelete="SET NULL"))
+    granted_by: Mapped[int] = mapped_column(ForeignKey("accounts.id"))
     granted_at: Mapped[datetime]
 
 
@@ -72,16 +72,6 @@ class SittingRow(Base):
     added_times: Mapped[list[AddedTimeRow]] = relationship(order_by=AddedTimeRow.id)
 
 
-class WrongCodeRow(Base):
-    """A failed guess at an exam's access code. It is kept only while it counts."""
-
-    __tablename__ = "wrong_codes"
-
-    id: Mapped[int] = mapped_column(primary_key=True)
-    account_id: Mapped[int] = mapped_column(ForeignKey("accounts.id"), index=True)
-    tried_at: Mapped[datetime]
-
-
 class ReleaseRow(Base):
     """An exam's marks are shown to students. One that is taken back stays, as a record."""
 
@@ -90,7 +80,7 @@ class ReleaseRow(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     course_id: Mapped[str] = mapped_column(ForeignKey("courses.id"), index=True)
     assignment_id: Mapped[str]
-    granted_by: Mapped[int | None] = mapped_column(ForeignKey("accounts.id", ondelete="SET NULL"))
+    granted_by: Mapped[int] = mapped_column(ForeignKey("accounts.id"))
     granted_at: Mapped[datetime]
-    revoked_by: Mapped[int | None] = mapped_column(ForeignKey("accounts.id", ondelete="SET NULL"))
+    revoked_by: Mapped[int | None] = mapped_column(ForeignKey("accounts.id"))
     revoked_at: Mapped[datetime | None]

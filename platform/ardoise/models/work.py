@@ -65,7 +65,7 @@ class ResultRow(Base):
 
     submission_id: Mapped[int] = mapped_column(ForeignKey("submissions.id"), primary_key=True)
     number: Mapped[int] = mapped_column(primary_key=True)
-    version_id: Mapped[str] = mapped_column(ForeignKey("versions.id"))
+    version_id: Mapped[str] = mapped_column(ForeignKey("versions.id"), index=True)
     status: Mapped[Status] = mapped_column(enum_as_text(Status), index=True)
     score: Mapped[float | None] = mapped_column(Double)
     graded_at: Mapped[datetime]
