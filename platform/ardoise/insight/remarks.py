@@ -28,9 +28,10 @@ def remarks_on(site: Site, place: Place, result: Result | None) -> Mapping[str, 
     names = [part.behaviour for part in result.parts if part.behaviour] if result else []
     if not names:
         return {}
+    query = select(RemarkRow).filter_by(course_id=place.course_id, item_id=place.item_id)
     with site.database.reading() as session:
-        written = remarks_of_item(session, place)
-    return {name: written[name] for name in names if name in written}
+        rows = session.scalars(query.where(RemarkRow.behaviour.in_(names)))
+        return {row.behaviour: row.text for row in rows}
 
 
 def remarks_json(site: Site, place: Place, result: Result) -> dict[str, JsonValue]:
@@ -44,10 +45,10 @@ def remarks_json(site: Site, place: Place, result: Result) -> dict[str, JsonValu
     return {"remarks": listed} if listed else {}
 
 
-def remarks_of_item(session: Session, place: Place) -> dict[str, str]:
-    """Oldest first."""
-    query = select(RemarkRow).filter_by(course_id=place.course_id, item_id=place.item_id)
-    return {row.behaviour: row.text for row in session.scalars(query.order_by(RemarkRow.id))}
+def remarks_of_course(session: Session, course_id: str) -> dict[tuple[str, str], str]:
+    """By item id and behaviour, oldest first."""
+    rows = session.scalars(select(RemarkRow).filter_by(course_id=course_id).order_by(RemarkRow.id))
+    return {(row.item_id, row.behaviour): row.text for row in rows}
 
 
 def write_remark(site: Site, viewer: Account, place: Place, behaviour: str, typed: str) -> None:

@@ -116,7 +116,7 @@ def with_assets(html: str, assets_url: str) -> Markup:
 
 def field_name(disguise: Disguise) -> str:
     """Particular to a person and an item, so it also names the browser's copy of a draft."""
-    return "q" + disguise.within("field").token("")
+    return "q" + Disguise(disguise.secret).within("field").token("")
 
 
 def answer_stamp(answer: Answer) -> str:

@@ -1,0 +1,64 @@
+"""Whose work a member of staff is looking at."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, SQLColumnExpression, and_, bindparam
+from sqlalchemy.orm import Session
+
+from ardoise import access
+from ardoise.access import Seat
+from ardoise.accounts.people import Account, Member, members_of
+from ardoise.errors import NotFound
+from ardoise.models import WorkRow
+from ardoise.site import Site
+from ardoise_graders.items.course import Assignment
+
+
+@dataclass(frozen=True)
+class Scope:
+    seat: Seat
+    students: Mapping[int, Member]
+    """By account id: the viewer's students, or those of them in `group`."""
+    groups: tuple[str, ...]
+    """Those that the viewer may choose from."""
+    group: str
+
+    def work(self, assignment_id: str = "", item_id: str = "") -> ColumnElement[bool]:
+        """The condition on rows of work: in the course, in one assignment, or on one item."""
+        wanted = [
+            WorkRow.course_id == self.seat.course.id,
+            among(WorkRow.account_id, self.students),
+        ]
+        if assignment_id:
+            wanted.append(WorkRow.assignment_id == assignment_id)
+        if item_id:
+            wanted.append(WorkRow.item_id == item_id)
+        return and_(*wanted)
+
+    def assignment(self, assignment_id: str) -> Assignment:
+        for assignment in self.seat.course.outline.assignments:
+            if assignment.id == assignment_id:
+                return assignment
+        raise NotFound
+
+
+def open_scope(site: Site, session: Session, viewer: Account, course_id: str, group: str) -> Scope:
+    """Raises `Forbidden` for a student. Staff's own answers are never counted."""
+    seat = access.enter_course(site, session, viewer, course_id)
+    access.require_staff(seat.member)
+    students = [
+        member
+        for member in members_of(session, seat.course.id)
+        if not member.is_staff and access.sees_work_of(seat.member, member)
+    ]
+    groups = tuple(sorted({name for student in students for name in student.groups}))
+    if group and group not in groups:
+        raise NotFound
+    chosen = {each.account.id: each for each in students if not group or group in each.groups}
+    return Scope(seat, chosen, groups, group)
+
+
+def among(column: SQLColumnExpression[int], ids: Iterable[int]) -> ColumnElement[bool]:
+    """With the numbers written out, since a statement takes only so many parameters."""
+    return column.in_(bindparam(None, list(ids), expanding=True, literal_execute=True))
