@@ -1,0 +1,59 @@
+"""What goes wrong with an LMS. The views word it."""
+
+from enum import StrEnum
+
+from ardoise.accounts.people import normal_text
+from ardoise.models.lms import Fault
+
+__all__ = ["Fault", "LaunchRefused", "LmsFailure", "Reason"]
+
+MAX_DETAIL_LENGTH = 300
+
+# A conflict is a timestamp that the LMS finds too early, and the next try has a later one.
+_PASSING_STATUSES = (401, 408, 409, 425, 429)
+
+
+class Reason(StrEnum):
+    UNKNOWN_LMS = "unknown_lms"
+    UNFINISHED_REGISTRATION = "unfinished_registration"
+    MALFORMED = "malformed"
+    DECLINED = "declined"
+    OTHER_BROWSER = "other_browser"
+    EXPIRED = "expired"
+    REPLAYED = "replayed"
+    NO_KEYS = "no_keys"
+    BAD_SIGNATURE = "bad_signature"
+    OTHER_CLIENT = "other_client"
+    OTHER_DEPLOYMENT = "other_deployment"
+    NO_ROLE = "no_role"
+    NOT_A_TEACHER = "not_a_teacher"
+    NOT_LINKED = "not_linked"
+    WITHDRAWN = "withdrawn"
+    ACCOUNT_TAKEN = "account_taken"
+    NO_ASSIGNMENT = "no_assignment"
+
+
+class LaunchRefused(Exception):
+    def __init__(self, reason: Reason, detail: str = "") -> None:
+        super().__init__(reason.value)
+        self.reason, self.detail = reason, _one_line(detail)
+
+
+class LmsFailure(Exception):
+    """`detail` holds the LMS's own words, or the address at fault."""
+
+    def __init__(self, fault: Fault, detail: str = "", status: int | None = None) -> None:
+        super().__init__(fault.value)
+        self.fault, self.detail, self.status = fault, _one_line(detail), status
+
+    @property
+    def may_pass(self) -> bool:
+        """Whether the same request is worth making again."""
+        if self.fault is Fault.REFUSED and self.status:
+            return self.status >= 500 or self.status in _PASSING_STATUSES
+        return self.fault is not Fault.FOREIGN_ADDRESS
+
+
+def _one_line(text: str) -> str:
+    line = normal_text(text)
+    return line if len(line) <= MAX_DETAIL_LENGTH else line[: MAX_DETAIL_LENGTH - 1] + "…"

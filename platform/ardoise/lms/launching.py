@@ -1,0 +1,109 @@
+"""What a verified launch leads to: a person in one of our courses, or a course to be linked."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from ardoise import access
+from ardoise.access import Seat
+from ardoise.accounts.identities import IdentityRefused
+from ardoise.catalog.course import Course
+from ardoise.catalog.courses import courses_of
+from ardoise.lms.columns import note_column
+from ardoise.lms.errors import LaunchRefused, Reason
+from ardoise.lms.handshake import Visit
+from ardoise.lms.joining import Directory
+from ardoise.lms.links import spend_link_code
+from ardoise.lms.members import admit
+from ardoise.models import Role
+from ardoise.models.lms import LmsLinkRow
+from ardoise.site import Site
+
+
+class BadProof(Exception):
+    """Nothing shows that this person teaches the course that they would link."""
+
+
+@dataclass(frozen=True)
+class Arrival:
+    seat: Seat
+    assignment_id: str | None
+    """None for an activity that names no assignment, and so opens the whole course."""
+
+
+def arrive(site: Site, visit: Visit) -> Arrival | None:
+    """Enrols them. None for a teacher of an LMS course that is not linked yet."""
+    role = _role_in(visit)
+    with site.database.writing() as session:
+        link = _link_of(session, visit)
+        if link is None and role is not Role.TEACHER:
+            raise LaunchRefused(Reason.NOT_LINKED)
+        return link and _enter(site, session, visit, link)
+
+
+def courses_to_offer(site: Site, visit: Visit) -> list[Course]:
+    """Those that this person is known to teach, which they can link with no code."""
+    with site.database.reading() as session:
+        account = Directory(session, visit.platform).known(visit.launch)
+    seats = courses_of(site, account) if account else ()
+    return [seat.course for seat in seats if seat.member.role is Role.TEACHER]
+
+
+def link_course(site: Site, visit: Visit, *, code: str = "", course_id: str = "") -> None:
+    """A code gives its one course, and never the account of whoever made it."""
+    if _role_in(visit) is not Role.TEACHER:
+        raise LaunchRefused(Reason.NOT_A_TEACHER)
+    is_theirs = course_id in [course.id for course in courses_to_offer(site, visit)]
+    with site.database.writing() as session:
+        if _link_of(session, visit):
+            raise LaunchRefused(Reason.REPLAYED)
+        proved = course_id if is_theirs else spend_link_code(site, session, code)
+        if proved is None:
+            raise BadProof
+        link = LmsLinkRow(**_context_of(visit), course_id=proved, linked_at=site.clock())
+        session.add(link)
+        session.flush()
+        # So that a refusal leaves no link behind, and the code unspent.
+        _enter(site, session, visit, link)
+
+
+def _enter(site: Site, session: Session, visit: Visit, link: LmsLinkRow) -> Arrival:
+    launch = visit.launch
+    try:
+        account = Directory(session, visit.platform).account_of(launch)
+    except IdentityRefused as refused:
+        raise LaunchRefused(Reason.ACCOUNT_TAKEN) from refused
+    if admit(session, link, account, _role_in(visit), launch.number).is_withdrawn:
+        raise LaunchRefused(Reason.WITHDRAWN)
+    link.title = launch.context_title or link.title
+    link.members_url = launch.members_url or link.members_url
+    link.columns_url = launch.columns_url or link.columns_url
+    seat = access.enter_course(site, session, account, link.course_id)
+    if launch.deep_linking or not launch.assignment_id:
+        return Arrival(seat, None)
+    if launch.column_url:
+        note_column(session, link, launch.column_url, launch.assignment_id, launch.activity_title)
+    return Arrival(seat, launch.assignment_id)
+
+
+def _role_in(visit: Visit) -> Role:
+    role = visit.launch.role
+    if role is None:
+        raise LaunchRefused(Reason.NO_ROLE)
+    if visit.launch.deep_linking and role is Role.STUDENT:
+        raise LaunchRefused(Reason.NOT_A_TEACHER)
+    return role
+
+
+def _link_of(session: Session, visit: Visit) -> LmsLinkRow | None:
+    """The LMS course alone decides. A copy of it has another id, and starts with no link."""
+    return session.scalar(select(LmsLinkRow).filter_by(**_context_of(visit)))
+
+
+def _context_of(visit: Visit) -> dict[str, str]:
+    return {
+        "platform_id": visit.platform.id,
+        "deployment_id": visit.launch.deployment_id,
+        "context_id": visit.launch.context_id,
+    }

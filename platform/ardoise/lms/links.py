@@ -1,0 +1,96 @@
+"""Which LMS course leads to which of ours. Only someone who teaches ours can join the two."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from ardoise import access
+from ardoise.access import Seat
+from ardoise.accounts.activation import readable_secret
+from ardoise.accounts.people import Account, find_member
+from ardoise.accounts.tokens import digest
+from ardoise.errors import NotFound
+from ardoise.lms.platforms import Platform
+from ardoise.models import Role
+from ardoise.models.base import LARGEST_ID
+from ardoise.models.lms import (
+    LmsColumnRow,
+    LmsLinkCodeRow,
+    LmsLinkRow,
+    LmsMemberRow,
+    LmsPlatformRow,
+    LmsScoreRow,
+)
+from ardoise.site import Site
+
+CODE_LIFETIME = timedelta(hours=1)
+
+
+@dataclass(frozen=True)
+class Link:
+    id: int
+    platform: Platform
+    course_id: str
+    title: str
+    members_url: str
+    columns_url: str
+
+    @classmethod
+    def of(cls, session: Session, row: LmsLinkRow) -> "Link":
+        platform = Platform.of(session.get_one(LmsPlatformRow, row.platform_id))
+        title = row.title or row.context_id
+        return cls(row.id, platform, row.course_id, title, row.members_url, row.columns_url)
+
+
+def teacher_seat(site: Site, session: Session, viewer: Account, course_id: str) -> Seat:
+    seat = access.enter_course(site, session, viewer, course_id)
+    access.require_teacher(seat.member)
+    return seat
+
+
+def own_link(site: Site, session: Session, viewer: Account, course_id: str, link_id: int) -> Link:
+    seat = teacher_seat(site, session, viewer, course_id)
+    row = session.get(LmsLinkRow, link_id) if link_id <= LARGEST_ID else None
+    if row is None or row.course_id != seat.course.id:
+        raise NotFound
+    return Link.of(session, row)
+
+
+def issue_link_code(site: Site, viewer: Account, course_id: str) -> str:
+    """It replaces this teacher's last code for the course."""
+    code, expires_at = readable_secret(), site.clock() + CODE_LIFETIME
+    with site.database.writing() as session:
+        course = teacher_seat(site, session, viewer, course_id).course
+        owner = {"course_id": course.id, "account_id": viewer.id}
+        session.merge(LmsLinkCodeRow(**owner, digest=_digest(code), expires_at=expires_at))
+    return code
+
+
+def spend_link_code(site: Site, session: Session, code: str) -> str | None:
+    """The id of its course, provided that whoever made it still teaches there."""
+    row = session.scalar(select(LmsLinkCodeRow).filter_by(digest=_digest(code)))
+    if row is None or row.expires_at <= site.clock():
+        return None
+    session.delete(row)
+    maker = find_member(session, row.course_id, row.account_id)
+    return row.course_id if maker and maker.role is Role.TEACHER else None
+
+
+def unlink(site: Site, viewer: Account, course_id: str, link_id: int) -> None:
+    """People stay enrolled, and the LMS keeps the marks that it has."""
+    with site.database.writing() as session:
+        delete_link(session, own_link(site, session, viewer, course_id, link_id).id)
+
+
+def delete_link(session: Session, link_id: int) -> None:
+    its_columns = select(LmsColumnRow.id).filter_by(link_id=link_id)
+    session.execute(delete(LmsScoreRow).where(LmsScoreRow.column_id.in_(its_columns)))
+    session.execute(delete(LmsColumnRow).filter_by(link_id=link_id))
+    session.execute(delete(LmsMemberRow).filter_by(link_id=link_id))
+    session.execute(delete(LmsLinkRow).filter_by(id=link_id))
+
+
+def _digest(code: str) -> str:
+    return digest("".join(filter(str.isalnum, code)).upper())

@@ -1,0 +1,51 @@
+"""Deep linking: the assignments that a teacher chose, as a signed message for the LMS."""
+
+from collections.abc import Collection
+from decimal import Decimal
+
+from pylti1p3.deep_link import DeepLink
+from pylti1p3.deep_link_resource import DeepLinkResource
+from pylti1p3.lineitem import LineItem
+
+from ardoise.access import Seat
+from ardoise.gradebook.inputs import Record
+from ardoise.gradebook.marks import course_marks
+from ardoise.lms.handshake import Visit
+from ardoise.lms.keys import signing_registration
+from ardoise.lms.messages import ASSIGNMENT_PARAMETER, COLUMN_TAG, DeepLinking
+from ardoise.site import Site
+from ardoise_graders.items.course import Assignment
+
+
+def choices(seat: Seat) -> list[tuple[Assignment, Decimal]]:
+    """Each assignment, and what it is marked out of."""
+    marks = course_marks(seat.course, Record(seat.member))
+    return [(mark.assignment, mark.out_of) for mark in marks.assignments]
+
+
+def signed_choice(
+    site: Site, visit: Visit, seat: Seat, chosen: Collection[str], launch_url: str
+) -> str:
+    settings = visit.launch.deep_linking
+    assert settings is not None
+    resources = [
+        _resource(assignment, out_of, settings).set_url(launch_url)
+        for assignment, out_of in choices(seat)
+        if assignment.id in chosen
+    ]
+    registration = signing_registration(site, visit.platform)
+    reply = DeepLink(registration, visit.launch.deployment_id, {"data": settings.data})
+    # The library writes `data: null` where the specification wants no such claim.
+    claims = {
+        k: value for k, value in reply.get_message_jwt(resources).items() if value is not None
+    }
+    return str(reply.encode_jwt(claims))  # type: ignore[no-untyped-call]
+
+
+def _resource(assignment: Assignment, out_of: Decimal, settings: DeepLinking) -> DeepLinkResource:
+    resource = DeepLinkResource().set_title(assignment.title)
+    resource.set_custom_params({ASSIGNMENT_PARAMETER: assignment.id})
+    if out_of and settings.accept_lineitem:
+        column = LineItem().set_label(assignment.title).set_score_maximum(float(out_of))
+        resource.set_lineitem(column.set_resource_id(assignment.id).set_tag(COLUMN_TAG))
+    return resource

@@ -1,0 +1,190 @@
+"""What a teacher sees of the marks that go to an LMS, and can do about them."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from sqlalchemy import case, delete, func, select, update
+from sqlalchemy.orm import Session
+
+from ardoise.access import Seat
+from ardoise.accounts.people import Account, members_of
+from ardoise.chores import Chore
+from ardoise.errors import NotFound
+from ardoise.lms.comparing import students_of
+from ardoise.lms.links import Link, own_link, teacher_seat
+from ardoise.lms.registry import all_platforms
+from ardoise.lms.scores import Score
+from ardoise.models import AccountRow
+from ardoise.models.base import LARGEST_ID
+from ardoise.models.lms import Fault, LmsColumnRow, LmsLinkRow, LmsMemberRow, LmsScoreRow
+from ardoise.site import Site
+from ardoise_graders.items.course import Assignment
+
+
+class State(StrEnum):
+    FAILED = "failed"
+    WAITING = "waiting"
+    SENT = "sent"
+
+
+_STATE = case(
+    (LmsScoreRow.sent_at.is_not(None), State.SENT.value),
+    (LmsScoreRow.due_at.is_not(None), State.WAITING.value),
+    else_=State.FAILED.value,
+).label("state")
+
+
+@dataclass(frozen=True)
+class Delivery:
+    student: Account
+    column_id: int
+    score: Score
+    state: State
+    at: datetime | None
+    """When it was sent, or will next be tried."""
+    fault: Fault | None
+    detail: str
+
+
+@dataclass(frozen=True)
+class Column:
+    id: int
+    title: str
+    assignment: Assignment | None
+    """None if it is no longer published."""
+    awaits_release: bool
+    counts: Counter[str]
+    """By state."""
+
+
+@dataclass(frozen=True)
+class LinkReport:
+    link: Link
+    students: int
+    members_listed_at: datetime | None
+    columns: list[Column]
+    troubles: list[Delivery]
+
+    @property
+    def titles(self) -> dict[int, str]:
+        return {column.id: column.title for column in self.columns}
+
+
+@dataclass(frozen=True)
+class Report:
+    seat: Seat
+    has_lms: bool
+    links: list[LinkReport]
+    strangers: list[Account]
+    """Students whom no linked course knows, and whose marks therefore go nowhere."""
+
+
+@dataclass(frozen=True)
+class ColumnReport:
+    seat: Seat
+    link: Link
+    column: Column
+    deliveries: list[Delivery]
+
+
+def report(site: Site, viewer: Account, course_id: str) -> Report:
+    with site.database.reading() as session:
+        seat = teacher_seat(site, session, viewer, course_id)
+        rows = select(LmsLinkRow).filter_by(course_id=course_id).order_by(LmsLinkRow.id)
+        links = [_link_report(session, seat, row) for row in session.scalars(rows).all()]
+        heard = select(LmsMemberRow.account_id).filter_by(has_left=False).join(LmsLinkRow)
+        known = set(session.scalars(heard.filter_by(course_id=course_id)))
+        students = [each.account for each in members_of(session, course_id) if not each.is_staff]
+        strangers = [each for each in students if links and each.id not in known]
+        return Report(seat, bool(all_platforms(session)), links, strangers)
+
+
+def column_report(site: Site, viewer: Account, course_id: str, column_id: int) -> ColumnReport:
+    with site.database.reading() as session:
+        seat = teacher_seat(site, session, viewer, course_id)
+        link = _link_with(site, session, viewer, course_id, column_id)
+        column = next(each for each in _columns(session, seat, link) if each.id == column_id)
+        return ColumnReport(seat, link, column, _deliveries(session, link, column_id))
+
+
+def send_again(
+    site: Site, viewer: Account, course_id: str, link_id: int, column_id: int | None = None
+) -> int:
+    """All of a column's scores, or else those of the link that met a fault. Returns how many."""
+    with site.database.writing() as session:
+        link = own_link(site, session, viewer, course_id, link_id)
+        columns = select(LmsColumnRow.id).filter_by(link_id=link.id)
+        which = LmsScoreRow.fault.is_not(None)
+        if column_id is not None:
+            _link_with(site, session, viewer, course_id, column_id)
+            which = LmsScoreRow.column_id == column_id
+        students = [each.account.id for each in students_of(session, link)]
+        chosen = (LmsScoreRow.column_id.in_(columns), LmsScoreRow.account_id.in_(students), which)
+        count = session.scalar(select(func.count()).select_from(LmsScoreRow).where(*chosen))
+        afresh = {"tries": 0, "sent_at": None, "fault": None, "fault_detail": ""}
+        session.execute(update(LmsScoreRow).where(*chosen).values(due_at=site.clock(), **afresh))
+    site.chores.wake(Chore.SEND_MARKS)
+    return count or 0
+
+
+def forget_column(site: Site, viewer: Account, course_id: str, column_id: int) -> None:
+    """For an activity that was deleted. One that still exists is found again."""
+    with site.database.writing() as session:
+        link = _link_with(site, session, viewer, course_id, column_id)
+        session.execute(delete(LmsScoreRow).filter_by(column_id=column_id))
+        session.execute(delete(LmsColumnRow).filter_by(id=column_id))
+        session.get_one(LmsLinkRow, link.id).revision += 1
+
+
+def _link_with(
+    site: Site, session: Session, viewer: Account, course_id: str, column_id: int
+) -> Link:
+    column = session.get(LmsColumnRow, column_id) if column_id <= LARGEST_ID else None
+    if column is None:
+        raise NotFound
+    return own_link(site, session, viewer, course_id, column.link_id)
+
+
+def _link_report(session: Session, seat: Seat, row: LmsLinkRow) -> LinkReport:
+    link = Link.of(session, row)
+    students = {each.account.id for each in students_of(session, link)}
+    troubles = [each for each in _deliveries(session, link) if each.student.id in students]
+    columns = _columns(session, seat, link)
+    return LinkReport(link, len(students), row.members_listed_at, columns, troubles)
+
+
+def _columns(session: Session, seat: Seat, link: Link) -> list[Column]:
+    states = select(LmsScoreRow.column_id, _STATE).join(LmsColumnRow).filter_by(link_id=link.id)
+    listed = states.subquery()
+    tally = session.execute(select(*listed.c, func.count()).group_by(*listed.c)).all()
+    assignments = {each.id: each for each in seat.course.outline.assignments}
+    rows = select(LmsColumnRow).filter_by(link_id=link.id).order_by(LmsColumnRow.id)
+    columns = []
+    for row in session.scalars(rows):
+        assignment = assignments.get(row.assignment_id)
+        title = row.title or (assignment.title if assignment else row.assignment_id)
+        awaits_release = assignment is not None and not seat.terms.is_released(assignment)
+        counts = Counter({state: count for column_id, state, count in tally if column_id == row.id})
+        columns.append(Column(row.id, title, assignment, awaits_release, counts))
+    return columns
+
+
+def _deliveries(session: Session, link: Link, column_id: int | None = None) -> list[Delivery]:
+    """All of a column's, or else those of the link that met a fault."""
+    which = LmsScoreRow.column_id == column_id if column_id else LmsScoreRow.fault.is_not(None)
+    query = (
+        select(LmsScoreRow, AccountRow, _STATE)
+        .join_from(LmsScoreRow, AccountRow)
+        .join(LmsColumnRow)
+        .where(LmsColumnRow.link_id == link.id, which)
+        .order_by(LmsScoreRow.column_id, AccountRow.family_name, AccountRow.name, AccountRow.id)
+    )
+    return [
+        Delivery(
+            *(Account.of(account), row.column_id, Score.of(row), State(state)),
+            *(row.sent_at or row.due_at, row.fault, row.fault_detail),
+        )
+        for row, account, state in session.execute(query)
+    ]

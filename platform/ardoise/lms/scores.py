@@ -1,0 +1,48 @@
+"""What an LMS is told of a mark, and when a failure is tried again."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from decimal import Decimal
+
+from ardoise.gradebook.cells import Cell
+from ardoise.models.lms import LmsScoreRow, Progress
+
+RETRY_DELAYS = tuple(timedelta(minutes=minutes) for minutes in (0.25, 1, 5, 30, 120, 480, 960))
+PENDING_DELAY = timedelta(seconds=30)
+"""Moodle empties the cell of a pending mark. One that is only being graded is never sent."""
+
+
+@dataclass(frozen=True)
+class Score:
+    progress: Progress
+    points: Decimal | None = None
+    out_of: Decimal | None = None
+
+    @classmethod
+    def stored(cls, progress: Progress, points: str | None, out_of: str | None) -> "Score":
+        return cls(progress, *(Decimal(text) if text else None for text in (points, out_of)))
+
+    @classmethod
+    def of(cls, row: LmsScoreRow) -> "Score":
+        return cls.stored(row.progress, row.points, row.out_of)
+
+
+CLEARED = Score(Progress.CLEARED)
+
+
+def score_for(cell: Cell | None) -> Score:
+    """LTI has no word for excused work. A score with no points empties the LMS's cell."""
+    if cell is None or cell.is_left_out or not cell.out_of:
+        return CLEARED
+    if cell.points is None:
+        return Score(Progress.PENDING) if cell.is_pending else CLEARED
+    return Score(Progress.PENDING if cell.is_pending else Progress.GRADED, cell.points, cell.out_of)
+
+
+def next_stamp(last: datetime | None, now: datetime) -> datetime:
+    """Moodle wants each timestamp a whole second after the one before."""
+    return max(now, last + timedelta(seconds=1)) if last else now
+
+
+def retry_at(tries: int, now: datetime) -> datetime | None:
+    return now + RETRY_DELAYS[tries - 1] if tries <= len(RETRY_DELAYS) else None
