@@ -329,6 +329,7 @@ def upgrade() -> None:
         sa.Column("nobody_loses", sa.Boolean(), nullable=False),
         sa.Column("gives_attempts_back", sa.Boolean(), nullable=False),
         sa.Column("cancels", sa.Boolean(), nullable=False),
+        sa.Column("restores", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["confirmer_id"], ["accounts.id"], name="fk_regrades_confirmer_id"),
         sa.ForeignKeyConstraint(["course_id"], ["courses.id"], name="fk_regrades_course_id"),
         sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name="fk_regrades_version_id"),
@@ -541,19 +542,23 @@ def upgrade() -> None:
         "ix_published_items_version_id", "published_items", ["version_id"], unique=False
     )
     op.create_table(
-        "regraded_work",
+        "regraded_marks",
         sa.Column("regrade_id", sa.Integer(), nullable=False),
-        sa.Column("work_id", sa.Integer(), nullable=False),
+        sa.Column("account_id", sa.Integer(), nullable=False),
         sa.Column("points_before", sa.String(), nullable=True),
         sa.Column("points_after", sa.String(), nullable=True),
+        sa.Column("trend", sa.String(length=20), nullable=False),
+        sa.Column("was_withheld", sa.Boolean(), nullable=False),
         sa.Column("read_at", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(
-            ["regrade_id"], ["regrades.id"], name="fk_regraded_work_regrade_id"
+            ["account_id"], ["accounts.id"], name="fk_regraded_marks_account_id"
         ),
-        sa.ForeignKeyConstraint(["work_id"], ["work.id"], name="fk_regraded_work_work_id"),
-        sa.PrimaryKeyConstraint("regrade_id", "work_id", name="pk_regraded_work"),
+        sa.ForeignKeyConstraint(
+            ["regrade_id"], ["regrades.id"], name="fk_regraded_marks_regrade_id"
+        ),
+        sa.PrimaryKeyConstraint("regrade_id", "account_id", name="pk_regraded_marks"),
     )
-    op.create_index("ix_regraded_work_work_id", "regraded_work", ["work_id"], unique=False)
+    op.create_index("ix_regraded_marks_account_id", "regraded_marks", ["account_id"], unique=False)
     op.create_table(
         "remark_readings",
         sa.Column("remark_id", sa.Integer(), nullable=False),

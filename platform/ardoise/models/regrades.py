@@ -21,6 +21,12 @@ class Fate(StrEnum):
     FAULT = "fault"
 
 
+class Trend(StrEnum):
+    DOWN = "down"
+    UP = "up"
+    LEVEL = "level"
+
+
 class RegradeRow(Base):
     """One item of one assignment, against one version. It is a preview until it is confirmed."""
 
@@ -37,6 +43,8 @@ class RegradeRow(Base):
     nobody_loses: Mapped[bool] = mapped_column(default=False)
     gives_attempts_back: Mapped[bool] = mapped_column(default=False)
     cancels: Mapped[bool] = mapped_column(default=False)
+    restores: Mapped[bool] = mapped_column(default=False)
+    """It ended a cancellation."""
 
 
 class PreviewRow(Base):
@@ -65,16 +73,19 @@ class RegradedSubmissionRow(Base):
     """Of the result that counted until then; 0 if there was none."""
 
 
-class RegradedWorkRow(Base):
-    """What a confirmed regrade did to one student's mark, and whether they have read of it."""
+class RegradedMarkRow(Base):
+    """What a confirmed regrade did to one student's mark on the day, and whether they know."""
 
-    __tablename__ = "regraded_work"
+    __tablename__ = "regraded_marks"
 
     regrade_id: Mapped[int] = mapped_column(ForeignKey("regrades.id"), primary_key=True)
-    work_id: Mapped[int] = mapped_column(ForeignKey("work.id"), primary_key=True, index=True)
+    account_id: Mapped[int] = mapped_column(ForeignKey("accounts.id"), primary_key=True, index=True)
     points_before: Mapped[str | None]
     points_after: Mapped[str | None]
-    """Decimals, as text, as they were on the day. None for no mark."""
+    """The item's, as decimals in text. None for no mark."""
+    trend: Mapped[Trend] = mapped_column(enum_as_text(Trend))
+    was_withheld: Mapped[bool]
+    """The student had not seen the earlier mark, and is not told it."""
     read_at: Mapped[datetime | None]
 
 
