@@ -1,11 +1,106 @@
-from flask import Blueprint, abort
+"""The Regrade tab: the list of items, a preview, and the record of a confirmed regrade."""
 
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from ardoise.access import Seat
+from ardoise.catalog.course import Place
+from ardoise.current import current_site
+from ardoise.regrading.confirming import LookAgain, confirm_regrade
+from ardoise.regrading.effects import Options
+from ardoise.regrading.listing import count_to_regrade, open_listing
+from ardoise.regrading.news import Note, Notice, note_on, put_away, unread_notices
+from ardoise.regrading.previews import (
+    Preview,
+    drop_preview,
+    open_preview,
+    retry_faults,
+    start_preview,
+)
+from ardoise.regrading.reports import open_report
 from ardoise.web.login import viewer
 
-blueprint = Blueprint("regrading", __name__)
+blueprint = Blueprint("regrading", __name__, url_prefix="/courses/<course_id>/regrades")
 
 
-@blueprint.get("/courses/<course_id>/regrades")
+@blueprint.app_template_global()
+def regrade_notices(seat: Seat) -> list[Notice]:
+    return unread_notices(current_site(), seat)
+
+
+@blueprint.app_template_global()
+def regrade_note(submission_id: int) -> Note | None:
+    return note_on(current_site(), viewer(), submission_id)
+
+
+@blueprint.app_template_global()
+def items_to_regrade(seat: Seat) -> int:
+    return count_to_regrade(current_site(), seat)
+
+
+@blueprint.get("")
 def index(course_id: str) -> str:
-    viewer()
-    abort(404)
+    listing = open_listing(current_site(), viewer(), course_id)
+    return render_template("regrading/list.html", seat=listing.seat, listing=listing)
+
+
+@blueprint.post("")
+def start(course_id: str) -> ResponseReturnValue:
+    place = Place(course_id, request.form["assignment"], request.form["item"])
+    return _go_to(course_id, start_preview(current_site(), viewer(), place))
+
+
+@blueprint.get("/<int:regrade_id>")
+def show(course_id: str, regrade_id: int) -> str:
+    return _show(course_id, regrade_id, None)
+
+
+@blueprint.post("/<int:regrade_id>")
+def decide(course_id: str, regrade_id: int) -> ResponseReturnValue:
+    """One form serves both buttons, so that no box can be ticked and then go unheeded."""
+    form = request.form
+    options = Options("nobody_loses" in form, "gives_attempts_back" in form, "cancels" in form)
+    if "confirm" not in form:
+        return _show(course_id, regrade_id, options)
+    try:
+        confirm_regrade(current_site(), viewer(), course_id, regrade_id, options, form["stamp"])
+    except LookAgain as refusal:
+        return _preview_page(refusal.preview, was_refused=True), 409
+    return _go_to(course_id, regrade_id)
+
+
+@blueprint.post("/<int:regrade_id>/retry")
+def retry(course_id: str, regrade_id: int) -> ResponseReturnValue:
+    retry_faults(current_site(), viewer(), course_id, regrade_id)
+    return _go_to(course_id, regrade_id)
+
+
+@blueprint.post("/<int:regrade_id>/drop")
+def drop(course_id: str, regrade_id: int) -> ResponseReturnValue:
+    if drop_preview(current_site(), viewer(), course_id, regrade_id):
+        return redirect(url_for(".index", course_id=course_id), 303)
+    return _go_to(course_id, regrade_id)
+
+
+@blueprint.post("/<int:regrade_id>/read")
+def read(course_id: str, regrade_id: int) -> ResponseReturnValue:
+    put_away(current_site(), viewer(), course_id, regrade_id)
+    return redirect(url_for("catalog.home"), 303)
+
+
+def _show(course_id: str, regrade_id: int, options: Options | None) -> str:
+    asked = (current_site(), viewer(), course_id, regrade_id)
+    if preview := open_preview(*asked, options):
+        return _preview_page(preview)
+    report = open_report(*asked)
+    return render_template("regrading/report.html", seat=report.seat, report=report)
+
+
+def _preview_page(preview: Preview, *, was_refused: bool = False) -> str:
+    return render_template(
+        "regrading/preview.html", seat=preview.entry, preview=preview, was_refused=was_refused
+    )
+
+
+def _go_to(course_id: str, regrade_id: int) -> ResponseReturnValue:
+    return redirect(url_for(".show", course_id=course_id, regrade_id=regrade_id), 303)

@@ -1,13 +1,14 @@
 """Results in the database. They are appended, and a submission's latest one counts."""
 
 import json
+from datetime import datetime
 from functools import cache
 
-from sqlalchemy import ColumnElement, and_, func, select
+from sqlalchemy import ColumnElement, and_, exists, func, select, tuple_
 from sqlalchemy.orm import Session, aliased
 
 from ardoise.models import ResultRow, SubmissionRow
-from ardoise_graders.results import Result
+from ardoise_graders.results import Result, Status
 
 
 @cache
@@ -21,6 +22,18 @@ def is_latest_result() -> ColumnElement[bool]:
     )
 
 
+@cache
+def was_followed() -> ColumnElement[bool]:
+    """Whether a submission's author has since sent a readable answer to the same item."""
+    later, its = aliased(SubmissionRow), aliased(ResultRow)
+    return exists().where(
+        later.work_id == SubmissionRow.work_id,
+        tuple_(later.received_at, later.id) > tuple_(SubmissionRow.received_at, SubmissionRow.id),
+        its.submission_id == later.id,
+        its.status.in_((Status.GRADED, Status.PENDING)),
+    )
+
+
 def latest_result(session: Session, submission_id: int) -> ResultRow | None:
     results = select(ResultRow).filter_by(submission_id=submission_id)
     return session.scalar(results.order_by(ResultRow.number.desc()).limit(1))
@@ -31,5 +44,9 @@ def pack_result(result: Result) -> str:
     return json.dumps(result.model_dump(), separators=(",", ":"))
 
 
+def read_result(content: str) -> Result:
+    return Result.model_validate(json.loads(content))
+
+
 def unpack_result(row: ResultRow | None) -> Result | None:
-    return Result.model_validate(json.loads(row.content)) if row else None
+    return read_result(row.content) if row else None

@@ -1,0 +1,43 @@
+"""What a marker reads beside an answer, from the several versions that its item may have."""
+
+from dataclasses import dataclass
+
+from ardoise.catalog.course import Item
+from ardoise.catalog.library import Library
+from ardoise.marking.rubrics import WrittenPart, written_parts
+from ardoise.models import SubmissionRow
+from ardoise.submissions.answers import unpack
+from ardoise_graders.messages import Prose
+
+
+@dataclass(frozen=True)
+class Guide:
+    statement: Prose
+    """As the student read it."""
+    statement_version_id: str
+    language: str
+    version_id: str
+    """Of the solution and the rubric."""
+    solution: Prose | None
+    parts: tuple[WrittenPart, ...]
+    """Those that the student wrote in."""
+
+
+def guide_for(library: Library, item: Item, sent: SubmissionRow, graded_on: str) -> Guide:
+    """The live rubric applies where it can, since one is often written after the answers."""
+    answered, graded = library.version(sent.version_id), library.version(graded_on)
+    shown, answer = answered.variants[sent.variant_index], unpack(sent.answer)
+    to_mark = written_parts(graded.variants[0].question).values()
+    part_ids = [part.id for part in to_mark if part.answer_in(answer)]
+    on_own_numbers = (
+        (version, variant, variant.solution)
+        for version in (library.version(item.version_id), graded, answered)
+        for variant in version.variants
+        if variant.parameters == shown.parameters
+        and written_parts(variant.question).keys() >= set(part_ids)
+    )
+    # Another variant has the same rubric, but its solution would mislead.
+    version, variant, solution = next(on_own_numbers, (graded, graded.variants[0], None))
+    known = written_parts(variant.question, item.points)
+    parts = tuple(known[part_id] for part_id in part_ids)
+    return Guide(shown.statement, answered.id, answered.language, version.id, solution, parts)

@@ -1,0 +1,142 @@
+"""The written answers that a member of staff may mark, item by item."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import Select, or_, select
+from sqlalchemy.orm import Session, aliased
+
+from ardoise import access
+from ardoise.access import Entry, Seat
+from ardoise.accounts.people import Account, Member, members_of
+from ardoise.catalog.course import Place
+from ardoise.errors import NotFound
+from ardoise.gradebook.cancelling import cancelled_in
+from ardoise.marking.records import is_latest_marking
+from ardoise.models import AccountRow, ResultRow, SubmissionRow, WorkRow
+from ardoise.models.regrades import MarkingRow
+from ardoise.site import Site
+from ardoise.submissions.results import is_latest_result, was_followed
+from ardoise_graders.items.course import Counts
+from ardoise_graders.results import Status
+
+
+@dataclass(frozen=True)
+class Paper:
+    submission_id: int
+    author: Member
+    received_at: datetime
+    score: float | None
+    """None while it waits."""
+    marker: str | None
+
+
+@dataclass(frozen=True)
+class Pile:
+    entry: Entry
+    papers: tuple[Paper, ...]
+    """Oldest first."""
+
+    @property
+    def waiting(self) -> list[Paper]:
+        return [paper for paper in self.papers if paper.score is None]
+
+    def waiting_after(self, submission_id: int) -> Paper | None:
+        """It comes round to those that were skipped."""
+        others = [paper for paper in self.waiting if paper.submission_id != submission_id]
+        later = [paper for paper in others if paper.submission_id > submission_id]
+        return next(iter(later + others), None)
+
+
+@dataclass(frozen=True)
+class Queue:
+    seat: Seat
+    piles: tuple[Pile, ...]
+
+    @property
+    def waiting(self) -> int:
+        return sum(len(pile.waiting) for pile in self.piles)
+
+
+def open_queue(site: Site, viewer: Account, course_id: str) -> Queue:
+    with site.database.reading() as session:
+        seat = access.enter_course(site, session, viewer, course_id)
+        access.require_staff(seat.member)
+        papers = _papers(session, seat, _written_answers(seat.course.id))
+    piles = (
+        Pile(seat.at(assignment, item_id), tuple(papers[assignment.id, item_id]))
+        for assignment in seat.course.outline.assignments
+        for item_id in assignment.items
+        if papers[assignment.id, item_id]
+    )
+    return Queue(seat, tuple(piles))
+
+
+def open_pile(site: Site, viewer: Account, place: Place) -> Pile:
+    with site.database.reading() as session:
+        return pile_at(site, session, viewer, place)
+
+
+def pile_at(site: Site, session: Session, viewer: Account, place: Place) -> Pile:
+    seat = access.enter_course(site, session, viewer, place.course_id)
+    access.require_staff(seat.member)
+    assignment = seat.course.assignment(place.assignment_id)
+    if assignment is None or place.item_id not in assignment.items:
+        raise NotFound
+    here = _written_answers(seat.course.id).where(
+        WorkRow.assignment_id == assignment.id, WorkRow.item_id == place.item_id
+    )
+    papers = _papers(session, seat, here)[assignment.id, place.item_id]
+    return Pile(seat.at(assignment, place.item_id), tuple(papers))
+
+
+_Row = tuple[int, datetime, int, str, str, float | None, str | None, bool]
+
+
+def _written_answers(course_id: str) -> Select[_Row]:
+    earlier = aliased(ResultRow)
+    # The index on the status finds these few among all the course's submissions.
+    was_left_to_staff = select(earlier.submission_id).where(earlier.status == Status.PENDING)
+    return (
+        select(
+            SubmissionRow.id,
+            SubmissionRow.received_at,
+            WorkRow.account_id,
+            WorkRow.assignment_id,
+            WorkRow.item_id,
+            ResultRow.score,
+            AccountRow.name,
+            was_followed(),
+        )
+        .join_from(SubmissionRow, WorkRow)
+        .join(ResultRow, is_latest_result())
+        .outerjoin(MarkingRow, is_latest_marking())
+        .outerjoin(AccountRow, AccountRow.id == MarkingRow.marker_id)
+        .where(WorkRow.course_id == course_id, SubmissionRow.id.in_(was_left_to_staff))
+        .where(or_(ResultRow.status == Status.PENDING, MarkingRow.number.is_not(None)))
+        .order_by(SubmissionRow.id)
+    )
+
+
+def _papers(
+    session: Session, seat: Seat, query: Select[_Row]
+) -> defaultdict[tuple[str, str], list[Paper]]:
+    """By assignment id and item id. An answer that can no longer count is not worth marking."""
+    papers: defaultdict[tuple[str, str], list[Paper]] = defaultdict(list)
+    if not (rows := session.execute(query).all()):
+        return papers
+    students = {
+        member.account.id: member
+        for member in members_of(session, seat.course.id)
+        if not member.is_staff and access.sees_work_of(seat.member, member)
+    }
+    cancelled = cancelled_in(session, seat.course.id)
+    assignments = seat.course.outline.assignments
+    last_counts = {each.id for each in assignments if each.rules.counts is Counts.LAST}
+    for sent_id, at, account_id, assignment_id, item_id, score, marker, is_followed in rows:
+        key = (assignment_id, item_id)
+        is_moot = key in cancelled or (is_followed and assignment_id in last_counts)
+        if account_id in students and not (is_moot and score is None):
+            papers[key].append(Paper(sent_id, students[account_id], at, score, marker))
+    return papers

@@ -1,0 +1,137 @@
+"""What confirming would do to each student's mark. It is pure, and uses the gradebook's rule."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from ardoise.access import Entry
+from ardoise.accounts.people import Member
+from ardoise.gradebook.inputs import Cancellation, Record
+from ardoise.gradebook.marks import AssignmentMark, ItemMark, assignment_mark
+from ardoise.models.regrades import Fate, Trend
+from ardoise.regrading.fates import Change
+
+
+@dataclass(frozen=True)
+class Options:
+    nobody_loses: bool = False
+    gives_attempts_back: bool = False
+    cancels: bool = False
+    """Whether the question is cancelled afterwards, whatever it is now."""
+
+    @property
+    def cancellation(self) -> Cancellation | None:
+        # Leaving a question out lowers the mark of whoever did better on it than on the rest.
+        return Cancellation.of(full_marks=self.nobody_loses) if self.cancels else None
+
+
+@dataclass(frozen=True)
+class Figures:
+    item: ItemMark
+    assignment: AssignmentMark
+
+
+@dataclass(frozen=True)
+class Move:
+    student: Member
+    before: Figures
+    after: Figures
+    changes: tuple[Change, ...]
+
+    @property
+    def trend(self) -> Trend:
+        """Of the mark for the assignment, which an override may hold still."""
+        rise = (self.after.assignment.share or 0) - (self.before.assignment.share or 0)
+        return Trend.UP if rise > 0 else Trend.DOWN if rise < 0 else Trend.LEVEL
+
+    @property
+    def is_spared(self) -> bool:
+        return any(change.fate is Fate.SPARED for change in self.changes)
+
+    @property
+    def is_overridden(self) -> bool:
+        return bool(self.before.item.override or self.before.assignment.override)
+
+    @property
+    def is_notable(self) -> bool:
+        before, after = self.before.item, self.after.item
+        has_moved = (before.exact, before.standing) != (after.exact, after.standing)
+        return has_moved or self.is_spared or self.is_overridden
+
+
+@dataclass(frozen=True)
+class Effect:
+    options: Options
+    moves: tuple[Move, ...]
+
+    @property
+    def changes(self) -> list[Change]:
+        return [change for move in self.moves for change in move.changes]
+
+    def going(self, trend: Trend) -> list[Move]:
+        return [move for move in self.moves if move.trend == trend]
+
+    def meeting(self, fate: Fate) -> list[tuple[Member, int]]:
+        """Authors and submission ids."""
+        pairs = ((move.student, change) for move in self.moves for change in move.changes)
+        return [(student, one.submission_id) for student, one in pairs if one.fate == fate]
+
+    @property
+    def breaks_its_promise(self) -> bool:
+        """Only by ending a cancellation, which cannot be done for some students alone."""
+        return self.options.nobody_loses and bool(self.going(Trend.DOWN))
+
+    @property
+    def gist(self) -> str:
+        """All that the teacher is asked to agree to. Students' other work leaves it as it is."""
+        marks = [
+            (move.student.account.id, move.before.item.exact, move.after.item.exact)
+            for move in self.moves
+            if move.before.item.exact != move.after.item.exact
+        ]
+        kept = [(one.submission_id, one.fate) for one in self.changes if one.fate != Fate.REGRADED]
+        return repr((self.options, marks, kept))
+
+
+def effect_of(
+    entry: Entry, records: Iterable[Record], changes: Iterable[Change], options: Options
+) -> Effect:
+    by_student = defaultdict(list)
+    for change in changes:
+        by_student[change.account_id].append(change)
+    moves = (_move(entry, each, by_student[each.member.account.id], options) for each in records)
+    return Effect(options, tuple(m for m in moves if m.changes or not m.student.is_withdrawn))
+
+
+def _move(entry: Entry, record: Record, changes: Sequence[Change], options: Options) -> Move:
+    if options.nobody_loses and _would_lose(entry, record, changes):
+        changes = [replace(c, fate=Fate.SPARED) if c.fate is Fate.REGRADED else c for c in changes]
+    column = (entry.assignment.id, entry.item.id)
+    cancelled = {column: options.cancellation} if options.cancellation else {}
+    others = {key: how for key, how in record.cancelled.items() if key != column}
+    after = replace(_regraded(record, changes), cancelled=others | cancelled)
+    return Move(record.member, _figures(entry, record), _figures(entry, after), tuple(changes))
+
+
+def _would_lose(entry: Entry, record: Record, changes: Sequence[Change]) -> bool:
+    """Judged on the answers alone, since an override or a cancellation may be undone later."""
+    if not changes:
+        return False
+    bare = replace(record, overrides={}, cancelled={})
+    falls = _earned(entry, _regraded(bare, changes)) < _earned(entry, bare)
+    return falls or any(change.costs_later for change in changes)
+
+
+def _regraded(record: Record, changes: Sequence[Change]) -> Record:
+    results = {c.submission_id: (c.status, c.score) for c in changes if c.fate is Fate.REGRADED}
+    return record.supposing(results)
+
+
+def _earned(entry: Entry, record: Record) -> Fraction:
+    return _figures(entry, record).item.exact or Fraction(0)
+
+
+def _figures(entry: Entry, record: Record) -> Figures:
+    mark = assignment_mark(entry.course, entry.assignment, record)
+    return Figures(next(each for each in mark.items if each.item.id == entry.item.id), mark)

@@ -1,0 +1,88 @@
+"""What students are told of a regrade, and never before they may see their scores."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import and_, select, update
+
+from ardoise import access
+from ardoise.access import Seat
+from ardoise.accounts.people import Account
+from ardoise.models import ResultRow
+from ardoise.models.base import LARGEST_ID
+from ardoise.models.regrades import Fate, RegradedMarkRow, RegradedSubmissionRow, RegradeRow
+from ardoise.regrading.reports import Regrade, Shift, confirmed_regrades
+from ardoise.site import Site
+from ardoise.submissions.viewing import view_submission
+
+
+@dataclass(frozen=True)
+class Notice:
+    regrade: Regrade
+    shift: Shift | None
+    """None if the earlier mark was never shown."""
+
+
+@dataclass(frozen=True)
+class Note:
+    """What the latest regrade did to one submission."""
+
+    regrade: Regrade
+    timezone: str
+    is_kept: bool
+    score_before: float | None
+    """None if it had none, or if its author never saw it."""
+
+
+def unread_notices(site: Site, seat: Seat) -> list[Notice]:
+    """Newest first."""
+    unread = select(RegradedMarkRow).filter_by(account_id=seat.member.account.id, read_at=None)
+    with site.database.reading() as session:
+        rows = {row.regrade_id: row for row in session.scalars(unread)}
+        wanted = (RegradeRow.id.in_(rows), RegradeRow.course_id == seat.course.id)
+        regrades = confirmed_regrades(session, *wanted) if rows else []
+    return [
+        Notice(regrade, None if rows[regrade.id].was_withheld else Shift.of(rows[regrade.id]))
+        for regrade in regrades
+        if _may_be_told(seat, regrade)
+    ]
+
+
+def put_away(site: Site, viewer: Account, course_id: str, regrade_id: int) -> None:
+    """Says nothing of whether there was such a notice, and leaves one that is still withheld."""
+    with site.database.writing() as session:
+        seat = access.enter_course(site, session, viewer, course_id)
+        wanted = (RegradeRow.id == min(regrade_id, LARGEST_ID), RegradeRow.course_id == course_id)
+        if any(_may_be_told(seat, each) for each in confirmed_regrades(session, *wanted)):
+            own = update(RegradedMarkRow).filter_by(regrade_id=regrade_id, account_id=viewer.id)
+            session.execute(own.values(read_at=seat.now))
+
+
+def note_on(site: Site, viewer: Account, submission_id: int) -> Note | None:
+    """For whoever may see the submission's result."""
+    was = and_(
+        ResultRow.submission_id == submission_id,
+        ResultRow.number == RegradedSubmissionRow.result_number,
+    )
+    latest = (
+        select(RegradeRow.id, RegradedSubmissionRow.fate, ResultRow.score)
+        .join_from(RegradedSubmissionRow, RegradeRow)
+        .outerjoin(ResultRow, was)
+        .where(RegradedSubmissionRow.submission_id == submission_id)
+        .order_by(RegradeRow.confirmed_at.desc(), RegradeRow.id.desc())
+    )
+    with site.database.reading() as session:
+        if (found := session.execute(latest).first()) is None:
+            return None
+        regrade_id, fate, score = found
+        [regrade] = confirmed_regrades(session, RegradeRow.id == regrade_id)
+        own = session.get(RegradedMarkRow, (regrade_id, viewer.id))
+    seat = view_submission(site, viewer, submission_id).seat
+    if not _may_be_told(seat, regrade):
+        return None
+    score_before = None if own and own.was_withheld else score
+    return Note(regrade, seat.course.outline.timezone, fate is not Fate.REGRADED, score_before)
+
+
+def _may_be_told(seat: Seat, regrade: Regrade) -> bool:
+    assignment = seat.course.assignment(regrade.place.assignment_id)
+    return assignment is not None and seat.sees_items(assignment) and seat.sees_scores(assignment)

@@ -1,0 +1,61 @@
+"""A version's question on the numbers that a student had, whether or not it still draws them."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from ardoise_graders.items.course import Settings
+from ardoise_graders.items.folder import Folder
+from ardoise_graders.items.item import ItemCompiler
+from ardoise_graders.items.source import Source
+from ardoise_graders.items.version import Variant, Version
+from ardoise_graders.kinds.base import Question
+from ardoise_graders.kinds.code import CodeQuestion
+from ardoise_graders.kinds.parts import PartsQuestion
+from ardoise_graders.problems import BrokenFiles
+from ardoise_graders.sandbox.pool import Sandbox
+
+
+def own_question(version: Version, shown: Variant, sandbox: Sandbox) -> Question | None:
+    """None if the version no longer asks what was shown. Raises `SandboxUnavailable`."""
+    in_pool = (each.question for each in version.variants if each.parameters == shown.parameters)
+    question = next(in_pool, None)
+    if question is None and shown.parameters and version.variants[0].parameters:
+        question = _solved_again(version, shown, sandbox)
+    # Nobody is marked down for leaving out a function or a part that they were never asked for.
+    is_fair = question is not None and _asked(question) <= _asked(shown.question)
+    return question if is_fair else None
+
+
+def _asked(question: Question) -> set[str]:
+    if isinstance(question, CodeQuestion):
+        return {function.name for function in question.functions}
+    if isinstance(question, PartsQuestion):
+        return {part.id for part in question.parts if part.question.earns_points}
+    return set()
+
+
+def _solved_again(version: Version, shown: Variant, sandbox: Sandbox) -> Question | None:
+    """Compiles the stored sources. The compiler keeps a published pool, so it is given this one."""
+    settings = Settings(version.language, version.packages)
+    pool_of_one = version.model_copy(update={"variants": (shown,)})
+    try:
+        compiled = ItemCompiler(_source_of(version), settings, sandbox, pool_of_one).compile()
+    except BrokenFiles:
+        return None
+    return compiled.variants[0].question
+
+
+def _source_of(version: Version) -> Source:
+    class StoredFolder(Folder):
+        def read_text(self, path: Path) -> str:
+            return version.markdown
+
+        def read_bytes(self, path: Path, limit: int) -> bytes:
+            # Grading looks at no picture: it only has to tell them apart.
+            return str(path).encode()
+
+    folder = StoredFolder(Path("/", version.id))
+    source = Source.read(folder, folder.root / f"{version.item_id}.md")
+    if source is None:
+        raise ValueError(f"Version {version.id} has no front matter.")
+    return replace(source, python=version.python)
