@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from decimal import Decimal
 from pathlib import Path
 
 from ardoise.errors import CannotProceed
@@ -14,7 +15,7 @@ _LOCALE_FOLDER = Path(__file__).parent / "locale"
 class Wording:
     template: str
     values: Mapping[str, object] = field(default_factory=dict)
-    """For its `{fields}`. A value may be a `Wording` too."""
+    """For its `{fields}`. A value may be a `Wording` too, or a tuple, which is listed."""
     plural: tuple[str, int] | None = None
 
     def to(self, language: Language) -> str:
@@ -47,4 +48,11 @@ def ngettext(singular: str, plural: str, count: int, /, **values: object) -> Wor
 
 
 def _word(value: object, language: Language) -> object:
-    return value.to(language) if isinstance(value, Wording) else value
+    match value:
+        case Wording():
+            return value.to(language)
+        case tuple():
+            return ", ".join(str(_word(each, language)) for each in value)
+        case Decimal():
+            return f"{value:f}".replace(".", "," if language == "fr" else ".")
+    return value

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from sqlalchemy import select
+from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from ardoise.models import AccountRow, EnrolmentRow, Role
@@ -99,6 +99,18 @@ def split_groups(typed: str) -> tuple[str, ...]:
 
 def find_account(session: Session, login: str) -> AccountRow | None:
     return session.scalar(select(AccountRow).filter_by(login=normal_login(login)))
+
+
+def taught_by(account: Account) -> Select[str]:
+    """The ids of their courses, as a query."""
+    own = select(EnrolmentRow.course_id).filter_by(account_id=account.id, role=Role.TEACHER)
+    return own.where(IS_ENROLLED).correlate(None)
+
+
+def starts_courses(session: Session, account: Account) -> bool:
+    """Any teacher may, and whoever the server's owner has named."""
+    is_named = select(AccountRow.id).filter_by(id=account.id, may_publish=True)
+    return bool(session.scalar(select(is_named.exists() | taught_by(account).exists())))
 
 
 def find_enrolment(session: Session, course_id: str, account_id: int) -> EnrolmentRow | None:

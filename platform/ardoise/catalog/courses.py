@@ -1,10 +1,11 @@
 """The courses that a person is in."""
 
 from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from ardoise import access
 from ardoise.access import Seat
-from ardoise.accounts.people import IS_ENROLLED, Account
+from ardoise.accounts.people import IS_ENROLLED, Account, starts_courses
 from ardoise.catalog.course import Place
 from ardoise.errors import NotFound
 from ardoise.models import EnrolmentRow, PublicationRow, PublishedItemRow
@@ -22,10 +23,21 @@ def courses_of(site: Site, viewer: Account) -> tuple[Seat, ...]:
     return tuple(sorted(seats, key=lambda seat: (seat.course.outline.title, seat.course.id)))
 
 
+def may_start_course(site: Site, viewer: Account) -> bool:
+    with site.database.reading() as session:
+        return starts_courses(session, viewer)
+
+
 def open_course(site: Site, viewer: Account, course_id: str) -> Seat:
     """The live course and the viewer's role in it, or `NotFound`."""
     with site.database.reading() as session:
         return access.enter_course(site, session, viewer, course_id)
+
+
+def teachers_seat(site: Site, session: Session, viewer: Account, course_id: str) -> Seat:
+    seat = access.enter_course(site, session, viewer, course_id)
+    access.require_teacher(seat.member)
+    return seat
 
 
 def read_asset(site: Site, viewer: Account, place: Place, version_id: str, name: str) -> Asset:

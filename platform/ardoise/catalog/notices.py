@@ -1,34 +1,43 @@
-"""What staff should know after a publication, which never regrades."""
+"""What staff should know of a publication, which never regrades."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from sqlalchemy import and_, select
+from sqlalchemy import and_, or_, select
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import IS_ENROLLED
 from ardoise.assignments.work import variant_index
 from ardoise.catalog.course import Course
-from ardoise.catalog.effects import students
-from ardoise.models import AttemptRow, EnrolmentRow, Role, SubmissionRow, WorkRow
+from ardoise.models import EnrolmentRow, ResultRow, Role, SubmissionRow, WorkRow
 from ardoise.submissions.answers import unpack
+from ardoise.submissions.results import is_latest_result
+from ardoise.wording import Wording, ngettext, say
 from ardoise_graders.items.version import Version
 from ardoise_graders.kinds.base import Unreadable
+from ardoise_graders.results import Status
 
 
-def notices(session: Session, old: Course, versions: Mapping[str, Version]) -> Iterator[str]:
+def notices(session: Session, old: Course, versions: Mapping[str, Version]) -> Iterator[Wording]:
+    """For each item that changes after it was answered."""
     for item_id, version in sorted(versions.items()):
         if item_id in old.items and old.items[item_id].version_id != version.id:
             yield from _edited_item(version, _answers(session, old.id, item_id))
 
 
-def _edited_item(version: Version, answers: Sequence[tuple[WorkRow, SubmissionRow]]) -> list[str]:
-    if not answers:
-        return []
-    count = students(len({work.account_id for work, _ in answers}))
-    lines = [f"{version.item_id} changed after {count} answered it. Their results stand."]
-    if misfits := [str(sent.id) for work, sent in answers if not _fits(version, work, sent)]:
-        lines.append(f"{version.item_id}: submissions that no longer fit it: {', '.join(misfits)}.")
-    return lines
+def _edited_item(
+    version: Version, answers: Sequence[tuple[WorkRow, SubmissionRow]]
+) -> Iterator[Wording]:
+    if answers:
+        yield ngettext(
+            "{item} changed after {count} student answered it. Their results stand.",
+            "{item} changed after {count} students answered it. Their results stand.",
+            len({work.account_id for work, _ in answers}),
+            item=version.item_id,
+        )
+    if ids := tuple(sent.id for work, sent in answers if not _fits(version, work, sent)):
+        yield say(
+            "{item}: submissions that no longer fit it: {ids}.", item=version.item_id, ids=ids
+        )
 
 
 def _fits(version: Version, work: WorkRow, submission: SubmissionRow) -> bool:
@@ -52,9 +61,10 @@ def _answers(session: Session, course_id: str, item_id: str) -> list[tuple[WorkR
     readable = (
         select(WorkRow, SubmissionRow)
         .join_from(WorkRow, SubmissionRow)
-        .join(AttemptRow, AttemptRow.submission_id == SubmissionRow.id)
+        .outerjoin(ResultRow, is_latest_result())
         .join(EnrolmentRow, is_a_student)
         .where(WorkRow.course_id == course_id, WorkRow.item_id == item_id)
+        .where(or_(ResultRow.status.is_(None), ResultRow.status != Status.INVALID))
         .order_by(SubmissionRow.id)
     )
     return [(work, submission) for work, submission in session.execute(readable)]

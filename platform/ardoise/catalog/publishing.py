@@ -4,18 +4,21 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import members_of
 from ardoise.catalog.course import UNPUBLISHED, Course, Item
-from ardoise.catalog.effects import effects
+from ardoise.catalog.effects import Cohort, Effect, effects, may_change_marks
 from ardoise.catalog.notices import notices
-from ardoise.errors import CannotProceed, NeedsConsent
-from ardoise.gradebook.facts import facts_of_course
-from ardoise.gradebook.marks import Facts
+from ardoise.catalog.sources import pack_sources
+from ardoise.errors import NeedsConsent
+from ardoise.gradebook.records import records_of
 from ardoise.models import CourseRow, PublicationRow, PublishedItemRow, VersionRow
+from ardoise.models.courses import SourcesRow
+from ardoise.schedule.stored import load_terms
 from ardoise.site import Site
+from ardoise.wording import Declined, say
 from ardoise_graders.items.compiler import compile_course
 from ardoise_graders.items.course import CompiledCourse, Outline
 from ardoise_graders.items.course_file import CourseFile
@@ -32,6 +35,13 @@ class Published:
     warnings: tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class Change:
+    old: Course | None
+    new: Course
+    effects: tuple[Effect, ...]
+
+
 def publish_folder(
     site: Site,
     folder: Path,
@@ -41,56 +51,84 @@ def publish_folder(
     progress: Callable[[int, int], None] | None = None,
 ) -> Published:
     """Raises `BrokenFiles`, `NeedsConsent` or `CannotProceed`, and then nothing has changed."""
-    previous = _live_versions(site, CourseFile(Folder(folder.resolve())).outline((), course_id).id)
+    previous = live_versions(site, id_of_folder(folder, course_id))
     compiled = compile_course(
         folder, site.sandbox, course_id=course_id, previous=previous, progress=progress
     )
-    return publish(site, compiled, has_consent=has_consent)
+    sources = pack_sources(folder, compiled.versions)
+    return publish(site, compiled, has_consent=has_consent, sources=sources)
 
 
-def publish(site: Site, compiled: CompiledCourse, *, has_consent: bool = False) -> Published:
+def publish(
+    site: Site, compiled: CompiledCourse, *, has_consent: bool = False, sources: bytes | None = None
+) -> Published:
     """It never regrades: results stay those of the version that was answered."""
-    # Through JSON, so that it compares with the live course as it will be read back.
-    outline = Outline.model_validate_json(compiled.outline.model_dump_json())
-    new = Course(outline, {name: Item.of(version) for name, version in compiled.versions.items()})
-    warnings = [*map(str, compiled.warnings)]
     with site.database.writing() as session:
-        old = site.library.course(session, new.id)
-        _check(old, new)
-        if old == new:
-            return Published(new, False, (), tuple(warnings))
-        found = effects(old, new, _students_facts(session, old), site.clock()) if old else []
+        change = weigh(site, session, compiled)
+        found = tuple(str(effect.wording) for effect in change.effects)
         if found and not has_consent:
             raise NeedsConsent(found)
-        _store(site, session, new, compiled.versions)
-    if old:
+        make_live(site, session, change, compiled.versions, sources)
+    warnings = list(map(str, compiled.warnings))
+    if change.old:
         with site.database.reading() as session:
-            warnings += notices(session, old, compiled.versions)
-    return Published(new, True, tuple(found), tuple(warnings))
+            warnings += map(str, notices(session, change.old, compiled.versions))
+    return Published(change.new, change.old != change.new, found, tuple(warnings))
 
 
-def _live_versions(site: Site, course_id: str) -> dict[str, Version]:
+def id_of_folder(folder: Path, chosen: str | None = None) -> str:
+    return CourseFile(Folder(folder.resolve())).outline((), chosen).id
+
+
+def live_versions(site: Site, course_id: str) -> dict[str, Version]:
     with site.database.reading() as session:
         course = site.library.course(session, course_id)
     items = course.items.values() if course else ()
     return {item.id: site.library.version(item.version_id) for item in items}
 
 
+def weigh(site: Site, session: Session, compiled: CompiledCourse) -> Change:
+    """Writes nothing. Raises `Declined` for what no consent allows."""
+    # Through JSON, so that it compares with the live course as it will be read back.
+    outline = Outline.model_validate_json(compiled.outline.model_dump_json())
+    new = Course(outline, {name: Item.of(version) for name, version in compiled.versions.items()})
+    old = site.library.course(session, new.id)
+    _check(old, new)
+    if old is None or old == new:
+        return Change(old, new, ())
+    students = [member for member in members_of(session, old.id) if not member.is_staff]
+    # Every other writer waits meanwhile, and a large class's answers are slow to read.
+    records = records_of(session, old, students) if may_change_marks(old, new) else {}
+    cohort = Cohort(students, load_terms(session, old), list(records.values()))
+    return Change(old, new, tuple(effects(old, new, cohort, site.clock())))
+
+
+def make_live(
+    site: Site,
+    session: Session,
+    change: Change,
+    versions: Mapping[str, Version],
+    sources: bytes | None,
+) -> None:
+    """In the transaction that weighed the change. A comment may alter the sources alone."""
+    if change.old != change.new:
+        _store(site, session, change.new, versions)
+    session.execute(delete(SourcesRow).filter_by(course_id=change.new.id))
+    if sources is not None:
+        session.add(SourcesRow(course_id=change.new.id, archive=sources))
+
+
 def _check(old: Course | None, new: Course) -> None:
     if old and old.outline.has_course_file and not new.outline.has_course_file:
-        raise CannotProceed(
-            f"{new.id} was published with a course.yaml, and this folder has none. Without it, "
-            "every item would become practice, exams included. Put it back, or publish another "
-            "course with --as."
+        cause = say(
+            "{course} was published with a course.yaml, and this folder has none. Without it, "
+            "every item would become practice, exams included. Put it back, or publish under "
+            "another id.",
+            course=new.id,
         )
+        raise Declined(cause)
     if any(assignment.id == UNPUBLISHED for assignment in new.outline.assignments):
-        raise CannotProceed(f'course.yaml: "{UNPUBLISHED}" cannot be an assignment\'s id.')
-
-
-def _students_facts(session: Session, course: Course) -> dict[str, Facts]:
-    facts = facts_of_course(session, course.id)
-    students = (member.account for member in members_of(session, course.id) if not member.is_staff)
-    return {each.login: facts[each.id] for each in students if each.id in facts}
+        raise Declined(say('course.yaml: "{id}" cannot be an assignment\'s id.', id=UNPUBLISHED))
 
 
 def _store(site: Site, session: Session, course: Course, versions: Mapping[str, Version]) -> None:

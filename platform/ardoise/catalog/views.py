@@ -3,7 +3,7 @@
 from flask import Blueprint, Response, render_template
 
 from ardoise.catalog.course import Place
-from ardoise.catalog.courses import courses_of, read_asset
+from ardoise.catalog.courses import courses_of, may_start_course, read_asset
 from ardoise.current import current_site
 from ardoise.gradebook.progress import progress
 from ardoise.web.addresses import ITEM_ROUTE
@@ -19,7 +19,8 @@ def home() -> str:
     site, account = current_site(), viewer()
     seats = courses_of(site, account)
     agendas = [Agenda(progress(site, account, seat.course.id)) for seat in seats]
-    return render_template("catalog/home.html", agendas=agendas)
+    may_publish = may_start_course(site, account)
+    return render_template("catalog/home.html", agendas=agendas, may_publish=may_publish)
 
 
 @blueprint.get(f"{ITEM_ROUTE}/assets/<version_id>/<name>")

@@ -83,8 +83,12 @@ def refuse(problems: list[Wording]) -> None:
 
 
 def is_same_name(one: str, other: str) -> bool:
+    return name_key(one) == name_key(other)
+
+
+def name_key(name: str) -> tuple[str, ...]:
     """Offices differ on capitals, accents and order: « D'ARC Leo » is « Léo D’Arc »."""
-    return sorted(map(folded, one.split())) == sorted(map(folded, other.split()))
+    return tuple(sorted(map(folded, name.split())))
 
 
 def _cell(line: Line, index: int) -> str:

@@ -10,6 +10,8 @@ from ardoise.accounts.roster.tables import on_line
 from ardoise.models import Role
 from ardoise.wording import Wording, say
 
+NO_TEACHER_LEFT = say("The course would have no teacher left. Name another one first.")
+
 
 @dataclass(frozen=True)
 class Step:
@@ -127,7 +129,7 @@ def _last_teacher(steps: Sequence[Step], members: Sequence[Member]) -> Iterator[
     active = (step.person for step in steps if not (step.member and step.member.is_withdrawn))
     after = before | {person.login: person.role for person in active}
     if Role.TEACHER in before.values() and Role.TEACHER not in after.values():
-        yield say("The course would have no teacher left. Name another one first.")
+        yield NO_TEACHER_LEFT
 
 
 def _known_name(account: Account) -> str:

@@ -46,6 +46,7 @@ class Table:
     lines: tuple[Line, ...]
     """Those that hold something."""
     sheet: str | None = None
+    separator: str | None = None
     fault: Wording | None = None
     """Why the text cannot be read to its end with this separator."""
 
@@ -99,7 +100,7 @@ def _split(text: str, separator: str) -> Table:
             start = reader.line_num + 1
     except csv.Error:
         fault = on_line(start, say('a quotation mark (") opens and never closes.'))
-    return Table(_lines(rows), fault=fault)
+    return Table(_lines(rows), separator=separator, fault=fault)
 
 
 def _check_quotes(lines: list[str], separator: str) -> None:

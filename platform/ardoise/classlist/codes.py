@@ -1,0 +1,89 @@
+"""Activation codes to print. Only their digests are stored, so each is shown once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlalchemy import delete, update
+from sqlalchemy.orm import Session
+
+from ardoise.access import Seat
+from ardoise.accounts.activation import CODE_LIFETIME, add_code
+from ardoise.accounts.logins import end_logins
+from ardoise.accounts.people import Account, Member
+from ardoise.accounts.tokens import end_tokens
+from ardoise.catalog.courses import teachers_seat
+from ardoise.classlist.custody import WayIn
+from ardoise.classlist.roll import Listed, Roll, read_roll
+from ardoise.errors import Forbidden
+from ardoise.models import AccountRow, ActivationCodeRow, EnrolmentRow
+from ardoise.site import Site
+
+LOAN_LIFETIME = timedelta(days=7)
+
+
+@dataclass(frozen=True)
+class Slips:
+    seat: Seat
+    codes: tuple[tuple[Member, str], ...]
+    expires_at: datetime
+
+
+def waiting(roll: Roll, group: str = "", *, with_unused: bool = False) -> list[Listed]:
+    """Those who cannot log in, and have no code; or `with_unused`, one that may be lost."""
+    ways = (WayIn.NONE, WayIn.CODE) if with_unused else (WayIn.NONE,)
+    people = roll.matching(group=group) if roll.takes_passwords else []
+    return [each for each in people if each.custody.way_in in ways]
+
+
+def print_codes(
+    site: Site, viewer: Account, course_id: str, group: str = "", *, with_unused: bool = False
+) -> Slips:
+    """By group, so that each room's slips come together. No password is touched."""
+    with site.database.writing() as session:
+        roll = read_roll(site, session, teachers_seat(site, session, viewer, course_id))
+        people = waiting(roll, group, with_unused=with_unused)
+        members = [each.member for each in people if each.custody.may_give_code]
+        return _issue(site, session, roll.seat, sorted(members, key=lambda each: each.groups))
+
+
+def reset_password(site: Site, viewer: Account, course_id: str, account_id: int) -> Slips:
+    """The old password, and every login and API token, stop working at once."""
+    with site.database.writing() as session:
+        roll = read_roll(site, session, teachers_seat(site, session, viewer, course_id))
+        person = roll.person(account_id)
+        if person.member.is_withdrawn or not (
+            roll.takes_passwords and person.custody.may_give_code
+        ):
+            raise Forbidden
+        session.get_one(AccountRow, account_id).password_hash = None
+        end_logins(session, account_id)
+        end_tokens(session, account_id)
+        return _issue(site, session, roll.seat, [person.member])
+
+
+def lend(site: Site, viewer: Account, course_id: str, account_id: int | None = None) -> int:
+    """Lets the teacher of their other course give one code to this person.
+
+    With nobody named, to each of those who wait for a first one. Returns how many they are.
+    """
+    with site.database.writing() as session:
+        roll = read_roll(site, session, teachers_seat(site, session, viewer, course_id))
+        people = waiting(roll) if account_id is None else [roll.person(account_id)]
+        ids = [each.member.account.id for each in people if each.custody.is_shared]
+        session.execute(
+            update(EnrolmentRow)
+            .where(EnrolmentRow.course_id == roll.seat.course.id, EnrolmentRow.account_id.in_(ids))
+            .values(code_allowed_until=site.clock() + LOAN_LIFETIME)
+        )
+    return len(ids)
+
+
+def _issue(site: Site, session: Session, seat: Seat, members: Sequence[Member]) -> Slips:
+    now, ids = site.clock(), [member.account.id for member in members]
+    session.execute(delete(ActivationCodeRow).where(ActivationCodeRow.account_id.in_(ids)))
+    session.execute(
+        update(EnrolmentRow).where(EnrolmentRow.account_id.in_(ids)).values(code_allowed_until=None)
+    )
+    codes = tuple((member, add_code(session, member.account.id, now)) for member in members)
+    return Slips(seat, codes, now + CODE_LIFETIME)

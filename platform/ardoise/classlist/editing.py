@@ -1,0 +1,121 @@
+"""A teacher's changes to the class. None of them touches anyone's work."""
+
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from enum import StrEnum
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from ardoise.accounts.enrolling import rename, set_groups
+from ardoise.accounts.people import (
+    IS_ENROLLED,
+    Account,
+    find_account,
+    normal_text,
+    number_key,
+)
+from ardoise.accounts.roster.columns import Field
+from ardoise.accounts.roster.importing import apply_steps
+from ardoise.accounts.roster.listing import Person, read_person
+from ardoise.accounts.roster.plan import NO_TEACHER_LEFT
+from ardoise.catalog.courses import teachers_seat
+from ardoise.classlist.custody import custodies
+from ardoise.classlist.importing import teachers_plan
+from ardoise.errors import NotFound
+from ardoise.models import EnrolmentRow, Role
+from ardoise.site import Site
+from ardoise.wording import Declined, say
+
+
+class Action(StrEnum):
+    MOVE = "move"
+    WITHDRAW = "withdraw"
+    RESTORE = "restore"
+
+
+def add_person(site: Site, viewer: Account, course_id: str, typed: Mapping[Field, str]) -> Account:
+    """Raises `Declined`."""
+    with site.database.writing() as session:
+        seat = teachers_seat(site, session, viewer, course_id)
+        [step] = teachers_plan(site, session, seat, [_read(typed)])
+        if step.member:
+            cause = say("{login} is already listed, or was withdrawn.", login=step.person.login)
+            raise Declined(cause)
+        apply_steps(session, seat.course.id, [step])
+        row = find_account(session, step.person.login)
+        assert row is not None
+        return Account.of(row)
+
+
+def edit_person(
+    site: Site, viewer: Account, course_id: str, account_id: int, typed: Mapping[Field, str]
+) -> None:
+    """A blank erases, unlike in a list; a login never changes. Raises `Declined`."""
+    with _changing(site, viewer, course_id) as (session, rows):
+        if (row := rows.get(account_id)) is None:
+            raise NotFound
+        person = _read({**typed, Field.LOGIN: row.account.login})
+        _check_number(person, [each for each in rows.values() if each is not row])
+        custody = custodies(session, viewer, site.clock(), row.course_id)[account_id]
+        if person.name and custody.may_rename:
+            row.account.family_name = ""
+            rename(row.account, person.name, person.family_name)
+        row.role = person.role or row.role
+        row.number, row.email, row.is_self_enrolled = person.number, person.email, False
+        set_groups(row, person.groups)
+
+
+def change_people(
+    site: Site,
+    viewer: Account,
+    course_id: str,
+    account_ids: Collection[int],
+    action: Action,
+    groups: str = "",
+) -> int:
+    """Returns how many were chosen. `groups`, as typed, replace theirs. Raises `Declined`."""
+    with _changing(site, viewer, course_id) as (_, rows):
+        chosen = [row for account_id, row in rows.items() if account_id in account_ids]
+        if not chosen:
+            raise Declined(say("Tick at least one person first."))
+        for row in chosen:
+            if action is Action.MOVE:
+                set_groups(row, _read({Field.LOGIN: row.account.login, Field.GROUP: groups}).groups)
+            elif action is Action.WITHDRAW:
+                row.withdrawn_at = row.withdrawn_at or site.clock()
+            else:
+                row.withdrawn_at = None
+    return len(chosen)
+
+
+@contextmanager
+def _changing(
+    site: Site, viewer: Account, course_id: str
+) -> Iterator[tuple[Session, dict[int, EnrolmentRow]]]:
+    """The class's rows, by account. Whatever leaves it without a teacher is undone."""
+    with site.database.writing() as session:
+        seat = teachers_seat(site, session, viewer, course_id)
+        enrolled = select(EnrolmentRow).filter_by(course_id=seat.course.id)
+        yield session, {row.account_id: row for row in session.scalars(enrolled).unique()}
+        teachers = enrolled.filter_by(role=Role.TEACHER).where(IS_ENROLLED)
+        if not session.scalar(select(teachers.exists())):
+            raise Declined(NO_TEACHER_LEFT)
+
+
+def _read(typed: Mapping[Field, str]) -> Person:
+    cells = {field: normal_text(text) for field, text in typed.items()}
+    person = read_person(0, cells)
+    if cells.get(Field.EMAIL) and not person.email:
+        raise Declined(say("'{text}' is not an e-mail address.", text=cells[Field.EMAIL]))
+    return person
+
+
+def _check_number(person: Person, others: list[EnrolmentRow]) -> None:
+    for row in others:
+        if person.number and number_key(row.number) == number_key(person.number):
+            login = row.account.login
+            cause = say(
+                "the student number {number} is also {login}'s.", number=person.number, login=login
+            )
+            raise Declined(cause)

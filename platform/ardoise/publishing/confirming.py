@@ -1,0 +1,90 @@
+"""What an upload would change, and making it live."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from sqlalchemy import delete
+from sqlalchemy.orm import Session
+
+from ardoise.access import Seat
+from ardoise.accounts.enrolling import enrol
+from ardoise.accounts.people import Account, starts_courses
+from ardoise.catalog.courses import teachers_seat
+from ardoise.catalog.notices import notices
+from ardoise.catalog.publishing import Change, make_live, weigh
+from ardoise.errors import Forbidden
+from ardoise.models import Role
+from ardoise.models.courses import UploadRow
+from ardoise.publishing.differences import Differences, differences
+from ardoise.publishing.uploading import compiled_in, require_free
+from ardoise.site import Site
+from ardoise.wording import Declined, Wording, say
+from ardoise_graders.items.version import Version
+from ardoise_graders.messages import storable
+from ardoise_graders.problems import Problem
+
+
+@dataclass(frozen=True)
+class Review:
+    seat: Seat | None
+    """None for a new course."""
+    change: Change
+    warnings: tuple[Problem, ...]
+    notices: tuple[Wording, ...] = ()
+    """Of items that change after they were answered, and so may need a regrade."""
+    is_published: bool = False
+
+    @property
+    def differences(self) -> Differences:
+        return differences(self.change.old, self.change.new)
+
+    @property
+    def fingerprint(self) -> str:
+        """Consent holds for these effects, on this live course."""
+        old, effects = self.change.old, self.change.effects
+        live = old and (old.outline.model_dump_json(), sorted(old.items.items()))
+        subjects = sorted((each.kind, each.subject) for each in effects)
+        return hashlib.sha256(repr((live, subjects)).encode()).hexdigest()
+
+
+def review_upload(site: Site, viewer: Account, key: str, confirmed: str | None = None) -> Review:
+    """It publishes if `confirmed` is the review's fingerprint. Raises `Declined`."""
+    with (site.database.writing if confirmed else site.database.reading)() as session:
+        row = _own_upload(site, session, viewer, key)
+        seat, compiled = _seat(site, session, viewer, row), compiled_in(row)
+        review = Review(seat, weigh(site, session, compiled), compiled.warnings)
+        if confirmed == review.fingerprint:
+            make_live(site, session, review.change, compiled.versions, row.archive)
+            if row.is_new_course:
+                enrol(session, row.course_id, viewer.id, Role.TEACHER)
+            session.delete(row)
+            review = replace(review, is_published=True)
+    return replace(review, notices=_notices(site, review.change, compiled.versions))
+
+
+def discard_upload(site: Site, viewer: Account, key: str) -> None:
+    with site.database.writing() as session:
+        session.execute(delete(UploadRow).filter_by(key=storable(key), account_id=viewer.id))
+
+
+def _own_upload(site: Site, session: Session, viewer: Account, key: str) -> UploadRow:
+    row = session.get(UploadRow, storable(key))
+    if row is None or row.account_id != viewer.id or row.expires_at <= site.clock():
+        raise Declined(say("This upload was published or replaced, or it has expired."))
+    return row
+
+
+def _seat(site: Site, session: Session, viewer: Account, row: UploadRow) -> Seat | None:
+    """Rights are checked again: the id may have been taken, or the role lost, since the upload."""
+    if not row.is_new_course:
+        return teachers_seat(site, session, viewer, row.course_id)
+    if not starts_courses(session, viewer):
+        raise Forbidden
+    require_free(session, row.course_id)
+    return None
+
+
+def _notices(site: Site, change: Change, versions: Mapping[str, Version]) -> tuple[Wording, ...]:
+    with site.database.reading() as session:
+        return tuple(notices(session, change.old, versions)) if change.old else ()
