@@ -425,6 +425,7 @@ def upgrade() -> None:
         sa.Column("solution_shown_at", sa.DateTime(), nullable=True),
         sa.Column("draft", sa.Text(), nullable=True),
         sa.Column("draft_saved_at", sa.DateTime(), nullable=True),
+        sa.Column("draft_page", sa.Integer(), nullable=True),
         sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name="fk_work_account_id"),
         sa.ForeignKeyConstraint(["course_id"], ["courses.id"], name="fk_work_course_id"),
         sa.PrimaryKeyConstraint("id", name="pk_work"),

@@ -26,6 +26,8 @@ class WorkRow(Base):
     solution_shown_at: Mapped[datetime | None]
     draft: Mapped[str | None] = mapped_column(Text)
     draft_saved_at: Mapped[datetime | None]
+    draft_page: Mapped[int | None]
+    """Drawn at random by the page that saved it, which can then tell its own drafts."""
 
 
 class SubmissionRow(Base):
