@@ -129,7 +129,7 @@ def _revealed_exam(new: Course, exam: Assignment, cohort: Cohort) -> Iterator[Ef
         yield Effect(Kind.REVEALED_EXAM, (exam.id,), wording)
     elif moved := tuple(item for each in in_the_open for item in each.items if item in exam.items):
         wording = say(
-            "{exam}: its marks are not released, yet students could check their answers to {items}.",
+            "{exam}: marks are not released, yet students could check their answers to {items}.",
             exam=exam.id,
             items=moved,
         )
