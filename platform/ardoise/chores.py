@@ -23,6 +23,7 @@ class Chore(StrEnum):
     repeated at no harm, and returns whether more is due at once."""
 
     COLLECT_EXAMS = "ardoise.exams.bell:collect_exams"
+    REFRESH_MARKS = "ardoise.gradebook.cache:keep_warm"
     REGRADE = "ardoise.regrading.running:advance_regrades"
     SEND_MARKS = "ardoise.lms.sending:send_marks"
 

@@ -49,7 +49,8 @@ def parse_url(text: str) -> URL:
         raise refusal from None
     # After a bare @, the rest of a password would pass for a host or a name, which errors quote.
     after_login = [url.host or "", url.database or "", *url.query, *map(str, url.query.values())]
-    if url.drivername not in _SCHEMES or (url.password and "@" in "".join(after_login)):
+    has_bare_at = url.password and "@" in "".join(after_login)
+    if url.drivername not in _SCHEMES or not url.database or has_bare_at:
         raise refusal
     return url.set(drivername=_DRIVER)
 

@@ -8,6 +8,8 @@ from ardoise.accounts.passwords import authenticate
 from ardoise.accounts.tokens import account_for_token
 from ardoise.catalog.courses import open_course
 
+ON_SQLITE = {"ARDOISE_DATABASE_URL": None}
+
 
 def test_grades_are_the_documented_csv(command, send):
     send("ada", "homework/trace", "15")
@@ -50,7 +52,6 @@ def test_a_broken_file_is_named_with_its_line(command, course_folder, edit):
         (["token", "ada", "nobody"], "No account has the login 'nobody'"),
         (["account", "ada"], "A password takes 8"),
         (["account", "a b", "--code"], "cannot be a login"),
-        (["grades", "algebra", "--data", f"{__file__}/data"], "Not a directory"),
     ],
 )
 def test_an_error_is_a_message(command, arguments, cause):
@@ -59,14 +60,15 @@ def test_an_error_is_a_message(command, arguments, cause):
     assert cause in reply.stderr
 
 
+def test_a_folder_that_cannot_be_made_is_a_message(command):
+    reply = command("grades", "algebra", env={"ARDOISE_DATA": f"{__file__}/data", **ON_SQLITE})
+    assert "Not a directory" in reply.stderr
+
+
 def test_a_damaged_database_is_a_message(command, data):
     (data / "ardoise.sqlite3").write_text("Not a database. " * 100)
-    assert "The database cannot be used" in command("grades", "algebra").stderr
-
-
-def test_another_database_is_never_silently_ignored(command):
-    reply = command("grades", "algebra", env={"ARDOISE_DATABASE_URL": "postgresql://"})
-    assert "only in SQLite" in reply.stderr
+    reply = command("grades", "algebra", env=ON_SQLITE)
+    assert "The database cannot be used" in reply.stderr
 
 
 def test_the_command_loads_nothing_until_it_is_needed():

@@ -1,11 +1,4 @@
-import http.client
-import json
-import os
 import socket
-import subprocess
-import sys
-import time
-from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
@@ -17,48 +10,29 @@ from ardoise.site import open_site
 from ardoise_graders.sandbox.errors import SandboxUnavailable
 from ardoise_graders.sandbox.pool import Sandbox
 
-
-@contextmanager
-def serving(data):
-    arguments = [Path(sys.executable).with_name("ardoise"), "serve", "--port", "0"]
-    environment = {**os.environ, "ARDOISE_DATA": str(data)}
-    with subprocess.Popen(arguments, env=environment, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            yield int(server.stdout.readline().rpartition(":")[2])
-        finally:
-            server.terminate()
-    assert server.returncode == 0
-
-
-def call(port, path, token="", answer=None):
-    body = None if answer is None else json.dumps({"answer": answer})
-    with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=60)) as connection:
-        connection.request(
-            "POST" if body else "GET", path, body, {"Authorization": f"Bearer {token}"}
-        )
-        reply = connection.getresponse()
-        return reply.status, json.load(reply)
+from ..processes import call, eventually, port_of, running
 
 
 def test_the_server_grades_what_a_crash_left_and_follows_a_publication(
-    data, command, course_folder, edit, send, site, monkeypatch
+    location, command, course_folder, edit, send, site, monkeypatch
 ):
-    monkeypatch.setattr(site.grader, "_grade", lambda _: None)
+    monkeypatch.setattr(site.grader, "schedule", lambda *_: None)
+    monkeypatch.setattr(site.grader, "wait_for", lambda *_: None)
     left = send("ada", "practice/mean", "def mean(v): return sum(v) / len(v)")
     token = command("token", "ada").stdout.strip()
     spare = "/api/v1/courses/algebra/assignments/practice/exercises/spare/submissions"
-    with serving(data) as port:
+    url = {"ARDOISE_DATABASE_URL": location.url or ""}
+    with running("serve", "--port", 0, "--data", location.path, **url) as server:
+        port = port_of(server)
         assert call(port, "/healthz")[0] == 200
-        for _ in range(600):
-            if (score := call(port, f"/api/v1/submissions/{left.id}", token)[1]["score"]) is None:
-                time.sleep(0.05)
-            else:
-                break
-        assert score == 1
+        assert (
+            eventually(lambda: call(port, f"/api/v1/submissions/{left.id}", token)[1]["score"]) == 1
+        )
         assert call(port, spare, token, "1")[0] == 404
         edit("course.yaml", "[mean, double,", "[spare, mean, double,")
         assert command("publish", course_folder).exit_code == 0
         assert call(port, spare, token, "1")[0] == 201
+    assert server.returncode == 0
 
 
 @pytest.fixture

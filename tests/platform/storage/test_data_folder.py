@@ -1,8 +1,5 @@
 import stat
 
-import pytest
-
-from ardoise.errors import CannotProceed
 from ardoise.site import open_site
 
 
@@ -15,7 +12,7 @@ def test_everything_is_private_to_its_owner(tmp_path, sandbox):
     folder.mkdir(mode=0o755)
     with open_site(folder, sandbox):
         assert mode(folder) == 0o700
-        assert [mode(path) for path in folder.iterdir()] == [0o600] * 4
+        assert [mode(path) for path in folder.iterdir()] == [0o600] * 3
 
 
 def test_a_folder_that_holds_other_things_keeps_its_mode(tmp_path, sandbox):
@@ -25,15 +22,15 @@ def test_a_folder_that_holds_other_things_keeps_its_mode(tmp_path, sandbox):
         assert mode(tmp_path) == 0o755
 
 
-def test_each_folder_keeps_a_key_of_its_own(tmp_path, sandbox):
-    def key(name):
-        with open_site(tmp_path / name, sandbox) as site:
+def test_a_copy_that_others_could_read_becomes_private(data, sandbox):
+    (data / "ardoise.sqlite3").chmod(0o664)
+    with open_site(data, sandbox):
+        assert {mode(path) for path in data.iterdir()} == {0o600}
+
+
+def test_each_site_keeps_a_key_of_its_own(location, nowhere, open_at):
+    def key(where):
+        with open_at(where) as site:
             return site.secret_key
 
-    assert key("one") == key("one") != key("other")
-
-
-def test_an_emptied_key_is_never_used(data, sandbox):
-    (data / "secret-key").write_text("")
-    with pytest.raises(CannotProceed, match="damaged"), open_site(data, sandbox):
-        pass
+    assert key(nowhere) == key(nowhere) != key(location)

@@ -1,0 +1,132 @@
+import threading
+from contextlib import suppress
+
+import pytest
+from sqlalchemy import text
+
+from ardoise import sharing
+from ardoise.accounts.people import members_of
+from ardoise.chores import Chore
+from ardoise.site import open_site
+from ardoise.storage.jobs import tables
+from ardoise.submissions.submitting import submit
+from ardoise.submissions.viewing import view_submission
+
+from ..processes import eventually
+from ..rows import dump
+
+
+@pytest.fixture
+def ada(server):
+    with server.database.reading() as session:
+        return members_of(session, "algebra")[0].account
+
+
+@pytest.fixture
+def store(server, ada, at):
+    return lambda wait=0: submit(server, ada, at("homework/trace"), "15", wait_seconds=wait)
+
+
+@pytest.fixture
+def open_worker(location, sandbox, clock):
+    return lambda: open_site(None, sandbox, url=location.url, clock=clock)
+
+
+def queued(site):
+    with site.database.reading() as session:
+        return [job["submission_id"] for job in tables.queued_arguments(session, "grade")]
+
+
+def chores_are(monkeypatch, **steps):
+    names = {Chore[name].value: step for name, step in steps.items()}
+    monkeypatch.setattr(sharing, "resolve_name", lambda name: names.get(name, lambda _: False))
+
+
+def test_a_job_shares_the_fate_of_its_transaction(server, store):
+    with suppress(ZeroDivisionError), server.database.writing() as session:
+        server.grader.schedule(session, 99)
+        raise ZeroDivisionError
+    sent = store()
+    assert (sent.state, queued(server)) == ("pending", [sent.id])
+
+
+def test_a_server_is_told_of_a_result_from_elsewhere(store, open_worker, monkeypatch):
+    monkeypatch.setattr(sharing, "_LOOK_AGAIN_SECONDS", 600)
+    was_told = []
+    waiting = threading.Thread(target=lambda: was_told.append(store(600)), daemon=True)
+    waiting.start()
+    with open_worker() as worker:
+        eventually(lambda: queued(worker))
+        worker.grader.start_taking_jobs()
+        waiting.join(60)
+    assert was_told[0].result.score == 1
+
+
+def test_submissions_go_before_a_regrade_that_was_queued_first(
+    server, store, open_worker, monkeypatch
+):
+    graded_by_then = []
+    chores_are(
+        monkeypatch, REGRADE=lambda site: graded_by_then.append(len(dump(site.database)["results"]))
+    )
+    monkeypatch.setattr("ardoise.storage.jobs.worker.JOBS_AT_ONCE", 1)
+    server.chores.wake(Chore.REGRADE)
+    store(), store()
+    with open_worker() as worker:
+        worker.start_working()
+        assert eventually(lambda: graded_by_then)[0] == 2
+
+
+def test_a_chore_runs_in_one_process_at_a_time_until_it_is_done(server, open_worker, monkeypatch):
+    inside, crowds = [], []
+
+    def step(site):
+        inside.append(site)
+        # A second job, which an idle worker takes at once.
+        server.chores.wake(Chore.SEND_MARKS)
+        threading.Event().wait(0.05)
+        crowds.append(len(inside))
+        inside.remove(site)
+        return True
+
+    chores_are(monkeypatch, SEND_MARKS=step)
+    monkeypatch.setattr(sharing, "PAUSE_SECONDS", 59)
+    with open_worker() as one, open_worker() as other:
+        one.start_working(), other.start_working()
+        server.chores.wake(Chore.SEND_MARKS)
+        eventually(lambda: len(crowds) >= 8)
+    assert set(crowds) == {1}
+
+
+def test_a_newer_procrastinate_gets_new_tables_and_loses_no_work(server, store, open_worker):
+    sent = store()
+    with server.database.altering() as session:
+        session.execute(text("COMMENT ON TABLE procrastinate_jobs IS '3.0'"))
+    with open_worker() as worker:
+        assert queued(worker) == []
+        worker.grader.schedule_backlog()
+        worker.grader.schedule_backlog()
+        assert queued(worker) == [sent.id]
+
+
+def test_two_students_write_side_by_side(server):
+    with server.database.writing(account_id=1), server.database.writing(account_id=2) as session:
+        locks = "SELECT count(DISTINCT pid) FROM pg_locks WHERE locktype = 'advisory'"
+        assert session.scalar(text(f"{locks} AND mode = 'ExclusiveLock'")) == 2
+
+
+def test_all_recovers_by_itself_from_a_lost_database(site, api, app, cluster, ada, store):
+    client, visitor = api("ada"), app.test_client()
+    before = store(60)
+    cluster.stop()
+    try:
+        assert client.get(f"/api/v1/submissions/{before.id}").status_code == 503
+        assert client.get("/healthz").json["cause"] == "database"
+        page = visitor.get("/login", headers={"Accept-Language": "en"})
+        assert (page.status_code, page.headers["Retry-After"]) == (503, "5")
+        assert "unavailable for a moment" in page.text
+    finally:
+        cluster.start()
+    assert view_submission(site, ada, before.id).result.score == 1
+    assert store(60).result.score == 1
+    assert client.get("/healthz").status_code == 200
