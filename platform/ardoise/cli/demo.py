@@ -1,4 +1,6 @@
 import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -7,8 +9,10 @@ import click
 from ardoise.cli.serve import port_option, prove_sandbox
 from ardoise.cli.storing import site_in
 from ardoise.cli.terminal import progress_bar, unconfined_option
-from ardoise.demo.setup import WayIn, claim_folder, set_up
+from ardoise.demo.course import ACCESS_CODE
+from ardoise.demo.setup import WayIn, claim_folder, more_work_arriving, set_up
 from ardoise.server import listen, run_server
+from ardoise.site import Site
 
 
 @click.command()
@@ -26,18 +30,29 @@ def demo(port: int, unconfined: bool, data: Path) -> None:
     """Serve the bundled course on this machine, with a sample class."""
     with listen("127.0.0.1", port) as listener:
         claim_folder(data)
-        open_site = partial(site_in, data, confined=not unconfined)
-        with open_site() as site, progress_bar("Compiling the course") as report:
+        confined = not unconfined
+        with site_in(data, confined=confined) as site, progress_bar("Preparing the demo") as report:
             prove_sandbox(site)
-            ways_in = set_up(site, report)
-        run_server(listener, open_site, partial(_announce, data, ways_in))
+            ways_in = set_up(site, data, report)
+        run_server(listener, partial(_site, data, confined), partial(_announce, data, ways_in))
+
+
+@contextmanager
+def _site(data: Path, confined: bool) -> Iterator[Site]:
+    with site_in(data, confined=confined) as site, more_work_arriving(site, data):
+        yield site
 
 
 def _announce(data: Path, ways_in: tuple[WayIn, ...], address: str) -> None:
     lines = [f"Ardoise is ready at {address}", ""]
     lines += [
-        f"  {way.role.capitalize()}   login: {way.login}   password: {way.password}"
+        f"  {way.role.capitalize():9}   login: {way.login:9}   password: {way.password}"
         for way in ways_in
     ]
-    folder = shlex.quote(str(data.resolve()))
-    click.echo("\n".join([*lines, "", f"Other commands take --data {folder}", "Ctrl+C stops it."]))
+    lines += [
+        "",
+        f"The sample exam's access code is {ACCESS_CODE}.",
+        f"Other commands take --data {shlex.quote(str(data.resolve()))}",
+        "Ctrl+C stops it. Delete that folder to start afresh.",
+    ]
+    click.echo("\n".join(lines))

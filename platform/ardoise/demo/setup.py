@@ -1,33 +1,23 @@
 """Prepares the demo. Doing so again keeps the work done in it, and draws new passwords."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from functools import partial
 from pathlib import Path
 
 from ardoise.accounts.activation import readable_secret
 from ardoise.accounts.passwords import set_password
-from ardoise.accounts.people import members_of
 from ardoise.accounts.roster.importing import import_people
-from ardoise.accounts.roster.listing import Person
-from ardoise.catalog.publishing import publish_folder
-from ardoise.demo.sample_work import do_sample_work
+from ardoise.demo import assessed, course, lab, practice
+from ardoise.demo.cast import SAMPLES, VISITORS
+from ardoise.demo.stage import Interrupted, Stage, open_stage
 from ardoise.errors import CannotProceed
 from ardoise.models import Role
 from ardoise.site import Site
-from ardoise.storage.bundled import bundled
 from ardoise.storage.data_folder import DEMO_MARK
-
-COURSE_FOLDER = "reduction-de-dimension"
-SAMPLE_STUDENTS = 8
-
-_VISITORS = (
-    Person(0, "student", "Démo étudiant", groups=("Exemple A",), role=Role.STUDENT),
-    Person(0, "teacher", "Démo enseignant", role=Role.TEACHER),
-)
-_SAMPLES = tuple(
-    Person(0, f"exemple-{n}", f"Élève fictif {n}", groups=(f"Exemple {'BA'[n % 2]}",))
-    for n in range(1, SAMPLE_STUDENTS + 1)
-)
 
 
 @dataclass(frozen=True)
@@ -35,6 +25,33 @@ class WayIn:
     role: Role
     login: str
     password: str
+
+
+class _Diary:
+    """The file that marks the folder as a demo's: when it first ran, then each step done.
+
+    A step that was cut short is played again, and one that is done never undoes a visitor's work.
+    """
+
+    def __init__(self, data: Path) -> None:
+        self._file = data / DEMO_MARK
+
+    def first_run(self, now: datetime) -> datetime:
+        if not self._lines():
+            self._note(now.isoformat())
+        return datetime.fromisoformat(self._lines()[0])
+
+    def once(self, step: str, play: Callable[[], object]) -> None:
+        if step not in self._lines():
+            play()
+            self._note(step)
+
+    def _lines(self) -> list[str]:
+        return self._file.read_text(encoding="utf-8").splitlines()
+
+    def _note(self, line: str) -> None:
+        with self._file.open("a", encoding="utf-8") as file:
+            print(line, file=file)
 
 
 def claim_folder(path: Path) -> None:
@@ -47,15 +64,48 @@ def claim_folder(path: Path) -> None:
     (path / DEMO_MARK).touch(mode=0o600)
 
 
-def set_up(site: Site, progress: Callable[[int, int], None] | None = None) -> tuple[WayIn, ...]:
-    folder = bundled("exercises") / COURSE_FOLDER
-    course = publish_folder(site, folder, has_consent=True, progress=progress).course
-    import_people(site, course.id, _VISITORS + _SAMPLES, has_consent=True)
-    with site.database.reading() as session:
-        members = {member.account.login: member for member in members_of(session, course.id)}
-    do_sample_work(site, course, [members[person.login].account for person in _SAMPLES])
-    visitors = [members[person.login] for person in _VISITORS]
-    ways_in = [WayIn(each.role, each.account.login, readable_secret()) for each in visitors]
-    for visitor, way_in in zip(visitors, ways_in, strict=True):
-        set_password(site, visitor.account, way_in.password)
-    return tuple(ways_in)
+def set_up(
+    site: Site, data: Path, progress: Callable[[int, int], None] | None = None
+) -> tuple[WayIn, ...]:
+    """All that a visitor should find on arriving. `more_work_arriving` adds the rest."""
+    diary = _Diary(data)
+    today = diary.first_run(site.clock())
+    long_ago = replace(site, clock=lambda: today - timedelta(days=45))
+    diary.once("course", lambda: course.publish_with_a_wrong_key(long_ago, data, today, progress))
+    people = VISITORS + SAMPLES
+    diary.once("class", lambda: import_people(site, course.COURSE, people, has_consent=True))
+    stage = open_stage(site, today, threading.Event())
+    for scene in (lab.lab, practice.first_week, assessed.homework, assessed.exam):
+        diary.once(scene.__name__, partial(scene, stage))
+    stage.wait_for_grades()
+    diary.once("correction", lambda: course.correct_the_key(site, data))
+    return tuple(_ways_in(stage))
+
+
+@contextmanager
+def more_work_arriving(site: Site, data: Path) -> Iterator[threading.Thread]:
+    """The rest of the class's practice is sent while the server runs."""
+    diary, stopping = _Diary(data), threading.Event()
+
+    def play() -> None:
+        stage = open_stage(site, diary.first_run(site.clock()), stopping)
+        with suppress(Interrupted):
+            lab.lab_again(stage)
+            diary.once("later_weeks", partial(practice.later_weeks, stage))
+
+    thread = threading.Thread(target=play, name="sample class", daemon=True)
+    thread.start()
+    try:
+        yield thread
+    finally:
+        stopping.set()
+        thread.join()
+
+
+def _ways_in(stage: Stage) -> Iterator[WayIn]:
+    for person in VISITORS:
+        # A visitor may have withdrawn one of them.
+        if person.role and person.login in stage.accounts:
+            password = readable_secret()
+            set_password(stage.site, stage.accounts[person.login], password)
+            yield WayIn(person.role, person.login, password)

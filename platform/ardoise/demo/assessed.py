@@ -1,0 +1,99 @@
+"""The sample class's homework and exam, and what staff have done about them so far."""
+
+from contextlib import suppress
+from datetime import timedelta
+from fractions import Fraction
+
+from ardoise.catalog.course import Place
+from ardoise.demo.course import ACCESS_CODE, EXAM, HOMEWORK, MISKEYED, RIGHT_KEY
+from ardoise.demo.guessing import Guesser
+from ardoise.demo.stage import Actor, Stage
+from ardoise.errors import Refused
+from ardoise.exams.sitting import start_exam
+from ardoise.marking.answers import mark_answer, open_answer
+from ardoise.marking.entry import field_name
+from ardoise.schedule.extensions import Wish, grant_extension
+from ardoise.schedule.extra_time import set_extra_time
+from ardoise.submissions.viewing import history
+from ardoise.wording import Declined
+from ardoise_graders.kinds.base import Answer
+
+_WRITTEN = "dm-pourquoi-centrer"
+# The weakest first, each with its points by criterion and its marker's comment.
+_ESSAYS = (
+    ("Rien ne change, car l’ACP ne dépend que de la forme du nuage.", "00", "Pas sans centrage."),
+    ("Le premier axe est faux, parce qu’il faut toujours centrer.", "00", "Faux en quoi ?"),
+    ("Le premier axe pointe vers le nuage au lieu de suivre sa forme.", "02", "Dites pourquoi."),
+    ("L’axe doit passer par l’origine, donc il ne suit plus le nuage.", "21", "Où pointe-t-il ?"),
+    (
+        "Sans centrage, on cherche la meilleure droite passant par l’origine. Vus de là, tous les "
+        "points sont presque dans la même direction : le premier axe vise donc le point moyen.",
+        "22",
+        "Très clair.",
+    ),
+)
+
+
+def homework(stage: Stage) -> None:
+    """One student has an extension, two are late, and one has sent nothing."""
+    _, *actors = stage.actors
+    extended, late = actors[5], (actors[1], actors[8])
+    for account, reason in ((extended.account, "Maladie"), (stage.accounts["student"], "Démo")):
+        _extend(stage, account.id, reason)
+    guesser = Guesser(stage)
+    for rank, actor in enumerate(actors):
+        days_ago = 2 if actor in (extended, *late) else actor.chance(HOMEWORK).uniform(5, 8)
+        start = stage.today - timedelta(days=days_ago)
+        essay, points, comment = _ESSAYS[rank * len(_ESSAYS) // len(actors)]
+        for place in stage.places(HOMEWORK):
+            answers = [essay] if place.item_id == _WRITTEN else _tries(guesser, actor, place)
+            stage.send(actor.account, place, answers, start)
+        if rank % 3:
+            _mark(stage, actor, points, comment)
+
+
+def exam(stage: Stage) -> None:
+    """Most sat it two days ago, two are sitting it now, and its marks are not released."""
+    guesser, actors = Guesser(stage), stage.actors
+    before = stage.at(stage.today - timedelta(days=6))
+    teacher, course_id = stage.accounts["teacher"], stage.course.id
+    set_extra_time(before, teacher, course_id, actors[10].account.id, Fraction(1, 3))
+    # Those who are not in the lab.
+    sitting_now = (actors[4], actors[12])
+    for actor in actors:
+        ago = timedelta(minutes=12) if actor in sitting_now else timedelta(days=2)
+        start = stage.today - ago
+        with suppress(Refused):
+            start_exam(stage.at(start), actor.account, course_id, EXAM, ACCESS_CODE)
+        for number, place in enumerate(stage.places(EXAM), 1):
+            if (spent := timedelta(minutes=5 * number)) < ago:
+                answers = guesser.tries(stage.site, actor, place, most=1)
+                stage.send(actor.account, place, answers, start + spent)
+
+
+def _extend(stage: Stage, account_id: int, reason: str) -> None:
+    site, wish = stage.at(stage.today - timedelta(days=5)), Wish(account_id, 7, reason)
+    # It has been granted already, if a first start was cut short.
+    with suppress(Declined):
+        grant_extension(site, stage.accounts["teacher"], stage.course.id, HOMEWORK, wish)
+
+
+def _tries(guesser: Guesser, actor: Actor, place: Place) -> list[Answer]:
+    tries = guesser.tries(guesser.stage.site, actor, place, most=3)
+    if place.item_id != MISKEYED:
+        return tries
+    # Told that the truth is wrong, a few of the weaker try the other divisor.
+    has_doubts = actor.ability < 0 and actor.chance("doubts").random() < 0.4
+    return [*tries[:-1][:1], RIGHT_KEY, *(["6,67"] if has_doubts else [])]
+
+
+def _mark(stage: Stage, actor: Actor, points: str, comment: str) -> None:
+    stage.wait_for_grades()
+    site, teacher = stage.at(stage.today - timedelta(days=1)), stage.accounts["teacher"]
+    place = Place(stage.course.id, HOMEWORK, _WRITTEN)
+    [sent] = history(site, teacher, place, actor.account.id).submissions
+    [part] = open_answer(site, teacher, place.course_id, sent.id).parts
+    typed = {
+        field_name(part, each): given for each, given in zip(part.criteria, points, strict=True)
+    }
+    mark_answer(site, teacher, place.course_id, sent.id, {**typed, field_name(part): comment})

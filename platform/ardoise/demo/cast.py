@@ -1,0 +1,20 @@
+"""The demo's people. All are made up, and their names say so."""
+
+from ardoise.accounts.roster.listing import Person
+from ardoise.models import Role
+
+_GROUPS = ("TP A", "TP B")
+_GIVEN_NAMES = (
+    "Ada Basile Chloé Driss Élise Farid Gaëlle Hugo Inès Jules Kenza Léo "
+    "Maya Noé Océane Pablo Quitterie Rayan Salomé Tom Ulysse Violette Wassim Yuna"
+).split()
+
+VISITORS = (
+    Person(0, "student", "Démo étudiant", "00001000", _GROUPS[:1], Role.STUDENT),
+    Person(0, "assistant", "Démo assistant", groups=_GROUPS[:1], role=Role.ASSISTANT),
+    Person(0, "teacher", "Démo enseignant", role=Role.TEACHER),
+)
+SAMPLES = tuple(
+    Person(0, f"exemple-{rank:02}", f"Exemple {name}", f"{1000 + rank:08}", (_GROUPS[rank % 2],))
+    for rank, name in enumerate(_GIVEN_NAMES, 1)
+)

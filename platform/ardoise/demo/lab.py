@@ -1,0 +1,70 @@
+"""Today's lab, which is under way whenever the demo starts."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from ardoise.catalog.course import Place
+from ardoise.demo import lab_code as code
+from ardoise.demo.course import COURSE
+from ardoise.demo.remarking import write_about
+from ardoise.demo.stage import Actor, Stage
+from ardoise.insight.lab import SESSION
+
+LAB_ITEM = "composante-principale"
+
+_PLACE = Place(COURSE, "composantes-principales", LAB_ITEM)
+_OVER_D = code.OVER_THE_DIMENSION
+_STUCK = (
+    (code.NOT_CENTRED, *_OVER_D),
+    (code.UNCLOSED, code.UNKNOWN_NAME, code.UNKNOWN_NAME),
+    (code.OVER_N_MINUS_ONE, _OVER_D[1], code.NOT_CENTRED, _OVER_D[0], code.OVER_N_MINUS_ONE),
+    (code.OVER_N_MINUS_ONE, code.ONE_STEP_SHORT, code.SWAPPED),
+)
+_OTHERS = (
+    (),
+    (code.OVER_N_MINUS_ONE, _OVER_D[2]),
+    (_OVER_D[0], code.OVER_N_MINUS_ONE, code.SWAPPED, code.RIGHT),
+    (code.OVER_N_MINUS_ONE,),
+    (code.NOT_CENTRED, _OVER_D[1]),
+    (code.OVER_N_MINUS_ONE, code.ONE_STEP_SHORT, code.RIGHT),
+    (_OVER_D[1],),
+    (code.SWAPPED,),
+    (),
+    (code.OVER_N_MINUS_ONE, code.RIGHT),
+    (code.UNKNOWN_NAME, _OVER_D[0], code.RIGHT),
+    (code.OVER_N_MINUS_ONE, code.RIGHT),
+    (code.ONE_STEP_SHORT,),
+    (code.RIGHT,),
+    (code.OVER_N_MINUS_ONE, code.RIGHT),
+    (_OVER_D[2], code.RIGHT),
+    (code.RIGHT,),
+    (code.OVER_N_MINUS_ONE, code.RIGHT),
+    (code.RIGHT,),
+    (code.RIGHT,),
+)
+_ROWS_NOT_COLUMNS = (
+    "Vous divisez par le nombre de colonnes. Or une covariance est une moyenne sur les points, "
+    "qui sont les lignes : affichez X.shape sur l’exemple de l’énoncé."
+)
+
+
+def lab(stage: Stage) -> None:
+    _work(stage, (*_STUCK, *_OTHERS), stage.today)
+    write_about(stage, _PLACE, _OVER_D[0], _ROWS_NOT_COLUMNS)
+
+
+def lab_again(stage: Stage) -> None:
+    """Once the first lab is too old to be watched, those who were stuck are at it again."""
+    now = stage.site.clock()
+    if now - stage.today > SESSION / 2:
+        # On the hour, so that starting twice in one hour sends nothing twice.
+        _work(stage, _STUCK, now.replace(minute=0, second=0, microsecond=0))
+
+
+def _work(stage: Stage, scripts: Sequence[Sequence[str]], until: datetime) -> None:
+    for actor, script in zip(stage.actors, scripts, strict=False):
+        stage.send(actor.account, _PLACE, script, until - _time_spent(actor, script))
+
+
+def _time_spent(actor: Actor, script: Sequence[str]) -> timedelta:
+    return timedelta(minutes=4 * len(script) + actor.chance("lab").randrange(6))
