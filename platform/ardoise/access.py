@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 from functools import cached_property
+from math import inf
 
 from sqlalchemy.orm import Session
 
@@ -19,7 +20,7 @@ from ardoise.models import Role
 from ardoise.schedule.stored import load_terms
 from ardoise.schedule.terms import Terms
 from ardoise.site import Site
-from ardoise_graders.items.course import Assignment, Mode, Rules
+from ardoise_graders.items.course import Assignment, Mode, Rules, Solutions
 from ardoise_graders.results import Result, Status
 
 
@@ -95,16 +96,22 @@ class State(StrEnum):
     """In an exam: stored, and nothing more is said."""
 
 
-def enter_course(site: Site, session: Session, viewer: Account, course_id: str) -> Seat:
+def enter_course(
+    site: Site, session: Session, viewer: Account, course_id: str, now: datetime | None = None
+) -> Seat:
+    """`now` is for a request that was received earlier, and has waited its turn."""
+    now = now or site.clock()
     course = site.library.course(session, course_id)
     member = find_member(session, course.id, viewer.id) if course else None
     if course is None or member is None:
         raise NotFound
-    return Seat(course, member, load_terms(session, course, viewer.id), site.clock())
+    return Seat(course, member, load_terms(session, course, viewer.id), now)
 
 
-def enter_item(site: Site, session: Session, viewer: Account, place: Place) -> Entry:
-    seat = enter_course(site, session, viewer, place.course_id)
+def enter_item(
+    site: Site, session: Session, viewer: Account, place: Place, now: datetime | None = None
+) -> Entry:
+    seat = enter_course(site, session, viewer, place.course_id, now)
     assignment = seat.course.assignment(place.assignment_id)
     if assignment is None or (assignment.id == UNPUBLISHED and not seat.member.is_staff):
         raise NotFound
@@ -130,15 +137,6 @@ def require_teacher(member: Member) -> None:
         raise Forbidden
 
 
-def rules_for(member: Member, assignment: Assignment) -> Rules:
-    """The rules that bind this person. Staff try any item as practice, and get no mark."""
-    return Rules() if member.is_staff else assignment.rules
-
-
-def sees_items(viewer: Member, assignment: Assignment, now: datetime) -> bool:
-    return phase(rules_for(viewer, assignment), now) is not Phase.UPCOMING
-
-
 def sees_work_of(viewer: Member, author: Member) -> bool:
     """An assistant sees their groups' students. Those in no group form one of their own."""
     if viewer.account.id == author.account.id or viewer.role is Role.TEACHER:
@@ -148,50 +146,50 @@ def sees_work_of(viewer: Member, author: Member) -> bool:
     return bool(set(viewer.groups) & set(author.groups)) or not (viewer.groups or author.groups)
 
 
-def sees_scores(viewer: Member, assignment: Assignment | None) -> bool:
-    """An assignment that is gone may have been an exam."""
-    return viewer.is_staff or (assignment is not None and assignment.rules.mode is not Mode.EXAM)
-
-
 def disclose(
-    viewer: Member, assignment: Assignment | None, result: Result | None
+    viewer: Seat, assignment: Assignment | None, result: Result | None
 ) -> tuple[State, Result | None]:
     """All that the viewer may learn of a submission's latest result."""
     # That an answer is unreadable owes nothing to the key, and its author must be told.
     is_unreadable = result is not None and result.status is Status.INVALID
-    if not (is_unreadable or sees_scores(viewer, assignment)):
+    if not (is_unreadable or viewer.sees_scores(assignment)):
         return State.RECEIVED, None
     return (State(result.status.value) if result else State.PENDING), result
 
 
 def sees_hints(entry: Entry) -> bool:
-    return entry.rules.mode is not Mode.EXAM
+    return entry.rules.mode is not Mode.EXAM or _solutions_are_out(entry, entry.assignment)
 
 
-def sees_solution(entry: Entry, *, spent: int, is_solved: bool, now: datetime) -> bool:
-    """In homework, once it has closed. In practice, after one try, or the last if they are counted.
-
-    Never while the same item is in an exam, or in homework that is still to be handed in.
-    """
+def sees_solution(entry: Entry, *, spent: int, is_solved: bool) -> bool:
+    """Never while another assignment that has the same item keeps its solutions back."""
     if entry.member.is_staff:
         return True
+    own, rules = entry.assignment, entry.rules
     holders = [each for each in entry.course.outline.assignments if entry.item.id in each.items]
-    if any(_keeps_solutions(rules_for(entry.member, each), now) for each in holders):
+    if any(each.id != own.id and _keeps_solutions(entry, each) for each in holders):
         return False
-    if phase(entry.rules, now) is Phase.CLOSED or not entry.item.points:
+    if _solutions_are_out(entry, own):
         return True
-    return is_solved or spent >= (entry.rules.attempts or 1)
+    if rules.solutions is not Solutions.AFTER_ANSWER:
+        return False
+    # Practice with no limit shows it after one try; homework only when no try could gain from it.
+    enough = rules.attempts or (1 if rules.mode is Mode.PRACTICE else inf)
+    return is_solved or spent >= enough or not entry.item.points
 
 
-def sees_in_revision(entry: Entry, *, spent: int, is_solved: bool, now: datetime) -> bool:
+def sees_in_revision(entry: Entry, *, spent: int, is_solved: bool) -> bool:
     """Revision shows solutions, and that a question comes back tells that it was missed."""
-    return (
-        sees_items(entry.member, entry.assignment, now)
-        and sees_scores(entry.member, entry.assignment)
-        and sees_solution(entry, spent=spent, is_solved=is_solved, now=now)
+    return entry.sees_items(entry.assignment) and sees_solution(
+        entry, spent=spent, is_solved=is_solved
     )
 
 
-def _keeps_solutions(rules: Rules, now: datetime) -> bool:
-    is_due = rules.mode is Mode.HOMEWORK and phase(rules, now) is not Phase.CLOSED
-    return is_due or rules.mode is Mode.EXAM
+def _keeps_solutions(seat: Seat, assignment: Assignment) -> bool:
+    rules = assignment.rules
+    is_free = rules.mode is Mode.PRACTICE and rules.solutions is Solutions.AFTER_ANSWER
+    return not (is_free or _solutions_are_out(seat, assignment))
+
+
+def _solutions_are_out(seat: Seat, assignment: Assignment) -> bool:
+    return seat.sees_scores(assignment) and seat.terms.solutions_are_out(assignment, seat.now)

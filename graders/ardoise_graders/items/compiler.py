@@ -76,6 +76,12 @@ def assemble(
     """The outline, and the problems that belong to no single item."""
     outline = course_file.outline([item.item_id for item in items], course_id)
     problems = [*course_file.problems, *duplicate_ids(items), *holding_problems(outline, items)]
+    unmarked = {
+        item.item_id
+        for item in items
+        if item.version and not item.version.variants[0].question.earns_points
+    }
+    problems += course_file.unearned_points(outline, unmarked)
     if not items:
         problems.append(Problem(".", 1, NO_ITEMS))
     return outline, problems

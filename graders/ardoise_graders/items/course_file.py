@@ -15,7 +15,7 @@ from ardoise_graders.items.course import Assignment, Mode, Outline, Rules, Setti
 from ardoise_graders.items.document import Document, read_document
 from ardoise_graders.items.folder import COURSE_FILE, Folder
 from ardoise_graders.items.names import Id, Title, suggestion, title_from, valid_id
-from ardoise_graders.items.rule_keys import RuleKeys, RuleReader
+from ardoise_graders.items.rule_keys import RuleKeys, RuleReader, with_latest_of
 from ardoise_graders.items.validation import validate
 from ardoise_graders.kinds.base import Key, Uncompilable
 from ardoise_graders.problems import BrokenFiles, Problem
@@ -92,6 +92,14 @@ class CourseFile:
             scale=self._keys.scale,
         )
 
+    def unearned_points(self, outline: Outline, unmarked: Collection[str]) -> Iterator[Problem]:
+        """`unmarked` are the items that no answer can earn points in."""
+        for index, assignment in enumerate(outline.assignments):
+            for item_id, points in assignment.item_points.items():
+                if points and item_id in unmarked:
+                    text = f'"{item_id}" is not marked, so it cannot be worth points. Remove them.'
+                    yield self._document.problem(text, "assignments", index, "item_points", item_id)
+
     def _read(self) -> _CourseKeys:
         try:
             text = self.folder.read_text(self.folder.root / COURSE_FILE)
@@ -135,6 +143,7 @@ class CourseFile:
     def _assignment(self, keys: _AssignmentKeys, report: Callable[..., None]) -> Assignment:
         reader = RuleReader(keys, self._keys.timezone, report)
         rules = reader.rules()
+        group_dates = reader.group_dates(rules)
         for item_id in (each for each in keys.item_points if each not in keys.items):
             remedy = suggestion(item_id, keys.items, 'Add it to "items".')
             report(f'"{item_id}" is not in this assignment. {remedy}', "item_points", item_id)
@@ -143,9 +152,9 @@ class CourseFile:
         return Assignment(
             id=keys.id,
             title=keys.title or title_from(keys.id),
-            rules=rules,
+            rules=with_latest_of(rules, group_dates.values()),
             items=keys.items,
-            group_dates=reader.group_dates(rules),
+            group_dates=group_dates,
             item_points=keys.item_points,
             points=keys.points,
             weight=self._weight(keys),

@@ -1,7 +1,7 @@
 """From an assignment's keys in `course.yaml` to its rules."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from datetime import datetime, time, timedelta
 from decimal import Decimal
 from itertools import combinations
@@ -40,6 +40,16 @@ class RuleKeys(_DateKeys):
 def group_key(name: str) -> str:
     """`tp 1` in `course.yaml` is the class list's `TP 1`."""
     return " ".join(composed(name).casefold().split())
+
+
+def with_latest_of(rules: Rules, groups: Collection[Dates]) -> Rules:
+    """A date that every group has, and the assignment lacks, binds those in no group too."""
+    latest = {
+        key: max(getattr(dates, key) for dates in groups)
+        for key in _BARE_DATE_MEANS
+        if groups and getattr(rules, key) is None and all(getattr(each, key) for each in groups)
+    }
+    return rules.model_copy(update=latest)
 
 
 class RuleReader:

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 class Disguise:
     secret: bytes
     """Particular to one student and one item, and unknown to the student."""
+    variant: bytes = b""
+    """Their numbers. With other numbers, the right option has another place and stand-in."""
 
     def within(self, name: str) -> "Disguise":
         return Disguise(self._digest("within", name))
@@ -28,4 +30,4 @@ class Disguise:
         return random.Random(self._digest("order", ""))
 
     def _digest(self, purpose: str, text: str) -> bytes:
-        return hmac.digest(self.secret, f"{purpose}:{text}".encode(), "sha256")
+        return hmac.digest(self.secret, self.variant + f"{purpose}:{text}".encode(), "sha256")

@@ -6,19 +6,28 @@ from types import MappingProxyType
 from flask import Response, jsonify
 from werkzeug import exceptions
 
+from ardoise.accounts.throttle import Throttled
 from ardoise.errors import Forbidden, NotFound, Refusal, Refused
+from ardoise.outage.errors import StorageUnavailable
 from ardoise.submissions.answers import OversizedAnswer
+from ardoise.wording import Declined
 
 logger = logging.getLogger(__name__)
 
 _REFUSALS = MappingProxyType(
     {
         Refusal.NOT_OPEN: "This assignment has not opened yet.",
+        Refusal.NOT_STARTED: "Start this exam first.",
+        Refusal.NEWER_DRAFT: "A newer draft has been saved.",
         Refusal.CLOSED: "This assignment is closed.",
         Refusal.NO_ATTEMPTS: "No attempt is left.",
         Refusal.TAKES_NO_ANSWER: "This item takes no answer.",
         Refusal.VARIANT_CHANGED: "Your numbers have changed. Open the item again.",
     }
+)
+_STORAGE_IS_DOWN = (
+    "The database is out of reach or full. "
+    "Send this again in a moment, with the same Idempotency-Key."
 )
 
 
@@ -32,6 +41,17 @@ def error_reply(error: Exception) -> Response:
             return _reply(404, "not_found", "This does not exist, or is not yours to see.")
         case OversizedAnswer():
             return error_reply(exceptions.RequestEntityTooLarge(str(error)))
+        case Declined():
+            return _reply(403, "declined", str(error))
+        case Throttled():
+            return error_reply(
+                exceptions.TooManyRequests(str(error), retry_after=error.wait_seconds)
+            )
+        case StorageUnavailable():
+            logger.error("%s", error)
+            reply = _reply(503, "unavailable", _STORAGE_IS_DOWN)
+            reply.headers["Retry-After"] = "5"
+            return reply
         case exceptions.HTTPException():
             name = error.name.lower().replace(" ", "_")
             reply = _reply(error.code or 500, name, error.description or "")

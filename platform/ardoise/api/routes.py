@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from decimal import Decimal
 from functools import wraps
 
@@ -12,15 +13,19 @@ from werkzeug import exceptions
 from werkzeug.datastructures import WWWAuthenticate
 
 from ardoise.access import State
+from ardoise.accounts.pace import SUBMISSIONS
 from ardoise.accounts.people import Account
 from ardoise.accounts.tokens import account_for_token
 from ardoise.api.errors import error_reply
 from ardoise.catalog.course import Place
 from ardoise.catalog.courses import open_course
 from ardoise.current import current_site
+from ardoise.exams.sitting import start_exam
 from ardoise.gradebook.grid import Row, visible_grid
+from ardoise.insight.remarks import remarks_json
 from ardoise.submissions.submitting import submit
 from ardoise.submissions.viewing import Submission, view_submission
+from ardoise.web.pacing import keep_pace
 from ardoise_graders.kinds.base import Answer, Unreadable
 from ardoise_graders.results import Result, Status, verdict
 
@@ -48,6 +53,7 @@ def post_submission(
     caller: Account, course_id: str, assignment_id: str, item_id: str
 ) -> ResponseReturnValue:
     site, place = current_site(), Place(course_id, assignment_id, item_id)
+    keep_pace(SUBMISSIONS, caller)
     key = request.headers.get("Idempotency-Key")
     try:
         submission = submit(site, caller, place, _posted_answer(), idempotency_key=key)
@@ -57,6 +63,13 @@ def post_submission(
     status = 422 if submission.state is State.INVALID else 201
     address = url_for(".get_submission", submission_id=submission.id)
     return _verdict(submission), status, {"Location": address}
+
+
+@blueprint.post("/courses/<course_id>/assignments/<assignment_id>/sitting")
+@_with_token
+def post_sitting(caller: Account, course_id: str, assignment_id: str) -> ResponseReturnValue:
+    ends_at = start_exam(current_site(), caller, course_id, assignment_id, _posted_access_code())
+    return {"ends_at": ends_at and ends_at.isoformat()}
 
 
 @blueprint.get("/submissions/<int:submission_id>")
@@ -99,10 +112,19 @@ def _posted_answer() -> Answer:
     return answer
 
 
+def _posted_access_code() -> str:
+    with suppress(ValueError, RecursionError, AttributeError):
+        code = json.loads(request.get_data() or "{}").get("access_code", "")
+        if isinstance(code, str):
+            return code
+    raise exceptions.BadRequest('Send a JSON object, such as {"access_code": "K7"}, or nothing.')
+
+
 def _verdict(submission: Submission) -> dict[str, JsonValue]:
     fields: dict[str, JsonValue] = {"id": submission.id, "status": submission.state.value}
     if submission.result:
-        return fields | verdict(submission.result, submission.version.language)
+        remarks = remarks_json(current_site(), submission.place, submission.result)
+        return fields | verdict(submission.result, submission.version.language) | remarks
     return fields if submission.state is State.RECEIVED else fields | {"score": None, "parts": []}
 
 

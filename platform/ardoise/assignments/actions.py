@@ -2,7 +2,8 @@
 
 import secrets
 from collections.abc import Callable
-from datetime import datetime
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 
 from ardoise import access
 from ardoise.accounts.people import Account
@@ -20,16 +21,37 @@ from ardoise_graders.messages import storable
 from ardoise_graders.results import Run
 
 
-def save_draft(site: Site, viewer: Account, place: Place, answer: Answer) -> datetime:
+@dataclass(frozen=True)
+class Sender:
+    """The page whose script sends a draft."""
+
+    page: int
+    age: timedelta | None = None
+    """Since the last key was typed, if a lost connection has held the draft up."""
+
+
+def save_draft(
+    site: Site, viewer: Account, place: Place, answer: Answer, sender: Sender | None = None
+) -> datetime:
     """Returns when it was saved. Raises `Refused` once closed, and `OversizedAnswer`."""
     now, draft = site.clock(), pack(answer)
-    with site.database.writing() as session:
-        entry = access.enter_item(site, session, viewer, place)
+    with site.database.writing(account_id=viewer.id) as session:
+        entry = access.enter_item(site, session, viewer, place, now)
         if phase(entry.rules, now) is Phase.CLOSED:
             raise Refused(Refusal.CLOSED)
         work, _ = begin_work(site, session, entry)
+        if sender and work.draft != draft and _is_overtaken(work, sender, now):
+            raise Refused(Refusal.NEWER_DRAFT)
         work.draft, work.draft_saved_at = draft, now
+        work.draft_page = sender.page if sender else None
     return now
+
+
+def _is_overtaken(work: WorkRow, sender: Sender, now: datetime) -> bool:
+    """A laptop that finds its network again must not undo what was since done on another."""
+    if sender.age is None or work.draft_saved_at is None or work.draft_page == sender.page:
+        return False
+    return work.draft_saved_at > now - sender.age
 
 
 def run_freely(
@@ -85,7 +107,7 @@ def change_variant(site: Site, viewer: Account, place: Place) -> Desk:
 def _change_work(
     site: Site, viewer: Account, place: Place, change: Callable[[Desk, WorkRow], None]
 ) -> Desk:
-    with site.database.writing() as session:
+    with site.database.writing(account_id=viewer.id) as session:
         entry = access.enter_item(site, session, viewer, place)
         work, index = begin_work(site, session, entry)
         change(lay_desk(site, session, entry, work, index), work)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from ardoise import access
@@ -18,17 +19,19 @@ from ardoise.assignments.work import (
 )
 from ardoise.catalog.course import Place
 from ardoise.errors import Refusal
-from ardoise.gradebook.facts import facts_of_work
-from ardoise.gradebook.marks import ItemMark, item_mark
-from ardoise.models import WorkRow
+from ardoise.gradebook.marks import ItemMark
+from ardoise.gradebook.own import own_item_mark
+from ardoise.models import ResultRow, SubmissionRow, WorkRow
 from ardoise.site import Site
 from ardoise.submissions import attempts
 from ardoise.submissions.answers import unpack
+from ardoise.submissions.results import is_latest_result
 from ardoise_graders.items.course import Mode
 from ardoise_graders.items.version import Variant, Version
 from ardoise_graders.kinds.base import Answer
 from ardoise_graders.kinds.disguise import Disguise
 from ardoise_graders.messages import Prose
+from ardoise_graders.results import Status
 
 
 @dataclass(frozen=True)
@@ -68,20 +71,19 @@ def open_item(site: Site, viewer: Account, place: Place) -> Desk:
         variants = site.library.version(entry.item.version_id).variants
         if work and (index := variant_index(work, variants)) is not None:
             return lay_desk(site, session, entry, work, index)
-    with site.database.writing() as session:
+    with site.database.writing(account_id=viewer.id) as session:
         return lay_desk(site, session, entry, *begin_work(site, session, entry))
 
 
 def lay_desk(site: Site, session: Session, entry: Entry, work: WorkRow, index: int) -> Desk:
-    now, spent = site.clock(), attempts.spent(session, work.id)
+    now, spent = entry.now, attempts_spent(session, entry, work)
     version = site.library.version(entry.item.version_id)
     variant = version.variants[index]
-    disguise = disguise_for(site, work.account_id, entry.place)
-    is_withheld = not access.sees_scores(entry.member, entry.assignment)
-    mark = item_mark(entry.item, facts_of_work(session, work.id), is_withheld=is_withheld)
+    disguise = disguise_for(site, work.account_id, entry.place, variant)
+    mark = own_item_mark(session, entry)
     refusal = answer_refusal(entry, spent, now)
     hints = variant.hints if access.sees_hints(entry) else ()
-    is_allowed = access.sees_solution(entry, spent=spent, is_solved=mark.is_solved, now=now)
+    is_allowed = access.sees_solution(entry, spent=spent, is_solved=mark.is_solved)
     solution = variant.solution if is_allowed else None
     is_revealed = work.solution_shown_at is not None
     return Desk(
@@ -89,7 +91,7 @@ def lay_desk(site: Site, session: Session, entry: Entry, work: WorkRow, index: i
         version=version,
         variant=variant,
         disguise=disguise,
-        stamp=variant_stamp(disguise, variant),
+        stamp=variant_stamp(disguise),
         draft=None if work.draft is None else unpack(work.draft),
         draft_saved_at=work.draft_saved_at,
         phase=rules.phase(entry.rules, now),
@@ -106,6 +108,23 @@ def lay_desk(site: Site, session: Session, entry: Entry, work: WorkRow, index: i
             and any(other.parameters != variant.parameters for other in version.variants)
         ),
     )
+
+
+def attempts_spent(session: Session, entry: Entry, work: WorkRow) -> int:
+    """While scores are withheld, a fault of ours gives no attempt back: that would tell of it.
+
+    The answer is graded again later, so its author loses nothing.
+    """
+    spent = attempts.spent(session, work.id)
+    if entry.rules.attempts is None or entry.sees_scores(entry.assignment):
+        return spent
+    faults = (
+        select(func.count())
+        .join_from(SubmissionRow, ResultRow, is_latest_result())
+        .where(SubmissionRow.work_id == work.id, ~SubmissionRow.is_collected)
+        .where(ResultRow.status == Status.ERROR)
+    )
+    return spent + session.scalars(faults).one()
 
 
 def answer_refusal(entry: Entry, spent: int, now: datetime) -> Refusal | None:

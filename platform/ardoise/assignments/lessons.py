@@ -73,5 +73,5 @@ def _begun(site: Site, lesson: Entry, entries: Sequence[Entry]) -> list[Desk] | 
 def _begin(site: Site, entries: Sequence[Entry]) -> list[Desk]:
     if not entries:
         return []
-    with site.database.writing() as session:
+    with site.database.writing(account_id=entries[0].member.account.id) as session:
         return [lay_desk(site, session, one, *begin_work(site, session, one)) for one in entries]

@@ -3,27 +3,28 @@
 from dataclasses import replace
 from urllib.parse import quote
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from ardoise.accounts.pace import RUNS, SUBMISSIONS
 from ardoise.assignments import actions
 from ardoise.assignments.desk import Desk, open_item
 from ardoise.assignments.lessons import Step, assignment_steps, step_index
-from ardoise.assignments.rules import Phase
+from ardoise.assignments.rules import Phase, late_factor
 from ardoise.catalog.course import Course, Item, Place
 from ardoise.current import current_site
-from ardoise.errors import Refused
-from ardoise.gradebook.progress import progress
+from ardoise.errors import Refusal, Refused
 from ardoise.submissions.answers import OversizedAnswer
 from ardoise.submissions.submitting import submit
 from ardoise.submissions.viewing import history
 from ardoise.web.addresses import ITEM_ROUTE, Link, item_url, next_address
-from ardoise.web.agenda import Agenda, mark_state
+from ardoise.web.agenda import assignment_page, assignment_url, mark_state
 from ardoise.web.blocks import desk_block, held_blocks
 from ardoise.web.error_pages import refusal_text
 from ardoise.web.language import _
 from ardoise.web.lessons import lesson_page
 from ardoise.web.login import viewer
+from ardoise.web.pacing import keep_pace
 from ardoise.web.question import (
     QuestionBlock,
     Verdict,
@@ -39,17 +40,12 @@ from ardoise_graders.sandbox.errors import SandboxUnavailable
 
 blueprint = Blueprint("assignments", __name__)
 blueprint.add_app_template_global(mark_state)
+blueprint.add_app_template_global(late_factor)
 
 
 @blueprint.get("/courses/<course_id>/assignments/<assignment_id>")
 def assignment(course_id: str, assignment_id: str) -> str:
-    agenda = Agenda(progress(current_site(), viewer(), course_id))
-    sheet = next((each for each in agenda.sheets if each.assignment.id == assignment_id), None)
-    if sheet is None:
-        abort(404)
-    seat = agenda.progress.seat
-    steps = _steps(seat.course, sheet.assignment) if sheet.mark.items else ()
-    return render_template("assignments/assignment.html", seat=seat, sheet=sheet, steps=steps)
+    return assignment_page(course_id, assignment_id)
 
 
 @blueprint.app_template_global()
@@ -67,7 +63,12 @@ def _steps(course: Course, assignment: Assignment) -> tuple[Step, ...]:
 
 @blueprint.get(ITEM_ROUTE)
 def item(**place: str) -> ResponseReturnValue:
-    desk = open_item(current_site(), viewer(), Place(**place))
+    try:
+        desk = open_item(current_site(), viewer(), Place(**place))
+    except Refused as refused:
+        if refused.reason is not Refusal.NOT_STARTED or wants_fragment():
+            raise
+        return redirect(assignment_url(place["course_id"], place["assignment_id"]))
     return _show(desk, _block(desk))
 
 
@@ -96,11 +97,13 @@ def _perform(desk: Desk, form: QuestionForm) -> Run | None:
     work = current_site(), viewer(), desk.entry.place
     only_saves = form.action in (Action.SAVE, Action.RESTORE)
     if only_saves or (desk.entry.item.takes_answers and desk.phase is not Phase.CLOSED):
-        actions.save_draft(*work, form.answer)
+        actions.save_draft(*work, form.answer, form.sender)
     match form.action:
         case Action.RUN | Action.CALL:
+            keep_pace(RUNS, viewer())
             return actions.run_freely(*work, form.answer, form.own_call)
         case Action.SUBMIT:
+            keep_pace(SUBMISSIONS, viewer())
             submit(*work, form.answer, idempotency_key=form.key, stamp=form.shown)
         case Action.HINT:
             actions.next_hint(*work)

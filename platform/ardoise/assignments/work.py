@@ -2,15 +2,17 @@
 
 import hmac
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ardoise.access import Entry
+from ardoise.access import Entry, Seat
 from ardoise.catalog.course import Place
+from ardoise.exams.attendance import attend, is_sitting
 from ardoise.models import WorkRow
 from ardoise.site import Site
+from ardoise.submissions import attempts
 from ardoise_graders.items.version import Variant
 from ardoise_graders.kinds.disguise import Disguise
 
@@ -41,7 +43,7 @@ def live_variant(site: Site, entry: Entry, work: WorkRow | None) -> tuple[int, V
     variants = site.library.version(entry.item.version_id).variants
     index = variant_index(work, variants) if work else None
     if index is None:
-        disguise = disguise_for(site, entry.member.account.id, entry.place)
+        disguise = disguise_for(site, entry.member.account.id, entry.place, None)
         index = disguise.within("variant").shuffler().randrange(len(variants))
     return index, variants[index]
 
@@ -58,14 +60,25 @@ def begin_work(site: Site, session: Session, entry: Entry) -> tuple[WorkRow, int
     index, variant = live_variant(site, entry, work)
     work.parameters = variant.parameters
     session.add(work)
+    if is_sitting(entry, entry.assignment):
+        attend(session, entry, entry.assignment)
     session.flush()
     return work, index
 
 
-def disguise_for(site: Site, account_id: int, place: Place) -> Disguise:
+def attempts_by_item(site: Site, seat: Seat) -> Mapping[tuple[str, str], int]:
+    """How many the person has spent, by assignment id and item id, where any are limited."""
+    if not any(each.rules.attempts for each in seat.course.outline.assignments):
+        return {}
+    with site.database.reading() as session:
+        return attempts.spent_by_item(session, seat.course.id, seat.member.account.id)
+
+
+def disguise_for(site: Site, account_id: int, place: Place, variant: Variant | None) -> Disguise:
     scope = ["disguise", account_id, place.course_id, place.assignment_id, place.item_id]
-    return Disguise(hmac.digest(site.secret_key, json.dumps(scope).encode(), "sha256"))
+    secret = hmac.digest(site.secret_key, json.dumps(scope).encode(), "sha256")
+    return Disguise(secret, (variant and variant.parameters) or b"")
 
 
-def variant_stamp(disguise: Disguise, variant: Variant) -> str:
-    return disguise.within("stamp").token((variant.parameters or b"").hex())
+def variant_stamp(disguise: Disguise) -> str:
+    return disguise.within("stamp").token("")

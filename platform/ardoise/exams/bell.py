@@ -1,5 +1,124 @@
+"""At a student's bell, their drafts become submissions. The browser plays no part in it."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import islice
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from ardoise.access import Entry, Seat
+from ardoise.accounts.people import Member, find_member, members_of
+from ardoise.assignments.desk import attempts_spent
+from ardoise.assignments.rules import Phase, attempts_left, phase
+from ardoise.assignments.work import variant_index
+from ardoise.exams.drafts import holds_an_answer
+from ardoise.models import PublicationRow, PublishedItemRow, SubmissionRow, WorkRow
+from ardoise.models.terms import SittingRow
+from ardoise.schedule.stored import load_terms
+from ardoise.schedule.terms import Terms
 from ardoise.site import Site
+from ardoise.submissions.answers import unpack
+from ardoise_graders.items.course import Assignment, Mode
+
+SITTINGS_AT_ONCE = 200
 
 
 def collect_exams(site: Site) -> bool:
-    return False
+    """Returns whether more are due. Each sitting is one transaction, and so is collected once."""
+    with site.database.reading() as session:
+        due = list(islice(_past_their_bell(site, session), SITTINGS_AT_ONCE))
+    for sitting_id, account_id in due:
+        with site.database.writing(account_id=account_id) as session:
+            _collect(site, session, sitting_id)
+    return len(due) == SITTINGS_AT_ONCE
+
+
+def _past_their_bell(site: Site, session: Session) -> Iterator[tuple[int, int]]:
+    now, row = site.clock(), SittingRow
+    query = select(row.id, row.course_id, row.assignment_id, row.account_id)
+    waiting = session.execute(query.filter_by(collected_at=None).order_by(row.id)).all()
+    for course_id in sorted({each.course_id for each in waiting}):
+        course = site.library.course(session, course_id)
+        if course is None:
+            continue
+        terms = load_terms(session, course)
+        members = {m.account.id: m for m in members_of(session, course_id, with_withdrawn=True)}
+        for each in waiting:
+            member, exam = members.get(each.account_id), course.assignment(each.assignment_id)
+            if (
+                each.course_id == course_id
+                and member
+                and exam
+                and _has_rung(terms, member, exam, now)
+            ):
+                yield each.id, each.account_id
+
+
+def _has_rung(terms: Terms, member: Member, exam: Assignment, now: datetime) -> bool:
+    rules = terms.rules_for(member, exam)
+    return rules.mode is Mode.EXAM and phase(rules, now) is Phase.CLOSED
+
+
+def _collect(site: Site, session: Session, sitting_id: int) -> None:
+    """It looks again, since time may have been added, or another server may have been first."""
+    sitting = session.get(SittingRow, sitting_id)
+    if sitting is None or sitting.collected_at:
+        return
+    course = site.library.course(session, sitting.course_id)
+    member = find_member(session, sitting.course_id, sitting.account_id, with_withdrawn=True)
+    exam = course.assignment(sitting.assignment_id) if course else None
+    if not (course and member and exam):
+        return
+    seat = Seat(course, member, load_terms(session, course, sitting.account_id), site.clock())
+    if not _has_rung(seat.terms, member, exam, seat.now):
+        return
+    own = select(WorkRow).filter_by(
+        course_id=course.id, account_id=sitting.account_id, assignment_id=exam.id
+    )
+    for work in session.scalars(own.order_by(WorkRow.id)).all():
+        if work.item_id in exam.items:
+            _submit_draft(site, session, seat.at(exam, work.item_id), work)
+    sitting.collected_at = seat.now
+
+
+def _submit_draft(site: Site, session: Session, entry: Entry, work: WorkRow) -> None:
+    """An unreadable draft is stored too: its result says so, and it displaces nothing."""
+    latest = (
+        select(SubmissionRow.answer).filter_by(work_id=work.id).order_by(SubmissionRow.id.desc())
+    )
+    if work.draft is None or work.draft == session.scalar(latest.limit(1)):
+        return
+    if attempts_left(entry.rules, attempts_spent(session, entry, work)) == 0:
+        return
+    version_id, index = _as_shown(site, session, entry, work)
+    if not holds_an_answer(site.library.version(version_id), unpack(work.draft)):
+        return
+    submission = SubmissionRow(
+        work_id=work.id,
+        account_id=work.account_id,
+        version_id=version_id,
+        variant_index=index,
+        received_at=work.draft_saved_at,
+        answer=work.draft,
+        is_collected=True,
+    )
+    session.add(submission)
+    session.flush()
+    site.grader.schedule(session, submission.id)
+
+
+def _as_shown(site: Site, session: Session, entry: Entry, work: WorkRow) -> tuple[str, int]:
+    """The newest version that has the student's numbers, and their place in it."""
+    published = (
+        select(PublishedItemRow.version_id)
+        .filter_by(item_id=work.item_id)
+        .join(PublicationRow)
+        .filter_by(course_id=entry.course.id)
+        .order_by(PublicationRow.id.desc())
+    )
+    return next(
+        (version_id, index)
+        for version_id in session.scalars(published).all()
+        if (index := variant_index(work, site.library.version(version_id).variants)) is not None
+    )

@@ -1,5 +1,6 @@
 """When a student's exam ends."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from fractions import Fraction
@@ -21,6 +22,12 @@ class Sitting:
     added_times: tuple[AddedTime, ...] = ()
     """Oldest first."""
 
+    @property
+    def is_handed_in(self) -> bool:
+        """And not reopened since."""
+        at = self.handed_in_at
+        return at is not None and all(added.granted_at <= at for added in self.added_times)
+
 
 def with_extra_time(rules: Rules, closes: datetime | None, share: Fraction) -> Rules:
     """Both the duration and `closes` grow, by a share of the exam's length, in whole minutes.
@@ -35,22 +42,27 @@ def with_extra_time(rules: Rules, closes: datetime | None, share: Fraction) -> R
     return rules.model_copy(update={"duration": duration, "closes": closes and closes + extra})
 
 
-def bell(rules: Rules, sitting: Sitting | None) -> datetime | None:
-    """Time added once the exam is over runs from when it was added."""
+def bell(
+    rules: Rules, sitting: Sitting | None, endings: Sequence[datetime] = ()
+) -> datetime | None:
+    """The last instant of a student's exam. `endings` cut it short, as handing it in does.
+
+    Time added once the exam is over runs from when it was added.
+    """
     if sitting is None:
-        return rules.closes
+        return _stopped(rules.closes, endings)
     end = _earliest(rules.closes, sitting.started_at + rules.duration if rules.duration else None)
-    handed_in_at = sitting.handed_in_at
+    stops = [*endings, sitting.handed_in_at] if sitting.handed_in_at else list(endings)
     for added in sitting.added_times:
-        if handed_in_at and added.granted_at > handed_in_at:
-            end, handed_in_at = _earliest(end, handed_in_at), None
+        end = _stopped(end, [stop for stop in stops if stop < added.granted_at])
+        stops = [stop for stop in stops if stop >= added.granted_at]
         end = end and max(end, added.granted_at) + added.length
-    return stopped(end, handed_in_at)
+    return _stopped(end, stops)
 
 
-def stopped(end: datetime | None, at: datetime | None) -> datetime | None:
-    """The last instant of an exam that is cut short: `at` itself is already too late."""
-    return _earliest(end, at - timedelta.resolution if at else None)
+def _stopped(end: datetime | None, stops: Sequence[datetime]) -> datetime | None:
+    # The instant of a stop is itself too late: marks may be on show by then.
+    return _earliest(end, *(stop - timedelta.resolution for stop in stops))
 
 
 def _earliest(*moments: datetime | None) -> datetime | None:

@@ -1,11 +1,81 @@
-from flask import Blueprint, abort
+"""A student's start, clock and handing in; and the room, for staff."""
 
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from ardoise.accounts.throttle import Throttled
+from ardoise.current import current_site
+from ardoise.exams.added_time import MAX_MINUTES, add_time
+from ardoise.exams.room import open_room
+from ardoise.exams.sitting import countdown_of, hand_in, read_countdown, start_exam
+from ardoise.web import times
+from ardoise.web.agenda import assignment_page, assignment_url
+from ardoise.web.language import language
 from ardoise.web.login import viewer
+from ardoise.web.pacing import wait_text
+from ardoise.web.times import whole_number
+from ardoise.wording import Declined
+
+EXAM_ROUTE = "/courses/<course_id>/exams/<exam_id>"
 
 blueprint = Blueprint("exams", __name__)
+blueprint.add_app_template_global(countdown_of)
+blueprint.record_once(lambda state: times.init_app(state.app))
 
 
-@blueprint.get("/courses/<course_id>/exams")
-def index(course_id: str) -> str:
-    viewer()
-    abort(404)
+# The address of the start page, which a wrong code draws again.
+@blueprint.post("/courses/<course_id>/assignments/<exam_id>")
+def start(course_id: str, exam_id: str) -> ResponseReturnValue:
+    try:
+        start_exam(current_site(), viewer(), course_id, exam_id, request.form.get("code", ""))
+    except Declined as declined:
+        return assignment_page(course_id, exam_id, refusal=declined.reasons[0].to(language())), 403
+    except Throttled as throttled:
+        page = assignment_page(course_id, exam_id, refusal=wait_text(throttled))
+        return page, 429, {"Retry-After": str(throttled.wait_seconds)}
+    return redirect(assignment_url(course_id, exam_id), 303)
+
+
+@blueprint.post(f"{EXAM_ROUTE}/hand-in")
+def finish(course_id: str, exam_id: str) -> ResponseReturnValue:
+    hand_in(current_site(), viewer(), course_id, exam_id)
+    return redirect(assignment_url(course_id, exam_id), 303)
+
+
+@blueprint.get(f"{EXAM_ROUTE}/clock")
+def clock(course_id: str, exam_id: str) -> ResponseReturnValue:
+    countdown = read_countdown(current_site(), viewer(), course_id, exam_id)
+    return {"seconds_left": countdown.seconds_left if countdown else None}
+
+
+@blueprint.get(f"{EXAM_ROUTE}/room")
+def room(course_id: str, exam_id: str) -> str:
+    return _room_page(course_id, exam_id)
+
+
+@blueprint.post(f"{EXAM_ROUTE}/room")
+def lengthen(course_id: str, exam_id: str) -> ResponseReturnValue:
+    group, student = request.args.get("group", ""), request.form.get("student")
+    minutes = whole_number(request.form.get("minutes", ""))
+    who = group if student is None else whole_number(student)
+    try:
+        count = add_time(current_site(), viewer(), course_id, exam_id, minutes, who)
+    except Declined as declined:
+        return _room_page(course_id, exam_id, declined.reasons[0].to(language())), 422
+    address = url_for(
+        ".room", course_id=course_id, exam_id=exam_id, group=group or None, added=minutes, to=count
+    )
+    return redirect(address, 303)
+
+
+def _room_page(course_id: str, exam_id: str, refusal: str = "") -> str:
+    group = request.args.get("group", "")
+    room = open_room(current_site(), viewer(), course_id, exam_id, group)
+    return render_template(
+        "exams/room.html",
+        seat=room.staffroom.seat,
+        room=room,
+        group=group,
+        refusal=refusal,
+        max_minutes=MAX_MINUTES,
+    )

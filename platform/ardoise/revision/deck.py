@@ -56,7 +56,7 @@ def open_deck(site: Site, viewer: Account, course_id: str) -> Deck:
     with site.database.reading() as session:
         seat = access.enter_course(site, session, viewer, course_id)
         reviews = _reviews(session, seat)
-        found = {entry.item.id: (entry, work) for entry, work in _revisable(session, seat, now)}
+        found = {entry.item.id: (entry, work) for entry, work in _revisable(session, seat)}
     topics = [
         Topic(entry, work.parameters, len(reviews[item_id]), next_due(reviews[item_id], now))
         for item_id, (entry, work) in found.items()
@@ -64,7 +64,7 @@ def open_deck(site: Site, viewer: Account, course_id: str) -> Deck:
     return Deck(seat, tuple(sorted(topics, key=lambda topic: topic.due)), now)
 
 
-def _revisable(session: Session, seat: Seat, now: datetime) -> Iterator[tuple[Entry, WorkRow]]:
+def _revisable(session: Session, seat: Seat) -> Iterator[tuple[Entry, WorkRow]]:
     scores = func.min(ResultRow.score), func.max(ResultRow.score)
     standings = (
         select(WorkRow, func.count(AttemptRow.number), *scores)
@@ -83,7 +83,7 @@ def _revisable(session: Session, seat: Seat, now: datetime) -> Iterator[tuple[En
         is_missed = worst is not None and worst < 1
         if item and item.kind not in _LEFT_OUT and (is_missed or item.kind == "card"):
             entry = seat.at(assignment, item.id)
-            if access.sees_in_revision(entry, spent=spent, is_solved=best == 1, now=now):
+            if access.sees_in_revision(entry, spent=spent, is_solved=best == 1):
                 yield entry, work
 
 

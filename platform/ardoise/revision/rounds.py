@@ -54,6 +54,6 @@ def rate(site: Site, played: Round, rating: Rating) -> None:
         "item_id": entry.item.id,
         "number": played.number,
     }
-    with site.database.writing() as session:
+    with site.database.writing(account_id=entry.member.account.id) as session:
         if session.get(ReviewRow, key) is None:
             session.add(ReviewRow(**key, rating=rating.value, reviewed_at=site.clock()))

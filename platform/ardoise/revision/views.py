@@ -1,10 +1,13 @@
 """The revision page."""
 
+from dataclasses import replace
+
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from fsrs import Rating
 
 from ardoise.current import current_site
+from ardoise.insight.remarks import remarks_on
 from ardoise.revision.deck import Deck, open_deck
 from ardoise.revision.rounds import Round, lay_round, open_round, rate
 from ardoise.revision.schedule import rating_for
@@ -53,6 +56,9 @@ def play(course_id: str, item_id: str, number: int) -> ResponseReturnValue:
         return redirect(url_for(".page", course_id=course_id), 303)
     block = _block(played)
     block = answered(block, read_form(block.question, block.disguise), site.sandbox)
+    if block.verdict:
+        remarks = remarks_on(site, played.topic.entry.place, block.verdict.result)
+        block = replace(block, verdict=replace(block.verdict, remarks=remarks))
     if block.verdict and block.verdict.score is not None:
         rate(site, played, rating_for(block.verdict.score, had_hint=bool(block.help.hints)))
     elif block.help.solution:

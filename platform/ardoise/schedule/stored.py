@@ -1,6 +1,6 @@
 """Reads a course's terms, in five queries at most whatever the size of the class."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from fractions import Fraction
 
 from sqlalchemy import select
@@ -18,16 +18,16 @@ def load_terms(session: Session, course: Course, account_id: int | None = None) 
     assignments = course.outline.assignments
     if all(each.rules.mode is not Mode.EXAM for each in assignments):
         has_deadlines = any(each.rules.closes or each.group_dates for each in assignments)
-        return Terms(load_extensions(session, course.id) if has_deadlines else {}, only_for=account_id)
-    releases = select(ReleaseRow.assignment_id, ReleaseRow.granted_at).filter_by(
-        course_id=course.id, revoked_at=None
-    )
+        return Terms(
+            load_extensions(session, course.id) if has_deadlines else {}, only_for=account_id
+        )
     uncollected = select(SittingRow.assignment_id).filter_by(course_id=course.id, collected_at=None)
-    released = dict(session.execute(releases.order_by(ReleaseRow.id)).all())
+    releases, endings = _releases(session, course.id)
     return Terms(
         extensions=load_extensions(session, course.id),
         extra_times=extra_times(session, course.id),
-        releases=released,
+        releases=releases,
+        endings=endings,
         sittings=_sittings(session, course.id, account_id),
         uncollected=frozenset(session.scalars(uncollected.distinct())),
         only_for=account_id,
@@ -48,6 +48,17 @@ def load_extensions(session: Session, course_id: str) -> dict[str, list[Extensio
     for assignment_id, *fields in session.execute(standing):
         extensions.setdefault(assignment_id, []).append(Extension(*fields))
     return extensions
+
+
+def _releases(
+    session: Session, course_id: str
+) -> tuple[dict[str, datetime], dict[str, list[datetime]]]:
+    query = select(ReleaseRow.assignment_id, ReleaseRow.granted_at, ReleaseRow.revoked_at)
+    rows = session.execute(query.filter_by(course_id=course_id).order_by(ReleaseRow.id)).all()
+    endings: dict[str, list[datetime]] = {}
+    for assignment_id, granted_at, _ in rows:
+        endings.setdefault(assignment_id, []).append(granted_at)
+    return {exam_id: at for exam_id, at, revoked_at in rows if revoked_at is None}, endings
 
 
 def _sittings(

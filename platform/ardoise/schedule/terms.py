@@ -7,8 +7,8 @@ from fractions import Fraction
 
 from ardoise.accounts.people import Member
 from ardoise.assignments.rules import Phase, phase
-from ardoise.exams.timing import Sitting, bell, stopped, with_extra_time
-from ardoise_graders.items.course import Assignment, Dates, Mode, Rules
+from ardoise.exams.timing import Sitting, bell, with_extra_time
+from ardoise_graders.items.course import Assignment, Dates, Mode, Rules, Solutions
 from ardoise_graders.items.rule_keys import group_key
 
 
@@ -33,6 +33,8 @@ class Terms:
     """By account id."""
     releases: Mapping[str, datetime] = field(default_factory=dict)
     """By assignment id."""
+    endings: Mapping[str, Sequence[datetime]] = field(default_factory=dict)
+    """The same, oldest first, with those taken back: what was seen cannot be unseen."""
     sittings: Mapping[tuple[str, int], Sitting] = field(default_factory=dict)
     """By assignment id and account id."""
     uncollected: frozenset[str] = frozenset()
@@ -73,7 +75,6 @@ class Terms:
     def last_closing(self, assignment: Assignment) -> datetime | None:
         """When the last group or extension closes, sittings aside. None if one never does."""
         common = [rules_of_groups(assignment, [name]) for name in assignment.group_dates]
-        # With dates for groups alone, a student who is in none of them has no deadline.
         candidates = [*common, assignment.rules]
         extensions = self.extensions.get(assignment.id, ())
         if assignment.rules.mode is Mode.EXAM:
@@ -85,6 +86,17 @@ class Terms:
             ends = [_extended(one, extensions) for one in candidates]
         return _latest(rules.closes for rules in ends)
 
+    def solutions_are_out(self, assignment: Assignment, now: datetime) -> bool:
+        """Whether nobody can gain from them any more, and their date, if they have one, is past."""
+        rules, last = assignment.rules, self.last_closing(assignment)
+        if rules.solutions is Solutions.NEVER or not self.is_released(assignment):
+            return False
+        if rules.mode is Mode.EXAM and assignment.id in self.uncollected:
+            return False
+        if rules.solutions_from and now < rules.solutions_from:
+            return False
+        return now > last if last else rules.solutions_from is not None
+
     def _exam_rules(
         self,
         exam: Assignment,
@@ -93,17 +105,16 @@ class Terms:
         share: Fraction,
         sitting: Sitting | None,
     ) -> Rules:
-        released_at = self.releases.get(exam.id)
         # A release ends the exam, except for those who are to sit it later.
-        if released_at and rules.opens and rules.opens > released_at and rules.closes:
-            released_at = None
-        later = [each.closes for each in extensions if released_at and each.closes > released_at]
-        if later:
-            closes, released_at = max(later), None
-        else:
-            closes = _extended(rules, extensions).closes
+        endings = list(self.endings.get(exam.id, ()))
+        if rules.opens and rules.closes:
+            endings = [each for each in endings if each >= rules.opens]
+        closes = _extended(rules, extensions).closes
+        granted = max((each.closes for each in extensions), default=None)
+        if granted and endings and granted > endings[0]:
+            closes, endings = granted, []
         rules = with_extra_time(rules, closes, share)
-        end = stopped(bell(rules, sitting), released_at)
+        end = bell(rules, sitting, endings)
         return rules.model_copy(update={"due": end, "closes": end})
 
 

@@ -1,7 +1,7 @@
 """Store, then grade."""
 
 import logging
-from concurrent.futures import wait
+import time
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -9,10 +9,10 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ardoise import access
-from ardoise.access import Entry
+from ardoise.access import Entry, Seat
 from ardoise.accounts.people import Account
 from ardoise.accounts.tokens import digest
-from ardoise.assignments.desk import answer_refusal
+from ardoise.assignments.desk import answer_refusal, attempts_spent
 from ardoise.assignments.work import (
     begin_work,
     disguise_for,
@@ -33,6 +33,9 @@ from ardoise_graders.kinds.base import Answer, Unreadable
 logger = logging.getLogger(__name__)
 
 WAIT_SECONDS = 1.0
+EXAM_PAUSE_SECONDS = 0.2
+EXAM_CODE_PAUSE_SECONDS = 1.0
+"""Long enough to tell its author that code does not compile."""
 
 
 @dataclass(frozen=True)
@@ -69,9 +72,23 @@ def submit(
     if submission_id is None:
         received = _receive(site, viewer, place, pack(answer), stamp, received_at)
         submission_id = _store(site, received, key)
-    timeout = WAIT_SECONDS if wait_seconds is None else wait_seconds
-    wait([site.grader.enqueue(submission_id)], timeout)
+        entry = received.entry
+        pause = _exam_pause(entry, place, entry.item.kind)
+    else:
+        first = view_submission(site, viewer, submission_id)
+        pause = _exam_pause(first.seat, first.place, first.version.kind)
+    if pause and wait_seconds is None:
+        time.sleep(pause)
+    else:
+        site.grader.wait_for(submission_id, WAIT_SECONDS if wait_seconds is None else wait_seconds)
     return view_submission(site, viewer, submission_id)
+
+
+def _exam_pause(seat: Seat, place: Place, kind: str) -> float | None:
+    """A fixed time, while scores are withheld: how long grading takes tells of the answer."""
+    if seat.sees_scores(seat.course.assignment(place.assignment_id)):
+        return None
+    return EXAM_CODE_PAUSE_SECONDS if kind == "code" else EXAM_PAUSE_SECONDS
 
 
 def _sent_before(session: Session, viewer: Account, key: str | None) -> int | None:
@@ -85,11 +102,11 @@ def _receive(
     site: Site, viewer: Account, place: Place, packed: str, stamp: str | None, now: datetime
 ) -> _Received:
     with site.database.reading() as session:
-        entry = access.enter_item(site, session, viewer, place)
+        entry = access.enter_item(site, session, viewer, place, now)
         work = find_work(session, viewer.id, place)
-        spent = attempts.spent(session, work.id) if work and entry.rules.attempts else 0
+        spent = attempts_spent(session, entry, work) if work and entry.rules.attempts else 0
     _, variant = live_variant(site, entry, work)
-    if stamp is not None and stamp != variant_stamp(disguise_for(site, viewer.id, place), variant):
+    if stamp is not None and stamp != variant_stamp(disguise_for(site, viewer.id, place, variant)):
         raise Refused(Refusal.VARIANT_CHANGED)
     # A refusal matters more than a typing mistake, and `_store` has the last word on it.
     if answer_refusal(entry, spent, now) is None:
@@ -109,13 +126,13 @@ def _check_readable(variant: Variant, packed: str) -> None:
 
 def _store(site: Site, received: _Received, key: str | None) -> int:
     entry = received.entry
-    with site.database.writing() as session:
+    with site.database.writing(account_id=entry.member.account.id) as session:
         if submission_id := _sent_before(session, entry.member.account, key):
             return submission_id
-        # Attempts are counted below, by taking one.
-        if reason := answer_refusal(entry, 0, received.at):
-            raise Refused(reason)
         work, index = begin_work(site, session, entry)
+        spent = attempts_spent(session, entry, work) if entry.rules.attempts else 0
+        if reason := answer_refusal(entry, spent, received.at):
+            raise Refused(reason)
         if work.parameters != received.variant.parameters:
             raise Refused(Refusal.VARIANT_CHANGED)
         work.draft, work.draft_saved_at = received.answer, received.at
@@ -133,4 +150,5 @@ def _store(site: Site, received: _Received, key: str | None) -> int:
         session.flush()
         if not attempts.hold(session, submission):
             raise Refused(Refusal.NO_ATTEMPTS)
+        site.grader.schedule(session, submission.id)
         return submission.id

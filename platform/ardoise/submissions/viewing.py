@@ -37,6 +37,8 @@ class Submission:
     variant: Variant
     """As the author had it. Draw its `statement` and `question`, and nothing else of it."""
     disguise: Disguise
+    is_collected: bool
+    """It is a draft that was taken at an exam's bell."""
     state: State
     result: Result | None
     """All of it may be shown. None while it is being graded, and when `RECEIVED`."""
@@ -100,7 +102,9 @@ def own_histories(site: Site, entry: Entry, item_ids: Sequence[str]) -> list[His
 
 def _author(session: Session, seat: Seat, account_id: int) -> Member:
     is_an_id = 0 < account_id <= LARGEST_ID
-    author = find_member(session, seat.course.id, account_id) if is_an_id else None
+    author = (
+        find_member(session, seat.course.id, account_id, with_withdrawn=True) if is_an_id else None
+    )
     if author is None or not access.sees_work_of(seat.member, author):
         raise NotFound
     return author
@@ -111,8 +115,9 @@ def _seen(
 ) -> Submission:
     place = place_of(row.work)
     version = site.library.version(row.version_id)
+    variant = version.variants[row.variant_index]
     assignment = seat.course.assignment(place.assignment_id)
-    state, result = access.disclose(seat.member, assignment, unpack_result(latest))
+    state, result = access.disclose(seat, assignment, unpack_result(latest))
     return Submission(
         id=row.id,
         seat=seat,
@@ -121,8 +126,9 @@ def _seen(
         received_at=row.received_at,
         answer=unpack(row.answer),
         version=version,
-        variant=version.variants[row.variant_index],
-        disguise=disguise_for(site, row.account_id, place),
+        variant=variant,
+        disguise=disguise_for(site, row.account_id, place, variant),
+        is_collected=row.is_collected,
         state=state,
         result=result,
     )

@@ -1,13 +1,24 @@
 """A person's progress, arranged to answer "what do I do next, and what is due?"."""
 
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
-from ardoise.assignments.rules import Phase, attempts_left
+from flask import abort, render_template, url_for
+
+from ardoise.access import Seat
+from ardoise.assignments.lessons import assignment_steps
+from ardoise.assignments.rules import Phase, attempts_left, phase
+from ardoise.assignments.work import attempts_by_item
 from ardoise.catalog.course import Item
+from ardoise.current import current_site
+from ardoise.errors import Refusal
+from ardoise.exams.sitting import saved_answers
 from ardoise.gradebook.marks import AssignmentMark, ItemMark
-from ardoise.gradebook.progress import Progress
+from ardoise.gradebook.progress import Progress, progress
+from ardoise.web.login import viewer
 from ardoise.web.question import state_of
-from ardoise_graders.items.course import Assignment
+from ardoise_graders.items.course import Assignment, Rules
 
 
 @dataclass(frozen=True)
@@ -15,7 +26,22 @@ class Sheet:
     """One assignment, as far as the person has got."""
 
     mark: AssignmentMark
-    phase: Phase
+    seat: Seat
+    spent: Mapping[tuple[str, str], int]
+    """Attempts, by assignment id and item id."""
+
+    @cached_property
+    def rules(self) -> Rules:
+        """With a student's own dates. Staff get the common ones."""
+        return self.seat.terms.rules_for(self.seat.member, self.assignment)
+
+    @property
+    def phase(self) -> Phase:
+        return phase(self.rules, self.seat.now)
+
+    @property
+    def awaits_start(self) -> bool:
+        return self.seat.barrier(self.assignment) is Refusal.NOT_STARTED
 
     @property
     def assignment(self) -> Assignment:
@@ -31,9 +57,13 @@ class Sheet:
 
     @property
     def done(self) -> int:
-        """Solved; or answered, where scores are withheld."""
-        is_withheld = self.mark.is_withheld
-        return sum(bool(each.sent) if is_withheld else each.is_solved for each in self.exercises)
+        return self.done_with(())
+
+    def done_with(self, saved: Container[str]) -> int:
+        """Solved; or, where scores are withheld, sent or among the items with a `saved` answer."""
+        if self.mark.is_withheld:
+            return sum(bool(each.sent) or each.item.id in saved for each in self.exercises)
+        return sum(each.is_solved for each in self.exercises)
 
     @property
     def next_item(self) -> Item | None:
@@ -49,8 +79,12 @@ class Sheet:
         return None
 
     def _is_left_to_do(self, mark: ItemMark) -> bool:
+        settled = (self.mark, mark)
+        if mark.cancellation or any(one.standing.is_left_out or one.override for one in settled):
+            return False
         awaits_score = mark.is_pending or (self.mark.is_withheld and mark.sent)
-        has_attempts = attempts_left(self.assignment.rules, mark.sent) != 0
+        spent = self.spent.get((self.assignment.id, mark.item.id), 0)
+        has_attempts = attempts_left(self.rules, spent) != 0
         return bool(mark.item.points) and has_attempts and not (mark.is_solved or awaits_score)
 
 
@@ -58,10 +92,15 @@ class Sheet:
 class Agenda:
     progress: Progress
 
-    @property
+    @cached_property
     def sheets(self) -> list[Sheet]:
-        marks, phases = self.progress.marks, self.progress.phases
-        return [Sheet(mark, phases[mark.assignment.id]) for mark in marks.assignments]
+        seat = self.progress.seat
+        spent = attempts_by_item(current_site(), seat)
+        return [Sheet(mark, seat, spent) for mark in self.progress.marks.assignments]
+
+    @property
+    def exams_to_start(self) -> list[Sheet]:
+        return [sheet for sheet in self.sheets if sheet.awaits_start]
 
     @property
     def due(self) -> list[Sheet]:
@@ -69,8 +108,7 @@ class Agenda:
         dated = [
             (deadline, index, sheet)
             for index, sheet in enumerate(self.sheets)
-            if sheet.is_open
-            and (deadline := sheet.assignment.rules.due or sheet.assignment.rules.closes)
+            if sheet.is_open and (deadline := sheet.rules.due or sheet.rules.closes)
         ]
         return [sheet for _, _, sheet in sorted(dated)]
 
@@ -82,6 +120,28 @@ class Agenda:
     @property
     def next_sheet(self) -> Sheet | None:
         return next((sheet for sheet in self.due + self.others if sheet.next_item), None)
+
+
+def assignment_page(course_id: str, assignment_id: str, *, refusal: str = "") -> str:
+    """It is an exam's start page too, and `refusal` says why that exam did not start."""
+    site = current_site()
+    sheets = Agenda(progress(site, viewer(), course_id)).sheets
+    sheet = next((each for each in sheets if each.assignment.id == assignment_id), None)
+    if sheet is None:
+        abort(404)
+    seat, assignment = sheet.seat, sheet.assignment
+    return render_template(
+        "assignments/assignment.html",
+        seat=seat,
+        sheet=sheet,
+        steps=assignment_steps(site, seat.course, assignment) if sheet.mark.items else (),
+        saved=saved_answers(site, seat, assignment),
+        refusal=refusal,
+    )
+
+
+def assignment_url(course_id: str, assignment_id: str) -> str:
+    return url_for("assignments.assignment", course_id=course_id, assignment_id=assignment_id)
 
 
 def mark_state(mark: ItemMark) -> str:

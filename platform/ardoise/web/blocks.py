@@ -6,7 +6,9 @@ from ardoise.access import State
 from ardoise.assignments.desk import Desk
 from ardoise.assignments.lessons import open_held
 from ardoise.assignments.rules import Phase
+from ardoise.current import current_site
 from ardoise.errors import Refusal
+from ardoise.insight.remarks import remarks_on
 from ardoise.site import Site
 from ardoise.submissions.viewing import History, Submission, own_histories
 from ardoise.web.addresses import assets_url, item_url
@@ -66,7 +68,13 @@ def submission_block(submission: Submission, history: History) -> QuestionBlock:
 
 def verdict_of(submission: Submission, poll_url: str) -> Verdict:
     is_being_graded = submission.state is State.PENDING and submission.result is None
-    return Verdict(submission.answer, submission.result, poll_url if is_being_graded else None)
+    return Verdict(
+        submission.answer,
+        submission.result,
+        poll_url if is_being_graded else None,
+        submission_id=submission.id,
+        remarks=remarks_on(current_site(), submission.place, submission.result),
+    )
 
 
 def _past(history: History, shown: int | None = None) -> tuple[PastSubmission, ...]:

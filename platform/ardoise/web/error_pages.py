@@ -30,6 +30,9 @@ def refusal_text(reason: Refusal) -> str:
         Refusal.CLOSED: _("This assignment has closed, and takes no more answers."),
         Refusal.NO_ATTEMPTS: _("You have used all your attempts at this exercise."),
         Refusal.TAKES_NO_ANSWER: _("This item takes no answer."),
+        Refusal.NEWER_DRAFT: _(
+            "A newer draft was saved from elsewhere. Reload the page to choose between the two."
+        ),
         Refusal.VARIANT_CHANGED: _(
             "The numbers of this question have changed, so your answer was not submitted. "
             "Reload the page to see the new ones."
@@ -59,6 +62,8 @@ def _wording(error: HTTPException) -> tuple[str, str]:
             return _("Page not found"), _("It may have been moved, or belong to another class.")
         case 413:
             return _("Too much was sent"), _("Your answer is too long. Shorten it and try again.")
+        case 429:
+            return _("Too many requests"), _("Wait a moment, then try again. Nothing was lost.")
         case code if code >= 500:
             return _("Something failed on our side"), _(
                 "What you had submitted is safe. Try again in a moment."

@@ -1,13 +1,18 @@
 """What a question's form sends."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 from enum import StrEnum
 
 from flask import abort, request
 
+from ardoise.assignments.actions import Sender
 from ardoise.web.question import answer_stamp, field_name
 from ardoise_graders.kinds.base import Answer, Question
 from ardoise_graders.kinds.disguise import Disguise
+
+_PAGES = 2**31
+_OLDEST_DRAFT_MS = 365 * 86_400_000
 
 
 class Action(StrEnum):
@@ -29,6 +34,7 @@ class QuestionForm:
     expression: str
     shown: str | None
     key: str | None
+    sender: Sender | None = None
 
     @property
     def own_call(self) -> str | None:
@@ -49,4 +55,14 @@ def read_form(question: Question, disguise: Disguise) -> QuestionForm:
         shown=form.get("shown"),
         # The back button brings an old key back, perhaps with a new answer.
         key=f"{form['key']}:{answer_stamp(answer)}" if form.get("key") else None,
+        sender=_sender(),
     )
+
+
+def _sender() -> Sender | None:
+    page, age = (request.form.get(name, type=int) for name in ("page", "age"))
+    if page is None or not 0 <= page < _PAGES:
+        return None
+    if age is None:
+        return Sender(page)
+    return Sender(page, timedelta(milliseconds=min(max(age, 0), _OLDEST_DRAFT_MS)))

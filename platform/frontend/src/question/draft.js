@@ -11,6 +11,9 @@ const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 export class Draft {
   #timer;
   #unsavedSince = null;
+  #changedAt = 0;
+  /** Set as a deadline nears: changes are then saved with no pause. */
+  isUrgent = false;
 
   constructor(question) {
     this.question = question;
@@ -24,7 +27,7 @@ export class Draft {
     document.addEventListener("visibilitychange", () => this.save({ isLeaving: document.hidden }));
   }
 
-  get #isUnsaved() {
+  get isUnsaved() {
     return this.state === "unsaved" || this.state === "failed";
   }
 
@@ -34,9 +37,10 @@ export class Draft {
 
   changed() {
     this.copy.write({ answer: this.answer(), stamp: this.stamp, shown: this.question.form.elements.shown.value });
-    this.#unsavedSince ??= Date.now();
+    this.#changedAt = Date.now();
+    this.#unsavedSince ??= this.#changedAt;
     if (this.state !== "failed") this.show("unsaved");
-    this.saveIn(Math.min(PAUSE_MS, this.#unsavedSince + LONGEST_WAIT_MS - Date.now()));
+    this.saveIn(this.isUrgent ? 0 : Math.min(PAUSE_MS, this.#unsavedSince + LONGEST_WAIT_MS - Date.now()));
   }
 
   saveIn(delay) {
@@ -45,22 +49,27 @@ export class Draft {
   }
 
   save({ isLeaving = false } = {}) {
-    if (!this.#isUnsaved) return;
+    if (!this.isUnsaved) return;
     clearTimeout(this.#timer);
     this.#unsavedSince = null;
     const keepalive = isLeaving && String(new URLSearchParams(this.answer())).length < KEEPALIVE_BYTES;
-    this.question.inTurn(() => this.question.post("save", { keepalive }));
+    return this.question.inTurn(() => this.isUnsaved && this.question.post("save", { keepalive, age: this.#age }));
+  }
+
+  /** Of work that a failure has held up. The server lets it replace nothing typed since on another machine. */
+  get #age() {
+    return this.state === "failed" ? Date.now() - this.#changedAt : undefined;
   }
 
   acknowledged(answer, stamp) {
     this.stamp = stamp;
     if (!same(answer, this.answer())) return this.changed();
-    if (this.#isUnsaved) this.copy.clear();
+    if (this.isUnsaved) this.copy.clear();
     this.show("saved");
   }
 
   failed({ mayPass }) {
-    if (this.state !== "unsaved" && this.state !== "failed") return;
+    if (!this.isUnsaved) return;
     this.show("failed");
     if (mayPass) this.saveIn(LONGEST_WAIT_MS);
   }
@@ -74,7 +83,7 @@ export class Draft {
   recover() {
     const copy = this.leftOver;
     if (!copy) return;
-    const forget = () => this.#isUnsaved || this.copy.clear();
+    const forget = () => this.isUnsaved || this.copy.clear();
     if (same(copy.answer, this.answer())) return forget();
     const restore = () => this.question.inTurn(() => this.restore(copy.answer));
     if (!this.state && copy.stamp === this.stamp && copy.shown === this.question.form.elements.shown.value) return restore();

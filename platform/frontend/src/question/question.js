@@ -2,8 +2,12 @@ import { enhance } from "../enhance.js";
 import { Draft } from "./draft.js";
 import { Trouble, ask } from "./server.js";
 
+// Lets the server tell the drafts of this page from those of another machine.
+const PAGE = crypto.getRandomValues(new Uint32Array(1))[0] >>> 1;
 const FIRST_POLL_MS = 300;
 const LONGEST_POLL_MS = 5000;
+// A connection that drops without a word must not hold up the next saves for long.
+const SAVE_PATIENCE_MS = 15_000;
 
 // What each action may change on the page. The answer's inputs are otherwise left alone.
 const JUDGED = ["run", "verdict", "attempts", "help", "history"];
@@ -79,12 +83,15 @@ export class Question {
     return this.#queue;
   }
 
-  async post(action, { answer, keepalive } = {}) {
+  async post(action, { answer, keepalive, age } = {}) {
     const fields = [...new FormData(this.form)];
     const isAnswer = ([name]) => name.startsWith(this.field);
     answer ??= fields.filter(isAnswer);
     const others = fields.filter((field) => !isAnswer(field));
-    const { markup, stamp } = await ask(this.form.action, [...others, ...answer, ["do", action]], { keepalive });
+    others.push(["page", PAGE]);
+    if (age !== undefined) others.push(["age", age]);
+    const patience = action === "save" ? SAVE_PATIENCE_MS : undefined;
+    const { markup, stamp } = await ask(this.form.action, [...others, ...answer, ["do", action]], { keepalive, patience });
     this.notify(null);
     await this.swap(markup, REGIONS[action]);
     this.draft?.acknowledged(REGIONS[action].includes("answer") ? this.draft.answer() : answer, stamp);

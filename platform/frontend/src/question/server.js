@@ -11,14 +11,14 @@ export class Trouble extends Error {
 }
 
 /** Gets a question's markup, or posts `fields` to it. It throws only `Trouble`. */
-export async function ask(url, fields, { keepalive = false } = {}) {
+export async function ask(url, fields, { keepalive = false, patience = PATIENCE_MS } = {}) {
   let reply, text;
   try {
     reply = await fetch(url, {
       method: fields ? "POST" : "GET",
       body: fields && new URLSearchParams(fields),
       headers: { "X-Fragment": "question" },
-      signal: AbortSignal.timeout?.(PATIENCE_MS),
+      signal: AbortSignal.timeout?.(patience),
       keepalive,
     });
     text = await reply.text();
@@ -29,7 +29,7 @@ export async function ask(url, fields, { keepalive = false } = {}) {
   if (!reply.ok) {
     // Our own refusals are one line of text. Anything else comes from a proxy on the way.
     const isOurs = reply.headers.get("Content-Type")?.startsWith("text/plain");
-    throw isOurs ? new Trouble("refused", text, reply.status >= 500) : new Trouble("offline");
+    throw isOurs ? new Trouble("refused", text, reply.status >= 500 || reply.status === 429) : new Trouble("offline");
   }
   // A Wi-Fi portal answers 200 too, and that must not pass for a saved draft.
   if (!reply.headers.has("X-Draft-Stamp")) throw new Trouble("offline");

@@ -1,0 +1,124 @@
+"""An exam as those who supervise it see it, and the time that they add."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from enum import StrEnum
+from fractions import Fraction
+
+from sqlalchemy import ColumnElement, and_, func, select
+from sqlalchemy.orm import Session
+
+from ardoise.accounts.people import Account, Member
+from ardoise.assignments.rules import Phase, phase
+from ardoise.exams.timing import Sitting
+from ardoise.models import ResultRow, SubmissionRow, WorkRow
+from ardoise.schedule.staffroom import Staffroom, enter_staffroom
+from ardoise.site import Site
+from ardoise.submissions.results import is_latest_result
+from ardoise_graders.items.course import Assignment
+from ardoise_graders.results import Status
+
+
+class Presence(StrEnum):
+    EXPECTED = "expected"
+    WRITING = "writing"
+    HANDED_IN = "handed_in"
+    TIME_UP = "time_up"
+    ABSENT = "absent"
+
+
+@dataclass(frozen=True)
+class Candidate:
+    student: Member
+    presence: Presence
+    sitting: Sitting | None
+    ends_at: datetime | None
+    extra_time: Fraction | None
+    sees_marks: bool
+
+    @property
+    def added(self) -> timedelta:
+        added_times = self.sitting.added_times if self.sitting else ()
+        return sum((each.length for each in added_times), timedelta())
+
+    @property
+    def takes_added_time(self) -> bool:
+        return bool(self.sitting and self.ends_at) and not self.sees_marks
+
+
+@dataclass(frozen=True)
+class Room:
+    staffroom: Staffroom
+    exam: Assignment
+    candidates: Sequence[Candidate]
+    saves: Mapping[int, tuple[int, datetime]]
+    """By account id: how many items have a draft, and when the last was saved."""
+    unreadable: Mapping[int, Sequence[tuple[str, int]]]
+    """By account id: the item id and submission id of each draft that the bell could not read."""
+
+    @property
+    def counts(self) -> Counter[Presence]:
+        return Counter(each.presence for each in self.candidates)
+
+
+def open_room(site: Site, viewer: Account, course_id: str, exam_id: str, group: str = "") -> Room:
+    with site.database.reading() as session:
+        staffroom = enter_staffroom(site, session, viewer, course_id)
+        exam = staffroom.exam(exam_id)
+        students = staffroom.group(group) if group else staffroom.students
+        is_of_exam = and_(WorkRow.course_id == course_id, WorkRow.assignment_id == exam_id)
+        return Room(
+            staffroom=staffroom,
+            exam=exam,
+            candidates=[candidate(staffroom, exam, student) for student in students],
+            saves=_saves(session, is_of_exam),
+            unreadable=_unreadable(session, is_of_exam),
+        )
+
+
+def candidate(staffroom: Staffroom, exam: Assignment, student: Member) -> Candidate:
+    terms, now = staffroom.terms, staffroom.seat.now
+    rules, sitting = terms.rules_for(student, exam), terms.sitting(student, exam)
+    is_over = phase(rules, now) is Phase.CLOSED
+    if sitting is None:
+        presence = Presence.ABSENT if is_over else Presence.EXPECTED
+    elif not is_over:
+        presence = Presence.WRITING
+    else:
+        presence = Presence.HANDED_IN if sitting.is_handed_in else Presence.TIME_UP
+    return Candidate(
+        student=student,
+        presence=presence,
+        sitting=sitting,
+        ends_at=rules.closes,
+        extra_time=terms.extra_times.get(student.account.id),
+        sees_marks=is_over and terms.is_released(exam),
+    )
+
+
+def _saves(session: Session, is_of_exam: ColumnElement[bool]) -> dict[int, tuple[int, datetime]]:
+    query = (
+        select(WorkRow.account_id, func.count(), func.max(WorkRow.draft_saved_at))
+        .where(is_of_exam, WorkRow.draft_saved_at.is_not(None))
+        .group_by(WorkRow.account_id)
+    )
+    return {account_id: (count, at) for account_id, count, at in session.execute(query) if at}
+
+
+def _unreadable(
+    session: Session, is_of_exam: ColumnElement[bool]
+) -> dict[int, list[tuple[str, int]]]:
+    query = (
+        select(WorkRow.account_id, WorkRow.item_id, SubmissionRow.id)
+        .join_from(WorkRow, SubmissionRow)
+        .join(ResultRow, is_latest_result())
+        .where(is_of_exam, SubmissionRow.is_collected, ResultRow.status == Status.INVALID)
+        .where(SubmissionRow.answer == WorkRow.draft)
+        .order_by(SubmissionRow.id)
+    )
+    drafts: dict[int, list[tuple[str, int]]] = {}
+    for account_id, item_id, submission_id in session.execute(query):
+        drafts.setdefault(account_id, []).append((item_id, submission_id))
+    return drafts

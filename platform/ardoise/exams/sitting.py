@@ -1,0 +1,127 @@
+"""What a student does with an exam as a whole: start it, watch its clock, hand it in."""
+
+import hmac
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from ardoise import access
+from ardoise.access import Seat
+from ardoise.accounts.people import Account, normal_text
+from ardoise.accounts.throttle import Limit, refund, spend_try
+from ardoise.assignments.rules import Phase
+from ardoise.chores import Chore
+from ardoise.errors import Forbidden, NotFound, Refusal, Refused
+from ardoise.exams.attendance import attend, is_sitting
+from ardoise.exams.drafts import holds_an_answer
+from ardoise.models import WorkRow
+from ardoise.site import Site
+from ardoise.submissions.answers import unpack
+from ardoise.wording import Declined, say
+from ardoise_graders.items.course import Assignment, Mode
+
+CODE_GUESSES = Limit("access-code", tries=10, period=timedelta(minutes=5))
+
+
+@dataclass(frozen=True)
+class Countdown:
+    ends_at: datetime
+    seconds_left: float
+    """Negative once the bell has rung."""
+
+
+def enter_exam(
+    site: Site, session: Session, viewer: Account, course_id: str, exam_id: str
+) -> tuple[Seat, Assignment]:
+    seat = access.enter_course(site, session, viewer, course_id)
+    exam = seat.course.assignment(exam_id)
+    if exam is None or exam.rules.mode is not Mode.EXAM:
+        raise NotFound
+    return seat, exam
+
+
+def start_exam(
+    site: Site, viewer: Account, course_id: str, exam_id: str, code: str = ""
+) -> datetime | None:
+    """Returns when it ends, if it does. Starting it again changes nothing, and takes no code.
+
+    Raises `Refused` unless it is open, `Declined` for a wrong code, and `Throttled`.
+    """
+    with site.database.reading() as session:
+        seat, exam = _enter_open(site, session, viewer, course_id, exam_id)
+    if exam.rules.access_code and not seat.terms.sitting(seat.member, exam):
+        _check_code(site, viewer, exam.rules.access_code, code)
+    with site.database.writing(account_id=viewer.id) as session:
+        attend(session, *_enter_open(site, session, viewer, course_id, exam_id))
+    countdown = read_countdown(site, viewer, course_id, exam_id)
+    return countdown.ends_at if countdown else None
+
+
+def hand_in(site: Site, viewer: Account, course_id: str, exam_id: str) -> None:
+    """Rings the student's bell now. Harmless unless they are sitting it."""
+    with site.database.writing(account_id=viewer.id) as session:
+        seat, exam = enter_exam(site, session, viewer, course_id, exam_id)
+        if is_sitting(seat, exam) and seat.sees_items(exam):
+            attend(session, seat, exam).handed_in_at = seat.now
+    site.chores.wake(Chore.COLLECT_EXAMS)
+
+
+def read_countdown(site: Site, viewer: Account, course_id: str, exam_id: str) -> Countdown | None:
+    with site.database.reading() as session:
+        return countdown_of(*enter_exam(site, session, viewer, course_id, exam_id))
+
+
+def countdown_of(seat: Seat, assignment: Assignment) -> Countdown | None:
+    """None unless this is a student before an exam that has an end, and no marks yet."""
+    if seat.sees_scores(assignment) or not seat.sees_items(assignment):
+        return None
+    ends_at = seat.rules_of(assignment).closes
+    return Countdown(ends_at, (ends_at - seat.now).total_seconds()) if ends_at else None
+
+
+def saved_answers(site: Site, seat: Seat, assignment: Assignment) -> Mapping[str, datetime]:
+    """In an exam with no marks yet, when the student last saved each answer, by item id."""
+    if seat.sees_scores(assignment):
+        return {}
+    own = select(WorkRow).filter_by(
+        course_id=seat.course.id, account_id=seat.member.account.id, assignment_id=assignment.id
+    )
+    with site.database.reading() as session:
+        works = [work for work in session.scalars(own) if work.item_id in assignment.items]
+    return {
+        work.item_id: work.draft_saved_at
+        for work in works
+        if work.draft and work.draft_saved_at
+        if holds_an_answer(
+            site.library.version(seat.course.items[work.item_id].version_id), unpack(work.draft)
+        )
+    }
+
+
+def _enter_open(
+    site: Site, session: Session, viewer: Account, course_id: str, exam_id: str
+) -> tuple[Seat, Assignment]:
+    seat, exam = enter_exam(site, session, viewer, course_id, exam_id)
+    if seat.member.is_staff:
+        raise Forbidden
+    if not is_sitting(seat, exam):
+        raise Refused(Refusal.NOT_OPEN if seat.phase_of(exam) is Phase.UPCOMING else Refusal.CLOSED)
+    return seat, exam
+
+
+def _check_code(site: Site, viewer: Account, code: str, typed: str) -> None:
+    guess = spend_try(site, CODE_GUESSES, viewer.id)
+    if not hmac.compare_digest(_as_compared(code), _as_compared(typed)):
+        raise Declined(say("This is not the access code. Ask whoever is supervising the exam."))
+    refund(site, guess)
+
+
+def _as_compared(code: str) -> bytes:
+    """A code is read out or copied from a board: case, accents, spaces and dashes are lost."""
+    characters = unicodedata.normalize("NFKD", normal_text(code).casefold())
+    kept = "".join(c for c in characters if unicodedata.category(c) not in ("Mn", "Zs", "Pd"))
+    return (kept or characters).encode()
