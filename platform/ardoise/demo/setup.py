@@ -67,7 +67,7 @@ def claim_folder(path: Path) -> None:
 def set_up(
     site: Site, data: Path, progress: Callable[[int, int], None] | None = None
 ) -> tuple[WayIn, ...]:
-    """All that a visitor should find on arriving. `more_work_arriving` adds the rest."""
+    """The course, the class, the lab and the homework. `more_work_arriving` adds the rest."""
     diary = _Diary(data)
     today = diary.first_run(site.clock())
     long_ago = replace(site, clock=lambda: today - timedelta(days=45))
@@ -75,7 +75,7 @@ def set_up(
     people = VISITORS + SAMPLES
     diary.once("class", lambda: import_people(site, course.COURSE, people, has_consent=True))
     stage = open_stage(site, today, threading.Event())
-    for scene in (lab.lab, practice.first_week, assessed.homework, assessed.exam):
+    for scene in (lab.lab, assessed.homework):
         diary.once(scene.__name__, partial(scene, stage))
     stage.wait_for_grades()
     diary.once("correction", lambda: course.correct_the_key(site, data))
@@ -84,14 +84,15 @@ def set_up(
 
 @contextmanager
 def more_work_arriving(site: Site, data: Path) -> Iterator[threading.Thread]:
-    """The rest of the class's practice is sent while the server runs."""
+    """The exam and the past weeks' practice are sent while the server runs."""
     diary, stopping = _Diary(data), threading.Event()
 
     def play() -> None:
         stage = open_stage(site, diary.first_run(site.clock()), stopping)
         with suppress(Interrupted):
             lab.lab_again(stage)
-            diary.once("later_weeks", partial(practice.later_weeks, stage))
+            for scene in (assessed.exam, practice.first_week, practice.later_weeks):
+                diary.once(scene.__name__, partial(scene, stage))
 
     thread = threading.Thread(target=play, name="sample class", daemon=True)
     thread.start()
