@@ -7,6 +7,9 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
+from click.testing import CliRunner
+
+from ardoise.cli import main
 
 PEERS = Path(__file__).parent / "peers"
 
@@ -36,9 +39,8 @@ def ardoise(serving, tmp_path_factory):
     with serving("serve", "--data", data) as url:
 
         def run(*arguments, typed=""):
-            command = [Path(sys.executable).with_name("ardoise"), *arguments, "--data", data]
-            done = subprocess.run(command, input=typed, capture_output=True, text=True, check=False)
-            assert done.returncode == 0, done.stderr
+            done = CliRunner().invoke(main, [*arguments, "--data", str(data)], input=typed)
+            assert done.exit_code == 0, done.stderr
             return done.stdout
 
         run.url = url

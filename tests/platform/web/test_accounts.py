@@ -13,17 +13,23 @@ def code(site, people):
 
 
 def test_only_the_doors_are_open_to_a_stranger(app, stranger):
-    values = {"course_id": "algebra", "assignment_id": "practice", "item_id": "mean"}
-    values |= {"version_id": "v", "name": "n", "submission_id": 1, "account_id": 1}
+    known = {"course_id": "algebra", "assignment_id": "practice", "item_id": "mean"}
     routes = app.url_map.bind("localhost")
+
+    def is_open(rule):
+        values = {name: known.get(name, 1) for name in rule.arguments} | (rule.defaults or {})
+        return stranger.get(routes.build(rule.endpoint, values, "GET")).path != "/login"
+
     answered = {
-        rule.endpoint
+        rule.rule
         for rule in app.url_map.iter_rules()
         if "GET" in rule.methods and rule.endpoint != "static" and "/api/" not in rule.rule
-        if stranger.get(routes.build(rule.endpoint, values, append_unknown=False)).path != "/login"
+        if is_open(rule)
     }
-    doors = {"accounts.activate", "bundle.file", "figures.frame", routes.match("/healthz")[0]}
-    assert answered == doors
+    assert answered == {
+        *("/activate", "/join", "/bundle/<name>", "/figure-frame", "/healthz"),
+        *("/sign-on/<provider_id>", "/sign-on/<provider_id>/back"),
+    }
 
 
 def test_logging_in_leads_to_the_page_that_was_asked_for(ada, stranger):
