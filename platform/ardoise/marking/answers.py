@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ardoise import access
@@ -12,18 +11,17 @@ from ardoise.accounts.people import Account, Member, find_member
 from ardoise.assignments.work import place_of
 from ardoise.errors import NotFound
 from ardoise.marking.entry import read_marking
-from ardoise.marking.queue import Pile, pile_at
 from ardoise.marking.guides import Guide, guide_for
+from ardoise.marking.queue import Pile, pile_at
 from ardoise.marking.records import PastMarking, markings_of, precedent_for
-from ardoise.marking.rubrics import Marking, WrittenPart, written_parts
+from ardoise.marking.rubrics import Marking, WrittenPart
 from ardoise.marking.scoring import marked_result
-from ardoise.models import AccountRow, ResultRow, SubmissionRow
+from ardoise.models import ResultRow, SubmissionRow
 from ardoise.models.base import LARGEST_ID
 from ardoise.models.regrades import MarkingRow
 from ardoise.site import Site
 from ardoise.submissions.answers import unpack
 from ardoise.submissions.results import latest_result, pack_result, read_result
-from ardoise_graders.items.version import Variant, Version
 from ardoise_graders.kinds.base import Answer
 from ardoise_graders.results import Status
 

@@ -63,7 +63,7 @@ def _append_results(
     previewed = select(PreviewRow.submission_id, PreviewRow.content).filter_by(
         regrade_id=regrade.id
     )
-    contents = dict(session.execute(previewed).tuples().all())
+    contents = dict(session.execute(previewed).all())
     session.add_all(
         ResultRow(
             submission_id=change.submission_id,

@@ -1,7 +1,6 @@
 """Results in the database. They are appended, and a submission's latest one counts."""
 
 import json
-from datetime import datetime
 from functools import cache
 
 from sqlalchemy import ColumnElement, and_, exists, func, select, tuple_
