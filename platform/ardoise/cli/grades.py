@@ -5,7 +5,7 @@ import click
 from ardoise.catalog.lookup import published_course
 from ardoise.cli.storing import data_option, print_utf8, site_in
 from ardoise.cli.terminal import warn
-from ardoise.gradebook.export import grades_csv
+from ardoise.gradebook.exports.sheets import grades_csv
 from ardoise.gradebook.grid import whole_grid
 
 
@@ -18,4 +18,4 @@ def grades(course: str, data: Path) -> None:
         grid = whole_grid(session, published_course(site, session, course))
     print_utf8(grades_csv(grid))
     if waiting := [row.student.account.login for row in grid.rows if row.marks.is_pending]:
-        warn(f"these marks may yet rise, as answers await a score: {', '.join(waiting)}.")
+        warn(f"these marks may yet change, as answers await a score: {', '.join(waiting)}.")

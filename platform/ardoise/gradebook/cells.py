@@ -1,8 +1,9 @@
 """Marks as the cache holds them. Call `cache.refresh` before reading."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import Any
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -42,7 +43,8 @@ class Cell:
         return cls(marks.total, marks.out_of, marks.standing, marks.is_pending)
 
     @classmethod
-    def unpack(cls, points: str | None, out_of: str, standing: str, *flags: bool) -> "Cell":
+    def unpack(cls, stored: Sequence[Any]) -> "Cell":
+        points, out_of, standing, *flags = stored
         return cls(Decimal(points) if points else None, Decimal(out_of), Standing(standing), *flags)
 
     def pack(self) -> Stored:
@@ -83,4 +85,4 @@ def class_cells(
         .where(CachedMarkRow.assignment_id == assignment_id, CachedMarkRow.item_id == item_id)
         .order_by(EnrolmentRow.account_id)
     )
-    return {account_id: Cell.unpack(*stored) for account_id, *stored in session.execute(query)}
+    return {account_id: Cell.unpack(stored) for account_id, *stored in session.execute(query)}

@@ -11,7 +11,8 @@ from ardoise.accounts.people import Account, Member, members_of
 from ardoise.catalog.course import Course
 from ardoise.gradebook.marks import Marks, course_marks
 from ardoise.gradebook.own import own_marks
-from ardoise.gradebook.records import records_of
+from ardoise.gradebook.records import blank_marks, records_of
+from ardoise.gradebook.scope import enter_as_staff
 from ardoise.site import Site
 
 
@@ -27,13 +28,14 @@ class Grid:
     course: Course
     rows: tuple[Row, ...]
     """By login. Staff and withdrawn students have none."""
+    blank: Marks
+    """What each column is out of."""
 
 
 def staff_grid(site: Site, viewer: Account, course_id: str, group: str = "") -> Grid:
     """The viewer's students, or those of them in a group. Raises `Forbidden` for a student."""
     with site.database.reading() as session:
-        seat = access.enter_course(site, session, viewer, course_id)
-        access.require_staff(seat.member)
+        seat = enter_as_staff(site, session, viewer, course_id)
         students = [each for each in _seen_by(session, seat) if not group or group in each.groups]
         return _grid(session, seat.course, students)
 
@@ -43,7 +45,8 @@ def visible_grid(site: Site, viewer: Account, course_id: str) -> Grid:
     with site.database.reading() as session:
         seat = access.enter_course(site, session, viewer, course_id)
         if not seat.member.is_staff:
-            return Grid(seat.course, (Row(seat.member, own_marks(session, seat)),))
+            row = Row(seat.member, own_marks(session, seat))
+            return Grid(seat.course, (row,), blank_marks(session, seat.course))
         return _grid(session, seat.course, _seen_by(session, seat))
 
 
@@ -63,4 +66,5 @@ def _seen_by(session: Session, seat: Seat) -> list[Member]:
 
 def _grid(session: Session, course: Course, students: Sequence[Member]) -> Grid:
     records = records_of(session, course, students).values()
-    return Grid(course, tuple(Row(each.member, course_marks(course, each)) for each in records))
+    rows = tuple(Row(each.member, course_marks(course, each)) for each in records)
+    return Grid(course, rows, blank_marks(session, course))

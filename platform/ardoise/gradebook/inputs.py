@@ -18,6 +18,8 @@ Column = tuple[str, str]
 WHOLE = ""
 TOTAL: Column = (WHOLE, WHOLE)
 
+_LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
+
 
 @dataclass(frozen=True, slots=True)
 class Fact:
@@ -26,7 +28,7 @@ class Fact:
     status: Status | None
     score: float | None
     submission_id: int = 0
-    received_at: datetime = datetime.min.replace(tzinfo=UTC)
+    received_at: datetime = _LONG_AGO
 
 
 Facts = Mapping[Column, Sequence[Fact]]

@@ -11,7 +11,7 @@ from ardoise.catalog.course import Course, Item
 from ardoise.gradebook.figures import AssignmentMark, ItemMark, Marks, Standing, rounded
 from ardoise.gradebook.inputs import WHOLE, Cancellation, Fact, Facts, Override, Record
 from ardoise.models.marks import Decision
-from ardoise_graders.items.course import Assignment, Counts, Mode, Rules
+from ardoise_graders.items.course import Assignment, Counts, Rules
 from ardoise_graders.results import Status
 
 __all__ = [
@@ -38,8 +38,6 @@ def course_marks(
     course: Course, record: Record, is_shown: Callable[[Assignment], bool] = lambda _: True
 ) -> Marks:
     """The total is the sum of points, or their share of the course's scale."""
-    if not isinstance(record, Record):
-        record = Record(None, record)
     marks = tuple(
         assignment_mark(course, each, record, is_withheld=not is_shown(each))
         for each in course.outline.assignments
@@ -48,7 +46,7 @@ def course_marks(
     standing = _overall([each.standing for each in shown if _is_weighed(each)])
     scale = course.outline.scale
     if scale is None:
-        earned = sum((each.exact or 0 for each in shown), Fraction(0))
+        earned = sum((each.exact for each in shown if each.exact), Fraction(0))
         return Marks(marks, standing, earned, sum((each.out_of for each in shown), Decimal(0)))
     weighed = [(Fraction(_weight(each)), each.share or 0) for each in shown if each.out_of]
     weights = sum(weight for weight, _ in weighed)
@@ -78,12 +76,11 @@ def assignment_mark(
 
 
 def marking_rules(record: Record, assignment: Assignment) -> Rules:
-    """With the student's own due date, if lateness costs anything."""
-    rules = assignment.rules
-    if not rules.penalty_per_day:
-        return rules
-    if rules.mode is Mode.EXAM or record.member.is_staff:
-        return rules.model_copy(update={"due": None})
+    """With the student's own due date, if lateness costs anything. Staff only practise."""
+    if record.member.is_staff:
+        return _PRACTICE
+    if not assignment.rules.penalty_per_day:
+        return assignment.rules
     return record.terms.rules_for(record.member, assignment)
 
 

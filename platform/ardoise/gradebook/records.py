@@ -7,11 +7,13 @@ from decimal import Decimal
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
-from ardoise.accounts.people import Member
+from ardoise.access import Seat
+from ardoise.accounts.people import Account, Member
 from ardoise.catalog.course import Course
 from ardoise.gradebook.cancelling import cancellations
 from ardoise.gradebook.inputs import Column, Fact, Override, Record
-from ardoise.models import ResultRow, SubmissionRow, WorkRow
+from ardoise.gradebook.marks import Marks, course_marks
+from ardoise.models import ResultRow, Role, SubmissionRow, WorkRow
 from ardoise.models.marks import Decision, OverrideRow
 from ardoise.schedule.stored import load_extensions
 from ardoise.schedule.terms import Terms
@@ -39,6 +41,21 @@ def records_of(
         account_id: Record(member, facts[account_id], overrides[account_id], cancelled, terms)
         for account_id, member in by_id.items()
     }
+
+
+def record_of(
+    session: Session, seat: Seat, member: Member, assignment_id: str | None = None
+) -> Record:
+    """Checks no right."""
+    terms = Terms(seat.terms.extensions)
+    records = records_of(session, seat.course, [member], assignment_id=assignment_id, terms=terms)
+    return records[member.account.id]
+
+
+def blank_marks(session: Session, course: Course) -> Marks:
+    """Those of a student who sent nothing. They tell what each column is out of."""
+    nobody = Member(Account(0, "", ""), Role.STUDENT, "", ())
+    return course_marks(course, Record(nobody, cancelled=cancellations(session, course.id)))
 
 
 def override_of(row: OverrideRow) -> Override:
@@ -74,8 +91,9 @@ def _facts(
         .order_by(*place, SubmissionRow.received_at, SubmissionRow.id)
     )
     facts: dict[int, dict[Column, list[Fact]]] = defaultdict(dict)
-    for account_id, assignment_id, item_id, *fields in session.execute(query):
-        facts[account_id].setdefault((assignment_id, item_id), []).append(Fact(*fields))
+    for account_id, assignment_id, item_id, status, score, key, at in session.execute(query):
+        sent = facts[account_id].setdefault((assignment_id, item_id), [])
+        sent.append(Fact(status, score, key, at))
     return facts
 
 

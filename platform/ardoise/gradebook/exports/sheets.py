@@ -1,0 +1,90 @@
+"""The grid as a table: plain for scripts, or as the screen has it, for people."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from ardoise.accounts.people import Member
+from ardoise.gradebook.cells import Cell, cells_of
+from ardoise.gradebook.grid import Grid, Row
+from ardoise.gradebook.inputs import TOTAL, WHOLE, Column
+from ardoise.gradebook.keys import name_key
+from ardoise.gradebook.marks import Standing
+from ardoise.spreadsheet import Value, to_csv
+from ardoise.wording import Wording, say
+from ardoise_graders.translations import Language
+
+# Not translations: these are headings that the reader of class lists knows.
+_WHO = {
+    "en": ("login", "name", "number", "group"),
+    "fr": ("Identifiant", "Nom", "Numéro", "Groupe"),
+}
+_NO_FIGURE = {
+    Standing.PENDING: say("pending"),
+    Standing.EXCUSED: say("excused"),
+    Standing.EXEMPT: say("exempt"),
+    Standing.CANCELLED: say("cancelled"),
+}
+
+
+def grades_csv(grid: Grid) -> str:
+    """`login,name,number,group`, the points of each assignment, then `total`."""
+    ids = [assignment.id for assignment in grid.course.outline.assignments]
+    rows = (
+        [*_who(row.student), *(mark.points for mark in row.marks.assignments), row.marks.total]
+        for row in grid.rows
+    )
+    return to_csv([[*_WHO["en"], *ids, "total"], *rows])
+
+
+def sheet(grid: Grid, language: Language, *, with_items: bool = False) -> list[list[Value]]:
+    """Its last column warns of pending work, and of a mark that is out of less than the others."""
+    titles = dict(_titles(grid, language, with_items))
+    worths = {column: cell.out_of for column, cell in cells_of(grid.blank)}
+    headings = [f"{title} (/{figure(worths[key], language)})" for key, title in titles.items()]
+    rows: list[list[Value]] = [[*_WHO[language], *headings, say("Remarks").to(language)]]
+    for row in by_name(grid):
+        cells = dict(cells_of(row.marks))
+        remarks = (
+            remark.to(language)
+            for column, title in titles.items()
+            if column[1] == WHOLE
+            for remark in _remarks(title, cells[column], worths[column], language)
+        )
+        values = (_value(cells[column], language) for column in titles)
+        rows.append([*_who(row.student), *values, " ".join(remarks)])
+    return rows
+
+
+def by_name(grid: Grid) -> list[Row]:
+    return sorted(grid.rows, key=lambda row: name_key(row.student))
+
+
+def figure(value: Decimal, language: Language = "en") -> str:
+    return f"{value.normalize():f}".replace(".", "," if language == "fr" else ".")
+
+
+def _who(student: Member) -> list[Value]:
+    return [student.account.login, student.account.name, student.number, ", ".join(student.groups)]
+
+
+def _titles(grid: Grid, language: Language, with_items: bool) -> Iterator[tuple[Column, str]]:
+    for mark in grid.blank.assignments:
+        assignment, items = mark.assignment, [each.item for each in mark.items if each.item.points]
+        for item in items if with_items else ():
+            yield (assignment.id, item.id), f"{assignment.title} · {item.title}"
+        if items:
+            yield (assignment.id, WHOLE), assignment.title
+    yield TOTAL, say("Total").to(language)
+
+
+def _value(cell: Cell, language: Language) -> Value:
+    if cell.standing in _NO_FIGURE:
+        return _NO_FIGURE[cell.standing].to(language)
+    return cell.points
+
+
+def _remarks(title: str, cell: Cell, worth: Decimal, language: Language) -> Iterator[Wording]:
+    if cell.is_pending:
+        yield say("{title}: an answer awaits its mark.", title=title)
+    if cell.out_of != worth and not cell.is_left_out:
+        yield say("{title}: out of {points}.", title=title, points=figure(cell.out_of, language))

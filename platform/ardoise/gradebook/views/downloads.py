@@ -1,0 +1,93 @@
+"""Exports, behind a page that warns of what is not final."""
+
+from base64 import b64decode, b64encode
+from pathlib import PurePath
+
+from flask import Response, abort, render_template, request
+from flask.typing import ResponseReturnValue
+from werkzeug.utils import secure_filename
+
+from ardoise.current import current_site
+from ardoise.gradebook.exports.apogee import Absence, Filled, fill
+from ardoise.gradebook.exports.files import Layout, export, offer
+from ardoise.gradebook.grid import staff_grid
+from ardoise.gradebook.views.routing import blueprint
+from ardoise.web.language import language
+from ardoise.web.login import viewer
+from ardoise.wording import Declined, say
+
+_TYPES = {
+    ".csv": "text/csv",
+    ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+
+
+@blueprint.get("/exports")
+def exports(course_id: str, problem: str = "") -> str:
+    shown = offer(current_site(), viewer(), course_id)
+    return render_template("gradebook/exports.html", **vars(shown), problem=problem)
+
+
+@blueprint.get("/grades.csv")
+def plain(course_id: str) -> Response:
+    return _download(course_id, Layout.PLAIN)
+
+
+@blueprint.get("/exports/file")
+def download(course_id: str) -> Response:
+    if request.args.get("layout") not in list(Layout):
+        abort(404)
+    return _download(course_id, Layout(request.args["layout"]))
+
+
+@blueprint.post("/exports/apogee")
+def apogee(course_id: str) -> ResponseReturnValue:
+    """Reports on the file, and keeps it in the page until it is downloaded."""
+    upload = request.files.get("file")
+    content = upload.read() if upload else b""
+    try:
+        filled = _fill(course_id, content)
+    except Declined as declined:
+        return exports(course_id, declined.reasons[0].to(language())), 422
+    return render_template(
+        "gradebook/apogee.html",
+        **vars(offer(current_site(), viewer(), course_id)),
+        filled=filled,
+        original=b64encode(content).decode(),
+        name=upload.filename if upload else "",
+    )
+
+
+@blueprint.post("/exports/apogee/file")
+def apogee_file(course_id: str) -> Response:
+    try:
+        filled = _fill(course_id, b64decode(request.form.get("original", "")))
+    except (Declined, ValueError):
+        abort(400)
+    name = secure_filename(request.form.get("name", ""))[-100:]
+    response = _attachment(filled.content, f"{PurePath(name).stem or 'apogee'}.csv")
+    # Its encoding is the upload's, whichever that is.
+    response.content_type = "application/octet-stream"
+    return response
+
+
+def _download(course_id: str, layout: Layout) -> Response:
+    grid = staff_grid(current_site(), viewer(), course_id, request.args.get("group", ""))
+    content = export(grid, layout, language(), with_items="items" in request.args)
+    return _attachment(content, secure_filename(f"{course_id}-{layout}"))
+
+
+def _fill(course_id: str, content: bytes) -> Filled:
+    grid = staff_grid(current_site(), viewer(), course_id)
+    absence = request.form.get("absence", Absence.ZERO)
+    if absence not in list(Absence):
+        abort(400)
+    if not content:
+        raise Declined(say("Choose the file that Apogée gave you."))
+    return fill(grid, content, request.form.get("assignment", ""), Absence(absence))
+
+
+def _attachment(content: bytes, name: str) -> Response:
+    response = Response(content, mimetype=_TYPES[PurePath(name).suffix])
+    response.headers.set("Content-Disposition", "attachment", filename=name)
+    return response
