@@ -5,7 +5,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, create_engine, event, text
@@ -44,6 +44,7 @@ class SqliteDatabase(Database):
         event.listen(self.engine, "connect", _configure)
         event.listen(self.engine, "begin", _begin)
         self._writer = self.engine.execution_options(writes=True)
+        self._file, self._identity = file, file.stat()
         # Locked in place of the file: closing that would drop SQLite's own locks on it.
         self._folder = os.open(file.parent, os.O_RDONLY)
 
@@ -77,10 +78,12 @@ class SqliteDatabase(Database):
         os.close(self._folder)
 
     def _reading(self) -> Session:
+        self._require_same_file()
         return Session(self.engine)
 
     @contextmanager
     def _writing(self, account_id: int | None) -> Iterator[Session]:
+        self._require_same_file()
         with (
             self._write_lock,
             Session(self._writer, expire_on_commit=False) as session,
@@ -100,6 +103,13 @@ class SqliteDatabase(Database):
                     _check_foreign_keys(session)
             finally:
                 fcntl.flock(self._folder, fcntl.LOCK_UN)
+
+    def _require_same_file(self) -> None:
+        # SQLite would go on accepting answers into a file that nobody can open again.
+        with suppress(OSError):
+            if os.path.samestat(self._file.stat(), self._identity):
+                return
+        raise StorageUnavailable(f"{self._file} has been moved, replaced or deleted")
 
     def _is_outage(self, error: DBAPIError) -> bool:
         return _primary_code(error.orig) in _OUTAGES

@@ -1,6 +1,10 @@
 import stat
 
+import pytest
+
+from ardoise.outage.errors import StorageUnavailable
 from ardoise.site import open_site
+from ardoise.storage.secret_key import secret_key
 
 
 def mode(path):
@@ -34,3 +38,12 @@ def test_each_site_keeps_a_key_of_its_own(location, nowhere, open_at):
             return site.secret_key
 
     assert key(nowhere) == key(nowhere) != key(location)
+
+
+def test_nothing_is_accepted_into_a_file_that_has_gone(data, sandbox):
+    with open_site(data, sandbox) as site:
+        away = data.rename(data.with_name("away"))
+        with pytest.raises(StorageUnavailable, match="moved"), site.database.writing():
+            pass
+        away.rename(data)
+        assert secret_key(site.database) == site.secret_key

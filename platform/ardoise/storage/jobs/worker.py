@@ -15,7 +15,7 @@ from ardoise_graders.sandbox.slots import cores
 
 logger = logging.getLogger(__name__)
 
-JOBS_AT_ONCE = 8 * cores()
+JOBS_AT_ONCE = 8 + 8 * cores()
 """Enough that endless programs do not fill it, and few enough to leave others their share."""
 
 _RETRY_SECONDS = 1

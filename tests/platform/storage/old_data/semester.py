@@ -1,0 +1,147 @@
+"""A few days of a class, which leave a row in every table."""
+
+import shutil
+from datetime import timedelta
+from fractions import Fraction
+
+from fsrs import Rating
+
+from ardoise.accounts.people import members_of
+from ardoise.accounts.roster.importing import import_people
+from ardoise.assignments.actions import save_draft
+from ardoise.assignments.desk import open_item
+from ardoise.catalog.course import Place
+from ardoise.catalog.publishing import publish_folder
+from ardoise.exams.added_time import add_time
+from ardoise.exams.bell import collect_exams
+from ardoise.exams.sitting import start_exam
+from ardoise.gradebook.cache import refresh
+from ardoise.gradebook.cancelling import cancel
+from ardoise.gradebook.overriding import OverrideForm, override
+from ardoise.insight import news, remarks
+from ardoise.marking.answers import mark_answer, open_answer
+from ardoise.marking.entry import field_name
+from ardoise.publishing.uploading import live_sources, upload_update
+from ardoise.regrading.confirming import confirm_regrade
+from ardoise.regrading.effects import Options
+from ardoise.regrading.previews import open_preview, start_preview
+from ardoise.regrading.running import advance_regrades
+from ardoise.revision.rounds import open_round, rate
+from ardoise.schedule.extensions import Wish, grant_extension
+from ardoise.schedule.extra_time import set_extra_time
+from ardoise.schedule.releases import release_marks
+from ardoise.submissions.submitting import submit
+
+from ...conftest import CLASS, COURSE
+from .observing import TODAY
+from .ways_in import link_an_lms, open_ways_in
+
+ID = "algebra"
+MORE_ITEMS = {
+    "essay.md": "---\ntype: written\ntitle: Essay\nmarked_by: staff\n---\nWhy centre the data?\n",
+    "recall.md": "---\ntype: card\ntitle: Recall\nsolution: Its sum.\n---\nWhat is a trace?\n",
+}
+
+
+def at(path):
+    return Place(ID, *path.split("/"))
+
+
+class Semester:
+    def __init__(self, site, scratch):
+        self.site = site
+        self.course = shutil.copytree(COURSE, scratch / ID)
+
+    def live(self):
+        """Returns the secrets that open it."""
+        self._begin()
+        self._do_homework()
+        self._sit_the_exam()
+        self.site.clock.now = TODAY
+        self._mark()
+        link_an_lms(self.site, self.teacher, self.ada)
+        return open_ways_in(self.site, self.teacher, self.ada, self.bob)
+
+    def leave_work_undone(self):
+        """None of it changes a mark."""
+        site = self.site
+        refresh(site, ID)
+        self._edit("trace.md", "answer: 15\n", "answer: 16\n")
+        publish_folder(site, self.course, has_consent=True)
+        self._preview("homework/trace")
+        upload_update(site, self.teacher, ID, live_sources(site, self.teacher, ID))
+        grant_extension(site, self.teacher, ID, "homework", Wish("A", 7, "A strike"))
+
+    def _begin(self):
+        for name, text in MORE_ITEMS.items():
+            (self.course / name).write_text(text, encoding="utf-8")
+        self._edit("course.yaml", "[trace, mean]", "[trace, mean, essay]")
+        self._edit("course.yaml", "[mean, double,", "[mean, recall, double,")
+        self._edit("course.yaml", "mode: exam\n", "mode: exam\n    duration: 60 min\n")
+        self._edit("trace.md", "answer: 15\n", "answer: 51\n")
+        publish_folder(self.site, self.course)
+        import_people(self.site, ID, CLASS)
+        with self.site.database.reading() as session:
+            people = {each.account.login: each.account for each in members_of(session, ID)}
+        self.ada, self.bob, self.teacher = people["ada"], people["bob"], people["teacher"]
+
+    def _do_homework(self):
+        site, ada = self.site, self.ada
+        self._send(ada, "homework/trace", "15,0")
+        self._send(self.bob, "homework/trace", "14")
+        self._send(self.bob, "practice/double", "√2")
+        wrong = self._send(ada, "homework/mean", "def mean(v):\n    return sum(v) // len(v)\n")
+        self._send(ada, "homework/mean", "def mean(v):  # Ça marche\n    return sum(v) / len(v)\n")
+        self.essay = self._send(ada, "homework/essay", "Pour que l’origine soit la moyenne.")
+        behaviour = wrong.result.parts[0].behaviour
+        remarks.write_remark(site, self.teacher, at("homework/mean"), behaviour, "Use `/`.")
+        news.put_away(site, ada, ID, 1)
+        open_item(site, ada, at("practice/recall"))
+        rate(site, open_round(site, ada, ID, "recall", 0), Rating.Good)
+        grant_extension(site, self.teacher, ID, "homework", Wish(self.bob.id, 2, "Was ill"))
+
+    def _sit_the_exam(self):
+        site = self.site
+        set_extra_time(site, self.teacher, ID, self.bob.id, Fraction(1, 3))
+        for student in (self.ada, self.bob):
+            start_exam(site, student, ID, "exam")
+        self._send(self.ada, "exam/determinant", "14")
+        save_draft(site, self.bob, at("exam/determinant"), "14")
+        add_time(site, self.teacher, ID, "exam", 5)
+        site.clock.now += timedelta(days=1)
+        collect_exams(site)
+        site.grader.wait_until_idle(60)
+        release_marks(site, self.teacher, ID, "exam", has_consent=True)
+
+    def _mark(self):
+        site, teacher = self.site, self.teacher
+        [part] = open_answer(site, teacher, ID, self.essay.id).guide.parts
+        typed = {field_name(part): "Bien.", field_name(part, part.criteria[0]): "0,5"}
+        mark_answer(site, teacher, ID, self.essay.id, typed)
+        self._edit("trace.md", "answer: 51\n", "answer: 15\n")
+        publish_folder(site, self.course, has_consent=True)
+        regrade_id = self._preview("homework/trace")
+        stamp = open_preview(site, teacher, ID, regrade_id, Options()).stamp
+        confirm_regrade(site, teacher, ID, regrade_id, Options(), stamp)
+        form = OverrideForm(points="0,75", reason="Shown on paper")
+        override(site, teacher, at("homework/mean"), self.bob.id, form)
+        with site.database.writing() as session:
+            cancel(session, at("exam/largest"), teacher.id, site.clock())
+
+    def _preview(self, path):
+        regrade_id = start_preview(self.site, self.teacher, at(path))
+        while advance_regrades(self.site):
+            pass
+        return regrade_id
+
+    def _send(self, student, path, answer):
+        sent = submit(
+            self.site, student, at(path), answer, wait_seconds=0 if "exam" in path else 60
+        )
+        self.site.grader.wait_until_idle(60)
+        return sent
+
+    def _edit(self, name, old, new):
+        text = (self.course / name).read_text(encoding="utf-8")
+        assert old in text
+        (self.course / name).write_text(text.replace(old, new, 1), encoding="utf-8")
