@@ -154,7 +154,7 @@ def _starting_point(name: str, moodle: str, canvas: str, given: dict[str, Any]) 
 def _base(public_url: PublicUrl | None) -> str:
     if public_url is None:
         raise CannotProceed(
-            "Give --public-url, or set ARDOISE_PUBLIC_URL: the address at which people reach Ardoise."
+            "Give --public-url, or set ARDOISE_PUBLIC_URL: the address that people type."
         )
     if not is_private(str(public_url)):
         raise CannotProceed(

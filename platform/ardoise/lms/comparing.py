@@ -96,7 +96,10 @@ def _stored(session: Session, link: Link) -> dict[Key, Score]:
     row = LmsScoreRow
     query = select(row.column_id, row.account_id, row.progress, row.points, row.out_of)
     rows = session.execute(query.join(LmsColumnRow).filter_by(link_id=link.id))
-    return {(column_id, account_id): Score.stored(*rest) for column_id, account_id, *rest in rows}
+    return {
+        (column_id, account_id): Score.stored(progress, points, out_of)
+        for column_id, account_id, progress, points, out_of in rows
+    }
 
 
 def _put_out(session: Session, link: Link, changes: dict[Key, Score], now: datetime) -> None:

@@ -52,12 +52,13 @@ class Directory:
     @cached_property
     def _number_holders(self) -> dict[str, int]:
         """Any teacher can enrol any account under a number of their choice. So a number names an
-        account only if all its classes agree on it, and it is staff in none."""
-        rows = select(EnrolmentRow.account_id, EnrolmentRow.role, EnrolmentRow.number)
+        account only if it is a student in all its classes, and all their teachers agree on it."""
+        is_vouched = (EnrolmentRow.role == Role.STUDENT) & ~EnrolmentRow.is_self_enrolled
+        rows = select(EnrolmentRow.account_id, EnrolmentRow.number, is_vouched)
         publishers = self.session.scalars(select(AccountRow.id).filter_by(may_publish=True))
         numbers = defaultdict(set, {account_id: {""} for account_id in publishers})
-        for account_id, role, number in self.session.execute(rows):
-            numbers[account_id].add(number_key(number) if role is Role.STUDENT else "")
+        for account_id, number, counts in self.session.execute(rows):
+            numbers[account_id].add(number_key(number) if counts else "")
         holders = defaultdict(list)
         for account_id, (key, *others) in numbers.items():
             if key and not others:

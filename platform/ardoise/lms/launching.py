@@ -39,7 +39,7 @@ def arrive(site: Site, visit: Visit) -> Arrival | None:
         link = _link_of(session, visit)
         if link is None and role is not Role.TEACHER:
             raise LaunchRefused(Reason.NOT_LINKED)
-        return link and _enter(site, session, visit, link)
+        return _enter(site, session, visit, link) if link else None
 
 
 def courses_to_offer(site: Site, visit: Visit) -> list[Course]:

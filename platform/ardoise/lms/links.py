@@ -6,11 +6,9 @@ from datetime import timedelta
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from ardoise import access
-from ardoise.access import Seat
-from ardoise.accounts.activation import readable_secret
+from ardoise.accounts.activation import code_digest, readable_secret
 from ardoise.accounts.people import Account, find_member
-from ardoise.accounts.tokens import digest
+from ardoise.catalog.courses import teachers_seat
 from ardoise.errors import NotFound
 from ardoise.lms.platforms import Platform
 from ardoise.models import Role
@@ -44,14 +42,8 @@ class Link:
         return cls(row.id, platform, row.course_id, title, row.members_url, row.columns_url)
 
 
-def teacher_seat(site: Site, session: Session, viewer: Account, course_id: str) -> Seat:
-    seat = access.enter_course(site, session, viewer, course_id)
-    access.require_teacher(seat.member)
-    return seat
-
-
 def own_link(site: Site, session: Session, viewer: Account, course_id: str, link_id: int) -> Link:
-    seat = teacher_seat(site, session, viewer, course_id)
+    seat = teachers_seat(site, session, viewer, course_id)
     row = session.get(LmsLinkRow, link_id) if link_id <= LARGEST_ID else None
     if row is None or row.course_id != seat.course.id:
         raise NotFound
@@ -62,15 +54,15 @@ def issue_link_code(site: Site, viewer: Account, course_id: str) -> str:
     """It replaces this teacher's last code for the course."""
     code, expires_at = readable_secret(), site.clock() + CODE_LIFETIME
     with site.database.writing() as session:
-        course = teacher_seat(site, session, viewer, course_id).course
+        course = teachers_seat(site, session, viewer, course_id).course
         owner = {"course_id": course.id, "account_id": viewer.id}
-        session.merge(LmsLinkCodeRow(**owner, digest=_digest(code), expires_at=expires_at))
+        session.merge(LmsLinkCodeRow(**owner, digest=code_digest(code), expires_at=expires_at))
     return code
 
 
 def spend_link_code(site: Site, session: Session, code: str) -> str | None:
     """The id of its course, provided that whoever made it still teaches there."""
-    row = session.scalar(select(LmsLinkCodeRow).filter_by(digest=_digest(code)))
+    row = session.scalar(select(LmsLinkCodeRow).filter_by(digest=code_digest(code)))
     if row is None or row.expires_at <= site.clock():
         return None
     session.delete(row)
@@ -90,7 +82,3 @@ def delete_link(session: Session, link_id: int) -> None:
     session.execute(delete(LmsColumnRow).filter_by(link_id=link_id))
     session.execute(delete(LmsMemberRow).filter_by(link_id=link_id))
     session.execute(delete(LmsLinkRow).filter_by(id=link_id))
-
-
-def _digest(code: str) -> str:
-    return digest("".join(filter(str.isalnum, code)).upper())

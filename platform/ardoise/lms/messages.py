@@ -21,7 +21,13 @@ def _text(value: object) -> str:
     return normal_text(str(value))[:MAX_FIELD_LENGTH] if isinstance(value, str | int) else ""
 
 
+def _exact(value: object) -> str:
+    """Cleaning what names an account would let a look-alike join it."""
+    return _text(value) if _text(value) == str(value).strip() else ""
+
+
 Text = Annotated[str, BeforeValidator(_text)]
+Exact = Annotated[str, BeforeValidator(_exact)]
 Id = Annotated[str, Field(pattern="^[ -~]{1,255}$")]
 Url = Annotated[
     str,
@@ -43,8 +49,8 @@ class Person(_Message):
 
     subject: Id
     roles: tuple[str, ...] = ()
-    username: Text = ""
-    number: Text = ""
+    username: Exact = ""
+    number: Exact = ""
     name: Text = ""
     given_name: Text = ""
     family_name: Text = ""
@@ -68,13 +74,13 @@ class DeepLinking(_Message):
 class Launch(Person):
     subject: Id = Field(validation_alias="sub")
     roles: tuple[str, ...] = Field(validation_alias=f"{CLAIM}roles")
-    username: Text = Field(
+    username: Exact = Field(
         "",
         validation_alias=AliasChoices(
             AliasPath(f"{CLAIM}ext", "user_username"), "preferred_username"
         ),
     )
-    number: Text = _at(f"{CLAIM}lis", "person_sourcedid")
+    number: Exact = _at(f"{CLAIM}lis", "person_sourcedid")
     deployment_id: Id = Field(validation_alias=f"{CLAIM}deployment_id")
     context_id: Id = _at(f"{CLAIM}context", "id", default=...)
     context_title: Text = _at(f"{CLAIM}context", "title")
@@ -89,8 +95,8 @@ class Launch(Person):
 
 class ListedMember(Person):
     subject: Id = Field(validation_alias="user_id")
-    username: Text = Field("", validation_alias="ext_user_username")
-    number: Text = Field("", validation_alias="lis_person_sourcedid")
+    username: Exact = Field("", validation_alias="ext_user_username")
+    number: Exact = Field("", validation_alias="lis_person_sourcedid")
     status: Text = ""
 
     @property

@@ -67,7 +67,7 @@ def is_private(url: str) -> bool:
     """Whether it is a web address to which nobody on the way can listen."""
     origin = origin_of(url) or ""
     try:
-        return origin.startswith("https:") or urlsplit(origin).hostname in _LOOPBACK
+        return urlsplit(origin).hostname in _LOOPBACK or origin.startswith("https:")
     except ValueError:
         return False
 

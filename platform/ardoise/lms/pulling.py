@@ -75,7 +75,7 @@ def _present(session: Session, link: Link) -> dict[str, int]:
         .join(LmsMemberRow, LmsMemberRow.account_id == IdentityRow.account_id)
         .filter_by(link_id=link.id, has_left=False)
     )
-    return {subject: account_id for subject, account_id in session.execute(query)}
+    return dict(session.execute(query).all())
 
 
 def _admit_all(

@@ -75,7 +75,7 @@ def _faults(platform: Platform) -> Iterator[str]:
     given = filter(None, (platform.client_id, platform.token_audience))
     for each in (platform.issuer, *given, *platform.deployment_ids):
         if not _LTI_ID.fullmatch(each):
-            yield f"{each[:60]!r} cannot be an id, which has 1 to 255 ASCII characters and no space."
+            yield f"{each[:60]!r} cannot be an id. Use 1 to 255 ASCII characters, and no space."
 
 
 def _clashes(platform: Platform, others: Sequence[Platform]) -> Iterator[str]:

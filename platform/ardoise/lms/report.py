@@ -5,15 +5,16 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import case, delete, func, select, update
+from sqlalchemy import ColumnElement, case, delete, func, select, update
 from sqlalchemy.orm import Session
 
 from ardoise.access import Seat
 from ardoise.accounts.people import Account, members_of
+from ardoise.catalog.courses import teachers_seat
 from ardoise.chores import Chore
 from ardoise.errors import NotFound
 from ardoise.lms.comparing import students_of
-from ardoise.lms.links import Link, own_link, teacher_seat
+from ardoise.lms.links import Link, own_link
 from ardoise.lms.registry import all_platforms
 from ardoise.lms.scores import Score
 from ardoise.models import AccountRow
@@ -91,7 +92,7 @@ class ColumnReport:
 
 def report(site: Site, viewer: Account, course_id: str) -> Report:
     with site.database.reading() as session:
-        seat = teacher_seat(site, session, viewer, course_id)
+        seat = teachers_seat(site, session, viewer, course_id)
         rows = select(LmsLinkRow).filter_by(course_id=course_id).order_by(LmsLinkRow.id)
         links = [_link_report(session, seat, row) for row in session.scalars(rows).all()]
         heard = select(LmsMemberRow.account_id).filter_by(has_left=False).join(LmsLinkRow)
@@ -103,7 +104,7 @@ def report(site: Site, viewer: Account, course_id: str) -> Report:
 
 def column_report(site: Site, viewer: Account, course_id: str, column_id: int) -> ColumnReport:
     with site.database.reading() as session:
-        seat = teacher_seat(site, session, viewer, course_id)
+        seat = teachers_seat(site, session, viewer, course_id)
         link = _link_with(site, session, viewer, course_id, column_id)
         column = next(each for each in _columns(session, seat, link) if each.id == column_id)
         return ColumnReport(seat, link, column, _deliveries(session, link, column_id))
@@ -116,7 +117,7 @@ def send_again(
     with site.database.writing() as session:
         link = own_link(site, session, viewer, course_id, link_id)
         columns = select(LmsColumnRow.id).filter_by(link_id=link.id)
-        which = LmsScoreRow.fault.is_not(None)
+        which: ColumnElement[bool] = LmsScoreRow.fault.is_not(None)
         if column_id is not None:
             _link_with(site, session, viewer, course_id, column_id)
             which = LmsScoreRow.column_id == column_id
@@ -158,7 +159,8 @@ def _link_report(session: Session, seat: Seat, row: LmsLinkRow) -> LinkReport:
 def _columns(session: Session, seat: Seat, link: Link) -> list[Column]:
     states = select(LmsScoreRow.column_id, _STATE).join(LmsColumnRow).filter_by(link_id=link.id)
     listed = states.subquery()
-    tally = session.execute(select(*listed.c, func.count()).group_by(*listed.c)).all()
+    keys = (listed.c.column_id, listed.c.state)
+    tally = session.execute(select(*keys, func.count()).group_by(*keys)).all()
     assignments = {each.id: each for each in seat.course.outline.assignments}
     rows = select(LmsColumnRow).filter_by(link_id=link.id).order_by(LmsColumnRow.id)
     columns = []

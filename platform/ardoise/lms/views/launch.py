@@ -1,4 +1,4 @@
-"""The pages that an LMS opens, often in a frame. A signed state or ticket stands for CSRF tokens."""
+"""The pages that an LMS opens, often in a frame. A signed state or ticket guards each form."""
 
 import re
 import secrets
@@ -94,7 +94,7 @@ def link() -> ResponseReturnValue:
 def picked() -> ResponseReturnValue:
     visit = _visit()
     settings = visit.launch.deep_linking
-    arrival = settings and launching.arrive(current_site(), visit)
+    arrival = launching.arrive(current_site(), visit) if settings else None
     if settings is None or arrival is None:
         raise LaunchRefused(Reason.NOT_LINKED)
     course, wanted = arrival.seat.course, request.form.getlist("assignment")

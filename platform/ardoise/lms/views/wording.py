@@ -13,7 +13,7 @@ def advice_for(reason: Reason) -> str:
             "Ardoise has not been given its client id for this LMS yet. Tell your administrator."
         ),
         Reason.MALFORMED: _(
-            "The LMS's message is missing or incomplete. Open the activity from your course in the LMS."
+            "The LMS's message is missing or incomplete. Open the activity from the LMS."
         ),
         Reason.DECLINED: _(
             "The LMS did not say who you are. Log in to it, and open the activity again."
@@ -74,7 +74,7 @@ def fault_text(fault: Fault) -> str:
             "Nothing was sent to this address, which is not the registered LMS's."
         ),
         Fault.NOT_OFFERED: _(
-            "The LMS does not share its class list. Ask your administrator to turn that service on, "
+            "The LMS does not share its class list. Ask your administrator to allow it, "
             "then open an activity once."
         ),
     }[fault]
