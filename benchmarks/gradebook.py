@@ -15,7 +15,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from itertools import count, product
@@ -136,7 +136,7 @@ class Class:
 def classes(sizes: list[int]) -> Iterator[list[Class]]:
     with ExitStack() as stack:
         root = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        folder, sandbox = write_course(root / "course"), stack.enter_context(closing(Sandbox()))
+        folder, sandbox = write_course(root / "course"), stack.enter_context(Sandbox())
         built = []
         for size in sizes:
             site = stack.enter_context(open_site(root / str(size), sandbox, clock=lambda: DUE))
@@ -161,10 +161,8 @@ def missed_targets(both: list[Class]) -> Iterator[str]:
     if not measure(both, "by total, cache empty", partial(Class.fetch, path=BY_MARK), 1)[2]:
         yield "cache empty"
     pages = {title: partial(Class.fetch, path=path) for title, path in PAGES.items()}
-    for title, action in {
-        **pages,
-        "by total, after an answer": Class.fetch_after_an_answer,
-    }.items():
+    pages["by total, after an answer"] = Class.fetch_after_an_answer
+    for title, action in pages.items():
         small, large, is_steady = measure(both, title, action, ROUNDS)
         if large > min(MAX_RATIO * small, MAX_SECONDS) or not is_steady:
             yield title

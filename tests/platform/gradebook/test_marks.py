@@ -1,41 +1,100 @@
+from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
 import pytest
-from sqlalchemy import event
 
-from ardoise.accounts.roster.importing import import_people
-from ardoise.accounts.roster.listing import Person
+from ardoise.accounts.people import Account, Member
 from ardoise.catalog.course import Course, Item
-from ardoise.gradebook.grid import staff_grid
-from ardoise.gradebook.marks import Fact, course_marks, item_mark
-from ardoise_graders.items.course import Assignment, Outline, Rules
+from ardoise.gradebook.inputs import Fact, Override, Record
+from ardoise.gradebook.marks import Standing, course_marks, item_mark
+from ardoise.models import Role
+from ardoise.models.marks import Decision
+from ardoise.schedule.terms import Extension, Terms
+from ardoise_graders.items.course import Assignment, Counts, Outline, Rules
 from ardoise_graders.results import Status
+
+DUE = datetime(2027, 3, 12, 18, tzinfo=UTC)
+ADA = Member(Account(1, "ada", "Sample Ada"), Role.STUDENT, "", ("A",))
+EXCUSED, EXEMPT = Override(Decision.EXCUSE), Override(Decision.EXEMPT)
+LATE = Rules(due=DUE, closes=DUE + timedelta(days=9), penalty_per_day=Decimal("0.25"))
 
 
 def item(name="q", points="1"):
     return Item(name, "", "number", "", Decimal(points), takes_answers=True)
 
 
-def fact(outcome):
-    return Fact(Status.GRADED, outcome) if isinstance(outcome, float) else Fact(outcome, None)
+def fact(outcome, hours_late=0):
+    status, score = (Status.GRADED, outcome) if isinstance(outcome, float) else (outcome, None)
+    return Fact(status, score, 1, DUE + timedelta(hours=hours_late))
+
+
+def course(scale=None, **assignments):
+    """Each assignment has two items, `x` worth 1 and `y` worth 3."""
+    listed = [
+        Assignment(id=name, title="", items=("x", "y"), **{"rules": Rules(), **more})
+        for name, more in assignments.items()
+    ]
+    settings = {"id": "c", "title": "", "language": "en", "timezone": "UTC", "scale": scale}
+    outline = Outline(**settings, assignments=listed, has_course_file=True)
+    return Course(outline, {"x": item("x"), "y": item("y", "3")})
+
+
+def record(overrides=None, **scores):
+    """`record(a_x=0.5)` has that score for item `x` of assignment `a`."""
+    facts = {tuple(name.split("_")): [fact(score)] for name, score in scores.items()}
+    return Record(ADA, facts, overrides or {})
+
+
+def set_to(points, out_of):
+    return Override(Decision.SET, Decimal(points), Decimal(out_of))
 
 
 @pytest.mark.parametrize(
-    ("outcomes", "points", "is_pending"),
+    ("outcomes", "best", "last"),
     [
-        ([], None, False),
-        ([0.0], 0, False),
-        ([0.5, 1.0, 0.0], 1, False),
-        ([Status.INVALID], None, False),
-        ([Status.ERROR], None, True),
-        ([Status.ERROR, 1.0], 1, False),
-        ([Status.PENDING], None, True),
-        ([None, 0.5], 0.5, True),
+        ([], (None, False), (None, False)),
+        ([0.0], (0, False), (0, False)),
+        ([0.5, 1.0, 0.0], (1, False), (0, False)),
+        ([Status.INVALID], (None, False), (None, False)),
+        ([1.0, Status.INVALID], (1, False), (1, False)),
+        ([Status.ERROR], (None, True), (None, True)),
+        ([Status.ERROR, 1.0], (1, False), (1, False)),
+        ([0.5, Status.ERROR], (0.5, True), (0.5, True)),
+        ([Status.PENDING], (None, True), (None, True)),
+        ([None, 0.5], (0.5, True), (0.5, False)),
     ],
 )
-def test_the_best_graded_attempt_counts(outcomes, points, is_pending):
-    mark = item_mark(item(), [fact(outcome) for outcome in outcomes])
-    assert (mark.points, mark.is_pending) == (points, is_pending)
+def test_the_best_or_the_last_readable_answer_counts(outcomes, best, last):
+    for counts, expected in ((Counts.BEST, best), (Counts.LAST, last)):
+        mark = item_mark(item(), list(map(fact, outcomes)), Rules(counts=counts))
+        assert (mark.points, mark.is_pending) == expected
+
+
+@pytest.mark.parametrize(
+    ("answers", "points", "is_late"),
+    [
+        ([(1.0, 0)], 4, False),
+        ([(1.0, 0.01)], 3, True),
+        ([(1.0, 24.01)], 2, True),
+        ([(1.0, 200)], 0, True),
+        ([(0.5, 0), (1.0, 1)], 3, True),
+        ([(0.5, 0), (1.0, 49)], 2, False),
+        ([(0.75, 0), (1.0, 1)], 3, False),
+    ],
+)
+def test_the_best_answer_is_the_best_after_its_penalty(answers, points, is_late):
+    mark = item_mark(item(points="4"), [fact(*each) for each in answers], LATE)
+    assert (mark.points, mark.is_late) == (points, is_late)
+
+
+@pytest.mark.parametrize(
+    ("account", "group", "total"), [(1, None, 3), (None, "A", 3), (2, None, 1.5)]
+)
+def test_lateness_runs_from_the_students_own_due_date(account, group, total):
+    later = DUE + timedelta(days=2)
+    terms = Terms({"a": [Extension(account, group, later, later)]})
+    late = Record(ADA, {("a", "y"): [fact(1.0, 30)]}, terms=terms)
+    assert course_marks(course(a={"rules": LATE}), late).total == total
 
 
 @pytest.mark.parametrize(
@@ -46,32 +105,70 @@ def test_halves_round_up_exactly(score, points, shown):
     assert str(item_mark(item(points=points), [fact(score)]).points) == shown
 
 
-def test_a_total_is_rounded_once():
-    assignments = [Assignment(id=name, title="", rules=Rules(), items=(name,)) for name in "abc"]
-    outline = Outline(
-        id="c",
-        title="",
-        language="en",
-        timezone="UTC",
-        assignments=assignments,
-        has_course_file=True,
-    )
-    course = Course(outline, {name: item(name) for name in "abc"})
-    marks = course_marks(course, {(name, name): [fact(1 / 3)] for name in "abc"})
+@pytest.mark.parametrize(("scale", "total"), [(None, "1"), (1200, "100")])
+def test_a_total_is_rounded_once(scale, total):
+    marks = course_marks(course(scale, a={}, b={}, c={}), record(a_x=1 / 3, b_x=1 / 3, c_x=1 / 3))
     assert [str(mark.points) for mark in marks.assignments] == ["0.33"] * 3
-    assert marks.total == 1
+    assert str(marks.total) == total
 
 
-def test_the_grids_queries_do_not_grow_with_the_class(site, people, send):
-    statements = []
-    event.listen(site.database.engine, "before_cursor_execute", lambda *a: statements.append(a[2]))
+@pytest.mark.parametrize(
+    ("student", "standing", "points", "total"),
+    [
+        (record(b_y=1.0), Standing.NOT_SENT, None, "10"),
+        (record(b_y=1.0, a_x=0.0), Standing.MARKED, 0, "10"),
+        (record(b_y=1.0, a_x=1.0), Standing.MARKED, 1, "11.67"),
+        (record({("a", ""): EXCUSED}, b_y=1.0, a_x=1.0), Standing.EXCUSED, None, "15"),
+        (record({("a", ""): EXEMPT}, b_y=1.0), Standing.EXEMPT, None, "15"),
+        (record({("a", "x"): EXEMPT, ("a", "y"): EXEMPT}, b_y=1.0), Standing.EXEMPT, None, "15"),
+        (record({("a", "y"): EXCUSED}, b_y=1.0, a_x=1.0), Standing.MARKED, 1, "16.67"),
+        (record({("a", "y"): set_to(2, 3)}, b_y=1.0, a_y=1.0), Standing.MARKED, 2, "13.33"),
+        (record({("a", ""): set_to(1, 2), ("a", "y"): set_to(3, 3)}), Standing.MARKED, 2, "3.33"),
+    ],
+)
+def test_weights_apply_to_what_is_left_in_the_denominator(student, standing, points, total):
+    marks = course_marks(course(20, a={"weight": 1}, b={"weight": 2}), student)
+    first = marks.assignments[0]
+    assert (first.standing, first.points, str(marks.total)) == (standing, points, total)
 
-    def rows_and_queries():
-        statements.clear()
-        return len(staff_grid(site, people["teacher"], "algebra").rows), len(statements)
 
-    send("ada", "homework/trace", "15")
-    _, queries = rows_and_queries()
-    import_people(site, "algebra", [Person(n, f"s{n}", "", groups=("A",)) for n in range(30)])
-    send("bob", "homework/trace", "15")
-    assert rows_and_queries() == (32, queries)
+def test_without_a_scale_the_total_stays_a_sum_of_points():
+    marks = course_marks(course(a={}, b={}), record({("a", "y"): EXCUSED}, a_x=0.5, b_y=1.0))
+    assert (marks.total, marks.out_of) == (3.5, 5)
+
+
+def test_items_share_the_points_of_their_assignment():
+    rescaled = course(a={"points": 10, "item_points": {"x": 2}})
+    assert course_marks(rescaled, record(a_x=1.0)).total == 4
+    assert course_marks(rescaled, record({("a", "y"): EXCUSED}, a_x=1.0)).total == 10
+
+
+def test_a_student_excused_from_everything_has_no_final_mark():
+    ungraded = {"weight": 0}
+    marks = course_marks(course(20, a={"weight": 1}, b=ungraded), record({("a", ""): EXCUSED}))
+    assert (marks.standing, marks.total) == (Standing.EXCUSED, None)
+
+
+def test_a_cancelled_item_leaves_the_denominator_or_is_given_to_all():
+    student, scaled = record(a_x=0.5, a_y=0.0), course(20, a={})
+    assert course_marks(scaled, student.cancelling("a", "y")).total == 10
+    assert course_marks(scaled, student.cancelling("a", "y", full_marks=True)).total == 17.5
+
+
+def test_an_override_outlives_a_new_result_and_ends_the_wait():
+    student = record({("a", "y"): set_to(1, 3)}, a_y=0.0)
+    for outcome in ((Status.GRADED, 1.0), (Status.PENDING, None)):
+        marks = course_marks(course(a={}), student.supposing({1: outcome}))
+        assert (marks.total, marks.is_pending) == (1, False)
+
+
+def test_what_is_withheld_owes_nothing_to_results_or_overrides():
+    students = [
+        record(a_x=1.0, b_x=0.0),
+        record(a_x=1.0, b_x=Status.ERROR),
+        record({("b", ""): EXCUSED, ("b", "x"): set_to(1, 1)}, a_x=1.0, b_x=1.0),
+    ]
+    scaled = course(20, a={}, b={})
+    first, *others = [course_marks(scaled, each, lambda one: one.id == "a") for each in students]
+    assert others == [first, first]
+    assert first.total == 5

@@ -35,9 +35,7 @@ def plain(course_id: str) -> Response:
 
 @blueprint.get("/exports/file")
 def download(course_id: str) -> Response:
-    if request.args.get("layout") not in list(Layout):
-        abort(404)
-    return _download(course_id, Layout(request.args["layout"]))
+    return _download(course_id, request.args.get("layout", ""))
 
 
 @blueprint.post("/exports/apogee")
@@ -71,9 +69,12 @@ def apogee_file(course_id: str) -> Response:
     return response
 
 
-def _download(course_id: str, layout: Layout) -> Response:
-    grid = staff_grid(current_site(), viewer(), course_id, request.args.get("group", ""))
-    content = export(grid, layout, language(), with_items="items" in request.args)
+def _download(course_id: str, layout: str) -> Response:
+    account = viewer()
+    if layout not in list(Layout):
+        abort(404)
+    grid = staff_grid(current_site(), account, course_id, request.args.get("group", ""))
+    content = export(grid, Layout(layout), language(), with_items="items" in request.args)
     return _attachment(content, secure_filename(f"{course_id}-{layout}"))
 
 

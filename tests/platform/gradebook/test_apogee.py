@@ -1,0 +1,95 @@
+import html
+import io
+import re
+
+import pytest
+
+from ardoise.accounts.roster.importing import import_people
+from ardoise.accounts.roster.listing import Person
+from ardoise.gradebook.exports.apogee import Absence, fill
+from ardoise.gradebook.exports.apogee_file import MAX_FILE_BYTES
+from ardoise.gradebook.grid import staff_grid
+from ardoise_graders.results import Status
+
+FILE = (
+    "Libelle_objet;Algèbre\r\nBareme_saisie_note;100\r\nBareme_modifiable;{}\r\n\r\n"
+    "XX_ETUDIANTS_XX\r\nCode_etudiant;Nom_patronymique;Prenom;Note;Bareme;Note_reportee\r\n"
+    '007;"SAMPLE; ""A""";Ada;{};0\r\n8;SAMPLE;Bob;{};0\r\n0100;SAMPLE;Léo;;;0\r\n009;SAMPLE;Ève;{};0'
+)
+BLANK = FILE.format(1, ";", ";", ";")
+
+
+@pytest.fixture
+def filled(site, people, store, decide):
+    store("ada", "homework/two", Status.GRADED, 1.0)
+    decide("bob", "homework", "excuse")
+    decide("bob", "exam", "exempt")
+
+    def filled(text, *options):
+        return fill(staff_grid(site, people["teacher"], "algebra"), text.encode(), *options)
+
+    return filled
+
+
+def test_notes_are_on_our_scale_unless_the_file_fixes_its_own(filled):
+    for is_free, options, notes in [
+        (1, (), ("4.44;20", "ABJ;20", "0;20")),
+        (0, (), ("22.22;100", "ABJ;100", "0;100")),
+        (1, ("exam", Absence.UNJUSTIFIED), ("ABI;3", "DIS;3", "ABI;3")),
+        (1, ("homework", Absence.BLANK), ("2;3", "ABJ;3", ";")),
+    ]:
+        content = filled(FILE.format(is_free, ";", ";", ";"), *options).content
+        assert content.decode() == FILE.format(is_free, *notes)
+
+
+def test_whatever_is_doubtful_is_listed(site, filled, store):
+    others = [Person(0, "kim", "Sample Kim"), Person(1, "lou", "Sample Lou", "55")]
+    import_people(site, "algebra", others)
+    store("ada", "exam/three")
+    done = filled(FILE.format(1, "12;20", ";", "15;20").removesuffix("0") + "1")
+    assert done.content.decode().endswith("Ève;15;20;1")
+    assert [(each.name, str(each.text)) for each in done.left] == [
+        ("Léo SAMPLE", "None of your students has this number."),
+        ("Ève SAMPLE", "The file carries over an earlier mark."),
+        ("Sample Kim", "Has no student number in the class list."),
+        ("Sample Lou", "Is not in the file."),
+    ]
+    assert [str(each.text) for each in done.to_check] == [
+        "An answer awaits its mark.",
+        "4.44 replaces 12.",
+        "Has no marked work, and gets ABJ.",
+    ]
+
+
+def through_the_pages(teacher, content):
+    report = teacher.post("exports/apogee", file=(io.BytesIO(content), "notes.csv"))
+    hidden = re.findall(r'type="hidden" name="(\w+)" value="(.*?)"', report.text)
+    fields = {name: html.unescape(value) for name, value in hidden}
+    return report.text, teacher.post("exports/apogee/file", **fields).data
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8-sig"])
+def test_every_other_byte_comes_back_as_it_was(teacher, filled, encoding):
+    report, content = through_the_pages(teacher, BLANK.encode(encoding))
+    assert "3 lines are filled in, out of 20." in report
+    assert "0100" in report
+    assert content == FILE.format(1, "4.44;20", "ABJ;20", "0;20").encode(encoding)
+
+
+def test_a_real_file_is_filled_in(site, teacher, decide, outside_files):
+    import_people(site, "algebra", [Person(0, "ada", "", "20190002")], has_consent=True)
+    decide("ada", "exam", "set", "2")
+    original = (outside_files / "rosters" / "apogee.csv").read_bytes()
+    expected = original.replace(b"FIRSTNAME_2;N;;;0", b"FIRSTNAME_2;N;8.89;20;0")
+    assert through_the_pages(teacher, original)[1] == expected != original
+
+
+def test_another_file_is_refused_with_the_cause(teacher):
+    for content, cause in [
+        (b"", "Choose the file"),
+        (b"login,name\nada,Sample Ada\n", "no row with Code_etudiant"),
+        (BLANK.encode("utf-16"), "no row with Code_etudiant"),
+        (b"x" * (MAX_FILE_BYTES + 1), "at most 1 MB"),
+    ]:
+        reply = teacher.post("exports/apogee", file=(io.BytesIO(content), "notes.csv"))
+        assert (reply.status_code, cause in reply.text) == (422, True)

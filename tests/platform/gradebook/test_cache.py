@@ -1,0 +1,188 @@
+import random
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+import pytest
+from sqlalchemy import delete, func, insert, literal, select, update
+
+from ardoise.accounts.enrolling import set_groups
+from ardoise.accounts.people import find_enrolment
+from ardoise.catalog.publishing import publish_folder
+from ardoise.errors import NotFound
+from ardoise.gradebook import batch, cache
+from ardoise.gradebook.cancelling import cancel, restore
+from ardoise.gradebook.cells import cells_of, class_cells
+from ardoise.gradebook.grid import whole_grid
+from ardoise.models import EnrolmentRow, GroupMemberRow
+from ardoise.models.marks import CachedMarkRow, StaleMarkRow
+from ardoise.models.terms import ExtensionRow
+from ardoise.schedule.extensions import Wish, grant_extension
+from ardoise.site import open_site
+from ardoise.wording import Declined
+from ardoise_graders.results import Status
+
+STUDENTS = ("ada", "bob", "eve")
+ITEMS = ("homework/one", "homework/two", "exam/three")
+OUTCOMES = [(Status.GRADED, score) for score in (0.0, 1 / 3, 0.5, 1.0, 1.0)]
+OUTCOMES += [(status, None) for status in (Status.INVALID, Status.ERROR, Status.PENDING)]
+
+
+def assert_cache_is_right(site):
+    cache.refresh(site, "algebra")
+    with site.database.reading() as session:
+        grid = whole_grid(session, site.library.course(session, "algebra"))
+        expected = {row.student.account.id: dict(cells_of(row.marks)) for row in grid.rows}
+        for column, _ in cells_of(grid.blank):
+            wanted = {account_id: cells[column] for account_id, cells in expected.items()}
+            assert class_cells(session, "algebra", *column) == wanted
+        assert count(session, CachedMarkRow) == sum(map(len, expected.values()))
+
+
+def count(session, table):
+    return session.scalar(select(func.count()).select_from(table))
+
+
+def total_of(site, account):
+    cache.refresh(site, "algebra")
+    with site.database.reading() as session:
+        return class_cells(session, "algebra")[account.id].points
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_the_cache_equals_the_mark_function_after_any_writes(
+    seed, site, people, clock, store, decide, at, course_folder
+):
+    rng, sent, start = random.Random(seed), [], clock.now
+    outline = (course_folder / "course.yaml").read_text(encoding="utf-8")
+
+    def answer(login):
+        clock.now = start + timedelta(days=rng.uniform(0, 7))
+        sent.append(store(login, rng.choice(ITEMS), *rng.choice([*OUTCOMES, ()])))
+
+    def regrade(_):
+        store.result(rng.choice(sent), *rng.choice(OUTCOMES))
+
+    def overrule(login):
+        decision = rng.choice([("set", "0.5"), ("excuse",), ("exempt",), *[("undo",)] * 3])
+        decide(login, rng.choice([*ITEMS, "homework", "exam"]), *decision)
+
+    def extend(login):
+        wish = Wish(rng.choice([people[login].id, "A", "B"]), rng.randint(1, 4), "A sample reason")
+        grant_extension(site, people["teacher"], "algebra", "homework", wish)
+
+    def publish(_):
+        edits = [("25%", "10%"), ("weight: 2", "weight: 3"), ("[one, two]", "[two]"), ("", "")]
+        (course_folder / "course.yaml").write_text(outline.replace(*rng.choice(edits)), "utf-8")
+        publish_folder(site, course_folder, has_consent=True)
+
+    def in_a_transaction(login):
+        with site.database.writing() as session:
+            row, place = find_enrolment(session, "algebra", people[login].id), at(rng.choice(ITEMS))
+            theirs = update(EnrolmentRow).filter_by(id=row.id)
+            rng.choice(
+                [
+                    lambda: set_groups(row, rng.sample("AB", rng.randint(0, 2))),
+                    lambda: session.execute(delete(GroupMemberRow).filter_by(enrolment_id=row.id)),
+                    lambda: session.execute(update(ExtensionRow).values(revoked_at=start)),
+                    lambda: session.execute(theirs.values(withdrawn_at=rng.choice([start, None]))),
+                    lambda: cancel(session, place, None, start, full_marks=rng.random() < 0.5),
+                    lambda: restore(session, place, None, start),
+                ]
+            )()
+
+    answer("ada")
+    for _ in range(60):
+        writers = [answer] * 4 + [in_a_transaction] * 3 + [regrade, overrule, extend, publish]
+        try:
+            rng.choice(writers)(rng.choice(STUDENTS))
+        except (Declined, NotFound):
+            continue
+        if rng.random() < 0.8:
+            assert_cache_is_right(site)
+
+
+def test_a_group_or_an_extension_changes_a_cached_penalty(site, people, clock, send):
+    ada = people["ada"]
+    clock.now += timedelta(days=3)
+    send("ada", "homework/two", "2")
+    totals = [total_of(site, ada)]
+    joining = select(EnrolmentRow.id, literal("B")).filter_by(account_id=ada.id)
+    for statement in (
+        insert(GroupMemberRow).from_select(["enrolment_id", "group_name"], joining),
+        delete(GroupMemberRow).filter_by(group_name="B"),
+    ):
+        with site.database.writing() as session:
+            session.execute(statement)
+        totals.append(total_of(site, ada))
+    grant_extension(site, people["teacher"], "algebra", "homework", Wish("A", 2, "A strike"))
+    totals.append(total_of(site, ada))
+    with site.database.writing() as session:
+        session.scalars(select(ExtensionRow)).one().revoked_at = clock.now
+    assert list(map(str, [*totals, total_of(site, ada)])) == ["3.33", "4.44"] * 2 + ["3.33"]
+
+
+def test_a_refresh_that_was_overtaken_stores_nothing(site, people, send):
+    cache.refresh(site, "algebra")
+    send("ada", "homework/one", "1")
+    with site.database.reading() as session:
+        slow = batch.prepare(session, site.library.course(session, "algebra"), None)
+    send("ada", "homework/two", "2")
+    cache.refresh(site, "algebra")
+    with site.database.writing() as session:
+        assert not batch.store(session, slow)
+    assert_cache_is_right(site)
+
+
+def test_a_write_during_a_refresh_is_left_for_the_next(site, people, send):
+    cache.refresh(site, "algebra")
+    send("ada", "homework/one", "1")
+    with site.database.reading() as session:
+        slow = batch.prepare(session, site.library.course(session, "algebra"), None)
+    send("ada", "homework/two", "2")
+    with site.database.writing() as session:
+        assert batch.store(session, slow)
+    assert str(total_of(site, people["ada"])) == "6.67"
+
+
+def test_two_servers_may_refresh_while_students_answer(site, location, sandbox, send):
+    def answer(login):
+        for typed in "01202":
+            send(login, "homework/two", typed)
+
+    second_server = open_site(location.path, sandbox, url=location.url)
+    with second_server as other, ThreadPoolExecutor(5) as threads:
+        answering = [threads.submit(answer, login) for login in STUDENTS]
+
+        def keep_refreshing(server):
+            while not all(each.done() for each in answering):
+                cache.refresh(server, "algebra")
+
+        list(threads.map(keep_refreshing, (site, other)))
+        assert [each.result() for each in answering] == [None] * 3
+        assert_cache_is_right(other)
+
+
+def test_the_revision_moves_only_when_a_mark_may_have(site, send, edit, course_folder):
+    first = cache.refresh(site, "algebra")
+    edit("one.md", "Type it.", "Type it, please.")
+    publish_folder(site, course_folder)
+    assert cache.refresh(site, "algebra") == first
+    send("ada", "homework/one", "1")
+    assert cache.refresh(site, "algebra") != first
+
+
+def test_the_chore_clears_the_notes(site, send):
+    send("ada", "homework/one", "1")
+    cache.keep_warm(site)
+    with site.database.reading() as session:
+        assert count(session, StaleMarkRow) == 0
+        assert len(class_cells(session, "algebra")) == 3
+
+
+def test_a_damaged_cache_can_be_rebuilt(site, send, command):
+    send("ada", "homework/one", "1")
+    cache.refresh(site, "algebra")
+    with site.database.writing() as session:
+        session.execute(update(CachedMarkRow).values(points="99"))
+    assert command("grades", "algebra", "--rebuild").exit_code == 0
+    assert_cache_is_right(site)
