@@ -1,5 +1,6 @@
 """What a marker reads beside an answer, from the several versions that its item may have."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ardoise.catalog.course import Item
@@ -7,15 +8,16 @@ from ardoise.catalog.library import Library
 from ardoise.marking.rubrics import WrittenPart, written_parts
 from ardoise.models import SubmissionRow
 from ardoise.submissions.answers import unpack
+from ardoise_graders.items.version import Variant, Version
+from ardoise_graders.kinds.parts import PartsQuestion
 from ardoise_graders.messages import Prose
 
 
 @dataclass(frozen=True)
 class Guide:
-    statement: Prose
-    """As the student read it."""
-    statement_version_id: str
-    language: str
+    answered: Version
+    context: Variant
+    """As the student read it, less the parts to mark."""
     version_id: str
     """Of the solution and the rubric."""
     solution: Prose | None
@@ -40,4 +42,11 @@ def guide_for(library: Library, item: Item, sent: SubmissionRow, graded_on: str)
     version, variant, solution = next(on_own_numbers, (graded, graded.variants[0], None))
     known = written_parts(variant.question, item.points)
     parts = tuple(known[part_id] for part_id in part_ids)
-    return Guide(shown.statement, answered.id, answered.language, version.id, solution, parts)
+    return Guide(answered, _without(shown, part_ids), version.id, solution, parts)
+
+
+def _without(variant: Variant, part_ids: Sequence[str]) -> Variant:
+    if not isinstance(variant.question, PartsQuestion):
+        return variant
+    others = tuple(part for part in variant.question.parts if part.id not in part_ids)
+    return variant.model_copy(update={"question": PartsQuestion(parts=others)})

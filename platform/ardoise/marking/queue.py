@@ -91,10 +91,10 @@ def pile_at(site: Site, session: Session, viewer: Account, place: Place) -> Pile
     return Pile(seat.at(assignment, place.item_id), tuple(papers))
 
 
-_Row = tuple[int, datetime, int, str, str, float | None, str | None, bool]
+_Answers = Select[int, datetime, int, str, str, float | None, str, bool]
 
 
-def _written_answers(course_id: str) -> Select[_Row]:
+def _written_answers(course_id: str) -> _Answers:
     earlier = aliased(ResultRow)
     # The index on the status finds these few among all the course's submissions.
     was_left_to_staff = select(earlier.submission_id).where(earlier.status == Status.PENDING)
@@ -120,7 +120,7 @@ def _written_answers(course_id: str) -> Select[_Row]:
 
 
 def _papers(
-    session: Session, seat: Seat, query: Select[_Row]
+    session: Session, seat: Seat, query: _Answers
 ) -> defaultdict[tuple[str, str], list[Paper]]:
     """By assignment id and item id. An answer that can no longer count is not worth marking."""
     papers: defaultdict[tuple[str, str], list[Paper]] = defaultdict(list)

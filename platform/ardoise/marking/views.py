@@ -8,6 +8,7 @@ from babel.numbers import format_decimal
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from ardoise.assignments.work import disguise_for
 from ardoise.catalog.course import Place
 from ardoise.current import current_site
 from ardoise.marking.answers import MarkedMeanwhile, WrittenAnswer, mark_answer, open_answer
@@ -16,7 +17,7 @@ from ardoise.marking.queue import Queue, open_pile, open_queue
 from ardoise.web.addresses import assets_url
 from ardoise.web.language import language
 from ardoise.web.login import viewer
-from ardoise.web.question import with_assets
+from ardoise.web.question import QuestionBlock, with_assets
 
 blueprint = Blueprint("marking", __name__, url_prefix="/courses/<course_id>/marking")
 
@@ -81,15 +82,30 @@ def _page(
         "marking/answer.html",
         seat=written.pile.entry,
         written=written,
-        statement=with_assets(guide.statement.html, assets_url(place, guide.statement_version_id)),
+        q=_context_block(written),
         from_guide=lambda prose: with_assets(prose.html, assets_url(place, guide.version_id)),
         previous=next((p for p in written.pile.papers if p.submission_id == just_marked), None),
+        with_assets=with_assets,
         field_name=field_name,
         typed=typed,
         refused=refused,
         seen=len(written.markings) if seen is None else seen,
         has_clashed=has_clashed,
         max_comment=Decimal(MAX_COMMENT_CHARACTERS),
+    )
+
+
+def _context_block(written: WrittenAnswer) -> QuestionBlock:
+    place, version = written.pile.entry.place, written.guide.answered
+    return QuestionBlock(
+        version=version,
+        variant=written.guide.context,
+        disguise=disguise_for(
+            current_site(), written.author.account.id, place, written.guide.context
+        ),
+        assets_url=assets_url(place, version.id),
+        answer=written.answer,
+        readonly=True,
     )
 
 

@@ -7,6 +7,7 @@ from decimal import Decimal
 from sqlalchemy import delete, insert, select
 from sqlalchemy.orm import Session
 
+from ardoise.access import Entry
 from ardoise.accounts.people import Account
 from ardoise.gradebook.cancelling import cancel, restore
 from ardoise.models import AttemptRow, ResultRow, SubmissionRow
@@ -53,7 +54,7 @@ def confirm_regrade(
         _record_fates(session, regrade, effect.changes)
         _settle_attempts(session, regrade, effect.changes)
         _settle_cancellation(session, regrade, preview, options)
-        _record_marks(session, regrade, preview, effect)
+        _record_marks(session, regrade, preview.entry, effect)
         erase_previews(session, regrade)
 
 
@@ -113,9 +114,8 @@ def _settle_cancellation(
         restore(session, *signed)
 
 
-def _record_marks(session: Session, regrade: RegradeRow, preview: Preview, effect: Effect) -> None:
+def _record_marks(session: Session, regrade: RegradeRow, entry: Entry, effect: Effect) -> None:
     """Each row is also the notice that its student gets."""
-    entry, concerns_all = preview.entry, regrade.cancels or regrade.restores
     terms = load_terms(session, entry.course)
     session.add_all(
         RegradedMarkRow(
@@ -127,7 +127,6 @@ def _record_marks(session: Session, regrade: RegradeRow, preview: Preview, effec
             was_withheld=not terms.shows_scores(move.student, entry.assignment, entry.now),
         )
         for move in effect.moves
-        if move.changes or concerns_all
     )
 
 

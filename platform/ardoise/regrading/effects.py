@@ -64,6 +64,7 @@ class Move:
 class Effect:
     options: Options
     moves: tuple[Move, ...]
+    """Of those who answered; of the whole class if the question is cancelled or restored."""
 
     @property
     def changes(self) -> list[Change]:
@@ -100,8 +101,13 @@ def effect_of(
     by_student = defaultdict(list)
     for change in changes:
         by_student[change.account_id].append(change)
-    moves = (_move(entry, each, by_student[each.member.account.id], options) for each in records)
-    return Effect(options, tuple(m for m in moves if m.changes or not m.student.is_withdrawn))
+    moves = []
+    for record in records:
+        own = by_student[record.member.account.id]
+        how = record.cancelled.get((entry.assignment.id, entry.item.id))
+        if own or (how != options.cancellation and not record.member.is_withdrawn):
+            moves.append(_move(entry, record, own, options))
+    return Effect(options, tuple(moves))
 
 
 def _move(entry: Entry, record: Record, changes: Sequence[Change], options: Options) -> Move:

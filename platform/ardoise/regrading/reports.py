@@ -63,7 +63,7 @@ class Report:
 def confirmed_regrades(session: Session, *conditions: ColumnElement[bool]) -> list[Regrade]:
     """Newest first."""
     rows = session.execute(
-        select(RegradeRow, RegradeRow.confirmed_at, VersionRow.title, AccountRow.name)
+        select(RegradeRow, VersionRow.title, AccountRow.name)
         .join_from(RegradeRow, VersionRow)
         .join(AccountRow, AccountRow.id == RegradeRow.confirmer_id)
         .where(*conditions)
@@ -74,14 +74,15 @@ def confirmed_regrades(session: Session, *conditions: ColumnElement[bool]) -> li
             id=row.id,
             place=Place(row.course_id, row.assignment_id, row.item_id),
             title=title,
-            confirmed_at=at,
+            confirmed_at=row.confirmed_at,
             confirmer=confirmer,
             nobody_loses=row.nobody_loses,
             gives_attempts_back=row.gives_attempts_back,
             cancels=row.cancels,
             restores=row.restores,
         )
-        for row, at, title, confirmer in rows
+        for row, title, confirmer in rows
+        if row.confirmed_at
     ]
 
 

@@ -54,7 +54,7 @@ def _graded(site: Site, version_id: str, batch: Sequence[SubmissionRow]) -> dict
     """By submission id. `INVALID` stands for an answer that no longer fits."""
     version = site.library.version(version_id)
     deadline = time.monotonic() + STEP_SECONDS
-    results = {}
+    results: dict[int, Result] = {}
 
     @cache
     def question_for(shown_version_id: str, index: int) -> Question | None:

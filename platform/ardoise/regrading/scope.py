@@ -35,7 +35,7 @@ def is_an_attempt() -> ColumnElement[bool]:
     )
 
 
-def covered(regrade: RegradeRow) -> Select[tuple[int]]:
+def covered(regrade: RegradeRow) -> Select[int]:
     """Ids, joined to their work, latest result and preview.
 
     An answer sent to the regrade's own version after it started needs nothing, so a class that
@@ -58,5 +58,5 @@ def covered(regrade: RegradeRow) -> Select[tuple[int]]:
     )
 
 
-def left_to_grade(regrade: RegradeRow) -> Select[tuple[int]]:
+def left_to_grade(regrade: RegradeRow) -> Select[int]:
     return covered(regrade).where(PreviewRow.status.is_(None))

@@ -94,7 +94,9 @@ def test_a_written_part_joins_the_others_by_its_weight(send, give, result_of, wa
     assert (result_of(blank).score, waiting()) == (0.75, [first.id, second.id])
     give(first, "0,5", comment="Say more.")
     teacher = visit("teacher")
-    teacher.send(teacher.get(f"{TAB}/{second.id}"))
+    page = teacher.get(f"{TAB}/{second.id}")
+    assert ('value="5"' in page.html, page.text.count("Pythagoras.")) == (True, 1)
+    teacher.send(page)
     assert [result_of(sent).score for sent in (first, second)] == [0.125, 0.875]
     assert teacher.get(f"{TAB}/{blank.id}").status == 404
 

@@ -43,7 +43,7 @@ def test_a_teacher_goes_from_the_home_page_to_a_confirmed_regrade(site, visit, s
     assert "Marks down 0" in unseen.text
     done = decide(teacher, unseen, "nobody_loses", confirm="yes")
     assert "1 student kept points" in done.text
-    assert "Waiting for you Watch the exam “Exam”→ To hand in" in teacher.get("/").text
+    assert "Regrade 1 item" not in teacher.get("/").text
 
     home = ada.get("/")
     assert "“Trace” has been regraded. Your mark for it went from 0 to 2." in home.text
@@ -117,3 +117,12 @@ def test_no_page_takes_more_queries_for_a_larger_class(
     for student in students:
         submit(site, student.account, at(TRACE), "16", wait_seconds=60)
     assert queries() == few
+
+
+def test_the_staffs_home_leads_to_an_exam_until_it_is_released(site, people, visit, clock):
+    teacher = visit("teacher")
+    assert "Watch the exam “Exam”" in teacher.get("/").text
+    clock.now += timedelta(days=1)
+    assert "Release the marks of “Exam”" in teacher.get("/").text
+    release_marks(site, people["teacher"], "algebra", "exam", has_consent=True)
+    assert "Waiting for you" not in teacher.get("/").text
