@@ -16,7 +16,8 @@ class _Http(Session):
     """python-cas sets no time-out, reads no status, and leaves `renew` out of a validation."""
 
     def request(self, *arguments: Any, **options: Any) -> Response:
-        response = super().request(*arguments, **options | {"timeout": TIMEOUT_SECONDS})
+        options["timeout"] = TIMEOUT_SECONDS
+        response = super().request(*arguments, **options)
         if response.status_code >= 500 or response.status_code == 404:
             detail = f"Its validation address answers with the status {response.status_code}."
             raise SignOnFailed(Failure.UNAVAILABLE, detail)

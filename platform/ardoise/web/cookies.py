@@ -3,8 +3,9 @@
 from datetime import timedelta
 from urllib.parse import urlsplit
 
-from flask import Flask, Response, request, session
+from flask import Flask, request, session
 from flask.sessions import SecureCookieSessionInterface
+from werkzeug import Response
 
 FRAMED_BY = "framed_by"
 """The session's key for the origin of the LMS in whose frame it started."""

@@ -50,7 +50,8 @@ def test_no_secret_is_stored_as_it_is(site, data, people, code):
     [token] = issue_tokens(site, [people["bob"]])
     set_password(site, people["bob"], "my password")
     assert account_for_token(site, token) == people["bob"]
+    login = open_login(site, people["bob"], site.clock())
     stored = b"".join(path.read_bytes() for path in data.iterdir())
     assert b"$argon2id$" in stored
-    for secret in (token, code, code.replace("-", ""), "my password"):
+    for secret in (token, code, code.replace("-", ""), "my password", login.secret):
         assert secret.encode() not in stored

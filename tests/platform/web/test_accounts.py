@@ -29,6 +29,7 @@ def test_only_the_doors_are_open_to_a_stranger(app, stranger):
     assert answered == {
         *("/activate", "/join", "/bundle/<name>", "/figure-frame", "/healthz"),
         *("/sign-on/<provider_id>", "/sign-on/<provider_id>/back"),
+        *("/lti/keys", "/lti/launch", "/lti/login", "/lti/pick"),
     }
 
 

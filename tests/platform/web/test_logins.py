@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 
 from ardoise.accounts.activation import activate, issue_code
+from ardoise.accounts.logins import open_login
 from ardoise.accounts.tokens import account_for_token, issue_tokens
 from ardoise.clock import utc_now
 from ardoise.signon.registering import allow_passwords
@@ -124,6 +125,17 @@ def test_with_passwords_off_no_form_takes_one(ada, stranger, site, people):
     assert ada.send(account, form=2, current=OLD, password=NEW, again=NEW).status == 404
     allow_passwords(site, on=True)
     assert stranger.log_in("ada").path == "/"
+
+
+def test_an_answer_outlives_a_login_that_no_password_can_renew(ada, site, people):
+    page = ada.open("homework/trace")
+    allow_passwords(site, on=False)
+    ada.client.delete_cookie("session")
+    page = ada.send(page, "15", do="submit")
+    with ada.client.session_transaction() as from_another_tab:
+        from_another_tab.clear()
+        from_another_tab["_user_id"] = open_login(site, people["ada"], utc_now()).secret
+    assert ada.send(ada.send(page, do="restore"), do="restore").answer == "15"
 
 
 def test_too_many_guesses_say_how_long_to_wait_and_keep_the_form(ada, stranger, clock):
