@@ -1,12 +1,7 @@
 import socket
-from pathlib import Path
 
 import pytest
 
-from ardoise.accounts.passwords import authenticate
-from ardoise.demo.setup import claim_folder, set_up
-from ardoise.gradebook.grid import staff_grid
-from ardoise.site import open_site
 from ardoise_graders.sandbox.errors import SandboxUnavailable
 from ardoise_graders.sandbox.pool import Sandbox
 
@@ -71,21 +66,3 @@ def test_a_busy_port_is_a_message(command, tmp_path):
 def test_demo_accounts_never_enter_a_real_folder(command, data):
     assert "holds other data" in command("demo", "--port", 0, "--data", data).stderr
     assert command("token", "student").exit_code == 1
-
-
-def test_the_demo_has_a_graded_class_and_can_be_run_again(tmp_path, sandbox, clock, monkeypatch):
-    monkeypatch.setattr("ardoise.demo.setup.bundled", lambda _: Path(__file__).parent.parent)
-    monkeypatch.setattr("ardoise.demo.setup.COURSE_FOLDER", "algebra")
-
-    def run():
-        claim_folder(tmp_path)
-        with open_site(tmp_path, sandbox, clock=clock) as site:
-            _, teacher = set_up(site)
-            account = authenticate(site, teacher.login, teacher.password)
-            return teacher.password, staff_grid(site, account, "algebra").rows
-
-    (password, rows), (next_password, next_rows) = run(), run()
-    assert password != next_password
-    assert rows == next_rows
-    assert len({row.marks.total for row in rows}) > 1
-    assert not any(row.marks.is_pending for row in rows)

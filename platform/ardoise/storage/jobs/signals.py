@@ -53,7 +53,8 @@ class Signals:
             try:
                 self._listen()
             except psycopg.Error as error:
-                logger.error("Not hearing of results: %s", str(error).partition("\n")[0])
+                # Each request that the outage fails says so already.
+                logger.info("Not listening for signals: %s", error)
                 self._closing.wait(_RETRY_SECONDS)
 
     def _listen(self) -> None:

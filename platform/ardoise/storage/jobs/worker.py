@@ -75,13 +75,13 @@ class WorkerThread:
         )
 
     async def _run_until_stopped(self, worker: Worker) -> None:
-        running = asyncio.create_task(worker.run())
+        running = asyncio.create_task(worker.run())  # type: ignore[no-untyped-call]
         while not running.done():
             await asyncio.wait([running], timeout=0.02)
             if worker.worker_id is not None:
                 self._is_registered.set()
             if self._stopping.is_set():
-                worker.stop()
+                worker.stop()  # type: ignore[no-untyped-call]
         await running
 
 
