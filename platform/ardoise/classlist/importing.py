@@ -58,7 +58,7 @@ class Preview:
 
     @property
     def fingerprint(self) -> str:
-        return _fingerprint([each.step for each in self.proposals])
+        return hashlib.sha256(repr(self.proposals).encode()).hexdigest()
 
 
 def import_list(
@@ -76,11 +76,13 @@ def import_list(
             seat = teachers_seat(site, session, viewer, course_id)
             steps = teachers_plan(site, session, seat, listing.people)
             proposals = _proposals(session, seat, steps, listing.people)
-            if is_imported := confirmed == _fingerprint(steps):
+            preview = replace(preview, proposals=proposals, skipped=listing.skipped)
+            if confirmed == preview.fingerprint:
                 apply_steps(session, seat.course.id, steps)
+                return replace(preview, is_imported=True)
     except BadRoster as bad:
         return replace(preview, problems=bad.reasons, needs_encoding=isinstance(bad, NeedsEncoding))
-    return replace(preview, proposals=proposals, skipped=listing.skipped, is_imported=is_imported)
+    return preview
 
 
 def teachers_plan(site: Site, session: Session, seat: Seat, people: Sequence[Person]) -> list[Step]:
@@ -118,7 +120,3 @@ def _urgency(proposal: Proposal) -> int:
 
 def _updates(step: Step) -> bool:
     return bool(step.member and (step.changes or step.vouches))
-
-
-def _fingerprint(steps: Sequence[Step]) -> str:
-    return hashlib.sha256(repr(steps).encode()).hexdigest()

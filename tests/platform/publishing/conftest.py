@@ -1,0 +1,1 @@
+from ..classlist.conftest import account, members, rival, teacher, user  # noqa: F401
