@@ -66,6 +66,8 @@ class RuleReader:
         for key in ("duration", "access_code"):
             if getattr(keys, key) and not self._is_exam:
                 self._report(f'"{key}" is for exams. Remove it, or add "mode: exam".', key)
+        if self._is_exam and dates.due and dates.due != dates.closes:
+            self._report('An exam ends at "closes". Remove "due".', "due", is_warning=True)
         solutions, solutions_from = self._solutions()
         return Rules(
             **dict(dates),

@@ -119,10 +119,11 @@ class ChoiceQuestion(Question):
     def _behaviour(self, ticked: Sequence[Option]) -> str:
         """By ids, which no variant's numbers enter. Options that look the same count as one."""
         ids = {option.look: option.id for option in self.options}
-        cause = Cause.DECLARED if any(map(self._is_known_mistake, ticked)) else Cause.ALIKE
+        known = list(filter(self._is_known_mistake, ticked))
         # Where `solve` picks the right option, one tick is a different slip for each key.
         right = sorted(ids[option.look] for option in self.options if option.weight > 0)
-        return behaviour(cause, sorted(ids[option.look] for option in ticked), right)
+        telling = sorted(ids[option.look] for option in known or ticked)
+        return behaviour(Cause.DECLARED if known else Cause.ALIKE, telling, right)
 
     def _is_known_mistake(self, option: Option) -> bool:
         is_wrong = option.weight <= 0 if self.multiple else option.weight < 1

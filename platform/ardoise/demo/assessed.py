@@ -79,12 +79,14 @@ def _extend(stage: Stage, account_id: int, reason: str) -> None:
 
 
 def _tries(guesser: Guesser, actor: Actor, place: Place) -> list[Answer]:
-    tries = guesser.tries(guesser.stage.site, actor, place, most=3)
     if place.item_id != MISKEYED:
-        return tries
-    # Told that the truth is wrong, a few of the weaker try the other divisor.
-    has_doubts = actor.ability < 0 and actor.chance("doubts").random() < 0.4
-    return [*tries[:-1][:1], RIGHT_KEY, *(["6,67"] if has_doubts else [])]
+        return guesser.tries(guesser.stage.site, actor, place, most=3)
+    # The weakest divide by n − 1, as the key does. Told that the truth is wrong, others try it too.
+    if actor.ability < -0.9:
+        return ["6,67"]
+    return actor.chance("doubts").choice(
+        [[RIGHT_KEY]] * 3 + [["20", RIGHT_KEY], [RIGHT_KEY, "6,67"]]
+    )
 
 
 def _mark(stage: Stage, actor: Actor, points: str, comment: str) -> None:

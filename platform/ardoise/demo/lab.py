@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
+from ardoise.assignments.actions import save_draft
 from ardoise.catalog.course import Place
 from ardoise.demo import lab_code as code
 from ardoise.demo.course import COURSE
@@ -10,13 +11,13 @@ from ardoise.demo.remarking import write_about
 from ardoise.demo.stage import Actor, Stage
 from ardoise.insight.lab import SESSION
 
-LAB_ITEM = "composante-principale"
+LAB_ITEMS = ("composante-principale", "projeter-et-reconstruire")
 
-_PLACE = Place(COURSE, "composantes-principales", LAB_ITEM)
+_PLACE, _NEXT_PLACE = (Place(COURSE, "composantes-principales", item) for item in LAB_ITEMS)
 _OVER_D = code.OVER_THE_DIMENSION
 _STUCK = (
     (code.NOT_CENTRED, *_OVER_D),
-    (code.UNCLOSED, code.UNKNOWN_NAME, code.UNKNOWN_NAME),
+    (code.UNKNOWN_NAME, code.UNCLOSED, code.UNKNOWN_NAME),
     (code.OVER_N_MINUS_ONE, _OVER_D[1], code.NOT_CENTRED, _OVER_D[0], code.OVER_N_MINUS_ONE),
     (code.OVER_N_MINUS_ONE, code.ONE_STEP_SHORT, code.SWAPPED),
 )
@@ -28,12 +29,12 @@ _OTHERS = (
     (code.NOT_CENTRED, _OVER_D[1]),
     (code.OVER_N_MINUS_ONE, code.ONE_STEP_SHORT, code.RIGHT),
     (_OVER_D[1],),
-    (code.SWAPPED,),
+    (_OVER_D[0], code.SWAPPED),
     (),
     (code.OVER_N_MINUS_ONE, code.RIGHT),
     (code.UNKNOWN_NAME, _OVER_D[0], code.RIGHT),
     (code.OVER_N_MINUS_ONE, code.RIGHT),
-    (code.ONE_STEP_SHORT,),
+    (_OVER_D[2], code.ONE_STEP_SHORT),
     (code.RIGHT,),
     (code.OVER_N_MINUS_ONE, code.RIGHT),
     (_OVER_D[2], code.RIGHT),
@@ -50,6 +51,9 @@ _ROWS_NOT_COLUMNS = (
 
 def lab(stage: Stage) -> None:
     _work(stage, (*_STUCK, *_OTHERS), stage.today)
+    # Some of the quickest have gone on to the next exercise.
+    for actor in stage.actors[-4:]:
+        save_draft(stage.at(stage.today), actor.account, _NEXT_PLACE, "import numpy as np\n")
     write_about(stage, _PLACE, _OVER_D[0], _ROWS_NOT_COLUMNS)
 
 

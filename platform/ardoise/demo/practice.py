@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from ardoise.catalog.course import Place
 from ardoise.demo.guessing import Guesser
-from ardoise.demo.lab import LAB_ITEM
+from ardoise.demo.lab import LAB_ITEMS
 from ardoise.demo.remarking import write_about
 from ardoise.demo.stage import Stage
 from ardoise_graders.items.course import Mode
@@ -29,7 +29,7 @@ def later_weeks(stage: Stage) -> None:
     assignments = stage.course.outline.assignments[1:]
     practice = [each.id for each in assignments if each.rules.mode is Mode.PRACTICE]
     places = [place for each in practice for place in stage.places(each)]
-    places = [place for place in places if place.item_id != LAB_ITEM]
+    places = [place for place in places if place.item_id not in LAB_ITEMS]
     _practise(stage, places, stage.today - timedelta(days=21), mean_reach=0.7)
 
 

@@ -14,7 +14,7 @@ from ardoise.insight.tries import Success, Tries, tries_by_item
 from ardoise.site import Site
 from ardoise_graders.items.course import Assignment, Mode
 
-COMMONEST = 6
+COMMONEST = 8
 MOST_DOUBTS = 10
 
 

@@ -1,9 +1,9 @@
 """Store, then grade."""
 
 import logging
-import time
 from dataclasses import dataclass
 from datetime import datetime
+from time import sleep
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -78,7 +78,7 @@ def submit(
         first = view_submission(site, viewer, submission_id)
         pause = _exam_pause(first.seat, first.place, first.version.kind)
     if pause and wait_seconds is None:
-        time.sleep(pause)
+        sleep(pause)
     else:
         site.grader.wait_for(submission_id, WAIT_SECONDS if wait_seconds is None else wait_seconds)
     return view_submission(site, viewer, submission_id)

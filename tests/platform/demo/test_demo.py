@@ -1,0 +1,115 @@
+import shutil
+import threading
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+import pytest
+from sqlalchemy import func, select
+
+from ardoise.accounts.passwords import authenticate
+from ardoise.app import create_app
+from ardoise.clock import utc_now
+from ardoise.demo import assessed
+from ardoise.demo.course import COURSE
+from ardoise.demo.setup import claim_folder, more_work_arriving, set_up
+from ardoise.demo.stage import Interrupted, open_stage
+from ardoise.insight.lab import watch_lab
+from ardoise.models import SubmissionRow
+from ardoise.site import open_site
+from ardoise.storage.data_folder import DEMO_MARK
+
+from ..web.conftest import Visitor
+
+ITEMS = ("variance-projetee", "composante-principale", "projeter-et-reconstruire", "quand-reduire")
+OUTLINE = """language: fr
+timezone: Europe/Paris
+scale: 20
+assignments:
+  - {{id: first, items: [{}]}}
+  - {{id: composantes-principales, items: [{}, {}, {}]}}
+"""
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory, bundled_course, sandbox):
+    """On the few bundled items that its story names. CI runs the whole one, from the wheel."""
+    exercises, data = tmp_path_factory.mktemp("exercises"), tmp_path_factory.mktemp("demo")
+
+    def others(_, names):
+        return [n for n in names if n.endswith((".md", ".py")) and n[:-3] not in ITEMS]
+
+    folder = shutil.copytree(bundled_course, exercises / COURSE, ignore=others)
+    (folder / "course.yaml").write_text(OUTLINE.format(*ITEMS), encoding="utf-8")
+    claim_folder(data)
+    with pytest.MonkeyPatch.context() as patch, open_site(data, sandbox) as site:
+        patch.setattr("ardoise.demo.course.bundled", lambda _: exercises)
+        start(site, data)
+        yield site, data
+
+
+def start(site, data):
+    ways_in = {way.login: way.password for way in set_up(site, data)}
+    with more_work_arriving(site, data) as thread:
+        thread.join()
+    site.grader.wait_until_idle(60)
+    return ways_in
+
+
+def submissions(site):
+    with site.database.reading() as session:
+        return session.scalar(select(func.count(SubmissionRow.id)))
+
+
+@pytest.mark.parametrize(
+    ("login", "expected"),
+    [
+        (
+            "teacher",
+            {
+                "insight": "Is the key of “Variance de quatre mesures” right?",
+                "insight/devoir-1": "reversed",
+                "insight/controle-1": "good",
+                "insight/composantes-principales/composante-principale": "nombre de colonnes",
+                "lab": "Stuck4",
+                "grades": "Exemple Ada",
+                "marking": "Pourquoi centrer",
+                "schedule/devoir-1": "Maladie",
+                "regrades": "Variance de quatre mesures",
+            },
+        ),
+        ("assistant", {"insight": "13 students", "marking": "Pourquoi centrer"}),
+        ("student", {"/": "Vous êtes nombreux dans ce cas."}),
+    ],
+)
+def test_each_visitor_finds_the_sample_class_at_work(demo, login, expected):
+    password = next(way.password for way in set_up(*demo) if way.login == login)
+    visitor = Visitor(create_app(demo[0], {"TESTING": True}).test_client())
+    visitor.send(visitor.get("/login"), login=login, password=password)
+    for path, text in expected.items():
+        assert text in visitor.get(path if path == "/" else f"/courses/{COURSE}/{path}").text
+
+
+def test_a_second_start_sends_nothing_and_draws_new_passwords(demo):
+    site, _ = demo
+    before, first, second = submissions(site), start(*demo), start(*demo)
+    assert submissions(site) == before
+    assert authenticate(site, "teacher", second["teacher"])
+    assert not authenticate(site, "teacher", first["teacher"])
+
+
+def test_a_scene_stops_with_the_server_and_is_played_again_at_no_harm(demo):
+    site, data = demo
+    today = datetime.fromisoformat((data / DEMO_MARK).read_text().splitlines()[0])
+    before, stage = submissions(site), open_stage(site, today, threading.Event())
+    assessed.homework(stage)
+    assert submissions(site) == before
+    stage.stopping.set()
+    with pytest.raises(Interrupted):
+        assessed.exam(stage)
+
+
+def test_a_lab_is_under_way_on_a_later_day_too(demo):
+    site, data = demo
+    later = replace(site, clock=lambda: utc_now() + timedelta(days=30))
+    teacher = authenticate(site, "teacher", start(later, data)["teacher"])
+    assert watch_lab(later, teacher, COURSE).count("stuck") == 4

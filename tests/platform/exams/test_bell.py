@@ -1,0 +1,164 @@
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+import pytest
+
+from ardoise.access import State
+from ardoise.assignments.actions import Sender
+from ardoise.assignments.desk import open_item
+from ardoise.catalog.publishing import publish_folder
+from ardoise.errors import Refusal, Refused
+from ardoise.exams.added_time import add_time
+from ardoise.exams.bell import collect_exams
+from ardoise.site import open_site
+
+from .conftest import RIGHT_CODE
+
+
+def answers(submissions):
+    return [each.answer for each in submissions]
+
+
+def test_the_last_draft_received_in_time_counts(start, type_in, at_minute, collected, points):
+    start()
+    type_in("final/rank", "2")
+    at_minute(60)
+    saved_at = type_in("final/rank", "3")
+    assert collected() == ()
+    at_minute(60.001)
+    with pytest.raises(Refused, match=Refusal.CLOSED):
+        type_in("final/rank", "4")
+    [submission] = collected()
+    assert (submission.answer, submission.received_at, points()) == ("3", saved_at, 1)
+
+
+def test_a_draft_is_collected_once_after_downtime_by_two_servers_at_once(
+    site, location, sandbox, clock, start, type_in, at_minute, collected
+):
+    start()
+    type_in("final/largest", RIGHT_CODE)
+    at_minute(3 * 24 * 60)
+    with (
+        open_site(location.path, sandbox, url=location.url, clock=clock) as restarted,
+        ThreadPoolExecutor(4) as threads,
+    ):
+        assert not any(threads.map(collect_exams, [site, restarted] * 2))
+    [submission] = collected("final/largest")
+    assert submission.result.score == 1
+
+
+@pytest.mark.parametrize(
+    ("draft", "kept", "earned"),
+    [("2", ["3", "2"], 0), ("3", ["3"], 1), ("1/", ["3", "1/"], 1), (" ", ["3"], 1)],
+    ids=["changed", "unchanged", "unreadable", "erased"],
+)
+def test_a_draft_displaces_a_submitted_answer_only_if_it_is_readable(
+    start, send, type_in, at_minute, collected, points, draft, kept, earned
+):
+    start()
+    send("ada", "final/rank", "3")
+    type_in("final/rank", draft)
+    at_minute(61)
+    assert (answers(collected()), points()) == (kept, earned)
+
+
+def test_staff_are_led_to_a_draft_that_does_not_compile(
+    start, send, type_in, at_minute, collected, points, visit
+):
+    start()
+    send("ada", "final/largest", RIGHT_CODE)
+    type_in("final/largest", RIGHT_CODE + " + (")
+    at_minute(61)
+    assert [each.state for each in collected("final/largest")] == [State.GRADED, State.INVALID]
+    assert points() == 1
+    teacher = visit("teacher")
+    room = teacher.get("/courses/algebra/exams/final/room")
+    assert "max(values) + (" in teacher.get(room.link("/submissions/")).text
+
+
+def test_the_starter_code_is_no_answer(site, people, at, start, type_in, at_minute, collected):
+    start()
+    starter = open_item(site, people["ada"], at("final/largest")).variant.question.starter
+    type_in("final/largest", starter.replace("\n", "\r\n"))
+    at_minute(61)
+    assert collected("final/largest") == ()
+
+
+def test_the_bell_gives_no_attempt_beyond_the_limit(start, send, type_in, at_minute, collected):
+    start()
+    send("ada", "final/rank", "1")
+    send("ada", "final/rank", "2")
+    type_in("final/rank", "3")
+    at_minute(61)
+    assert answers(collected()) == ["1", "2"]
+
+
+def test_time_added_after_the_bell_reopens_the_exam_with_its_attempts(
+    site, people, at, start, send, type_in, at_minute, collected, points
+):
+    start()
+    send("ada", "final/rank", "1")
+    type_in("final/rank", "2")
+    type_in("final/largest", RIGHT_CODE)
+    at_minute(90)
+    collected()
+    add_time(site, people["teacher"], "algebra", "final", 10, people["ada"].id)
+    at_minute(100)
+    assert open_item(site, people["ada"], at("final/rank")).attempts_left == 1
+    type_in("final/rank", "3")
+    at_minute(101)
+    assert answers(collected()) == ["1", "2", "3"]
+    assert (len(collected("final/largest")), points()) == (1, 2)
+
+
+def test_handing_in_rings_the_bell(start, type_in, visit, collected):
+    start()
+    type_in("final/rank", "3")
+    ada = visit("ada")
+    page = ada.get("/courses/algebra/assignments/final")
+    assert "Answered: 1 of 2" in page.text
+    assert "End my exam" not in ada.send(page).text
+    with pytest.raises(Refused, match=Refusal.CLOSED):
+        type_in("final/rank", "4")
+    assert answers(collected()) == ["3"]
+
+
+def test_an_exam_with_no_clock_of_its_own_is_collected_when_it_closes(
+    type_in, at_minute, collected, points
+):
+    type_in("exam/determinant", "14")
+    type_in("homework/trace", "15")
+    at_minute(7 * 24 * 60)
+    assert (answers(collected("exam/determinant")), points("exam")) == (["14"], 1)
+    assert collected("homework/trace") == ()
+
+
+def test_a_draft_is_graded_on_the_numbers_that_were_shown(
+    site, people, at, course_folder, edit, start, type_in, at_minute, collected
+):
+    edit("course.yaml", "[mean, double, ", "[mean, ")
+    edit("course.yaml", "[briefing, ", "[double, briefing, ")
+    publish_folder(site, course_folder, has_consent=True)
+    start()
+    shown = open_item(site, people["ada"], at("final/double")).variant
+    type_in("final/double", shown.question.right_answer())
+    (course_folder / "double.py").write_text(
+        "def draw(rng):\n    return {'n': rng.integers(1000, 1003)}\n\n"
+        "def solve(parameters):\n    return {'answer': 2 * parameters['n']}\n"
+    )
+    publish_folder(site, course_folder, has_consent=True)
+    at_minute(61)
+    [submission] = collected("final/double")
+    assert (submission.variant.parameters, submission.result.score) == (shown.parameters, 1)
+
+
+def test_a_laptop_that_reconnects_does_not_undo_later_work(start, type_in, at_minute):
+    start()
+    at_minute(10)
+    type_in("final/rank", "3", Sender(page=2))
+    at_minute(15)
+    with pytest.raises(Refused, match=Refusal.NEWER_DRAFT):
+        type_in("final/rank", "2", Sender(page=1, age=timedelta(minutes=10)))
+    assert type_in("final/rank", "4", Sender(page=2, age=timedelta(minutes=10)))
+    at_minute(20)
+    assert type_in("final/rank", "5", Sender(page=1, age=timedelta(minutes=1)))
