@@ -13,6 +13,9 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from flask import Flask
+from jinja2 import FileSystemBytecodeCache
+from werkzeug.routing import Rule
 
 from ardoise.accounts.people import members_of
 from ardoise.accounts.roster.importing import import_people
@@ -68,6 +71,22 @@ def published_data(tmp_path_factory, sandbox):
 def data(published_data, tmp_path):
     """A data folder in which the course `algebra` is live, with `CLASS` enrolled."""
     return shutil.copytree(published_data, tmp_path / "data")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def cheap_applications(tmp_path_factory):
+    """Each test has its own application, and would spend half its time compiling for it."""
+    compile_builder = Rule._compile_builder
+
+    def compile_on_first_use(*arguments):
+        builder = cache(partial(compile_builder, *arguments))
+        return lambda rule, /, *positions, **values: builder()(rule, *positions, **values)
+
+    templates = FileSystemBytecodeCache(tmp_path_factory.mktemp("templates"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Flask, "jinja_options", {"bytecode_cache": templates})
+        patch.setattr(Rule, "_compile_builder", compile_on_first_use)
+        yield
 
 
 @pytest.fixture(autouse=True)
