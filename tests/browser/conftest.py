@@ -27,6 +27,7 @@ AXE = Path(__file__).parents[2] / "platform/frontend/node_modules/axe-core/axe.m
 WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 PASSWORD = "a sample password"
 PATIENCE_MS = 20_000
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 # Light on a desk, and dark on the narrowest screen that WCAG asks for.
 SCREENS = (({"width": 1440, "height": 900}, "light"), ({"width": 320, "height": 700}, "dark"))
 
@@ -35,7 +36,7 @@ expect.set_options(timeout=PATIENCE_MS)
 
 @pytest.fixture(scope="session")
 def browser():
-    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    names = (os.environ.get("CHROMIUM", "chromium-headless-shell"), *BROWSERS)
     path = next(filter(None, map(shutil.which, names)), None)
     if path is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
