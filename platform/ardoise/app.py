@@ -9,7 +9,7 @@ from ardoise import api, web
 from ardoise.current import attach_site
 from ardoise.errors import Forbidden, NotFound
 from ardoise.site import Site
-from ardoise.web import pacing, proxy
+from ardoise.web import pacing, proxy, tracing
 
 MAX_REQUEST_BYTES = 2_000_000
 
@@ -19,7 +19,7 @@ def create_app(site: Site, config: Mapping[str, object] | None = None) -> Flask:
 
     Behind a proxy, `config` has `PUBLIC_URL` (a `PublicUrl`) and `TRUSTED_PROXIES` (networks).
     """
-    app = Flask("ardoise")
+    app = Flask("ardoise", static_folder=None)
     app.config.update(
         SECRET_KEY=site.secret_key,
         MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
@@ -35,5 +35,6 @@ def create_app(site: Site, config: Mapping[str, object] | None = None) -> Flask:
     web.init_app(app)
     api.init_app(app)
     pacing.init_app(app)
+    tracing.init_app(app)
     proxy.init_app(app)
     return app

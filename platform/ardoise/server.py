@@ -1,6 +1,8 @@
 """One gunicorn worker with threads. What holds a thread or a process starts after its fork."""
 
-import ipaddress
+import ctypes
+import os
+import signal
 import socket
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, ExitStack
@@ -8,33 +10,17 @@ from typing import Any
 
 from flask import Flask
 from gunicorn.app.base import BaseApplication  # type: ignore[import-untyped]
+from gunicorn.glogging import Logger  # type: ignore[import-untyped]
 
 from ardoise.app import create_app
-from ardoise.errors import CannotProceed
-from ardoise.logs import start_logging
+from ardoise.listening import address_of
+from ardoise.logs import Formatter, start_logging
+from ardoise.monitoring.exporter import exporting
 from ardoise.site import Site
 
 THREADS = 64
 """A submission holds one for up to a second."""
-
-
-def listen(host: str, port: int) -> socket.socket:
-    """Bound here, since gunicorn would retry for five seconds and only log why it gave up."""
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        return socket.create_server((host, port), family=family)
-    except OSError as error:
-        reason = (error.strerror or str(error)).partition(" (")[0]
-        raise CannotProceed(
-            f"Cannot listen on {host}, port {port}: {reason}. Choose another address or --port."
-        ) from error
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
+_PR_SET_PDEATHSIG = 1
 
 
 def run_server(
@@ -44,23 +30,41 @@ def run_server(
     *,
     config: Mapping[str, object] | None = None,
     works: bool = True,
+    metrics: socket.socket | None = None,
+    log_level: str = "warning",
 ) -> None:
     """Serves until a signal, then exits. `announce` gets the address, once the server is ready.
 
     `config` is the application's. Unless it `works`, grading and chores are left to workers.
     """
-    host, port = listener.getsockname()[:2]
-    address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    address = address_of(listener)
 
     def load(resources: ExitStack) -> Flask:
         site = resources.enter_context(open_site())
         site.sandbox.start()
+        resources.enter_context(exporting(metrics, site))
         if works:
             site.start_working()
         return create_app(site, config)
 
-    start_logging()
+    start_logging(log_level)
     _Server(listener.detach(), load, lambda: announce(address)).run()
+
+
+def _die_with_the_arbiter(_arbiter: Any, worker: Any) -> None:
+    """Left alone, it would hold the port for up to 30 seconds, and no server could start."""
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
+    if os.getppid() != worker.ppid:
+        os._exit(1)
+
+
+class _Logger(Logger):  # type: ignore[misc]
+    """gunicorn's own lines quote whole addresses, so they need our format too."""
+
+    def setup(self, cfg: Any) -> None:
+        super().setup(cfg)
+        for handler in self.error_log.handlers:
+            handler.setFormatter(Formatter())
 
 
 class _Server(BaseApplication):  # type: ignore[misc]
@@ -83,10 +87,12 @@ class _Server(BaseApplication):  # type: ignore[misc]
             "worker_class": "gthread",
             "threads": THREADS,
             "loglevel": "warning",
+            "logger_class": _Logger,
             # The application alone decides which proxies to believe.
             "forwarded_allow_ips": "",
             # It would be a file outside the data folder, shared by all of a user's servers.
             "control_socket_disable": True,
+            "post_fork": _die_with_the_arbiter,
             "post_worker_init": self._on_ready,
             "worker_exit": lambda _arbiter, _worker: self._resources.close(),
         }

@@ -11,7 +11,8 @@ from ardoise.cli.storing import site_in
 from ardoise.cli.terminal import progress_bar, unconfined_option
 from ardoise.demo.course import ACCESS_CODE
 from ardoise.demo.setup import WayIn, claim_folder, more_work_arriving, set_up
-from ardoise.server import listen, run_server
+from ardoise.listening import listen
+from ardoise.server import run_server
 from ardoise.site import Site
 
 

@@ -5,9 +5,9 @@ import click
 from werkzeug.serving import make_server
 
 from ardoise.cli.terminal import unconfined_option
+from ardoise.listening import listen
 from ardoise.preview.views import create_preview
 from ardoise.preview.workbench import Workbench
-from ardoise.server import listen
 from ardoise_graders.sandbox.pool import Sandbox
 
 HOST = "127.0.0.1"

@@ -1,3 +1,4 @@
+import socket
 from functools import partial
 from pathlib import Path
 
@@ -6,9 +7,17 @@ import click
 from ardoise.cli.proxy_options import Networks, public_url_option, trusted_proxies_option
 from ardoise.cli.storing import data_option, require_postgres, site_in
 from ardoise.cli.terminal import unconfined_option
+from ardoise.cli.watching import (
+    announce_metrics,
+    listen_for_metrics,
+    log_level_option,
+    metrics_host_option,
+    metrics_port_option,
+)
 from ardoise.errors import CannotProceed
+from ardoise.listening import is_loopback, listen
 from ardoise.public_url import PublicUrl
-from ardoise.server import is_loopback, listen, run_server
+from ardoise.server import run_server
 from ardoise.site import Site
 from ardoise_graders.sandbox.errors import SandboxUnavailable
 
@@ -32,6 +41,9 @@ port_option = click.option(
     is_flag=True,
     help="Leave grading and other background work to `ardoise worker`. Needs PostgreSQL.",
 )
+@metrics_port_option
+@metrics_host_option
+@log_level_option
 @unconfined_option
 @data_option
 def serve(
@@ -40,6 +52,9 @@ def serve(
     public_url: PublicUrl | None,
     trusted_proxies: Networks,
     no_grading: bool,
+    metrics_port: int | None,
+    metrics_host: str,
+    log_level: str,
     unconfined: bool,
     data: Path | None,
 ) -> None:
@@ -53,7 +68,17 @@ def serve(
     with open_site() as site:
         prove_sandbox(site)
     config = {"PUBLIC_URL": public_url, "TRUSTED_PROXIES": trusted_proxies}
-    run_server(listen(host, port), open_site, _announce, config=config, works=not no_grading)
+    with listen(host, port) as listener:
+        metrics = listen_for_metrics(metrics_host, metrics_port)
+        run_server(
+            listener,
+            open_site,
+            partial(_announce, metrics),
+            config=config,
+            works=not no_grading,
+            metrics=metrics,
+            log_level=log_level,
+        )
 
 
 def prove_sandbox(site: Site) -> None:
@@ -64,5 +89,6 @@ def prove_sandbox(site: Site) -> None:
         raise CannotProceed(f"Not starting: the sandbox cannot run. {error}{advice}") from error
 
 
-def _announce(address: str) -> None:
+def _announce(metrics: socket.socket | None, address: str) -> None:
     click.echo(f"Ardoise is ready at {address}")
+    announce_metrics(metrics)

@@ -5,23 +5,36 @@ from pathlib import Path
 import click
 
 from ardoise.cli.storing import data_option, require_postgres, site_in
+from ardoise.cli.watching import (
+    announce_metrics,
+    listen_for_metrics,
+    log_level_option,
+    metrics_host_option,
+    metrics_port_option,
+)
 from ardoise.logs import start_logging
+from ardoise.monitoring.exporter import exporting
 
 
 @click.command()
+@metrics_port_option
+@metrics_host_option
+@log_level_option
 @data_option
-def worker(data: Path | None) -> None:
+def worker(metrics_port: int | None, metrics_host: str, log_level: str, data: Path | None) -> None:
     """Grade for the servers that share a PostgreSQL database.
 
     It needs only ARDOISE_DATABASE_URL. SIGTERM stops it once the jobs under way have ended.
     """
     require_postgres(data, "A worker")
-    start_logging()
-    with site_in(data) as site:
+    start_logging(log_level)
+    metrics = listen_for_metrics(metrics_host, metrics_port)
+    with site_in(data) as site, exporting(metrics, site):
         site.sandbox.start()
         stop = threading.Event()
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: stop.set())
         site.start_working()
         click.echo("The worker is ready.")
+        announce_metrics(metrics)
         stop.wait()

@@ -1,0 +1,1 @@
+"""Prometheus metrics, on a port of their own."""
