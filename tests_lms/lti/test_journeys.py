@@ -78,7 +78,7 @@ def linked(ardoise, peer, sandbox, tmp_path_factory):
 
 def answer(place, item, text):
     place.get_by_role("link", name=item).first.click()
-    field = place.locator(".question[data-ready] input[type=text]")
+    field = place.locator("[data-ready] .typed input")
     field.fill(text)
     field.press("Enter")
     expect(place.locator(".verdict")).to_contain_text("Correct")
