@@ -7,23 +7,36 @@ BUNDLE := platform/ardoise/web/bundle/manifest.json
 NODE_MODULES := $(FRONTEND)/node_modules/.package-lock.json
 PEERS := tests_lms/signon/peers
 
-.PHONY: demo test test-lms lint bundle
+PYTEST := $(BIN)/pytest -q --dist loadfile --no-loadscope-reorder
+ON_POSTGRES := $(addprefix tests/platform/,api exams gradebook privacy storage submissions web)
+
+.PHONY: demo test test-postgres test-lms test-wheel lint setup bundle
 
 demo: $(VENV)/.installed $(BUNDLE)
 	$(BIN)/ardoise demo --data .demo
 
 test: $(VENV)/.installed-dev $(BUNDLE)
-	$(BIN)/pytest -n auto --dist loadfile tests exercises
+	$(PYTEST) -n auto tests exercises
+
+# The storage and web tests again, on a throwaway PostgreSQL.
+test-postgres: $(VENV)/.installed-dev $(BUNDLE)
+	CI=1 ARDOISE_TEST_DATABASE=postgresql $(PYTEST) $(ON_POSTGRES)
 
 # Against an LMS, an OpenID provider and a CAS server that others wrote. With CI set, none skips.
 test-lms: $(VENV)/.installed-peers $(PEERS)/node_modules/.package-lock.json $(BUNDLE)
-	CI=1 $(BIN)/pytest -n 2 --dist loadfile tests_lms
+	CI=1 $(PYTEST) tests_lms
+
+# Builds the last commit from its git URL, installs it elsewhere, and uses it.
+test-wheel: $(VENV)/.installed-dev
+	$(BIN)/python .ci/check_wheel.py
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+setup: $(VENV)/.installed-peers $(PEERS)/node_modules/.package-lock.json $(BUNDLE)
 
 bundle: $(BUNDLE)
 

@@ -1,0 +1,89 @@
+"""Proves that a wheel built from the git URL works away from the checkout, with no Node."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import venv
+from itertools import takewhile
+from pathlib import Path
+
+from playwright.sync_api import Page, expect, sync_playwright
+
+ROOT = Path(__file__).resolve().parent.parent
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+EXERCISE = "composante-principale"
+ANSWER = """import numpy as np
+def covariance(X):
+    return np.cov(np.array(X, dtype=float), rowvar=False, bias=True).reshape(len(X[0]), -1)
+"""
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        programs = install(Path(folder))
+        try_authoring(programs, Path(folder))
+        try_demo(programs, Path(folder))
+    print("The installed wheel checks a new course, serves the demo and its editor, and grades.")
+
+
+def install(folder: Path) -> Path:
+    """Returns the `bin` of an environment that has the wheel, pytest, and no extra."""
+    pip = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
+    build = ["wheel", "--no-deps", "--wheel-dir", folder, f"git+{ROOT.as_uri()}"]
+    subprocess.run([*pip, *build], check=True)
+    venv.create(folder / "venv")
+    programs = folder / "venv" / "bin"
+    add = ["--python", programs / "python", "install", "--no-compile", "pytest"]
+    subprocess.run([*pip, *add, *folder.glob("*.whl")], check=True)
+    return programs
+
+
+def try_authoring(programs: Path, folder: Path) -> None:
+    subprocess.run([programs / "ardoise", "new", "course", "sample"], cwd=folder, check=True)
+    subprocess.run([programs / "pytest", "-q", "sample"], cwd=folder, check=True)
+
+
+def try_demo(programs: Path, folder: Path) -> None:
+    # Node is not on this path: a wheel must do without.
+    environment = os.environ | {"PATH": str(programs)}
+    command = [programs / "ardoise", "demo", "--port", "0"]
+    with subprocess.Popen(
+        command, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True
+    ) as demo:
+        try:
+            visit("".join(takewhile(lambda line: "Ctrl+C" not in line, demo.stdout)))
+        finally:
+            demo.terminate()
+
+
+def visit(announcement: str) -> None:
+    address = re.search(r"http://\S+", announcement)[0]
+    login, password = re.search(r"Student +login: (\S+) +password: (\S+)", announcement).groups()
+    chromium = next(filter(None, map(shutil.which, BROWSERS)))
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=chromium).new_page()
+        page.goto(address)
+        page.fill("#login", login)
+        page.fill("#password", password)
+        page.press("#password", "Enter")
+        open_exercise(page)
+        page.locator(".cm-content").fill(ANSWER)
+        page.click("[data-action=submit]")
+        expect(page.locator(".katex").first).to_be_visible()
+        expect(page.locator(".part .state.right")).to_have_count(1, timeout=60_000)
+
+
+def open_exercise(page: Page) -> None:
+    page.wait_for_selector(".rows")
+    for url in page.eval_on_selector_all(".rows a", "links => links.map(link => link.href)"):
+        page.goto(url)
+        if (link := page.locator(f"a[href$='/{EXERCISE}']")).count():
+            return link.first.click()
+    raise SystemExit(f"No assignment lists {EXERCISE}.")
+
+
+if __name__ == "__main__":
+    main()
