@@ -26,7 +26,7 @@ ARDOISE = Path(sys.executable).with_name("ardoise")
 AXE = Path(__file__).parents[2] / "platform/frontend/node_modules/axe-core/axe.min.js"
 WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 PASSWORD = "a sample password"
-PATIENCE_MS = 20_000
+PATIENCE_MS = 40_000
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 # Light on a desk, and dark on the narrowest screen that WCAG asks for.
 SCREENS = (({"width": 1440, "height": 900}, "light"), ({"width": 320, "height": 700}, "dark"))

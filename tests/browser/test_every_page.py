@@ -62,8 +62,9 @@ def test_a_students_and_a_teachers_pages_are_accessible(page, course, audit):
         audit(page)
 
     course.log_in(page, "teacher")
-    for link in ("Voir les notes", "Bases", "Faux"):
-        page.get_by_role("link", name=link).first.click()
+    links = [page.get_by_role("link", name=name) for name in ("Voir les notes", "Bases")]
+    for link in (*links, page.locator("td a.wrong"), page.locator("a[href*='/submissions/']")):
+        link.first.click()
         page.wait_for_load_state()
         audit(page)
 

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import shutil
 
 import pytest
 from playwright.sync_api import expect
@@ -32,13 +33,17 @@ NEW_ITEM = "---\ntype: number\ntitle: Une trace\nanswer: 15\n---\nQue vaut $10 +
 
 
 @pytest.fixture
-def course(classroom, bundled_course):
+def course(classroom, bundled_course, tmp_path_factory):
     """The bundled files that these journeys use, as one practice assignment."""
     stems = ("composante-principale", "plus-grande-valeur-propre")
-    paths = [path for stem in stems for path in bundled_course.rglob(f"{stem}.*")]
-    files = {path.name: path.read_text("utf-8") for path in paths if path.suffix != ".pyc"}
+    folder = tmp_path_factory.mktemp("journeys")
+    shutil.copytree(bundled_course / "figures", folder / "figures")
+    (folder / "a").mkdir()
+    for path in (path for stem in stems for path in bundled_course.glob(f"*/{stem}.*")):
+        shutil.copy(path, folder / "a")
     listed = f"assignments:\n  - {{id: practice, title: ACP, items: [{', '.join(stems)}]}}\n"
-    return classroom(files | {"course.yaml": f"title: Cours\nlanguage: fr\n{listed}"})
+    (folder / "course.yaml").write_text(f"title: Cours\nlanguage: fr\n{listed}")
+    return classroom(folder)
 
 
 def submit_code(page, source):
@@ -96,14 +101,18 @@ def test_a_teacher_opens_a_cell_and_downloads_the_marks(new_page, course):
 
     course.log_in(teacher, "teacher")
     teacher.get_by_role("link", name="Voir les notes").click()
+    teacher.get_by_role("link", name="Exporter").click()
+    teacher.check("[name=layout][value='grades.csv']")
     with teacher.expect_download() as download:
-        teacher.get_by_role("link", name="Télécharger en CSV").click()
+        teacher.get_by_role("button", name="Télécharger").click()
+    teacher.go_back()
     [row] = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
     assert row["name"] == "Sample student"
     expect(teacher.locator("td.total")).to_have_text(row["total"].replace(".", ","))
     assert float(row["total"]) > 0
 
-    teacher.get_by_role("link", name="En partie juste").click()
+    teacher.locator("td a.partial").click()
+    teacher.locator("a[href*='/submissions/']").first.click()
     expect(teacher.locator(".cm-content")).to_contain_text("return 0, v")
     expect(teacher.locator(".counterexample")).to_contain_text("Attendu")
 

@@ -59,5 +59,7 @@ def _same_site() -> str:
 
 def _crosses_sites() -> bool:
     # `SameSite=None` needs `Secure`, which browsers take over HTTPS and on loopback only.
-    can_be_secure = request.is_secure or urlsplit(request.host_url).hostname in _LOOPBACK
-    return FRAMED_BY in session and can_be_secure
+    # The host is read last, since that raises in the reply to one that is refused.
+    return FRAMED_BY in session and (
+        request.is_secure or urlsplit(request.host_url).hostname in _LOOPBACK
+    )
