@@ -14,7 +14,7 @@ Que vaut la trace ?
 
 def answer(page, text):
     page.get_by_label("Votre réponse").fill(text)
-    with page.expect_response(lambda reply: "action=submit" in (reply.request.post_data or "")):
+    with page.expect_response(lambda reply: "do=submit" in (reply.request.post_data or "")):
         page.keyboard.press("Enter")
     expect(page.locator(".verdict.wrong[data-judges-answer]")).to_be_visible()
 

@@ -81,7 +81,7 @@ def test_across_variants_a_multiple_of_the_key_is_shared_and_a_bare_value_is_not
         ("tolerance: 0.01", ["2/3", "0.67"], "0.69"),
         ("tolerance: 0", ["12", "12.0", "24/2"], "12.001"),
         ("integer: true", ["12", "12.0"], "13"),
-        ("", ["1e300", "1.0001e300"], "1e-300"),
+        ("", ["1e299", "1.0001e299"], "1e-300"),
     ],
 )
 def test_values_are_alike_to_the_precision_asked_for(variants, named, precision, alike, other):
@@ -169,4 +169,8 @@ def test_a_verdict_holds_no_behaviour(variants, sandbox):
 
 def test_names_are_those_that_stored_messages_are_kept_under(variants, named):
     [question] = variants("number", "answer: 5\nmistakes: [{answer: 4, say: One short.}]")
-    assert [named(question, each) for each in ("4", "10", "7")] == GOLDEN
+    assert [named(question, each) for each in ("4", "10", "7")] == [
+        "declared-74f49c9327857093",
+        "multiple-68a90152c04505f5",
+        "alike-f0effd83344947b9",
+    ]

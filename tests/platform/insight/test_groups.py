@@ -33,7 +33,7 @@ def test_groups_count_students_and_tell_who_still_errs(send, report, crowd):
         ("ada", "def mean(v): return ("),
         ("bob", FLOOR),
         ("bob", "def mean(v): return sum(v) / len(v)"),
-        (third, "def mean(v): return max(v)"),
+        (third, "def mean(v): return min(v)"),
         ("teacher", FLOOR),
     ]:
         send(login, "practice/mean", source)

@@ -21,7 +21,7 @@ def test_a_message_reaches_those_who_made_the_mistake_and_those_who_make_it_late
     assert SHOWN in teacher.send(page, text=WORDS.replace("\n", "\r\n")).text
     clock.now += timedelta(minutes=1)
 
-    verdict = bob.send(bob.open("homework/trace"), "14.0")
+    verdict = bob.send(bob.open("homework/trace"), "14.0", do="submit")
     assert SHOWN in verdict.text
     assert "<script>x" not in verdict.html
     assert SHOWN in ada.get(f"/submissions/{earlier.id}").text
@@ -58,7 +58,7 @@ def test_a_message_follows_its_exercise_into_another_assignment(send, write, vis
     behaviour = write(send("ada", "practice/mean", floor), "Use /.")
     assert report("homework/mean").other_remarks == {behaviour: "Use /."}
     bob = visit("bob")
-    assert "Use /." in bob.send(bob.open("homework/mean"), floor).text
+    assert "Use /." in bob.send(bob.open("homework/mean"), floor, do="submit").text
 
 
 def test_nothing_of_a_message_shows_before_an_exams_release(site, people, send, write, visit, api):
