@@ -40,6 +40,10 @@ def _used(folder: Folder, versions: Mapping[str, Version]) -> Iterator[Path]:
 
 def _asset_paths(folder: Folder, path: Path, versions: Mapping[str, Version]) -> tuple[str, ...]:
     with suppress(BrokenFiles):
-        if (source := Source.read(folder, path)) and (version := versions.get(source.item_id)):
-            return version.asset_paths
+        if source := Source.read(folder, path):
+            version = versions.get(source.name)
+            # The same text has the same id, and parsing every file again takes seconds.
+            if version is None or version.markdown != source.markdown:
+                version = versions.get(source.item_id)
+            return version.asset_paths if version else ()
     return ()
