@@ -52,6 +52,7 @@ def _announce(data: Path, ways_in: tuple[WayIn, ...], address: str) -> None:
     ]
     lines += [
         "",
+        "On a first start, the sample class's answers keep arriving for a minute or so.",
         f"The sample exam's access code is {ACCESS_CODE}.",
         f"Other commands take --data {shlex.quote(str(data.resolve()))}",
         "Ctrl+C stops it. Delete that folder to start afresh.",

@@ -67,30 +67,29 @@ def claim_folder(path: Path) -> None:
 def set_up(
     site: Site, data: Path, progress: Callable[[int, int], None] | None = None
 ) -> tuple[WayIn, ...]:
-    """The course, the class, the lab and the homework. `more_work_arriving` adds the rest."""
+    """Only what a visitor needs to log in and work. `more_work_arriving` adds the rest."""
     diary = _Diary(data)
     today = diary.first_run(site.clock())
     long_ago = replace(site, clock=lambda: today - timedelta(days=45))
     diary.once("course", lambda: course.publish_with_a_wrong_key(long_ago, data, today, progress))
     people = VISITORS + SAMPLES
     diary.once("class", lambda: import_people(site, course.COURSE, people, has_consent=True))
-    stage = open_stage(site, today, threading.Event())
-    for scene in (lab.lab, assessed.homework):
-        diary.once(scene.__name__, partial(scene, stage))
-    stage.wait_for_grades()
-    diary.once("correction", lambda: course.correct_the_key(site, data))
-    return tuple(_ways_in(stage))
+    return tuple(_ways_in(open_stage(site, today, threading.Event())))
 
 
 @contextmanager
 def more_work_arriving(site: Site, data: Path) -> Iterator[threading.Thread]:
-    """The exam and the past weeks' practice are sent while the server runs."""
+    """The sample class works while the server runs, first on what a visitor looks at first."""
     diary, stopping = _Diary(data), threading.Event()
 
     def play() -> None:
         stage = open_stage(site, diary.first_run(site.clock()), stopping)
         with suppress(Interrupted):
+            diary.once("lab", partial(lab.lab, stage))
             lab.lab_again(stage)
+            diary.once("homework", partial(assessed.homework, stage))
+            stage.wait_for_grades()
+            diary.once("correction", partial(course.correct_the_key, site, data))
             for scene in (assessed.exam, practice.first_week, practice.later_weeks):
                 diary.once(scene.__name__, partial(scene, stage))
 

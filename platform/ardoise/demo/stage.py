@@ -15,7 +15,7 @@ from ardoise.demo.cast import SAMPLES
 from ardoise.demo.course import COURSE
 from ardoise.errors import NotFound, Refused
 from ardoise.site import Site
-from ardoise.submissions.submitting import submit
+from ardoise.submissions.submitting import hand_in
 from ardoise_graders.kinds.base import Answer, Unreadable
 
 _PATIENCE_SECONDS = 120
@@ -73,7 +73,7 @@ class Stage:
             key = f"{place} {moment}"
             # A visitor may have closed, removed or rewritten the exercise meanwhile.
             with suppress(NotFound, Refused, Unreadable):
-                submit(self.at(moment), who, place, answer, idempotency_key=key, wait_seconds=0)
+                hand_in(self.at(moment), who, place, answer, key)
 
     def wait_for_grades(self) -> None:
         self.site.grader.wait_until_idle(_PATIENCE_SECONDS)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from time import sleep
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from ardoise import access
@@ -22,11 +22,11 @@ from ardoise.assignments.work import (
 )
 from ardoise.catalog.course import Place
 from ardoise.errors import Refusal, Refused
-from ardoise.models import SubmissionRow
+from ardoise.models import SubmissionRow, WorkRow
 from ardoise.site import Site
 from ardoise.submissions import attempts
 from ardoise.submissions.answers import pack, unpack
-from ardoise.submissions.viewing import Submission, view_submission
+from ardoise.submissions.viewing import Submission, view_just_sent, view_submission
 from ardoise_graders.items.version import Variant
 from ardoise_graders.kinds.base import Answer, Unreadable
 
@@ -36,6 +36,10 @@ WAIT_SECONDS = 1.0
 EXAM_PAUSE_SECONDS = 0.2
 EXAM_CODE_PAUSE_SECONDS = 1.0
 """Long enough to tell its author that code does not compile."""
+
+_SENT_WITH_KEY = select(SubmissionRow.id).filter_by(
+    account_id=bindparam("account_id"), idempotency_key=bindparam("key")
+)
 
 
 @dataclass(frozen=True)
@@ -54,33 +58,46 @@ def submit(
     *,
     idempotency_key: str | None = None,
     stamp: str | None = None,
+    received_at: datetime | None = None,
     wait_seconds: float | None = None,
 ) -> Submission:
     """Stores the answer, which also becomes the draft, and waits a second for its result.
 
     After that its state is `PENDING`: ask `view_submission` again. A key that the viewer has
     used before returns that first submission. `stamp` is the `Desk.stamp` of their page.
+    A request that had to wait gives `received_at`: the rules, and that second, go by it.
 
     Nothing is stored or spent when this raises: `Refused`, `NotFound`, `OversizedAnswer`, or
     `Unreadable`, whose `message` is for the student. Code that does not compile is found out
     only in the sandbox, so it comes back stored, as `INVALID`, and spends nothing either.
     """
-    received_at = site.clock()
+    now = site.clock()
+    received_at = received_at or now
     key = digest(idempotency_key) if idempotency_key else None
     with site.database.reading() as session:
         submission_id = _sent_before(session, viewer, key)
+        if submission_id is None:
+            entry = access.enter_item(site, session, viewer, place, received_at)
+            work = find_work(session, viewer.id, place)
+            spent = attempts_spent(session, entry, work) if work and entry.rules.attempts else 0
+    stored = None
     if submission_id is None:
-        received = _receive(site, viewer, place, pack(answer), stamp, received_at)
-        submission_id = _store(site, received, key)
-        entry = received.entry
+        received = _receive(site, entry, work, spent, pack(answer), stamp)
+        submission_id, stored = _store(site, received, key)
         pause = _exam_pause(entry, place, entry.item.kind)
     else:
         first = view_submission(site, viewer, submission_id)
         pause = _exam_pause(first.seat, first.place, first.version.kind)
-    if pause and wait_seconds is None:
-        sleep(pause)
+    # Past capacity, nothing is left of the wait, and threads go to storing the next answers.
+    waited = (now - received_at).total_seconds()
+    if wait_seconds is not None:
+        site.grader.wait_for(submission_id, wait_seconds)
+    elif pause:
+        sleep(max(0, pause - waited))
     else:
-        site.grader.wait_for(submission_id, WAIT_SECONDS if wait_seconds is None else wait_seconds)
+        site.grader.wait_for(submission_id, max(0, WAIT_SECONDS - waited))
+    if stored:
+        return view_just_sent(site, entry, stored)
     return view_submission(site, viewer, submission_id)
 
 
@@ -94,24 +111,20 @@ def _exam_pause(seat: Seat, place: Place, kind: str) -> float | None:
 def _sent_before(session: Session, viewer: Account, key: str | None) -> int | None:
     if key is None:
         return None
-    sent = select(SubmissionRow.id).filter_by(account_id=viewer.id, idempotency_key=key)
-    return session.scalar(sent)
+    return session.scalar(_SENT_WITH_KEY, {"account_id": viewer.id, "key": key})
 
 
 def _receive(
-    site: Site, viewer: Account, place: Place, packed: str, stamp: str | None, now: datetime
+    site: Site, entry: Entry, work: WorkRow | None, spent: int, packed: str, stamp: str | None
 ) -> _Received:
-    with site.database.reading() as session:
-        entry = access.enter_item(site, session, viewer, place, now)
-        work = find_work(session, viewer.id, place)
-        spent = attempts_spent(session, entry, work) if work and entry.rules.attempts else 0
     _, variant = live_variant(site, entry, work)
-    if stamp is not None and stamp != variant_stamp(disguise_for(site, viewer.id, place, variant)):
+    disguise = disguise_for(site, entry.member.account.id, entry.place, variant)
+    if stamp is not None and stamp != variant_stamp(disguise):
         raise Refused(Refusal.VARIANT_CHANGED)
     # A refusal matters more than a typing mistake, and `_store` has the last word on it.
-    if answer_refusal(entry, spent, now) is None:
+    if answer_refusal(entry, spent, entry.now) is None:
         _check_readable(variant, packed)
-    return _Received(entry, variant, packed, now)
+    return _Received(entry, variant, packed, entry.now)
 
 
 def _check_readable(variant: Variant, packed: str) -> None:
@@ -124,11 +137,12 @@ def _check_readable(variant: Variant, packed: str) -> None:
         logger.exception("Reading an answer failed")
 
 
-def _store(site: Site, received: _Received, key: str | None) -> int:
+def _store(site: Site, received: _Received, key: str | None) -> tuple[int, SubmissionRow | None]:
+    """The id, and the row unless a request with the same key came first."""
     entry = received.entry
     with site.database.writing(account_id=entry.member.account.id) as session:
         if submission_id := _sent_before(session, entry.member.account, key):
-            return submission_id
+            return submission_id, None
         work, index = begin_work(site, session, entry)
         spent = attempts_spent(session, entry, work) if entry.rules.attempts else 0
         if reason := answer_refusal(entry, spent, received.at):
@@ -137,7 +151,7 @@ def _store(site: Site, received: _Received, key: str | None) -> int:
             raise Refused(Refusal.VARIANT_CHANGED)
         work.draft, work.draft_saved_at = received.answer, received.at
         submission = SubmissionRow(
-            work_id=work.id,
+            work=work,
             account_id=work.account_id,
             idempotency_key=key,
             version_id=entry.item.version_id,
@@ -151,4 +165,5 @@ def _store(site: Site, received: _Received, key: str | None) -> int:
         if not attempts.hold(session, submission):
             raise Refused(Refusal.NO_ATTEMPTS)
         site.grader.schedule(session, submission.id)
-        return submission.id
+    logger.info("Stored as submission %d", submission.id)
+    return submission.id, submission

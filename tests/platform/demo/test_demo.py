@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 import pytest
 from sqlalchemy import func, select
 
-from ardoise.accounts.passwords import authenticate
+from ardoise.accounts.passwords import authenticate, set_password
 from ardoise.app import create_app
 from ardoise.clock import utc_now
 from ardoise.demo import assessed
@@ -18,7 +18,7 @@ from ardoise.models import SubmissionRow
 from ardoise.site import open_site
 from ardoise.storage.data_folder import DEMO_MARK
 
-from ..web.conftest import Visitor
+from ..web.conftest import PASSWORD, Visitor
 
 ITEMS = ("variance-projetee", "composante-principale", "projeter-et-reconstruire", "quand-reduire")
 OUTLINE = """language: fr
@@ -45,6 +45,11 @@ def demo(tmp_path_factory, bundled_course, sandbox):
         patch.setattr("ardoise.demo.course.bundled", lambda _: exercises)
         start(site, data)
         yield site, data
+
+
+@pytest.fixture(scope="module")
+def demo_app(demo):
+    return create_app(demo[0], {"TESTING": True})
 
 
 def start(site, data):
@@ -81,10 +86,11 @@ def submissions(site):
         ("student", {"/": "Vous êtes nombreux dans ce cas."}),
     ],
 )
-def test_each_visitor_finds_the_sample_class_at_work(demo, login, expected):
-    password = next(way.password for way in set_up(*demo) if way.login == login)
-    visitor = Visitor(create_app(demo[0], {"TESTING": True}).test_client())
-    visitor.send(visitor.get("/login"), login=login, password=password)
+def test_each_visitor_finds_the_sample_class_at_work(demo, demo_app, login, expected):
+    site, _ = demo
+    set_password(site, open_stage(site, utc_now(), threading.Event()).accounts[login], PASSWORD)
+    visitor = Visitor(demo_app.test_client())
+    visitor.log_in(login)
     for path, text in expected.items():
         assert text in visitor.get(path if path == "/" else f"/courses/{COURSE}/{path}").text
 
