@@ -7,6 +7,7 @@ from enum import StrEnum
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from ardoise.accounts.logins import end_logins
 from ardoise.accounts.people import (
     MAX_FIELD_LENGTH,
     Account,
@@ -72,6 +73,18 @@ def join_identity(session: Session, identity: Identity, account: Account) -> Non
         IdentityRow(issuer=identity.issuer, subject=identity.subject, account_id=account.id)
     )
     session.flush()
+
+
+def part_identity(session: Session, issuer: str, login: str) -> bool:
+    """Logs the account out, and returns whether a subject of this issuer had joined it."""
+    account = find_account(session, login)
+    query = select(IdentityRow).filter_by(issuer=issuer)
+    identity = session.scalar(query.filter_by(account_id=account.id)) if account else None
+    if identity is None:
+        return False
+    end_logins(session, identity.account_id)
+    session.delete(identity)
+    return True
 
 
 def _joined_account(session: Session, identity: Identity) -> Account | None:

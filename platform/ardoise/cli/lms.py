@@ -129,6 +129,17 @@ def remove(name: str, yes: bool, data: Path) -> None:
     click.echo(f"Removed {name}.")
 
 
+@lms.command()
+@click.argument("name")
+@click.argument("login")
+@data_option
+def forget(name: str, login: str, data: Path) -> None:
+    """Part the account LOGIN from its person in the LMS."""
+    with site_in(data) as site:
+        registry.forget(site, registry.named(site, name.lower()), login)
+    click.echo(f"{login} is logged out, and is no longer joined to anyone in {name}.")
+
+
 def _given(settings: dict[str, Any]) -> dict[str, Any]:
     """Without the spaces that a paste brings along."""
 

@@ -2,7 +2,7 @@
 
 from importlib.util import find_spec
 
-INSTALL_COMMAND = "pip install 'ardoise[lms]'"
+INSTALL_COMMAND = "pip install '/path/to/ardoise[lms]'"
 
 
 def is_installed() -> bool:

@@ -48,13 +48,13 @@ def _moodle(base: str) -> str:
             "Public keyset": base + KEYS_PATH,
             "Initiate login URL": base + LOGIN_PATH,
             "Redirection URI(s)": base + LAUNCH_PATH,
-            "Tool configuration usage": "Show in activity chooser",
+            "Tool configuration usage": "Show in activity chooser and as a preconfigured tool",
             "Supports Deep Linking": "Yes",
             "Content Selection URL": base + PICK_PATH,
-            "IMS LTI Assignment and Grade Services": "Use this service for grade sync",
-            "IMS LTI Names and Role Provisioning": "Use this service",
+            "IMS LTI Assignment and Grade Services": "Use this service for grade sync only",
+            "IMS LTI Names and Role Provisioning": "Use this service to retrieve members…",
             "Share launcher's name with tool": "Always",
-            "Accept grades from the tool": "As specified in Deep Linking definition",
+            "Accept grades from the tool": "As specified in Deep Linking definition…",
         },
     )
 

@@ -37,6 +37,11 @@ class Directory:
             row = self.session.get(AccountRow, holder) if holder else None
         return Account.of(row) if row else None
 
+    def lacks_username(self, person: Person) -> bool:
+        """An account made for want of it would keep them from their real one for good."""
+        wants_one = self.platform.join_rule is JoinRule.USERNAME
+        return wants_one and not person.username and self.known(person) is None
+
     def account_of(self, person: Person) -> Account:
         """Made if need be. Raises `IdentityRefused` if it is someone else's in this LMS."""
         login = person.username if self.platform.join_rule is JoinRule.USERNAME else None

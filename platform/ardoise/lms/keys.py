@@ -2,8 +2,11 @@
 
 from collections.abc import Mapping
 from datetime import datetime
+from functools import lru_cache
+from typing import Any
 
 from jwcrypto.jwk import JWK
+from jwt.algorithms import RSAAlgorithm
 from pylti1p3.registration import Registration
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -39,6 +42,12 @@ def signing_registration(site: Site, platform: Platform) -> Registration:
             .set_client_id(platform.client_id)
             .set_auth_token_url(platform.token_url)
             .set_auth_audience(platform.token_audience)
-            .set_tool_private_key(key.secret_pem)
+            .set_tool_private_key(_loaded(key.secret_pem))
             .set_tool_public_key(key.public_pem)
         )
+
+
+@lru_cache(maxsize=1)
+def _loaded(secret_pem: str) -> Any:
+    """The library hands it to PyJWT, which would check a PEM's primes at each signature."""
+    return RSAAlgorithm(RSAAlgorithm.SHA256).prepare_key(secret_pem)

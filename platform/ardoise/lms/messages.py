@@ -13,6 +13,7 @@ CLAIM = "https://purl.imsglobal.org/spec/lti/claim/"
 GRADES = "https://purl.imsglobal.org/spec/lti-ags/claim/endpoint"
 MEMBERS = "https://purl.imsglobal.org/spec/lti-nrps/claim/namesroleservice"
 DEEP_LINKING = "https://purl.imsglobal.org/spec/lti-dl/claim/deep_linking_settings"
+CONTENT_ITEMS = "https://purl.imsglobal.org/spec/lti-dl/claim/content_items"
 ASSIGNMENT_PARAMETER = "ardoise_assignment"
 COLUMN_TAG = "ardoise"
 
@@ -23,7 +24,9 @@ def _text(value: object) -> str:
 
 def _exact(value: object) -> str:
     """Cleaning what names an account would let a look-alike join it."""
-    return _text(value) if _text(value) == str(value).strip() else ""
+    text = _text(value)
+    # Canvas sends a variable's name, such as `$Person.sourcedId`, where it has no value.
+    return text if text == str(value).strip() and not text.startswith("$") else ""
 
 
 Text = Annotated[str, BeforeValidator(_text)]

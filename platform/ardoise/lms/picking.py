@@ -12,7 +12,8 @@ from ardoise.gradebook.inputs import Record
 from ardoise.gradebook.marks import course_marks
 from ardoise.lms.handshake import Visit
 from ardoise.lms.keys import signing_registration
-from ardoise.lms.messages import ASSIGNMENT_PARAMETER, COLUMN_TAG, DeepLinking
+from ardoise.lms.messages import ASSIGNMENT_PARAMETER, COLUMN_TAG, CONTENT_ITEMS, DeepLinking
+from ardoise.models.lms import Product
 from ardoise.site import Site
 from ardoise_graders.items.course import Assignment
 
@@ -28,18 +29,22 @@ def signed_choice(
 ) -> str:
     settings = visit.launch.deep_linking
     assert settings is not None
-    resources = [
-        _resource(assignment, out_of, settings).set_url(launch_url)
+    # Given an address, Moodle unties the activity from this tool, and guesses one by its domain.
+    url = None if visit.platform.product is Product.MOODLE else launch_url
+    items = [
+        _present(_resource(assignment, out_of, settings).to_dict() | {"url": url})
         for assignment, out_of in choices(seat)
         if assignment.id in chosen
     ]
     registration = signing_registration(site, visit.platform)
     reply = DeepLink(registration, visit.launch.deployment_id, {"data": settings.data})
-    # The library writes `data: null` where the specification wants no such claim.
-    claims = {
-        k: value for k, value in reply.get_message_jwt(resources).items() if value is not None
-    }
+    claims = _present(reply.get_message_jwt([]) | {CONTENT_ITEMS: items})
     return str(reply.encode_jwt(claims))  # type: ignore[no-untyped-call]
+
+
+def _present(fields: dict[str, object]) -> dict[str, object]:
+    """The library writes `null` where the specification wants no such field."""
+    return {name: value for name, value in fields.items() if value is not None}
 
 
 def _resource(assignment: Assignment, out_of: Decimal, settings: DeepLinking) -> DeepLinkResource:

@@ -35,6 +35,7 @@ class Pull:
     still_withdrawn: list[str] = field(default_factory=list)
     absent_teachers: list[str] = field(default_factory=list)
     taken: list[str] = field(default_factory=list)
+    without_username: list[str] = field(default_factory=list)
 
 
 def pull_class(site: Site, viewer: Account, course_id: str, link_id: int) -> Pull:
@@ -84,6 +85,10 @@ def _admit_all(
     row, directory = _row_of(session, link), Directory(session, link.platform)
     for person in people:
         assert person.role is not None
+        # Older Moodles give it in a launch only.
+        if directory.lacks_username(person):
+            pull.without_username.append(person.full_name or person.subject)
+            continue
         try:
             account = directory.account_of(person)
         except IdentityRefused:

@@ -7,11 +7,12 @@ from dataclasses import asdict
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
+from ardoise.accounts.identities import part_identity
 from ardoise.errors import CannotProceed, NeedsConsent
 from ardoise.lms.keys import ensure_key
 from ardoise.lms.links import delete_link
 from ardoise.lms.platforms import Platform, is_private
-from ardoise.models.lms import LmsLinkRow, LmsPlatformRow
+from ardoise.models.lms import JoinRule, LmsLinkRow, LmsPlatformRow, Product
 from ardoise.site import Site
 
 _NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}")
@@ -66,12 +67,21 @@ def remove(site: Site, platform: Platform, *, has_consent: bool) -> None:
         session.execute(delete(LmsPlatformRow).filter_by(id=platform.id))
 
 
+def forget(site: Site, platform: Platform, login: str) -> None:
+    """Frees the account, for the next subject that the rule leads to it."""
+    with site.database.writing() as session:
+        if not part_identity(session, platform.issuer, login):
+            raise CannotProceed(f"No account {login!r} is joined to anyone in {platform.id}.")
+
+
 def _faults(platform: Platform) -> Iterator[str]:
     if not _NAME.fullmatch(platform.id):
         yield f"{platform.id!r} cannot be a name. Use up to 40 small letters, digits, - and _."
     for url in platform.urls:
         if not is_private(url):
             yield f"{url!r} is not an https:// address. Plain http:// does for this machine only."
+    if platform.product is Product.CANVAS and platform.join_rule is JoinRule.USERNAME:
+        yield "Canvas sends no user name. Use --join number, which reads its SIS id."
     given = filter(None, (platform.client_id, platform.token_audience))
     for each in (platform.issuer, *given, *platform.deployment_ids):
         if not _LTI_ID.fullmatch(each):

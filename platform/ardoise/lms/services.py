@@ -20,7 +20,7 @@ from ardoise.lms.messages import LineItem, ListedMember, MembersPage
 from ardoise.lms.platforms import Platform
 from ardoise.lms.scores import Score
 from ardoise.lms.transport import Transport
-from ardoise.models.lms import Fault, Progress
+from ardoise.models.lms import Fault, Product, Progress
 from ardoise.site import Site
 
 SCORE_SCOPE: Final = "https://purl.imsglobal.org/spec/lti-ags/scope/score"
@@ -38,6 +38,10 @@ _PROGRESS = {
     Progress.CLEARED: ("Initialized", "NotReady"),
 }
 
+# Otherwise Canvas takes each score for work handed in at that moment: a regrade after its due date
+# would get its late penalty, on top of ours, and would spend one of its attempts.
+_NO_SUBMISSION = {"https://canvas.instructure.com/lti/submission": {"new_submission": False}}
+
 _Page = TypeVar("_Page")
 
 
@@ -46,6 +50,7 @@ class Services(ServiceConnector):
 
     def __init__(self, site: Site, platform: Platform) -> None:
         super().__init__(signing_registration(site, platform), Transport(platform))
+        self._product = platform.product
         self._tokens: dict[str, str] = {}
 
     def close(self) -> None:
@@ -71,6 +76,8 @@ class Services(ServiceConnector):
         grade.set_activity_progress(activity).set_grading_progress(grading)
         if score.points is not None and score.out_of is not None:
             grade.set_score_given(float(score.points)).set_score_maximum(float(score.out_of))
+        if self._product is Product.CANVAS:
+            grade.set_extra_claims(_NO_SUBMISSION)
         service = AssignmentsGradesService(self, {"scope": [SCORE_SCOPE], "lineitem": column_url})
         with _reading():
             service.put_grade(grade)

@@ -9,6 +9,7 @@ from enum import StrEnum
 from importlib import import_module
 from urllib.parse import urlsplit
 
+from ardoise.lms.extra import INSTALL_COMMAND
 from ardoise.signon.providers import Protocol, Provider
 
 TIMEOUT_SECONDS = 5
@@ -77,7 +78,7 @@ def client_for(provider: Provider) -> Client:
     try:
         return typing.cast(Client, import_module(f"ardoise.signon.{name}"))
     except ImportError as error:
-        advice = "Campus sign-on needs the `lms` extra: pip install 'ardoise[lms]'."
+        advice = f"Campus sign-on needs the `lms` extra: {INSTALL_COMMAND}"
         raise SignOnFailed(Failure.UNAVAILABLE, advice) from error
 
 

@@ -6,9 +6,8 @@ from dataclasses import asdict
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from ardoise.accounts.logins import end_logins
+from ardoise.accounts.identities import part_identity
 from ardoise.accounts.password_switch import switch_passwords
-from ardoise.accounts.people import find_account
 from ardoise.errors import CannotProceed
 from ardoise.models.logins import IdentityRow, LoginRow, ProviderRow
 from ardoise.signon.exchange import SignOnFailed, client_for, require_https
@@ -49,13 +48,8 @@ def remove(site: Site, provider_id: str) -> None:
 def forget(site: Site, provider_id: str, login: str) -> None:
     """Frees the account, for the next subject that the rule leads to it."""
     with site.database.writing() as session:
-        query = select(IdentityRow).filter_by(issuer=_named(session, provider_id).issuer)
-        account = find_account(session, login)
-        identity = session.scalar(query.filter_by(account_id=account.id)) if account else None
-        if identity is None:
+        if not part_identity(session, _named(session, provider_id).issuer, login):
             raise CannotProceed(f"Nobody has signed on to an account {login!r} through it.")
-        end_logins(session, identity.account_id)
-        session.delete(identity)
 
 
 def allow_passwords(site: Site, *, on: bool) -> None:

@@ -2,6 +2,7 @@
 
 import shutil
 from dataclasses import replace
+from functools import cached_property
 from urllib.parse import parse_qsl, urlsplit
 
 import jwt
@@ -57,8 +58,15 @@ def configure(site):
 class Page:
     def __init__(self, reply):
         self.status, self.headers, self.path = reply.status_code, reply.headers, reply.request.path
-        self.soup = BeautifulSoup(reply.text, "html.parser")
-        self.text = " ".join(self.soup.get_text(" ").split())
+        self._html = reply.text
+
+    @cached_property
+    def soup(self):
+        return BeautifulSoup(self._html, "html.parser")
+
+    @cached_property
+    def text(self):
+        return " ".join(self.soup.get_text(" ").split())
 
 
 class Browser:

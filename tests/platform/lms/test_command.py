@@ -12,7 +12,8 @@ CAMPUS = "https://campus.example/moodle"
 
 WITHOUT_THE_EXTRA = """
 import sys
-sys.modules.update(dict.fromkeys(["pylti1p3", "jwt", "jwcrypto", "requests", "cryptography"]))
+extra = "authlib cas cryptography joserfc jwcrypto jwt lxml pylti1p3 requests urllib3"
+sys.modules.update(dict.fromkeys(extra.split()))
 from pathlib import Path
 from click.testing import CliRunner
 from ardoise.app import create_app
@@ -28,6 +29,8 @@ with site_in(Path(sys.argv[1])) as site:
     client.post("/login", data={"csrf_token": token, "login": "teacher", "password": sys.argv[2]})
     print(client.get("/courses/algebra/lms").text)
 print(CliRunner().invoke(main, ["lms", "list"]).output)
+cas = "sign-on cas c --server http://localhost --create-accounts --public-url http://localhost"
+print(CliRunner().invoke(main, [*cas.split(), "--data", sys.argv[1]]).output)
 """
 
 
@@ -99,6 +102,7 @@ def test_a_faulty_registration_names_its_cause_and_changes_nothing(command, site
         (("add", "x", "--moodle", lms.url, "--client-id", "client", *PUBLIC), "has this client"),
         (("add", "x", "--moodle", CAMPUS, "--issuer", lms.url, *PUBLIC), "other keys"),
         (("set", "moodle", "--client-id", "a b"), "cannot be an id"),
+        (("add", "x", "--canvas", CAMPUS, "--join", "username", *PUBLIC), "no user name"),
         (("set", "moodle"), "something to set"),
         (("remove", "x"), "There is: moodle"),
     ):
@@ -115,8 +119,8 @@ def test_removing_a_linked_lms_takes_consent_and_keeps_people(command, prof, rol
     assert "Prof" in roll()
 
 
-def test_without_the_extra_pages_and_command_say_what_to_install(data, log_in):
+def test_without_the_extra_pages_and_commands_say_what_to_install(data, log_in):
     log_in("teacher")
     script = [sys.executable, "-c", WITHOUT_THE_EXTRA, data, "a sample password"]
     printed = subprocess.run(script, capture_output=True, text=True, check=True).stdout
-    assert printed.count("ardoise[lms]") == 3
+    assert printed.count("/path/to/ardoise[lms]") == 4

@@ -11,7 +11,7 @@ from ardoise.classlist.editing import Action, change_people
 from ardoise.lms.links import issue_link_code
 from ardoise.lms.roles import role_after, role_of
 from ardoise.models import Role
-from ardoise.models.lms import JoinRule
+from ardoise.models.lms import JoinRule, Product
 from ardoise.public_url import PublicUrl
 
 from .stand_in import ASSISTANT, CLAIM, INSTRUCTOR, LEARNER, MEMBERSHIP
@@ -98,7 +98,9 @@ def test_with_no_rule_nothing_that_the_lms_says_joins_an_account(prof, browser, 
     assert (eve.account.login.startswith("user-"), eve.number, eve.email) == (True, "", "")
 
 
-def test_a_user_name_joins_by_rule_and_a_look_alike_does_not(prof, browser, roll, configure):
+def test_a_user_name_joins_by_rule_and_a_look_alike_does_not(
+    prof, browser, roll, configure, command
+):
     configure(join_rule=JoinRule.USERNAME)
 
     def launch(subject, username, **more):
@@ -106,6 +108,10 @@ def test_a_user_name_joins_by_rule_and_a_look_alike_does_not(prof, browser, roll
 
     assert "Sample Ada" in launch("17", "Ada").text
     assert "already joined" in launch("18", "ada").text
+    assert "No account 'bob' is joined" in command("lms", "forget", "moodle", "bob").stderr
+    command("lms", "forget", "moodle", "ada")
+    assert not browser.is_logged_in
+    assert "Sample Ada" in launch("18", "ada").text
     assert "Sample Eve" in launch("eve", "b\u200bob", email="bob").text
     launch("zoe", "zoe.m")
     assert roll()["Zoe"].account.login == "zoe.m"
@@ -121,6 +127,9 @@ def test_a_number_joins_by_rule_unless_one_teacher_alone_says_so(site, browser, 
     assert "Sample Eve" in browser.launch("eve", more=numbered("666")).text
     assert "Sample Yan" in browser.launch("yan", more=numbered("667")).text
     assert roll()["Eve"].number == "666"
+    for subject in ("kim", "max"):
+        assert browser.launch(subject, more=numbered("$Person.sourcedId")).path == HOMEWORK
+    assert (roll()["Kim"].number, roll()["Max"].number) == ("", "")
 
 
 @pytest.mark.usefixtures("other_course")
@@ -174,7 +183,9 @@ def test_a_copied_course_stays_shut_until_a_teacher_links_it(prof, new_browser):
     assert new_browser().launch("zoe", course="copy").path == HOMEWORK
 
 
-def test_a_choice_goes_back_signed_with_its_column_and_needs_no_cookie(prof, lms, browser):
+def test_a_choice_goes_back_signed_with_its_column_and_needs_no_cookie(
+    prof, lms, browser, configure
+):
     answer = browser.answer(browser.claims("prof", INSTRUCTOR) | picking(lms, data="opaque"))
     browser.client.delete_cookie("lti")
     picker = browser.post("/lti/launch", answer)
@@ -189,9 +200,15 @@ def test_a_choice_goes_back_signed_with_its_column_and_needs_no_cookie(prof, lms
     claims = jwt.decode(token, jwt.PyJWK(key), audience=lms.url, issuer="client")
     [item] = claims[f"{DEEP_LINKING}content_items"]
     assert claims[f"{DEEP_LINKING}data"] == "opaque"
+    assert "url" not in item
     assert item["custom"] == {"ardoise_assignment": "homework"}
     assert (item["lineItem"]["scoreMaximum"], item["lineItem"]["resourceId"]) == (3, "homework")
     assert not browser.is_logged_in
+
+    configure(product=Product.CANVAS)
+    token = browser.press(picker, "Add to the LMS", assignment="exam").soup.form.input["value"]
+    [item] = jwt.decode(token, jwt.PyJWK(key), audience=lms.url)[f"{DEEP_LINKING}content_items"]
+    assert item["url"] == "http://localhost/lti/launch"
 
 
 def test_only_staff_pick_and_only_for_the_registered_lms(prof, lms, browser):

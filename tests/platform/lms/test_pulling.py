@@ -34,9 +34,12 @@ def test_every_page_is_enrolled_and_nobody_twice(pull, lms, roll, configure, bro
         member("yan", "Instructor", ASSISTANT),
         member("gone", status="Inactive"),
         member("parent", "Mentor"),
+        member("bob", ext_user_username=None),
     ]
-    assert "The LMS lists 4 people. Newly enrolled: 2" in pull(*listed).text
-    assert (lms.asked("/members"), lms.asked("token.php")) == (3, 2)
+    first = pull(*listed).text
+    assert "The LMS lists 5 people. Newly enrolled: 2" in first
+    assert "until they open an activity: 1 Sample Bob" in first
+    assert (lms.asked("/members"), lms.asked("token.php")) == (4, 2)
     before = roll()
     assert set(before) == {"Ada", "Bob", "Assistant", "Teacher", "Prof", "Zoe", "Yan"}
     assert (before["Zoe"].number, before["Zoe"].family_name) == ("0042", "Zoe")

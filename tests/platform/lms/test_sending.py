@@ -14,7 +14,7 @@ from ardoise.lms.comparing import compare_all
 from ardoise.lms.scores import RETRY_DELAYS
 from ardoise.lms.sending import send_marks
 from ardoise.models import Role
-from ardoise.models.lms import JoinRule
+from ardoise.models.lms import JoinRule, Product
 from ardoise.regrading.confirming import confirm_regrade
 from ardoise.regrading.effects import Options
 from ardoise.regrading.previews import open_preview, start_preview
@@ -76,6 +76,15 @@ def test_a_mark_goes_once_after_a_submission_and_an_override(site, lms, send, se
     stamps = [datetime.fromisoformat(each["timestamp"]) for each in (first, *lms.scores)]
     assert stamps[1] - stamps[0] == timedelta(seconds=1)
     assert sent() == [graded("ada", 1.5)]
+
+
+def test_canvas_alone_is_told_that_a_mark_is_no_new_submission(site, lms, decide, configure):
+    for points, product in enumerate((Product.MOODLE, Product.CANVAS)):
+        configure(product=product, join_rule=JoinRule.NONE)
+        decide("ada", str(points))
+        send_marks(site)
+    said = [each.get("https://canvas.instructure.com/lti/submission") for each in lms.scores]
+    assert said == [None, {"new_submission": False}]
 
 
 def test_a_regrade_sends_what_it_changed(site, people, send, sent, edit, course_folder, at):

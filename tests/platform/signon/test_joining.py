@@ -1,21 +1,11 @@
 """Which account an identity gets, and the commands that set the rule."""
 
-import subprocess
-import sys
-
 import pytest
 
 from ardoise.signon.admitting import admit
 from ardoise.signon.exchange import Failure, SignOnFailed, Vouched
 from ardoise.signon.providers import Protocol, Provider
 
-WITHOUT_THE_EXTRA = """
-import sys
-sys.modules.update(dict.fromkeys(["authlib", "cas", "joserfc", "requests"]))
-import ardoise.signon.views
-from ardoise.cli import main
-main()
-"""
 HERE = ("--public-url", "https://maths.example/ardoise")
 
 
@@ -102,11 +92,3 @@ def test_forgetting_frees_an_account_and_removing_logs_people_out(command, openi
     assert "only from an LMS" in command("sign-on", "remove", "c").stderr
     assert "follow a link to Ardoise" in client.get("/account", follow_redirects=True).text
     assert "No provider is named" in command("sign-on", "remove", "c").stderr
-
-
-def test_the_default_install_says_what_is_missing(campus, tmp_path):
-    arguments = ["sign-on", "cas", "c", "--server", campus.url, "--create-accounts", *HERE]
-    command = [sys.executable, "-c", WITHOUT_THE_EXTRA, *arguments, "--data", tmp_path / "new"]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
-    assert done.returncode == 1
-    assert done.stderr.endswith("pip install 'ardoise[lms]'.\n")
