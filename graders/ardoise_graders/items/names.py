@@ -38,6 +38,7 @@ def title_from(name: str) -> str:
 def suggestion(word: str, choices: Iterable[str], otherwise: str | None = None) -> str:
     """The sentence that follows the report of an unknown name."""
     known = sorted(choices)
-    if close := difflib.get_close_matches(word.lower(), known, n=1):
-        return f'Did you mean "{close[0]}"?'
+    spellings = {name.lower(): name for name in known}
+    if close := difflib.get_close_matches(word.lower(), spellings, n=1):
+        return f'Did you mean "{spellings[close[0]]}"?'
     return otherwise or f"Use one of: {', '.join(known)}."
