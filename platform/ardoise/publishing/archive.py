@@ -26,7 +26,10 @@ SMALL_FILE_BYTES = 1_000_000
 MAX_DEPTH = 20
 MAX_NAME_BYTES = 150
 
-_LITTER = frozenset("__MACOSX __pycache__ node_modules .git .venv .DS_Store Thumbs.db".split())
+_LITTER = frozenset(
+    "__MACOSX __pycache__ node_modules .git .github .ipynb_checkpoints .venv venv "
+    ".DS_Store Thumbs.db desktop.ini".split()
+)
 _ENCRYPTED, _NAMED_IN_UTF8 = 0x1, 0x800
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
 _CONTROL = re.compile("[\0-\x1f\x7f]")
@@ -43,10 +46,11 @@ def unpacked(content: bytes, file_name: str) -> Iterator[Path]:
             with ZipFile(io.BytesIO(content)) as archive:
                 files = _files(archive)
                 top = _top_folder(files)
+                files = {path: entry for path, entry in files.items() if path.is_relative_to(top)}
+                _check_course(files)
                 root = Path(scratch, _folder_name(top.name or PurePosixPath(file_name).stem))
                 for path, entry in files.items():
-                    if path.is_relative_to(top):
-                        _write(archive, entry, root / path.relative_to(top))
+                    _write(archive, entry, root / path.relative_to(top))
         except _DAMAGE as error:
             cause = say("This is not a readable zip file. Compress the course's folder again.")
             raise Declined(cause) from error
@@ -61,12 +65,12 @@ def _files(archive: ZipFile) -> dict[PurePosixPath, ZipInfo]:
         if name.endswith("/") or _LITTER & set(path.parts) or path.name.startswith("._"):
             continue
         _check_name(name, path)
-        _check_entry(name, entry)
         if files.setdefault(path, entry) is not entry:
             raise Declined(say("{name} is twice in the zip. Keep one.", name=name))
         if len(files) > MAX_FILES:
             raise Declined(say("A zip holds at most {limit} files.", limit=MAX_FILES))
-    _check_whole(files)
+    if not files:
+        raise Declined(say("This zip is empty."))
     return files
 
 
@@ -107,9 +111,10 @@ def _check_entry(name: str, entry: ZipInfo) -> None:
         raise Declined(cause)
 
 
-def _check_whole(files: Mapping[PurePosixPath, ZipInfo]) -> None:
-    if not files:
-        raise Declined(say("This zip is empty."))
+def _check_course(files: Mapping[PurePosixPath, ZipInfo]) -> None:
+    """The rest of the zip, such as a repository around the course, is never unpacked."""
+    for path, entry in files.items():
+        _check_entry(str(path), entry)
     # `zipfile` stops reading an entry at the size that it declares.
     if sum(entry.file_size for entry in files.values()) > MAX_UNPACKED_BYTES:
         raise Declined(say("A zip unpacks to {size} MB at most.", size=MAX_UNPACKED_BYTES // 10**6))
@@ -119,6 +124,11 @@ def _check_whole(files: Mapping[PurePosixPath, ZipInfo]) -> None:
 
 def _top_folder(paths: Collection[PurePosixPath]) -> PurePosixPath:
     folders = [path.parent for path in paths if path.name == COURSE_FILE]
+    if len(folders) > 1:
+        names = tuple(f"{folder}/" for folder in sorted(folders)[:5])
+        raise Declined(say("This zip holds several courses ({names}). Compress one.", names=names))
+    if len(paths) == 1 and (only := min(paths)).suffix.lower() == ".zip":
+        raise Declined(say("This zip holds only another: {name}. Upload that one.", name=only.name))
     return PurePosixPath(os.path.commonpath(folders or [path.parent for path in paths]))
 
 

@@ -53,8 +53,20 @@ def unpack(content):
         (zipped("m/course.yaml", "m/tp/été.md", "__MACOSX/m/._course.yaml", "m/.git/HEAD"), "m"),
         (unflagged("tp/e\u0301te\u0301.md", "utf-8"), "sent"),
         (unflagged("tp/été.md", "cp850"), "sent"),
+        (zipped("r-main/c/course.yaml", "r-main/c/tp/été.md", link("r-main/latest")), "c"),
+        (zipped("m/course.yaml", "m/tp/été.md", link("m/venv/bin/python"), "m/desktop.ini"), "m"),
     ],
-    ids=["bare", "decomposed", "top folder", "backslashes", "litter", "macOS", "Windows"],
+    ids=[
+        "bare",
+        "decomposed",
+        "top folder",
+        "backslashes",
+        "litter",
+        "macOS",
+        "Windows",
+        "GitHub",
+        "environment",
+    ],
 )
 def test_a_folder_is_the_same_however_it_was_zipped(content, name):
     assert unpack(content) == (name, ["course.yaml", "tp/été.md"])
@@ -69,6 +81,8 @@ REFUSED = [
     (zipped("a.md")[:-10], "not a readable zip"),
     (patched(zipped(("a.md", "a" * 999)), 24, b"\x01\0\0\0"), "not a readable zip"),
     (zipped("folder/"), "is empty"),
+    (zipped("a/course.yaml", "b/course.yaml"), "several courses .a/, b/"),
+    (zipped("course.zip"), "holds only another"),
     (zipped("../a.md"), "leads outside"),
     (zipped("a\\..\\..\\a.md"), "leads outside"),
     (zipped("/a.md"), "leads outside"),
