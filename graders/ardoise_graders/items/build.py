@@ -1,6 +1,7 @@
 """Compiles each file of a folder as far as it goes, without stopping at a broken one."""
 
 import logging
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +18,9 @@ from ardoise_graders.sandbox.errors import SandboxUnavailable
 from ardoise_graders.sandbox.pool import Sandbox
 
 logger = logging.getLogger(__name__)
+
+# Notepad and TextEdit add an extension of their own, which the file manager then hides.
+_MISNAMED = re.compile(r"course\.ya?ml(\.txt|\.rtf|\.ya?ml)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -96,7 +100,7 @@ def _misplaced(folder: Folder, path: Path) -> str | None:
     # Overlooking a course file would put its exams in open practice.
     if path.name == COURSE_FILE and path.parent != folder.root:
         return "This is a course inside another folder. Name the course's own folder."
-    if path.name != COURSE_FILE and path.name.lower() in (COURSE_FILE, "course.yml"):
+    if path.name != COURSE_FILE and _MISNAMED.fullmatch(path.name):
         return f"Rename this file to {COURSE_FILE}."
     if path.is_dir() and not folder.holds(path):
         return "This link leads outside the course's folder. Copy its files in."

@@ -8,12 +8,15 @@ _MOMENT = re.compile(
     r"(?P<day>\d{4}-\d\d-\d\d)"
     r"(?:(?:T| +)(?P<hour>\d\d?)(?P<rest>:\d\d(?::\d\d(?:\.\d+)?)?) ?(?P<offset>Z|[-+]\d\d:\d\d)?)?"
 )
+# Other spellings that can be read in one way only: 2027/3/12, and the French 18h or 18 h 30.
+_YEAR_FIRST = re.compile(r"^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)")
+_FRENCH_HOUR = re.compile(r"(?<= )(\d\d?) ?[hH] ?(\d\d)?$")
 _DURATION = re.compile(r"(?:(?P<hours>\d{1,3}) ?h ?)?(?:(?P<minutes>\d{1,5}) ?(?:m|min|minutes)?)?")
 
 
 def read_moment(text: str, zone: ZoneInfo, bare_date_means: time) -> datetime:
     """The instant, in UTC. Raises `ValueError`, worded to follow the text."""
-    written = _MOMENT.fullmatch(text.strip())
+    written = _MOMENT.fullmatch(_respelt(text))
     if not written:
         raise ValueError("is not a date. Write it as 2027-03-12, or 2027-03-12 18:00.")
     try:
@@ -30,6 +33,11 @@ def read_moment(text: str, zone: ZoneInfo, bare_date_means: time) -> datetime:
     return instant
 
 
+def _respelt(text: str) -> str:
+    text = _YEAR_FIRST.sub(lambda m: f"{m[1]}-{m[2]:0>2}-{m[3]:0>2}", " ".join(text.split()))
+    return _FRENCH_HOUR.sub(lambda m: f"{m[1]}:{m[2] or '00'}", text)
+
+
 def _combine(written: re.Match[str], bare_date_means: time) -> datetime:
     clock = bare_date_means
     if written["hour"]:
@@ -40,7 +48,7 @@ def _combine(written: re.Match[str], bare_date_means: time) -> datetime:
 
 
 def read_duration(text: str) -> timedelta:
-    written = _DURATION.fullmatch(text.strip())
+    written = _DURATION.fullmatch(" ".join(text.lower().split()))
     hours, minutes = map(int, written.groups("0")) if written else (0, 0)
     if not hours + minutes:
         raise ValueError("is not a duration. Write minutes, such as 90, or 1h30.")

@@ -1,11 +1,12 @@
 import unicodedata
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, time, timedelta
 
 import pytest
 
 from ardoise_graders.items import limits
 from ardoise_graders.items.compiler import compile_course, compile_item
 from ardoise_graders.items.course import Mode
+from ardoise_graders.items.dates import read_moment
 from ardoise_graders.problems import BrokenFiles
 
 NUMBER = "---\ntype: number\nanswer: 15\n---\nHow much?\n"
@@ -79,7 +80,12 @@ def test_dates_with_no_zone_are_utc_with_a_warning(compiled):
     assert ["UTC" in warning.text for warning in course.warnings] == [True]
 
 
-@pytest.mark.parametrize("duration", ["90", "1h30", "90 min"])
+@pytest.mark.parametrize("due", ["2027/03/01 18:00", "2027-3-1 18h", "2027-03-01\u00a018 h 00"])
+def test_a_date_may_be_spelt_in_any_way_that_leaves_no_doubt(due):
+    assert read_moment(due, UTC, time.max) == datetime(2027, 3, 1, 18, tzinfo=UTC)
+
+
+@pytest.mark.parametrize("duration", ["90", "1h30", "1H30", "90 min"])
 def test_an_exam_may_have_a_duration_and_a_code(compiled, duration):
     course = compiled(with_rules("mode: exam", f"duration: {duration}", "access_code: 0042"))
     rules = course.outline.assignments[0].rules
@@ -138,6 +144,7 @@ def test_problems_of_all_files_come_together_and_cause_no_false_ones(problems):
     [
         ({"z.md": NUMBER.replace("15", "15\nid: a")}, 'z.md:4: a.md has the id "a" too'),
         ({"course.yml": COURSE}, "Rename this file to course.yaml"),
+        ({"course.yaml.txt": COURSE}, "Rename this file to course.yaml"),
         ({"inner/course.yaml": COURSE}, "a course inside another folder"),
         ({"a.md": "No front matter."}, "There is no item here"),
     ],
