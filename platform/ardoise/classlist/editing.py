@@ -15,15 +15,17 @@ from ardoise.accounts.people import (
     normal_text,
     number_key,
 )
-from ardoise.accounts.roster.columns import Field
+from ardoise.accounts.roster.groups import GroupNames
 from ardoise.accounts.roster.importing import apply_steps
 from ardoise.accounts.roster.listing import Person, read_person
 from ardoise.accounts.roster.plan import NO_TEACHER_LEFT
+from ardoise.accounts.roster.titles import Field
 from ardoise.catalog.courses import teachers_seat
 from ardoise.classlist.custody import custodies
 from ardoise.classlist.importing import teachers_plan
 from ardoise.errors import NotFound
 from ardoise.models import EnrolmentRow, Role
+from ardoise.schedule.moving import keeping_deadlines
 from ardoise.site import Site
 from ardoise.wording import Declined, say
 
@@ -63,7 +65,7 @@ def edit_person(
             rename(row.account, person.name, person.family_name)
         row.role = person.role or row.role
         row.number, row.email, row.is_self_enrolled = person.number, person.email, False
-        set_groups(row, person.groups)
+        set_groups(row, _group_names(rows, {account_id}).spelt(person.groups))
 
 
 def change_people(
@@ -79,9 +81,11 @@ def change_people(
         chosen = [row for account_id, row in rows.items() if account_id in account_ids]
         if not chosen:
             raise Declined(say("Tick at least one person first."))
+        names = _group_names(rows, account_ids)
         for row in chosen:
             if action is Action.MOVE:
-                set_groups(row, _read({Field.LOGIN: row.account.login, Field.GROUP: groups}).groups)
+                person = _read({Field.LOGIN: row.account.login, Field.GROUP: groups})
+                set_groups(row, names.spelt(person.groups))
             elif action is Action.WITHDRAW:
                 row.withdrawn_at = row.withdrawn_at or site.clock()
             else:
@@ -97,10 +101,17 @@ def _changing(
     with site.database.writing() as session:
         seat = teachers_seat(site, session, viewer, course_id)
         enrolled = select(EnrolmentRow).filter_by(course_id=seat.course.id)
-        yield session, {row.account_id: row for row in session.scalars(enrolled).unique()}
+        with keeping_deadlines(session, seat.course, seat.now):
+            yield session, {row.account_id: row for row in session.scalars(enrolled).unique()}
         teachers = enrolled.filter_by(role=Role.TEACHER).where(IS_ENROLLED)
         if not session.scalar(select(teachers.exists())):
             raise Declined(NO_TEACHER_LEFT)
+
+
+def _group_names(rows: Mapping[int, EnrolmentRow], but: Collection[int]) -> GroupNames:
+    """Those of everyone else, so that moving a whole group can correct its spelling."""
+    others = (row for account_id, row in rows.items() if account_id not in but)
+    return GroupNames(group.group_name for row in others for group in row.groups)
 
 
 def _read(typed: Mapping[Field, str]) -> Person:

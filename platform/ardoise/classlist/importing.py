@@ -15,6 +15,7 @@ from ardoise.accounts.roster.tables import BadRoster, Line, NeedsEncoding, read_
 from ardoise.catalog.courses import teachers_seat
 from ardoise.classlist.custody import custodies
 from ardoise.classlist.mapping import Choice, Reading, read_as
+from ardoise.schedule.moving import keeping_deadlines
 from ardoise.site import Site
 from ardoise.wording import Wording, say
 
@@ -78,7 +79,8 @@ def import_list(
             proposals = _proposals(session, seat, steps, listing.people)
             preview = replace(preview, proposals=proposals, skipped=listing.skipped)
             if confirmed == preview.fingerprint:
-                apply_steps(session, seat.course.id, steps)
+                with keeping_deadlines(session, seat.course, seat.now):
+                    apply_steps(session, seat.course.id, steps)
                 return replace(preview, is_imported=True)
     except BadRoster as bad:
         return replace(preview, problems=bad.reasons, needs_encoding=isinstance(bad, NeedsEncoding))

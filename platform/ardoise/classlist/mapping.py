@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from ardoise.accounts.roster.columns import (
     IDENTIFYING,
     MAX_TITLE_ROWS,
-    Field,
     Layout,
     best_layout,
     named_columns,
 )
 from ardoise.accounts.roster.tables import BadRoster, Line, Table
+from ardoise.accounts.roster.titles import Field
 from ardoise.wording import say
 
 MAX_COLUMNS_OFFERED = 40
@@ -107,9 +107,9 @@ def _header(table: Table, number: int | None) -> Line:
 
 
 def _suggested(reading: Reading) -> dict[int, Field]:
-    named = named_columns(reading.header)
-    if Field.LAST_NAME in named and Field.FIRST_NAME not in named:
-        named.setdefault(Field.NAME, named.pop(Field.LAST_NAME))
+    named = named_columns(reading.table, reading.header)
+    if Field.LAST_NAME in named and not named.keys() & {Field.FIRST_NAME, Field.NAME}:
+        named[Field.NAME] = named.pop(Field.LAST_NAME)
     if not reading.header.number:
         for column in reading.columns:
             if column.samples and all("@" in sample for sample in column.samples):

@@ -8,7 +8,7 @@ from ardoise import access
 from ardoise.access import Seat
 from ardoise.accounts.password_switch import passwords_are_on
 from ardoise.accounts.people import Account, Member, members_of
-from ardoise.accounts.roster.columns import folded
+from ardoise.accounts.roster.titles import folded
 from ardoise.classlist.custody import Custody, custodies
 from ardoise.errors import NotFound
 from ardoise.site import Site

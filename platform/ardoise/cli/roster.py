@@ -3,10 +3,11 @@ from pathlib import Path
 import click
 
 from ardoise.accounts.activation import CODE_LIFETIME
-from ardoise.accounts.roster.columns import Field, Layout, find_layout
+from ardoise.accounts.roster.columns import Layout, find_layout
 from ardoise.accounts.roster.importing import Imported, import_people
 from ardoise.accounts.roster.listing import Listing, list_people
 from ardoise.accounts.roster.tables import MAX_FILE_BYTES, BadRoster, NeedsEncoding, read_tables
+from ardoise.accounts.roster.titles import Field
 from ardoise.cli.storing import data_option, print_utf8, site_in
 from ardoise.errors import CannotProceed
 from ardoise.spreadsheet import to_csv

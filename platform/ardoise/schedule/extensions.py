@@ -41,6 +41,8 @@ class Granted:
     granted_at: datetime
     revoked_by: str
     revoked_at: datetime | None
+    is_from_a_move: bool
+    """Then `reason` names the groups that the student left."""
 
 
 def grant_extension(
@@ -96,6 +98,7 @@ def extensions_of(session: Session, room: Staffroom, assignment: Assignment) -> 
             granted_at=row.granted_at,
             revoked_by=names[row.revoked_by] if row.revoked_by else "",
             revoked_at=row.revoked_at,
+            is_from_a_move=row.granted_by == row.account_id,
         )
         for row in rows
     ]

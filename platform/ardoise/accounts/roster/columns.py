@@ -1,54 +1,21 @@
 """Finds the header, and what each column holds."""
 
-import unicodedata
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
-from types import MappingProxyType
 
 from ardoise.accounts.roster.tables import BadRoster, Line, Table, on_line
+from ardoise.accounts.roster.titles import Field, folded, meaning
 from ardoise.wording import say
 
 MAX_TITLE_ROWS = 200
 
-
-class Field(StrEnum):
-    LOGIN = "login"
-    EMAIL = "email"
-    NUMBER = "number"
-    NAME = "name"
-    FIRST_NAME = "first name"
-    LAST_NAME = "last name"
-    GROUP = "group"
-    ROLE = "role"
-
-
 IDENTIFYING = (Field.LOGIN, Field.EMAIL, Field.NUMBER)
 """What may serve as a login, best first."""
 
-# As `folded` gives them, best first: Canvas has both "SIS User ID" and its own "ID".
-_HEADERS = MappingProxyType(
-    {
-        Field.LOGIN: "login username sisloginid loginid nomdutilisateur identifiantdeconnexion "
-        "identifiantdeconnexionsis idsisdeconnexion identifiant anmeldename nombredeusuario",
-        Field.EMAIL: "email emailaddress mail courriel adressedecourriel adressecourriel "
-        "adresseemail adressemail adresseelectronique mel adressemel emailadresse "
-        "direcciondecorreo correo correoelectronico",
-        Field.NUMBER: "number studentnumber idnumber sisuserid studentid studentno codeetudiant "
-        "numeroetudiant numerodetudiant netudiant noetudiant numetudiant ndetudiant nodetudiant "
-        "numerodidentification idutilisateursis iddutilisateursis matricule matrikelnummer "
-        "idnummer numerodeid numero",
-        Field.NAME: "fullname nomcomplet studentname nometprenom nomprenom prenomnom prenometnom "
-        "student etudiant eleve",
-        Field.FIRST_NAME: "firstname givenname forename prenom prenoms vorname nombre",
-        # A lone "Name" is the whole name, and beside "First name" the last: both read the same.
-        Field.LAST_NAME: "lastname surname familyname nomdefamille nom name nomusuel nomdusage "
-        "nompatronymique nachname apellidos apellido",
-        Field.GROUP: "group groups groupe groupes groupetp groupedetp groupetd groupedetd "
-        "labgroup section sections gruppe gruppen grupo grupos",
-        Field.ROLE: "role roles rolle rol",
-    }
-)
+_NAMING = (Field.NAME, Field.FIRST_NAME, Field.LAST_NAME)
+# Under « Identifiant », Moodle's marking worksheet numbers its rows.
+_MOODLE_PARTICIPANT = re.compile(r"Participant ?\d+")
 
 
 @dataclass(frozen=True)
@@ -56,11 +23,6 @@ class Layout:
     table: Table
     header: Line
     columns: Mapping[Field, int]
-
-
-def folded(text: str) -> str:
-    """Letters and digits alone, without case or accents."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold())))
 
 
 def find_layout(tables: Sequence[Table]) -> Layout:
@@ -87,18 +49,35 @@ def find_layout(tables: Sequence[Table]) -> Layout:
 
 
 def best_layout(table: Table) -> Layout | None:
-    layouts = (Layout(table, line, named_columns(line)) for line in table.lines[:MAX_TITLE_ROWS])
-    usable = (each for each in layouts if any(field in each.columns for field in IDENTIFYING))
-    return max(usable, key=lambda layout: len(layout.columns), default=None)
+    named = ((line, _candidates(line)) for line in table.lines[:MAX_TITLE_ROWS])
+    usable = (each for each in named if any(field in each[1] for field in IDENTIFYING))
+    header, _ = max(usable, key=lambda each: len(each[1]), default=(None, None))
+    return Layout(table, header, named_columns(table, header)) if header else None
 
 
-def named_columns(line: Line) -> dict[Field, int]:
-    titles = [folded(cell) for cell in line.cells]
+def named_columns(table: Table, header: Line) -> dict[Field, int]:
+    rows = [line for line in table.lines if line.number > header.number]
     columns = {}
-    for field, headers in _HEADERS.items():
-        if header := next((each for each in headers.split() if each in titles), None):
-            columns[field] = titles.index(header)
+    for field, indexes in _candidates(header).items():
+        # A registrar fills in « Nom usuel » only for the few who have one.
+        rivals = indexes if field in _NAMING else indexes[:1]
+        columns[field] = max(rivals, key=lambda index: sum(bool(row.cell(index)) for row in rows))
+    has_address = Field.LOGIN in columns and Field.EMAIL in columns
+    if has_address and rows and _MOODLE_PARTICIPANT.fullmatch(rows[0].cell(columns[Field.LOGIN])):
+        del columns[Field.LOGIN]
     return columns
+
+
+def _candidates(line: Line) -> dict[Field, list[int]]:
+    """The columns whose titles name each field, surest first."""
+    meanings = ((meaning(cell), index) for index, cell in enumerate(line.cells))
+    ranked = sorted((*found, index) for found, index in meanings if found)
+    named = {field: [index for its, _, index in ranked if its is field] for field in Field}
+    if any(named[field] for field in _NAMING) and not any(named[each] for each in IDENTIFYING):
+        # Beside anything better, a bare "ID" is as often a platform's own key.
+        bare = ("id", "userid", "uid")
+        named[Field.NUMBER] = [i for i, cell in enumerate(line.cells) if folded(cell) in bare]
+    return {field: indexes for field, indexes in named.items() if indexes}
 
 
 def _refuse_twins(layout: Layout) -> None:

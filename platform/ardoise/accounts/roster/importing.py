@@ -14,6 +14,7 @@ from ardoise.accounts.roster.plan import Step, plan
 from ardoise.catalog.lookup import published_course
 from ardoise.errors import NeedsConsent
 from ardoise.models import AccountRow, ActivationCodeRow, EnrolmentRow, Role
+from ardoise.schedule.moving import keeping_deadlines
 from ardoise.site import Site
 
 
@@ -29,12 +30,13 @@ def import_people(
 ) -> Imported:
     """Raises `NeedsConsent` before it overwrites a name, role, number or group."""
     with site.database.writing() as session:
-        course_id = published_course(site, session, course_id).id
-        steps = plan_import(session, course_id, people)
+        course = published_course(site, session, course_id)
+        steps = plan_import(session, course.id, people)
         overwrites = [text for step in steps for text in step.overwrites]
         if overwrites and not has_consent:
             raise NeedsConsent(overwrites)
-        apply_steps(session, course_id, steps)
+        with keeping_deadlines(session, course, site.clock()):
+            apply_steps(session, course.id, steps)
         return Imported(tuple(steps), _issue_codes(site, session, steps))
 
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from types import MappingProxyType
 
 from ardoise.accounts.people import MAX_FIELD_LENGTH, login_problem, normal_login, split_groups
-from ardoise.accounts.roster.columns import IDENTIFYING, Field, Layout, folded
+from ardoise.accounts.roster.columns import IDENTIFYING, Layout
 from ardoise.accounts.roster.tables import BadRoster, Line, on_line
+from ardoise.accounts.roster.titles import Field, folded
 from ardoise.models import Role
 from ardoise.wording import Declined, Wording, say
 
@@ -15,16 +16,24 @@ MAX_PROBLEMS_SHOWN = 20
 
 _ROLE_WORDS = MappingProxyType(
     {
-        Role.STUDENT: "student etudiant etudiante eleve",
+        Role.STUDENT: "student studentenrollment etudiant etudiante eleve apprenant",
         Role.ASSISTANT: "assistant assistante ta teachingassistant noneditingteacher "
-        "enseignantnonediteur",
-        Role.TEACHER: "teacher editingteacher instructor enseignant enseignante professeur",
+        "taenrollment tutor enseignantnonediteur tuteur tutrice moniteur monitrice "
+        "chargedetd chargeedetd chargedetp chargeedetp",
+        Role.TEACHER: "teacher editingteacher teacherenrollment instructor lecturer professor "
+        "enseignant enseignante professeur professeure",
     }
 )
 # What Canvas puts among its students.
-_NOT_PEOPLE = frozenset(["pointspossible", "pointspossibles", "studenttest", "etudianttest"])
+_NOT_PEOPLE = frozenset(
+    "pointspossible pointspossibles studenttest teststudent etudianttest testetudiant".split()
+)
+# What Moodle's list of participants shows in place of an empty cell.
+_NOTHING = frozenset(["nogroups", "aucungroupe", "pasdegroupe", "noroles", "aucunrole"])
+_CANVAS_AND = re.compile("(?:^| )(?:and|et) ")
 _FOOTER = re.compile(r"#.*|(sous-|sub|grand )?total\b.*", re.IGNORECASE)
 _ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
+_FORMATTED_NUMBER = re.compile(r"(\d+|\d{1,3}(?: \d{3})+)(?:[.,]00?)?")
 _DIGIT = re.compile(r"\d")
 _EMAIL = re.compile(r"[^@\s<>,;:]+@[^@\s<>,;]+")
 
@@ -57,7 +66,7 @@ def list_people(layout: Layout) -> Listing:
     for line in layout.table.lines:
         if line.number <= layout.header.number or line.cells == layout.header.cells:
             continue
-        cells = {field: _cell(line, index) for field, index in layout.columns.items()}
+        cells = {field: line.cell(index) for field, index in layout.columns.items()}
         if _is_nobody(layout, line, cells):
             skipped.append(line)
             continue
@@ -71,7 +80,8 @@ def list_people(layout: Layout) -> Listing:
         raise BadRoster(
             say("Nobody is listed under the header, on line {number}.", number=layout.header.number)
         )
-    return Listing(tuple(people.values()), tuple(skipped))
+    listed = tuple(people.values())
+    return Listing(_with_sections_apart(listed) if _is_canvas(layout) else listed, tuple(skipped))
 
 
 def refuse(problems: list[Wording]) -> None:
@@ -91,16 +101,12 @@ def name_key(name: str) -> tuple[str, ...]:
     return tuple(sorted(map(folded, name.split())))
 
 
-def _cell(line: Line, index: int) -> str:
-    return line.cells[index] if index < len(line.cells) else ""
-
-
 def _is_nobody(layout: Layout, line: Line, cells: Mapping[Field, str]) -> bool:
     filled = [cell for cell in line.cells if cell]
     if not any(cells.values()) or not any(map(folded, filled)):
         return True
     if _is_canvas(layout) and not cells.get(Field.NUMBER):
-        return folded(cells.get(Field.NAME, "")) in _NOT_PEOPLE
+        return folded(_names(cells)[0]) in _NOT_PEOPLE
     if any("@" in cell for cell in filled):
         return False
     # A name alone is someone whose login is missing, and must not be dropped.
@@ -115,13 +121,30 @@ def _is_canvas(layout: Layout) -> bool:
     return any("SIS" in title.split() for title in layout.header.cells)
 
 
+def _with_sections_apart(people: tuple[Person, ...]) -> tuple[Person, ...]:
+    """Canvas writes "A and B" for someone in both. "Data and Society" is one section."""
+    alone = {group for person in people for group in person.groups}
+
+    def apart(group: str) -> list[str]:
+        names = [name for name in _CANVAS_AND.split(group) if name]
+        return names if len(names) == 1 or alone.intersection(names) else [group]
+
+    return tuple(
+        replace(person, groups=tuple(sorted({name for g in person.groups for name in apart(g)})))
+        for person in people
+    )
+
+
 def _person(layout: Layout, line: Line, cells: Mapping[Field, str]) -> Person:
     if len(line.cells) > len(layout.header.cells):
         raise Declined(say("more cells than the header. Quote a cell that holds the separator."))
     if (whole := cells.get(Field.NAME)) and _is_canvas(layout):
         last, _, first = whole.partition(", ")
         cells = {**cells, Field.FIRST_NAME: first, Field.LAST_NAME: last}
-    return read_person(line.number, cells)
+    blanks = {f: "" for f in (Field.GROUP, Field.ROLE) if folded(cells.get(f, "")) in _NOTHING}
+    if number := _FORMATTED_NUMBER.fullmatch(cells.get(Field.NUMBER, "")):
+        cells = {**cells, Field.NUMBER: number[1].replace(" ", "")}
+    return read_person(line.number, {**cells, **blanks})
 
 
 def read_person(line_number: int, cells: Mapping[Field, str]) -> Person:
@@ -161,8 +184,11 @@ def _login(cells: Mapping[Field, str]) -> str:
 
 def _names(cells: Mapping[Field, str]) -> tuple[str, str]:
     """The whole name, and the family name if the list sets it apart."""
-    first = cells.get(Field.FIRST_NAME, "")
-    last = cells.get(Field.LAST_NAME) or cells.get(Field.NAME, "")
+    first, last = cells.get(Field.FIRST_NAME, ""), cells.get(Field.LAST_NAME, "")
+    whole = cells.get(Field.NAME, "")
+    if whole and not (first and last) and set(name_key(first + last)) <= set(name_key(whole)):
+        return whole, last
+    last = last or whole
     return f"{first} {last}".strip(), last if first else ""
 
 

@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ardoise.accounts.people import Account, Member, number_key
-from ardoise.accounts.roster.columns import Field
+from ardoise.accounts.roster.groups import GroupNames
 from ardoise.accounts.roster.listing import Person, is_same_name, refuse
 from ardoise.accounts.roster.tables import on_line
+from ardoise.accounts.roster.titles import Field
 from ardoise.models import Role
 from ardoise.wording import Wording, say
 
@@ -59,8 +60,9 @@ def plan(
     renamable: Collection[int] | None = None,
 ) -> list[Step]:
     """`accounts` are the server's, by login. Raises `BadRoster` if two people would be confused."""
-    steps = []
+    steps, groups = [], GroupNames(name for member in members for name in member.groups)
     for person, member in zip(people, _recognise(people, members), strict=True):
+        person = replace(person, groups=groups.spelt(person.groups))
         account = member.account if member else accounts.get(person.login)
         if account and renamable is not None and account.id not in renamable:
             person = replace(person, name=account.name, family_name="")

@@ -40,6 +40,9 @@ class Line:
     cells: tuple[str, ...]
     """Without the empty ones at the end."""
 
+    def cell(self, index: int) -> str:
+        return self.cells[index] if index < len(self.cells) else ""
+
 
 @dataclass(frozen=True)
 class Table:

@@ -6,8 +6,8 @@ from flask import abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_login import current_user
 
-from ardoise.accounts.roster.columns import Field
 from ardoise.accounts.roster.tables import MAX_COLUMNS, MAX_FILE_BYTES
+from ardoise.accounts.roster.titles import Field
 from ardoise.classlist.importing import MAX_LIST_BYTES, GivenList, import_list
 from ardoise.classlist.mapping import Choice
 from ardoise.classlist.roll import open_roll

@@ -5,7 +5,7 @@ import math
 from flask import abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from ardoise.accounts.roster.columns import Field
+from ardoise.accounts.roster.titles import Field
 from ardoise.catalog.courses import courses_of
 from ardoise.classlist import codes, editing
 from ardoise.classlist.editing import Action

@@ -42,6 +42,15 @@ def workbook(*sheets, number_format="General"):
         "Student,ID,SIS User ID,SIS Login ID,Section,Quiz\n,,,,,Manual Posting\n"
         '  Points Possible,,,,,20\n"Exemple, Zoé",1,007,zoe@example.org,TP A,\n'
         '"Student, Test",2,,0f3a,TP A,\n',
+        "LastName,FirstName,ID,SIS User ID,SIS Login ID,Section\n  Points Possible,,,,,\n"
+        "Exemple,Zoé,1,007,zoe@example.org,TP A\nStudent,Test,2,,0f3a,TP A\n",
+        "Code de l’étudiant;Nom usuel;Nom patronymique;Prénom(s);Mail tuteur;"
+        "Adresse mail universitaire;Groupe de TP\n"
+        "007;;Exemple;Zoé;t@example.org;zoe@example.org;TP A\n",
+        "Identifiant,Nom complet,Numéro Apogée,Adresse de courriel,Groupe\n"
+        "Participant 12,Zoé Exemple,007.0,zoe@example.org,TP A\n",
+        "Student's Surname,Full name,Student ID Number,University e-mail,Lab group\n"
+        "Exemple,Zoé Exemple,007,zoe@example.org,TP A\n",
     ],
 )
 def test_a_list_reads_the_same_however_it_was_saved(text):
@@ -56,6 +65,18 @@ def test_the_login_falls_back_on_the_address_then_the_number():
 def test_one_row_for_each_group_is_one_person():
     text = 'login,name,group\nzoe,Zoé,B\nzoe,Zoé,"A, C"\n'
     assert read(text) == [("zoe", "Zoé", "", ("A", "B", "C"))]
+
+
+def test_a_bare_id_is_the_number_only_when_nothing_else_identifies():
+    assert read("ID;Nom\n20 190 001;Zoé\n") == [("20190001", "Zoé", "20190001", ())]
+    assert read("ID;Nom;Login\n1;Zoé;zoe\n") == [("zoe", "Zoé", "", ())]
+
+
+def test_groups_are_read_as_each_platform_words_them():
+    assert read("Login\tGroups\nzoe\tNo groups\n") == [("zoe", "", "", ())]
+    canvas = 'SIS User ID,Section\n1,A\n2,A and B\n3,"A, B, and C"\n4,Data and Society\n'
+    groups = [("A",), ("A", "B"), ("A", "B", "C"), ("Data and Society",)]
+    assert [person[3] for person in read(canvas)] == groups
 
 
 def test_a_workbook_keeps_the_zeros_that_it_shows():
