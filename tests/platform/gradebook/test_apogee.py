@@ -14,7 +14,8 @@ from ardoise_graders.results import Status
 FILE = (
     "Libelle_objet;Algèbre\r\nBareme_saisie_note;100\r\nBareme_modifiable;{}\r\n\r\n"
     "XX_ETUDIANTS_XX\r\nCode_etudiant;Nom_patronymique;Prenom;Note;Bareme;Note_reportee\r\n"
-    '007;"SAMPLE; ""A""";Ada;{};0\r\n8;SAMPLE;Bob;{};0\r\n0100;SAMPLE;Léo;;;0\r\n009;SAMPLE;Ève;{};0'
+    '007;"SAMPLE; ""A""";Ada;{};0\r\n'
+    "8;SAMPLE;Bob;{};0\r\n0100;SAMPLE;Léo;;;0\r\n009;SAMPLE;Ève;{};0"
 )
 BLANK = FILE.format(1, ";", ";", ";")
 
@@ -61,6 +62,18 @@ def test_whatever_is_doubtful_is_listed(site, filled, store):
     ]
 
 
+def test_a_file_saved_again_by_a_spreadsheet_is_filled_in_alike(filled):
+    for layout in [
+        # Titles in another order and spelling.
+        "NOTE ; Bareme;Code etudiant;note_reportee\n{};007;0\n15;20;8;1\n",
+        # Whole numbers with a decimal point.
+        "Code_etudiant;Note;Bareme;Note_reportee\n7.0;{};0.0\n8.0;15;20;1.0\n",
+        # A line break in a name, and quotation marks that open nothing.
+        'Code_etudiant;Prenom;Note;Bareme\n98;B"b;;\n99;"B;;\n007;"Ada\nAnn";{}\n',
+    ]:
+        assert filled(layout.format(";")).content.decode() == layout.format("4.44;20")
+
+
 def through_the_pages(teacher, content):
     report = teacher.post("exports/apogee", file=(io.BytesIO(content), "notes.csv"))
     hidden = re.findall(r'type="hidden" name="(\w+)" value="(.*?)"', report.text)
@@ -88,7 +101,8 @@ def test_another_file_is_refused_with_the_cause(teacher):
     for content, cause in [
         (b"", "Choose the file"),
         (b"login,name\nada,Sample Ada\n", "no row with Code_etudiant"),
-        (BLANK.encode("utf-16"), "no row with Code_etudiant"),
+        (BLANK.encode("utf-16"), "UTF-16"),
+        (b"Code_etudiant;Note;Bareme\r\n", "lists no student"),
         (b"x" * (MAX_FILE_BYTES + 1), "at most 1 MB"),
     ]:
         reply = teacher.post("exports/apogee", file=(io.BytesIO(content), "notes.csv"))
