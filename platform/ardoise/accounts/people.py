@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from sqlalchemy import Select, select
+from sqlalchemy import Select, bindparam, select
 from sqlalchemy.orm import Session
 
 from ardoise.models import AccountRow, EnrolmentRow, Role
@@ -16,6 +16,10 @@ MAX_FIELD_LENGTH = 254
 
 IS_ENROLLED = EnrolmentRow.withdrawn_at.is_(None)
 """For any query that joins enrolments: it leaves out those who were withdrawn."""
+
+_ENROLMENT = select(EnrolmentRow).filter_by(
+    course_id=bindparam("course_id"), account_id=bindparam("account_id")
+)
 
 # Control characters, direction marks and zero-width spaces. Joiners are part of some names.
 _UNSEEN = re.compile("[\x01-\x08\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
@@ -115,8 +119,8 @@ def starts_courses(session: Session, account: Account) -> bool:
 
 def find_enrolment(session: Session, course_id: str, account_id: int) -> EnrolmentRow | None:
     """Withdrawn or not."""
-    query = select(EnrolmentRow).filter_by(course_id=course_id, account_id=account_id)
-    return session.scalars(query).unique().one_or_none()
+    asked = {"course_id": course_id, "account_id": account_id}
+    return session.scalars(_ENROLMENT, asked).unique().one_or_none()
 
 
 def find_member(

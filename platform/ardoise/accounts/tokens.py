@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, select
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account
@@ -15,6 +15,12 @@ from ardoise.models import AccountRow, TokenRow
 from ardoise.models.base import LARGEST_ID
 from ardoise.site import Site
 from ardoise_graders.messages import storable
+
+_HOLDER = (
+    select(AccountRow.id, AccountRow.login, AccountRow.name)
+    .join(TokenRow)
+    .filter_by(digest=bindparam("digest"))
+)
 
 
 @dataclass(frozen=True)
@@ -41,8 +47,8 @@ def issue_tokens(site: Site, accounts: Sequence[Account]) -> list[str]:
 
 def account_for_token(site: Site, token: str) -> Account | None:
     with site.database.reading() as session:
-        row = session.scalar(select(AccountRow).join(TokenRow).filter_by(digest=digest(token)))
-    return Account.of(row) if row else None
+        row = session.execute(_HOLDER, {"digest": digest(token)}).first()
+    return Account(*row) if row else None
 
 
 def tokens_of(session: Session, account_id: int) -> list[Token]:

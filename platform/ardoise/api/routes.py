@@ -26,6 +26,7 @@ from ardoise.insight.remarks import remarks_json
 from ardoise.submissions.submitting import submit
 from ardoise.submissions.viewing import Submission, view_submission
 from ardoise.web.pacing import keep_pace
+from ardoise.web.receipt import received_at
 from ardoise_graders.kinds.base import Answer, Unreadable
 from ardoise_graders.results import Result, Status, verdict
 
@@ -56,7 +57,9 @@ def post_submission(
     keep_pace(SUBMISSIONS, caller)
     key = request.headers.get("Idempotency-Key")
     try:
-        submission = submit(site, caller, place, _posted_answer(), idempotency_key=key)
+        submission = submit(
+            site, caller, place, _posted_answer(), idempotency_key=key, received_at=received_at()
+        )
     except Unreadable as unreadable:
         language = open_course(site, caller, course_id).course.outline.language
         return verdict(Result(status=Status.INVALID, message=unreadable.message), language), 422

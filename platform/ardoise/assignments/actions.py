@@ -31,10 +31,16 @@ class Sender:
 
 
 def save_draft(
-    site: Site, viewer: Account, place: Place, answer: Answer, sender: Sender | None = None
+    site: Site,
+    viewer: Account,
+    place: Place,
+    answer: Answer,
+    sender: Sender | None = None,
+    *,
+    received_at: datetime | None = None,
 ) -> datetime:
     """Returns when it was saved. Raises `Refused` once closed, and `OversizedAnswer`."""
-    now, draft = site.clock(), pack(answer)
+    now, draft = received_at or site.clock(), pack(answer)
     with site.database.writing(account_id=viewer.id) as session:
         entry = access.enter_item(site, session, viewer, place, now)
         if phase(entry.rules, now) is Phase.CLOSED:
@@ -59,13 +65,15 @@ def run_freely(
 ) -> Run:
     """Runs code on the examples, or on the student's own call. Nothing is stored or spent.
 
-    Raises `Unreadable`, `OversizedAnswer` or `SandboxUnavailable`; `NotFound` if it is not code.
+    Raises `Unreadable`, `OversizedAnswer`, `TooManyRuns` or `SandboxUnavailable`; `NotFound` if
+    it is not code.
     """
     question = open_item(site, viewer, place).variant.question
     if not isinstance(question, CodeQuestion):
         raise NotFound
     code = question.read(unpack(pack(source)))
-    return question.run(code, site.sandbox, storable(expression) if expression else None)
+    with site.grader.turns.taking(viewer.id):
+        return question.run(code, site.sandbox, storable(expression) if expression else None)
 
 
 def next_hint(site: Site, viewer: Account, place: Place) -> Desk:

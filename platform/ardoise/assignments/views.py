@@ -33,6 +33,7 @@ from ardoise.web.question import (
     wants_fragment,
 )
 from ardoise.web.question_form import Action, QuestionForm, read_form
+from ardoise.web.receipt import received_at
 from ardoise_graders.items.course import Assignment
 from ardoise_graders.kinds.base import Unreadable
 from ardoise_graders.results import Run
@@ -95,16 +96,17 @@ def act(**place: str) -> ResponseReturnValue:
 def _perform(desk: Desk, form: QuestionForm) -> Run | None:
     """Every button saves the draft first, so that none loses what was typed."""
     work = current_site(), viewer(), desk.entry.place
+    at = received_at()
     only_saves = form.action in (Action.SAVE, Action.RESTORE)
     if only_saves or (desk.entry.item.takes_answers and desk.phase is not Phase.CLOSED):
-        actions.save_draft(*work, form.answer, form.sender)
+        actions.save_draft(*work, form.answer, form.sender, received_at=at)
     match form.action:
         case Action.RUN | Action.CALL:
             keep_pace(RUNS, viewer())
             return actions.run_freely(*work, form.answer, form.own_call)
         case Action.SUBMIT:
             keep_pace(SUBMISSIONS, viewer())
-            submit(*work, form.answer, idempotency_key=form.key, stamp=form.shown)
+            submit(*work, form.answer, idempotency_key=form.key, stamp=form.shown, received_at=at)
         case Action.HINT:
             actions.next_hint(*work)
         case Action.SOLUTION:

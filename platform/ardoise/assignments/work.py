@@ -4,7 +4,7 @@ import hmac
 import json
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from ardoise.access import Entry, Seat
@@ -16,16 +16,16 @@ from ardoise.submissions import attempts
 from ardoise_graders.items.version import Variant
 from ardoise_graders.kinds.disguise import Disguise
 
+_WORK = select(WorkRow).filter_by(
+    course_id=bindparam("course_id"),
+    account_id=bindparam("account_id"),
+    assignment_id=bindparam("assignment_id"),
+    item_id=bindparam("item_id"),
+)
+
 
 def find_work(session: Session, account_id: int, place: Place) -> WorkRow | None:
-    return session.scalar(
-        select(WorkRow).filter_by(
-            course_id=place.course_id,
-            account_id=account_id,
-            assignment_id=place.assignment_id,
-            item_id=place.item_id,
-        )
-    )
+    return session.scalar(_WORK, {"account_id": account_id, **vars(place)})
 
 
 def place_of(work: WorkRow) -> Place:

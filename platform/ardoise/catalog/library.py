@@ -3,7 +3,7 @@
 from decimal import Decimal
 from functools import lru_cache
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
 from ardoise.catalog.course import Course, Item
@@ -16,6 +16,8 @@ from ardoise_graders.messages import storable
 CACHED_COURSES = 64
 CACHED_VERSIONS = 256
 
+_LATEST = select(func.max(PublicationRow.id)).filter_by(course_id=bindparam("course_id"))
+
 
 class Library:
     """Checks no right: views go through the features, which do."""
@@ -27,8 +29,7 @@ class Library:
 
     def course(self, session: Session, course_id: str) -> Course | None:
         """The live course. Which one that is, is asked each time: any process may publish."""
-        latest = select(func.max(PublicationRow.id)).filter_by(course_id=storable(course_id))
-        publication_id = session.scalar(latest)
+        publication_id = session.scalar(_LATEST, {"course_id": storable(course_id)})
         return None if publication_id is None else self._publication(publication_id)
 
     def _load_publication(self, publication_id: int) -> Course:

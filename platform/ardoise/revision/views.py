@@ -55,7 +55,8 @@ def play(course_id: str, item_id: str, number: int) -> ResponseReturnValue:
         rate(site, played, Rating.__members__.get(request.form.get("rating", "")) or abort(400))
         return redirect(url_for(".page", course_id=course_id), 303)
     block = _block(played)
-    block = answered(block, read_form(block.question, block.disguise), site.sandbox)
+    with site.grader.turns.taking(viewer().id):
+        block = answered(block, read_form(block.question, block.disguise), site.sandbox)
     if block.verdict:
         remarks = remarks_on(site, played.topic.entry.place, block.verdict.result)
         block = replace(block, verdict=replace(block.verdict, remarks=remarks))

@@ -142,8 +142,11 @@ def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
 
 def _begin(connection: Connection) -> None:
     # A reader that turns writer fails at once if a command wrote meanwhile; IMMEDIATE waits.
-    writes = connection.get_execution_options().get("writes")
-    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+    if connection.get_execution_options().get("writes"):
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+    else:
+        # It touches no file, so it has no error for SQLAlchemy to translate.
+        connection.connection.cursor().execute("BEGIN")
 
 
 def _check_foreign_keys(session: Session) -> None:

@@ -3,14 +3,18 @@
 from collections.abc import Mapping
 from itertools import count
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import bindparam, delete, func, select
 from sqlalchemy.orm import Session
 
 from ardoise.models import AttemptRow, SubmissionRow, WorkRow
 
+_OF_WORK = AttemptRow.work_id == bindparam("work_id")
+_COUNT = select(func.count()).where(_OF_WORK)
+_HELD = select(AttemptRow.number, AttemptRow.submission_id).where(_OF_WORK)
+
 
 def spent(session: Session, work_id: int) -> int:
-    return session.scalars(select(func.count()).where(AttemptRow.work_id == work_id)).one()
+    return session.scalars(_COUNT, {"work_id": work_id}).one()
 
 
 def spent_by_item(
@@ -29,7 +33,7 @@ def spent_by_item(
 
 def hold(session: Session, submission: SubmissionRow) -> bool:
     """Gives the submission an attempt, unless it has one. False if none is left."""
-    held = session.scalars(select(AttemptRow).filter_by(work_id=submission.work_id)).all()
+    held = session.execute(_HELD, {"work_id": submission.work_id}).all()
     if any(attempt.submission_id == submission.id for attempt in held):
         return True
     if submission.attempts_allowed is not None and len(held) >= submission.attempts_allowed:

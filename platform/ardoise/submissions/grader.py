@@ -6,28 +6,46 @@ On PostgreSQL, `sharing.SharedGrader` lets any process do it.
 import logging
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import partial
 
-from sqlalchemy import event, exists, select
+from sqlalchemy import bindparam, event, exists, select
 from sqlalchemy.orm import Session
 
+from ardoise import logs
 from ardoise.catalog.library import Library
 from ardoise.clock import Clock
 from ardoise.models import ResultRow, SubmissionRow
+from ardoise.monitoring.metrics import note_result
 from ardoise.outage.errors import StorageUnavailable
 from ardoise.storage.database import Database
 from ardoise.submissions import attempts
 from ardoise.submissions.answers import unpack
 from ardoise.submissions.backlog import awaits_grading, backlog
-from ardoise.submissions.results import latest_result, pack_result
+from ardoise.submissions.results import is_latest_result, pack_result
+from ardoise.submissions.turns import Turns
 from ardoise_graders.grading import grade
 from ardoise_graders.results import Result, Status
 from ardoise_graders.sandbox.pool import Sandbox
 
 logger = logging.getLogger(__name__)
 
-THREADS = 64
+THREADS = 128
 """They mostly wait for the sandbox, which decides how much code runs at once."""
 SWEEP_SECONDS = 30
+
+# Built once: building a statement costs more than running it.
+_IS_ASKED = SubmissionRow.id == bindparam("id")
+_AUTHOR = select(SubmissionRow.account_id).where(_IS_ASKED)
+_WITH_LATEST = (
+    select(SubmissionRow, ResultRow).outerjoin(ResultRow, is_latest_result()).where(_IS_ASKED)
+)
+# SQLite gives an erased row's id to the next one.
+_LACKING = _AUTHOR.where(
+    SubmissionRow.account_id == bindparam("account_id"),
+    ~exists().where(
+        ResultRow.submission_id == SubmissionRow.id, ResultRow.number == bindparam("number")
+    ),
+)
 
 
 class Grader:
@@ -39,6 +57,8 @@ class Grader:
         self._sandbox = sandbox
         self._clock = clock
         self._threads = ThreadPoolExecutor(THREADS, thread_name_prefix="grader")
+        self.turns = Turns()
+        """Whatever else runs a person's code takes its turn here too."""
         self._under_way: dict[int, Future[None]] = {}
         self._lock = threading.Lock()
         self._idle = threading.Condition(self._lock)
@@ -47,7 +67,8 @@ class Grader:
 
     def schedule(self, session: Session, submission_id: int) -> None:
         """Call it in the transaction that stores the submission. Grading follows the commit."""
-        event.listen(session, "after_commit", lambda _: self.enqueue(submission_id))
+        account_id = session.get_one(SubmissionRow, submission_id).account_id
+        event.listen(session, "after_commit", lambda _: self._line_up(submission_id, account_id))
 
     def wait_for(self, submission_id: int, seconds: float) -> None:
         """Returns once the submission has a result, or when the time is up."""
@@ -59,10 +80,11 @@ class Grader:
 
     def enqueue(self, submission_id: int) -> Future[None]:
         """Grades it in this process. Harmless if it is graded, or being graded."""
-        with self._lock:
-            if submission_id not in self._under_way:
-                self._under_way[submission_id] = self._threads.submit(self._run, submission_id)
-            return self._under_way[submission_id]
+        if done := self._under_way.get(submission_id):
+            return done
+        with self._database.reading() as session:
+            account_id = session.scalar(_AUTHOR, {"id": submission_id})
+        return self._line_up(submission_id, account_id or 0)
 
     def sweep(self, *, skip_delays: bool = False) -> list[Future[None]]:
         """Takes up whatever has no result, or a fault of ours for a result."""
@@ -85,7 +107,12 @@ class Grader:
         self._closing.set()
         if self._sweeper.is_alive():
             self._sweeper.join()
-        self._threads.shutdown(cancel_futures=True)
+        self.turns.drop_submissions()
+        self._threads.shutdown()
+        with self._lock:
+            for done in self._under_way.values():
+                done.set_result(None)
+            self._under_way.clear()
 
     def _sweep_on_a_timer(self) -> None:
         # A restart is the usual cure for a fault, so the first sweep waits for nothing.
@@ -99,22 +126,45 @@ class Grader:
                 logger.exception("The sweep failed")
             is_first = False
 
-    def _run(self, submission_id: int) -> None:
+    def _line_up(self, submission_id: int, account_id: int) -> Future[None]:
+        with self._lock:
+            if done := self._under_way.get(submission_id):
+                return done
+            done = self._under_way[submission_id] = Future()
+        self.turns.join(account_id, partial(self._start, submission_id, account_id))
+        return done
+
+    def _start(self, submission_id: int, account_id: int) -> None:
         try:
-            self._grade(submission_id)
-        except StorageUnavailable as error:
-            logger.error("Submission %d is left for the next sweep: %s", submission_id, error)
-        except Exception:
-            logger.exception("Submission %d is left for the next sweep", submission_id)
-        finally:
-            with self._lock:
-                del self._under_way[submission_id]
+            self._threads.submit(self._run, submission_id, account_id)
+        except RuntimeError:  # The threads are shut down.
+            self.turns.drop_submissions()
+            self._end(submission_id, account_id)
+
+    def _run(self, submission_id: int, account_id: int) -> None:
+        with logs.about(f"submission {submission_id}"):
+            try:
+                if not self._closing.is_set():
+                    self._grade(submission_id)
+            except StorageUnavailable as error:
+                logger.error("Submission %d is left for the next sweep: %s", submission_id, error)
+            except Exception:
+                logger.exception("Submission %d is left for the next sweep", submission_id)
+            finally:
+                self._end(submission_id, account_id)
+
+    def _end(self, submission_id: int, account_id: int) -> None:
+        with self._lock:
+            if done := self._under_way.pop(submission_id, None):
+                done.set_result(None)
+            if not self._under_way:
                 self._idle.notify_all()
+        self.turns.finish(account_id)
 
     def _grade(self, submission_id: int) -> None:
         with self._database.reading() as session:
-            submission = session.get(SubmissionRow, submission_id)
-            latest = latest_result(session, submission_id)
+            found = session.execute(_WITH_LATEST, {"id": submission_id}).first()
+        submission, latest = found or (None, None)
         if submission and awaits_grading(latest):
             variant = self._library.version(submission.version_id).variants[
                 submission.variant_index
@@ -141,13 +191,10 @@ class Grader:
                 # The attempt that the fault gave back has been spent since: the fault stands.
                 row.status, row.score, row.content = fault.status, fault.score, fault.content
             session.add(row)
+        note_result(result, row.graded_at - submission.received_at, is_first=fault is None)
 
 
 def _still_lacks(session: Session, submission: SubmissionRow, number: int) -> bool:
     """Meanwhile, another process may have graded it, or erased its author."""
-    has_result = exists().where(
-        ResultRow.submission_id == SubmissionRow.id, ResultRow.number == number
-    )
-    # SQLite gives an erased row's id to the next one.
-    same = select(SubmissionRow.id).filter_by(id=submission.id, account_id=submission.account_id)
-    return session.scalar(same.where(~has_result)) is not None
+    asked = {"id": submission.id, "account_id": submission.account_id, "number": number}
+    return session.scalar(_LACKING, asked) is not None

@@ -3,11 +3,18 @@
 import json
 from functools import cache
 
-from sqlalchemy import ColumnElement, and_, exists, func, select, tuple_
+from sqlalchemy import ColumnElement, and_, bindparam, exists, func, select, tuple_
 from sqlalchemy.orm import Session, aliased
 
 from ardoise.models import ResultRow, SubmissionRow
 from ardoise_graders.results import Result, Status
+
+_LATEST = (
+    select(ResultRow)
+    .filter_by(submission_id=bindparam("id"))
+    .order_by(ResultRow.number.desc())
+    .limit(1)
+)
 
 
 @cache
@@ -34,8 +41,7 @@ def was_followed() -> ColumnElement[bool]:
 
 
 def latest_result(session: Session, submission_id: int) -> ResultRow | None:
-    results = select(ResultRow).filter_by(submission_id=submission_id)
-    return session.scalar(results.order_by(ResultRow.number.desc()).limit(1))
+    return session.scalar(_LATEST, {"id": submission_id})
 
 
 def pack_result(result: Result) -> str:

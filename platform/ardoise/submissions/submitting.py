@@ -71,8 +71,7 @@ def submit(
     `Unreadable`, whose `message` is for the student. Code that does not compile is found out
     only in the sandbox, so it comes back stored, as `INVALID`, and spends nothing either.
     """
-    now = site.clock()
-    received_at = received_at or now
+    received_at = received_at or site.clock()
     key = digest(idempotency_key) if idempotency_key else None
     with site.database.reading() as session:
         submission_id = _sent_before(session, viewer, key)
@@ -89,7 +88,7 @@ def submit(
         first = view_submission(site, viewer, submission_id)
         pause = _exam_pause(first.seat, first.place, first.version.kind)
     # Past capacity, nothing is left of the wait, and threads go to storing the next answers.
-    waited = (now - received_at).total_seconds()
+    waited = (site.clock() - received_at).total_seconds()
     if wait_seconds is not None:
         site.grader.wait_for(submission_id, wait_seconds)
     elif pause:

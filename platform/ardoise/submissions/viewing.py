@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session, contains_eager
 
 from ardoise import access
@@ -22,6 +22,13 @@ from ardoise_graders.items.version import Variant, Version
 from ardoise_graders.kinds.base import Answer
 from ardoise_graders.kinds.disguise import Disguise
 from ardoise_graders.results import Result
+
+# By author too: SQLite gives an erased row's id to the next one.
+_OWN_LATEST = (
+    select(ResultRow)
+    .join(SubmissionRow, is_latest_result())
+    .filter_by(id=bindparam("id"), account_id=bindparam("account_id"))
+)
 
 
 @dataclass(frozen=True)
@@ -63,6 +70,13 @@ def view_submission(site: Site, viewer: Account, submission_id: int) -> Submissi
         return _seen(site, seat, author, row, latest_result(session, row.id))
 
 
+def view_just_sent(site: Site, entry: Entry, row: SubmissionRow) -> Submission:
+    """For the request that stored it, which has looked up its author's rights already."""
+    with site.database.reading() as session:
+        latest = session.scalar(_OWN_LATEST, {"id": row.id, "account_id": row.account_id})
+    return _seen(site, entry, entry.member, row, latest)
+
+
 def history(site: Site, viewer: Account, place: Place, author_id: int | None = None) -> History:
     """The viewer's own submissions, or for staff those of the account behind a grid's cell."""
     with site.database.reading() as session:
@@ -101,6 +115,8 @@ def own_histories(site: Site, entry: Entry, item_ids: Sequence[str]) -> list[His
 
 
 def _author(session: Session, seat: Seat, account_id: int) -> Member:
+    if account_id == seat.member.account.id:
+        return seat.member
     is_an_id = 0 < account_id <= LARGEST_ID
     author = (
         find_member(session, seat.course.id, account_id, with_withdrawn=True) if is_an_id else None

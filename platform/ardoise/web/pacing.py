@@ -7,6 +7,7 @@ from werkzeug.exceptions import TooManyRequests
 from ardoise.accounts.pace import Pace, Pacer
 from ardoise.accounts.people import Account
 from ardoise.accounts.throttle import Throttled
+from ardoise.submissions.turns import TooManyRuns
 from ardoise.web.language import ngettext
 
 
@@ -16,6 +17,8 @@ def init_app(app: Flask) -> None:
     @app.errorhandler(Throttled)
     def refuse(throttled: Throttled) -> ResponseReturnValue:
         return app.handle_http_exception(_too_many(throttled))
+
+    app.register_error_handler(TooManyRuns, lambda _: refuse(Throttled(1)))
 
 
 def keep_pace(pace: Pace, account: Account) -> None:
