@@ -1,16 +1,17 @@
 """Grading speed and endurance: `python benchmarks/grading --help`."""
 
 import argparse
+import os
 import statistics
 import tempfile
 import time
 from collections import defaultdict
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import contenders
+import footprint
 import task
-from contenders import Contender
+from contenders import Cases, Contender, per_second
 
 from ardoise_graders.grading import grade
 from ardoise_graders.items.compiler import compile_item
@@ -32,7 +33,7 @@ def timed(contender: Contender, sources: list[str]) -> float:
     return 1000 * elapsed / len(sources)
 
 
-def latency(ours: Contender, cases: task.Cases, folder: Path, peers: Path | None) -> None:
+def latency(ours: Contender, cases: Cases, folder: Path, peers: Path | None) -> None:
     quick = {
         "in process": contenders.in_process(cases),
         "Ardoise": ours,
@@ -62,17 +63,12 @@ def latency(ours: Contender, cases: task.Cases, folder: Path, peers: Path | None
         print(f"{name:24} {median:8.1f} ms  {ratio:6.1f} × Ardoise  ({len(measured)} runs)")
 
 
-def per_second(contender: Contender, count: int) -> float:
-    sources = [[task.submission()] for _ in range(count)]
-    with ThreadPoolExecutor(2 * cores()) as threads:
-        started = time.perf_counter()
-        assert all(verdict for (verdict,) in threads.map(contender, sources))
-        return count / (time.perf_counter() - started)
-
-
-def throughput(ours: Contender, cases: task.Cases) -> None:
+def throughput(ours: Contender, cases: Cases) -> None:
     fresh = contenders.fresh_python(cases)
-    rounds = [(per_second(ours, 400), per_second(fresh, 30)) for _ in range(5)]
+    rounds = [
+        (per_second(ours, task.submissions(400)), per_second(fresh, task.submissions(30)))
+        for _ in range(5)
+    ]
     our_rate, fresh_rate = map(statistics.median, zip(*rounds, strict=True))
     print(
         f"On {cores()} cores: Ardoise {our_rate:.0f}/s, fresh subprocesses {fresh_rate:.1f}/s, "
@@ -80,26 +76,16 @@ def throughput(ours: Contender, cases: task.Cases) -> None:
     )
 
 
-def endurance(ours: Contender, sandbox: Sandbox) -> None:
+def endurance(ours: Contender) -> None:
     done = 0
     for milestone in (1000, 10_000):
         while done < milestone:
-            per_second(ours, 500)
+            per_second(ours, task.submissions(500))
             done += 500
         time.sleep(0.5)
-        template = sandbox.template().pid
-        children = Path(f"/proc/{template}/task/{template}/children").read_text().split()
-        processes = [Path("/proc", str(pid)) for pid in ("self", template, *children)]
-        memory = sum(map(_proportional_kilobytes, processes)) / 1024
-        descriptors = sum(len(list((process / "fd").iterdir())) for process in processes)
+        processes = footprint.family(os.getpid())
+        memory, descriptors = footprint.megabytes(processes), footprint.descriptors(processes)
         print(f"After {done}: {memory:.1f} MB (PSS), {descriptors} descriptors")
-
-
-def _proportional_kilobytes(process: Path) -> int:
-    try:
-        return int((process / "smaps_rollup").read_text().split("Pss:")[1].split()[0])
-    except ProcessLookupError:  # A child that has exited and is not yet reaped.
-        return 0
 
 
 def real_exercises(sandbox: Sandbox) -> None:
@@ -133,7 +119,7 @@ def main() -> None:
         runs = {
             "latency": lambda: latency(ours, cases, folder, options.peers),
             "throughput": lambda: throughput(ours, cases),
-            "endurance": lambda: endurance(ours, sandbox),
+            "endurance": lambda: endurance(ours),
             "exercises": lambda: real_exercises(sandbox),
         }
         for measure in [options.only] if options.only else measures:

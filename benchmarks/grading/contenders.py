@@ -5,12 +5,16 @@ import json
 import os
 import subprocess
 import sys
+import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-from task import Cases
 
+from ardoise_graders.sandbox.slots import cores
+
+Cases = list[tuple[list, list]]
 Contender = Callable[[list[str]], list[bool]]
 
 _RUNNER = """\
@@ -22,6 +26,14 @@ json.dump([scope["covariance"](points).tolist() for points in arguments], sys.st
 """
 BUBBLEWRAP = ("bwrap", "--ro-bind", "/", "/", "--dev", "/dev", "--unshare-all", "--die-with-parent")
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
+
+
+def per_second(contender: Contender, sources: list[str]) -> float:
+    """On all cores. Every source must be found right."""
+    with ThreadPoolExecutor(2 * cores()) as threads:
+        started = time.perf_counter()
+        assert all(verdict for (verdict,) in threads.map(contender, ([s] for s in sources)))
+        return len(sources) / (time.perf_counter() - started)
 
 
 def in_process(cases: Cases) -> Contender:

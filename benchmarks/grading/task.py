@@ -30,12 +30,14 @@ def covariance(points):
 """
 _serial = itertools.count()
 
-Cases = list[tuple[list[list[float]], list[list[float]]]]
-
 
 def submission(*, right: bool = True) -> str:
     """A different source each time."""
     return SUBMISSION.format(n=next(_serial), offset=0 if right else 1)
+
+
+def submissions(count: int) -> list[str]:
+    return [submission() for _ in range(count)]
 
 
 def compile_task(folder: Path, sandbox: Sandbox) -> Question:
@@ -44,6 +46,6 @@ def compile_task(folder: Path, sandbox: Sandbox) -> Question:
     return compile_item(folder / "task.md", sandbox).variants[0].question
 
 
-def cases_of(question: Question) -> Cases:
+def cases_of(question: Question) -> list[tuple[list, list]]:
     (function,) = question.functions
     return [(decode(case.arguments)[0], case.expected_value) for case in function.cases]
