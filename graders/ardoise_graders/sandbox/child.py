@@ -4,8 +4,8 @@ import os
 import select
 import signal
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ardoise_graders.sandbox import limits
@@ -74,11 +74,23 @@ class Child:
         with suppress(OSError):
             os.setpriority(os.PRIO_PROCESS, self.pid, 19)
 
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """The pause is not counted as its time."""
+        self._signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self._signal(signal.SIGCONT)
+
     def close(self) -> None:
-        with suppress(ProcessLookupError):
-            signal.pidfd_send_signal(self._pidfd, signal.SIGKILL)
+        self._signal(signal.SIGKILL)
         os.close(self._pidfd)
         os.close(self._channel)
+
+    def _signal(self, number: int) -> None:
+        with suppress(ProcessLookupError):
+            signal.pidfd_send_signal(self._pidfd, number)
 
     def _watch(self, deadline: float) -> None:
         # A child that sleeps while its reply waits for us is not the one that is late.
@@ -130,6 +142,14 @@ class Child:
             return time.clock_gettime((~self.pid << 3) | 2)
         except OSError:
             raise SandboxUnavailable(_LOST) from None
+
+
+def mapped_bytes(pid: int) -> int:
+    """Zero once the process has died."""
+    try:
+        return int(Path(f"/proc/{pid}/statm").read_text().split()[0]) * os.sysconf("SC_PAGE_SIZE")
+    except OSError:
+        return 0
 
 
 def _whole_frame(incoming: bytearray, max_bytes: int) -> bytes | None:

@@ -25,6 +25,8 @@ AUTHORS_SECONDS = 10.0
 OVERRUN_SECONDS = 0.25
 """Left to a child past its limit to say where it was, before it is killed."""
 DEMOTION_SECONDS = 0.05
+PAUSED_BYTES = 8 * MIB
+"""A slow child that has taken no more than this may be paused until there is room for it."""
 LIFETIME_CPU_SECONDS = 3600
 """The kernel's own backstop, should the process that watches a child be frozen."""
 START_SECONDS = 120.0

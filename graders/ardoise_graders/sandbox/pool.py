@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Self
 
-from ardoise_graders.sandbox.child import Child
+from ardoise_graders.sandbox import limits
+from ardoise_graders.sandbox.child import Child, mapped_bytes
 from ardoise_graders.sandbox.errors import SandboxUnavailable
 from ardoise_graders.sandbox.slots import Slot, Slots, cores, long_jobs_that_fit
 from ardoise_graders.sandbox.template import Template
@@ -52,12 +53,12 @@ class Sandbox:
     @contextmanager
     def child(self, packages: tuple[str, ...] = ()) -> Iterator[Child]:
         """Waits for a slot. A thread must not ask for a second child while it holds one."""
-        self.template(packages)  # A slow start must not take up a slot.
+        template = self.template(packages)  # A slow start must not take up a slot.
         with ExitStack() as stack:
             slot = Slot(self._slots)
             stack.callback(slot.release)
             child = self._ready_child(packages, stack)
-            child.on_slow = lambda: child.demote() if slot.step_aside() else None
+            child.on_slow = lambda: _make_way(child, slot, template)
             yield child
 
     def _ready_child(self, packages: tuple[str, ...], stack: ExitStack) -> Child:
@@ -68,6 +69,18 @@ class Sandbox:
             # The other spares have most likely met the same fate.
             template.close()
             return _take(self.template(packages), stack)
+
+
+def _make_way(child: Child, slot: Slot, template: Template) -> None:
+    if slot.step_aside():
+        child.demote()
+    elif (
+        slot.is_short
+        and mapped_bytes(child.pid) - mapped_bytes(template.pid) <= limits.PAUSED_BYTES
+    ):
+        with child.paused():
+            slot.wait_aside()
+            child.demote()
 
 
 def _take(template: Template, stack: ExitStack) -> Child:

@@ -53,13 +53,23 @@ class Slot:
         self._held = slots.short
         self._held.acquire()
 
+    @property
+    def is_short(self) -> bool:
+        return self._held is self._slots.short
+
     def step_aside(self) -> bool:
         """Frees the short slot if there is room among the long jobs. True when it just did."""
-        if self._held is self._slots.long or not self._slots.long.try_acquire():
+        if not self.is_short or not self._slots.long.try_acquire():
             return False
         self._held.release()
         self._held = self._slots.long
         return True
+
+    def wait_aside(self) -> None:
+        """Frees the short slot at once, then waits for room among the long jobs."""
+        self._held.release()
+        self._held = self._slots.long
+        self._held.acquire()
 
     def release(self) -> None:
         self._held.release()

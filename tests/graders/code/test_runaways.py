@@ -50,6 +50,18 @@ def test_each_runaway_gets_a_named_outcome(total, body, outcome, words):
     assert total.grade(RIGHT).score == 1
 
 
+@pytest.mark.parametrize(
+    ("body", "line"),
+    [
+        (" for x in xs:\n  while x:\n   y = half(x)\n   if y < 0:\n    x = 0", 6),
+        (" for x in range(10**12):\n  y = half(x)\n  if y < 0:\n   x = 0", 5),
+    ],
+)
+def test_a_timeout_blames_the_loop_wherever_the_timer_rings(total, body, line):
+    helper = "def half(x):\n y = sum(range(99))\n return x / 2\n"
+    assert total.part(f"{helper}def total(xs):\n{body}").line == line
+
+
 def test_output_is_cut_short(total):
     call = total.run("def total(xs):\n while True: print('x' * 999)").calls[0]
     assert call.printed.endswith("…")
@@ -92,7 +104,28 @@ def test_long_jobs_step_aside_for_short_ones(exercise, sandbox):
     }
 
 
+def test_with_no_room_left_long_jobs_are_paused_and_then_finish(exercise, monkeypatch):
+    monkeypatch.setattr("ardoise_graders.sandbox.pool.cores", lambda: 1)
+    monkeypatch.setattr("ardoise_graders.sandbox.pool.long_jobs_that_fit", lambda: 0)
+    question = exercise("@reference(cases=[(1,)])\ndef f(x): return x").question
+    slow = "import time\ndef f(x):\n while time.process_time() < 0.15: pass\n return x"
+    with ThreadPoolExecutor(2) as threads, Sandbox() as own:
+        paused = [threads.submit(grade, question, slow, own) for _ in range(2)]
+        try:
+            while len(children_where(own, state="T")) < 2:
+                assert not any(future.done() for future in paused)
+                threading.Event().wait(0.02)
+            assert grade(question, "def f(x): return x", own).score == 1
+        finally:
+            own._slots.long.release()
+        assert [future.result().score for future in paused] == [1, 1]
+
+
 def demoted_children(sandbox):
+    return children_where(sandbox, state="R", nice="19")
+
+
+def children_where(sandbox, state, nice=None):
     template = sandbox.template().pid
     found = []
     for pid in Path(f"/proc/{template}/task/{template}/children").read_text().split():
@@ -100,7 +133,7 @@ def demoted_children(sandbox):
             fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
         except OSError:
             continue
-        if fields[0] == "R" and fields[16] == "19":
+        if fields[0] == state and nice in (None, fields[16]):
             found.append(int(pid))
     return found
 

@@ -20,6 +20,7 @@ from typing import Any
 import msgpack
 
 from ardoise_graders.sandbox import limits
+from ardoise_graders.sandbox.inside.loops import looping_line
 from ardoise_graders.sandbox.inside.output import Output
 from ardoise_graders.sandbox.inside.targets import FILE_NAME, TARGETS, LoadedFile
 from ardoise_graders.sandbox.inside.usage import usages
@@ -119,7 +120,7 @@ class Worker:
 
     def _on_timeout(self, signal_number: int, current: types.FrameType | None) -> None:
         # Not an exception, which the program could catch.
-        line = _last_line(reversed(list(traceback.walk_stack(current))))
+        line = looping_line(self._file.source, _own_lines(traceback.walk_stack(current))[::-1])
         _send([*self._rows, self._row(Ending.TIMEOUT, line=line)])
         os._exit(0)
 
@@ -142,8 +143,24 @@ def _encoded(encoder: Callable[[object], bytes], value: object, max_size: int) -
     return encoded if len(encoded) <= max_size else None
 
 
+def _own_lines(frames: Iterable[tuple[types.FrameType, int]]) -> list[int]:
+    # A jump may belong to no line.
+    return [
+        line or _line_before(frame)
+        for frame, line in frames
+        if frame.f_code.co_filename == FILE_NAME
+    ]
+
+
+def _line_before(frame: types.FrameType) -> int:
+    earlier = [
+        line for start, _, line in frame.f_code.co_lines() if line and start <= frame.f_lasti
+    ]
+    return earlier[-1] if earlier else frame.f_code.co_firstlineno
+
+
 def _last_line(frames: Iterable[tuple[types.FrameType, int]]) -> int | None:
-    lines = [line for frame, line in frames if frame.f_code.co_filename == FILE_NAME]
+    lines = _own_lines(frames)
     return lines[-1] if lines else None
 
 
