@@ -50,6 +50,12 @@ class _Received:
     at: datetime
 
 
+@dataclass(frozen=True)
+class NewSubmission:
+    entry: Entry
+    row: SubmissionRow
+
+
 def submit(
     site: Site,
     viewer: Account,
@@ -72,18 +78,9 @@ def submit(
     only in the sandbox, so it comes back stored, as `INVALID`, and spends nothing either.
     """
     received_at = received_at or site.clock()
-    key = digest(idempotency_key) if idempotency_key else None
-    with site.database.reading() as session:
-        submission_id = _sent_before(session, viewer, key)
-        if submission_id is None:
-            entry = access.enter_item(site, session, viewer, place, received_at)
-            work = find_work(session, viewer.id, place)
-            spent = attempts_spent(session, entry, work) if work and entry.rules.attempts else 0
-    stored = None
-    if submission_id is None:
-        received = _receive(site, entry, work, spent, pack(answer), stamp)
-        submission_id, stored = _store(site, received, key)
-        pause = _exam_pause(entry, place, entry.item.kind)
+    submission_id, new = hand_in(site, viewer, place, answer, idempotency_key, stamp, received_at)
+    if new:
+        pause = _exam_pause(new.entry, place, new.entry.item.kind)
     else:
         first = view_submission(site, viewer, submission_id)
         pause = _exam_pause(first.seat, first.place, first.version.kind)
@@ -95,9 +92,29 @@ def submit(
         sleep(max(0, pause - waited))
     else:
         site.grader.wait_for(submission_id, max(0, WAIT_SECONDS - waited))
-    if stored:
-        return view_just_sent(site, entry, stored)
+    if new:
+        return view_just_sent(site, new.entry, new.row)
     return view_submission(site, viewer, submission_id)
+
+
+def hand_in(
+    site: Site,
+    viewer: Account,
+    place: Place,
+    answer: Answer,
+    idempotency_key: str | None,
+    stamp: str | None = None,
+    received_at: datetime | None = None,
+) -> tuple[int, NewSubmission | None]:
+    """`submit`, without the wait. An id, and what was stored unless the key was used before."""
+    key = digest(idempotency_key) if idempotency_key else None
+    with site.database.reading() as session:
+        if submission_id := _sent_before(session, viewer, key):
+            return submission_id, None
+        entry = access.enter_item(site, session, viewer, place, received_at)
+        work = find_work(session, viewer.id, place)
+        spent = attempts_spent(session, entry, work) if work and entry.rules.attempts else 0
+    return _store(site, _receive(site, entry, work, spent, pack(answer), stamp), key)
 
 
 def _exam_pause(seat: Seat, place: Place, kind: str) -> float | None:
@@ -136,8 +153,7 @@ def _check_readable(variant: Variant, packed: str) -> None:
         logger.exception("Reading an answer failed")
 
 
-def _store(site: Site, received: _Received, key: str | None) -> tuple[int, SubmissionRow | None]:
-    """The id, and the row unless a request with the same key came first."""
+def _store(site: Site, received: _Received, key: str | None) -> tuple[int, NewSubmission | None]:
     entry = received.entry
     with site.database.writing(account_id=entry.member.account.id) as session:
         if submission_id := _sent_before(session, entry.member.account, key):
@@ -165,4 +181,4 @@ def _store(site: Site, received: _Received, key: str | None) -> tuple[int, Submi
             raise Refused(Refusal.NO_ATTEMPTS)
         site.grader.schedule(session, submission.id)
     logger.info("Stored as submission %d", submission.id)
-    return submission.id, submission
+    return submission.id, NewSubmission(entry, submission)
