@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from fractions import Fraction
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session, joinedload
 
 from ardoise.catalog.course import Course
@@ -11,6 +11,28 @@ from ardoise.exams.timing import AddedTime, Sitting
 from ardoise.models.terms import ExtensionRow, ExtraTimeRow, ReleaseRow, SittingRow
 from ardoise.schedule.terms import Extension, Terms
 from ardoise_graders.items.course import Mode
+
+# Nearly every request runs these, and building a statement costs more than running it.
+_COURSE = {"course_id": bindparam("course_id")}
+_UNCOLLECTED = select(SittingRow.assignment_id).filter_by(**_COURSE, collected_at=None).distinct()
+_EXTRA_TIMES = (
+    select(ExtraTimeRow.account_id, ExtraTimeRow.share)
+    .filter_by(**_COURSE)
+    .order_by(ExtraTimeRow.id)
+)
+_EXTENSIONS = (
+    select(ExtensionRow.assignment_id, ExtensionRow.account_id, ExtensionRow.group_name)
+    .add_columns(ExtensionRow.due, ExtensionRow.closes)
+    .filter_by(**_COURSE, revoked_at=None)
+    .order_by(ExtensionRow.id)
+)
+_RELEASES = (
+    select(ReleaseRow.assignment_id, ReleaseRow.granted_at, ReleaseRow.revoked_at)
+    .filter_by(**_COURSE)
+    .order_by(ReleaseRow.id)
+)
+_SITTINGS = select(SittingRow).filter_by(**_COURSE).options(joinedload(SittingRow.added_times))
+_OWN_SITTINGS = _SITTINGS.filter_by(account_id=bindparam("account_id"))
 
 
 def load_terms(session: Session, course: Course, account_id: int | None = None) -> Terms:
@@ -21,7 +43,6 @@ def load_terms(session: Session, course: Course, account_id: int | None = None) 
         return Terms(
             load_extensions(session, course.id) if has_deadlines else {}, only_for=account_id
         )
-    uncollected = select(SittingRow.assignment_id).filter_by(course_id=course.id, collected_at=None)
     releases, endings = _releases(session, course.id)
     return Terms(
         extensions=load_extensions(session, course.id),
@@ -29,23 +50,19 @@ def load_terms(session: Session, course: Course, account_id: int | None = None) 
         releases=releases,
         endings=endings,
         sittings=_sittings(session, course.id, account_id),
-        uncollected=frozenset(session.scalars(uncollected.distinct())),
+        uncollected=frozenset(session.scalars(_UNCOLLECTED, {"course_id": course.id})),
         only_for=account_id,
     )
 
 
 def extra_times(session: Session, course_id: str) -> dict[int, Fraction]:
-    query = select(ExtraTimeRow.account_id, ExtraTimeRow.share).filter_by(course_id=course_id)
-    latest = dict(session.execute(query.order_by(ExtraTimeRow.id)).all())
+    latest = dict(session.execute(_EXTRA_TIMES, {"course_id": course_id}).all())
     return {account_id: Fraction(share) for account_id, share in latest.items() if share != "0"}
 
 
 def load_extensions(session: Session, course_id: str) -> dict[str, list[Extension]]:
-    row = ExtensionRow
-    query = select(row.assignment_id, row.account_id, row.group_name, row.due, row.closes)
-    standing = query.filter_by(course_id=course_id, revoked_at=None).order_by(row.id)
     extensions: dict[str, list[Extension]] = {}
-    for assignment_id, *fields in session.execute(standing):
+    for assignment_id, *fields in session.execute(_EXTENSIONS, {"course_id": course_id}):
         extensions.setdefault(assignment_id, []).append(Extension(*fields))
     return extensions
 
@@ -53,8 +70,7 @@ def load_extensions(session: Session, course_id: str) -> dict[str, list[Extensio
 def _releases(
     session: Session, course_id: str
 ) -> tuple[dict[str, datetime], dict[str, list[datetime]]]:
-    query = select(ReleaseRow.assignment_id, ReleaseRow.granted_at, ReleaseRow.revoked_at)
-    rows = session.execute(query.filter_by(course_id=course_id).order_by(ReleaseRow.id)).all()
+    rows = session.execute(_RELEASES, {"course_id": course_id}).all()
     endings: dict[str, list[datetime]] = {}
     for assignment_id, granted_at, _ in rows:
         endings.setdefault(assignment_id, []).append(granted_at)
@@ -64,10 +80,8 @@ def _releases(
 def _sittings(
     session: Session, course_id: str, account_id: int | None
 ) -> dict[tuple[str, int], Sitting]:
-    query = select(SittingRow).filter_by(course_id=course_id)
-    if account_id is not None:
-        query = query.filter_by(account_id=account_id)
-    rows = session.scalars(query.options(joinedload(SittingRow.added_times))).unique()
+    query = _SITTINGS if account_id is None else _OWN_SITTINGS
+    rows = session.scalars(query, {"course_id": course_id, "account_id": account_id}).unique()
     return {(row.assignment_id, row.account_id): _sitting(row) for row in rows}
 
 
