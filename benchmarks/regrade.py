@@ -2,7 +2,7 @@
 
 Usage: python benchmarks/regrade.py [SUBMISSIONS]
 
-Exits with 1 if the regrade runs at under half the rate of `ardoise grade`.
+Exits with 1 if a target is missed.
 """
 
 import argparse
@@ -33,7 +33,7 @@ from ardoise.catalog.course import Place
 from ardoise.catalog.publishing import publish_folder
 from ardoise.models import Role
 from ardoise.site import open_site
-from ardoise.submissions.submitting import submit
+from ardoise.submissions.submitting import WAIT_SECONDS, hand_in
 from ardoise_graders.sandbox.pool import Sandbox
 
 ARDOISE = Path(sys.executable).with_name("ardoise")
@@ -60,12 +60,9 @@ def prepare(course: Path, data: Path, sources: list[str]) -> str:
         import_people(site, "course", [*people, Person(0, "teacher", "Sample", role=Role.TEACHER)])
         with site.database.reading() as session:
             accounts = {each.account.login: each.account for each in members_of(session, "course")}
-
-        def send(login: str, source: str) -> None:
-            submit(site, accounts[login], PLACE, source, wait_seconds=PATIENCE_SECONDS)
-
-        with ThreadPoolExecutor(4) as threads:
-            list(threads.map(send, logins, sources))
+        for index, (login, source) in enumerate(zip(logins, sources, strict=True)):
+            hand_in(site, accounts[login], PLACE, source, str(index))
+        site.grader.wait_until_idle(PATIENCE_SECONDS)
         (course / "task.py").write_text(REFERENCE)
         publish_folder(site, course, has_consent=True)
         set_password(site, accounts["teacher"], PASSWORD)
@@ -115,20 +112,21 @@ class Teacher:
         self.open(url, urlencode({"csrf_token": self.field("csrf_token"), **fields}).encode())
 
 
-def regrade(teacher: Teacher, url: str) -> tuple[float, float]:
-    """The seconds from the first click to the preview, and those of its confirmation."""
-    started = time.perf_counter()
+def regrade(teacher: Teacher, url: str) -> tuple[float, float, int]:
+    """Seconds to the preview, seconds to confirm it, and how many states of progress showed."""
+    started, shown = time.perf_counter(), set()
     teacher.send(f"{url}/courses/course/regrades", assignment="practice", item="task")
     while "data-progress" in teacher.page:
         if time.perf_counter() > started + PATIENCE_SECONDS:
             sys.exit("The preview did not end.")
+        shown.add(re.search(r'<progress[^>]* value="(\d+)"', teacher.page)[1])
         time.sleep(0.25)
         teacher.open(teacher.url)
     previewed = time.perf_counter()
     teacher.send(teacher.url, confirm="yes", stamp=teacher.field("stamp"))
     if "Regrade confirmed" not in teacher.page or "keep" in teacher.page:
         sys.exit("Not every submission was regraded.")
-    return previewed - started, time.perf_counter() - previewed
+    return previewed - started, time.perf_counter() - previewed, len(shown)
 
 
 def verdict_seconds(url: str, token: str) -> float:
@@ -162,12 +160,12 @@ def main() -> int:
         baseline = command_rate(course, Path(scratch), sources)
         with serving(data) as url, ThreadPoolExecutor(1) as thread:
             teacher = Teacher(url)
-            _warm_up, *quiet = [verdict_seconds(url, token) for _ in range(21)]
+            _warm_up, *quiet = [verdict_seconds(url, token) for _ in range(11)]
             running = thread.submit(regrade, teacher, url)
             busy = [verdict_seconds(url, token)]
             while not running.done():
                 busy.append(verdict_seconds(url, token))
-            preview, confirmation = running.result()
+            preview, confirmation, steps = running.result()
     rate = count / (preview + confirmation)
     print(f"{count} submissions, {os.cpu_count()} cores, Python {platform.python_version()}")
     print(f"ardoise grade     {baseline:5.0f} a second, start-up aside")
@@ -175,7 +173,14 @@ def main() -> int:
     print(f"                  preview {preview:.2f} s, confirmation {confirmation:.2f} s")
     print(f"verdict, idle     {spread(quiet)}")
     print(f"verdict, during   {spread(busy)}")
-    return 0 if rate >= baseline / 2 else 1
+    targets = {
+        "at least half the rate of ardoise grade": rate >= baseline / 2,
+        f"progress advances ({steps} states seen)": steps > 1,
+        f"every verdict comes within {WAIT_SECONDS:g} s meanwhile": max(busy) <= WAIT_SECONDS,
+    }
+    for target, is_met in targets.items():
+        print(f"{'met' if is_met else 'MISSED':<8}{target}")
+    return 0 if all(targets.values()) else 1
 
 
 if __name__ == "__main__":
