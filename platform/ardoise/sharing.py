@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 from ardoise.catalog.library import Library
 from ardoise.chores import PAUSE_SECONDS, Chore, Chores, Step
 from ardoise.clock import Clock
+from ardoise.models import SubmissionRow
 from ardoise.outage.errors import StorageUnavailable
 from ardoise.storage.database import Database
 from ardoise.storage.jobs.queue import JobQueue, Priority
@@ -48,7 +49,10 @@ class SharedGrader(Grader):
         jobs.define(_GRADE, self._grade_and_tell)
 
     def schedule(self, session: Session, submission_id: int) -> None:
-        self._jobs.defer(session, _GRADE, Priority.SUBMISSION, submission_id=submission_id)
+        submission = session.get(SubmissionRow, submission_id)
+        # One at a time for each student, or one of them could fill every worker.
+        lock = f"account {submission.account_id}" if submission else None
+        self._jobs.defer(session, _GRADE, Priority.SUBMISSION, lock, submission_id=submission_id)
 
     def wait_for(self, submission_id: int, seconds: float) -> None:
         deadline = time.monotonic() + seconds

@@ -1,4 +1,5 @@
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import pytest
@@ -6,7 +7,9 @@ from sqlalchemy import text
 
 from ardoise import sharing
 from ardoise.accounts.people import members_of
+from ardoise.app import create_app
 from ardoise.chores import Chore
+from ardoise.errors import Refused
 from ardoise.site import open_site
 from ardoise.storage.jobs import tables
 from ardoise.submissions.submitting import submit
@@ -50,6 +53,15 @@ def test_a_job_shares_the_fate_of_its_transaction(server, store):
     assert (sent.state, queued(server)) == ("pending", [sent.id])
 
 
+def test_a_server_is_unhealthy_until_a_worker_runs(server, open_worker):
+    client = create_app(server).test_client()
+    reply = client.get("/healthz")
+    assert (reply.status_code, reply.json) == (503, {"status": "unavailable", "cause": "workers"})
+    with open_worker() as worker:
+        worker.grader.start_taking_jobs()
+        eventually(lambda: client.get("/healthz").status_code == 200)
+
+
 def test_a_server_is_told_of_a_result_from_elsewhere(store, open_worker, monkeypatch):
     monkeypatch.setattr(sharing, "_LOOK_AGAIN_SECONDS", 600)
     was_told = []
@@ -75,6 +87,41 @@ def test_submissions_go_before_a_regrade_that_was_queued_first(
     with open_worker() as worker:
         worker.start_working()
         assert eventually(lambda: graded_by_then)[0] == 2
+
+
+def test_one_student_holds_one_job_even_after_a_takeover(server, store, at, open_worker):
+    def running():
+        with server.database.reading() as session:
+            jobs = "SELECT args ->> 'submission_id' FROM procrastinate_jobs WHERE status = 'doing'"
+            return sorted(map(int, session.scalars(text(f"{jobs} AND task_name = 'grade'"))))
+
+    with server.database.reading() as session:
+        bob = next(m.account for m in members_of(session, "algebra") if m.account.login == "bob")
+    first, _ = store(), store()
+    other = submit(server, bob, at("homework/trace"), "15", wait_seconds=0)
+    with server.database.unlocked() as session:
+        # As a worker that has since died left it.
+        session.execute(text("UPDATE procrastinate_jobs SET status = 'doing' WHERE id = 1"))
+    server.grader._jobs._take_over()
+    with open_worker() as worker:
+        with server.database.writing():
+            worker.grader.start_taking_jobs()
+            eventually(lambda: other.id in running())
+            assert running() == [first.id, other.id]
+        eventually(lambda: not queued(server))
+
+
+def test_two_servers_never_exceed_the_attempts(server, open_worker, ada, at):
+    def answer(site, key):
+        with suppress(Refused):
+            place = at("homework/trace")
+            return submit(site, ada, place, "15", idempotency_key=key, wait_seconds=0).id
+
+    with open_worker() as other, ThreadPoolExecutor(8) as threads:
+        ids = list(threads.map(answer, [server, other] * 4, "aabbccdd"))
+    # Each double click gets one reply twice.
+    assert ids[::2] == ids[1::2]
+    assert len(set(ids) - {None}) == len(dump(server.database)["submissions"]) == 2
 
 
 def test_a_chore_runs_in_one_process_at_a_time_until_it_is_done(server, open_worker, monkeypatch):

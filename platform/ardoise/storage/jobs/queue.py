@@ -61,11 +61,13 @@ class JobQueue:
         )
         timer(self._tasks.tasks[name])
 
-    def defer(self, session: Session, name: str, priority: Priority, **arguments: int) -> None:
-        """The job exists if and only if the session commits."""
+    def defer(
+        self, session: Session, name: str, priority: Priority, lock: str | None, **arguments: int
+    ) -> None:
+        """The job exists if and only if the session commits. Jobs that share a lock take turns."""
         with _naming_outages():
             self._sender.configure_task(
-                name, priority=int(priority), connection=_driver(session)
+                name, priority=int(priority), lock=lock, connection=_driver(session)
             ).defer(**arguments)
 
     def hasten(self, name: str, priority: Priority) -> None:

@@ -31,8 +31,10 @@ _REMOVE_ABANDONED = f"""
         )
         FOR UPDATE SKIP LOCKED
     )
-    RETURNING queue_name, task_name, priority, args
+    RETURNING queue_name, task_name, priority, lock, args
 """
+# Procrastinate has none for waiting jobs, and would read the whole queue to take each one.
+_INDEX_LOCKS = "CREATE INDEX ON procrastinate_jobs (lock)"
 _DROP_STATEMENTS = """
     WITH here AS (SELECT oid FROM pg_namespace WHERE nspname = current_schema())
     SELECT format('DROP TABLE IF EXISTS %I CASCADE', relname) FROM pg_class, here
@@ -56,7 +58,7 @@ def install_queue(database: Database) -> None:
             return
         label = f"COMMENT ON TABLE procrastinate_jobs IS '{version('procrastinate')}'"
         drops = session.scalars(text(_DROP_STATEMENTS)).all()
-        for script in (*drops, SchemaManager.get_schema(), label):
+        for script in (*drops, SchemaManager.get_schema(), _INDEX_LOCKS, label):
             session.connection().exec_driver_sql(script, execution_options={"no_parameters": True})
 
 
@@ -90,7 +92,7 @@ def remove_abandoned_jobs(session: Session) -> list[Job]:
             task_kwargs=job.args,
             # They have waited the longest.
             priority=job.priority + 1,
-            lock=None,
+            lock=job.lock,
             queueing_lock=None,
         )
         for job in session.execute(text(_REMOVE_ABANDONED))

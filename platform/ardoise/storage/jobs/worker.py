@@ -5,7 +5,7 @@ import logging
 import threading
 from typing import Any
 
-from procrastinate import App, PsycopgConnector
+from procrastinate import App, JobContext, PsycopgConnector
 from procrastinate.worker import Worker
 from psycopg import AsyncConnection
 from psycopg_pool import AsyncConnectionPool
@@ -22,6 +22,14 @@ _RETRY_SECONDS = 1
 _CONNECT_SECONDS = 3
 _POLL_SECONDS = 0.25
 """Procrastinate misses a notification that comes while it is finding the queue empty."""
+
+
+class _PromptWorker(Worker):
+    async def _process_job(self, context: JobContext) -> None:
+        await super()._process_job(context)
+        # Nothing announces that a lock is free, so the next job to need it would wait for a poll.
+        if context.job.lock:
+            self._new_job_event.set()
 
 
 class WorkerThread:
@@ -64,7 +72,7 @@ class WorkerThread:
                 await self._run_until_stopped(self._new_worker())
 
     def _new_worker(self) -> Worker:
-        return Worker(
+        return _PromptWorker(
             self._app,
             concurrency=JOBS_AT_ONCE,
             delete_jobs="always",
