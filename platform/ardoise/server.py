@@ -1,7 +1,9 @@
 """One gunicorn worker with threads. What holds a thread or a process starts after its fork."""
 
 import ctypes
+import gc
 import os
+import resource
 import signal
 import socket
 from collections.abc import Callable, Mapping
@@ -45,10 +47,20 @@ def run_server(
         resources.enter_context(exporting(metrics, site))
         if works:
             site.start_working()
-        return create_app(site, config)
+        app = create_app(site, config)
+        # A full collection would stop every request to look through all that was imported.
+        gc.freeze()
+        return app
 
+    _allow_many_connections()
     start_logging(log_level)
     _Server(listener.detach(), load, lambda: announce(address)).run()
+
+
+def _allow_many_connections() -> None:
+    """gunicorn takes 1,000, which with our own files would pass the usual 1,024 and stop it."""
+    _, highest = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (highest, highest))
 
 
 def _die_with_the_arbiter(_arbiter: Any, worker: Any) -> None:

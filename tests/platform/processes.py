@@ -9,15 +9,21 @@ import time
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from prometheus_client.parser import text_string_to_metric_families
 
-@contextmanager
-def running(*arguments, **environment):
+
+def launch(arguments, environment, **options):
     """An `ardoise` command. It is ready once it has printed a line."""
     command = [Path(sys.executable).with_name("ardoise"), *map(str, arguments)]
     inherited = {name: value for name, value in os.environ.items() if "ARDOISE" not in name}
-    with subprocess.Popen(
-        command, env=inherited | environment, stdout=subprocess.PIPE, text=True
-    ) as process:
+    return subprocess.Popen(
+        command, env=inherited | environment, stdout=subprocess.PIPE, text=True, **options
+    )
+
+
+@contextmanager
+def running(*arguments, **environment):
+    with launch(arguments, environment) as process:
         try:
             yield process
         finally:
@@ -28,14 +34,22 @@ def port_of(server):
     return int(server.stdout.readline().rpartition(":")[2])
 
 
-def call(port, path, token="", answer=None):
+def call(port, path, token="", answer=None, *, key=None):
     body = None if answer is None else json.dumps({"answer": answer})
+    headers = {"Authorization": f"Bearer {token}"} | ({"Idempotency-Key": key} if key else {})
     with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=60)) as connection:
-        connection.request(
-            "POST" if body else "GET", path, body, {"Authorization": f"Bearer {token}"}
-        )
+        connection.request("POST" if body else "GET", path, body, headers)
         reply = connection.getresponse()
         return reply.status, json.load(reply)
+
+
+def scrape(port):
+    """Each sample, by its name and then its labels' values."""
+    with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=60)) as connection:
+        connection.request("GET", "/metrics")
+        families = text_string_to_metric_families(connection.getresponse().read().decode())
+    samples = [sample for family in families for sample in family.samples]
+    return {" ".join([each.name, *each.labels.values()]): each.value for each in samples}
 
 
 def eventually(condition, seconds=60):

@@ -1,33 +1,79 @@
+import http.client
+import json
 import socket
+from contextlib import closing
 
 import pytest
 
 from ardoise_graders.sandbox.errors import SandboxUnavailable
 from ardoise_graders.sandbox.pool import Sandbox
 
-from ..processes import call, eventually, port_of, running
+from ..crashes.services import Server
+from ..processes import call, eventually, scrape
+from ..rows import dump
+
+PRACTICE = "/api/v1/courses/algebra/assignments/practice/exercises"
+RIGHT = "def mean(v): return sum(v) / len(v)"
 
 
-def test_the_server_grades_what_a_crash_left_and_follows_a_publication(
-    location, command, course_folder, edit, send, site, monkeypatch
+def test_a_server_from_its_start_after_a_crash_to_its_sigterm(
+    location, command, course_folder, edit, send, site, monkeypatch, tmp_path
 ):
     monkeypatch.setattr(site.grader, "schedule", lambda *_: None)
     monkeypatch.setattr(site.grader, "wait_for", lambda *_: None)
-    left = send("ada", "practice/mean", "def mean(v): return sum(v) / len(v)")
+    left = send("ada", "practice/mean", RIGHT)
     token = command("token", "ada").stdout.strip()
-    spare = "/api/v1/courses/algebra/assignments/practice/exercises/spare/submissions"
-    url = {"ARDOISE_DATABASE_URL": location.url or ""}
-    with running("serve", "--port", 0, "--data", location.path, **url) as server:
-        port = port_of(server)
+    with closing(Server(location, tmp_path / "log")) as server:
+        server.await_ready()
+        port = server.port
         assert call(port, "/healthz")[0] == 200
         assert (
             eventually(lambda: call(port, f"/api/v1/submissions/{left.id}", token)[1]["score"]) == 1
         )
-        assert call(port, spare, token, "1")[0] == 404
+        assert call(port, f"{PRACTICE}/spare/submissions", token, "1")[0] == 404
         edit("course.yaml", "[mean, double,", "[spare, mean, double,")
         assert command("publish", course_folder).exit_code == 0
-        assert call(port, spare, token, "1")[0] == 201
-    assert server.returncode == 0
+        assert call(port, f"{PRACTICE}/spare/submissions", token, "1")[0] == 201
+        check_metrics(server)
+        send_a_malformed_request(port, token)
+        request_id, submission_id = check_that_sigterm_drains(server, token, site)
+    log = server.log.read_text()
+    assert f"[request {request_id}] ardoise.request: POST {PRACTICE}/mean/submissions 201" in log
+    assert f"[request {request_id}] ardoise.submissions.submitting: Stored as submission 4" in log
+    assert f"[submission {submission_id}] ardoise.result: graded" in log
+    assert "Invalid request" in log
+    assert token not in log
+
+
+def check_metrics(server):
+    eventually(lambda: scrape(server.metrics_port)["ardoise_verdict_seconds_count"] == 2)
+    metrics = scrape(server.metrics_port)
+    assert (metrics["ardoise_results_total graded"], metrics["ardoise_queue_depth"]) == (2, 0)
+    assert metrics["ardoise_outcomes_total correct"] >= metrics["ardoise_requests_total 404"] == 1
+
+
+def send_a_malformed_request(port, token):
+    with socket.create_connection(("127.0.0.1", port)) as client:
+        client.sendall(f"GET / HTTP/1.1\r\nCookie session={token}\r\n\r\n".encode())
+        assert b" 400 " in client.recv(100)
+
+
+def check_that_sigterm_drains(server, token, site):
+    """Of a request that is half sent, and of a grading that outlasts its own request."""
+    path, body = f"{PRACTICE}/mean/submissions", json.dumps({"answer": RIGHT}).encode()
+    with closing(http.client.HTTPConnection("127.0.0.1", server.port, timeout=60)) as client:
+        headers = {"Authorization": f"Bearer {token}", "Content-Length": len(body)}
+        client.request("POST", path, body[:5], headers)
+        slow = call(server.port, path, token, f"import time\ntime.sleep(1.6)\n{RIGHT}")[1]
+        server.process.terminate()
+        client.send(body[5:])
+        reply = client.getresponse()
+        assert reply.status == 201
+    assert server.process.wait(60) == 0
+    server.await_no_orphan()
+    scores = {row.submission_id: row.score for row in dump(site.database)["results"]}
+    assert scores[slow["id"]] == 1
+    return reply.headers["X-Request-Id"], slow["id"]
 
 
 @pytest.fixture

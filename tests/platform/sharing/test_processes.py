@@ -1,57 +1,46 @@
-from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
-from functools import partial
-from itertools import cycle
+from contextlib import ExitStack, closing
 
 from sqlalchemy import text
 
-from ardoise.accounts.people import members_of
-from ardoise.accounts.tokens import issue_tokens
+from ..crashes.load import Load, audit, await_results, enrol
+from ..crashes.services import Server, Service, stop
+from ..processes import call, eventually, scrape
 
-from ..processes import call, eventually, port_of, running
-from ..rows import dump
+BUSY_WORKERS = text(
+    "SELECT count(DISTINCT worker_id) FROM procrastinate_jobs WHERE task_name = 'grade' AND NOT"
+    " EXISTS (SELECT FROM results WHERE submission_id = (args ->> 'submission_id')::integer)"
+)
 
-MEAN = "/api/v1/courses/algebra/assignments/practice/exercises/mean/submissions"
-SLOW = "import time\ntime.sleep(0.2)\ndef mean(v):\n    return sum(v) / len(v) + {error}\n"
 
+def test_two_servers_and_two_workers_outlive_one_worker(server, location, sandbox, tmp_path):
+    def start(kind, name, *arguments):
+        return stack.enter_context(closing(kind(location, tmp_path / name, *arguments)))
 
-def test_two_servers_and_two_workers_outlive_one_worker(server, location):
-    def jobs_of_the_first_worker():
-        with server.database.reading() as session:
-            jobs = "SELECT count(*) FROM procrastinate_jobs WHERE task_name = 'grade'"
-            return session.scalar(text(f"{jobs} AND worker_id = 1"))
+    def kill_one_with_work_in_hand():
+        # No result can be recorded meanwhile, so what it holds can only be taken over.
+        with server.database.writing() as session:
+            if session.scalar(BUSY_WORKERS) == 2:
+                victim.process.kill()
+                return victim.process.wait()
+        return None
 
-    def start(*arguments):
-        return processes.enter_context(running(*arguments, ARDOISE_DATABASE_URL=location.url))
-
-    def send(number):
-        status, reply = call(next(ports), MEAN, token, SLOW.format(error=number % 2))
-        assert status == 201
-        return reply["id"]
-
-    def verdict(submission_id):
-        reply = call(next(ports), f"/api/v1/submissions/{submission_id}", token)[1]
-        return reply["status"] != "pending" and reply
-
-    with server.database.reading() as session:
-        [token] = issue_tokens(server, [members_of(session, "algebra")[0].account])
-    with ExitStack() as processes, ThreadPoolExecutor(12) as students:
-        servers = [start("serve", "--port", 0, "--no-grading") for _ in range(2)]
-        ports = cycle([port_of(each) for each in servers])
-        assert call(next(ports), "/healthz") == (503, {"status": "unavailable", "cause": "workers"})
-        workers = []
-        for _ in range(2):
-            workers.append(start("worker"))
-            assert "ready" in workers[-1].stdout.readline()
-        sending = students.map(send, range(12))
-        eventually(lambda: jobs_of_the_first_worker() > 1)
-        workers[0].kill()
-        workers[0].wait()
-        assert jobs_of_the_first_worker() > 0
-        sent = list(sending)
-        assert [eventually(partial(verdict, each))["score"] for each in sent] == [1, 0] * 6
-        assert call(next(ports), "/healthz")[0] == 200
-    assert [each.returncode for each in (*servers, workers[1])] == [0, 0, 0]
-    results = dump(server.database)["results"]
-    assert Counter(row.submission_id for row in results) == Counter(sent)
+    with ExitStack() as stack:
+        servers = [start(Server, name, "--no-grading") for name in ("one", "other")]
+        victim, survivor = (start(Service, name, "worker") for name in ("victim", "survivor"))
+        tokens = enrol(location, sandbox)
+        for each in (*servers, victim, survivor):
+            each.await_ready()
+        with closing(Load([each.port for each in servers], tokens, clients=4)) as load:
+            eventually(kill_one_with_work_in_hand)
+            load.await_more(8)
+            load.finish()
+        victim.await_no_orphan()
+        assert await_results(location) == 0
+        assert [call(each.port, "/healthz")[0] for each in servers] == [200, 200]
+        metrics = scrape(survivor.metrics_port)
+        stop(*servers, survivor)
+    assert (audit(location, load.acknowledged), load.sent_again) == (0, 0)
+    assert metrics["ardoise_queue_depth"] == 0 < metrics["ardoise_results_total graded"]
+    last = load.acknowledged[-1].reply["id"]
+    assert f"Stored as submission {last}\n" in "".join(each.log.read_text() for each in servers)
+    assert f"[submission {last}]" in survivor.log.read_text()
