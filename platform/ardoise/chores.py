@@ -6,6 +6,7 @@ from collections.abc import Callable
 from enum import StrEnum
 from pkgutil import resolve_name
 
+from ardoise import logs
 from ardoise.outage.errors import StorageUnavailable
 from ardoise.submissions.grader import Grader
 
@@ -66,10 +67,11 @@ class Chores:
     def _step(self, chore: Chore, step: Step, site: object) -> bool:
         if chore is Chore.REGRADE:
             self._grader.wait_until_idle(GIVE_WAY_SECONDS)
-        try:
-            return step(site)
-        except StorageUnavailable as error:
-            logger.error("%s waits for the database: %s", chore.name, error)
-        except Exception:
-            logger.exception("%s failed, and will be tried again", chore.name)
+        with logs.about(chore.name.lower()):
+            try:
+                return step(site)
+            except StorageUnavailable as error:
+                logger.error("It waits for the database: %s", error)
+            except Exception:
+                logger.exception("It failed, and will be tried again")
         return False

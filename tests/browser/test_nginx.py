@@ -1,15 +1,18 @@
-"""Behind a real nginx, over HTTPS, under a sub-path."""
+"""Behind a real nginx, over HTTPS, under a sub-path, set up as docs/deploying.md says."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
 import time
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+GUIDE = Path(__file__).parents[2] / "docs/deploying.md"
 CONFIGURATION = """
 daemon off; master_process off; pid nginx.pid;
 events {}
@@ -17,15 +20,7 @@ http {
     access_log off;
     client_body_temp_path spool; proxy_temp_path spool;
     fastcgi_temp_path spool; uwsgi_temp_path spool; scgi_temp_path spool;
-    server {
-        listen 127.0.0.1:%(port)s ssl;
-        ssl_certificate certificate.pem;
-        ssl_certificate_key key.pem;
-        location /ardoise/ {
-            proxy_pass %(upstream)s;
-            proxy_set_header X-Forwarded-For $proxy_add_x_forwarded_for;
-        }
-    }
+    include ardoise.conf;
 }
 """
 CERTIFY = (
@@ -41,12 +36,26 @@ FILES = {
 }
 
 
+def documented_block(port, upstream):
+    [block] = re.findall(r"(?s)```nginx\n(.*?)```", GUIDE.read_text(encoding="utf-8"))
+    for theirs, ours in {
+        "listen 443": f"listen 127.0.0.1:{port}",
+        "http://127.0.0.1:8000": upstream,
+        "/etc/ssl/ardoise/": "",
+        "/var/log/nginx/": "",
+    }.items():
+        assert theirs in block
+        block = block.replace(theirs, ours)
+    return block
+
+
 @contextmanager
 def nginx(folder, port, upstream):
     program = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
     if program is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("nginx is not installed")
-    (folder / "nginx.conf").write_text(CONFIGURATION % {"port": port, "upstream": upstream})
+    (folder / "nginx.conf").write_text(CONFIGURATION)
+    (folder / "ardoise.conf").write_text(documented_block(port, upstream))
     subprocess.run(CERTIFY.split(), cwd=folder, capture_output=True, check=True)
     command = [program, "-p", folder, "-c", "nginx.conf", "-e", "stderr"]
     with subprocess.Popen(command) as process:
@@ -72,7 +81,7 @@ def public_url(server, serving, tmp_path):
             yield url
 
 
-def test_a_whole_visit_stays_under_the_sub_path(browser, public_url, classroom, audit):
+def test_a_whole_visit_stays_under_the_sub_path(browser, public_url, classroom, audit, tmp_path):
     course = classroom(FILES)
     course.server.command("token", f"student-{course.id}")
     with browser.new_context(ignore_https_errors=True, locale="fr-FR") as context:
@@ -95,6 +104,7 @@ def test_a_whole_visit_stays_under_the_sub_path(browser, public_url, classroom, 
         page.get_by_role("button", name="Log out", exact=True).click()
         page.wait_for_url(f"{public_url}/login")
 
+        reply = page.goto(f"{public_url}/login?ticket=ST-1")
         cookies = {(c["name"], c["path"], c["secure"], c["httpOnly"]) for c in context.cookies()}
     assert cookies == {
         (name, "/ardoise", True, True) for name in ("browser", "language", "session")
@@ -102,3 +112,8 @@ def test_a_whole_visit_stays_under_the_sub_path(browser, public_url, classroom, 
     ours = (f"{public_url}/", "data:")
     assert [url for url, status in replies if status >= 400 or not url.startswith(ours)] == []
     assert {".svg", ".woff2"} <= {"." + url.rpartition(".")[2] for url, _ in replies}
+    log, deadline = tmp_path / "ardoise.log", time.monotonic() + 20
+    while f"/ardoise/login 200 {reply.headers['x-request-id']}" not in log.read_text():
+        assert time.monotonic() < deadline, "nginx did not log the request's id"
+        time.sleep(0.01)
+    assert "ST-1" not in log.read_text()

@@ -17,7 +17,7 @@ _UNGRADED = select(func.count(), func.min(SubmissionRow.received_at)).where(
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class QueueCollector(Collector):
     database: Database
     clock: Clock

@@ -59,7 +59,7 @@ def _connect_to_postgres(url: URL) -> Database:
     if not (find_spec("psycopg") and find_spec("procrastinate")):
         raise CannotProceed(
             f"{URL_VARIABLE} is set, and PostgreSQL needs more packages. "
-            "Install them with `pip install 'ardoise[postgres]'`."
+            "In Ardoise's source folder, run `pip install '.[postgres]'`."
         )
     from ardoise.storage.postgres import PostgresDatabase
 

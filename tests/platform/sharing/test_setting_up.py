@@ -92,4 +92,4 @@ main(["grades", "algebra"])
 """
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert "Sample Ada" in run.stdout
-    assert "pip install 'ardoise[postgres]'" in run.stderr
+    assert "pip install '.[postgres]'" in run.stderr
