@@ -19,8 +19,8 @@ from ardoise.assignments.work import (
 )
 from ardoise.catalog.course import Place
 from ardoise.errors import Refusal
-from ardoise.gradebook.marks import ItemMark
-from ardoise.gradebook.own import own_item_mark
+from ardoise.gradebook.marks import ItemMark, Record
+from ardoise.gradebook.own import own_item_mark, own_record
 from ardoise.models import ResultRow, SubmissionRow, WorkRow
 from ardoise.site import Site
 from ardoise.submissions import attempts
@@ -75,12 +75,20 @@ def open_item(site: Site, viewer: Account, place: Place) -> Desk:
         return lay_desk(site, session, entry, *begin_work(site, session, entry))
 
 
-def lay_desk(site: Site, session: Session, entry: Entry, work: WorkRow, index: int) -> Desk:
+def lay_desk(
+    site: Site,
+    session: Session,
+    entry: Entry,
+    work: WorkRow,
+    index: int,
+    record: Record | None = None,
+) -> Desk:
+    """The desks of one assignment can share their `own_record`."""
     now, spent = entry.now, attempts_spent(session, entry, work)
     version = site.library.version(entry.item.version_id)
     variant = version.variants[index]
     disguise = disguise_for(site, work.account_id, entry.place, variant)
-    mark = own_item_mark(session, entry)
+    mark = own_item_mark(record or own_record(session, entry), entry)
     refusal = answer_refusal(entry, spent, now)
     hints = variant.hints if access.sees_hints(entry) else ()
     is_allowed = access.sees_solution(entry, spent=spent, is_solved=mark.is_solved)

@@ -10,6 +10,7 @@ from ardoise.access import Entry
 from ardoise.assignments.desk import Desk, lay_desk
 from ardoise.assignments.work import begin_work, variant_index
 from ardoise.catalog.course import Course, Item
+from ardoise.gradebook.own import own_record
 from ardoise.models import WorkRow
 from ardoise.site import Site
 from ardoise_graders.items.course import Assignment
@@ -62,11 +63,12 @@ def _begun(site: Site, lesson: Entry, entries: Sequence[Entry]) -> list[Desk] | 
     desks = []
     with site.database.reading() as session:
         works = {work.item_id: work for work in session.scalars(own)}
+        record = own_record(session, lesson)
         for entry in entries:
             work, version = works.get(entry.item.id), site.library.version(entry.item.version_id)
             if work is None or (index := variant_index(work, version.variants)) is None:
                 return None
-            desks.append(lay_desk(site, session, entry, work, index))
+            desks.append(lay_desk(site, session, entry, work, index, record))
     return desks
 
 
@@ -74,4 +76,7 @@ def _begin(site: Site, entries: Sequence[Entry]) -> list[Desk]:
     if not entries:
         return []
     with site.database.writing(account_id=entries[0].member.account.id) as session:
-        return [lay_desk(site, session, one, *begin_work(site, session, one)) for one in entries]
+        record = own_record(session, entries[0])
+        return [
+            lay_desk(site, session, one, *begin_work(site, session, one), record) for one in entries
+        ]

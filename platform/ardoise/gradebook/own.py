@@ -23,8 +23,12 @@ def own_marks(session: Session, seat: Seat) -> Marks:
     return seen_marks(seat, record_of(session, seat, seat.member))
 
 
-def own_item_mark(session: Session, entry: Entry) -> ItemMark:
-    record = record_of(session, entry, entry.member, entry.assignment.id)
+def own_record(session: Session, entry: Entry) -> Record:
+    """Good for every item of the entry's assignment."""
+    return record_of(session, entry, entry.member, entry.assignment.id)
+
+
+def own_item_mark(record: Record, entry: Entry) -> ItemMark:
     column = (entry.assignment.id, entry.item.id)
     return item_mark(
         entry.item,

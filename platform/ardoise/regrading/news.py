@@ -1,5 +1,6 @@
 """What students are told of a regrade, and never before they may see their scores."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from sqlalchemy import and_, select, update
@@ -55,6 +56,13 @@ def put_away(site: Site, viewer: Account, course_id: str, regrade_id: int) -> No
         if any(_may_be_told(seat, each) for each in confirmed_regrades(session, *wanted)):
             own = update(RegradedMarkRow).filter_by(regrade_id=regrade_id, account_id=viewer.id)
             session.execute(own.values(read_at=seat.now))
+
+
+def regraded_among(site: Site, submission_ids: Collection[int]) -> set[int]:
+    """Only these can have a note. Checks no right."""
+    column = RegradedSubmissionRow.submission_id
+    with site.database.reading() as session:
+        return set(session.scalars(select(column).where(column.in_(submission_ids))))
 
 
 def note_on(site: Site, viewer: Account, submission_id: int) -> Note | None:

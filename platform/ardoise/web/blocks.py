@@ -1,5 +1,7 @@
 """Question blocks for a person's own work, and for a past submission."""
 
+from collections.abc import Callable, Mapping, Sequence
+
 from flask import url_for
 
 from ardoise.access import State
@@ -8,7 +10,8 @@ from ardoise.assignments.lessons import open_held
 from ardoise.assignments.rules import Phase
 from ardoise.current import current_site
 from ardoise.errors import Refusal
-from ardoise.insight.remarks import remarks_on
+from ardoise.insight.remarks import remarks_of_course, remarks_on
+from ardoise.regrading.news import regraded_among
 from ardoise.site import Site
 from ardoise.submissions.viewing import History, Submission, own_histories
 from ardoise.web.addresses import assets_url, item_url
@@ -18,6 +21,12 @@ from ardoise.web.question import Help, PastSubmission, QuestionBlock, Verdict
 
 def desk_block(desk: Desk, history: History, *, back: str | None = None) -> QuestionBlock:
     """`back` is the page that embeds it, to which a form sent with no script returns."""
+    return _desk_block(desk, history, back, _verdict_alone)
+
+
+def _desk_block(
+    desk: Desk, history: History, back: str | None, verdict_of: Callable[[Submission, str], Verdict]
+) -> QuestionBlock:
     place, is_closed = desk.entry.place, desk.phase is Phase.CLOSED
     latest = history.submissions[0] if history.submissions else None
     is_current = latest is not None and latest.variant.parameters == desk.variant.parameters
@@ -49,7 +58,8 @@ def desk_block(desk: Desk, history: History, *, back: str | None = None) -> Ques
 def held_blocks(site: Site, lesson: Desk) -> list[QuestionBlock]:
     desks, back = open_held(site, lesson), item_url(lesson.entry.place)
     histories = own_histories(site, lesson.entry, [desk.entry.item.id for desk in desks])
-    return [desk_block(*pair, back=back) for pair in zip(desks, histories, strict=True)]
+    verdict_of = _verdicts_together(site, lesson, histories)
+    return [_desk_block(*pair, back, verdict_of) for pair in zip(desks, histories, strict=True)]
 
 
 def submission_block(submission: Submission, history: History) -> QuestionBlock:
@@ -60,20 +70,45 @@ def submission_block(submission: Submission, history: History) -> QuestionBlock:
         assets_url=assets_url(submission.place, submission.version.id),
         answer=submission.answer,
         readonly=True,
-        verdict=verdict_of(submission, _url(submission)),
+        verdict=_verdict_alone(submission, _url(submission)),
         history=_past(history, shown=submission.id),
         timezone=submission.seat.course.outline.timezone,
     )
 
 
-def verdict_of(submission: Submission, poll_url: str) -> Verdict:
+def _verdict_alone(submission: Submission, poll_url: str) -> Verdict:
+    remarks = remarks_on(current_site(), submission.place, submission.result)
+    return _verdict(submission, poll_url, remarks, may_have_note=True)
+
+
+def _verdicts_together(
+    site: Site, lesson: Desk, histories: Sequence[History]
+) -> Callable[[Submission, str], Verdict]:
+    """Two queries for the whole lesson, in place of two for each answer."""
+    latest = [each.submissions[0].id for each in histories if each.submissions]
+    regraded = regraded_among(site, latest)
+    with site.database.reading() as session:
+        written = remarks_of_course(session, lesson.entry.course.id)
+
+    def verdict_of(submission: Submission, poll_url: str) -> Verdict:
+        parts = submission.result.parts if submission.result else ()
+        keys = {(submission.place.item_id, part.behaviour) for part in parts}
+        remarks = {key[1]: text for key, text in written.items() if key in keys}
+        return _verdict(submission, poll_url, remarks, may_have_note=submission.id in regraded)
+
+    return verdict_of
+
+
+def _verdict(
+    submission: Submission, poll_url: str, remarks: Mapping[str, str], *, may_have_note: bool
+) -> Verdict:
     is_being_graded = submission.state is State.PENDING and submission.result is None
     return Verdict(
         submission.answer,
         submission.result,
         poll_url if is_being_graded else None,
-        submission_id=submission.id,
-        remarks=remarks_on(current_site(), submission.place, submission.result),
+        submission_id=submission.id if may_have_note else None,
+        remarks=remarks,
     )
 
 

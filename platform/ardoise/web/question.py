@@ -27,6 +27,7 @@ class Verdict:
     poll_url: str | None = None
     """Set while it is being graded."""
     submission_id: int | None = None
+    """Set if a regrade may have left a note on it."""
     remarks: Mapping[str, str] = field(default_factory=dict)
     """What the teacher has written of its mistakes, by behaviour."""
 

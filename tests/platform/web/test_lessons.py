@@ -7,6 +7,11 @@ from sqlalchemy import event
 from sqlalchemy.engine import Engine
 
 from ardoise.catalog.publishing import publish_folder
+from ardoise.insight.remarks import write_remark
+from ardoise.regrading.confirming import confirm_regrade
+from ardoise.regrading.effects import Options
+from ardoise.regrading.previews import open_preview, start_preview
+from ardoise.regrading.running import advance_regrades
 from ardoise.submissions.viewing import history
 
 QUESTION = "---\ntype: number\ntitle: Ask {0}\nanswer: {0}\nhints: [Hint {0}]\n---\nType {0}."
@@ -108,7 +113,21 @@ def test_the_frame_is_sandboxed_and_has_no_network(stranger):
     assert [rule for rule in policy if "'self'" in rule] == ["frame-ancestors 'self'"]
 
 
-def test_a_held_question_costs_two_queries_however_often_it_was_answered(ada, send):
+def test_a_held_question_shows_its_own_remark_and_regrade(ada, send, site, people, at, tmp_path):
+    teacher, (first, _) = people["teacher"], (send("ada", f"practice/q{n}", "7") for n in (1, 2))
+    write_remark(site, teacher, at("practice/q1"), first.result.parts[0].behaviour, "Count again")
+    (tmp_path / "lessons/q2.md").write_text(QUESTION.format(2).replace("answer: 2", "answer: 7"))
+    publish_folder(site, tmp_path / "lessons", course_id="algebra", has_consent=True)
+    asked = (site, teacher, "algebra", start_preview(site, teacher, at("practice/q2")), Options())
+    while advance_regrades(site):
+        pass
+    confirm_regrade(*asked, open_preview(*asked).stamp)
+    shown = ada.open("practice/reading").text.split("Ask 2")
+    assert ["Count again" in each for each in shown] == [True, False]
+    assert ["was regraded" in each for each in shown] == [False, True]
+
+
+def test_a_held_question_costs_one_query_however_often_it_was_answered(ada, send):
     def queries(place):
         ada.open(place)
         statements = []
@@ -123,4 +142,4 @@ def test_a_held_question_costs_two_queries_however_often_it_was_answered(ada, se
 
     for number in (1, 1, 2, 3):
         send("ada", f"long/q{number}", "0")
-    assert queries("long/long") - queries("practice/reading") == 2 * (6 - 2)
+    assert queries("long/long") - queries("practice/reading") == 6 - 2

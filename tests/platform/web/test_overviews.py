@@ -35,9 +35,12 @@ def test_a_cell_opens_the_submission_that_gave_the_mark(visit, send):
     send("ada", "homework/trace", "15")
     send("ada", "homework/trace", "14")
     teacher = visit("teacher")
-    page = teacher.get(teacher.get(f"{GRADES}/homework").link("/grades/homework/trace/"))
-    assert page.answer == "15"
-    for shown in ("Sample Ada", "Score: 100%", "2 submissions"):
+    page = teacher.get(teacher.get(f"{GRADES}/homework").link("/homework/trace"))
+    assert [
+        text for _, fields in page.forms for text in fields.values() if text in ("14", "15")
+    ] == ["15"]
+    assert len({link for link in page.links if link.startswith("/submissions/")}) == 2
+    for shown in ("Sample Ada", "The answer that counts", "Score: 100%"):
         assert shown in page.text
 
 
