@@ -8,8 +8,9 @@ from werkzeug import exceptions
 from ardoise import api, web
 from ardoise.current import attach_site
 from ardoise.errors import Forbidden, NotFound
+from ardoise.models.base import LARGEST_ID
 from ardoise.site import Site
-from ardoise.web import pacing, proxy, tracing
+from ardoise.web import inputs, pacing, proxy, tracing
 
 MAX_REQUEST_BYTES = 2_000_000
 
@@ -32,6 +33,7 @@ def create_app(site: Site, config: Mapping[str, object] | None = None) -> Flask:
     app.register_error_handler(
         Forbidden, lambda _: app.handle_http_exception(exceptions.Forbidden())
     )
+    inputs.init_app(app, LARGEST_ID)
     web.init_app(app)
     api.init_app(app)
     pacing.init_app(app)

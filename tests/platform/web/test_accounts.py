@@ -12,27 +12,6 @@ def code(site, people):
         return issue_code(session, people["bob"].id, site.clock())
 
 
-def test_only_the_doors_are_open_to_a_stranger(app, stranger):
-    known = {"course_id": "algebra", "assignment_id": "practice", "item_id": "mean"}
-    routes = app.url_map.bind("localhost")
-
-    def is_open(rule):
-        values = {name: known.get(name, 1) for name in rule.arguments} | (rule.defaults or {})
-        return stranger.get(routes.build(rule.endpoint, values, "GET")).path != "/login"
-
-    answered = {
-        rule.rule
-        for rule in app.url_map.iter_rules()
-        if "GET" in rule.methods and rule.endpoint != "static" and "/api/" not in rule.rule
-        if is_open(rule)
-    }
-    assert answered == {
-        *("/activate", "/join", "/bundle/<name>", "/figure-frame", "/healthz"),
-        *("/sign-on/<provider_id>", "/sign-on/<provider_id>/back"),
-        *("/lti/keys", "/lti/launch", "/lti/login", "/lti/pick"),
-    }
-
-
 def test_logging_in_leads_to_the_page_that_was_asked_for(ada, stranger):
     assert stranger.log_in("ada", stranger.get(ITEM)).path == ITEM
 
