@@ -47,7 +47,7 @@ def issue_tokens(site: Site, accounts: Sequence[Account]) -> list[str]:
 
 def account_for_token(site: Site, token: str) -> Account | None:
     with site.database.reading() as session:
-        row = session.execute(_HOLDER, {"digest": digest(token)}).first()
+        row = session.connection().execute(_HOLDER, {"digest": digest(token)}).first()
     return Account(*row) if row else None
 
 

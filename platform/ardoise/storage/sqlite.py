@@ -35,7 +35,9 @@ class SqliteDatabase(Database):
             create_engine(
                 URL.create("sqlite", database=str(file)),
                 connect_args={"timeout": BUSY_SECONDS},
-                pool_size=8,
+                # A new connection parses the whole schema, then each statement again.
+                pool_size=32,
+                pool_use_lifo=True,
                 max_overflow=-1,
                 # Errors end up in logs, and parameters hold answers and hashes.
                 hide_parameters=True,

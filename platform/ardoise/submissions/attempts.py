@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from itertools import count
 
-from sqlalchemy import bindparam, delete, func, select
+from sqlalchemy import bindparam, delete, func, insert, select
 from sqlalchemy.orm import Session
 
 from ardoise.models import AttemptRow, SubmissionRow, WorkRow
@@ -11,6 +11,7 @@ from ardoise.models import AttemptRow, SubmissionRow, WorkRow
 _OF_WORK = AttemptRow.work_id == bindparam("work_id")
 _COUNT = select(func.count()).where(_OF_WORK)
 _HELD = select(AttemptRow.number, AttemptRow.submission_id).where(_OF_WORK)
+_SPEND = insert(AttemptRow)
 
 
 def spent(session: Session, work_id: int) -> int:
@@ -33,14 +34,15 @@ def spent_by_item(
 
 def hold(session: Session, submission: SubmissionRow) -> bool:
     """Gives the submission an attempt, unless it has one. False if none is left."""
-    held = session.execute(_HELD, {"work_id": submission.work_id}).all()
+    held = session.connection().execute(_HELD, {"work_id": submission.work_id}).all()
     if any(attempt.submission_id == submission.id for attempt in held):
         return True
     if submission.attempts_allowed is not None and len(held) >= submission.attempts_allowed:
         return False
     taken = {attempt.number for attempt in held}
     number = next(number for number in count(1) if number not in taken)
-    session.add(AttemptRow(work_id=submission.work_id, number=number, submission_id=submission.id))
+    attempt = {"work_id": submission.work_id, "number": number, "submission_id": submission.id}
+    session.connection().execute(_SPEND, attempt)
     return True
 
 

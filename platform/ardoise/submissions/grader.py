@@ -5,8 +5,9 @@ On PostgreSQL, `sharing.SharedGrader` lets any process do it.
 
 import logging
 import threading
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
+from weakref import WeakValueDictionary
 
 from sqlalchemy import bindparam, event, exists, select
 from sqlalchemy.orm import Session
@@ -32,6 +33,9 @@ logger = logging.getLogger(__name__)
 THREADS = 128
 """They mostly wait for the sandbox, which decides how much code runs at once."""
 SWEEP_SECONDS = 30
+
+Grading = Future[ResultRow | None]
+"""It ends with the result that it recorded, if it recorded one."""
 
 # Built once: building a statement costs more than running it.
 _IS_ASKED = SubmissionRow.id == bindparam("id")
@@ -59,7 +63,9 @@ class Grader:
         self._threads = ThreadPoolExecutor(THREADS, thread_name_prefix="grader")
         self.turns = Turns()
         """Whatever else runs a person's code takes its turn here too."""
-        self._under_way: dict[int, Future[None]] = {}
+        self._under_way: dict[int, Grading] = {}
+        self._just_stored: WeakValueDictionary[int, SubmissionRow] = WeakValueDictionary()
+        """Spares reading them back. Weak, so that a backlog stays on disk."""
         self._lock = threading.Lock()
         self._idle = threading.Condition(self._lock)
         self._closing = threading.Event()
@@ -67,18 +73,21 @@ class Grader:
 
     def schedule(self, session: Session, submission_id: int) -> None:
         """Call it in the transaction that stores the submission. Grading follows the commit."""
-        account_id = session.get_one(SubmissionRow, submission_id).account_id
-        event.listen(session, "after_commit", lambda _: self._line_up(submission_id, account_id))
+        submission = session.get_one(SubmissionRow, submission_id)
+        event.listen(session, "after_commit", lambda _: self._take_up(submission))
 
-    def wait_for(self, submission_id: int, seconds: float) -> None:
-        """Returns once the submission has a result, or when the time is up."""
-        wait([self.enqueue(submission_id)], seconds)
+    def wait_for(self, submission_id: int, seconds: float) -> ResultRow | None:
+        """Until the submission has a result, or the time is up. None means: ask the database."""
+        try:
+            return self.enqueue(submission_id).result(seconds)
+        except TimeoutError:
+            return None
 
     def wait_until_idle(self, seconds: float) -> None:
         with self._idle:
             self._idle.wait_for(lambda: not self._under_way, seconds)
 
-    def enqueue(self, submission_id: int) -> Future[None]:
+    def enqueue(self, submission_id: int) -> Grading:
         """Grades it in this process. Harmless if it is graded, or being graded."""
         if done := self._under_way.get(submission_id):
             return done
@@ -86,7 +95,7 @@ class Grader:
             account_id = session.scalar(_AUTHOR, {"id": submission_id})
         return self._line_up(submission_id, account_id or 0)
 
-    def sweep(self, *, skip_delays: bool = False) -> list[Future[None]]:
+    def sweep(self, *, skip_delays: bool = False) -> list[Grading]:
         """Takes up whatever has no result, or a fault of ours for a result."""
         with self._database.reading() as session:
             submission_ids = backlog(session, self._clock(), skip_delays=skip_delays)
@@ -126,7 +135,11 @@ class Grader:
                 logger.exception("The sweep failed")
             is_first = False
 
-    def _line_up(self, submission_id: int, account_id: int) -> Future[None]:
+    def _take_up(self, submission: SubmissionRow) -> None:
+        self._just_stored[submission.id] = submission
+        self._line_up(submission.id, submission.account_id)
+
+    def _line_up(self, submission_id: int, account_id: int) -> Grading:
         with self._lock:
             if done := self._under_way.get(submission_id):
                 return done
@@ -139,40 +152,44 @@ class Grader:
             self._threads.submit(self._run, submission_id, account_id)
         except RuntimeError:  # The threads are shut down.
             self.turns.drop_submissions()
-            self._end(submission_id, account_id)
+            self._end(submission_id, account_id, None)
 
     def _run(self, submission_id: int, account_id: int) -> None:
+        recorded = None
         with logs.about(f"submission {submission_id}"):
             try:
                 if not self._closing.is_set():
-                    self._grade(submission_id)
+                    recorded = self._grade(submission_id)
             except StorageUnavailable as error:
                 logger.error("Submission %d is left for the next sweep: %s", submission_id, error)
             except Exception:
                 logger.exception("Submission %d is left for the next sweep", submission_id)
             finally:
-                self._end(submission_id, account_id)
+                self._end(submission_id, account_id, recorded)
 
-    def _end(self, submission_id: int, account_id: int) -> None:
+    def _end(self, submission_id: int, account_id: int, recorded: ResultRow | None) -> None:
         with self._lock:
             if done := self._under_way.pop(submission_id, None):
-                done.set_result(None)
+                done.set_result(recorded)
             if not self._under_way:
                 self._idle.notify_all()
         self.turns.finish(account_id)
 
-    def _grade(self, submission_id: int) -> None:
-        with self._database.reading() as session:
-            found = session.execute(_WITH_LATEST, {"id": submission_id}).first()
-        submission, latest = found or (None, None)
-        if submission and awaits_grading(latest):
-            variant = self._library.version(submission.version_id).variants[
-                submission.variant_index
-            ]
-            result = grade(variant.question, unpack(submission.answer), self._sandbox)
-            self._record(submission, result, latest)
+    def _grade(self, submission_id: int) -> ResultRow | None:
+        submission, latest = self._just_stored.pop(submission_id, None), None
+        if submission is None:
+            with self._database.reading() as session:
+                found = session.execute(_WITH_LATEST, {"id": submission_id}).first()
+            submission, latest = found or (None, None)
+        if submission is None or not awaits_grading(latest):
+            return None
+        variant = self._library.version(submission.version_id).variants[submission.variant_index]
+        result = grade(variant.question, unpack(submission.answer), self._sandbox)
+        return self._record(submission, result, latest)
 
-    def _record(self, submission: SubmissionRow, result: Result, fault: ResultRow | None) -> None:
+    def _record(
+        self, submission: SubmissionRow, result: Result, fault: ResultRow | None
+    ) -> ResultRow | None:
         row = ResultRow(
             submission_id=submission.id,
             number=fault.number + 1 if fault else 1,
@@ -184,7 +201,7 @@ class Grader:
         )
         with self._database.writing(account_id=submission.account_id) as session:
             if not _still_lacks(session, submission, row.number):
-                return
+                return None
             if result.status in (Status.INVALID, Status.ERROR):
                 attempts.give_back(session, submission)
             elif fault and not attempts.hold(session, submission):
@@ -192,9 +209,10 @@ class Grader:
                 row.status, row.score, row.content = fault.status, fault.score, fault.content
             session.add(row)
         note_result(result, row.graded_at - submission.received_at, is_first=fault is None)
+        return row
 
 
 def _still_lacks(session: Session, submission: SubmissionRow, number: int) -> bool:
     """Meanwhile, another process may have graded it, or erased its author."""
     asked = {"id": submission.id, "account_id": submission.account_id, "number": number}
-    return session.scalar(_LACKING, asked) is not None
+    return session.connection().scalar(_LACKING, asked) is not None

@@ -86,14 +86,15 @@ def submit(
         pause = _exam_pause(first.seat, first.place, first.version.kind)
     # Past capacity, nothing is left of the wait, and threads go to storing the next answers.
     waited = (site.clock() - received_at).total_seconds()
+    recorded = None
     if wait_seconds is not None:
-        site.grader.wait_for(submission_id, wait_seconds)
+        recorded = site.grader.wait_for(submission_id, wait_seconds)
     elif pause:
         sleep(max(0, pause - waited))
     else:
-        site.grader.wait_for(submission_id, max(0, WAIT_SECONDS - waited))
+        recorded = site.grader.wait_for(submission_id, max(0, WAIT_SECONDS - waited))
     if new:
-        return view_just_sent(site, new.entry, new.row)
+        return view_just_sent(site, new.entry, new.row, recorded)
     return view_submission(site, viewer, submission_id)
 
 
@@ -127,7 +128,7 @@ def _exam_pause(seat: Seat, place: Place, kind: str) -> float | None:
 def _sent_before(session: Session, viewer: Account, key: str | None) -> int | None:
     if key is None:
         return None
-    return session.scalar(_SENT_WITH_KEY, {"account_id": viewer.id, "key": key})
+    return session.connection().scalar(_SENT_WITH_KEY, {"account_id": viewer.id, "key": key})
 
 
 def _receive(

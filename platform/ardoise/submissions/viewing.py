@@ -70,10 +70,13 @@ def view_submission(site: Site, viewer: Account, submission_id: int) -> Submissi
         return _seen(site, seat, author, row, latest_result(session, row.id))
 
 
-def view_just_sent(site: Site, entry: Entry, row: SubmissionRow) -> Submission:
+def view_just_sent(
+    site: Site, entry: Entry, row: SubmissionRow, latest: ResultRow | None
+) -> Submission:
     """For the request that stored it, which has looked up its author's rights already."""
-    with site.database.reading() as session:
-        latest = session.scalar(_OWN_LATEST, {"id": row.id, "account_id": row.account_id})
+    if latest is None:
+        with site.database.reading() as session:
+            latest = session.scalar(_OWN_LATEST, {"id": row.id, "account_id": row.account_id})
     return _seen(site, entry, entry.member, row, latest)
 
 

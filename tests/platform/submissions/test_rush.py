@@ -78,7 +78,7 @@ def test_free_runs_wait_for_the_same_turn_and_few_may(site, people, at, send, ga
 def test_a_request_that_queued_counts_from_its_receipt_and_waits_no_more(site, send, clock, gate):
     clock.now = DUE + timedelta(seconds=5)
     in_time = DUE - timedelta(seconds=1)
-    with patch.object(site.grader, "wait_for") as wait_for:
+    with patch.object(site.grader, "wait_for", return_value=None) as wait_for:
         sent = send("ada", "homework/mean", HELD, received_at=in_time, wait_seconds=None)
     assert (sent.state, sent.received_at) == ("pending", in_time)
     wait_for.assert_called_once_with(sent.id, 0)
