@@ -15,7 +15,11 @@ from ardoise_graders.sandbox.child import Child
 from ardoise_graders.sandbox.errors import SandboxUnavailable
 from ardoise_graders.sandbox.wire import PID, READY
 
+# Fork handlers mend threads, of which a template has none, and reseed generators, which must
+# repeat. They would take a tenth of each child's time, so none is registered.
 _BOOTSTRAP = """\
+import os
+os.register_at_fork = lambda **handlers: None
 import json, sys
 settings = json.loads(sys.argv.pop())
 settings["standard_path"] = list(sys.path)

@@ -31,6 +31,7 @@ def main(settings: dict[str, Any]) -> None:
     except Exception as error:
         control.send(f"The sandbox cannot start: {error}".encode()[:4000])
         return
+    random.seed(0)
     # A collection in a child would touch, and so copy, every page of the template.
     gc.collect()
     gc.freeze()
@@ -72,7 +73,6 @@ def _become_child(
             os.write(channel, f"The sandbox cannot confine a process: {error}".encode())
         else:
             os.closerange(CHANNEL + 1, limits.first_unused_descriptor)
-            random.seed(0)  # `random` seeds itself afresh after a fork.
             # The first write to each page copies it. Better now than while a student waits.
             worker.rehearse()
             os.write(CHANNEL, READY)
