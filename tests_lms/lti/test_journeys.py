@@ -112,13 +112,27 @@ def test_in_a_frame_marks_go_back_and_a_refusal_is_shown(linked, new_profile, au
     page.get_by_role("link", name="First sheet").click()
     expect(page.locator(".lms-deliveries li")).to_have_count(2)
     audit(page)
-    rows = linked.room.server.command("grades", linked.room.id).stdout.splitlines()[1:]
+    form = page.locator("form", has_text="Send all again")
+    again, fields = form.evaluate("form => [form.action, Object.fromEntries(new FormData(form))]")
+    # Scores that follow one another closely, which Moodle refuses within one second.
+    for _ in range(2):
+        linked.course.grades.clear()
+        page.request.post(again, form=fields, max_redirects=0)
+        linked.await_grades({(0, linked.student): 1, (0, "zoe"): 1})
+    rows = linked.room.server("grades", linked.room.id).splitlines()[1:]
     assert sorted(row.partition(",")[0] for row in rows) == ["max", linked.student, "yan", "zoe"]
 
 
 def test_with_cookies_blocked_a_teacher_picks_and_a_student_gets_a_tab(linked, new_profile, audit):
     page = new_profile(blocks_cookies=True)
     linked.set_up(page)
+    with page.context.expect_page() as opened:
+        frame = linked.open(page, "zoe", 0)
+    expect(opened.value.get_by_role("heading", level=1)).to_have_text("First sheet")
+    expect(frame.get_by_role("status")).to_have_text("Ardoise has opened in another tab.")
+
+    # As a pop-up blocker does, which a driven Chromium lacks.
+    page.add_init_script("window.open = () => null")
     frame = linked.open(page, "yan", 1)
     with page.context.expect_page() as opened:
         frame.get_by_role("link", name="Open Ardoise in a new tab").click()

@@ -1,15 +1,11 @@
-"""The peers answer at `localhost` and Ardoise at 127.0.0.1: to a browser, two sites."""
-
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
-from click.testing import CliRunner
-
-from ardoise.cli import main
+from tests.browser.conftest import PATIENCE_MS
 
 PEERS = Path(__file__).parent / "peers"
 
@@ -32,36 +28,35 @@ def peer():
     return run
 
 
-@pytest.fixture(scope="module")
-def ardoise(serving, tmp_path_factory):
-    """A server of the module's own, and `ardoise(...)` to run commands on it."""
-    data = tmp_path_factory.mktemp("data")
-    with serving("serve", "--data", data) as url:
-
-        def run(*arguments, typed=""):
-            done = CliRunner().invoke(main, [*arguments, "--data", str(data)], input=typed)
-            assert done.exit_code == 0, done.stderr
-            return done.stdout
-
-        run.url = url
-        yield run
+@pytest.fixture(scope="session")
+def two_browsers(browser, ardoise):
+    """Kept from test to test, with their caches."""
+    contexts = [browser.new_context(locale="en-GB", base_url=f"{ardoise.url}/") for _ in range(2)]
+    for context in contexts:
+        context.set_default_timeout(PATIENCE_MS)
+    yield [context.new_page() for context in contexts]
+    for context in contexts:
+        context.close()
 
 
 @pytest.fixture
-def new_visitor(browser, ardoise):
-    contexts = []
+def new_visitor(two_browsers):
+    """Someone with no cookie. A test can have two."""
+    hosts, pages = set(), iter(two_browsers)
 
-    def is_elsewhere(url):
-        return urlsplit(url).hostname not in ("localhost", "127.0.0.1")
+    def note(request):
+        hosts.add(urlsplit(request.url).hostname)
 
     def open_page():
-        contexts.append(browser.new_context(locale="en-GB", base_url=ardoise.url))
-        contexts[-1].route(is_elsewhere, lambda route: route.abort())
-        return contexts[-1].new_page()
+        page = next(pages)
+        page.context.clear_cookies()
+        page.on("request", note)
+        stack.callback(page.remove_listener, "request", note)
+        return page
 
-    yield open_page
-    for context in contexts:
-        context.close()
+    with ExitStack() as stack:
+        yield open_page
+    assert hosts <= {"localhost", "127.0.0.1", None}
 
 
 @pytest.fixture
@@ -70,7 +65,7 @@ def sign_on(new_visitor):
 
     def sign_on(username, page=None):
         page = page or new_visitor()
-        page.goto("/account")
+        page.goto("account")
         page.get_by_role("link", name="Log in with Sample Campus").click()
         page.fill("[name=username]", username)
         page.fill("[name=password]", "campus password")

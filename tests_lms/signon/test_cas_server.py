@@ -47,12 +47,12 @@ def test_a_ticket_holds_once_and_only_in_the_browser_that_asked(register, sign_o
         return page.request.get(address, max_redirects=0).headers["location"]
 
     def fresh_ticket():
-        return follow(ada, follow(ada, "/sign-on/campus"))
+        return follow(ada, follow(ada, "sign-on/campus"))
 
     assert victim.goto(fresh_ticket()).status == 400
-    state = follow(victim, "/sign-on/campus").rpartition("%3D")[2]
+    state = follow(victim, "sign-on/campus").rpartition("%3D")[2]
     ticket = fresh_ticket().partition("ticket=")[2]
-    assert victim.goto(f"/sign-on/campus/back?state={state}&ticket={ticket}").status == 403
+    assert victim.goto(f"sign-on/campus/back?state={state}&ticket={ticket}").status == 403
 
     reply, cookies = fresh_ticket(), ada.context.cookies()
     assert ada.goto(reply).status == 200

@@ -30,7 +30,7 @@ def test_a_verified_address_joins_its_account_and_a_second_subject_does_not(sign
 def test_an_unverified_address_opens_nothing(sign_on):
     page = sign_on("s2")
     expect(page.get_by_role("alert")).to_contain_text("has not verified your e-mail address")
-    page.goto("/account")
+    page.goto("account")
     assert "/login" in page.url
 
 
@@ -43,7 +43,7 @@ def test_a_newcomer_gets_an_account_and_the_next_person_is_asked_who_they_are(si
 
 def test_cancelling_at_the_campus_leads_back_to_the_login_page(new_visitor):
     page = new_visitor()
-    page.goto("/sign-on/campus")
+    page.goto("sign-on/campus")
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_role("alert")).to_contain_text("was cancelled")
 
@@ -51,7 +51,7 @@ def test_cancelling_at_the_campus_leads_back_to_the_login_page(new_visitor):
 def test_a_reply_holds_once_even_with_the_cookie_that_asked_for_it(new_visitor):
     page, thief, replies = new_visitor(), new_visitor(), []
     page.on("request", lambda request: "/back?" in request.url and replies.append(request.url))
-    page.goto("/sign-on/campus?next=/account")
+    page.goto("sign-on/campus?next=/maths/account")
     cookies = page.context.cookies()
     page.fill("[name=username]", "s1")
     page.get_by_role("button", name="Log in").click()

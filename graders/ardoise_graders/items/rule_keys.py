@@ -130,7 +130,7 @@ class RuleReader:
         written = _PERCENTAGE.fullmatch(text.strip())
         percent = Decimal(written[1].replace(",", ".")) if written else None
         if percent is None or percent > 100:
-            fault = f'"{text}" is not a penalty. Write what each day costs, from 0% to 100%.'
+            fault = f'"{text}" is not a penalty. Write what each day costs like 10%, up to 100%.'
         elif self._is_exam:
             fault = 'An exam takes no late answer. Remove "late_penalty".'
         elif not self._takes_late_answers():

@@ -109,7 +109,7 @@ def change_password() -> ResponseReturnValue:
     except BadPassword:
         return account_page(_length_rule()), 400
     except Throttled as throttled:
-        return account_page(wait_text(throttled)), 429
+        return account_page(wait_text(throttled)), 429, {"Retry-After": str(throttled.wait_seconds)}
     if not was_right:
         return account_page(_("That is not your current password.")), 400
     replace_login(open_login(current_site(), account, utc_now()))

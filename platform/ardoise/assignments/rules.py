@@ -4,6 +4,8 @@ import math
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from fractions import Fraction
+from functools import lru_cache
+from decimal import Decimal
 from zoneinfo import ZoneInfo
 
 from ardoise.errors import Refusal
@@ -54,7 +56,12 @@ def days_late(rules: Rules, received_at: datetime) -> int:
 
 def late_factor(rules: Rules, received_at: datetime) -> Fraction:
     """Share of the points that an answer received then can still earn."""
-    return max(Fraction(0), 1 - days_late(rules, received_at) * Fraction(rules.penalty_per_day))
+    return _left_after(days_late(rules, received_at), rules.penalty_per_day)
+
+
+@lru_cache(1024)
+def _left_after(days: int, penalty_per_day: Decimal) -> Fraction:
+    return max(Fraction(0), 1 - days * Fraction(penalty_per_day))
 
 
 def days_after(moment: datetime, days: int, zone: ZoneInfo) -> datetime:

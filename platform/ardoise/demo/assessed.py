@@ -10,6 +10,8 @@ from ardoise.demo.guessing import Guesser
 from ardoise.demo.stage import Actor, Stage
 from ardoise.errors import Refused
 from ardoise.exams.sitting import start_exam
+from ardoise.gradebook.inputs import WHOLE
+from ardoise.gradebook.overriding import OverrideForm, override
 from ardoise.marking.answers import mark_answer, open_answer
 from ardoise.marking.entry import field_name
 from ardoise.schedule.extensions import Wish, grant_extension
@@ -50,6 +52,17 @@ def homework(stage: Stage) -> None:
             stage.send(actor.account, place, answers, start)
         if rank % 3:
             _mark(stage, actor, points, comment)
+
+
+def overrides(stage: Stage) -> None:
+    """The one who sent nothing is excused, and another has points that a regrade will leave."""
+    site, teacher = stage.at(stage.today - timedelta(days=1)), stage.accounts["teacher"]
+    for rank, item_id, form in (
+        (0, WHOLE, OverrideForm("excuse", reason="Certificat médical")),
+        (-1, MISKEYED, OverrideForm("set", "2", "Calcul juste, refait au tableau")),
+    ):
+        place = Place(stage.course.id, HOMEWORK, item_id)
+        override(site, teacher, place, stage.actors[rank].account.id, form)
 
 
 def exam(stage: Stage) -> None:

@@ -14,38 +14,38 @@ from ardoise.insight.lab import SESSION
 LAB_ITEMS = ("composante-principale", "projeter-et-reconstruire")
 
 _PLACE, _NEXT_PLACE = (Place(COURSE, "composantes-principales", item) for item in LAB_ITEMS)
-_OVER_D = code.OVER_THE_DIMENSION
+_BY_SIZE = code.OVER_THE_SIZE
 _STUCK = (
-    (code.NOT_CENTRED, *_OVER_D),
+    (code.NOT_CENTRED, *_BY_SIZE),
     (code.UNKNOWN_NAME, code.UNCLOSED, code.UNKNOWN_NAME),
-    (code.OVER_N_MINUS_ONE, _OVER_D[1], code.NOT_CENTRED, _OVER_D[0], code.OVER_N_MINUS_ONE),
+    (code.OVER_N_MINUS_ONE, _BY_SIZE[1], code.NOT_CENTRED, _BY_SIZE[0], code.OVER_N_MINUS_ONE),
     (code.OVER_N_MINUS_ONE, code.ONE_STEP_SHORT, code.SWAPPED),
 )
 _OTHERS = (
     (),
-    (code.OVER_N_MINUS_ONE, _OVER_D[2]),
-    (_OVER_D[0], code.OVER_N_MINUS_ONE, code.SWAPPED, code.RIGHT),
+    (code.OVER_N_MINUS_ONE, _BY_SIZE[2]),
+    (_BY_SIZE[0], code.OVER_N_MINUS_ONE, code.SWAPPED, code.RIGHT),
     (code.OVER_N_MINUS_ONE,),
-    (code.NOT_CENTRED, _OVER_D[1]),
+    (code.NOT_CENTRED, _BY_SIZE[1]),
     (code.OVER_N_MINUS_ONE, code.ONE_STEP_SHORT, code.RIGHT),
-    (_OVER_D[1],),
-    (_OVER_D[0], code.SWAPPED),
+    (_BY_SIZE[1],),
+    (_BY_SIZE[0], code.SWAPPED),
     (),
     (code.OVER_N_MINUS_ONE, code.RIGHT),
-    (code.UNKNOWN_NAME, _OVER_D[0], code.RIGHT),
+    (code.UNKNOWN_NAME, _BY_SIZE[0], code.RIGHT),
     (code.OVER_N_MINUS_ONE, code.RIGHT),
-    (_OVER_D[2], code.ONE_STEP_SHORT),
+    (_BY_SIZE[2], code.ONE_STEP_SHORT),
     (code.RIGHT,),
     (code.OVER_N_MINUS_ONE, code.RIGHT),
-    (_OVER_D[2], code.RIGHT),
+    (_BY_SIZE[2], code.RIGHT),
     (code.RIGHT,),
     (code.OVER_N_MINUS_ONE, code.RIGHT),
     (code.RIGHT,),
     (code.RIGHT,),
 )
-_ROWS_NOT_COLUMNS = (
-    "Vous divisez par le nombre de colonnes. Or une covariance est une moyenne sur les points, "
-    "qui sont les lignes : affichez X.shape sur l’exemple de l’énoncé."
+_ROWS_NOT_CELLS = (
+    "Vous divisez par le nombre de cases. Or une covariance est une moyenne sur les points, "
+    "qui sont les lignes : comparez X.size et len(X) sur l’exemple de l’énoncé."
 )
 
 
@@ -54,7 +54,7 @@ def lab(stage: Stage) -> None:
     # Some of the quickest have gone on to the next exercise.
     for actor in stage.actors[-4:]:
         save_draft(stage.at(stage.today), actor.account, _NEXT_PLACE, "import numpy as np\n")
-    write_about(stage, _PLACE, _OVER_D[0], _ROWS_NOT_COLUMNS)
+    write_about(stage, _PLACE, _BY_SIZE[0], _ROWS_NOT_CELLS)
 
 
 def lab_again(stage: Stage) -> None:

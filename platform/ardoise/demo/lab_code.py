@@ -37,6 +37,6 @@ SWAPPED = lab_code(pair="v, v @ S @ v")
 UNKNOWN_NAME = lab_code(norm="norme")
 UNCLOSED = lab_code(divisor="len(X")
 # No declared mistake or pattern fits these three, and they return the same thing.
-OVER_THE_DIMENSION = tuple(
-    lab_code(divisor=each) for each in ("X.shape[1]", "len(X[0])", "len(points[0])")
+OVER_THE_SIZE = tuple(
+    lab_code(divisor=each) for each in ("X.size", "centres.size", "(len(X) * len(X[0]))")
 )

@@ -19,6 +19,8 @@ from ardoise.models import Role
 from ardoise.site import Site
 from ardoise.storage.data_folder import DEMO_MARK
 
+_LATER_SCENES = (assessed.overrides, assessed.exam, practice.first_week, practice.later_weeks)
+
 
 @dataclass(frozen=True)
 class WayIn:
@@ -90,7 +92,7 @@ def more_work_arriving(site: Site, data: Path) -> Iterator[threading.Thread]:
             diary.once("homework", partial(assessed.homework, stage))
             stage.wait_for_grades()
             diary.once("correction", partial(course.correct_the_key, site, data))
-            for scene in (assessed.exam, practice.first_week, practice.later_weeks):
+            for scene in _LATER_SCENES:
                 diary.once(scene.__name__, partial(scene, stage))
 
     thread = threading.Thread(target=play, name="sample class", daemon=True)

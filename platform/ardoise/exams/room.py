@@ -11,6 +11,7 @@ from sqlalchemy import ColumnElement, and_, func, select
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account, Member
+from ardoise.accounts.roster.titles import folded
 from ardoise.assignments.rules import Phase, phase
 from ardoise.exams.timing import Sitting
 from ardoise.models import ResultRow, SubmissionRow, WorkRow
@@ -53,6 +54,7 @@ class Room:
     staffroom: Staffroom
     exam: Assignment
     candidates: Sequence[Candidate]
+    """By family name, as on the class list."""
     saves: Mapping[int, tuple[int, datetime]]
     """By account id: how many items have a draft, and when the last was saved."""
     unreadable: Mapping[int, Sequence[tuple[str, int]]]
@@ -68,6 +70,7 @@ def open_room(site: Site, viewer: Account, course_id: str, exam_id: str, group: 
         staffroom = enter_staffroom(site, session, viewer, course_id)
         exam = staffroom.exam(exam_id)
         students = staffroom.group(group) if group else staffroom.students
+        students = sorted(students, key=lambda each: folded(each.family_name or each.account.name))
         is_of_exam = and_(WorkRow.course_id == course_id, WorkRow.assignment_id == exam_id)
         return Room(
             staffroom=staffroom,

@@ -95,7 +95,7 @@ def _students(session: Session, enrolment_ids: Sequence[int]) -> dict[int, Membe
 def _cached_marks(session: Session, enrolment_ids: Sequence[int]) -> dict[Any, Any]:
     key = (CachedMarkRow.enrolment_id, CachedMarkRow.assignment_id, CachedMarkRow.item_id)
     query = select(*key, *STORED_COLUMNS).where(CachedMarkRow.enrolment_id.in_(enrolment_ids))
-    return {row[:3]: row[3:] for row in session.execute(query)}
+    return {row[:3]: row[3:] for row in session.connection().execute(query)}
 
 
 def _student_row(course_id: str, enrolment_id: int, member: Member) -> Values:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
+from operator import itemgetter
 
 from ardoise.assignments.rules import late_factor
 from ardoise.catalog.course import Course, Item
@@ -111,7 +112,7 @@ def item_mark(
 
 
 def _earned(item: Item, sent: Sequence[Fact], rules: Rules) -> ItemMark:
-    graded = [(_exact(fact.score), fact) for fact in sent if fact.score is not None]
+    graded = [(fact.score, fact) for fact in sent if fact.score is not None]
     if not graded:
         standing = Standing.PENDING if sent else Standing.NOT_SENT
         return ItemMark(item, len(sent), standing, is_pending=bool(sent))
@@ -121,13 +122,13 @@ def _earned(item: Item, sent: Sequence[Fact], rules: Rules) -> ItemMark:
         graded = graded[-1:]
     else:
         is_pending = is_pending or any(fact.status in (None, Status.PENDING) for fact in sent)
-    score, counted = max(graded, key=lambda pair: pair[1].score or 0)
-    share, factor = score, _ON_TIME
+    best, counted = max(graded, key=itemgetter(0))
+    exact, factor = _points(best, item.points), _ON_TIME
     if rules.penalty_per_day and rules.due and counted.received_at > rules.due:
-        kept = [(each * late_factor(rules, fact.received_at), fact) for each, fact in graded]
-        share, counted = max(kept, key=lambda pair: pair[0])
-        factor = late_factor(rules, counted.received_at)
-    exact = share * _fraction(item.points)
+        kept = [(_exact(each) * late_factor(rules, one.received_at), one) for each, one in graded]
+        share, counted = max(kept, key=itemgetter(0))
+        exact, factor = share * _fraction(item.points), late_factor(rules, counted.received_at)
+    score = _exact(best)
     return ItemMark(item, len(sent), Standing.MARKED, score, exact, is_pending, counted, factor)
 
 
@@ -211,3 +212,8 @@ def _exact(score: float) -> Fraction:
 @lru_cache(256)
 def _fraction(points: Decimal) -> Fraction:
     return Fraction(points)
+
+
+@lru_cache(4096)
+def _points(score: float, worth: Decimal) -> Fraction:
+    return _exact(score) * _fraction(worth)

@@ -91,7 +91,10 @@ def _facts(
         .order_by(*place, SubmissionRow.received_at, SubmissionRow.id)
     )
     facts: dict[int, dict[Column, list[Fact]]] = defaultdict(dict)
-    for account_id, assignment_id, item_id, status, score, key, at in session.execute(query):
+    # The session would hold every row at once, for the garbage collector to walk over and over.
+    session.flush()
+    rows = session.connection().execute(query)
+    for account_id, assignment_id, item_id, status, score, key, at in rows:
         sent = facts[account_id].setdefault((assignment_id, item_id), [])
         sent.append(Fact(status, score, key, at))
     return facts

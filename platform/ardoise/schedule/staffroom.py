@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from ardoise import access
 from ardoise.access import Seat
 from ardoise.accounts.people import Account, Member, members_of
+from ardoise.accounts.roster.titles import folded
 from ardoise.errors import NotFound
 from ardoise.models import AccountRow, Role
 from ardoise.schedule.stored import load_terms
@@ -67,7 +68,7 @@ def enter_staffroom(site: Site, session: Session, viewer: Account, course_id: st
         for member in members_of(session, seat.course.id)
         if not member.is_staff and access.sees_work_of(seat.member, member)
     ]
-    students.sort(key=lambda student: student.account.name.casefold())
+    students.sort(key=lambda student: folded(student.account.name))
     return Staffroom(seat, tuple(students), load_terms(session, seat.course))
 
 

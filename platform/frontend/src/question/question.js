@@ -27,6 +27,7 @@ export class Question {
   #queue = Promise.resolve();
   #underWay = new Set();
   #pollTimer;
+  #wasRefused = false;
 
   constructor(element) {
     this.element = element;
@@ -46,6 +47,7 @@ export class Question {
   }
 
   edited() {
+    this.#wasRefused = false;
     // The key lasts as long as the answer does, so a double click or a retry counts once.
     this.form.elements.key.value = crypto.getRandomValues(new Uint32Array(4)).join("-");
     this.draft?.changed();
@@ -66,7 +68,11 @@ export class Question {
   }
 
   async act(action) {
-    await this.post(action);
+    this.#wasRefused = false;
+    await this.post(action).catch((trouble) => {
+      this.#wasRefused = trouble.notice === "refused";
+      throw trouble;
+    });
     const news = this.element.querySelector(`[data-news~="${action}"]`);
     if (news) this.present(news);
     if (["run", "call", "submit"].includes(action)) this.element.dispatchEvent(new Event("ardoise:judged"));
@@ -92,7 +98,8 @@ export class Question {
     if (age !== undefined) others.push(["age", age]);
     const patience = action === "save" ? SAVE_PATIENCE_MS : undefined;
     const { markup, stamp } = await ask(this.form.action, [...others, ...answer, ["do", action]], { keepalive, patience });
-    this.notify(null);
+    // "Saved" in place of a refusal would pass for an answer that was taken.
+    if (!this.#wasRefused) this.notify(null);
     await this.swap(markup, REGIONS[action]);
     this.draft?.acknowledged(REGIONS[action].includes("answer") ? this.draft.answer() : answer, stamp);
   }

@@ -1,0 +1,105 @@
+"""The refusals of `docs/limits.md` that no feature's own tests reach."""
+
+import io
+import zipfile
+
+import pytest
+
+from ardoise.accounts.identities import Identity, IdentityRefused, account_for_identity
+from ardoise.accounts.roster import tables
+from ardoise.web.inputs import MAX_FORM_FIELDS
+
+from ..lms.conftest import Browser
+from ..lms.stand_in import CLAIM
+from .table import TRACE, VISITOR, C
+
+
+def zipped(name, content):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(name, content)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("who", "url", "size"),
+    [
+        ("ada", TRACE, 2_000_000),
+        (VISITOR, "/login", 2_000_000),
+        (VISITOR, f"{C}/class/import", 2_000_000),
+        ("teacher", f"{C}/class/import", 20_000_000),
+        ("ada", f"{C}/publish", 2_000_000),
+        ("teacher", f"{C}/publish", 200_000_000),
+    ],
+)
+def test_a_request_too_large_is_refused_unread(world, who, url, size):
+    declared = {"CONTENT_LENGTH": str(size + 1)}
+    assert world.ask(who, "POST", url, {"file": b""}, environ_overrides=declared).status_code == 413
+
+
+@pytest.mark.parametrize(("count", "status"), [(MAX_FORM_FIELDS, 303), (MAX_FORM_FIELDS + 1, 413)])
+def test_a_form_has_only_so_many_fields(world, count, status):
+    form = {"language": "fr", "a": [""] * (count - 2)}
+    assert world.ask(VISITOR, "POST", "/language", form).status_code == status
+
+
+def test_a_form_with_a_file_has_fewer(world):
+    form = {"file": b"", "a": [""] * 999}
+    assert world.ask("teacher", "POST", f"{C}/publish", form).status_code == 413
+
+
+@pytest.mark.parametrize(("length", "is_followed"), [(1000, True), (1001, False)])
+def test_a_way_back_that_is_too_long_leads_home(world, length, is_followed):
+    wanted = "/".ljust(length, "a")
+    reply = world.ask(VISITOR, "POST", f"/language?next={wanted}", {"language": "fr"})
+    assert reply.location == (wanted if is_followed else "/")
+
+
+def test_nul_in_a_field_becomes_a_replacement_character(world):
+    assert 'value="a\ufffdb"' in world.ask("teacher", "GET", f"{C}/grades?search=a%00b").text
+
+
+@pytest.mark.parametrize(
+    ("url", "form", "told"),
+    [
+        (f"{C}/schedule", {"share": "201 %"}, "at most twice"),
+        (f"{C}/class/add", {"login": "new", "name": "a" * 255}, "254"),
+        (f"{C}/class/import", {"pasted": "login\n" + "\n" * 100_000}, "100000 rows"),
+        (f"{C}/publish", {"file": zipped("a" * 148 + ".md", "")}, "too long"),
+        (f"{C}/publish", {"file": zipped("a.md", " " * 1_000_001)}, "200 times its size"),
+        ("/publish", {"id": "a" * 101, "file": zipped("a.md", "")}, "at most 100 characters"),
+    ],
+    ids=["extra time", "name", "rows", "file name", "ratio", "course id"],
+)
+def test_a_teacher_is_told_the_limit(world, url, form, told):
+    reply = world.ask("teacher", "POST", url, form | {"student": world.values["bob"]})
+    assert reply.status_code in (400, 422)
+    assert told in reply.text
+    assert world.undo() == []
+
+
+def test_a_workbook_is_weighed_before_it_is_unzipped(monkeypatch):
+    monkeypatch.setattr(tables, "MAX_UNZIPPED_BYTES", 1000)
+    with pytest.raises(tables.BadRoster, match="too large"):
+        tables.read_tables(zipped("xl/workbook.xml", " " * 1001), "class.xlsx", None)
+
+
+def test_a_subject_too_long_makes_no_account(world):
+    with world.site.database.writing() as session, pytest.raises(IdentityRefused):
+        account_for_identity(session, Identity("sample", "s" * 256), may_create=True)
+    assert world.undo() == []
+
+
+def test_a_launch_with_an_address_too_long_is_refused(world):
+    browser = Browser(world.app, world.lms, world.site.clock)
+    for length, is_let_in in ((2001, False), (2000, True)):
+        back = {"return_url": f"{world.lms.url}/".ljust(length, "a")}
+        browser.launch("zoe", more={f"{CLAIM}launch_presentation": back})
+        assert browser.is_logged_in == is_let_in
+
+
+def test_no_code_or_token_is_stored_as_it_is(world):
+    stored = repr(list(world.rows.values()))
+    codes = [world.values[f"{kind}_code"] for kind in ("activation", "join", "link")]
+    for secret in (*codes, *world.values["tokens"].values()):
+        assert secret not in stored
+        assert secret.replace("-", "") not in stored
