@@ -33,10 +33,10 @@ def test_the_user_joins_their_account_and_the_next_is_asked_who_they_are(
 
 def test_a_newcomer_gets_an_account_only_if_the_administrator_says_so(register, sign_on):
     register()
-    page = sign_on("zoe")
+    page = sign_on("lea")
     expect(page.get_by_role("alert")).to_contain_text("you have no account here yet")
     register("--create-accounts")
-    expect(sign_on("zoe", page).locator(".facts")).to_have_text("Sample ZoéYour login is zoe")
+    expect(sign_on("lea", page).locator(".facts")).to_have_text("Sample LéaYour login is lea")
 
 
 def test_a_ticket_holds_once_and_only_in_the_browser_that_asked(register, sign_on, new_visitor):

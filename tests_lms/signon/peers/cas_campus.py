@@ -14,7 +14,7 @@ from django.core.wsgi import get_wsgi_application
 from django.urls import include, path
 from werkzeug.serving import make_server
 
-PEOPLE = {"ada": "Ada", "Bob": "Bob", "zoe": "Zoé"}
+PEOPLE = {"ada": "Ada", "Bob": "Bob", "lea": "Léa"}
 APPS = ("auth", "contenttypes", "messages", "sessions")
 COMPONENTS = ("bootstrap4_css", "bootstrap4_js", "html5shiv", "jquery", "respond")
 
