@@ -39,9 +39,10 @@ _ATTRIBUTES = {
     "th": {"align", "colspan", "rowspan", "scope"},
 }
 # `\x02` marks what Markdown has already set aside, such as a code span.
+# Atomic groups, as Debian 12's Python 3.11.2 misplaces the end of a possessive repeat of a group.
 _DISPLAY_MATHS = (
-    r"(?<!\\)(?:\$\$(?P<math>(?:\\.|[^\\$\x02]|\$(?!\$))++)\$\$"
-    r"|\\\[(?P<math3>(?:\\[^\[\]]|[^\\\x02])++)\\\])"
+    r"(?<!\\)(?:\$\$(?P<math>(?>(?:\\.|[^\\$\x02]|\$(?!\$))+))\$\$"
+    r"|\\\[(?P<math3>(?>(?:\\[^\[\]]|[^\\\x02])+))\\\])"
 )
 _CODE_OR_MATHS = re.compile(r"`[^`]*`|(?<!\\)\$(?!\s)[^$]+(?<![\s\\])\$(?!\d)|\\\([^$]{1,500}?\\\)")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[-|: ]+$")
