@@ -2,10 +2,10 @@
 
 import math
 from datetime import UTC, datetime, timedelta
+from decimal import Decimal
 from enum import StrEnum
 from fractions import Fraction
 from functools import lru_cache
-from decimal import Decimal
 from zoneinfo import ZoneInfo
 
 from ardoise.errors import Refusal
