@@ -4,9 +4,11 @@ That library is lenient, so the rules of Moodle's `mod/lti` are added, at Moodle
 """
 
 import secrets
+import time
 from dataclasses import dataclass, field
 from datetime import datetime
 
+import jwt
 from flask import Flask, Response, abort, render_template_string, request
 from jwcrypto.jwk import JWK
 from lti1p3platform.ltiplatform import LTI1P3PlatformConfAbstract
@@ -22,6 +24,7 @@ CLIENT_ID, DEPLOYMENT_ID = "sample-client", "7"
 CLAIM = "https://purl.imsglobal.org/spec/lti/claim/"
 MEMBERSHIP = "http://purl.imsglobal.org/vocab/lis/v2/membership#"
 PAGE_SIZE = 2
+CLOCK_LAG_SECONDS = 50
 
 FRAME = """<!doctype html><title>LMS</title><link rel=icon href=data:,><h1>Sample LMS</h1>
 <iframe title=Tool width=100% height=760 src="{{ address }}"></iframe>"""
@@ -179,9 +182,19 @@ def add_pages(app: Flask, peer: Peer):
 
     @app.post("/mod/lti/contentitem_return.php")
     def take_choice():
+        _refuse_if_early(request.form["JWT"])
         items = peer.validate_deeplinking_resp(request.form)
+        if any(item["lineItem"]["scoreMaximum"] not in range(1, 101) for item in items):
+            abort(400)
         peer.courses[request.args["course"]].activities += items
         return f"Added: {len(items)}"
+
+
+def _refuse_if_early(token):
+    """As a Moodle does whose clock is behind ours."""
+    issued = jwt.decode(token, options={"verify_signature": False})["iat"]
+    if issued > time.time() - CLOCK_LAG_SECONDS:
+        abort(400)
 
 
 def _launch(peer, course_id, user, activity):
@@ -208,6 +221,7 @@ def add_services(app: Flask, peer: Peer):
 
     @app.post("/mod/lti/token.php")
     def token():
+        _refuse_if_early(request.form["client_assertion"])
         return peer.get_access_token(request.form)
 
     @app.get("/mod/lti/services.php/<course_id>/memberships")

@@ -51,11 +51,13 @@ def _compare(site: Site, link_id: int, marks_revision: int) -> None:
         link, listed_at = Link.of(session, row), row.columns_listed_at
         wanted, stored = _wanted(site, session, link, now), _stored(session, link)
     changes = {key: new for key, new in wanted.scores.items() if new != stored.get(key, CLEARED)}
+    # The change may be in an assignment whose column is new, so a listing is put off, not dropped.
+    awaits_a_listing = listed_at is not None and now - listed_at < LISTING_PAUSE
     with site.database.writing() as session:
         if row := session.get(LmsLinkRow, link_id):
-            row.compared_stamp = stamp + this_minute * wanted.awaits_a_bell
+            row.compared_stamp = stamp + this_minute * (wanted.awaits_a_bell or awaits_a_listing)
             _put_out(session, link, changes, now)
-    if link.columns_url and (listed_at is None or now - listed_at >= LISTING_PAUSE):
+    if link.columns_url and not awaits_a_listing:
         look_for_columns(site, link)
 
 

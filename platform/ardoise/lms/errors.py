@@ -30,6 +30,7 @@ class Reason(StrEnum):
     NOT_LINKED = "not_linked"
     WITHDRAWN = "withdrawn"
     ACCOUNT_TAKEN = "account_taken"
+    NO_USERNAME = "no_username"
     NO_ASSIGNMENT = "no_assignment"
 
 

@@ -16,6 +16,7 @@ from ardoise.models.lms import LmsKeyRow
 from ardoise.site import Site
 
 KEY_BITS = 2048
+CLOCK_SKEW_SECONDS = 60
 
 
 def ensure_key(session: Session, now: datetime) -> None:
@@ -45,6 +46,11 @@ def signing_registration(site: Site, platform: Platform) -> Registration:
             .set_tool_private_key(_loaded(key.secret_pem))
             .set_tool_public_key(key.public_pem)
         )
+
+
+def backdated(claims: Mapping[str, Any]) -> dict[str, Any]:
+    """Moodle refuses a token that was issued one second ahead of its own clock."""
+    return {**claims, "iat": claims["iat"] - CLOCK_SKEW_SECONDS}
 
 
 @lru_cache(maxsize=1)

@@ -69,9 +69,11 @@ def link_course(site: Site, visit: Visit, *, code: str = "", course_id: str = ""
 
 
 def _enter(site: Site, session: Session, visit: Visit, link: LmsLinkRow) -> Arrival:
-    launch = visit.launch
+    launch, directory = visit.launch, Directory(session, visit.platform)
+    if directory.lacks_username(launch):
+        raise LaunchRefused(Reason.NO_USERNAME)
     try:
-        account = Directory(session, visit.platform).account_of(launch)
+        account = directory.account_of(launch)
     except IdentityRefused as refused:
         raise LaunchRefused(Reason.ACCOUNT_TAKEN) from refused
     if admit(session, link, account, _role_in(visit), launch.number).is_withdrawn:

@@ -11,11 +11,14 @@ from ardoise.access import Seat
 from ardoise.gradebook.inputs import Record
 from ardoise.gradebook.marks import course_marks
 from ardoise.lms.handshake import Visit
-from ardoise.lms.keys import signing_registration
+from ardoise.lms.keys import backdated, signing_registration
 from ardoise.lms.messages import ASSIGNMENT_PARAMETER, COLUMN_TAG, CONTENT_ITEMS, DeepLinking
 from ardoise.models.lms import Product
 from ardoise.site import Site
 from ardoise_graders.items.course import Assignment
+
+MOODLE_MAX_GRADE = 100
+"""Unless its administrator has raised it."""
 
 
 def choices(seat: Seat) -> list[tuple[Assignment, Decimal]]:
@@ -24,22 +27,29 @@ def choices(seat: Seat) -> list[tuple[Assignment, Decimal]]:
     return [(mark.assignment, mark.out_of) for mark in marks.assignments]
 
 
+def column_maximum(product: Product, out_of: Decimal) -> Decimal:
+    """Moodle saves no activity whose maximum has decimals or is too high. It scales our marks."""
+    suits_moodle = out_of == int(out_of) and out_of <= MOODLE_MAX_GRADE
+    return out_of if suits_moodle or product is not Product.MOODLE else Decimal(MOODLE_MAX_GRADE)
+
+
 def signed_choice(
     site: Site, visit: Visit, seat: Seat, chosen: Collection[str], launch_url: str
 ) -> str:
     settings = visit.launch.deep_linking
     assert settings is not None
+    product = visit.platform.product
     # Given an address, Moodle unties the activity from this tool, and guesses one by its domain.
-    url = None if visit.platform.product is Product.MOODLE else launch_url
+    url = None if product is Product.MOODLE else launch_url
     items = [
-        _present(_resource(assignment, out_of, settings).to_dict() | {"url": url})
+        _present(_resource(assignment, column_maximum(product, out_of), settings, url))
         for assignment, out_of in choices(seat)
         if assignment.id in chosen
     ]
     registration = signing_registration(site, visit.platform)
     reply = DeepLink(registration, visit.launch.deployment_id, {"data": settings.data})
     claims = _present(reply.get_message_jwt([]) | {CONTENT_ITEMS: items})
-    return str(reply.encode_jwt(claims))  # type: ignore[no-untyped-call]
+    return str(reply.encode_jwt(backdated(claims)))  # type: ignore[no-untyped-call]
 
 
 def _present(fields: dict[str, object]) -> dict[str, object]:
@@ -47,10 +57,12 @@ def _present(fields: dict[str, object]) -> dict[str, object]:
     return {name: value for name, value in fields.items() if value is not None}
 
 
-def _resource(assignment: Assignment, out_of: Decimal, settings: DeepLinking) -> DeepLinkResource:
+def _resource(
+    assignment: Assignment, out_of: Decimal, settings: DeepLinking, url: str | None
+) -> dict[str, object]:
     resource = DeepLinkResource().set_title(assignment.title)
     resource.set_custom_params({ASSIGNMENT_PARAMETER: assignment.id})
     if out_of and settings.accept_lineitem:
         column = LineItem().set_label(assignment.title).set_score_maximum(float(out_of))
         resource.set_lineitem(column.set_resource_id(assignment.id).set_tag(COLUMN_TAG))
-    return resource
+    return resource.to_dict() | {"url": url}

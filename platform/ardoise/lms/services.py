@@ -15,7 +15,7 @@ from pylti1p3.service_connector import ServiceConnector
 from requests.utils import parse_header_links
 
 from ardoise.lms.errors import LmsFailure
-from ardoise.lms.keys import signing_registration
+from ardoise.lms.keys import backdated, signing_registration
 from ardoise.lms.messages import LineItem, ListedMember, MembersPage
 from ardoise.lms.platforms import Platform
 from ardoise.lms.scores import Score
@@ -89,6 +89,11 @@ class Services(ServiceConnector):
         except LmsFailure as failure:
             fault = Fault.NO_TOKEN if failure.fault is Fault.REFUSED else failure.fault
             raise NoToken(fault, failure.detail) from failure
+
+    def encode_jwt(
+        self, message: dict[str, str | int], private_key: str, headers: dict[str, str]
+    ) -> str:
+        return super().encode_jwt(backdated(message), private_key, headers)
 
     def _get_cached_access_token(self, scope_key: str) -> str | None:
         return self._tokens.get(scope_key)

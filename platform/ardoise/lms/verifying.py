@@ -16,12 +16,12 @@ from pylti1p3.message_validators.resource_message import ResourceMessageValidato
 
 from ardoise.lms.errors import LaunchRefused, LmsFailure, Reason
 from ardoise.lms.key_sets import public_key
+from ardoise.lms.keys import CLOCK_SKEW_SECONDS
 from ardoise.lms.messages import CLAIM, DEEP_LINKING, Launch
 from ardoise.lms.platforms import Platform
 from ardoise.site import Site
 
 MAX_TOKEN_LENGTH = 100_000
-CLOCK_SKEW_SECONDS = 60
 
 
 def verified_launch(site: Site, platform: Platform, token: str, nonce: str) -> Launch:

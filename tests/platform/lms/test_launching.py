@@ -1,4 +1,5 @@
 from datetime import timedelta
+from decimal import Decimal
 
 import jwt
 import pytest
@@ -9,6 +10,7 @@ from ardoise.app import create_app
 from ardoise.catalog.publishing import publish_folder
 from ardoise.classlist.editing import Action, change_people
 from ardoise.lms.links import issue_link_code
+from ardoise.lms.picking import column_maximum
 from ardoise.lms.roles import role_after, role_of
 from ardoise.models import Role
 from ardoise.models.lms import JoinRule, Product
@@ -112,10 +114,12 @@ def test_a_user_name_joins_by_rule_and_a_look_alike_does_not(
     command("lms", "forget", "moodle", "ada")
     assert not browser.is_logged_in
     assert "Sample Ada" in launch("18", "ada").text
-    assert "Sample Eve" in launch("eve", "b\u200bob", email="bob").text
+    for unusable in ("b\u200bob", None):
+        assert "did not send a user name" in launch("eve", unusable, email="bob").text
+    assert "Sample Ada" in launch("18", None).text
     launch("zoe", "zoe.m")
     assert roll()["Zoe"].account.login == "zoe.m"
-    assert set(roll()) == {"Ada", "Bob", "Assistant", "Teacher", "Prof", "Eve", "Zoe"}
+    assert set(roll()) == {"Ada", "Bob", "Assistant", "Teacher", "Prof", "Zoe"}
 
 
 @pytest.mark.usefixtures("prof", "other_course")
@@ -209,6 +213,12 @@ def test_a_choice_goes_back_signed_with_its_column_and_needs_no_cookie(
     token = browser.press(picker, "Add to the LMS", assignment="exam").soup.form.input["value"]
     [item] = jwt.decode(token, jwt.PyJWK(key), audience=lms.url)[f"{DEEP_LINKING}content_items"]
     assert item["url"] == "http://localhost/lti/launch"
+
+
+@pytest.mark.parametrize(("out_of", "in_moodle"), [("20.0", 20), ("7.5", 100), ("120", 100)])
+def test_moodle_alone_gets_a_whole_maximum_of_100_at_most(out_of, in_moodle):
+    assert column_maximum(Product.MOODLE, Decimal(out_of)) == in_moodle
+    assert column_maximum(Product.CANVAS, Decimal(out_of)) == Decimal(out_of)
 
 
 def test_only_staff_pick_and_only_for_the_registered_lms(prof, lms, browser):

@@ -10,6 +10,7 @@ from ardoise.accounts.roster.listing import Person
 from ardoise.catalog.course import Place
 from ardoise.catalog.publishing import publish_folder
 from ardoise.gradebook.overriding import OverrideForm, override
+from ardoise.lms.columns import LISTING_PAUSE
 from ardoise.lms.comparing import compare_all
 from ardoise.lms.scores import RETRY_DELAYS
 from ardoise.lms.sending import send_marks
@@ -170,8 +171,10 @@ def test_one_refusal_is_shown_and_stops_nobody_else(prof, lms, sent, decide, clo
     assert sent() == [graded("ada", 1), graded("bob", 2)]
 
 
-@pytest.mark.parametrize(("route", "calls"), [("/scores", 2), ("/mod/lti/token.php", 1)])
-def test_retries_are_spaced_and_end(prof, lms, sent, decide, clock, route, calls):
+@pytest.mark.parametrize(
+    ("route", "calls", "for_columns"), [("/scores", 2, 0), ("/mod/lti/token.php", 1, 1)]
+)
+def test_retries_are_spaced_and_end(prof, lms, sent, decide, clock, route, calls, for_columns):
     sent()
     working, lms.routes[route] = lms.routes[route], lambda _: Reply("busy", 503)
     decide("ada", "1")
@@ -183,7 +186,7 @@ def test_retries_are_spaced_and_end(prof, lms, sent, decide, clock, route, calls
     for delay in (*RETRY_DELAYS, timedelta(days=9)):
         clock.now += delay
         sent()
-    assert lms.asked(route) == 8 * calls
+    assert lms.asked(route) == 8 * calls + for_columns
     assert prof.get(TAB).text.count("Not sent.") == 2
     lms.routes[route] = working
     decide("ada", "2")
@@ -238,12 +241,19 @@ def test_nothing_goes_to_a_column_that_is_elsewhere(prof, browser, sent, decide)
     assert "did not reach" not in prof.press(column, "Forget this column").text
 
 
-def test_a_column_that_nobody_opened_is_found(lms, sent, decide):
+def test_a_column_that_nobody_opened_is_found_with_no_further_change(lms, sent, decide, clock):
+    sent()
     ours = {"id": f"{lms.url}/7", "tag": "ardoise", "resourceId": "practice"}
     lms.columns = [ours | {"id": f"{lms.url}/6", "tag": "other"}, ours]
     decide("ada", "1", assignment="practice")
+    assert (sent(), lms.asked("/columns")) == ([], 1)
+    clock.now += LISTING_PAUSE
     assert sent() + sent() == [graded("ada", 1)]
     assert lms.requests[-1] == "/7/scores"
+    for _ in range(3):
+        clock.now += LISTING_PAUSE
+        sent()
+    assert lms.asked("/columns") == 3
 
 
 def test_with_nothing_new_no_mark_is_read_and_nothing_written(site, lms, sent, decide):

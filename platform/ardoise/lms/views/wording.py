@@ -53,6 +53,10 @@ def advice_for(reason: Reason) -> str:
             "Your Ardoise account is already joined to someone else in this LMS. "
             "Tell your administrator."
         ),
+        Reason.NO_USERNAME: _(
+            "The LMS did not send a user name that Ardoise can use. "
+            "Ask your administrator to have it share names with this tool."
+        ),
         Reason.NO_ASSIGNMENT: _(
             "This activity opens an assignment that the course does not have. "
             "Its teacher has to publish it, or choose another."
