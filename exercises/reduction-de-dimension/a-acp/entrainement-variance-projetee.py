@@ -28,7 +28,7 @@ def solve(parameters):
         "mistakes": [
             (form, "Le vecteur $u$ n’est pas unitaire : divisez par $\\lVert u \\rVert^2$."),
             (form / square**0.5, "$u$ figure deux fois : divisez par le carré de sa norme."),
-            (variance - 2 * cross, "Il manque le terme croisé $2\\,s_{12}\\,v_1 v_2$."),
+            (variance - 2 * cross, "Il manque le terme croisé, celui qui contient $s_{12}$."),
             (variance - cross, "Le terme croisé compte deux fois, comme $s_{12}$ dans $S$."),
             (variance - 4 * cross, "Vérifiez le signe du terme croisé."),
             (S.trace() - variance, "C’est la variance que cette droite perd."),

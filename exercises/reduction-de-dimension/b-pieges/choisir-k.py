@@ -45,7 +45,7 @@ def choisir_k(valeurs, seuil):
 
 @mistake(
     choisir_k,
-    "Il manque toujours une composante : vous renvoyez un indice, compté à partir de 0, ou le "
+    "Il manque chaque fois une composante : vous renvoyez un indice, compté à partir de 0, ou le "
     "dernier $k$ qui reste sous le seuil.",
 )
 def index_for_count(valeurs, seuil):

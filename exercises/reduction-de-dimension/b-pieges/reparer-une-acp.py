@@ -99,9 +99,9 @@ def order_left(points, k):
     "suivre sa valeur propre.",
 )
 def axes_not_reordered(points, k):
-    return starter_with(points, k, MEAN, DIVISOR, ORDER)[0], starter_with(points, k, MEAN, DIVISOR)[
-        1
-    ]
+    valeurs, _ = starter_with(points, k, MEAN, DIVISOR, ORDER)
+    _, axes = starter_with(points, k, MEAN, DIVISOR)
+    return valeurs, axes
 
 
 @mistake(
