@@ -32,6 +32,10 @@ def test_nothing_of_an_exam_is_reachable_before_it_is_started(visit, api, start,
     assert "you did not start it" in ada.get(PAGE).text
 
 
+def test_an_exam_to_start_does_not_hide_the_next_step(visit):
+    assert "Exam Final Go to the exam Next step Determinant" in visit("ada").get("/").text
+
+
 @pytest.mark.parametrize("typed", ["velo42", " VÉLO-42 ", "Ve\u0301lo\u00a042\u200b"])
 def test_the_code_is_taken_as_it_was_heard(site, people, typed):
     ends_at = start_exam(site, people["ada"], "algebra", "final", typed)
@@ -59,6 +63,20 @@ def test_an_exam_resumes_on_another_machine_with_its_answers_and_its_clock(visit
     second = visit("ada")
     assert second.open("final/rank").answer == "1/"
     assert second.client.get("/courses/algebra/exams/final/clock").json == {"seconds_left": 2400}
+
+
+def test_the_last_item_leads_to_a_review_that_tells_an_unreadable_draft(visit, start, type_in):
+    ada = visit("ada")
+    start()
+    assert "Next → Review and hand in" in ada.open("final/largest").text
+    type_in("final/rank", "1O")
+    page = ada.get(PAGE)
+    assert "Answered: 0 of 2" in page.text
+    assert "Rank Question What is saved cannot be read" in page.text
+    type_in("final/rank", "10")
+    page = ada.get(PAGE)
+    assert "Answered: 1 of 2" in page.text
+    assert "cannot be read" not in page.text
 
 
 @pytest.mark.parametrize(("minute", "reason"), [(-1, Refusal.NOT_OPEN), (121, Refusal.CLOSED)])
