@@ -3,7 +3,7 @@ from dataclasses import dataclass
 
 import pytest
 from playwright.sync_api import expect
-from tests.browser.conftest import Classroom, enrol
+from tests.browser.conftest import PATIENCE_MS, Classroom, enrol
 
 from ardoise.catalog.publishing import publish_folder
 from ardoise.site import open_site
@@ -20,6 +20,12 @@ assignments:
     "trace.md": "---\ntype: number\ntitle: Trace\nanswer: 15\n---\nThe trace?\n",
     "rank.md": "---\ntype: number\ntitle: Rank\nanswer: 2\n---\nThe rank?\n",
 }
+
+
+def wait_until(holds):
+    deadline = time.monotonic() + PATIENCE_MS / 1000
+    while not holds() and time.monotonic() < deadline:
+        time.sleep(0.05)
 
 
 @dataclass
@@ -57,9 +63,7 @@ class Class:
         expect(frame.locator("body")).to_have_text("Added: 2")
 
     def await_grades(self, grades):
-        deadline = time.monotonic() + 30
-        while self.course.grades != grades and time.monotonic() < deadline:
-            time.sleep(0.05)
+        wait_until(lambda: self.course.grades == grades)
         assert (self.course.grades, self.course.conflicts) == (grades, 0)
 
 
@@ -99,7 +103,7 @@ def test_in_a_frame_marks_go_back_and_a_refusal_is_shown(linked, new_profile, au
 
     page.context.clear_cookies()
     linked.room.log_in(page, "teacher")
-    page.goto(linked.tab)
+    wait_until(lambda: "lms-deliveries" in page.goto(linked.tab).text())
     expect(page.locator(".lms-deliveries")).to_contain_text("400 Incorrect score received")
     audit(page)
     linked.course.roles["zoe"] = "Learner"

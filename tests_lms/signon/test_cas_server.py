@@ -28,6 +28,7 @@ def test_the_user_joins_their_account_and_the_next_is_asked_who_they_are(
     assert page.url.endswith("/account")
     expect(page.locator("main")).to_contain_text("Listed ada")
     page.get_by_role("button", name="Log out", exact=True).click()
+    expect(page.locator("main")).to_contain_text("You may still be logged in at your campus")
     expect(sign_on("Bob", page).locator("main")).to_contain_text("Listed bob")
 
 

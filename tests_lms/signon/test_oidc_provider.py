@@ -38,6 +38,7 @@ def test_a_newcomer_gets_an_account_and_the_next_person_is_asked_who_they_are(si
     page = sign_on("s4")
     expect(page.locator(".facts")).to_have_text("Sample ZoéYour login is zoe@campus.example")
     page.get_by_role("button", name="Log out", exact=True).click()
+    expect(page.locator("main")).to_contain_text("You may still be logged in at your campus")
     expect(sign_on("s1", page).locator("main")).to_contain_text("Listed ada")
 
 

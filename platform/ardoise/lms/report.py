@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, case, delete, func, select, update
 from sqlalchemy.orm import Session
 
 from ardoise.access import Seat
-from ardoise.accounts.people import Account, members_of
+from ardoise.accounts.people import Account, Member, members_of
 from ardoise.catalog.courses import teachers_seat
 from ardoise.chores import Chore
 from ardoise.errors import NotFound
@@ -106,8 +106,10 @@ def column_report(site: Site, viewer: Account, course_id: str, column_id: int) -
     with site.database.reading() as session:
         seat = teachers_seat(site, session, viewer, course_id)
         link = _link_with(site, session, viewer, course_id, column_id)
-        column = next(each for each in _columns(session, seat, link) if each.id == column_id)
-        return ColumnReport(seat, link, column, _deliveries(session, link, column_id))
+        shown = _worth_showing(students_of(session, link))
+        column = next(each for each in _columns(session, seat, link, shown) if each.id == column_id)
+        deliveries = _deliveries(session, link, shown & (LmsScoreRow.column_id == column_id))
+        return ColumnReport(seat, link, column, deliveries)
 
 
 def send_again(
@@ -150,15 +152,22 @@ def _link_with(
 
 def _link_report(session: Session, seat: Seat, row: LmsLinkRow) -> LinkReport:
     link = Link.of(session, row)
-    students = {each.account.id for each in students_of(session, link)}
-    troubles = [each for each in _deliveries(session, link) if each.student.id in students]
-    columns = _columns(session, seat, link)
+    students = students_of(session, link)
+    shown = _worth_showing(students)
+    troubles = _deliveries(session, link, shown & LmsScoreRow.fault.is_not(None))
+    columns = _columns(session, seat, link, shown)
     return LinkReport(link, len(students), row.members_listed_at, columns, troubles)
 
 
-def _columns(session: Session, seat: Seat, link: Link) -> list[Column]:
+def _worth_showing(students: list[Member]) -> ColumnElement[bool]:
+    """The failure of someone who has left cannot be sent again, so it would stay for ever."""
+    is_theirs = LmsScoreRow.account_id.in_([each.account.id for each in students])
+    return is_theirs | LmsScoreRow.sent_at.is_not(None)
+
+
+def _columns(session: Session, seat: Seat, link: Link, which: ColumnElement[bool]) -> list[Column]:
     states = select(LmsScoreRow.column_id, _STATE).join(LmsColumnRow).filter_by(link_id=link.id)
-    listed = states.subquery()
+    listed = states.where(which).subquery()
     keys = (listed.c.column_id, listed.c.state)
     tally = session.execute(select(*keys, func.count()).group_by(*keys)).all()
     assignments = {each.id: each for each in seat.course.outline.assignments}
@@ -170,12 +179,11 @@ def _columns(session: Session, seat: Seat, link: Link) -> list[Column]:
         awaits_release = assignment is not None and not seat.terms.is_released(assignment)
         counts = Counter({state: count for column_id, state, count in tally if column_id == row.id})
         columns.append(Column(row.id, title, assignment, awaits_release, counts))
-    return columns
+    places = {assignment_id: place for place, assignment_id in enumerate(assignments)}
+    return sorted(columns, key=lambda c: places[c.assignment.id] if c.assignment else len(places))
 
 
-def _deliveries(session: Session, link: Link, column_id: int | None = None) -> list[Delivery]:
-    """All of a column's, or else those of the link that met a fault."""
-    which = LmsScoreRow.column_id == column_id if column_id else LmsScoreRow.fault.is_not(None)
+def _deliveries(session: Session, link: Link, which: ColumnElement[bool]) -> list[Delivery]:
     query = (
         select(LmsScoreRow, AccountRow, _STATE)
         .join_from(LmsScoreRow, AccountRow)

@@ -171,6 +171,23 @@ def test_one_refusal_is_shown_and_stops_nobody_else(prof, lms, sent, decide, clo
     assert sent() == [graded("ada", 1), graded("bob", 2)]
 
 
+def test_the_failure_of_someone_who_has_left_is_no_longer_counted(prof, lms, sent, decide):
+    def counts():
+        return [cell.text for cell in prof.get(TAB).soup.select(".lms-columns td")]
+
+    decide("bob", "2")
+    sent()
+    lms.routes["/scores"] = lambda _: Reply(status=400)
+    decide("ada", "1")
+    sent()
+    assert counts() == ["1", "0", "1"]
+    lms.members = [{"user_id": "prof", "roles": ["Instructor"]}]
+    prof.press(prof.get(TAB), "Fetch the class list")
+    assert counts() == ["1", "0", "0"]
+    column = prof.get(f"{TAB}/columns/1").text
+    assert ("Sample Ada" in column, "Sample Bob" in column) == (False, True)
+
+
 @pytest.mark.parametrize(
     ("route", "calls", "for_columns"), [("/scores", 2, 0), ("/mod/lti/token.php", 1, 1)]
 )
@@ -237,7 +254,7 @@ def test_nothing_goes_to_a_column_that_is_elsewhere(prof, browser, sent, decide)
         assert (sent(), stranger.requests) == ([], [])
     tab = prof.get(TAB)
     assert "not the registered LMS's" in tab.text
-    column = prof.get(tab.soup.select(".lms-columns a")[-1]["href"])
+    column = prof.get(tab.soup.select_one(".lms-columns tr:has(.lms-failed) a")["href"])
     assert "did not reach" not in prof.press(column, "Forget this column").text
 
 
