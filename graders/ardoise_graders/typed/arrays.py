@@ -16,6 +16,7 @@ from ardoise_graders.typed.spelling import without_label, without_unit
 from ardoise_graders.typed.writing import write_number
 
 _TRANSPOSED = re.compile(r"(?<=[])]) ?(?:[ᵀᵗ⊤']|[.^]?[Tt]|\^\\top|\^\{(?:[Tt]|\\top)\})(?![a-z])")
+_TRANSPOSED_IN_FRENCH = re.compile(r"\A(?:[ᵗt]|(?:\{\})?\^t) ?(?=[(\[])")
 _LONE_DECIMAL = re.compile(r"-?0,[0-9]+")
 
 T = TypeVar("T")
@@ -40,6 +41,8 @@ class ArrayReader:
         if self.language == "fr" and height * width == 2 and _LONE_DECIMAL.fullmatch(text):
             raise _wrong_count(2, 1)
         text, marks = _TRANSPOSED.subn("", text, count=1)
+        if not marks:
+            text, marks = _TRANSPOSED_IN_FRENCH.subn("", text)
         bare = without_unit(text, self.unit)
         if not marks:
             return self._plain_or_scaled(bare, height, width)

@@ -71,6 +71,9 @@ def _spell_power_of_ten(text: str) -> str:
     text = re.sub(r"([.,][0-9]+) ?\. ?(?=10\^)", r"\1*", text)
     if found := re.search(r"(?<![0-9])([0-9]+)\.10\^", text):
         raise two_readings(f"{found[0]}…", f"{found[1]}*10^…", f"{found[1]}.1^…")
+    # What is left of 1,5×10⁻³ when a paste flattens its exponent.
+    if found := re.fullmatch(r"(-? ?[0-9.,]+) ?\* ?10-([0-9]+)", text):
+        raise two_readings(text, f"{found[1]}*10^-{found[2]}", f"({found[1]}*10)-{found[2]}")
     return text
 
 

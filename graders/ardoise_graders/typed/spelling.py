@@ -25,6 +25,7 @@ _REWRITES = (
     (r"\\end\{(?:[pb]?matrix|array)\}", "]"),
     (r"&", ";"),
     (r"\{,\}", ","),
+    (r"\\[dt]?binom\{([^{}]*)\}\{([^{}]*)\}", r"(\1;\2)"),
     (r"\\([%{}])", r"\1"),
     (r"\^\\circ|\^\{\\circ\}", "°"),
     (r"\\times|\\cdot", "*"),
@@ -44,8 +45,8 @@ _REWRITES = (
     (r"  +", " "),
 )
 
-# A name such as `λ₁`, `\lambda_{1}`, `Var(X)` or `‖v‖`, or none, then the equals sign.
-_NAME = r"(?:[^\W\d]|[\\|‖])[\w\\{}^'′()|‖, \u0300-\u036f\u20d7]{0,40}+"
+# A name such as `λ₁`, `\lambda_{1}`, `Var(X)`, `S[0][1]` or `‖v‖`, or none, then the equals sign.
+_NAME = r"(?:[^\W\d]|[\\|‖])[\w\\{}^'′()[\]|‖, \u0300-\u036f\u20d7]{0,40}+"
 _LABEL = re.compile(rf"\A(?:\s*+(?:{_NAME})?=){{1,3}}")
 _UNIT_SYNONYMS = {
     "°": r"°|(?i:deg(?:r[ée]e?s?)?)",

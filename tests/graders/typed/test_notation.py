@@ -44,6 +44,8 @@ def test_every_outside_form_is_read_or_refused_as_listed(outside_files):
     ("typed", "reading"),
     [
         ("3,25", 3.25),
+        ("S[0][1] = 0,857", 0.857),
+        ("(1,5*10)-3", 12),
         ("4,303", 4.303),
         ("4.303", 4.303),
         ("1\u202f234\u00a0567,5", 1234567.5),
@@ -102,6 +104,7 @@ def test_a_number_is_read_as_people_write_it(typed, reading):
         (10**400, "too large"),
         ("-Infinity", "not a finite"),
         ("3 4", "several numbers"),
+        ("1,5 × 10−3", "`1,5*10^-3`"),
         ("0 500", "several numbers"),
         ("2 3/4", "several numbers"),
         ("1.2.3", "too many commas"),
@@ -199,6 +202,8 @@ def test_a_bare_share_in_a_percentage_box_is_ambiguous():
     ("typed", "reading"),
     [
         ("1,5 -2", [1.5, -2]),
+        ("v = ᵗ(0,33 ; 2)", [0.33, 2]),
+        ("\\binom{0,5}{-2}", [0.5, -2]),
         ("0,5 100", [0.5, 100]),
         ("-0,6 - 0,2 3", [-0.8, 3]),
         ("1 + 2, 3 * 4", [3, 12]),
