@@ -101,6 +101,7 @@ def _mistakes(given: Any) -> list[dict[str, Any]]:
                 mistakes.append({"answer": answer, "say": say})
             case _:
                 raise ValueError(
-                    'must list its mistakes as (answer, "message") or {"answer": …, "say": …}.'
+                    'must list its mistakes as (answer, "message") or {"answer": …, "say": …}. '
+                    "A tuple of two is the key and the mistakes: make a key of two rows a list."
                 )
     return mistakes

@@ -55,10 +55,10 @@ def validate(
 def _wanted_as_text(
     faults: list[ErrorDetails], data: Any, spellings: Mapping[Place, str]
 ) -> Iterator[tuple[Place, str]]:
-    """`id: 007` and `text: true` mean those very characters."""
+    """`id: 007` and `text: true` mean those very characters. A number from `solve` is its text."""
     for fault in faults:
-        place = _place(fault, data)
-        if fault["type"] == "string_type" and (place in spellings or type(fault["input"]) is int):
+        place, is_number = _place(fault, data), isinstance(fault["input"], int | float)
+        if fault["type"] == "string_type" and (place in spellings or is_number):
             yield place, spellings.get(place, str(fault["input"]))
 
 
@@ -117,6 +117,10 @@ def _expectation(fault: ErrorDetails) -> str:
         return "should be text. Put it between 'single quotes' if it has a colon or a bracket."
     if fault["type"] == "too_short" and not given:
         return "is empty. Fill it in."
+    if fault["type"] == "too_short" and isinstance(given, list | tuple):
+        return f"needs at least {fault['ctx']['min_length']} entries, but has {len(given)}."
+    if fault["type"] == "too_long" and isinstance(given, list | tuple):
+        return f"takes at most {fault['ctx']['max_length']} entries, but has {len(given)}."
     _, should, rest = fault["msg"].partition("should ")
     expected = _EXPECTED.get(fault["type"], should + rest or f"is refused: {fault['msg']}")
     return f"{expected}, but is {'empty' if given is None else reprlib.repr(given)}."

@@ -41,7 +41,7 @@ class EntryKeys(Frozen):
     @model_validator(mode="before")
     @classmethod
     def _from_text(cls, value: Any) -> Any:
-        return {"text": value} if isinstance(value, str | int | float) else value
+        return {"text": value} if isinstance(value, str | int | float | None) else value
 
 
 class Entry(Frozen):
@@ -107,8 +107,13 @@ def shuffled(entries: Iterable[AnEntry], disguise: Disguise) -> list[AnEntry]:
     return sorted(entries, key=lambda entry: disguise.token(entry.id))
 
 
+def is_id(given: Answer) -> bool:
+    """An author who wrote `id: 1` sends the number."""
+    return type(given) in (str, int)
+
+
 def read_ids(answer: Answer, known: Collection[str]) -> tuple[str, ...]:
-    if not isinstance(answer, list) or not all(isinstance(entry, str) for entry in answer):
+    if not isinstance(answer, list) or not all(map(is_id, answer)):
         raise Unreadable(say("The answer must be a list of ids."))
     ids = tuple(map(str, answer))
     require_known(ids, known)

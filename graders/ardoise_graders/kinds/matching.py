@@ -17,6 +17,7 @@ from ardoise_graders.kinds.entries import (
     EntryKeys,
     Words,
     assign_ids,
+    is_id,
     quoted,
     require_known,
     shuffled,
@@ -95,10 +96,10 @@ class MatchingQuestion(Question):
 
     def read(self, answer: Answer) -> Mapping[str, str]:
         if not isinstance(answer, dict) or not all(
-            isinstance(match, str | None) for match in answer.values()
+            match is None or is_id(match) for match in answer.values()
         ):
             raise Unreadable(say("The answer must be an object that gives each prompt an id."))
-        chosen = {prompt: str(match) for prompt, match in answer.items() if match}
+        chosen = {prompt: str(match) for prompt, match in answer.items() if match not in (None, "")}
         require_known(answer, [prompt.id for prompt in self.prompts])
         require_known(chosen.values(), [match.id for match in self.matches])
         if not chosen:

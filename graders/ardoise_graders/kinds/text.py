@@ -26,7 +26,7 @@ class AcceptedKeys(Frozen):
     @model_validator(mode="before")
     @classmethod
     def _from_text(cls, value: Any) -> Any:
-        return {"text": value} if isinstance(value, str | int | float) else value
+        return {"text": value} if isinstance(value, str | int | float | None) else value
 
 
 class MistakeKeys(Frozen):

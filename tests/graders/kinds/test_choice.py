@@ -88,3 +88,15 @@ def test_numbers_and_booleans_are_shown_as_written(question_of):
 )
 def test_a_choice_that_cannot_be_graded_fairly_is_refused(errors_of, options, error):
     assert error in "\n".join(errors_of("choice", f"options: {options}"))
+
+
+def test_an_id_written_as_a_number_can_be_sent_as_one(question_of, result_of):
+    question = question_of("choice", "options: [{id: 0, text: 'null', correct: true}, NULL]")
+    assert [option.text.text for option in question.options] == ["null", "NULL"]
+    assert [result_of(question, [id]).score for id in (0, "0", False)] == [1, 1, None]
+
+
+def test_a_lone_option_is_counted_in_plain_words(errors_of):
+    assert errors_of("choice", "options: [A]") == [
+        '3: "options" needs at least 2 entries, but has 1.'
+    ]

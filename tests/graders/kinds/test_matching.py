@@ -57,3 +57,10 @@ def test_what_pairs_nothing_known_is_unreadable(cities, result_of, answer):
 def test_a_matching_that_cannot_be_graded_fairly_is_refused(errors_of, pair, error):
     keys = f"pairs:\n- {{text: A, match: {{id: one, text: One}}}}\n- {pair}"
     assert error in "\n".join(errors_of("matching", keys))
+
+
+def test_an_id_written_as_a_number_can_be_sent_as_one(question_of, result_of):
+    question = question_of(
+        "matching", "pairs: [{id: a, text: A, match: {id: 0, text: Z}}]\ndistractors: [Y]"
+    )
+    assert result_of(question, {"a": 0}).score == 1

@@ -59,3 +59,18 @@ def test_a_blank_or_oversized_answer_is_unreadable(question_of, result_of, answe
 )
 def test_a_key_that_cannot_work_is_refused(errors_of, keys, error):
     assert error in "\n".join(errors_of("text", keys))
+
+
+def test_words_that_yaml_would_take_for_values_stay_words(question_of, result_of):
+    question = question_of("text", "answer: [NULL, 1.50, true]")
+    assert [result_of(question, typed).score for typed in ("null", "1.50", "1.5")] == [1, 1, 0]
+
+
+def test_a_number_from_solve_is_its_text(question_of, result_of, feedback_of, tmp_path):
+    (tmp_path / "item.py").write_text(
+        "def draw(rng):\n    return {'n': rng.random()}\n\n"
+        "def solve(parameters):\n    return [5 / 2, 7, True], [(2.0, 'Not floored.')]\n"
+    )
+    question = question_of("text", "variants: 2")
+    assert [result_of(question, typed).score for typed in ("2.5", "7", "True")] == [1, 1, 1]
+    assert feedback_of(question, "2.0") == "Not floored."
