@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -12,6 +12,14 @@ class Tolerance:
 
     absolute: float = 1e-9
     relative: float = 1e-6
+
+    def __new__(cls, *misplaced: object, **options: object) -> Self:
+        if misplaced or options.keys() - {"absolute", "relative"}:
+            raise ValueError(
+                f"{cls.__name__} takes `absolute=` and `relative=`, "
+                f"as in {cls.__name__}(absolute=0.01)."
+            )
+        return super().__new__(cls)
 
     def __post_init__(self) -> None:
         for name in ("absolute", "relative"):

@@ -92,7 +92,11 @@ def _exception(kind: str, text: str) -> Message:
             return say("This value has no attribute or method `{name}`.", name=quoted[-1])
         case "ModuleNotFoundError":
             return say("The module `{name}` is not available in this course.", name=quoted[0])
-        case "ValueError" if re.search("broadcast|shape|dimension", text):
+        case "UFuncTypeError" if "Cannot cast ufunc" in text:
+            return say(
+                "An array of integers cannot hold this result. Create it with `dtype=float`."
+            )
+        case "ValueError" | "AxisError" if re.search("broadcast|shape|dimension", text):
             return say("The shapes of these arrays do not fit the operation. Print their `.shape`.")
         case "RuntimeError" if "thread" in text:
             return _exception_by_type("PermissionError")

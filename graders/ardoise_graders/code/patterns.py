@@ -123,7 +123,7 @@ def _prints_result(observation: Observation) -> bool:
 def _transposed(results: _Results) -> Pattern | None:
     def transpose(value: Any) -> Any:
         is_table = type(value) in SEQUENCES and value and type(value[0]) in SEQUENCES
-        if is_table and all(_has_length(row, len(value[0])) for row in value):
+        if is_table and value[0] and all(_has_length(row, len(value[0])) for row in value):
             return list(zip(*value, strict=True))
         return value
 

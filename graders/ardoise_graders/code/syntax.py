@@ -47,6 +47,8 @@ def _cause(fault: SyntaxFault) -> Message:
         return say("A string is opened here and never closed. Check its quotes and apostrophes.")
     if "'=='" in text:
         return say("`=` assigns a value. To compare two, write `==`.")
+    if "call to 'print'" in text:
+        return say("`print` needs parentheses, as in `print(x)`.")
     if "outside function" in text:
         return say("This line is outside any function. Check its indentation.")
     return say("Python cannot read this code: `{reason}`.", reason=text)

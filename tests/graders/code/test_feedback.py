@@ -125,6 +125,8 @@ def test_only_the_entries_that_differ_are_marked(table):
         ("somme", "`somme` is not defined", "`somme` n’est pas défini"),
         ("xs.sort()[0]", "is `None`", "vaut ici `None`"),
         ("np.ones(2) + np.ones(3)", "shapes", "dimensions"),
+        ("np.ones(2).sum(axis=1)", "shapes", "dimensions"),
+        ("v = np.arange(2); v -= 0.5", "`dtype=float`", "tableau d’entiers"),
         ("np.linalg.inv(np.zeros((2, 2)))", "LinAlgError", "LinAlgError"),
         ("from numpy import nothing", "import fails", "import échoue"),
         ("import pandas", "not available", "pas disponible"),

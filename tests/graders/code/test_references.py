@@ -113,6 +113,8 @@ def test_the_starter_has_signatures_and_docstrings_and_nothing_of_the_solution(e
         ("@reference(cases=[[1]])\ndef f(x): pass", "add a comma"),
         ("@reference(inputs=lambda r, s: [1])\ndef f(x): pass", "must return a tuple"),
         ("@reference(cases=[(1,)], compare=Close)\ndef f(x): pass", "with its parentheses"),
+        ("@reference(cases=[(1,)], compare=Close(0.1))\ndef f(x): pass", "absolute=0.01"),
+        ("@reference(cases=[(1,)], compare=UpToSign(rel=0.1))\ndef f(x): pass", "`relative=`"),
         ("@reference(cases=[(0,)])\ndef f(x):\n return 1 / x", "item.py:4: f(0) raises ZeroDiv"),
         (
             "@reference(cases=[(7,)], cpu_seconds=.1)\ndef f(x):\n while x: pass",
