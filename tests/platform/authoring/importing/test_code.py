@@ -36,12 +36,22 @@ def test_plain_calls_become_examples_cases_and_secrets(item, coderunner):
     assert code.score("def double(y):\n    return 4") == 0
 
 
+def test_labels_keywords_and_the_time_limit_are_carried(item, coderunner):
+    test = case("print('Got', double(x=2), double(3))", "Got 4 6")
+    code = item(coderunner(DOUBLE, test, more="<cputimelimitsecs>10</cputimelimitsecs>"))
+    [function] = code.variant.question.functions
+    assert [one.expected_value for one in function.cases] == [4, 6]
+    assert function.cpu_seconds == 10
+
+
 @pytest.mark.parametrize(
     ("solution", "test", "more", "reason"),
     [
         (DOUBLE, case("print(double(2))", "5"), "", "expects '5', but its own answer gives '4'"),
         (DOUBLE, case("print(double(2) > 1)", "True"), "", "not a plain call"),
         (DOUBLE, case("print(double(open('x')))", ""), "", "not a plain call"),
+        (DOUBLE, case("print(4)", "4"), "", "not a plain call"),
+        ("def f(a=1, b=2):\n    return b", case("print(f(b=3))", "3"), "", "not a plain call"),
         (DOUBLE, case("print(double(None))", ""), "", "raises TypeError"),
         (DOUBLE, case("print double(2)", "4"), "", "not Python 3"),
         (DOUBLE, case("print(double({{n}}))", "4"), "<twigall>1</twigall>", "Twig"),

@@ -35,6 +35,16 @@ def test_weights_that_exceed_the_whole_are_scaled_and_listed(item):
     assert "200%" in choice.notes
 
 
+def test_options_that_earn_the_marks_only_together_become_boxes(item):
+    choice = item("Even? {=%50%2 =%50%4 ~%-100%5}")
+    assert (choice.score(["a", "b"]), choice.score(["a"])) == (1, 0.5)
+    assert "several can now be ticked" in choice.notes
+
+
+def test_answers_that_only_moodle_tells_apart_are_listed(item):
+    assert '"a,b" now earns as much as "a, b"' in item("Printed? {=a, b =%0%a,b}").notes
+
+
 def test_a_negative_mark_is_listed(item):
     assert "no score is negative" in item("Even? {=2 ~%-50%5}").notes
 

@@ -140,6 +140,9 @@ def test_a_file_that_cannot_be_kept_is_listed(item, xml, tag, name, content, not
     ("text", "note"),
     [
         ('The <span style="color: red">red</span> one', "Colours"),
+        ('<span style="text-decoration: overline">AB</span>', "bar over"),
+        ('<span style="font-family: Symbol">a</span>', "Greek"),
+        ('<font face="Symbol">a</font>', "Greek"),
         ('Well?<span style="display: none">42</span>', "hidden"),
         ('<ol type="a"><li>x</li></ol>', "numbered"),
         ("<math><mi>x</mi></math>", "MathML"),

@@ -26,6 +26,9 @@ def multichoice(question: BankQuestion, writer: Writer) -> Keys:
         raise NotCarried("A right option is blank.")
     answers, texts = [a for a, text in written if text], [text for _, text in written if text]
     is_single = question.is_on("single", default=True)
+    if is_single and _shares_the_marks(answers):
+        writer.note("No option earned 100 % alone, so several can now be ticked.")
+        is_single = False
     marks = _one_to_pick(answers, writer) if is_single else _several_to_tick(answers, writer)
     is_shuffled = question.is_on("shuffleanswers")
     if not is_shuffled and question.settings.get("answernumbering", "none") != "none":
@@ -40,6 +43,12 @@ def multichoice(question: BankQuestion, writer: Writer) -> Keys:
         ],
         **overall_feedback(question, writer),
     }
+
+
+def _shares_the_marks(answers: Sequence[Answer]) -> bool:
+    """Banks written by hand or by a script often forget to say that several are to be ticked."""
+    total = sum(answer.fraction for answer in answers if answer.fraction > 0)
+    return not any(map(is_full, answers)) and abs(total - 1) <= _ROUNDING
 
 
 def _one_to_pick(answers: Sequence[Answer], writer: Writer) -> list[Keys]:

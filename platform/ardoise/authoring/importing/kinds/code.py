@@ -5,10 +5,11 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from ardoise.authoring.importing.bank import BankQuestion, CodeTest, NotCarried
+from ardoise.authoring.importing.bank import BankQuestion, CodeTest, NotCarried, number
 from ardoise.authoring.importing.kinds import code_probe
-from ardoise.authoring.importing.kinds.keys import Keys
+from ardoise.authoring.importing.kinds.keys import Keys, plain_number
 from ardoise.authoring.importing.prose.writer import Writer
+from ardoise_graders.authors import MAX_CPU_SECONDS
 from ardoise_graders.sandbox.authors_python import AuthorsPython
 from ardoise_graders.sandbox.errors import AuthorsError
 from ardoise_graders.sandbox.pool import Sandbox
@@ -33,7 +34,7 @@ def coderunner(
     cases = _cases(question.tests, runs)
     _note_changes(question, len(cases), writer)
     keys = {"type": "code", "starter": question.settings.get("answerpreload")}
-    return keys, _decorated(solution, starts, cases)
+    return keys, _decorated(solution, starts, cases, _cpu_seconds(question, writer))
 
 
 def _obstacle(question: BankQuestion) -> str | None:
@@ -98,10 +99,18 @@ def _note_changes(question: BankQuestion, function_count: int, writer: Writer) -
         writer.note("Trying again costs no penalty. Set `attempts` on the assignment instead.")
 
 
-def _decorated(solution: str, starts: Mapping[str, int], cases: _Cases) -> str:
+def _cpu_seconds(question: BankQuestion, writer: Writer) -> float:
+    """Zero if the question sets no limit of its own."""
+    seconds = plain_number(number(question.settings.get("cputimelimitsecs", "0"), "The time limit"))
+    if seconds > MAX_CPU_SECONDS:
+        writer.note(f"Its time limit is now {MAX_CPU_SECONDS} s, which is the longest.")
+    return min(seconds, MAX_CPU_SECONDS)
+
+
+def _decorated(solution: str, starts: Mapping[str, int], cases: _Cases, seconds: float) -> str:
     lines = solution.split("\n")
     for function in sorted(cases, key=lambda name: -starts[name]):
-        lines.insert(starts[function] - 1, _decorator(cases[function]))
+        lines.insert(starts[function] - 1, _decorator(cases[function], seconds))
     futures = [at for at, line in enumerate(lines, 1) if line.startswith("from __future__ ")]
     at = max(futures, default=0)
     gap = "" if lines[at].startswith(("import ", "from ")) else "\n\n"
@@ -109,10 +118,12 @@ def _decorated(solution: str, starts: Mapping[str, int], cases: _Cases) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _decorator(lists: Mapping[str, Sequence[str]]) -> str:
+def _decorator(lists: Mapping[str, Sequence[str]], seconds: float) -> str:
     lines = ["@reference("]
     for name in filter(lists.__contains__, _LISTS):
         short = f"    {name}=[{', '.join(lists[name])}],"
         long = [f"    {name}=[", *(f"        {case}," for case in lists[name]), "    ],"]
         lines += [short] if len(short) <= 100 else long
+    if seconds > 0:
+        lines.append(f"    cpu_seconds={seconds},")
     return "\n".join([*lines, ")"])

@@ -7,6 +7,8 @@ from typing import Any
 
 _CONSTRUCTORS = {"complex", "dict", "float", "int", "list", "range", "set", "str", "tuple"}
 
+_Functions = dict[str, ast.FunctionDef]
+
 
 class _Unfit(Exception):
     pass
@@ -27,13 +29,10 @@ def examine(solution: str, tests: list[str]) -> Any:
     """
     try:
         tree = ast.parse(solution)
-        starts = {
-            node.name: (node.decorator_list[0] if node.decorator_list else node).lineno
-            for node in tree.body
-            if isinstance(node, ast.FunctionDef)
-        }
-        printed = [_printed_expressions(test, starts) for test in tests]
-        return starts, [_run(solution, expressions) for expressions in printed]
+        functions = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
+        starts = {name: (*node.decorator_list, node)[0].lineno for name, node in functions.items()}
+        printed = [_printed_lines(test, functions) for test in tests]
+        return starts, [_run(solution, lines) for lines in printed]
     except _Unfit as unfit:
         return str(unfit)
     except SyntaxError as error:
@@ -42,25 +41,34 @@ def examine(solution: str, tests: list[str]) -> Any:
         return f"Its answer raises {type(error).__name__} on its own tests: {error!s:.200}"
 
 
-def _printed_expressions(test: str, functions: dict[str, int]) -> list[ast.Call]:
+def _printed_lines(test: str, functions: _Functions) -> list[list[ast.expr]]:
     variables, printed = _Substituter(), []
     unfit = _Unfit(f"The test `{test:.80}` is not a plain call, such as print(f(1, 2)).")
     for statement in ast.parse(test).body:
         match statement:
             case ast.Assign(targets=[ast.Name(id=name)], value=value):
                 variables.values[name] = variables.visit(value)
-            case ast.Expr(ast.Call(func=ast.Name(id="print"), args=[value], keywords=[])):
-                shown = variables.visit(value)
-                if not _is_plain_call(_inner_call(shown), functions):
-                    raise unfit
-                printed.append(shown)
+            case ast.Expr(ast.Call(func=ast.Name(id="print"), args=values, keywords=[])):
+                line = [variables.visit(value) for value in values]
+                for call in _calls(line):
+                    _pass_by_position(call, functions)
+                    if not _is_plain_call(call, functions):
+                        raise unfit
+                printed.append(line)
             case ast.Expr(value) if _is_plain_call(value, functions):
                 raise _Unfit("Its function is graded on what it prints, not on what it returns.")
             case _:
                 raise unfit
     if not printed:
         raise _Unfit("It is a whole program, not a function that tests call.")
+    if not any(map(_calls, printed)):
+        raise unfit
     return printed
+
+
+def _calls(line: list[ast.expr]) -> list[Any]:
+    """What a `print` shows, less its labels."""
+    return [_inner_call(shown) for shown in line if not isinstance(shown, ast.Constant)]
 
 
 def _inner_call(shown: Any) -> Any:
@@ -70,7 +78,18 @@ def _inner_call(shown: Any) -> Any:
     return shown
 
 
-def _is_plain_call(node: ast.expr, functions: dict[str, int]) -> bool:
+def _pass_by_position(call: ast.expr, functions: _Functions) -> None:
+    """Moves the keyword arguments that come next in the signature: a case is a tuple."""
+    if isinstance(call, ast.Call) and (function := functions.get(ast.unparse(call.func))):
+        named = {keyword.arg: keyword for keyword in call.keywords}
+        for parameter in [*function.args.posonlyargs, *function.args.args][len(call.args) :]:
+            if parameter.arg not in named:
+                break
+            call.args.append(named[parameter.arg].value)
+            call.keywords.remove(named[parameter.arg])
+
+
+def _is_plain_call(node: ast.expr, functions: _Functions) -> bool:
     match node:
         case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]) if name in functions:
             nodes = [inner for argument in arguments for inner in ast.walk(argument)]
@@ -79,12 +98,14 @@ def _is_plain_call(node: ast.expr, functions: dict[str, int]) -> bool:
     return False
 
 
-def _run(solution: str, printed: list[ast.Call]) -> tuple[str, list[tuple[str, str]]]:
+def _run(solution: str, printed: list[list[ast.expr]]) -> tuple[str, list[tuple[str, str]]]:
     scope: dict[str, Any] = {"__name__": "solution"}
     with contextlib.redirect_stdout(io.StringIO()) as output:
         exec(solution, scope)
-        values = [str(eval(ast.unparse(shown), scope)) for shown in printed]
+        values = [[str(eval(ast.unparse(one), scope)) for one in line] for line in printed]
     if output.getvalue():
         raise _Unfit("Its answer prints, and only what a function returns is graded.")
-    calls = [_inner_call(shown) for shown in printed]
-    return "\n".join(values), [(c.func.id, ast.unparse(ast.Tuple(c.args))) for c in calls]
+    calls = [call for line in printed for call in _calls(line)]
+    return "\n".join(map(" ".join, values)), [
+        (c.func.id, ast.unparse(ast.Tuple(c.args))) for c in calls
+    ]

@@ -1,8 +1,11 @@
 """Short answers, essays and descriptions."""
 
-from ardoise.authoring.importing.bank import BankQuestion, number
+from collections.abc import Sequence
+
+from ardoise.authoring.importing.bank import Answer, BankQuestion, number
 from ardoise.authoring.importing.kinds.keys import Keys, is_full, require_a_key, share
 from ardoise.authoring.importing.prose.writer import Writer
+from ardoise_graders.kinds.spelling import Spelling
 
 _MAX_LINES = 60
 
@@ -11,6 +14,7 @@ def shortanswer(question: BankQuestion, writer: Writer) -> Keys:
     """Wrong answers stay in the one list, since their place in it decides."""
     answers = [answer for answer in question.answers if answer.text.source]
     require_a_key(answers, writer)
+    _note_lookalikes(answers, question.is_on("usecase"), writer)
     entries: list[str | Keys] = []
     for answer in answers:
         text, say = " ".join(answer.text.source.split()), writer.markdown(answer.feedback)
@@ -25,6 +29,20 @@ def shortanswer(question: BankQuestion, writer: Writer) -> Keys:
         "match_accents": True,
         "wildcards": any("*" in answer.text.source for answer in answers) or None,
     }
+
+
+def _note_lookalikes(answers: Sequence[Answer], match_case: bool, writer: Writer) -> None:
+    """Moodle tells `a,b` from `a, b`."""
+    spelling = Spelling(match_case=match_case, match_accents=True)
+    firsts: dict[str, Answer] = {}
+    for answer in answers:
+        first = firsts.setdefault(spelling.plain(answer.text.source), answer)
+        earlier, later = first.text.source, answer.text.source
+        if first.fraction != answer.fraction and earlier.casefold() != later.casefold():
+            writer.note(
+                f'"{later:.60}" now earns as much as "{earlier:.60}": '
+                "spacing and typography do not count."
+            )
 
 
 def essay(question: BankQuestion, writer: Writer) -> Keys:

@@ -12,7 +12,7 @@ from ardoise.authoring.importing.prose import tags
 
 Note = Callable[[str], None]
 
-_READ_THEN_DROPPED = {"style", "class", "hidden", "color", "type"}
+_READ_THEN_DROPPED = {"style", "class", "hidden", "color", "face", "type"}
 _ATTRIBUTES = {
     "*": _READ_THEN_DROPPED,
     "a": {"href"},
@@ -85,12 +85,21 @@ def _is_hidden(tag: Tag) -> bool:
     return bool(tag.has_attr("hidden") or classes or re.search(pattern, _style(tag)))
 
 
+def _is_in_symbol_font(tag: Tag) -> bool:
+    is_styled = re.search(r"(?:^|;)font-family:\W?symbol\b", _style(tag))
+    return bool(is_styled or str(tag.get("face", "")).lower() == "symbol")
+
+
 def _lost_styling(tag: Tag) -> Iterator[str]:
     is_coloured = tag.has_attr("color") or _COLOUR.search(_style(tag))
     if _is_hidden(tag):
         yield "Text that was hidden from students is left out."
     elif is_coloured and tag.name != "pre" and tag.get_text().strip():
         yield "Colours are dropped. Check that the text does not refer to them."
+    if "overline" in _style(tag):
+        yield r"A bar over some text is dropped. Write it again as \(\overline{…}\)."
+    if _is_in_symbol_font(tag) and re.search("[A-Za-z]", tag.get_text()):
+        yield "Greek letters in the Symbol font now show as Latin ones. Type them again."
     if tag.name == "ol" and (tag.get("type", "1") != "1" or "list-style" in _style(tag)):
         yield "A list is now numbered 1, 2, 3, whatever its markers were."
 

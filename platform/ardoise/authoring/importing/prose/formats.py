@@ -13,7 +13,7 @@ from ardoise.authoring.importing.prose.formulas import Formulas
 _PASTED_IMAGE = re.compile(r"""(?<=["'(])data:image/[\w.+-]+;base64,([\w+/=\s]*)""")
 _BLOCK = "|".join(sorted(tags.BLOCKS | {"br"}))
 _LINE_END = re.compile(
-    rf"(?is)(<pre\b(?:(?!</?pre\b).)*+|\n?</?(?:{_BLOCK})\b[^<>]*>\s*|{tags.TAG.pattern})|\n"
+    rf"(?is)(<pre\b(?>(?:(?!</?pre\b).)*)|\n?</?(?:{_BLOCK})\b[^<>]*>\s*|{tags.TAG.pattern})|\n"
 )
 
 

@@ -9,15 +9,16 @@ from ardoise.authoring.importing.prose import tags
 
 GAP = re.compile(r"\{#([0-9]+)\}")
 DOLLAR_MATHS = r"(?<![\\$])\$(?![\s$])(?P<dollar>[^$\n]{1,500})(?<![\s\\])\$(?![0-9$])"
+# Atomic groups, since Python before 3.11.5 mishandles a possessive repeat of a group.
 _MATHS = (
-    r"(?<!\\)(?:\$\$(?P<double>(?:(?!\$\$).)++)\$\$"
-    r"|\\\[(?P<square>(?:\\[^\[\]]|[^\\])++)\\\]"
-    r"|\\\((?P<round>(?:\\[^()]|[^\\])++)\\\)"
-    r"|\[tex\](?P<tex>(?:(?!\[/?tex\]).)++)\[/tex\]"
+    r"(?<!\\)(?:\$\$(?P<double>(?>(?:(?!\$\$).)+))\$\$"
+    r"|\\\[(?P<square>(?>(?:\\[^\[\]]|[^\\])+))\\\]"
+    r"|\\\((?P<round>(?>(?:\\[^()]|[^\\])+))\\\)"
+    r"|\[tex\](?P<tex>(?>(?:(?!\[/?tex\]).)+))\[/tex\]"
     r"|(?P<environment>\\begin\{(?=(?:equation|align|gather)\*?\})"
-    r"(?:(?!\\(?:begin|end)\{(?:equation|align|gather)\*?\}).)++\\end\{[a-z*]+\}))"
+    r"(?>(?:(?!\\(?:begin|end)\{(?:equation|align|gather)\*?\}).)+)\\end\{[a-z*]+\}))"
 )
-_HTML_CODE = rf"<(?P<code>pre|code)\b(?:(?!</?(?P=code)\b).)*+|{tags.TAG.pattern}"
+_HTML_CODE = rf"<(?P<code>pre|code)\b(?>(?:(?!</?(?P=code)\b).)*)|{tags.TAG.pattern}"
 _MARKDOWN_CODE = r"(?<!`)(?P<ticks>`++)[^`]++(?P=ticks)"
 _DISPLAYED = ("double", "square", "environment")
 _ENTITY = re.compile(r"&#?\w+;")

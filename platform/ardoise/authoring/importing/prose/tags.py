@@ -20,7 +20,7 @@ BLOCKS = frozenset(
 _OTHERS = frozenset("base body col colgroup html link meta source style track wbr".split())
 _KNOWN = KEPT | RENAMED.keys() | ACTIVE | _OTHERS
 
-TAG = re.compile(r"""</?([a-zA-Z][\w:-]*+)((?:[\s/](?:=\s*"[^"]*+"|=\s*'[^']*+'|[^<>])*+)?)>""")
+TAG = re.compile(r"""</?([a-zA-Z][\w:-]*+)((?:[\s/](?>(?:=\s*"[^"]*+"|=\s*'[^']*+'|[^<>])*))?)>""")
 _TAG_OR_SIGN = re.compile(rf"{TAG.pattern}|<(?![!?])")
 
 

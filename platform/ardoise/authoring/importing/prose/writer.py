@@ -19,7 +19,7 @@ from ardoise_graders.items.markup import Markup
 
 _ICON_PIXELS = 100
 _WEB_ADDRESS = re.compile("https?://|mailto:", re.IGNORECASE)
-_ONLY_WORDS = re.compile(r"(?:<p>)?([^\W\d_](?:[^\W_]|[,.;:?'’()]| (?! ))*+)(?:<br>)?(?:</p>)?")
+_ONLY_WORDS = re.compile(r"(?:<p>)?([^\W\d_](?>(?:[^\W_]|[,.;:?'’()]| (?! ))*))(?:<br>)?(?:</p>)?")
 _MATHJAX_ONLY = re.compile(
     r"\\(?:ce|pu|require|mbox|bbox|eqref|label|ref|unicode|style|class|cssId|href)(?![a-zA-Z])"
     r"|\\begin\{(?:eqnarray|multline)"
