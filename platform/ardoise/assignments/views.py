@@ -6,6 +6,7 @@ from urllib.parse import quote
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from ardoise.access import Entry
 from ardoise.accounts.pace import RUNS, SUBMISSIONS
 from ardoise.assignments import actions
 from ardoise.assignments.desk import Desk, open_item
@@ -14,6 +15,7 @@ from ardoise.assignments.rules import Phase, late_factor
 from ardoise.catalog.course import Course, Item, Place
 from ardoise.current import current_site
 from ardoise.errors import Refusal, Refused
+from ardoise.exams.attendance import is_sitting
 from ardoise.submissions.answers import OversizedAnswer
 from ardoise.submissions.submitting import submit
 from ardoise.submissions.viewing import history
@@ -148,6 +150,13 @@ def _show(desk: Desk, block: QuestionBlock) -> ResponseReturnValue:
     return _page(desk, block)
 
 
+def _way_out(entry: Entry) -> Link:
+    if is_sitting(entry, entry.assignment):
+        address = assignment_url(entry.course.id, entry.assignment.id)
+        return Link(_("Review and hand in"), address)
+    return Link(_("Back to the home page"), url_for("catalog.home"))
+
+
 def _page(desk: Desk, block: QuestionBlock) -> str:
     entry = desk.entry
     steps = _steps(entry.course, entry.assignment)
@@ -159,7 +168,6 @@ def _page(desk: Desk, block: QuestionBlock) -> str:
     # What comes before a held question is its lesson.
     before = index if entry.item in steps[index].held else index - 1
     is_lesson = entry.item.kind == "lesson"
-    end = Link(_("Back to the home page"), url_for("catalog.home"))
     return render_template(
         "assignments/item.html",
         desk=desk,
@@ -168,5 +176,5 @@ def _page(desk: Desk, block: QuestionBlock) -> str:
         total=len(steps),
         lesson=lesson_page(block, held_blocks(current_site(), desk)) if is_lesson else None,
         previous=links[before] if before >= 0 else None,
-        following=[*links, end][index + 1],
+        following=[*links, _way_out(entry)][index + 1],
     )

@@ -1,8 +1,51 @@
-"""Tells a draft that holds something from one that a button or an erasure has left."""
+"""What a student's drafts would give the bell."""
 
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from sqlalchemy import select
+
+from ardoise.access import Seat
+from ardoise.assignments.work import variant_index
+from ardoise.models import WorkRow
+from ardoise.site import Site
+from ardoise.submissions.answers import unpack
+from ardoise_graders.items.course import Assignment
 from ardoise_graders.items.version import Version
-from ardoise_graders.kinds.base import Answer
+from ardoise_graders.kinds.base import Answer, Unreadable
 from ardoise_graders.kinds.code import CodeQuestion
+
+
+@dataclass(frozen=True)
+class SavedAnswers:
+    readable: dict[str, datetime] = field(default_factory=dict)
+    """When each was last saved, by item id. Only grading finds that code does not compile."""
+    unreadable: set[str] = field(default_factory=set)
+
+
+def saved_answers(site: Site, seat: Seat, assignment: Assignment) -> SavedAnswers:
+    """Empty except in an exam with no marks yet."""
+    saved = SavedAnswers()
+    if seat.sees_scores(assignment):
+        return saved
+    own = select(WorkRow).filter_by(
+        course_id=seat.course.id, account_id=seat.member.account.id, assignment_id=assignment.id
+    )
+    with site.database.reading() as session:
+        works = [work for work in session.scalars(own) if work.item_id in assignment.items]
+    for work in works:
+        version = site.library.version(seat.course.items[work.item_id].version_id)
+        draft = unpack(work.draft) if work.draft else None
+        if not (work.draft_saved_at and holds_an_answer(version, draft)):
+            continue
+        variant = version.variants[variant_index(work, version.variants) or 0]
+        try:
+            variant.question.read(draft)
+        except Unreadable:
+            saved.unreadable.add(work.item_id)
+        else:
+            saved.readable[work.item_id] = work.draft_saved_at
+    return saved
 
 
 def holds_an_answer(version: Version, draft: Answer) -> bool:

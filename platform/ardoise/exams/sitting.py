@@ -2,11 +2,9 @@
 
 import hmac
 import unicodedata
-from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ardoise import access
@@ -17,10 +15,7 @@ from ardoise.assignments.rules import Phase
 from ardoise.chores import Chore
 from ardoise.errors import Forbidden, NotFound, Refusal, Refused
 from ardoise.exams.attendance import attend, is_sitting
-from ardoise.exams.drafts import holds_an_answer
-from ardoise.models import WorkRow
 from ardoise.site import Site
-from ardoise.submissions.answers import unpack
 from ardoise.wording import Declined, say
 from ardoise_graders.items.course import Assignment, Mode
 
@@ -81,25 +76,6 @@ def countdown_of(seat: Seat, assignment: Assignment) -> Countdown | None:
         return None
     ends_at = seat.rules_of(assignment).closes
     return Countdown(ends_at, (ends_at - seat.now).total_seconds()) if ends_at else None
-
-
-def saved_answers(site: Site, seat: Seat, assignment: Assignment) -> Mapping[str, datetime]:
-    """In an exam with no marks yet, when the student last saved each answer, by item id."""
-    if seat.sees_scores(assignment):
-        return {}
-    own = select(WorkRow).filter_by(
-        course_id=seat.course.id, account_id=seat.member.account.id, assignment_id=assignment.id
-    )
-    with site.database.reading() as session:
-        works = [work for work in session.scalars(own) if work.item_id in assignment.items]
-    return {
-        work.item_id: work.draft_saved_at
-        for work in works
-        if work.draft and work.draft_saved_at
-        if holds_an_answer(
-            site.library.version(seat.course.items[work.item_id].version_id), unpack(work.draft)
-        )
-    }
 
 
 def _enter_open(

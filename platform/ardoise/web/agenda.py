@@ -13,7 +13,7 @@ from ardoise.assignments.work import attempts_by_item
 from ardoise.catalog.course import Item
 from ardoise.current import current_site
 from ardoise.errors import Refusal
-from ardoise.exams.sitting import saved_answers
+from ardoise.exams.drafts import saved_answers
 from ardoise.gradebook.marks import AssignmentMark, ItemMark
 from ardoise.gradebook.progress import Progress, progress
 from ardoise.web.login import viewer
