@@ -65,6 +65,20 @@ def test_a_corrected_key_goes_live_once_confirmed_and_leads_to_a_regrade(upload,
     assert review.press("Publish the course").status == 409
 
 
+def test_dates_that_would_give_solutions_away_are_pointed_out(teacher, upload, edit):
+    warning = "students would see the solutions at once: Homework."
+    edit("course.yaml", "attempts: 2", "attempts: 3")
+    review = upload()
+    assert "Homework Homework 3 attempts per exercise" in review.text
+    assert warning not in review.text
+    edit("course.yaml", "due: 2027-03-12", "due: 2027-03-02")
+    review = upload()
+    assert warning in review.text
+    review.press("Publish the course")
+    assert warning not in upload().text
+    assert warning in teacher.open(TAB).press("Check the new course", id="next-year").text
+
+
 def test_consent_holds_only_for_the_effects_that_were_shown(upload, edit, live, send):
     before = live()
     edit("course.yaml", "[trace, mean]", "[mean]")
