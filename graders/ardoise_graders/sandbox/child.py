@@ -30,6 +30,8 @@ class Child:
         self.pid = pid
         self.on_slow: Callable[[], None] = lambda: None
         """Called at each tick once the child has used its share of a slot."""
+        self.is_asleep = False
+        """At the last tick."""
         self._pidfd = pidfd
         self._channel = channel
         self._poll = select.poll()
@@ -94,12 +96,12 @@ class Child:
 
     def _watch(self, deadline: float) -> None:
         # A child that sleeps while its reply waits for us is not the one that is late.
-        is_asleep = self._status()[0] == b"S" and not self._poll.poll(0)
-        if is_asleep:
+        self.is_asleep = self._status()[0] == b"S" and not self._poll.poll(0)
+        if self.is_asleep:
             self._asleep += _TICK_SECONDS
         spent = self.spent
         if spent > deadline:
-            raise Halted(Ending.ASLEEP if is_asleep else Ending.TIMEOUT)
+            raise Halted(Ending.ASLEEP if self.is_asleep else Ending.TIMEOUT)
         if spent > limits.DEMOTION_SECONDS:
             self.on_slow()
 

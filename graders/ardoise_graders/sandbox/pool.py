@@ -76,6 +76,7 @@ def _make_way(child: Child, slot: Slot, template: Template) -> None:
         child.demote()
     elif (
         slot.is_short
+        and not child.is_asleep  # Its sleep would run out during the pause, uncounted.
         and mapped_bytes(child.pid) - mapped_bytes(template.pid) <= limits.PAUSED_BYTES
     ):
         with child.paused():

@@ -164,6 +164,7 @@ def test_a_child_holds_no_capability_and_no_stray_descriptor(sandbox):
     assert "CapEff:\t0000000000000000" in status
     assert "CapPrm:\t0000000000000000" in status
     assert "NoNewPrivs:\t1" in status
+    assert "Seccomp:\t2" in status
     assert descriptors == ["0", "1", "2", "3"]
     assert outputs == {"/dev/null"}
 

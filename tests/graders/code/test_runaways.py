@@ -3,7 +3,7 @@
 import os
 import signal
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import pytest
@@ -119,6 +119,19 @@ def test_with_no_room_left_long_jobs_are_paused_and_then_finish(exercise, monkey
         finally:
             own._slots.long.release()
         assert [future.result().score for future in paused] == [1, 1]
+
+
+def test_with_no_room_left_a_sleeper_is_not_paused_out_of_its_timeout(total, monkeypatch):
+    monkeypatch.setattr("ardoise_graders.sandbox.pool.long_jobs_that_fit", lambda: 0)
+    sleeper = "import time\ndef total(xs):\n time.sleep(99)"
+    with ThreadPoolExecutor(1) as threads, Sandbox() as own:
+        graded = threads.submit(grade, total.question, sleeper, own)
+        try:
+            while not wait([graded], 0.02).done:
+                assert not children_where(own, state="T")
+        finally:
+            own._slots.long.release()
+    assert graded.result().parts[0].outcome == "timeout"
 
 
 def demoted_children(sandbox):

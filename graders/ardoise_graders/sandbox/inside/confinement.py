@@ -10,6 +10,7 @@ import fcntl
 import os
 import resource
 import signal
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -21,6 +22,10 @@ from seccompy import CmpOp
 from ardoise_graders.sandbox import limits
 
 _PR_SET_PDEATHSIG = 1
+_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER = 22, 2
+_PR_SET_NO_NEW_PRIVS = 38
+_LANDLOCK_RESTRICT_SELF = 446  # On every architecture.
+_BPF_INSTRUCTION_BYTES = 8
 _CAPABILITY_VERSION_3 = 0x20080522
 _FUTEX_PRIVATE_FLAG = 128
 
@@ -62,7 +67,16 @@ class ResourceLimits:
             resource.setrlimit(kind, (value, value))
 
 
+class _FilterProgram(ctypes.Structure):
+    """`struct sock_fprog`."""
+
+    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
+
+
 class Confinement:
+    """The libraries build the rules. Their own ways to enforce them would take a tenth of each
+    child's time, so the two system calls are made ready here."""
+
     def __init__(self, readable: list[Path]) -> None:
         try:
             self._ruleset = _ruleset(readable)
@@ -71,13 +85,29 @@ class Confinement:
                 f"this kernel offers no Landlock ({error.strerror}). It needs Linux 5.13 or later, "
                 "with `landlock` in its `lsm=` list, and a container must allow its system calls."
             ) from None
-        self._filter = _system_call_filter()
+        program = _system_call_filter()
+        self._program = _FilterProgram(len(program) // _BPF_INSTRUCTION_BYTES, program)
+        address = ctypes.addressof(self._program)
+        self._restrict = _prepared("syscall", _LANDLOCK_RESTRICT_SELF, self._ruleset.fileno(), 0)
+        self._filter = _prepared("prctl", _PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, address, 0, 0)
+        _prepared("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)()
         _drop_capabilities()
 
     def apply(self) -> None:
-        """Each sets `no_new_privs` first."""
-        self._ruleset.restrict()
-        self._filter.load()
+        self._restrict()
+        self._filter()
+
+
+def _prepared(name: str, *arguments: int) -> Callable[[], None]:
+    """A call to the C library, which raises if it fails."""
+    function = getattr(ctypes.CDLL(None, use_errno=True), name)
+    words = tuple(map(ctypes.c_ulong, arguments))
+
+    def call() -> None:
+        if function(*words) != 0:
+            raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+
+    return call
 
 
 def _within_hard_limit(kind: int, value: int) -> int:
@@ -95,7 +125,7 @@ def _ruleset(readable: list[Path]) -> landlockpy.Ruleset:
     return ruleset
 
 
-def _system_call_filter() -> seccompy.Filter:
+def _system_call_filter() -> bytes:
     calls = seccompy.Filter(default=seccompy.Action.ERRNO | errno.EPERM)
     # A shared futex, or a lock, on a file that both may read would let two children talk.
     private = [(1, CmpOp.MASKED_EQ, _FUTEX_PRIVATE_FLAG, _FUTEX_PRIVATE_FLAG)]
@@ -107,9 +137,7 @@ def _system_call_filter() -> seccompy.Filter:
     writing = os.O_ACCMODE | os.O_CREAT | os.O_TRUNC | os.O_APPEND
     calls.allow("openat", args=[(2, CmpOp.MASKED_EQ, 0, writing)])
     calls.errno("ioctl", errno.ENOTTY)
-    _ = calls.program  # Compiled here, once.
-    seccompy.action_supported(seccompy.Action.ERRNO)  # Loads libc here too, which runs ldconfig.
-    return calls
+    return calls.program
 
 
 def _drop_capabilities() -> None:

@@ -13,6 +13,9 @@ from ardoise_graders.sandbox.inside.read_list import read_list
 from ardoise_graders.sandbox.inside.worker import CHANNEL, Worker
 from ardoise_graders.sandbox.wire import PID, READY
 
+_REHEARSALS = 30
+"""Python tunes a function's bytecode over its first calls, which each child would do anew."""
+
 
 def main(settings: dict[str, Any]) -> None:
     # A child's channel takes the same number, which closes the control socket in that child.
@@ -27,7 +30,8 @@ def main(settings: dict[str, Any]) -> None:
         if settings["confined"]:
             confinement = Confinement(read_list(settings["standard_path"], package_paths))
         worker = Worker([*settings["standard_path"], *settings["path"]])
-        worker.rehearse()
+        for _ in range(_REHEARSALS):
+            worker.rehearse()
     except Exception as error:
         control.send(f"The sandbox cannot start: {error}".encode()[:4000])
         return
