@@ -34,7 +34,7 @@ def _cleaned(answer: Answer, depth: int) -> Answer:
         case str():
             return storable(answer)
         case float() if not math.isfinite(answer):
-            return str(answer)
+            return None
         case list():
             return [_cleaned(each, depth - 1) for each in answer]
         case dict():
