@@ -62,6 +62,20 @@ def test_whatever_is_doubtful_is_listed(site, filled, store):
     ]
 
 
+def test_a_number_that_is_someone_elses_in_the_file_is_pointed_out(site, people):
+    grid = staff_grid(site, people["teacher"], "algebra")
+    for name, encoding, is_doubtful in [
+        ("SAMPLE;EVE", "utf-8", False),
+        ("SAMPLE;Ève-Marie", "cp1252", False),
+        (";", "utf-8", False),
+        ("SAMPLE;Léo", "cp1252", True),
+        ("OTHER;Ève", "utf-8", True),
+    ]:
+        text = f"Code_etudiant;Nom_patronymique;Prenom;Note;Bareme\n9;{name};;"
+        doubts = [str(each.text) for each in fill(grid, text.encode(encoding)).to_check]
+        assert any("this number is that of" in each for each in doubts) == is_doubtful, name
+
+
 def test_a_file_saved_again_by_a_spreadsheet_is_filled_in_alike(filled):
     for layout in [
         # Titles in another order and spelling.
@@ -70,6 +84,7 @@ def test_a_file_saved_again_by_a_spreadsheet_is_filled_in_alike(filled):
         "Code_etudiant;Note;Bareme;Note_reportee\n7.0;{};0.0\n8.0;15;20;1.0\n",
         # A line break in a name, and quotation marks that open nothing.
         'Code_etudiant;Prenom;Note;Bareme\n98;B"b;;\n99;"B;;\n007;"Ada\nAnn";{}\n',
+        'Code_etudiant;Prenom;Note;Bareme\n99;"B;;\n007;"";{}\n',
     ]:
         assert filled(layout.format(";")).content.decode() == layout.format("4.44;20")
 
@@ -84,7 +99,7 @@ def through_the_pages(teacher, content):
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-8-sig"])
 def test_every_other_byte_comes_back_as_it_was(teacher, filled, encoding):
     report, content = through_the_pages(teacher, BLANK.encode(encoding))
-    assert "3 lines are filled in, out of 20." in report
+    assert "3 lines are filled in, with marks out of 20." in report
     assert "0100" in report
     assert content == FILE.format(1, "4.44;20", "ABJ;20", "0;20").encode(encoding)
 

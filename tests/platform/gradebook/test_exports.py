@@ -69,7 +69,7 @@ def test_each_layout_has_the_figures_of_the_screen(teacher, marked, command):
         "eve,Sample Ève,009,,,,0",
     ]
     assert "await a score: bob" in printed.stderr
-    assert download(teacher, "grades.csv").decode("utf-8-sig") == printed.stdout
+    assert download(teacher, "grades.csv").decode() == printed.stdout
 
 
 def test_an_export_can_be_of_one_group(teacher):

@@ -91,7 +91,8 @@ def test_an_assistant_sees_only_their_groups_and_a_student_nothing(send, report,
         ("lab?group=%00", 404),
         ("insight/practice/welcome", 200),
         ("insight/practice/mean?page=-99999999999999999999", 200),
-        ("insight/practice/mean/no%00such", 200),
+        ("insight/practice/mean/no-such", 200),
+        ("insight/practice/mean/no%00such", 404),
     ],
 )
 def test_an_odd_address_is_no_fault(visit, path, status):

@@ -1,19 +1,22 @@
 """Fills in `Note` and `Bareme` in Apogée's own file, and says who needs a second look."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
+from fnmatch import fnmatchcase
 from fractions import Fraction
 
-from ardoise.accounts.people import number_key
+from ardoise.accounts.people import MAX_FIELD_LENGTH, number_key
 from ardoise.errors import NotFound
 from ardoise.gradebook.exports.apogee_file import ApogeeFile, Candidate
 from ardoise.gradebook.exports.sheets import by_name, figure
 from ardoise.gradebook.figures import rounded
 from ardoise.gradebook.grid import Grid, Row
 from ardoise.gradebook.inputs import WHOLE
+from ardoise.gradebook.keys import folded
 from ardoise.gradebook.marks import AssignmentMark, Marks, Standing
 from ardoise.wording import Wording, say
 
@@ -111,6 +114,8 @@ def _note(mark: Marks | AssignmentMark, scale: int, absence: Absence) -> str:
 def _doubts(
     candidate: Candidate, row: Row, mark: Marks | AssignmentMark, note: str
 ) -> Iterator[Wording]:
+    if not _is_same_name(candidate.name, row.student.account.name):
+        yield say("In the file, this number is that of {name}.", name=candidate.name)
     if mark.is_pending:
         yield say("An answer awaits its mark.")
     if mark.standing is not Standing.MARKED:
@@ -119,6 +124,16 @@ def _doubts(
         yield say("{note} replaces {old}.", note=note, old=candidate.note)
     if row.student.is_self_enrolled:
         yield say("Joined with a code, and typed this number themselves.")
+
+
+def _is_same_name(listed: str, ours: str) -> bool:
+    """Two words in common, in any order. A letter that is not UTF-8 stands for any."""
+    theirs, own = (
+        set(re.findall(r"[\w\ufffd]+", folded(name[:MAX_FIELD_LENGTH]))) for name in (listed, ours)
+    )
+    patterns = [word.replace("\ufffd", "?*") for word in theirs]
+    shared = sum(any(fnmatchcase(word, pattern) for word in own) for pattern in patterns)
+    return shared >= min(2, len(theirs), len(own))
 
 
 def _unlisted(grid: Grid, candidates: Sequence[Candidate]) -> Iterator[Remark]:

@@ -15,8 +15,10 @@ _CODEC = ("utf-8", "surrogateescape")
 _SEPARATORS = ";,\t"
 _MOST_HEADERS_TRIED = 50
 _NEEDED = {"code_etudiant", "note", "bareme"}
+# An atomic group, since early releases of Python 3.11 mishandle a possessive repeat of a group.
+_QUOTED = '(?>(?:"[^"]*+")+)'
 # A line break ends a row, except in a cell that is quoted from its start to its end.
-_ROW = re.compile(r'(?:(?<![^;,\t\r\n])(?:"[^"]*+")++(?![^;,\t\r\n])|[^\r\n])*+(?:\r\n?|\n|\Z)')
+_ROW = re.compile(rf'(?>(?:[^"\r\n]++|(?<![^;,\t\r\n]){_QUOTED}(?![^;,\t\r\n])|")*)(?:\r\n?|\n|\Z)')
 _WHOLE_NUMBER = re.compile(r"([0-9]+)[.,]0+")
 
 
@@ -101,7 +103,7 @@ class ApogeeFile:
 
     def _raw_cells(self, index: int) -> list[str]:
         # The csv module would not give the quotation marks back as they were.
-        pattern = re.compile(f'(?:"[^"]*+")*+[^{self.separator}]*+')
+        pattern = re.compile(f"{_QUOTED}?[^{self.separator}]*+")
         text, cells, start = self.lines[index].rstrip("\r\n"), [], 0
         while start <= len(text) and (match := pattern.match(text, start)):
             cells.append(match[0])

@@ -60,4 +60,4 @@ def export(grid: Grid, layout: Layout, language: Language, *, with_items: bool =
         case Layout.CANVAS:
             return canvas_csv(grid).encode()
         case Layout.PLAIN:
-            return grades_csv(grid).encode("utf-8-sig")
+            return grades_csv(grid).encode()
