@@ -11,6 +11,7 @@ from ardoise.schedule.releases import release_marks
 from ardoise.submissions.submitting import submit
 
 TAB = "/courses/algebra/regrades"
+EXPORTS = "/courses/algebra/exports"
 TRACE = "homework/trace"
 NEW_KEY = ("trace.md", "answer: 15", "answer: 16")
 
@@ -33,6 +34,7 @@ def test_a_teacher_goes_from_the_home_page_to_a_confirmed_regrade(site, visit, s
     send("bob", TRACE, "15")
     fix(*NEW_KEY)
     assert "Regrade 1 item" in teacher.get("/").text
+    assert "graded on an earlier version" in teacher.get(EXPORTS).text
     running = teacher.send(teacher.get(TAB))
     assert "Answers graded: 0 of 2" in running.text
     advance_regrades(site)
@@ -44,6 +46,7 @@ def test_a_teacher_goes_from_the_home_page_to_a_confirmed_regrade(site, visit, s
     done = decide(teacher, unseen, "nobody_loses", confirm="yes")
     assert "1 student kept points" in done.text
     assert "Regrade 1 item" not in teacher.get("/").text
+    assert "graded on an earlier version" not in teacher.get(EXPORTS).text
 
     home = ada.get("/")
     assert "“Trace” has been regraded. Your mark for it went from 0 to 2." in home.text
