@@ -6,6 +6,7 @@ With ARDOISE_TEST_DATABASE=postgresql, `site` and `command` run on a throwaway P
 import hashlib
 import os
 import shutil
+import threading
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache, partial
@@ -15,6 +16,7 @@ import pytest
 from click.testing import CliRunner
 from flask import Flask
 from jinja2 import FileSystemBytecodeCache
+from sqlalchemy import event
 from werkzeug.routing import Rule
 
 from ardoise.accounts.people import members_of
@@ -161,6 +163,19 @@ def site(location, sandbox, clock):
     with open_site(location.path, sandbox, url=location.url, clock=clock) as site:
         site.grader.start_taking_jobs()
         yield site
+
+
+@pytest.fixture
+def statements(site):
+    """The SQL that the test's own thread runs. What workers do meanwhile is left out."""
+    seen, thread = [], threading.get_ident()
+
+    @event.listens_for(site.database.engine, "before_cursor_execute")
+    def note(_connection, _cursor, statement, *_):
+        if threading.get_ident() == thread:
+            seen.append(statement)
+
+    return seen
 
 
 @pytest.fixture

@@ -1,5 +1,4 @@
 import pytest
-from sqlalchemy import event
 
 from ardoise.accounts.roster.importing import import_people
 from ardoise.accounts.roster.listing import Person
@@ -20,18 +19,15 @@ def test_the_list_is_searched_without_accents_and_filtered_by_group(teacher, sit
     assert found("q=ada&group=B") == []
 
 
-def test_a_large_class_takes_pages_and_no_more_queries(teacher, site):
-    queries = []
-    event.listen(site.database.engine, "before_cursor_execute", lambda *_: queries.append(1))
-
+def test_a_large_class_takes_pages_and_no_more_queries(teacher, site, statements):
     def cost():
-        queries.clear()
+        statements.clear()
         teacher.open(CLASS)
-        return len(queries)
+        return len(statements)
 
     small = cost()
     import_people(site, "algebra", [Person(n, f"z{n:03}", "") for n in range(PAGE_SIZE)])
-    assert cost() <= small
+    assert 0 < cost() <= small
     assert "z199" not in teacher.open(CLASS).text
     assert "z199" in teacher.open(f"{CLASS}?page=9").text
 

@@ -1,5 +1,4 @@
 import pytest
-from sqlalchemy import event
 
 from ardoise.accounts.roster.importing import import_people
 from ardoise.accounts.roster.listing import Person
@@ -136,16 +135,12 @@ def test_a_resit_after_the_release_is_blind_and_holds_solutions_back(
     assert "Correct" in bob.open("final/rank").text
 
 
-def test_queries_do_not_grow_with_the_class(site, people, visit, start, act, at_minute):
+def test_queries_do_not_grow_with_the_class(site, people, visit, start, act, at_minute, statements):
     def queries():
-        seen = []
-        event.listen(
-            site.database.engine, "before_cursor_execute", note := lambda *_: seen.append(1)
-        )
+        statements.clear()
         for path in (ROOM, DETAILS, "/courses/algebra/schedule"):
             assert teacher.get(path).status == 200
-        event.remove(site.database.engine, "before_cursor_execute", note)
-        return len(seen)
+        return len(statements)
 
     def everyone_sits():
         with site.database.reading() as session:

@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 import pytest
-from sqlalchemy import event, update
+from sqlalchemy import update
 
 from ardoise.access import sees_work_of
 from ardoise.accounts.people import members_of
@@ -55,9 +55,9 @@ def test_the_grid_is_searched_filtered_and_sorted(teacher, decide):
     assert teacher.get("grades/nothing").status_code == 404
 
 
-def test_pages_hold_everyone_once_and_keep_their_query_count(site, teacher, people, send, decide):
-    statements = []
-    event.listen(site.database.engine, "before_cursor_execute", lambda *a: statements.append(a[2]))
+def test_pages_hold_everyone_once_and_keep_their_query_count(
+    site, teacher, people, send, decide, statements
+):
     own = f"marks/{people['ada'].id}"
     pages = ["grades?sort=total", "grades/homework", "overrides", "exports", "grades.csv"]
     pages += [own, f"{own}/homework", f"{own}/homework/one", "exports/file?layout=canvas.csv"]

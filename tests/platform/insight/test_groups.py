@@ -1,5 +1,4 @@
 import pytest
-from sqlalchemy import event
 
 from ardoise.catalog.publishing import publish_folder
 from ardoise.errors import NotFound
@@ -146,9 +145,8 @@ def test_charts_say_their_numbers_and_marks_are_the_gradebooks(site, people, sen
     assert "Right at once: 1. Right after several tries: 0. Not right yet: 1." in html
 
 
-def test_no_page_takes_more_queries_for_a_larger_class(site, send, crowd, visit):
-    teacher, statements = visit("teacher"), []
-    event.listen(site.database.engine, "before_cursor_execute", lambda *a: statements.append(a[2]))
+def test_no_page_takes_more_queries_for_a_larger_class(site, send, crowd, visit, statements):
+    teacher = visit("teacher")
 
     def queries(size):
         for number, login in enumerate(crowd(size)):

@@ -3,7 +3,6 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
 
 import pytest
-from sqlalchemy import event
 
 from ardoise.accounts.roster.importing import import_people
 from ardoise.accounts.roster.listing import Person
@@ -273,11 +272,11 @@ def test_a_column_that_nobody_opened_is_found_with_no_further_change(lms, sent, 
     assert lms.asked("/columns") == 3
 
 
-def test_with_nothing_new_no_mark_is_read_and_nothing_written(site, lms, sent, decide):
+def test_with_nothing_new_no_mark_is_read_and_nothing_written(lms, sent, decide, statements):
     decide("ada", "1")
     sent()
-    statements, requests = [], list(lms.requests)
-    event.listen(site.database.engine, "before_cursor_execute", lambda *a: statements.append(a[2]))
+    requests = list(lms.requests)
+    statements.clear()
     sent()
     assert 0 < sum(each.startswith("SELECT") for each in statements) <= 8
     assert not any(

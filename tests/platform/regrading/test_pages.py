@@ -1,7 +1,6 @@
 from datetime import timedelta
 
 import pytest
-from sqlalchemy import event
 
 from ardoise.accounts.people import members_of
 from ardoise.accounts.roster.importing import import_people
@@ -100,10 +99,9 @@ def test_only_a_teacher_regrades(login, visit, send, preview):
 
 
 def test_no_page_takes_more_queries_for_a_larger_class(
-    site, at, visit, send, fix, preview, regrade
+    site, at, visit, send, fix, preview, regrade, statements
 ):
-    teacher, statements = visit("teacher"), []
-    event.listen(site.database.engine, "before_cursor_execute", lambda *a: statements.append(a[2]))
+    teacher = visit("teacher")
 
     def queries():
         paths = ("/", TAB, f"{TAB}/{regrade(TRACE).id}", f"{TAB}/{preview(TRACE).id}")

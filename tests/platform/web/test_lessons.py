@@ -3,8 +3,6 @@
 from datetime import UTC, datetime
 
 import pytest
-from sqlalchemy import event
-from sqlalchemy.engine import Engine
 
 from ardoise.catalog.publishing import publish_folder
 from ardoise.insight.remarks import write_remark
@@ -127,17 +125,11 @@ def test_a_held_question_shows_its_own_remark_and_regrade(ada, send, site, peopl
     assert ["was regraded" in each for each in shown] == [False, True]
 
 
-def test_a_held_question_costs_one_query_however_often_it_was_answered(ada, send):
+def test_a_held_question_costs_one_query_however_often_it_was_answered(ada, send, statements):
     def queries(place):
         ada.open(place)
-        statements = []
-
-        def note(_connection, _cursor, statement, *_):
-            statements.append(statement)
-
-        event.listen(Engine, "before_cursor_execute", note)
+        statements.clear()
         ada.open(place)
-        event.remove(Engine, "before_cursor_execute", note)
         return sum(statement.startswith("SELECT") for statement in statements)
 
     for number in (1, 1, 2, 3):
