@@ -22,6 +22,8 @@ from ardoise.site import Site
 
 THREADS = 64
 """A submission holds one for up to a second."""
+MAX_LINE_BYTES = 8190
+"""Of a request's address, and of each header. It is gunicorn's highest, and about nginx's."""
 _PR_SET_PDEATHSIG = 1
 
 
@@ -98,6 +100,8 @@ class _Server(BaseApplication):  # type: ignore[misc]
             "workers": 1,
             "worker_class": "gthread",
             "threads": THREADS,
+            "limit_request_line": MAX_LINE_BYTES,
+            "limit_request_field_size": MAX_LINE_BYTES,
             "loglevel": "warning",
             "logger_class": _Logger,
             # The application alone decides which proxies to believe.

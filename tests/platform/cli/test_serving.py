@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from ardoise.server import MAX_LINE_BYTES
 from ardoise_graders.sandbox.errors import SandboxUnavailable
 from ardoise_graders.sandbox.pool import Sandbox
 
@@ -35,7 +36,7 @@ def test_a_server_from_its_start_after_a_crash_to_its_sigterm(
         assert command("publish", course_folder).exit_code == 0
         assert call(port, f"{PRACTICE}/spare/submissions", token, "1")[0] == 201
         check_metrics(server)
-        send_a_malformed_request(port, token)
+        send_malformed_requests(port, token)
         request_id, submission_id = check_that_sigterm_drains(server, token, site)
     log = server.log.read_text()
     assert f"[request {request_id}] ardoise.request: POST {PRACTICE}/mean/submissions 201" in log
@@ -52,10 +53,17 @@ def check_metrics(server):
     assert metrics["ardoise_outcomes_total correct"] >= metrics["ardoise_requests_total 404"] == 1
 
 
-def send_a_malformed_request(port, token):
-    with socket.create_connection(("127.0.0.1", port)) as client:
-        client.sendall(f"GET / HTTP/1.1\r\nCookie session={token}\r\n\r\n".encode())
-        assert b" 400 " in client.recv(100)
+def send_malformed_requests(port, token):
+    for address, headers, status in (
+        ("/", f"Cookie session={token}\r\n", 400),
+        (f"/healthz?{'a' * 8000}", "", 200),
+        (f"/healthz?{'a' * MAX_LINE_BYTES}", "", 414),
+        ("/healthz", f"A: {'a' * MAX_LINE_BYTES}\r\n", 431),
+        ("/healthz", "A: a\r\n" * 100, 431),
+    ):
+        with socket.create_connection(("127.0.0.1", port)) as client:
+            client.sendall(f"GET {address} HTTP/1.1\r\nHost: a\r\n{headers}\r\n".encode())
+            assert f" {status} ".encode() in client.recv(100)
 
 
 def check_that_sigterm_drains(server, token, site):

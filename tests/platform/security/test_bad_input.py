@@ -1,13 +1,12 @@
 """Every field of the table, given what no page of ours sends."""
 
-import os
 from urllib.parse import quote, urlsplit
 
 import pytest
 
 from .table import ROUTES, VISITOR, C
 
-BAD = ("a\0b", str(2**63), "9" * 5000, *os.environ.get("MORE_BAD", "").split())
+BAD = ("a\0b", str(2**63), "9" * 5000)
 SEARCHED = ("page", "after", "queued", "added", "to", "group", "search", "q", "sort", "next")
 
 

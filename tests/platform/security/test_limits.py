@@ -7,10 +7,13 @@ import pytest
 
 from ardoise.accounts.identities import Identity, IdentityRefused, account_for_identity
 from ardoise.accounts.roster import tables
+from ardoise.assignments.actions import run_freely
+from ardoise.catalog.course import Place
+from ardoise.lms.messages import GRADES
 from ardoise.web.inputs import MAX_FORM_FIELDS
+from ardoise_graders.kinds.base import Unreadable
 
 from ..lms.conftest import Browser
-from ..lms.stand_in import CLAIM
 from .table import TRACE, VISITOR, C
 
 
@@ -43,7 +46,8 @@ def test_a_form_has_only_so_many_fields(world, count, status):
 
 
 def test_a_form_with_a_file_has_fewer(world):
-    form = {"file": b"", "a": [""] * 999}
+    # Not empty: the test client writes those unlike a browser, and two may then be read as one.
+    form = {"file": b"a", "a": ["a"] * 999}
     assert world.ask("teacher", "POST", f"{C}/publish", form).status_code == 413
 
 
@@ -64,7 +68,7 @@ def test_nul_in_a_field_becomes_a_replacement_character(world):
         (f"{C}/schedule", {"share": "201 %"}, "at most twice"),
         (f"{C}/class/add", {"login": "new", "name": "a" * 255}, "254"),
         (f"{C}/class/import", {"pasted": "login\n" + "\n" * 100_000}, "100000 rows"),
-        (f"{C}/publish", {"file": zipped("a" * 148 + ".md", "")}, "too long"),
+        (f"{C}/publish", {"file": zipped("a" * 148 + ".md", "")}, "use short names"),
         (f"{C}/publish", {"file": zipped("a.md", " " * 1_000_001)}, "200 times its size"),
         ("/publish", {"id": "a" * 101, "file": zipped("a.md", "")}, "at most 100 characters"),
     ],
@@ -83,6 +87,27 @@ def test_a_workbook_is_weighed_before_it_is_unzipped(monkeypatch):
         tables.read_tables(zipped("xl/workbook.xml", " " * 1001), "class.xlsx", None)
 
 
+def test_columns_past_the_limit_are_not_read():
+    read = tables.read_tables(b"a," * 2000 + b"b", "class.csv", None)
+    assert next(each for each in read if each.separator == ",").lines[0].cells == ("a",) * 2000
+
+
+def own_call(world, expression):
+    place = Place("algebra", "practice", "mean")
+    run = run_freely(world.site, world.people["ada"], place, "def mean(v): pass", expression)
+    return run.model_dump_json()
+
+
+def test_a_student_s_own_call_has_limits(world):
+    with pytest.raises(Unreadable) as refusal:
+        own_call(world, "1+" + " " * 20_000 + "1")
+    assert "20000" in refusal.value.message.to("en").text
+    assert "too large" in own_call(world, "bytes(256 * 1024)")
+    assert "too large" not in own_call(world, "bytes(250 * 1024)")
+    raised = own_call(world, "exec('raise ValueError(600 * chr(122))')")
+    assert ("z" * 500 in raised, "z" * 501 in raised) == (True, False)
+
+
 def test_a_subject_too_long_makes_no_account(world):
     with world.site.database.writing() as session, pytest.raises(IdentityRefused):
         account_for_identity(session, Identity("sample", "s" * 256), may_create=True)
@@ -92,8 +117,8 @@ def test_a_subject_too_long_makes_no_account(world):
 def test_a_launch_with_an_address_too_long_is_refused(world):
     browser = Browser(world.app, world.lms, world.site.clock)
     for length, is_let_in in ((2001, False), (2000, True)):
-        back = {"return_url": f"{world.lms.url}/".ljust(length, "a")}
-        browser.launch("zoe", more={f"{CLAIM}launch_presentation": back})
+        columns = {"lineitems": f"{world.lms.url}/".ljust(length, "a")}
+        browser.launch("zoe", more={GRADES: columns})
         assert browser.is_logged_in == is_let_in
 
 
