@@ -17,6 +17,16 @@ def private_file(path: Path) -> Iterator[IO[bytes]]:
         raise CannotProceed(f"There is no folder {path.parent}.")
     if path.exists() and not path.is_file():
         raise CannotProceed(f"{path} is not an ordinary file. Choose another name.")
+    try:
+        with _replacing(path) as file:
+            yield file
+    except OSError as error:
+        # The error itself names the temporary file, or none.
+        raise CannotProceed(f"Cannot write {path}: {error.strerror}.") from error
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[IO[bytes]]:
     descriptor, partial = tempfile.mkstemp(".part", f".{path.name}.", path.parent)
     try:
         with os.fdopen(descriptor, "wb") as file:

@@ -148,7 +148,7 @@ def test_a_failed_backup_spares_the_earlier_one(command, file, monkeypatch):
     command("backup", file)
     earlier = file.read_bytes()
     monkeypatch.setattr(os, "fsync", full)
-    assert "No space left" in command("backup", file).stderr
+    assert f"Cannot write {file}: No space left" in command("backup", file).stderr
     assert file.read_bytes() == earlier
     assert list(file.parent.glob("*.part")) == []
 
