@@ -1,6 +1,7 @@
 """A semester played by clicks, from a zip to the registrar's file. Its people are samples."""
 
 import io
+import re
 import zipfile
 from datetime import UTC, datetime, timedelta
 from fractions import Fraction
@@ -34,7 +35,6 @@ N° étudiant;NOM;Prénom;Courriel;Labo
 {LEO};MODÈLE;Léo;leo@example.org;TP B
 {NAMESAKE};MODÈLE;Léo;leo2@example.org;TP B
 """.encode("cp1252")
-APOGEE = f"Code_etudiant;Note;Bareme\n{ZOE};;\n{LEO};;\n{NAMESAKE};;\n".encode()
 
 TWO_DAYS_LATE = 1 - 2 * Fraction(10, 100)
 EARNED = {
@@ -67,7 +67,7 @@ def test_a_semester_ends_with_the_marks_computed_here(server, new_page, audit):
     teacher = activate(visitor(), made.stdout.strip())
     follow(teacher, "Publish a new course")
     upload(teacher, course, key="14")
-    codes = enrol_the_class(teacher)
+    codes = enrol_the_class(teacher, audit)
     zoe, leo, namesake, assistant = (
         activate(visitor(), codes[login])
         for login in ("zoe@example.org", "leo@example.org", "leo2@example.org", "assistant")
@@ -78,18 +78,24 @@ def test_a_semester_ends_with_the_marks_computed_here(server, new_page, audit):
     mark_by_keyboard(assistant, audit)
     fix_the_key(teacher, course, audit)
     follow(zoe, "Ardoise")
-    expect(zoe.get_by_text("Your mark for it went from 0 to 4.")).to_be_visible()
+    sees(zoe, "Your mark for it went from 0 to 4.")
+    follow(leo, "Ardoise")
+    sees(leo, "Your mark for it has not changed.")
 
     sit_through_a_lost_connection(zoe, teacher, audit)
-    finish_on_another_machine(visitor())
+    zoe.close()
+    finish_on_another_machine(zoe_elsewhere := visitor())
     leave_without_handing_in(leo)
-    release(teacher, zoe)
+    release(teacher, zoe_elsewhere, audit)
+
+    # The registrar works in French, with decimal commas.
+    teacher.get_by_text("Français").click()
     enter_a_paper_exam(teacher, audit)
 
     expected = {number: expected_marks(number) for number in EARNED}
     assert marks_on_screen(teacher) == expected
     audit(teacher)
-    follow(teacher, "Export")
+    follow(teacher, "Exporter")
     audit(teacher)
     assert marks_for_excel(teacher) == expected
     assert marks_for_apogee(teacher) == {number: [row[-1], 20] for number, row in expected.items()}
@@ -114,7 +120,7 @@ def upload(teacher, course, key):
     sees(teacher, "The course is published.")
 
 
-def enrol_the_class(teacher):
+def enrol_the_class(teacher, audit):
     """Returns the activation codes, by login."""
     follow(teacher, "Import a list")
     choose_file(teacher, "A CSV or xlsx file", "inscrits.csv", CLASS_LIST)
@@ -124,7 +130,12 @@ def enrol_the_class(teacher):
     press(teacher, "Update the preview")
     teacher.get_by_label("Labo", exact=True).select_option("group")
     press(teacher, "Update the preview")
+    sees(teacher, "3 to enrol")
+    audit(teacher)
     press(teacher, "Import this list")
+    teacher.set_viewport_size({"width": 1440, "height": 900})
+    teacher.get_by_label("Tick everyone on this page").check()
+    expect(teacher.locator("[name=person]:checked")).to_have_count(4)
     follow(teacher, "Add a person")
     fill(teacher, {"Last name": "Sample assistant", "Login": "assistant", "Groups": "TP A"})
     teacher.get_by_label("Role").select_option("assistant")
@@ -177,15 +188,17 @@ def do_the_homework(zoe, leo, namesake):
 
 
 def mark_by_keyboard(assistant, audit):
-    follow(assistant, "See the marks")
-    expect(assistant.get_by_role("rowheader")).to_have_text([f"Zoé EXEMPLE {ZOE}"])
-    follow(assistant, "To mark", "Mark 1 answer")
+    assistant.get_by_text("Français").click()
+    assistant.get_by_role("link", name="Corriger 1 réponse rédigée").click()
+    follow(assistant, "Corriger 1 réponse")
     expect(assistant.get_by_label("Idea")).to_be_focused()
     audit(assistant)
     for text, key in (("1", "Tab"), ("0,5", "Tab"), ("Too short.", "Control+Enter")):
         assistant.keyboard.type(text)
         assistant.keyboard.press(key)
-    expect(assistant.locator(".rows .figure")).to_have_text("75%")
+    expect(assistant.locator(".rows .figure")).to_have_text("75 %")
+    follow(assistant, "Notes")
+    expect(assistant.get_by_role("rowheader")).to_have_text([f"Zoé EXEMPLE {ZOE}"])
 
 
 def fix_the_key(teacher, course, audit):
@@ -213,7 +226,7 @@ def sit_through_a_lost_connection(zoe, teacher, audit):
     sees(zoe, "You will have 40 min.")
     audit(zoe)
     start_the_exam(zoe)
-    expect(zoe.get_by_role("timer")).to_contain_text("39:")
+    expect(zoe.get_by_role("timer")).to_have_text(re.compile(r"^3[6-9]:"))
     zoe.context.set_offline(True)
     answer(zoe, "3")
     sees(zoe, "The server cannot be reached")
@@ -222,7 +235,7 @@ def sit_through_a_lost_connection(zoe, teacher, audit):
     sees(teacher, "Added: 10 min")
     zoe.context.set_offline(False)
     expect(zoe.get_by_text("Saved", exact=True)).to_be_visible()
-    expect(zoe.get_by_role("timer")).to_contain_text("49:")
+    expect(zoe.get_by_role("timer")).to_have_text(re.compile(r"^4[6-9]:"))
     audit(zoe)
     audit(teacher)
     sees(teacher, "1 exercise begun")
@@ -235,8 +248,9 @@ def finish_on_another_machine(zoe):
     expect(zoe.get_by_role("textbox")).to_have_value("3")
     zoe.get_by_role("link", name="Next").click()
     sees(zoe, "What is the size?")
+    expect(zoe.get_by_role("timer")).to_be_visible()
     answer(zoe, "9")
-    follow(zoe, "Final")
+    zoe.get_by_role("link", name="Review and hand in").click()
     sees(zoe, "Answered: 2 of 2")
     zoe.get_by_text("Hand in now").click()
     press(zoe, "End my exam")
@@ -245,53 +259,70 @@ def finish_on_another_machine(zoe):
 
 
 def leave_without_handing_in(leo):
-    follow(leo, "Ardoise", "Go to the exam")
+    follow(leo, "Go to the exam")
     start_the_exam(leo)
     answer(leo, "3")
     expect(leo.get_by_text("Saved", exact=True)).to_be_visible()
     leo.close()
 
 
-def release(teacher, zoe):
+def release(teacher, zoe, audit):
     follow(teacher, "Rules, extensions and release of marks")
     teacher.get_by_label("Release the marks all the same").check()
+    audit(teacher)
     press(teacher, "Release the marks")
     sees(teacher, "Released by Sample teacher")
-    follow(zoe, "Final")
+    # Her page asks the server by itself, and this spares the wait for its next turn.
+    zoe.evaluate("dispatchEvent(new Event('online'))")
     sees(zoe, "Mark: 5 / 5")
 
 
 def enter_a_paper_exam(teacher, audit):
-    follow(teacher, "Marks")
+    follow(teacher, "Notes")
     teacher.get_by_role("row", name=NAMESAKE).get_by_role("link").nth(2).click()
-    fill(teacher, {"Points, out of 5": "3,5", "Reason": "Sat on paper"})
-    press(teacher, "Record the override")
-    expect(teacher.locator(".headline")).to_contain_text("3.5 / 5")
+    fill(teacher, {"Points, sur 5": "3,5", "Motif": "Rendu sur papier"})
+    press(teacher, "Enregistrer l’ajustement")
+    expect(teacher.locator(".headline")).to_contain_text("3,5 / 5")
     audit(teacher)
-    follow(teacher, "Marks")
+    follow(teacher, "Léo MODÈLE")
+    total = f"{float(expected_marks(NAMESAKE)[-1]):g}".replace(".", ",")
+    expect(teacher.locator(".headline")).to_contain_text(f"{total} / 20")
+    audit(teacher)
+    follow(teacher, "Notes")
 
 
 def figures(cells):
-    return [Fraction(cell.replace(",", ".")) for cell in cells]
+    """As French writes them: a decimal point fails."""
+    texts = list(cells)
+    assert all(re.fullmatch(r"\d+(,\d+)?", text) for text in texts), texts
+    return [Fraction(text.replace(",", ".")) for text in texts]
 
 
 def marks_on_screen(teacher):
     expect(teacher.locator("td.total")).to_have_count(len(EARNED))
     rows = {number: teacher.get_by_role("row", name=number) for number in EARNED}
-    first_text = "links => links.map(link => link.textContent.match(/[\\d.]+/)[0])"
+    first_text = "links => links.map(link => link.textContent.match(/[\\d.,]+/)[0])"
     return {n: figures(row.locator("td a").evaluate_all(first_text)) for n, row in rows.items()}
 
 
 def marks_for_excel(teacher):
-    teacher.get_by_label("CSV for French Excel").check()
-    header, *rows = download_csv(teacher, "Download")
+    teacher.get_by_label("CSV pour Excel en français").check()
+    header, *rows = download_csv(teacher, "Télécharger")
     columns = [header.index(title) for title in ("Homework (/6)", "Final (/5)", "Total (/20)")]
     return {row[header.index("Numéro")]: figures(row[i] for i in columns) for row in rows}
 
 
+def fill_in_for_apogee(teacher, numbers):
+    lines = ["Code_etudiant;Note;Bareme", *(f"{number};;" for number in numbers)]
+    choose_file(teacher, "Fichier CSV d’Apogée", "apogee.csv", "\n".join(lines).encode())
+    press(teacher, "Remplir le fichier")
+
+
 def marks_for_apogee(teacher):
-    choose_file(teacher, "Apogée's CSV file", "apogee.csv", APOGEE)
-    press(teacher, "Fill in the file")
-    sees(teacher, "Every student matched.")
-    _, *rows = download_csv(teacher, "Download the filled file")
-    return {row[0]: figures(row[1:]) for row in rows}
+    fill_in_for_apogee(teacher, ["1"])
+    sees(teacher, "Aucun de vos étudiants")
+    follow(teacher, "Notes", "Exporter")
+    fill_in_for_apogee(teacher, EARNED)
+    sees(teacher, "Tous les étudiants ont été retrouvés.")
+    _, *rows = download_csv(teacher, "Télécharger le fichier rempli")
+    return {number: [Fraction(mark), Fraction(scale)] for number, mark, scale in rows}

@@ -45,6 +45,15 @@ def test_a_broken_file_is_named_with_its_line(command, course_folder, edit):
     assert "trace.md:4:" in reply.stderr
 
 
+def test_a_publication_that_removes_answered_work_needs_yes(command, course_folder, edit, send):
+    send("ada", "homework/trace", "15")
+    edit("course.yaml", "[trace, mean]", "[mean]")
+    refused = command("publish", course_folder)
+    assert (refused.exit_code, "trace is removed" in refused.stderr) == (1, True)
+    assert command("publish", course_folder, "--yes").exit_code == 0
+    assert command("publish", course_folder).exit_code == 0
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
