@@ -100,6 +100,17 @@ class CourseFile:
                     text = f'"{item_id}" is not marked, so it cannot be worth points. Remove them.'
                     yield self._document.problem(text, "assignments", index, "item_points", item_id)
 
+    def uncollected_answers(
+        self, outline: Outline, self_marked: Collection[str]
+    ) -> Iterator[Problem]:
+        """An exam takes no answer to a written item that its student is to check."""
+        for index, assignment in enumerate(outline.assignments):
+            for place, item_id in enumerate(assignment.items):
+                if assignment.rules.mode is Mode.EXAM and item_id in self_marked:
+                    text = f'Nobody will mark "{item_id}". Add "marked_by: staff" to its file.'
+                    at = ("assignments", index, "items", place)
+                    yield self._document.problem(text, *at, is_warning=True)
+
     def _read(self) -> _CourseKeys:
         try:
             text = self.folder.read_text(self.folder.root / COURSE_FILE)

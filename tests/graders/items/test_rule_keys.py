@@ -128,3 +128,18 @@ def test_a_faulty_rule_is_named_with_its_line(compiled, lines, message):
 def test_an_exam_that_may_not_do_as_meant_gets_a_warning(compiled, lines, message):
     [warning] = compiled("mode: exam", *lines).warnings
     assert message in str(warning)
+
+
+@pytest.mark.parametrize(
+    ("mode", "marked_by", "count"),
+    [("exam", "self", 1), ("exam", "staff", 0), ("practice", "self", 0)],
+)
+def test_an_exams_written_item_that_nobody_marks_gets_a_warning(
+    write_files, sandbox, mode, marked_by, count
+):
+    essay = f"---\ntype: written\nmarked_by: {marked_by}\nsolution: So.\n---\nWhy?\n"
+    files = ITEMS | {"trace.md": essay, "course.yaml": f"{COURSE}    mode: {mode}\n"}
+    warnings = compile_course(write_files(files), sandbox).warnings
+    assert (
+        sum(":4: " in str(each) and "Nobody will mark" in str(each) for each in warnings) == count
+    )
