@@ -12,8 +12,9 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.grading import task
+from benchmarks.grading.targets import report
 from benchmarks.rush import deadline, saturation
-from benchmarks.rush.stage import Stage, report, serving
+from benchmarks.rush.stage import Stage, serving
 
 from ardoise_graders.sandbox.pool import Sandbox
 

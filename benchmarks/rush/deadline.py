@@ -8,8 +8,9 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from benchmarks.grading.targets import report
 from benchmarks.rush.client import connect
-from benchmarks.rush.stage import COURSE_ID, Stage, report
+from benchmarks.rush.stage import COURSE_ID, Stage
 
 from ardoise.catalog.course import Place
 

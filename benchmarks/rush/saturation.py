@@ -7,8 +7,9 @@ from datetime import UTC, datetime
 from itertools import cycle
 
 from benchmarks.grading import contenders, task
+from benchmarks.grading.targets import report
 from benchmarks.rush.client import connect
-from benchmarks.rush.stage import COURSE_ID, Stage, report
+from benchmarks.rush.stage import COURSE_ID, Stage
 
 from ardoise.catalog.course import Place
 from ardoise_graders.sandbox.slots import cores

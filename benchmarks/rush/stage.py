@@ -91,8 +91,3 @@ def _enrol(site: Site, students: int) -> list[str]:
 def _show_troubles(log: IO[str]) -> None:
     log.seek(0)
     sys.stderr.writelines(line for line in log if " INFO " not in line)
-
-
-def report(is_met: bool, text: str) -> bool:
-    print(f"  {'met   ' if is_met else 'MISSED'}  {text}", flush=True)
-    return is_met
