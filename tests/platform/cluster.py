@@ -7,6 +7,7 @@ import signal
 import subprocess
 import tempfile
 import time
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -59,6 +60,15 @@ class Cluster:
         """At once, as in a crash."""
         self._server.send_signal(signal.SIGQUIT)
         self._server.wait()
+
+    def cpu_seconds(self):
+        """Of all its processes, those that have ended included."""
+        pid, ticks = self._server.pid, 0
+        for each in (pid, *Path(f"/proc/{pid}/task/{pid}/children").read_text().split()):
+            with suppress(OSError):
+                fields = Path(f"/proc/{each}/stat").read_text().rpartition(")")[2].split()
+                ticks += sum(map(int, fields[11:15]))
+        return ticks / os.sysconf("SC_CLK_TCK")
 
     def url(self, name, user="ardoise"):
         return f"postgresql://{user}@/{name}?host={self._folder}&port=5432"
