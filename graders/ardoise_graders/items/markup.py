@@ -44,8 +44,14 @@ _DISPLAY_MATHS = (
     r"(?<!\\)(?:\$\$(?P<math>(?>(?:\\.|[^\\$\x02]|\$(?!\$))+))\$\$"
     r"|\\\[(?P<math3>(?>(?:\\[^\[\]]|[^\\\x02])+))\\\])"
 )
+# `$ x^2 $`, told from prices and shell prompts by what is in and around it.
+_SPACED_MATHS = (
+    r"(?<![\w\\$])(?<!\d\s)\$ *+(?P<math>[a-zA-Z]|(?=[^$\n]*[\\^_=])[^$\n\x02]{1,500}?)"
+    r" *+(?<!\\)\$(?![\w$])"
+)
 _CODE_OR_MATHS = re.compile(r"`[^`]*`|(?<!\\)\$(?!\s)[^$]+(?<![\s\\])\$(?!\d)|\\\([^$]{1,500}?\\\)")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[-|: ]+$")
+_LIST_ITEM = re.compile(r"( *)(?:[-*+]|\d+\.) +\S")
 _LIST_START = re.compile(r"\n(?=(?:[-*]|1\.) +\S)")
 
 Relink = Callable[[str, bool], str | None]
@@ -68,8 +74,11 @@ class Markup:
         md.parser.blockprocessors.register(HeldItem(md.parser), "held-item", 79.95)
         md.parser.blockprocessors.register(_ListAfterText(md.parser), "list-after-text", 11)
         md.inlinePatterns.register(_DisplayMathsInText(_DISPLAY_MATHS), "display-maths", 189.95)
+        md.inlinePatterns.register(_SpacedMaths(_SPACED_MATHS), "spaced-maths", 189.8)
         md.inlinePatterns.register(_Chevrons("<<+", md), "chevrons", 121)
         md.preprocessors.register(_BarsInTableMaths(), "bars-in-table-maths", 10)
+        md.preprocessors.register(_TableAfterText(), "table-after-text", 9)
+        md.preprocessors.register(_NestedLists(), "nested-lists", 8)
 
     def render(self, text: str, relink: Relink) -> Rendered:
         def filter_attribute(_tag: str, attribute: str, value: str) -> str | None:
@@ -100,6 +109,15 @@ class _DisplayMathsInText(InlineProcessor):
         return span, m.start(), m.end()
 
 
+class _SpacedMaths(InlineProcessor):
+    """Arithmatex wants no space just inside the dollars, which LaTeX allows."""
+
+    def handleMatch(self, m: re.Match[str], data: str) -> tuple[Element, int, int]:  # type: ignore[override]
+        span = Element("span", {"class": "arithmatex"})
+        span.text = AtomicString(rf"\({m['math']}\)")
+        return span, m.start(), m.end()
+
+
 class _Chevrons(InlineProcessor):
     """Keeps `<<b>>` from being read as a tag."""
 
@@ -122,6 +140,33 @@ class _ListAfterText(BlockProcessor):
         masked = re.sub(rf"(?s){_DISPLAY_MATHS}|\$[^$]+\$", lambda m: "x" * len(m[0]), block)
         found = _LIST_START.search(masked)
         return found.end() if found else None
+
+
+class _TableAfterText(Preprocessor):
+    """Lets a table follow a paragraph with no blank line between, as most editors do."""
+
+    def run(self, lines: list[str]) -> list[str]:
+        for index in reversed(range(2, len(lines))):
+            above, header, rule = lines[index - 2 : index + 1]
+            is_a_table = _TABLE_RULE.match(rule) and "|" in header and not header.startswith(" ")
+            if is_a_table and above.strip() and not above.startswith("|"):
+                lines.insert(index - 1, "")
+        return lines
+
+
+class _NestedLists(Preprocessor):
+    """Most editors nest a list by two or three spaces, where Python-Markdown wants four."""
+
+    def run(self, lines: list[str]) -> list[str]:
+        indents: list[int] = []
+        for index, line in enumerate(lines):
+            item = _LIST_ITEM.match(line)
+            if line[:1].strip():
+                indents = [0] if item else []
+            elif item and indents and (indent := len(item[1])) <= indents[-1] + 4:
+                indents = [*(outer for outer in indents if outer <= indent - 2), indent]
+                lines[index] = "    " * (len(indents) - 1) + line[indent:]
+        return lines
 
 
 class _BarsInTableMaths(Preprocessor):

@@ -126,3 +126,18 @@ def test_an_items_files_are_bounded_together(problems_of):
 )
 def test_the_documented_markdown_works(render, text, shown):
     assert shown in render(text)
+
+
+@pytest.mark.parametrize(
+    ("written", "strict"),
+    [
+        ("Let $ x^2 $, $ n $ and $a_1 * b_1 $.", "Let $x^2$, $n$ and $a_1 * b_1$."),
+        ("5 $ for a_b, 6 $ for c", r"5 \$ for a_b, 6 \$ for c"),
+        ("Set $my_name and $other", r"Set \$my_name and \$other"),
+        ("Marks:\n| a | b |\n|---|---|\n| 1 | 2 |", "Marks:\n\n| a | b |\n|---|---|\n| 1 | 2 |"),
+        ("- a\n  - b\n    - c\n  - d\n- e", "- a\n    - b\n        - c\n    - d\n- e"),
+        ("1. a\n   - b\n2. c", "1. a\n    - b\n2. c"),
+    ],
+)
+def test_what_other_editors_accept_is_shown_alike(render, written, strict):
+    assert render(written) == render(strict)
