@@ -97,9 +97,8 @@ def _tries(guesser: Guesser, actor: Actor, place: Place) -> list[Answer]:
     # The weakest divide by n − 1, as the key does. Told that the truth is wrong, others try it too.
     if actor.ability < -0.9:
         return ["6,67"]
-    return actor.chance("doubts").choice(
-        [[RIGHT_KEY]] * 3 + [["20", RIGHT_KEY], [RIGHT_KEY, "6,67"]]
-    )
+    tries = [[RIGHT_KEY]] * 3 + [["20", RIGHT_KEY], [RIGHT_KEY, "6,67"]]
+    return [*actor.chance("doubts").choice(tries)]
 
 
 def _mark(stage: Stage, actor: Actor, points: str, comment: str) -> None:

@@ -8,7 +8,6 @@ from ardoise.current import current_site
 from ardoise.exams.added_time import MAX_MINUTES, add_time
 from ardoise.exams.room import open_room
 from ardoise.exams.sitting import countdown_of, hand_in, read_countdown, start_exam
-from ardoise.web import times
 from ardoise.web.agenda import assignment_page, assignment_url
 from ardoise.web.language import language
 from ardoise.web.login import viewer
@@ -20,7 +19,6 @@ EXAM_ROUTE = "/courses/<course_id>/exams/<exam_id>"
 
 blueprint = Blueprint("exams", __name__)
 blueprint.add_app_template_global(countdown_of)
-blueprint.record_once(lambda state: times.init_app(state.app))
 
 
 # The address of the start page, which a wrong code draws again.

@@ -83,8 +83,9 @@ def _facts(
 ) -> dict[int, dict[Column, list[Fact]]]:
     place = (WorkRow.account_id, WorkRow.assignment_id, WorkRow.item_id)
     fact = (ResultRow.status, ResultRow.score, SubmissionRow.id, SubmissionRow.received_at)
+    columns = (*place, *fact)
     query = (
-        select(*place, *fact)
+        select(*columns)
         .join_from(WorkRow, SubmissionRow)
         .outerjoin(ResultRow, is_latest_result())
         .where(*conditions)

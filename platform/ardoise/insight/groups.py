@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, SQLColumnExpression, Subquery, case, exists, func, select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, aliased
 
 from ardoise.accounts.people import Member
 from ardoise.catalog.course import Place
@@ -47,13 +47,13 @@ def groups_in(
     made = _made(scope.work(assignment_id, item_id))
     key = (made.c.assignment_id, made.c.item_id, made.c.behaviour)
     query = (
-        select(*key, func.count(), func.sum(_still(made)), func.max(made.c.submission_id))
+        select(*key, func.count(), func.sum(made.c.still), func.max(made.c.submission_id))
         .group_by(*key)
         .having(func.count() >= fewest)
     )
     groups = [
-        Group(Place(scope.seat.course.id, assignment, item), *counted)
-        for assignment, item, *counted in session.execute(query)
+        Group(Place(scope.seat.course.id, assignment, item), behaviour, students, still, sample_id)
+        for assignment, item, behaviour, students, still, sample_id in session.execute(query)
     ]
     return sorted(groups, key=lambda group: (-group.students, -group.still, -group.sample_id))
 
@@ -64,7 +64,7 @@ def makers_of(
     """By behaviour, with those who still make the mistake first."""
     work = scope.work(place.assignment_id, place.item_id)
     made = _made(work & BehaviourRow.behaviour.in_(behaviours))
-    query = select(made.c.behaviour, made.c.account_id, made.c.submission_id, _still(made))
+    query = select(made.c.behaviour, made.c.account_id, made.c.submission_id, made.c.still)
     makers = defaultdict(list)
     for behaviour, account_id, submission_id, is_still in session.execute(query):
         makers[behaviour].append(Maker(scope.students[account_id], submission_id, bool(is_still)))
@@ -89,19 +89,22 @@ def answered_by_place(
 
 def _made(condition: ColumnElement[bool]) -> Subquery:
     """One row for each student, item and behaviour, with the last submission to show it."""
-    key = (WorkRow.id, WorkRow.account_id, WorkRow.assignment_id, WorkRow.item_id)
-    last = func.max(BehaviourRow.submission_id).label("submission_id")
+    row, later = BehaviourRow, aliased(BehaviourRow)
+    is_made_again = exists().where(
+        later.work_id == row.work_id,
+        later.behaviour == row.behaviour,
+        later.submission_id > row.submission_id,
+    )
+    still = case((_is_graded_after(row.work_id, row.submission_id), 0), else_=1)
     return (
-        select(*key, BehaviourRow.behaviour, last)
-        .join_from(WorkRow, BehaviourRow)
-        .where(condition)
-        .group_by(*key, BehaviourRow.behaviour)
+        select(WorkRow.account_id, WorkRow.assignment_id, WorkRow.item_id)
+        .add_columns(row.behaviour, row.submission_id, still.label("still"))
+        .join_from(WorkRow, row)
+        .where(condition, ~is_made_again)
+        # A fence: merged into a grouping query, `still` would read the tables in random order.
+        .offset(0)
         .subquery()
     )
-
-
-def _still(made: Subquery) -> ColumnElement[int]:
-    return case((_is_graded_after(made.c.id, made.c.submission_id), 0), else_=1)
 
 
 def _is_graded_after(

@@ -40,7 +40,7 @@ def remarks_json(site: Site, place: Place, result: Result) -> dict[str, JsonValu
     listed: list[JsonValue] = [
         {"part": part.name, "text": texts[part.behaviour]}
         for part in result.parts
-        if part.behaviour in texts
+        if part.behaviour and part.behaviour in texts
     ]
     return {"remarks": listed} if listed else {}
 

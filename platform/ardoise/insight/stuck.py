@@ -29,7 +29,8 @@ def fruitless(answers: Sequence[Sent], since: datetime) -> list[Sent]:
 
     Code that does not compile counts. An answer that awaits its score does not.
     """
-    best, run = 0.0, []
+    best = 0.0
+    run: list[Sent] = []
     for answer in answers:
         if answer.score is not None and answer.score > best:
             best, run = answer.score, []

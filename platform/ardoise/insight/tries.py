@@ -62,10 +62,11 @@ def tries_by_item(
         select(WorkRow.item_id, WorkRow.account_id, ResultRow.score)
         .join_from(WorkRow, SubmissionRow)
         .join(ResultRow, is_latest_result())
-        .where(scope.work(assignment_id, item_id), ResultRow.score.is_not(None))
+        .where(scope.work(assignment_id, item_id))
         .order_by(SubmissionRow.id)
     )
     tries: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
     for item, account_id, score in session.connection().execute(query).all():
-        tries[item][account_id].append(score)
+        if score is not None:
+            tries[item][account_id].append(score)
     return {item: dict(scores) for item, scores in tries.items()}

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from fractions import Fraction
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import BindParameter, bindparam, select
 from sqlalchemy.orm import Session, joinedload
 
 from ardoise.catalog.course import Course
@@ -13,7 +13,7 @@ from ardoise.schedule.terms import Extension, Terms
 from ardoise_graders.items.course import Mode
 
 # Nearly every request runs these, and building a statement costs more than running it.
-_COURSE = {"course_id": bindparam("course_id")}
+_COURSE: dict[str, BindParameter[str]] = {"course_id": bindparam("course_id")}
 _UNCOLLECTED = select(SittingRow.assignment_id).filter_by(**_COURSE, collected_at=None).distinct()
 _EXTRA_TIMES = (
     select(ExtraTimeRow.account_id, ExtraTimeRow.share)

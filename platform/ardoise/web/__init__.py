@@ -14,6 +14,7 @@ from ardoise.web import (
     question,
     read_back,
     security,
+    times,
 )
 
 # Named rather than imported, since their modules import this package.
@@ -47,5 +48,15 @@ def init_app(app: Flask) -> None:
 def init_pages(app: Flask) -> None:
     """All that drawing a page takes, with no accounts and no database."""
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    for concern in (bundle, error_pages, figures, formats, language, question, read_back, security):
+    for concern in (
+        bundle,
+        error_pages,
+        figures,
+        formats,
+        language,
+        question,
+        read_back,
+        security,
+        times,
+    ):
         concern.init_app(app)

@@ -29,7 +29,7 @@ def _make_room(endpoint: str | None, _values: object) -> None:
 @blueprint.route(f"{CLASS}/import", methods=["GET", "POST"])
 def upload(course_id: str) -> ResponseReturnValue:
     site, account = current_site(), viewer()
-    page = {"megabytes": MAX_LIST_BYTES // 10**6}
+    page: dict[str, object] = {"megabytes": MAX_LIST_BYTES // 10**6}
     if request.method != "POST":
         seat = open_roll(site, account, course_id, to_change=True).seat
         return render_template("classlist/import.html", seat=seat, **page)

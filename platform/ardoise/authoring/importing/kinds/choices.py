@@ -47,7 +47,7 @@ def multichoice(question: BankQuestion, writer: Writer) -> Keys:
 
 def _shares_the_marks(answers: Sequence[Answer]) -> bool:
     """Banks written by hand or by a script often forget to say that several are to be ticked."""
-    total = sum(answer.fraction for answer in answers if answer.fraction > 0)
+    total = sum((answer.fraction for answer in answers if answer.fraction > 0), Decimal())
     return not any(map(is_full, answers)) and abs(total - 1) <= _ROUNDING
 
 

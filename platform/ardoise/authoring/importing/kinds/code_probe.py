@@ -30,7 +30,10 @@ def examine(solution: str, tests: list[str]) -> Any:
     try:
         tree = ast.parse(solution)
         functions = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
-        starts = {name: (*node.decorator_list, node)[0].lineno for name, node in functions.items()}
+        starts = {
+            name: node.decorator_list[0].lineno if node.decorator_list else node.lineno
+            for name, node in functions.items()
+        }
         printed = [_printed_lines(test, functions) for test in tests]
         return starts, [_run(solution, lines) for lines in printed]
     except _Unfit as unfit:
