@@ -8,13 +8,14 @@ import sys
 import uuid
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from urllib.parse import quote
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from ardoise.accounts.passwords import set_password
+from ardoise.accounts.passwords import hash_password, store_password
 from ardoise.accounts.people import members_of
 from ardoise.accounts.roster.importing import import_people
 from ardoise.accounts.roster.listing import Person
@@ -25,6 +26,11 @@ from ardoise.site import open_site
 ARDOISE = Path(sys.executable).with_name("ardoise")
 AXE = Path(__file__).parents[2] / "platform/frontend/node_modules/axe-core/axe.min.js"
 WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+# Describing every element that passes, and sending it all to Python, takes longer than the rules.
+RUN_AXE = """async (tags) => {
+  const { violations } = await axe.run({ runOnly: tags, resultTypes: ["violations"] });
+  return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => [id, html]));
+}"""
 PASSWORD = "a sample password"
 PATIENCE_MS = 40_000
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
@@ -86,9 +92,9 @@ def violations():
     """What axe-core holds against a page, under WCAG 2.2 AA."""
 
     def check(page):
-        page.evaluate(AXE.read_text(encoding="utf-8"))
-        report = page.evaluate("tags => axe.run({runOnly: tags})", WCAG_22_AA)
-        return [(rule["id"], n["html"]) for rule in report["violations"] for n in rule["nodes"]]
+        if not page.evaluate("'axe' in window"):
+            page.evaluate(AXE.read_text(encoding="utf-8"))
+        return page.evaluate(RUN_AXE, WCAG_22_AA)
 
     return check
 
@@ -98,6 +104,7 @@ def audit(violations):
     """Fails a page that breaks WCAG 2.2 AA, or scrolls sideways, on either of `SCREENS`."""
 
     def audit(page):
+        page.wait_for_load_state()
         page.evaluate("document.fonts.ready")
         for viewport, scheme in SCREENS:
             page.set_viewport_size(viewport)
@@ -168,8 +175,17 @@ class Classroom:
         page.fill("#password", PASSWORD)
         page.press("#password", "Enter")
 
+    def admit(self, page, role="student"):
+        """Sends the login form from the page's browser, without the cost of showing anything."""
+        url = f"{self.server.url}/login"
+        token = re.search(r'name="csrf_token" value="(.*?)"', page.request.get(url).text())[1]
+        form = {"login": f"{role}-{self.id}", "password": PASSWORD, "csrf_token": token}
+        assert page.request.post(url, form=form, max_redirects=0).status in (302, 303)
+
     def open(self, page, item, assignment="practice"):
         """Logs the student in if need be, and waits for the item's scripts."""
+        if not page.context.cookies():
+            self.admit(page)
         page.goto(self.item_url(item, assignment))
         if "/login" in page.url:
             self.log_in(page)
@@ -200,7 +216,11 @@ def enrol(site, course_id):
     roles = (Role.STUDENT, Role.TEACHER)
     people = [Person(0, f"{role}-{course_id}", f"Sample {role}", role=role) for role in roles]
     import_people(site, course_id, people, has_consent=True)
-    with site.database.reading() as session:
-        members = members_of(session, course_id)
-    for member in members:
-        set_password(site, member.account, PASSWORD)
+    with site.database.writing() as session:
+        for member in members_of(session, course_id):
+            store_password(session, member.account.id, hashed_password())
+
+
+@cache
+def hashed_password():
+    return hash_password(PASSWORD)

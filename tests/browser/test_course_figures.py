@@ -103,9 +103,21 @@ def check_units(figure):
     reads(figure, "45°", "1,8", "0,2", "90 %")
 
 
-def test_readouts_match_the_checkpoints(page, course):
+def check_weight(page, loaded):
+    code = [one for name, one in loaded.items() if name.endswith((".js", ".css"))]
+    assert any(name.startswith("katex") for name in loaded)
+    assert sum(int(reply.headers["content-length"]) for reply in code) < 250_000
+    scripts = [page.request.get(reply.url).text() for reply in code if reply.url.endswith(".js")]
+    assert not any("cm-content" in script for script in scripts)
+
+
+def test_a_light_lesson_with_no_editor_has_figures_that_match_the_checkpoints(page, course):
+    loaded = {}
+    page.on("response", lambda reply: loaded.setdefault(reply.url.rpartition("/")[2], reply))
+    figures = open_lesson(page, course)
+    check_weight(page, loaded)
     checks = [check_projection, check_direction, check_scree, check_centring, check_units]
-    for check, figure in zip(checks, open_lesson(page, course), strict=True):
+    for check, figure in zip(checks, figures, strict=True):
         check(figure)
 
 
@@ -126,25 +138,10 @@ def test_figures_fit_a_phone_and_answer_a_finger(new_page, course, violations):
         assert violations(frame) == []
 
 
-def test_a_lesson_is_light_and_loads_no_editor(page, course):
-    course.log_in(page)
-    page = page.context.new_page()
-    # Routing turns the cache off, so this is a first visit.
-    page.route("**/*", lambda route: route.continue_())
-    loaded = {}
-    page.on("response", lambda reply: loaded.setdefault(reply.url.rpartition("/")[2], reply))
-    open_lesson(page, course)
-    code = [one for name, one in loaded.items() if name.endswith((".js", ".css"))]
-    assert any(name.startswith("katex") for name in loaded)
-    assert sum(int(reply.headers["content-length"]) for reply in code) < 250_000
-    scripts = [page.request.get(reply.url).text() for reply in code if reply.url.endswith(".js")]
-    assert not any("cm-content" in script for script in scripts)
-
-
 def run(page, source):
     page.locator(".cm-content").fill(source)
     page.evaluate("document.querySelector('.drawing')?.remove()")
-    page.click("[data-action=run]")
+    page.keyboard.press("Control+Enter")
     drawing = page.locator(".drawing [data-state=shown] iframe").content_frame
     return [drawing.get_by_role("region", name=name) for name in ("Votre code", "Résultat attendu")]
 

@@ -10,15 +10,32 @@ def double(x):
     """Le double."""
     return 2 * x
 '''
-FILES = {"double.md": "---\ntype: code\ntitle: Double\n---\nDoublez.\n", "double.py": PYTHON}
+# Work belongs to an assignment, so each test gets a blank exercise from one publication.
+SHEETS = [f"sheet{number}" for number in range(12)]
+UNUSED_SHEETS = iter(SHEETS)
+OUTLINE = "".join(f"\n  - {{id: {sheet}, items: [double]}}" for sheet in SHEETS)
+FILES = {
+    "course.yaml": f"assignments:{OUTLINE}",
+    "double.md": "---\ntype: code\ntitle: Double\n---\nDoublez.\n",
+    "double.py": PYTHON,
+}
 ALT, CTRL = 1, 2
 
 
+@pytest.fixture(scope="module")
+def course(classroom):
+    return classroom(FILES)
+
+
 @pytest.fixture
-def course(classroom, page):
-    course = classroom(FILES)
-    course.open(page, "double")
-    return course
+def sheet():
+    return next(UNUSED_SHEETS)
+
+
+@pytest.fixture
+def page(page, course, sheet):
+    course.open(page, "double", sheet)
+    return page
 
 
 def editor(page):
@@ -33,7 +50,7 @@ def sign(page):
     return page.locator(".draft-state > :visible")
 
 
-def test_keys_indent_leave_and_type_azerty_brackets(page, course):
+def test_keys_indent_leave_and_type_azerty_brackets(page):
     editor(page).fill("if x:")
     page.keyboard.press("Enter")
     page.keyboard.press("Tab")
@@ -56,7 +73,7 @@ def test_keys_indent_leave_and_type_azerty_brackets(page, course):
     expect(page.get_by_role("button", name="Exécuter les exemples")).to_be_focused()
 
 
-def test_a_draft_saves_itself_and_starting_over_can_be_undone(page, course):
+def test_a_draft_saves_itself_and_starting_over_can_be_undone(page):
     starter = source(page).input_value()
     editor(page).fill("\n# mine")
     expect(sign(page)).to_have_text("Enregistré")
@@ -70,7 +87,7 @@ def test_a_draft_saves_itself_and_starting_over_can_be_undone(page, course):
     expect(source(page)).to_have_value("\n# mine")
 
 
-def test_a_draft_waits_out_a_lost_connection(page, new_page, course):
+def test_a_draft_waits_out_a_lost_connection(page, new_page, course, sheet):
     page.context.set_offline(True)
     editor(page).fill("# offline")
     expect(page.get_by_text("injoignable")).to_be_visible()
@@ -78,7 +95,7 @@ def test_a_draft_waits_out_a_lost_connection(page, new_page, course):
     page.context.set_offline(False)
     expect(sign(page)).to_have_text("Enregistré")
     elsewhere = new_page()
-    course.open(elsewhere, "double")
+    course.open(elsewhere, "double", sheet)
     expect(source(elsewhere)).to_have_value("# offline")
 
 
@@ -93,20 +110,20 @@ def test_code_outlives_its_login(page, course):
     expect(sign(page)).to_have_text("Enregistré")
 
 
-def test_an_unsaved_draft_never_silently_replaces_a_newer_one(page, new_page, course):
+def test_an_unsaved_draft_never_silently_replaces_a_newer_one(page, new_page, course, sheet):
     page.context.clear_cookies()
     editor(page).fill("# older")
     elsewhere = new_page()
-    course.open(elsewhere, "double")
+    course.open(elsewhere, "double", sheet)
     editor(elsewhere).fill("# newer")
     expect(sign(elsewhere)).to_have_text("Enregistré")
-    course.open(page, "double")
+    course.open(page, "double", sheet)
     expect(editor(page)).to_have_text("# newer")
     page.get_by_role("button", name="Reprendre ce brouillon").click()
     expect(editor(page)).to_have_text("# older")
 
 
-def test_a_slow_verdict_arrives_by_itself_and_a_second_click_counts_once(page, course):
+def test_a_slow_verdict_arrives_by_itself_and_a_second_click_counts_once(page):
     editor(page).fill("def double(x):\n    while True: pass")
     submit = page.get_by_role("button", name="Soumettre")
     submit.dblclick()
@@ -118,7 +135,7 @@ def test_a_slow_verdict_arrives_by_itself_and_a_second_click_counts_once(page, c
     expect(page.locator(".history summary")).to_have_text("1 soumission")
 
 
-def test_enter_runs_a_students_own_call_and_submits_nothing(page, course):
+def test_enter_runs_a_students_own_call_and_submits_nothing(page):
     editor(page).fill("def double(x):\n    print('reçu', x)\n    return [x, x]")
     page.get_by_label("propre appel").fill("double(21)")
     page.keyboard.press("Enter")
@@ -127,10 +144,10 @@ def test_enter_runs_a_students_own_call_and_submits_nothing(page, course):
     expect(page.locator(".history")).to_have_count(0)
 
 
-def test_code_is_run_and_submitted_with_no_javascript(new_page, classroom):
-    page, course = new_page(java_script_enabled=False), classroom(FILES)
+def test_code_is_run_and_submitted_with_no_javascript(new_page, course, sheet):
+    page = new_page(java_script_enabled=False)
+    page.goto(course.item_url("double", sheet))
     course.log_in(page)
-    page.goto(course.item_url("double"))
     source(page).fill("def double(x):\n    return x + x")
     page.get_by_role("button", name="Exécuter les exemples").click()
     expect(page.locator(".run")).to_contain_text("1 sur 1")

@@ -3,7 +3,7 @@
 import pytest
 
 BUDGET_BYTES = 250_000
-LONG_FORMULA = " + ".join(f"x_{{{index}}}^2" for index in range(30))
+LONG_FORMULA = " ".join(f"x_{{{index}}}^2" for index in range(60))  # With nowhere to break.
 FILES = {
     "course.yaml": "title: Cours\nlanguage: fr\nassignments:\n"
     "  - {id: practice, title: Bases, items: [lesson, card, number, code]}\n"
@@ -39,8 +39,7 @@ def test_the_doors_are_accessible(page, server, audit):
 
 
 def test_a_students_and_a_teachers_pages_are_accessible(page, course, audit):
-    course.log_in(page)
-    page.goto(course.item_url("lesson"))
+    course.open(page, "lesson")
     page.wait_for_selector(".arithmatex.display .katex")
     audit(page)
     course.open(page, "card")

@@ -25,7 +25,7 @@ Tout à la fois.
 @pytest.fixture(params=[True, False], ids=["script", "no-script"])
 def open_item(request, classroom, new_page):
     room, page = classroom(FILES), new_page(java_script_enabled=request.param)
-    room.log_in(page)
+    room.admit(page)
 
     def open_item(item):
         if request.param:

@@ -119,7 +119,7 @@ def test_steps_are_moved_and_left_out_by_keyboard(room, page, violations):
 
 def test_steps_are_numbered_without_javascript(room, new_page):
     page = new_page(java_script_enabled=False)
-    room.log_in(page)
+    room.admit(page)
     page.goto(room.item_url("menus"))
     page.get_by_role("combobox", name="Position Doubler").select_option(label="Écartée")
     for text, rank in zip(STEPS, "113", strict=True):

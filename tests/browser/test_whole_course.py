@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect
 
 from ardoise.accounts.people import Account, find_account
 from ardoise.assignments.desk import open_item
@@ -12,6 +11,12 @@ from ardoise.site import open_site
 from ardoise.web.question import field_name
 
 SOLUTIONS = Path(__file__).parents[1] / "course" / "solutions"
+# In the page itself: a locator walks every node of a lesson's formulas, each time that it looks.
+FIELDS = "[...document.querySelectorAll('.question')].map(q => q.dataset.field)"
+ARE_JUDGED = (
+    "all => all.every(f => document.querySelector(`#${f}-block .verdict:not([data-poll])`))"
+)
+SHOWS_RIGHT = "f => document.querySelector(`#${f}-block .verdict.right`)?.checkVisibility()"
 
 
 def give(page, question, field, disguise):
@@ -63,9 +68,7 @@ def solve(page, desk):
         )
     else:
         give(page, question, field, desk.disguise)
-    block = page.locator(f"#{field}-block")
-    block.locator("button[value=submit]").click()
-    expect(block.locator(".verdict.right"), desk.entry.item.id).to_be_visible()
+    page.press(f"#{field}-block button[value=submit]", "Enter")
 
 
 @pytest.fixture(scope="module")
@@ -87,16 +90,19 @@ def desks(room, sandbox):
         ]
 
 
-def test_full_marks_are_within_reach(page, room, desks):
+def test_full_marks_are_within_reach(new_page, room, desks):
+    page = new_page(viewport={"width": 700, "height": 400})  # Painting is most of the cost.
     left = {field_name(desk.disguise): desk for desk in desks if desk.entry.item.points}
     assert len(left) > 50
-    room.log_in(page)
     for desk in desks:
         if desk.entry.item.kind == "lesson" or field_name(desk.disguise) in left:
             room.open(page, desk.entry.item.id, desk.entry.place.assignment_id)
-            expect(page.locator(".katex-error")).to_have_count(0)
-            fields = page.eval_on_selector_all(".question", "all => all.map(q => q.dataset.field)")
-            for field in filter(left.__contains__, fields):
-                solve(page, left.pop(field))
+            here = {field: left.pop(field) for field in page.evaluate(FIELDS) if field in left}
+            for each in here.values():
+                solve(page, each)
+            page.wait_for_function(ARE_JUDGED, arg=list(here), polling=30)
+            for field, each in here.items():
+                assert page.evaluate(SHOWS_RIGHT, field), each.entry.item.id
+            assert page.evaluate("document.querySelector('.katex-error')?.title") is None
     assert left == {}
     assert room.server.command("grades", room.id).stdout.split(",")[-1].strip() == "20"
