@@ -1,6 +1,6 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 import pytest
 from sqlalchemy import text
@@ -10,6 +10,7 @@ from ardoise.accounts.people import members_of
 from ardoise.app import create_app
 from ardoise.chores import Chore
 from ardoise.errors import Refused
+from ardoise.models import SubmissionRow
 from ardoise.site import open_site
 from ardoise.storage.jobs import tables
 from ardoise.submissions.submitting import submit
@@ -47,7 +48,7 @@ def chores_are(monkeypatch, **steps):
 
 def test_a_job_shares_the_fate_of_its_transaction(server, store):
     with suppress(ZeroDivisionError), server.database.writing() as session:
-        server.grader.schedule(session, 99)
+        server.grader.schedule(session, SubmissionRow(id=99, account_id=1))
         raise ZeroDivisionError
     sent = store()
     assert (sent.state, queued(server)) == ("pending", [sent.id])
@@ -109,6 +110,20 @@ def test_one_student_holds_one_job_even_after_a_takeover(server, store, at, open
             eventually(lambda: other.id in running())
             assert running() == [first.id, other.id]
         eventually(lambda: not queued(server))
+
+
+def test_a_worker_that_is_stopped_ends_the_job_that_it_has_begun(server, store, open_worker):
+    store()
+    with ThreadPoolExecutor(1) as threads, ExitStack() as running:
+        worker = running.enter_context(open_worker())
+        # No result can be recorded meanwhile.
+        with server.database.writing():
+            worker.grader.start_taking_jobs()
+            eventually(lambda: worker.grader._under_way)
+            stopping = threads.submit(running.pop_all().close)
+            eventually(worker.grader._jobs._worker._stopping.is_set)
+        stopping.result()
+    assert ([row.score for row in dump(server.database)["results"]], queued(server)) == ([1], [])
 
 
 def test_two_servers_never_exceed_the_attempts(server, open_worker, ada, at):
