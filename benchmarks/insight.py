@@ -24,7 +24,9 @@ PAGES = {
 def main() -> int:
     with two_classes(__doc__) as both:
         for group in both:
-            group.fetch("grades")  # Fills the cache of marks, which a server keeps warm.
+            # A running server has its marks cached, and its exercises' versions in memory.
+            for path in PAGES.values():
+                group.fetch(path)
         rows = [
             measure(both, title, partial(Class.fetch, path=path), ROUNDS)
             for title, path in PAGES.items()

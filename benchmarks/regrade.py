@@ -87,11 +87,19 @@ def command_rate(course: Path, folder: Path, sources: list[str]) -> float:
 @contextmanager
 def serving(data: Path) -> Iterator[str]:
     command = [ARDOISE, "serve", "--data", data, "--host", "127.0.0.1", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=ENVIRONMENT) as server:
+    with (
+        tempfile.TemporaryFile("w+") as log,
+        subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=log, text=True, env=ENVIRONMENT
+        ) as server,
+    ):
         try:
             yield re.search(r"http://[\d.:]+", server.stdout.readline())[0]
         finally:
             server.terminate()
+            server.wait()
+            log.seek(0)
+            sys.stderr.writelines(line for line in log if " INFO " not in line)
 
 
 class Teacher:
