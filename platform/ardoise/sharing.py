@@ -48,11 +48,10 @@ class SharedGrader(Grader):
         self._signals = Signals(jobs.database)
         jobs.define(_GRADE, self._grade_and_tell)
 
-    def schedule(self, session: Session, submission_id: int) -> None:
-        submission = session.get(SubmissionRow, submission_id)
+    def schedule(self, session: Session, submission: SubmissionRow) -> None:
         # One at a time for each student, or one of them could fill every worker.
-        lock = f"account {submission.account_id}" if submission else None
-        self._jobs.defer(session, _GRADE, Priority.SUBMISSION, lock, submission_id=submission_id)
+        lock = f"account {submission.account_id}"
+        self._jobs.defer(session, _GRADE, Priority.SUBMISSION, lock, submission_id=submission.id)
 
     def wait_for(self, submission_id: int, seconds: float) -> None:
         deadline = time.monotonic() + seconds
@@ -76,7 +75,8 @@ class SharedGrader(Grader):
                 due = backlog(session, self._clock(), skip_delays=skip_delays)
             with self._jobs.bookkeeping() as session:
                 for submission_id in sorted(set(due) - queued):
-                    self.schedule(session, submission_id)
+                    if submission := session.get(SubmissionRow, submission_id):
+                        self.schedule(session, submission)
 
     def start_taking_jobs(self) -> None:
         self._jobs.start_working()

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from sqlalchemy import Select, bindparam, select
 from sqlalchemy.orm import Session
 
-from ardoise.models import AccountRow, EnrolmentRow, Role
+from ardoise.models import AccountRow, EnrolmentRow, GroupMemberRow, Role
+from ardoise.storage.prepared import Prepared
 from ardoise.wording import Wording, say
 from ardoise_graders.messages import storable
 
@@ -19,6 +20,15 @@ IS_ENROLLED = EnrolmentRow.withdrawn_at.is_(None)
 
 _ENROLMENT = select(EnrolmentRow).filter_by(
     course_id=bindparam("course_id"), account_id=bindparam("account_id")
+)
+_MEMBER = Prepared(
+    select(GroupMemberRow.group_name, AccountRow.login, AccountRow.name, AccountRow.family_name)
+    .add_columns(EnrolmentRow.role, EnrolmentRow.number, EnrolmentRow.email)
+    .add_columns(EnrolmentRow.withdrawn_at, EnrolmentRow.is_self_enrolled)
+    .join_from(EnrolmentRow, AccountRow)
+    .outerjoin(GroupMemberRow)
+    .where(EnrolmentRow.course_id == bindparam("course_id"))
+    .where(EnrolmentRow.account_id == bindparam("account_id"))
 )
 
 # Control characters, direction marks and zero-width spaces. Joiners are part of some names.
@@ -126,8 +136,22 @@ def find_enrolment(session: Session, course_id: str, account_id: int) -> Enrolme
 def find_member(
     session: Session, course_id: str, account_id: int, *, with_withdrawn: bool = False
 ) -> Member | None:
-    row = find_enrolment(session, course_id, account_id)
-    return Member.of(row) if row and (with_withdrawn or row.withdrawn_at is None) else None
+    rows = _MEMBER(session, course_id=course_id, account_id=account_id)
+    if not rows:
+        return None
+    _, login, name, family_name, role, number, email, withdrawn_at, is_self_enrolled = rows[0]
+    if withdrawn_at and not with_withdrawn:
+        return None
+    return Member(
+        Account(account_id, login, name),
+        role,
+        number,
+        groups=tuple(sorted(group for group, *_ in rows if group is not None)),
+        email=email,
+        family_name=family_name,
+        is_withdrawn=withdrawn_at is not None,
+        is_self_enrolled=is_self_enrolled,
+    )
 
 
 def members_of(session: Session, course_id: str, *, with_withdrawn: bool = False) -> list[Member]:

@@ -14,9 +14,10 @@ from ardoise.errors import NotFound
 from ardoise.models import AccountRow, TokenRow
 from ardoise.models.base import LARGEST_ID
 from ardoise.site import Site
+from ardoise.storage.prepared import Prepared
 from ardoise_graders.messages import storable
 
-_HOLDER = (
+_HOLDER = Prepared(
     select(AccountRow.id, AccountRow.login, AccountRow.name)
     .join(TokenRow)
     .filter_by(digest=bindparam("digest"))
@@ -47,8 +48,8 @@ def issue_tokens(site: Site, accounts: Sequence[Account]) -> list[str]:
 
 def account_for_token(site: Site, token: str) -> Account | None:
     with site.database.reading() as session:
-        row = session.connection().execute(_HOLDER, {"digest": digest(token)}).first()
-    return Account(*row) if row else None
+        rows = _HOLDER(session, digest=digest(token))
+    return Account(*rows[0]) if rows else None
 
 
 def tokens_of(session: Session, account_id: int) -> list[Token]:

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from ardoise.catalog.course import Course, Item
 from ardoise.models import PublicationRow, PublishedItemRow, VersionRow
 from ardoise.storage.database import Database
+from ardoise.storage.prepared import Prepared
 from ardoise_graders.items.course import Outline
 from ardoise_graders.items.version import Version
 from ardoise_graders.messages import storable
@@ -16,7 +17,7 @@ from ardoise_graders.messages import storable
 CACHED_COURSES = 64
 CACHED_VERSIONS = 256
 
-_LATEST = select(func.max(PublicationRow.id)).filter_by(course_id=bindparam("course_id"))
+_LATEST = Prepared(select(func.max(PublicationRow.id)).filter_by(course_id=bindparam("course_id")))
 
 
 class Library:
@@ -29,7 +30,7 @@ class Library:
 
     def course(self, session: Session, course_id: str) -> Course | None:
         """The live course. Which one that is, is asked each time: any process may publish."""
-        publication_id = session.scalar(_LATEST, {"course_id": storable(course_id)})
+        publication_id = _LATEST.scalar(session, course_id=storable(course_id))
         return None if publication_id is None else self._publication(publication_id)
 
     def _load_publication(self, publication_id: int) -> Course:

@@ -105,7 +105,7 @@ def _submit_draft(site: Site, session: Session, entry: Entry, work: WorkRow) -> 
     )
     session.add(submission)
     session.flush()
-    site.grader.schedule(session, submission.id)
+    site.grader.schedule(session, submission)
 
 
 def _as_shown(site: Site, session: Session, entry: Entry, work: WorkRow) -> tuple[str, int]:

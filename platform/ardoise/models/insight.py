@@ -22,21 +22,29 @@ class BehaviourRow(Base):
     )
 
 
+_NOTE = insert(BehaviourRow).values(
+    work_id=select(SubmissionRow.work_id).filter_by(id=bindparam("sent")).scalar_subquery(),
+    submission_id=bindparam("sent"),
+    behaviour=bindparam("name"),
+)
+
+
 @event.listens_for(Session, "after_flush")
-def _note_behaviours(session: Session, _flush: object) -> None:
+def _note_those_added(session: Session, _flush: object) -> None:
     """In the results' own transaction, so that no grader, regrade or marker can forget it."""
-    results = sorted((r for r in session.new if isinstance(r, ResultRow)), key=lambda r: r.number)
+    note_behaviours(session, [row for row in session.new if isinstance(row, ResultRow)])
+
+
+def note_behaviours(session: Session, written: list[ResultRow]) -> None:
+    """To be called only for results that were inserted without `session.add`."""
+    results = sorted(written, key=lambda result: result.number)
     if replaced := [{"sent": each.submission_id} for each in results if each.number > 1]:
         forget = delete(BehaviourRow).where(BehaviourRow.submission_id == bindparam("sent"))
         session.connection().execute(forget, replaced)
     latest = {result.submission_id: result for result in results}
     found = [{"sent": sent, "name": name} for sent in latest for name in _names_in(latest[sent])]
     if found:
-        work_id = select(SubmissionRow.work_id).filter_by(id=bindparam("sent")).scalar_subquery()
-        note = insert(BehaviourRow).values(
-            work_id=work_id, submission_id=bindparam("sent"), behaviour=bindparam("name")
-        )
-        session.connection().execute(note, found)
+        session.connection().execute(_NOTE, found)
 
 
 def _names_in(result: ResultRow) -> set[str]:

@@ -2,10 +2,10 @@
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 
-from sqlalchemy import Engine
+from sqlalchemy import Engine, event
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
@@ -15,11 +15,25 @@ BUSY_SECONDS = 30
 """How long a transaction waits for another before it gives up."""
 
 
+def after_commit(session: Session, action: Callable[[], None]) -> None:
+    """If the transaction fails, it is never called."""
+    session.info.setdefault(after_commit, []).append(action)
+
+
+@event.listens_for(Session, "after_commit")
+def _act(session: Session) -> None:
+    for action in session.info.pop(after_commit, ()):
+        action()
+
+
 class Database(ABC):
     """Thread-safe. No transaction may stay open while code is graded or a course compiles.
 
     Each kind of transaction raises `StorageUnavailable` if the database is lost, busy or full.
     """
+
+    has_one_writer = False
+    """Whether writers take turns even when they give an `account_id`."""
 
     def __init__(self, engine: Engine) -> None:
         self.engine = engine

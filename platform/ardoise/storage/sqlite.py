@@ -30,6 +30,8 @@ _OUTAGES = frozenset(
 
 
 class SqliteDatabase(Database):
+    has_one_writer = True
+
     def __init__(self, file: Path) -> None:
         super().__init__(
             create_engine(

@@ -7,15 +7,16 @@ from sqlalchemy import bindparam, delete, func, insert, select
 from sqlalchemy.orm import Session
 
 from ardoise.models import AttemptRow, SubmissionRow, WorkRow
+from ardoise.storage.prepared import Prepared
 
 _OF_WORK = AttemptRow.work_id == bindparam("work_id")
-_COUNT = select(func.count()).where(_OF_WORK)
-_HELD = select(AttemptRow.number, AttemptRow.submission_id).where(_OF_WORK)
-_SPEND = insert(AttemptRow)
+_COUNT = Prepared(select(func.count()).where(_OF_WORK))
+_HELD = Prepared(select(AttemptRow.number, AttemptRow.submission_id).where(_OF_WORK))
+_SPEND = Prepared(insert(AttemptRow))
 
 
 def spent(session: Session, work_id: int) -> int:
-    return session.scalars(_COUNT, {"work_id": work_id}).one()
+    return int(_COUNT.scalar(session, work_id=work_id))
 
 
 def spent_by_item(
@@ -34,15 +35,13 @@ def spent_by_item(
 
 def hold(session: Session, submission: SubmissionRow) -> bool:
     """Gives the submission an attempt, unless it has one. False if none is left."""
-    held = session.connection().execute(_HELD, {"work_id": submission.work_id}).all()
-    if any(attempt.submission_id == submission.id for attempt in held):
+    held = dict(_HELD(session, work_id=submission.work_id))
+    if submission.id in held.values():
         return True
     if submission.attempts_allowed is not None and len(held) >= submission.attempts_allowed:
         return False
-    taken = {attempt.number for attempt in held}
-    number = next(number for number in count(1) if number not in taken)
-    attempt = {"work_id": submission.work_id, "number": number, "submission_id": submission.id}
-    session.connection().execute(_SPEND, attempt)
+    number = next(number for number in count(1) if number not in held)
+    _SPEND(session, work_id=submission.work_id, number=number, submission_id=submission.id)
     return True
 
 

@@ -9,7 +9,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from weakref import WeakValueDictionary
 
-from sqlalchemy import bindparam, event, exists, select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from ardoise import logs
@@ -18,14 +18,14 @@ from ardoise.clock import Clock
 from ardoise.models import ResultRow, SubmissionRow
 from ardoise.monitoring.metrics import note_result
 from ardoise.outage.errors import StorageUnavailable
-from ardoise.storage.database import Database
-from ardoise.submissions import attempts
+from ardoise.storage.database import Database, after_commit
 from ardoise.submissions.answers import unpack
 from ardoise.submissions.backlog import awaits_grading, backlog
+from ardoise.submissions.recording import Recorder
 from ardoise.submissions.results import is_latest_result, pack_result
 from ardoise.submissions.turns import Turns
 from ardoise_graders.grading import grade
-from ardoise_graders.results import Result, Status
+from ardoise_graders.results import Result
 from ardoise_graders.sandbox.pool import Sandbox
 
 logger = logging.getLogger(__name__)
@@ -43,13 +43,6 @@ _AUTHOR = select(SubmissionRow.account_id).where(_IS_ASKED)
 _WITH_LATEST = (
     select(SubmissionRow, ResultRow).outerjoin(ResultRow, is_latest_result()).where(_IS_ASKED)
 )
-# SQLite gives an erased row's id to the next one.
-_LACKING = _AUTHOR.where(
-    SubmissionRow.account_id == bindparam("account_id"),
-    ~exists().where(
-        ResultRow.submission_id == SubmissionRow.id, ResultRow.number == bindparam("number")
-    ),
-)
 
 
 class Grader:
@@ -60,6 +53,7 @@ class Grader:
         self._library = library
         self._sandbox = sandbox
         self._clock = clock
+        self._recorder = Recorder(database)
         self._threads = ThreadPoolExecutor(THREADS, thread_name_prefix="grader")
         self.turns = Turns()
         """Whatever else runs a person's code takes its turn here too."""
@@ -71,10 +65,9 @@ class Grader:
         self._closing = threading.Event()
         self._sweeper = threading.Thread(target=self._sweep_on_a_timer, name="sweeper", daemon=True)
 
-    def schedule(self, session: Session, submission_id: int) -> None:
+    def schedule(self, session: Session, submission: SubmissionRow) -> None:
         """Call it in the transaction that stores the submission. Grading follows the commit."""
-        submission = session.get_one(SubmissionRow, submission_id)
-        event.listen(session, "after_commit", lambda _: self._take_up(submission))
+        after_commit(session, partial(self._take_up, submission))
 
     def wait_for(self, submission_id: int, seconds: float) -> ResultRow | None:
         """Until the submission has a result, or the time is up. None means: ask the database."""
@@ -199,20 +192,7 @@ class Grader:
             graded_at=self._clock(),
             content=pack_result(result),
         )
-        with self._database.writing(account_id=submission.account_id) as session:
-            if not _still_lacks(session, submission, row.number):
-                return None
-            if result.status in (Status.INVALID, Status.ERROR):
-                attempts.give_back(session, submission)
-            elif fault and not attempts.hold(session, submission):
-                # The attempt that the fault gave back has been spent since: the fault stands.
-                row.status, row.score, row.content = fault.status, fault.score, fault.content
-            session.add(row)
+        if not self._recorder.record(submission, row, fault):
+            return None
         note_result(result, row.graded_at - submission.received_at, is_first=fault is None)
         return row
-
-
-def _still_lacks(session: Session, submission: SubmissionRow, number: int) -> bool:
-    """Meanwhile, another process may have graded it, or erased its author."""
-    asked = {"id": submission.id, "account_id": submission.account_id, "number": number}
-    return session.connection().scalar(_LACKING, asked) is not None

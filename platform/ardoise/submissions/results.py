@@ -3,10 +3,11 @@
 import json
 from functools import cache
 
-from sqlalchemy import ColumnElement, and_, bindparam, exists, func, select, tuple_
+from sqlalchemy import ColumnElement, and_, bindparam, exists, func, insert, select, tuple_
 from sqlalchemy.orm import Session, aliased
 
 from ardoise.models import ResultRow, SubmissionRow
+from ardoise.models.insight import note_behaviours
 from ardoise_graders.results import Result, Status
 
 _LATEST = (
@@ -15,6 +16,8 @@ _LATEST = (
     .order_by(ResultRow.number.desc())
     .limit(1)
 )
+_APPEND = insert(ResultRow)
+_COLUMNS = ResultRow.__table__.columns.keys()
 
 
 @cache
@@ -42,6 +45,13 @@ def was_followed() -> ColumnElement[bool]:
 
 def latest_result(session: Session, submission_id: int) -> ResultRow | None:
     return session.scalar(_LATEST, {"id": submission_id})
+
+
+def append_results(session: Session, rows: list[ResultRow]) -> None:
+    """As `session.add_all`, without the cost of a flush."""
+    values = [{name: getattr(row, name) for name in _COLUMNS} for row in rows]
+    session.connection().execute(_APPEND, values)
+    note_behaviours(session, rows)
 
 
 def pack_result(result: Result) -> str:

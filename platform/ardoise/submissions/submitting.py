@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from time import sleep
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, insert, select
 from sqlalchemy.orm import Session
 
 from ardoise import access
@@ -13,19 +13,15 @@ from ardoise.access import Entry, Seat
 from ardoise.accounts.people import Account
 from ardoise.accounts.tokens import digest
 from ardoise.assignments.desk import answer_refusal, attempts_spent
-from ardoise.assignments.work import (
-    begin_work,
-    disguise_for,
-    find_work,
-    live_variant,
-    variant_stamp,
-)
+from ardoise.assignments.work import disguise_for, live_variant, variant_stamp
 from ardoise.catalog.course import Place
 from ardoise.errors import Refusal, Refused
 from ardoise.models import SubmissionRow, WorkRow
 from ardoise.site import Site
+from ardoise.storage.prepared import Prepared, new_id
 from ardoise.submissions import attempts
 from ardoise.submissions.answers import pack, unpack
+from ardoise.submissions.sent_work import glance_at_work, note_answer
 from ardoise.submissions.viewing import Submission, view_just_sent, view_submission
 from ardoise_graders.items.version import Variant
 from ardoise_graders.kinds.base import Answer, Unreadable
@@ -37,9 +33,12 @@ EXAM_PAUSE_SECONDS = 0.2
 EXAM_CODE_PAUSE_SECONDS = 1.0
 """Long enough to tell its author that code does not compile."""
 
-_SENT_WITH_KEY = select(SubmissionRow.id).filter_by(
-    account_id=bindparam("account_id"), idempotency_key=bindparam("key")
+_SENT_WITH_KEY = Prepared(
+    select(SubmissionRow.id).filter_by(
+        account_id=bindparam("account_id"), idempotency_key=bindparam("key")
+    )
 )
+_APPEND = insert(SubmissionRow)
 
 
 @dataclass(frozen=True)
@@ -113,7 +112,7 @@ def hand_in(
         if submission_id := _sent_before(session, viewer, key):
             return submission_id, None
         entry = access.enter_item(site, session, viewer, place, received_at)
-        work = find_work(session, viewer.id, place)
+        work = glance_at_work(session, entry)
         spent = attempts_spent(session, entry, work) if work and entry.rules.attempts else 0
     return _store(site, _receive(site, entry, work, spent, pack(answer), stamp), key)
 
@@ -128,7 +127,8 @@ def _exam_pause(seat: Seat, place: Place, kind: str) -> float | None:
 def _sent_before(session: Session, viewer: Account, key: str | None) -> int | None:
     if key is None:
         return None
-    return session.connection().scalar(_SENT_WITH_KEY, {"account_id": viewer.id, "key": key})
+    submission_id: int | None = _SENT_WITH_KEY.scalar(session, account_id=viewer.id, key=key)
+    return submission_id
 
 
 def _receive(
@@ -159,27 +159,26 @@ def _store(site: Site, received: _Received, key: str | None) -> tuple[int, NewSu
     with site.database.writing(account_id=entry.member.account.id) as session:
         if submission_id := _sent_before(session, entry.member.account, key):
             return submission_id, None
-        work, index = begin_work(site, session, entry)
+        work, index = note_answer(site, session, entry, received.answer, received.at)
         spent = attempts_spent(session, entry, work) if entry.rules.attempts else 0
         if reason := answer_refusal(entry, spent, received.at):
             raise Refused(reason)
         if work.parameters != received.variant.parameters:
             raise Refused(Refusal.VARIANT_CHANGED)
-        work.draft, work.draft_saved_at = received.answer, received.at
-        submission = SubmissionRow(
-            work=work,
-            account_id=work.account_id,
-            idempotency_key=key,
-            version_id=entry.item.version_id,
-            variant_index=index,
-            attempts_allowed=entry.rules.attempts,
-            received_at=received.at,
-            answer=received.answer,
-        )
-        session.add(submission)
-        session.flush()
+        values = {
+            "work_id": work.id,
+            "account_id": entry.member.account.id,
+            "idempotency_key": key,
+            "version_id": entry.item.version_id,
+            "variant_index": index,
+            "attempts_allowed": entry.rules.attempts,
+            "received_at": received.at,
+            "answer": received.answer,
+            "is_collected": False,
+        }
+        submission = SubmissionRow(id=new_id(session, _APPEND, values), **values)
         if not attempts.hold(session, submission):
             raise Refused(Refusal.NO_ATTEMPTS)
-        site.grader.schedule(session, submission.id)
+        site.grader.schedule(session, submission)
     logger.info("Stored as submission %d", submission.id)
     return submission.id, NewSubmission(entry, submission)

@@ -17,12 +17,19 @@ from ardoise.models import ResultRow, SubmissionRow, WorkRow
 from ardoise.models.base import LARGEST_ID
 from ardoise.site import Site
 from ardoise.submissions.answers import unpack
-from ardoise.submissions.results import is_latest_result, latest_result, unpack_result
+from ardoise.submissions.results import is_latest_result, unpack_result
 from ardoise_graders.items.version import Variant, Version
 from ardoise_graders.kinds.base import Answer
 from ardoise_graders.kinds.disguise import Disguise
 from ardoise_graders.results import Result
 
+_WITH_WORK_AND_RESULT = (
+    select(SubmissionRow, ResultRow)
+    .join(SubmissionRow.work)
+    .options(contains_eager(SubmissionRow.work))
+    .outerjoin(ResultRow, is_latest_result())
+)
+_ONE = _WITH_WORK_AND_RESULT.where(SubmissionRow.id == bindparam("id"))
 # By author too: SQLite gives an erased row's id to the next one.
 _OWN_LATEST = (
     select(ResultRow)
@@ -62,12 +69,14 @@ class History:
 def view_submission(site: Site, viewer: Account, submission_id: int) -> Submission:
     """For its author and their staff. For anyone else, `NotFound`."""
     with site.database.reading() as session:
-        row = session.get(SubmissionRow, submission_id) if 0 < submission_id <= LARGEST_ID else None
-        if row is None:
+        is_an_id = 0 < submission_id <= LARGEST_ID
+        found = session.execute(_ONE, {"id": submission_id}).first() if is_an_id else None
+        if found is None:
             raise NotFound
+        row, latest = found
         seat = access.enter_course(site, session, viewer, row.work.course_id)
         author = _author(session, seat, row.account_id)
-        return _seen(site, seat, author, row, latest_result(session, row.id))
+        return _seen(site, seat, author, row, latest)
 
 
 def view_just_sent(
@@ -77,7 +86,7 @@ def view_just_sent(
     if latest is None:
         with site.database.reading() as session:
             latest = session.scalar(_OWN_LATEST, {"id": row.id, "account_id": row.account_id})
-    return _seen(site, entry, entry.member, row, latest)
+    return _seen(site, entry, entry.member, row, latest, entry.place)
 
 
 def history(site: Site, viewer: Account, place: Place, author_id: int | None = None) -> History:
@@ -101,11 +110,8 @@ def own_histories(site: Site, entry: Entry, item_ids: Sequence[str]) -> list[His
     """The viewer's own, for several items of the entry's assignment, in one query."""
     place, member = entry.place, entry.member
     query = (
-        select(SubmissionRow, ResultRow)
-        .join(SubmissionRow.work)
-        .options(contains_eager(SubmissionRow.work))
-        .outerjoin(ResultRow, is_latest_result())
-        .where(WorkRow.course_id == place.course_id, WorkRow.account_id == member.account.id)
+        _WITH_WORK_AND_RESULT.where(WorkRow.course_id == place.course_id)
+        .where(WorkRow.account_id == member.account.id)
         .where(WorkRow.assignment_id == place.assignment_id, WorkRow.item_id.in_(item_ids))
         .order_by(SubmissionRow.id.desc())
     )
@@ -130,9 +136,14 @@ def _author(session: Session, seat: Seat, account_id: int) -> Member:
 
 
 def _seen(
-    site: Site, seat: Seat, author: Member, row: SubmissionRow, latest: ResultRow | None
+    site: Site,
+    seat: Seat,
+    author: Member,
+    row: SubmissionRow,
+    latest: ResultRow | None,
+    place: Place | None = None,
 ) -> Submission:
-    place = place_of(row.work)
+    place = place or place_of(row.work)
     version = site.library.version(row.version_id)
     variant = version.variants[row.variant_index]
     assignment = seat.course.assignment(place.assignment_id)

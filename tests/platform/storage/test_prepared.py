@@ -1,0 +1,75 @@
+"""A prepared statement does all that SQLAlchemy would have done with it."""
+
+from contextlib import suppress
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy.exc import IntegrityError
+
+from ardoise.accounts.people import find_member, members_of
+from ardoise.models import CourseRow, EnrolmentRow, TokenRow
+from ardoise.storage.database import after_commit
+from ardoise.storage.prepared import Prepared
+
+ISSUE = Prepared(
+    insert(TokenRow).values(
+        {name: bindparam(name) for name in ("account_id", "digest", "created_at")}
+    )
+)
+ISSUED = Prepared(select(TokenRow.created_at).filter_by(digest=bindparam("digest")))
+NOON_IN_PARIS = datetime(2027, 7, 1, 12, tzinfo=ZoneInfo("Europe/Paris"))
+
+
+def test_values_are_converted_both_ways(site, people):
+    with site.database.writing() as session:
+        ISSUE(session, account_id=people["ada"].id, digest="d", created_at=NOON_IN_PARIS)
+    with site.database.reading() as session:
+        times = [
+            ISSUED.scalar(session, digest="d"),
+            session.scalar(ISSUED.statement, {"digest": "d"}),
+        ]
+    assert [(each, each.tzinfo) for each in times] == [(NOON_IN_PARIS, UTC)] * 2
+
+
+def test_it_sees_what_the_session_has_not_flushed(site, people):
+    with site.database.writing() as session:
+        session.add(TokenRow(account_id=people["ada"].id, digest="d", created_at=NOON_IN_PARIS))
+        assert ISSUED(session, digest="d") == [(NOON_IN_PARIS,)]
+
+
+def test_its_errors_are_sqlalchemys_and_quote_no_value(site, people):
+    with pytest.raises(IntegrityError) as raised, site.database.writing() as session:
+        ISSUE(session, account_id=999_999, digest="a secret", created_at=NOON_IN_PARIS)
+    assert "a secret" not in str(raised.value)
+
+
+def test_it_is_counted_as_a_query(site, statements):
+    with site.database.reading() as session:
+        ISSUED(session, digest="d")
+    assert sum("FROM tokens" in each for each in statements) == 1
+
+
+def test_it_may_not_change_marks_behind_the_cache():
+    with pytest.raises(ValueError, match="enrolments"):
+        Prepared(update(EnrolmentRow).values(number=bindparam("number")))
+
+
+def test_a_member_is_the_same_alone_and_in_a_list(site, people):
+    with site.database.reading() as session:
+        members = members_of(session, "algebra")
+        assert [find_member(session, "algebra", each.account.id) for each in members] == members
+    assert any(each.groups for each in members)
+
+
+def test_only_a_commit_sets_off_what_follows_it(site):
+    done = []
+    with suppress(ZeroDivisionError), site.database.writing() as session:
+        after_commit(session, lambda: done.append("failed"))
+        raise ZeroDivisionError
+    with site.database.writing() as session:
+        session.add(CourseRow(id="geometry"))
+        after_commit(session, lambda: done.append("committed"))
+        assert not done
+    assert done == ["committed"]
