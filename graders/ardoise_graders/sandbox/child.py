@@ -13,6 +13,7 @@ from ardoise_graders.sandbox.errors import SandboxUnavailable
 from ardoise_graders.sandbox.wire import LENGTH, READY, Ending, frame
 
 _TICK_SECONDS = 0.02
+_LONGEST_TICK_SECONDS = 0.1
 _READ_BYTES = 64 * limits.KIB
 _LOST = "A sandbox process was killed from outside."
 
@@ -36,6 +37,7 @@ class Child:
         self._channel = channel
         self._poll = select.poll()
         self._asleep = 0.0
+        self._tick = _TICK_SECONDS
         self._spent_at_start = 0.0
 
     def await_ready(self) -> None:
@@ -58,7 +60,7 @@ class Child:
         deadline = self.spent + seconds + limits.OVERRUN_SECONDS
         outgoing = memoryview(frame(request))
         incoming = bytearray()
-        tick = time.monotonic() + _TICK_SECONDS
+        tick = time.monotonic() + self._tick
         while (body := _whole_frame(incoming, max_bytes)) is None:
             if outgoing:
                 outgoing = outgoing[self._write(outgoing) :]
@@ -69,7 +71,7 @@ class Child:
             # By the clock, not by silence: a child that dribbles bytes is watched all the same.
             if time.monotonic() >= tick and _whole_frame(incoming, max_bytes) is None:
                 self._watch(deadline)
-                tick = time.monotonic() + _TICK_SECONDS
+                tick = time.monotonic() + self._tick
         return body
 
     def demote(self) -> None:
@@ -98,8 +100,10 @@ class Child:
         # A child that sleeps while its reply waits for us is not the one that is late.
         self.is_asleep = self._status()[0] == b"S" and not self._poll.poll(0)
         if self.is_asleep:
-            self._asleep += _TICK_SECONDS
+            self._asleep += self._tick
         spent = self.spent
+        # In a rush, watching each endless loop closely would take the server a tenth of its time.
+        self._tick = min(max(_TICK_SECONDS, spent / 10), _LONGEST_TICK_SECONDS)
         if spent > deadline:
             raise Halted(Ending.ASLEEP if self.is_asleep else Ending.TIMEOUT)
         if spent > limits.DEMOTION_SECONDS:

@@ -163,3 +163,8 @@ def test_a_sandbox_that_cannot_start_gives_no_score(total, monkeypatch):
     with Sandbox() as broken:
         result = grade(total.question, RIGHT, broken)
     assert (result.status, result.score) == ("error", None)
+
+
+@pytest.mark.parametrize("leftover", ["help(total)", "print(__file__)"])
+def test_what_any_script_may_do_is_no_fault(total, leftover):
+    assert total.grade(RIGHT + leftover).score == 1

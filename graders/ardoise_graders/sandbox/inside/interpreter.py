@@ -48,6 +48,7 @@ def prepare(standard_path: list[str], preloaded: list[str], package_paths: list[
     sys.dont_write_bytecode = True
     sys.set_int_max_str_digits(0)
     site.setquit()
+    site.sethelper()
     np.random.seed(0)
     np.ones((128, 128)) @ np.ones((128, 128))  # BLAS maps its buffers at the first product.
     return paths

@@ -27,6 +27,7 @@ class LoadedFile:
 def _load(file: LoadedFile) -> Callable[[], None]:
     # As a module, so that a demo under `if __name__ == "__main__"` stays out of the way.
     sys.modules[file.module.__name__] = file.module
+    file.module.__file__ = FILE_NAME
     return lambda: exec(file.code, vars(file.module))
 
 
