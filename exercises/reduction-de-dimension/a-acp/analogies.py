@@ -117,6 +117,13 @@ def is_a_nearest_word(arguments, got, expected):
         ("a", "b", "c", {"a": [3, 0], "b": [1, 1], "c": [0, 3], "d": [-1, 0], "e": [1, 2]}),
         ("a", "b", "c", {"a": [1, 2], "b": [0, 1], "c": [5, 0], "d": [1, 1], "e": [0, 3]}),
         ("a", "b", "c", {"a": [2, 1], "b": [1, 0], "c": [0, 2], "d": [-1, 0]}),
+        # Three cosines that are equal to two decimals, with the best in the middle.
+        (
+            "a",
+            "b",
+            "c",
+            {"a": [1, 3], "b": [2, 1], "c": [1, 0], "d": [1, 12], "e": [1, 30], "f": [1, 11]},
+        ),
         (
             "roitelet",
             "nid",
@@ -129,6 +136,12 @@ def is_a_nearest_word(arguments, got, expected):
         ("x", "y", "z", {"x": [1, 2], "y": [1, 1], "z": [4, 0], "t": [0, 1], "u": [4, 0]}),
         ("x", "y", "z", {"x": [4, 0], "y": [2, 1], "z": [0, 2], "t": [0, -1], "u": [-3, 1]}),
         ("x", "y", "z", {"x": [4, 0], "y": [2, 1], "z": [0, 2], "t": [0, 1], "u": [3, 1]}),
+        (
+            "x",
+            "y",
+            "z",
+            {"x": [3, 1], "y": [1, 2], "z": [0, 1], "t": [12, 1], "u": [25, 1], "v": [11, 1]},
+        ),
         (
             "mer",
             "sel",
@@ -212,6 +225,16 @@ def best_score_starts_at_zero(a, b, c, vecteurs):
     cible = target(a, b, c, vecteurs)
     mot = nearest(cible, others(a, b, c, vecteurs), vecteurs)
     return mot if cosinus(cible, vecteurs[mot]) > 0 else None
+
+
+@mistake(
+    analogie,
+    "Vous arrondissez les cosinus avant de les comparer : des mots très proches se retrouvent à "
+    "égalité. Comparez-les sans les arrondir.",
+)
+def ranks_by_rounded_cosine(a, b, c, vecteurs):
+    cible = target(a, b, c, vecteurs)
+    return max(others(a, b, c, vecteurs), key=lambda mot: round(cosinus(cible, vecteurs[mot]), 2))
 
 
 @mistake(analogie, "Votre cible est $b - a + c$. On demande $a - b + c$.")
