@@ -59,7 +59,13 @@ def test_pages_hold_everyone_once_and_keep_their_query_count(
     site, teacher, people, send, decide, statements
 ):
     own = f"marks/{people['ada'].id}"
-    pages = ["grades?sort=total", "grades/homework", "overrides", "exports", "grades.csv"]
+    pages = [
+        "grades?sort=total",
+        "grades/homework",
+        "overrides",
+        "exports",
+        "exports/file?layout=grades.csv",
+    ]
     pages += [own, f"{own}/homework", f"{own}/homework/one", "exports/file?layout=canvas.csv"]
 
     def counts_with(size):
@@ -107,7 +113,7 @@ def test_others_marks_are_closed_to_students_and_other_groups(visit, people, dec
     ada, assistant, bob = visit("ada"), visit("assistant"), f"marks/{people['bob'].id}"
     for path in (bob, f"{bob}/homework", f"{bob}/homework/one", f"marks/{10**30}"):
         assert {each.get(path).status_code for each in (ada, assistant)} == {404}
-    for path in ("grades", "overrides", "exports", "grades.csv", "exports/file?layout=moodle.csv"):
+    for path in ("grades", "overrides", "exports", "exports/file?layout=moodle.csv"):
         assert ada.get(path).status_code == 403
         assert not {"Bob", "private", "awaits"} & set(
             assistant.read(path).replace(",", " ").split()

@@ -150,7 +150,6 @@ MARKS = (
     get(f"{C}/marks/{{ada}}/homework/mean", ADA | HER_STAFF),
     post(f"{C}/marks/{{ada}}/homework/mean", HER_STAFF, OVERRIDE),
     get(f"{C}/exports", STAFF),
-    get(f"{C}/grades.csv", STAFF),
     get(f"{C}/exports/file?layout=moodle.csv", STAFF),
     post(f"{C}/exports/apogee", STAFF, APOGEE | {"file": "{apogee}"}, writes=False),
     post(f"{C}/exports/apogee/file", STAFF, APOGEE | {"original": "{apogee64}"}, writes=False),

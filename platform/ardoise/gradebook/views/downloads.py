@@ -28,14 +28,14 @@ def exports(course_id: str, problem: str = "") -> str:
     return render_template("gradebook/exports.html", **vars(shown), problem=problem)
 
 
-@blueprint.get("/grades.csv")
-def plain(course_id: str) -> Response:
-    return _download(course_id, Layout.PLAIN)
-
-
 @blueprint.get("/exports/file")
 def download(course_id: str) -> Response:
-    return _download(course_id, request.args.get("layout", ""))
+    account, layout = viewer(), request.args.get("layout", "")
+    if layout not in list(Layout):
+        abort(404)
+    grid = staff_grid(current_site(), account, course_id, request.args.get("group", ""))
+    content = export(grid, Layout(layout), language(), with_items="items" in request.args)
+    return _attachment(content, secure_filename(f"{course_id}-{layout}"))
 
 
 @blueprint.post("/exports/apogee")
@@ -67,15 +67,6 @@ def apogee_file(course_id: str) -> Response:
     # Its encoding is the upload's, whichever that is.
     response.content_type = "application/octet-stream"
     return response
-
-
-def _download(course_id: str, layout: str) -> Response:
-    account = viewer()
-    if layout not in list(Layout):
-        abort(404)
-    grid = staff_grid(current_site(), account, course_id, request.args.get("group", ""))
-    content = export(grid, Layout(layout), language(), with_items="items" in request.args)
-    return _attachment(content, secure_filename(f"{course_id}-{layout}"))
 
 
 def _fill(course_id: str, content: bytes) -> Filled:
