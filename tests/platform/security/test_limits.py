@@ -10,8 +10,12 @@ from ardoise.accounts.roster import tables
 from ardoise.assignments.actions import run_freely
 from ardoise.catalog.course import Place
 from ardoise.lms.messages import GRADES
+from ardoise.submissions.submitting import submit
 from ardoise.web.inputs import MAX_FORM_FIELDS
+from ardoise_graders.items.compiler import compile_item
 from ardoise_graders.kinds.base import Unreadable
+from ardoise_graders.problems import BrokenFiles
+from ardoise_graders.sandbox import limits
 
 from ..lms.conftest import Browser
 from .table import TRACE, VISITOR, C
@@ -106,6 +110,35 @@ def test_a_student_s_own_call_has_limits(world):
     assert "too large" not in own_call(world, "bytes(250 * 1024)")
     raised = own_call(world, "exec('raise ValueError(600 * chr(122))')")
     assert ("z" * 500 in raised, "z" * 501 in raised) == (True, False)
+
+
+def test_code_that_takes_too_long_to_compile_is_unreadable(world, monkeypatch):
+    monkeypatch.setattr(limits, "COMPILE_SECONDS", 0)
+    monkeypatch.setattr(limits, "OVERRUN_SECONDS", 0)
+    monkeypatch.setattr(limits, "SOURCE_CHARACTERS", 200_000)
+    # Python compares each keyword with every other, which takes seconds.
+    code = f"f({','.join(f'a{n}=1' for n in range(22_000))})"
+    place = Place("algebra", "practice", "mean")
+    sent = submit(world.site, world.people["ada"], place, code, wait_seconds=60)
+    assert sent.state == "invalid"
+
+
+@pytest.mark.parametrize(
+    ("python", "told"),
+    [
+        ("def draw(rng):\n while True: pass\ndef solve(a): pass", "does not end"),
+        ("def draw(rng): return {'a': 'a' * 2000}\ndef solve(a): pass", "too large"),
+    ],
+    ids=["time", "value"],
+)
+def test_an_author_s_python_has_limits(sandbox, tmp_path, monkeypatch, python, told):
+    monkeypatch.setattr(limits, "AUTHORS_VALUE_BYTES", 1000)
+    if "while" in python:
+        monkeypatch.setattr(limits, "AUTHORS_SECONDS", 0.05)
+    (tmp_path / "item.md").write_text("---\ntype: number\n---\n<<a>>?")
+    (tmp_path / "item.py").write_text(python)
+    with pytest.raises(BrokenFiles, match=told):
+        compile_item(tmp_path / "item.md", sandbox)
 
 
 def test_a_subject_too_long_makes_no_account(world):
