@@ -47,7 +47,9 @@ def timed(contender: Contender, sources: list[str]) -> float:
     return 1000 * elapsed / len(sources)
 
 
-def latency(ours: Contender, cases: Cases, folder: Path, peers: Path | None) -> list[bool]:
+def latency(
+    ours: Contender, cases: Cases, folder: Path, peers: Path | None, rounds: int
+) -> list[bool]:
     print("Latency: the median verdict, one at a time")
     quick = {
         "in process": contenders.in_process(cases),
@@ -65,7 +67,7 @@ def latency(ours: Contender, cases: Cases, folder: Path, peers: Path | None) -> 
     for contender in (*quick.values(), *([slow["Otter"][0]] if peers else [])):
         assert contender([task.submission(), task.submission(right=False)]) == [True, False]
     times = defaultdict(list)
-    for _ in range(5):
+    for _ in range(rounds):
         for name, contender in list(quick.items()) * 20:
             times[name].append(timed(contender, [task.submission()]))
         for name, (contender, count) in slow.items():
@@ -143,6 +145,7 @@ def main() -> None:
     measures = ["latency", "throughput", "endurance", "exercises"]
     parser.add_argument("--only", choices=measures, nargs="+", default=measures)
     parser.add_argument("--peers", type=Path, help="the bin folder that holds otter and nbgrader")
+    parser.add_argument("--rounds", type=int, default=5, help="of latency, interleaved")
     options = parser.parse_args()
     if "latency" in options.only and not shutil.which("bwrap"):
         parser.error("the latency measure needs bubblewrap")
@@ -158,7 +161,7 @@ def main() -> None:
             return [grade(question, source, sandbox).score == 1 for source in sources]
 
         runs = {
-            "latency": lambda: latency(ours, cases, folder, peers),
+            "latency": lambda: latency(ours, cases, folder, peers, options.rounds),
             "throughput": lambda: throughput(ours, cases),
             "endurance": lambda: endurance(ours),
             "exercises": lambda: real_exercises(sandbox),

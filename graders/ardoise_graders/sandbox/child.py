@@ -77,6 +77,8 @@ class Child:
     def demote(self) -> None:
         with suppress(OSError):
             os.setpriority(os.PRIO_PROCESS, self.pid, 19)
+            # Niceness alone leaves its core looking busy, so that whatever wakes waits for one.
+            os.sched_setscheduler(self.pid, os.SCHED_IDLE, os.sched_param(0))
 
     @contextmanager
     def paused(self) -> Iterator[None]:

@@ -135,10 +135,10 @@ def test_with_no_room_left_a_sleeper_is_not_paused_out_of_its_timeout(total, mon
 
 
 def demoted_children(sandbox):
-    return children_where(sandbox, state="R", nice="19")
+    return children_where(sandbox, state="R", policy=os.SCHED_IDLE)
 
 
-def children_where(sandbox, state, nice=None):
+def children_where(sandbox, state, policy=None):
     template = sandbox.template().pid
     found = []
     for pid in Path(f"/proc/{template}/task/{template}/children").read_text().split():
@@ -146,7 +146,7 @@ def children_where(sandbox, state, nice=None):
             fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
         except OSError:
             continue
-        if fields[0] == state and nice in (None, fields[16]):
+        if fields[0] == state and policy in (None, int(fields[38])):
             found.append(int(pid))
     return found
 
