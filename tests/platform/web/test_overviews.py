@@ -9,6 +9,7 @@ from ardoise.catalog.publishing import publish_folder
 from ardoise.web.formats import percent
 
 GRADES = "/courses/algebra/grades"
+DOWNLOAD = "/courses/algebra/exports/file?layout=grades.csv"
 
 
 def test_the_next_step_is_the_unfinished_work_that_is_due_first(ada, send, clock):
@@ -53,7 +54,7 @@ def test_staff_cannot_take_a_students_answer_for_a_draft(visit, send):
 
 def test_the_download_is_what_the_command_prints(visit, send, command):
     send("ada", "homework/trace", "15")
-    reply = visit("teacher").client.get(f"{GRADES}.csv")
+    reply = visit("teacher").client.get(DOWNLOAD)
     assert reply.data.decode("utf-8-sig") == command("grades", "algebra").stdout
 
 
@@ -62,7 +63,7 @@ def test_work_is_hidden_from_classmates_and_other_groups_assistants(visit, send,
     paths.append(f"{GRADES}/homework/trace/{people['bob'].id}")
     ada, assistant = visit("ada"), visit("assistant")
     assert {each.get(path).status for each in (ada, assistant) for path in paths} == {404}
-    assert {ada.get(GRADES + end).status for end in ("", "/homework", ".csv")} == {403}
+    assert {ada.get(path).status for path in (GRADES, f"{GRADES}/homework", DOWNLOAD)} == {403}
     assert "Sample Bob" not in assistant.get(GRADES).text
 
 
