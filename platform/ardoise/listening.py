@@ -5,12 +5,16 @@ import socket
 
 from ardoise.errors import CannotProceed
 
+BACKLOG = 4096
+"""Connections that wait to be accepted. One more would try again a second later, and its answer
+would be dated from then. gunicorn keeps the backlog of a socket that already listens."""
+
 
 def listen(host: str, port: int, option: str = "--port") -> socket.socket:
     """Bound here, since gunicorn would retry for five seconds and only log why it gave up."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=family)
+        return socket.create_server((host, port), family=family, backlog=BACKLOG)
     except OSError as error:
         reason = (error.strerror or str(error)).partition(" (")[0]
         raise CannotProceed(

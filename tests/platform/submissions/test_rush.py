@@ -11,6 +11,7 @@ from unittest.mock import patch
 import pytest
 
 from ardoise.assignments.actions import run_freely
+from ardoise.listening import listen
 from ardoise.submissions.turns import MAX_WAITING_RUNS, TooManyRuns
 from ardoise.submissions.viewing import view_submission
 from ardoise.web.receipt import received_at
@@ -82,6 +83,16 @@ def test_a_request_that_queued_counts_from_its_receipt_and_waits_no_more(site, s
         sent = send("ada", "homework/mean", HELD, received_at=in_time, wait_seconds=None)
     assert (sent.state, sent.received_at) == ("pending", in_time)
     wait_for.assert_called_once_with(sent.id, 0)
+
+
+def test_a_whole_class_reaches_a_server_too_busy_to_accept():
+    with listen("127.0.0.1", 0) as listener:
+        for _ in range(1000):
+            with socket.create_connection(listener.getsockname(), timeout=5) as student:
+                student.sendall(b"answer")
+        for _ in range(1000):
+            with listener.accept()[0] as ours:
+                assert ours.recv(100) == b"answer"
 
 
 @pytest.fixture
