@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 from sqlalchemy import delete, select
@@ -20,7 +21,7 @@ from ardoise.schedule.stored import load_terms
 from ardoise.site import Site
 from ardoise.wording import Declined, say
 from ardoise_graders.items.compiler import compile_course
-from ardoise_graders.items.course import CompiledCourse, Outline
+from ardoise_graders.items.course import Assignment, CompiledCourse, Outline
 from ardoise_graders.items.course_file import CourseFile
 from ardoise_graders.items.folder import Folder
 from ardoise_graders.items.version import Version
@@ -40,6 +41,8 @@ class Change:
     old: Course | None
     new: Course
     effects: tuple[Effect, ...]
+    given_away: tuple[Assignment, ...]
+    """Those whose solutions come out at once, as last year's dates would have it."""
 
 
 def publish_folder(
@@ -70,6 +73,10 @@ def publish(
             raise NeedsConsent(found)
         make_live(site, session, change, compiled.versions, sources)
     warnings = list(map(str, compiled.warnings))
+    warnings += (
+        f"{each.id}: it has already closed, so students see its solutions. Check its dates."
+        for each in change.given_away
+    )
     if change.old:
         with site.database.reading() as session:
             warnings += map(str, notices(session, change.old, compiled.versions))
@@ -94,13 +101,14 @@ def weigh(site: Site, session: Session, compiled: CompiledCourse) -> Change:
     new = Course(outline, {name: Item.of(version) for name, version in compiled.versions.items()})
     old = site.library.course(session, new.id)
     _check(old, new)
+    given_away = _given_away(session, old, new, site.clock())
     if old is None or old == new:
-        return Change(old, new, ())
+        return Change(old, new, (), given_away)
     students = [member for member in members_of(session, old.id) if not member.is_staff]
     # Every other writer waits meanwhile, and a large class's answers are slow to read.
     records = records_of(session, old, students) if may_change_marks(old, new) else {}
     cohort = Cohort(students, load_terms(session, old), list(records.values()))
-    return Change(old, new, tuple(effects(old, new, cohort, site.clock())))
+    return Change(old, new, tuple(effects(old, new, cohort, site.clock())), given_away)
 
 
 def make_live(
@@ -129,6 +137,17 @@ def _check(old: Course | None, new: Course) -> None:
         raise Declined(cause)
     if any(assignment.id == UNPUBLISHED for assignment in new.outline.assignments):
         raise Declined(say('course.yaml: "{id}" cannot be an assignment\'s id.', id=UNPUBLISHED))
+
+
+def _given_away(
+    session: Session, old: Course | None, new: Course, now: datetime
+) -> tuple[Assignment, ...]:
+    def with_solutions_out(course: Course) -> list[Assignment]:
+        terms = load_terms(session, course)
+        return [each for each in course.outline.assignments if terms.solutions_are_out(each, now)]
+
+    already = {each.id for each in with_solutions_out(old)} if old else set()
+    return tuple(each for each in with_solutions_out(new) if each.id not in already)
 
 
 def _store(site: Site, session: Session, course: Course, versions: Mapping[str, Version]) -> None:

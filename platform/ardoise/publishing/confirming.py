@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from datetime import datetime
 
 from sqlalchemy import delete
 from sqlalchemy.orm import Session
@@ -11,7 +10,6 @@ from sqlalchemy.orm import Session
 from ardoise.access import Seat
 from ardoise.accounts.enrolling import enrol
 from ardoise.accounts.people import Account, starts_courses
-from ardoise.catalog.course import Course
 from ardoise.catalog.courses import teachers_seat
 from ardoise.catalog.notices import notices
 from ardoise.catalog.publishing import Change, make_live, weigh
@@ -20,10 +18,8 @@ from ardoise.models import Role
 from ardoise.models.courses import UploadRow
 from ardoise.publishing.differences import Differences, differences
 from ardoise.publishing.uploading import compiled_in, require_free
-from ardoise.schedule.stored import load_terms
 from ardoise.site import Site
 from ardoise.wording import Declined, Wording, say
-from ardoise_graders.items.course import Assignment
 from ardoise_graders.items.version import Version
 from ardoise_graders.messages import storable
 from ardoise_graders.problems import Problem
@@ -37,8 +33,6 @@ class Review:
     warnings: tuple[Problem, ...]
     notices: tuple[Wording, ...] = ()
     """Of items that change after they were answered, and so may need a regrade."""
-    given_away: tuple[Assignment, ...] = ()
-    """Those whose solutions would come out at once, as last year's dates would have it."""
     is_published: bool = False
 
     @property
@@ -60,7 +54,6 @@ def review_upload(site: Site, viewer: Account, key: str, confirmed: str | None =
         row = _own_upload(site, session, viewer, key)
         seat, compiled = _seat(site, session, viewer, row), compiled_in(row)
         review = Review(seat, weigh(site, session, compiled), compiled.warnings)
-        review = replace(review, given_away=_given_away(session, review.change, site.clock()))
         if confirmed == review.fingerprint:
             make_live(site, session, review.change, compiled.versions, row.archive)
             if row.is_new_course:
@@ -90,15 +83,6 @@ def _seat(site: Site, session: Session, viewer: Account, row: UploadRow) -> Seat
         raise Forbidden
     require_free(session, row.course_id)
     return None
-
-
-def _given_away(session: Session, change: Change, now: datetime) -> tuple[Assignment, ...]:
-    def with_solutions_out(course: Course) -> list[Assignment]:
-        terms = load_terms(session, course)
-        return [each for each in course.outline.assignments if terms.solutions_are_out(each, now)]
-
-    already = {each.id for each in with_solutions_out(change.old)} if change.old else set()
-    return tuple(each for each in with_solutions_out(change.new) if each.id not in already)
 
 
 def _notices(site: Site, change: Change, versions: Mapping[str, Version]) -> tuple[Wording, ...]:

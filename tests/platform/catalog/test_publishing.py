@@ -43,6 +43,14 @@ def test_a_lost_course_file_is_refused_even_with_consent(republish, course_folde
         republish(has_consent=True)
 
 
+def test_last_years_dates_are_pointed_out_once(republish, clock):
+    assert republish(course_id="this-year").warnings == ()
+    clock.now += timedelta(days=365)
+    (warning,) = republish(course_id="next-year").warnings
+    assert warning.startswith("homework: it has already closed, so students see its solutions")
+    assert republish(course_id="next-year").warnings == ()
+
+
 def test_a_new_key_regrades_nothing(site, people, send, republish, edit):
     sent = send("ada", "homework/trace", "15")
     edit("trace.md", "answer: 15", "answer: 16")
