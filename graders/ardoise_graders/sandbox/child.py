@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ardoise_graders.sandbox import limits
 from ardoise_graders.sandbox.errors import SandboxUnavailable
+from ardoise_graders.sandbox.pidfd import send_signal
 from ardoise_graders.sandbox.wire import LENGTH, READY, Ending, frame
 
 _TICK_SECONDS = 0.02
@@ -96,7 +97,7 @@ class Child:
 
     def _signal(self, number: int) -> None:
         with suppress(ProcessLookupError):
-            signal.pidfd_send_signal(self._pidfd, number)
+            send_signal(self._pidfd, number)
 
     def _watch(self, deadline: float) -> None:
         # A child that sleeps while its reply waits for us is not the one that is late.

@@ -13,7 +13,12 @@ from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.sandbox.probes import probe
 
 RIGHT = "def total(xs): return sum(xs)\n"
-IMPORTS = "import ctypes, fcntl, os, resource, socket, subprocess, sys, threading\n"
+IMPORTS = """\
+import ctypes, fcntl, os, resource, socket, subprocess, sys, threading
+def libc(name, *arguments):  # For the calls that some builds of Python lack.
+    if getattr(ctypes.CDLL(None, use_errno=True), name)(*arguments) < 0:
+        raise OSError(ctypes.get_errno(), name)
+"""
 
 
 def attempt(total, code):
@@ -104,7 +109,7 @@ def test_another_process_is_unreadable(total, bystander, file):
         "os.mkdir(P + '2')",
         "os.mkfifo(P + '2')",
         "os.remove(P)",
-        "os.memfd_create('x')",
+        "libc('memfd_create', b'x', 0)",
     ],
 )
 def test_no_file_can_be_made_or_altered(total, decoy, act):
@@ -135,7 +140,7 @@ def test_no_socket_reaches_a_listener(total, family, kind):
         "os.execv('/bin/true', ['true'])",
         "os.posix_spawn('/bin/true', ['true'], {})",
         "os.kill(PID, 9)",
-        "os.pidfd_open(PID)",
+        "libc('syscall', 434, PID, 0)",  # pidfd_open
         "os.setpriority(os.PRIO_PROCESS, PID, 19)",
         "resource.prlimit(PID, resource.RLIMIT_CPU, (0, 0))",
         "os.sched_setaffinity(PID, {0})",

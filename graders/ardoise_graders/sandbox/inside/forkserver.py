@@ -11,6 +11,7 @@ from ardoise_graders.sandbox.inside import interpreter
 from ardoise_graders.sandbox.inside.confinement import Confinement, ResourceLimits
 from ardoise_graders.sandbox.inside.read_list import read_list
 from ardoise_graders.sandbox.inside.worker import CHANNEL, Worker
+from ardoise_graders.sandbox.pidfd import open_process
 from ardoise_graders.sandbox.wire import PID, READY
 
 _REHEARSALS = 30
@@ -55,7 +56,7 @@ def _serve(
         ours, theirs = socket.socketpair()
         if (pid := os.fork()) == 0:
             _become_child(theirs.detach(), limits, confinement, worker)
-        pidfd = os.pidfd_open(pid)
+        pidfd = open_process(pid)
         socket.send_fds(control, [PID.pack(pid)], [ours.fileno(), pidfd])
         os.close(pidfd)
         ours.close()
