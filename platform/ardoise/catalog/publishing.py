@@ -18,6 +18,7 @@ from ardoise.gradebook.records import records_of
 from ardoise.models import CourseRow, PublicationRow, PublishedItemRow, VersionRow
 from ardoise.models.courses import SourcesRow
 from ardoise.schedule.stored import load_terms
+from ardoise.schedule.terms import Terms
 from ardoise.site import Site
 from ardoise.wording import Declined, say
 from ardoise_graders.items.compiler import compile_course
@@ -101,14 +102,20 @@ def weigh(site: Site, session: Session, compiled: CompiledCourse) -> Change:
     new = Course(outline, {name: Item.of(version) for name, version in compiled.versions.items()})
     old = site.library.course(session, new.id)
     _check(old, new)
-    given_away = _given_away(session, old, new, site.clock())
-    if old is None or old == new:
-        return Change(old, new, (), given_away)
+    if old == new:
+        return Change(old, new, (), ())
+    now = site.clock()
+    solutions_out = _with_solutions_out(new, load_terms(session, new), now)
+    if old is None:
+        return Change(old, new, (), solutions_out)
+    terms = load_terms(session, old)
+    already = {each.id for each in _with_solutions_out(old, terms, now)}
+    given_away = tuple(each for each in solutions_out if each.id not in already)
     students = [member for member in members_of(session, old.id) if not member.is_staff]
     # Every other writer waits meanwhile, and a large class's answers are slow to read.
     records = records_of(session, old, students) if may_change_marks(old, new) else {}
-    cohort = Cohort(students, load_terms(session, old), list(records.values()))
-    return Change(old, new, tuple(effects(old, new, cohort, site.clock())), given_away)
+    cohort = Cohort(students, terms, list(records.values()))
+    return Change(old, new, tuple(effects(old, new, cohort, now)), given_away)
 
 
 def make_live(
@@ -139,15 +146,8 @@ def _check(old: Course | None, new: Course) -> None:
         raise Declined(say('course.yaml: "{id}" cannot be an assignment\'s id.', id=UNPUBLISHED))
 
 
-def _given_away(
-    session: Session, old: Course | None, new: Course, now: datetime
-) -> tuple[Assignment, ...]:
-    def with_solutions_out(course: Course) -> list[Assignment]:
-        terms = load_terms(session, course)
-        return [each for each in course.outline.assignments if terms.solutions_are_out(each, now)]
-
-    already = {each.id for each in with_solutions_out(old)} if old else set()
-    return tuple(each for each in with_solutions_out(new) if each.id not in already)
+def _with_solutions_out(course: Course, terms: Terms, now: datetime) -> tuple[Assignment, ...]:
+    return tuple(each for each in course.outline.assignments if terms.solutions_are_out(each, now))
 
 
 def _store(site: Site, session: Session, course: Course, versions: Mapping[str, Version]) -> None:
