@@ -16,6 +16,7 @@ from ardoise_graders.values.python_text import python_text
 
 _FAULTS = {
     Ending.TOO_LARGE: "returns a value that is cyclic or too large",
+    Ending.GARBLED: "returns too much data over all its calls, or writes to a file descriptor",
     Ending.MISSING: "is not defined",
     Ending.TIMEOUT: "does not end in time",
     Ending.ASLEEP: "does not end in time",

@@ -141,6 +141,13 @@ def test_an_author_s_python_has_limits(sandbox, tmp_path, monkeypatch, python, t
         compile_item(tmp_path / "item.md", sandbox)
 
 
+def test_an_author_s_batch_is_limited_though_each_value_fits(sandbox, tmp_path):
+    (tmp_path / "item.md").write_text("---\ntype: number\n---\n<<a>>?")
+    (tmp_path / "item.py").write_text("def draw(rng): return {'a': 'a' * 2_300_000}\nsolve = len")
+    with pytest.raises(BrokenFiles, match="draw returns too much data over all its calls"):
+        compile_item(tmp_path / "item.md", sandbox)
+
+
 def test_a_subject_too_long_makes_no_account(world):
     with world.site.database.writing() as session, pytest.raises(IdentityRefused):
         account_for_identity(session, Identity("sample", "s" * 256), may_create=True)
