@@ -72,6 +72,11 @@ class Assignment(Frozen):
     """What it is marked out of, its items sharing that in proportion. None for their sum."""
     weight: Decimal | None = None
     """Its coefficient in the final mark. Every assignment of a course has one, or none has."""
+    in_total: bool = True
+
+    @property
+    def counts_in_total(self) -> bool:
+        return self.in_total and self.weight != 0
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,10 @@ def _known_zone(name: str) -> str:
     try:
         ZoneInfo(name)
     except (LookupError, ValueError, OSError):
-        remedy = suggestion(name, available_timezones(), "Write it like Europe/Paris.")
+        zones = {zone.lower(): zone for zone in available_timezones()}
+        if zone := zones.get(name.strip().lower().replace(" ", "_")):
+            return zone
+        remedy = suggestion(name, zones.values(), "Write it like Europe/Paris.")
         raise ValueError(f'"{name}" is not a time zone. {remedy}') from None
     return name
 
@@ -56,6 +59,7 @@ class _AssignmentKeys(RuleKeys):
     item_points: dict[Id, _Points] = Field(default_factory=dict)
     points: _OutOf | None = None
     weight: _Points | None = None
+    in_total: bool | None = None
 
 
 class _CourseKeys(Frozen):
@@ -148,7 +152,7 @@ class CourseFile:
             for index, keys in enumerate(self._keys.assignments)
         )
         if not self._keys.timezone and any(map(_has_dates, assignments)):
-            self._report('Dates are read as UTC: add a "timezone".', is_warning=True)
+            self._report(_missing_zone(self._keys.language))
         return assignments
 
     def _assignment(self, keys: _AssignmentKeys, report: Callable[..., None]) -> Assignment:
@@ -160,6 +164,8 @@ class CourseFile:
             report(f'"{item_id}" is not in this assignment. {remedy}', "item_points", item_id)
         if keys.weight is not None and self._keys.scale is None:
             report('Weights need a scale for the final mark. Add one, as in "scale: 20".', "weight")
+        if keys.weight is not None and keys.in_total not in (None, keys.weight > 0):
+            report('"in_total" and "weight" disagree. Remove one of them.', "in_total")
         return Assignment(
             id=keys.id,
             title=keys.title or title_from(keys.id),
@@ -169,18 +175,35 @@ class CourseFile:
             item_points=keys.item_points,
             points=keys.points,
             weight=self._weight(keys),
+            in_total=self._in_total(keys),
         )
+
+    def _in_total(self, keys: _AssignmentKeys) -> bool:
+        """Practice shows its solutions after one try, so it gives way to any other work."""
+        if keys.in_total is not None:
+            return keys.in_total
+        if keys.mode is not Mode.PRACTICE or keys.weight is not None:
+            return True
+        return all(each.mode is Mode.PRACTICE for each in self._keys.assignments)
 
     def _weight(self, keys: _AssignmentKeys) -> Decimal | None:
         if keys.weight is not None or all(each.weight is None for each in self._keys.assignments):
             return keys.weight
-        return Decimal(0 if keys.mode is Mode.PRACTICE else 1)
+        return Decimal(keys.mode is not Mode.PRACTICE if keys.in_total is None else keys.in_total)
 
     def _report_in(self, index: int, text: str, *at: Key, is_warning: bool = False) -> None:
         self._report(text, "assignments", index, *at, is_warning=is_warning)
 
     def _report(self, text: str, *at: Key, is_warning: bool = False) -> None:
         self.problems.append(self._document.problem(text, *at, is_warning=is_warning))
+
+
+def _missing_zone(language: Language) -> str:
+    zone = "Europe/Paris" if language == "fr" else "Europe/London"
+    return (
+        f'The dates have no time zone. Add your students\' at the top, as in "timezone: {zone}". '
+        'With "timezone: UTC", dates that are already published stay where they are.'
+    )
 
 
 def _has_dates(assignment: Assignment) -> bool:

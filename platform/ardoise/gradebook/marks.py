@@ -43,7 +43,7 @@ def course_marks(
         assignment_mark(course, each, record, is_withheld=not is_shown(each))
         for each in course.outline.assignments
     )
-    shown = [each for each in marks if not each.is_withheld]
+    shown = [each for each in marks if not each.is_withheld and each.assignment.counts_in_total]
     standing = _overall([each.standing for each in shown if _is_weighed(each)])
     scale = course.outline.scale
     if scale is None:
@@ -195,8 +195,8 @@ _PRECEDENCE = (
 
 
 def _is_weighed(mark: AssignmentMark) -> bool:
-    """Whether it has a part in the total, for a student who is excused from nothing."""
-    return mark.assignment.weight != 0 and any(each.item.points for each in mark.items)
+    """Whether it is worth points, for a student who is excused from nothing."""
+    return any(each.item.points for each in mark.items)
 
 
 def _weight(mark: AssignmentMark) -> Decimal:

@@ -73,13 +73,6 @@ def test_a_bare_opening_starts_its_day_and_an_offset_is_obeyed(compiled):
     assert (rules.due, rules.closes) == (None, datetime(2027, 10, 31, 1, 30, tzinfo=UTC))
 
 
-def test_dates_with_no_zone_are_utc_with_a_warning(compiled):
-    text = "assignments: [{id: a, items: [trace], due: 2027-03-01 18:00}]"
-    course = compiled({"trace.md": NUMBER, "course.yaml": text})
-    assert course.outline.assignments[0].rules.due == datetime(2027, 3, 1, 18, tzinfo=UTC)
-    assert ["UTC" in warning.text for warning in course.warnings] == [True]
-
-
 @pytest.mark.parametrize("due", ["2027/03/01 18:00", "2027-3-1 18h", "2027-03-01\u00a018 h 00"])
 def test_a_date_may_be_spelt_in_any_way_that_leaves_no_doubt(due):
     assert read_moment(due, UTC, time.max) == datetime(2027, 3, 1, 18, tzinfo=UTC)

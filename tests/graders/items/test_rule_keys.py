@@ -106,6 +106,7 @@ def test_rules_survive_being_stored(compiled):
         (("solutions: 2027-13-01",), ':5: "2027-13-01" does not exist'),
         (("counts: first",), "should be 'best' or 'last'"),
         (("weight: 2",), ":5: Weights need a scale"),
+        (("in_total: maybe",), "should be true or false"),
         (("points: 0",), "greater than 0"),
         (("item_points: {trase: 2}",), 'Did you mean "trace"?'),
         (("item_points: {intro: 2}",), ':5: "intro" is not marked'),
@@ -143,3 +144,27 @@ def test_an_exams_written_item_that_nobody_marks_gets_a_warning(
     assert (
         sum(":4: " in str(each) and "Nobody will mark" in str(each) for each in warnings) == count
     )
+
+
+@pytest.mark.parametrize(
+    ("lines", "mode", "counts"),
+    [
+        ((), "practice", True),
+        ((), "homework", False),
+        ((), "exam", False),
+        (("weight: 2",), "exam", True),
+        (("in_total: true",), "homework", True),
+        (("in_total: true",), "homework, weight: 3", True),
+        (("mode: homework", "in_total: false"), "homework, weight: 3", False),
+    ],
+)
+def test_practice_leaves_the_total_once_there_is_other_work(compiled, lines, mode, counts):
+    other = f"  - {{id: tp2, mode: {mode}, items: []}}\nscale: 20\n"
+    first, second = compiled(*lines, after=other).outline.assignments
+    assert (first.counts_in_total, second.counts_in_total) == (counts, True)
+
+
+def test_dates_need_a_time_zone_and_one_is_suggested(write_files, sandbox):
+    text = COURSE.replace("timezone: Europe/Paris", "language: fr") + "    due: 2027-03-12\n"
+    with pytest.raises(BrokenFiles, match="timezone: Europe/Paris"):
+        compile_course(write_files(ITEMS | {"course.yaml": text}), sandbox)
