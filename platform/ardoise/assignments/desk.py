@@ -19,8 +19,9 @@ from ardoise.assignments.work import (
 )
 from ardoise.catalog.course import Place
 from ardoise.errors import Refusal
-from ardoise.gradebook.marks import ItemMark, Record
+from ardoise.gradebook.marks import ItemMark, Record, Standing
 from ardoise.gradebook.own import own_item_mark, own_record
+from ardoise.gradebook.set_aside import set_aside
 from ardoise.models import ResultRow, SubmissionRow, WorkRow
 from ardoise.site import Site
 from ardoise.submissions import attempts
@@ -53,6 +54,8 @@ class Desk:
     refusal: Refusal | None
     """Why an answer would be refused now; None when it would be taken."""
     mark: ItemMark
+    set_aside: Standing | None
+    """Cancelled, excused or exempt: the page then asks for no answer."""
     hints: tuple[Prose, ...]
     """Those already asked for."""
     hints_left: int
@@ -88,7 +91,9 @@ def lay_desk(
     version = site.library.version(entry.item.version_id)
     variant = version.variants[index]
     disguise = disguise_for(site, work.account_id, entry.place, variant)
-    mark = own_item_mark(record or own_record(session, entry), entry)
+    record = record or own_record(session, entry)
+    mark = own_item_mark(record, entry)
+    aside = set_aside(record, entry.assignment.id, entry.item.id)
     refusal = answer_refusal(entry, spent, now)
     hints = variant.hints if access.sees_hints(entry) else ()
     is_allowed = access.sees_solution(entry, spent=spent, is_solved=mark.is_solved)
@@ -106,6 +111,7 @@ def lay_desk(
         attempts_left=rules.attempts_left(entry.rules, spent),
         refusal=refusal,
         mark=mark,
+        set_aside=None if entry.member.is_staff else aside,
         hints=hints[: work.hints_shown],
         hints_left=len(hints[work.hints_shown :]),
         solution=solution if is_revealed else None,

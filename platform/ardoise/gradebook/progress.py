@@ -8,8 +8,9 @@ from ardoise.access import Seat
 from ardoise.accounts.people import Account
 from ardoise.assignments.rules import Phase
 from ardoise.catalog.course import Item
-from ardoise.gradebook.marks import Marks
-from ardoise.gradebook.own import own_marks
+from ardoise.gradebook.marks import Marks, Record
+from ardoise.gradebook.own import seen_marks
+from ardoise.gradebook.records import record_of
 from ardoise.site import Site
 
 
@@ -18,6 +19,8 @@ class Progress:
     seat: Seat
     marks: Marks
     """For a student, an assignment that they may not read yet lists no items."""
+    record: Record
+    """It holds what is withheld too, so it is not for showing."""
     phases: Mapping[str, Phase]
     """By assignment id, as students have them."""
     unpublished: tuple[Item, ...]
@@ -27,11 +30,12 @@ class Progress:
 def progress(site: Site, viewer: Account, course_id: str) -> Progress:
     with site.database.reading() as session:
         seat = access.enter_course(site, session, viewer, course_id)
-        marks = own_marks(session, seat)
+        record = record_of(session, seat, seat.member)
     course = seat.course
     return Progress(
         seat=seat,
-        marks=marks,
+        marks=seen_marks(seat, record),
+        record=record,
         phases={each.id: seat.phase_of(each) for each in course.outline.assignments},
         unpublished=course.items_of(course.unpublished) if seat.member.is_staff else (),
     )

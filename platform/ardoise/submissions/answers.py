@@ -27,6 +27,20 @@ def unpack(packed: str) -> Answer:
     return answer
 
 
+def same_answer(one: Answer, other: Answer) -> bool:
+    """Whichever way each came: a form with no script ends lines with CRLF, and JSON has numbers."""
+    return _comparable(one) == _comparable(other)
+
+
+def _comparable(answer: Answer) -> Answer:
+    match answer:
+        case list():
+            return [_comparable(each) for each in answer]
+        case dict():
+            return {key: _comparable(each) for key, each in answer.items()}
+    return "" if answer is None else str(answer).replace("\r\n", "\n").rstrip()
+
+
 def _cleaned(answer: Answer, depth: int) -> Answer:
     if depth < 0:
         raise OversizedAnswer(f"An answer nests at most {MAX_ANSWER_DEPTH} levels deep.")

@@ -21,6 +21,7 @@ from ardoise.site import Site
 from ardoise.storage.prepared import Prepared, new_id
 from ardoise.submissions import attempts
 from ardoise.submissions.answers import pack, unpack
+from ardoise.submissions.repeats import repeated_submission
 from ardoise.submissions.sent_work import glance_at_work, note_answer
 from ardoise.submissions.viewing import Submission, view_just_sent, view_submission
 from ardoise_graders.items.version import Variant
@@ -47,6 +48,7 @@ class _Received:
     variant: Variant
     answer: str
     at: datetime
+    is_from_page: bool
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,7 @@ def submit(
 
     After that its state is `PENDING`: ask `view_submission` again. A key that the viewer has
     used before returns that first submission. `stamp` is the `Desk.stamp` of their page.
+    A page gets a new key when it is reloaded, so from one, the latest answer counts once too.
     A request that had to wait gives `received_at`: the rules, and that second, go by it.
 
     Nothing is stored or spent when this raises: `Refused`, `NotFound`, `OversizedAnswer`, or
@@ -106,7 +109,7 @@ def hand_in(
     stamp: str | None = None,
     received_at: datetime | None = None,
 ) -> tuple[int, NewSubmission | None]:
-    """`submit`, without the wait. An id, and what was stored unless the key was used before."""
+    """`submit`, without the wait. An id, and what was stored unless it was sent before."""
     key = digest(idempotency_key) if idempotency_key else None
     with site.database.reading() as session:
         if submission_id := _sent_before(session, viewer, key):
@@ -141,7 +144,7 @@ def _receive(
     # A refusal matters more than a typing mistake, and `_store` has the last word on it.
     if answer_refusal(entry, spent, entry.now) is None:
         _check_readable(variant, packed)
-    return _Received(entry, variant, packed, entry.now)
+    return _Received(entry, variant, packed, entry.now, is_from_page=stamp is not None)
 
 
 def _check_readable(variant: Variant, packed: str) -> None:
@@ -160,6 +163,10 @@ def _store(site: Site, received: _Received, key: str | None) -> tuple[int, NewSu
         if submission_id := _sent_before(session, entry.member.account, key):
             return submission_id, None
         work, index = note_answer(site, session, entry, received.answer, received.at)
+        if received.is_from_page and (
+            submission_id := repeated_submission(session, entry, work.id, index, received.answer)
+        ):
+            return submission_id, None
         spent = attempts_spent(session, entry, work) if entry.rules.attempts else 0
         if reason := answer_refusal(entry, spent, received.at):
             raise Refused(reason)

@@ -9,13 +9,16 @@ from flask import abort, render_template, url_for
 from ardoise.access import Seat
 from ardoise.assignments.lessons import assignment_steps
 from ardoise.assignments.rules import Phase, attempts_left, phase
+from ardoise.assignments.unsent import unsent_items
 from ardoise.assignments.work import attempts_by_item
 from ardoise.catalog.course import Item
 from ardoise.current import current_site
 from ardoise.errors import Refusal
 from ardoise.exams.drafts import saved_answers
-from ardoise.gradebook.marks import AssignmentMark, ItemMark
+from ardoise.gradebook.inputs import WHOLE
+from ardoise.gradebook.marks import AssignmentMark, ItemMark, Record, Standing
 from ardoise.gradebook.progress import Progress, progress
+from ardoise.gradebook.set_aside import set_aside
 from ardoise.web.login import viewer
 from ardoise.web.question import state_of
 from ardoise_graders.items.course import Assignment, Rules
@@ -29,6 +32,17 @@ class Sheet:
     seat: Seat
     spent: Mapping[tuple[str, str], int]
     """Attempts, by assignment id and item id."""
+    record: Record
+
+    def set_aside(self, item_id: str = WHOLE) -> Standing | None:
+        """Why the student is no longer asked to do the item, or the whole assignment."""
+        if self.seat.member.is_staff:
+            return None
+        return set_aside(self.record, self.assignment.id, item_id)
+
+    def has_attempt_at(self, item_id: str) -> bool:
+        spent = self.spent.get((self.assignment.id, item_id), 0)
+        return attempts_left(self.rules, spent) != 0
 
     @cached_property
     def rules(self) -> Rules:
@@ -53,7 +67,11 @@ class Sheet:
 
     @property
     def exercises(self) -> list[ItemMark]:
-        return [each for each in self.mark.items if each.item.points]
+        return [
+            each
+            for each in self.mark.items
+            if each.item.points and not self.set_aside(each.item.id)
+        ]
 
     @property
     def done(self) -> int:
@@ -79,12 +97,10 @@ class Sheet:
         return None
 
     def _is_left_to_do(self, mark: ItemMark) -> bool:
-        settled = (self.mark, mark)
-        if mark.cancellation or any(one.standing.is_left_out or one.override for one in settled):
+        if self.set_aside(mark.item.id) or self.mark.override or mark.override:
             return False
         awaits_score = mark.is_pending or (self.mark.is_withheld and mark.sent)
-        spent = self.spent.get((self.assignment.id, mark.item.id), 0)
-        has_attempts = attempts_left(self.rules, spent) != 0
+        has_attempts = self.has_attempt_at(mark.item.id)
         return bool(mark.item.points) and has_attempts and not (mark.is_solved or awaits_score)
 
 
@@ -96,11 +112,14 @@ class Agenda:
     def sheets(self) -> list[Sheet]:
         seat = self.progress.seat
         spent = attempts_by_item(current_site(), seat)
-        return [Sheet(mark, seat, spent) for mark in self.progress.marks.assignments]
+        return [
+            Sheet(mark, seat, spent, self.progress.record)
+            for mark in self.progress.marks.assignments
+        ]
 
     @property
     def exams_to_start(self) -> list[Sheet]:
-        return [sheet for sheet in self.sheets if sheet.awaits_start]
+        return [sheet for sheet in self.sheets if sheet.awaits_start and not sheet.set_aside()]
 
     @property
     def due(self) -> list[Sheet]:
@@ -108,7 +127,9 @@ class Agenda:
         dated = [
             (deadline, index, sheet)
             for index, sheet in enumerate(self.sheets)
-            if sheet.is_open and (deadline := sheet.rules.due or sheet.rules.closes)
+            if sheet.is_open
+            and not sheet.set_aside()
+            and (deadline := sheet.rules.due or sheet.rules.closes)
         ]
         return [sheet for _, _, sheet in sorted(dated)]
 
@@ -136,6 +157,7 @@ def assignment_page(course_id: str, assignment_id: str, *, refusal: str = "") ->
         sheet=sheet,
         steps=assignment_steps(site, seat.course, assignment) if sheet.mark.items else (),
         saved=saved_answers(site, seat, assignment),
+        unsent=unsent_items(site, seat, assignment),
         refusal=refusal,
     )
 

@@ -1,6 +1,7 @@
 """Question blocks for a person's own work, and for a past submission."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import takewhile
 
 from flask import url_for
 
@@ -13,10 +14,12 @@ from ardoise.errors import Refusal
 from ardoise.insight.remarks import remarks_of_course, remarks_on
 from ardoise.regrading.news import regraded_among
 from ardoise.site import Site
+from ardoise.submissions.answers import same_answer
 from ardoise.submissions.viewing import History, Submission, own_histories
 from ardoise.web.addresses import assets_url, item_url
 from ardoise.web.error_pages import refusal_text
 from ardoise.web.question import Help, PastSubmission, QuestionBlock, Verdict
+from ardoise_graders.items.course import Mode
 
 
 def desk_block(desk: Desk, history: History, *, back: str | None = None) -> QuestionBlock:
@@ -28,8 +31,11 @@ def _desk_block(
     desk: Desk, history: History, back: str | None, verdict_of: Callable[[Submission, str], Verdict]
 ) -> QuestionBlock:
     place, is_closed = desk.entry.place, desk.phase is Phase.CLOSED
-    latest = history.submissions[0] if history.submissions else None
-    is_current = latest is not None and latest.variant.parameters == desk.variant.parameters
+    current = list(takewhile(lambda each: _has_numbers_of(desk, each), history.submissions))
+    sent = next((each for each in current if each.state is not State.INVALID), None)
+    # An unreadable answer is worth a word only while it is in the box.
+    is_in_box = bool(current) and same_answer(current[0].answer, desk.draft)
+    judged = current[0] if is_in_box else sent
     return QuestionBlock(
         version=desk.version,
         variant=desk.variant,
@@ -49,10 +55,22 @@ def _desk_block(
             offers_solution=desk.can_reveal_solution,
             offers_variant=desk.can_change_variant,
         ),
-        verdict=verdict_of(latest, item_url(place)) if latest and is_current else None,
+        verdict=verdict_of(judged, item_url(place)) if judged else None,
+        sent=sent.answer if sent else None,
+        is_collected_at_end=(
+            desk.entry.rules.mode is Mode.EXAM
+            and desk.attempts_left != 0
+            and not (is_closed and (is_in_box or desk.entry.sees_scores(desk.entry.assignment)))
+        ),
+        mark=None if desk.entry.member.is_staff else desk.mark,
+        set_aside=desk.set_aside,
         history=_past(history),
         timezone=desk.entry.course.outline.timezone,
     )
+
+
+def _has_numbers_of(desk: Desk, submission: Submission) -> bool:
+    return submission.variant.parameters == desk.variant.parameters
 
 
 def held_blocks(site: Site, lesson: Desk) -> list[QuestionBlock]:
@@ -85,8 +103,7 @@ def _verdicts_together(
     site: Site, lesson: Desk, histories: Sequence[History]
 ) -> Callable[[Submission, str], Verdict]:
     """Two queries for the whole lesson, in place of two for each answer."""
-    latest = [each.submissions[0].id for each in histories if each.submissions]
-    regraded = regraded_among(site, latest)
+    regraded = regraded_among(site, [one.id for each in histories for one in each.submissions])
     with site.database.reading() as session:
         written = remarks_of_course(session, lesson.entry.course.id)
 
@@ -109,6 +126,7 @@ def _verdict(
         poll_url if is_being_graded else None,
         submission_id=submission.id if may_have_note else None,
         remarks=remarks,
+        url=_url(submission),
     )
 
 

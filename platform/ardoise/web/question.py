@@ -11,6 +11,9 @@ from fractions import Fraction
 from flask import Flask, render_template, request
 from markupsafe import Markup, escape
 
+from ardoise.exams.drafts import holds_an_answer
+from ardoise.gradebook.marks import ItemMark, Standing
+from ardoise.submissions.answers import same_answer
 from ardoise.web.figures import with_figures
 from ardoise_graders.items.version import ASSET_PREFIX, Variant, Version
 from ardoise_graders.kinds.base import Answer, Question
@@ -30,6 +33,8 @@ class Verdict:
     """Set if a regrade may have left a note on it."""
     remarks: Mapping[str, str] = field(default_factory=dict)
     """What the teacher has written of its mistakes, by behaviour."""
+    url: str | None = None
+    """The page of the submission, if it is stored."""
 
     @classmethod
     def unreadable(cls, answer: Answer, message: Message) -> "Verdict":
@@ -80,6 +85,12 @@ class QuestionBlock:
     refusal: str = ""
     help: Help = Help()
     verdict: Verdict | None = None
+    sent: Answer = None
+    """The latest readable submission for this variant."""
+    is_collected_at_end: bool = False
+    """In an exam: a draft needs no submitting."""
+    mark: ItemMark | None = None
+    set_aside: Standing | None = None
     run: Run | None = None
     expression: str = ""
     history: tuple[PastSubmission, ...] = ()
@@ -96,6 +107,22 @@ class QuestionBlock:
     @property
     def stamp(self) -> str:
         return answer_stamp(self.answer)
+
+    def shows(self, answer: Answer) -> bool:
+        """Whether that is what the box holds."""
+        return same_answer(answer, self.answer)
+
+    def stamp_of(self, answer: Answer) -> str:
+        """By which the script can tell when the box holds that answer."""
+        return self.stamp if self.shows(answer) else answer_stamp(answer)
+
+    @property
+    def is_unsent(self) -> bool:
+        return not self.shows(self.sent) and holds_an_answer(self.version, self.answer)
+
+    @property
+    def sent_stamp(self) -> str:
+        return answer_stamp(self.sent) if self.is_unsent else self.stamp
 
 
 def init_app(app: Flask) -> None:

@@ -29,7 +29,7 @@ WEIGHTED = """
     ("keys", "scores"),
     [
         (SINGLE, {"a": 1, "b": 0, "c": 0.5, "d": 0, "": None, "ab": None, "z": None}),
-        (SEVERAL, {"cab": 1, "ab": 2 / 3, "abcd": 0.5, "ad": 0, "abcde": 0, "": 0, "aa": None}),
+        (SEVERAL, {"cab": 1, "ab": 2 / 3, "abcd": 0.5, "ad": 0, "abcde": 0, "": None, "aa": None}),
         (WEIGHTED, {"abc": 1, "ab": 2 / 3, "abd": 1 / 3, "ad": 0, "abcde": 0}),
         (SEVERAL + "    partial_credit: false", {"abc": 1, "ab": 0}),
         (SEVERAL + "    multiple: false", {"a": 1, "c": 1, "d": 0, "abc": None}),

@@ -1,16 +1,20 @@
 import { enhance } from "../enhance.js";
 import { Draft } from "./draft.js";
 import { Trouble, ask } from "./server.js";
+import { Standing } from "./standing.js";
+import { TabCopy } from "./tab-copy.js";
 
 // Lets the server tell the drafts of this page from those of another machine.
 const PAGE = crypto.getRandomValues(new Uint32Array(1))[0] >>> 1;
 const FIRST_POLL_MS = 300;
 const LONGEST_POLL_MS = 5000;
+// A request whose reply was lost may still be waiting at the server, so one look is not enough.
+const CATCH_UP_MS = [500, 5000, 15_000];
 // A connection that drops without a word must not hold up the next saves for long.
 const SAVE_PATIENCE_MS = 15_000;
 
 // What each action may change on the page. The answer's inputs are otherwise left alone.
-const JUDGED = ["run", "verdict", "attempts", "help", "history"];
+const JUDGED = ["run", "standing", "verdict", "attempts", "help", "history"];
 const REGIONS = {
   save: [],
   run: ["run", "verdict"],
@@ -27,6 +31,7 @@ export class Question {
   #queue = Promise.resolve();
   #underWay = new Set();
   #pollTimer;
+  #catchUpTimer;
   #wasRefused = false;
 
   constructor(element) {
@@ -35,15 +40,23 @@ export class Question {
     this.form = element.querySelector("form[data-live]");
     if (!this.form) return;
     this.draft = element.querySelector(".draft-state") && new Draft(this);
+    this.tabCopy = this.draft ? null : new TabCopy(this);
+    this.standing = new Standing(this);
     this.form.addEventListener("submit", (event) => this.submitted(event));
     this.form.addEventListener("input", ({ target }) => target.name === "expression" || this.edited());
     element.querySelector("[data-reload]").addEventListener("click", () => location.reload());
   }
 
   start() {
+    this.standing?.learn(this.answer(), this.element.dataset.shownStamp);
     this.draft?.recover();
+    this.tabCopy?.recover();
     this.poll(FIRST_POLL_MS);
     this.element.dataset.ready = "";
+  }
+
+  answer() {
+    return [...new FormData(this.form)].filter(([name]) => name.startsWith(this.field));
   }
 
   edited() {
@@ -51,6 +64,8 @@ export class Question {
     // The key lasts as long as the answer does, so a double click or a retry counts once.
     this.form.elements.key.value = crypto.getRandomValues(new Uint32Array(4)).join("-");
     this.draft?.changed();
+    this.tabCopy?.changed();
+    this.standing.show();
   }
 
   async submitted(event) {
@@ -71,6 +86,7 @@ export class Question {
     this.#wasRefused = false;
     await this.post(action).catch((trouble) => {
       this.#wasRefused = trouble.notice === "refused";
+      if (this.draft && trouble.notice !== "login") this.catchUp(action, trouble.mayPass ? CATCH_UP_MS : [0]);
       throw trouble;
     });
     const news = this.element.querySelector(`[data-news~="${action}"]`);
@@ -101,6 +117,7 @@ export class Question {
     // "Saved" in place of a refusal would pass for an answer that was taken.
     if (!this.#wasRefused) this.notify(null);
     await this.swap(markup, REGIONS[action]);
+    this.standing.learn(REGIONS[action].includes("answer") ? this.answer() : answer, stamp);
     this.draft?.acknowledged(REGIONS[action].includes("answer") ? this.draft.answer() : answer, stamp);
   }
 
@@ -114,6 +131,7 @@ export class Question {
     });
     const [submit, now] = [this.element, markup].map((root) => root.querySelector("[data-action=submit]"));
     if (submit && now) submit.disabled = now.disabled;
+    this.standing.show();
     await Promise.all(fresh.map(enhance));
   }
 
@@ -140,6 +158,28 @@ export class Question {
     await this.swap(markup, JUDGED);
     this.element.querySelector("[data-announcer]").textContent = this.element.querySelector(".verdict header")?.innerText ?? "";
     this.element.dispatchEvent(new Event("ardoise:judged"));
+  }
+
+  /** An action that failed here may have been done there: this shows what the server now holds. */
+  catchUp(action, [delay, ...later]) {
+    clearTimeout(this.#catchUpTimer);
+    if (delay === undefined) return;
+    const look = async () => {
+      const { markup } = await ask(this.form.action).catch((trouble) => {
+        if (trouble.mayPass) this.catchUp(action, [LONGEST_POLL_MS, ...later]);
+        throw trouble;
+      });
+      const differs = (selector) => markup.querySelector(selector)?.outerHTML !== this.element.querySelector(selector)?.outerHTML;
+      if (action === "variant" && differs("[name=shown]")) return location.reload();
+      const isNews = differs(".history a") || differs(".attempts") || differs(".help-actions");
+      if (!this.#wasRefused && isNews) this.notify(null);
+      this.catchUp(action, later);
+      this.draft.save();
+      if (!isNews) return;
+      await this.swap(markup, JUDGED);
+      this.poll(FIRST_POLL_MS);
+    };
+    this.#catchUpTimer = setTimeout(() => this.inTurn(look), delay);
   }
 
   notify(trouble) {
