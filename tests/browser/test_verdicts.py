@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from .clicks import follow, press, sees
+from .clicks import press, sees
 
 FILES = {
     "course.yaml": """timezone: UTC
@@ -82,5 +82,5 @@ def test_an_essay_submitted_offline_is_not_said_to_await_its_mark(page, course):
     expect(page.locator(".unsent")).to_be_visible()
     expect(page.locator(".verdict .earlier")).to_contain_text("Premier jet.")
     expect(page.locator(".verdict[data-judges-answer]")).to_have_count(0)
-    follow(page, "offline")
+    page.locator(".trail a").last.click()
     sees(page, "Brouillon non soumis")
