@@ -21,7 +21,7 @@ from ardoise.catalog.course import Place
 from ardoise.catalog.courses import open_course
 from ardoise.current import current_site
 from ardoise.exams.sitting import start_exam
-from ardoise.gradebook.grid import Row, visible_grid
+from ardoise.gradebook.grid import Grid, Row, visible_grid
 from ardoise.insight.remarks import remarks_json
 from ardoise.submissions.submitting import submit
 from ardoise.submissions.viewing import Submission, view_submission
@@ -86,7 +86,7 @@ def get_submission(caller: Account, submission_id: int) -> ResponseReturnValue:
 @_with_token
 def get_grades(caller: Account, course_id: str) -> ResponseReturnValue:
     grid = visible_grid(current_site(), caller, course_id)
-    return {"students": [_student(row) for row in grid.rows]}
+    return {"students": [_student(grid, row) for row in grid.rows]}
 
 
 @blueprint.after_app_request
@@ -131,12 +131,12 @@ def _verdict(submission: Submission) -> dict[str, JsonValue]:
     return fields if submission.state is State.RECEIVED else fields | {"score": None, "parts": []}
 
 
-def _student(row: Row) -> JsonValue:
+def _student(grid: Grid, row: Row) -> JsonValue:
     return {
         "login": row.student.account.login,
         "name": row.student.account.name,
-        "marks": {mark.assignment.id: _number(mark.points) for mark in row.marks.assignments},
-        "total": _number(row.marks.total),
+        "marks": {key: _number(points) for key, points in grid.points_of(row).items()},
+        "total": _number(grid.total_of(row)),
     }
 
 

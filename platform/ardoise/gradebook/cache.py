@@ -18,7 +18,7 @@ from ardoise.models.marks import CachedCourseRow, StaleMarkRow
 from ardoise.models.staleness import note_course
 from ardoise.site import Site
 
-FORMAT = 1
+FORMAT = 2
 """Raise it when the mark function or a cached column changes."""
 
 STUDENTS_PER_CHORE = 25

@@ -68,6 +68,11 @@ class ItemMark:
     def is_overridden(self) -> bool:
         return self.override is not None and self.exact is not None
 
+    @property
+    def has_override_in_force(self) -> bool:
+        """A question that counts for nobody sets its override aside, until it counts again."""
+        return self.override is not None and self.standing is not Standing.CANCELLED
+
 
 @dataclass(frozen=True)
 class AssignmentMark:
@@ -93,6 +98,13 @@ class AssignmentMark:
     def share(self) -> Fraction | None:
         return _share(self.exact, self.out_of)
 
+    @property
+    def has_override_in_force(self) -> bool:
+        """Its own. A mark that was set is set aside once none of the work counts."""
+        if self.override is None:
+            return False
+        return self.override.share is None or not self.standing.is_left_out
+
     def item(self, item_id: str) -> ItemMark | None:
         return next((each for each in self.items if each.item.id == item_id), None)
 
@@ -107,8 +119,8 @@ class Marks:
 
     @property
     def total(self) -> Decimal | None:
-        """It is rounded once, so it is no sum of rounded marks."""
-        return None if self.exact is None else rounded(self.exact)
+        """Rounded once, so it is no sum of rounded marks. None for someone excused from it all."""
+        return None if self.exact is None or self.standing.is_left_out else rounded(self.exact)
 
     @property
     def share(self) -> Fraction | None:
@@ -125,6 +137,13 @@ class Marks:
 def rounded(points: Fraction) -> Decimal:
     """To the hundredth, half up, and with no trailing zero."""
     return Decimal((200 * points.numerator + points.denominator) // (2 * points.denominator)) / 100
+
+
+def points_on(mark: AssignmentMark | Marks, worth: Decimal) -> Decimal | None:
+    """For a file or a script, where a column has one maximum: a mark out of less is scaled up."""
+    if mark.exact is None or mark.standing.is_left_out:
+        return None
+    return rounded(mark.exact if mark.share is None else mark.share * Fraction(worth))
 
 
 def _share(exact: Fraction | None, out_of: Decimal) -> Fraction | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 
 from sqlalchemy.orm import Session
 
@@ -9,6 +10,7 @@ from ardoise import access
 from ardoise.access import Seat
 from ardoise.accounts.people import Account, Member, members_of
 from ardoise.catalog.course import Course
+from ardoise.gradebook.figures import points_on
 from ardoise.gradebook.marks import Marks, course_marks
 from ardoise.gradebook.own import own_marks
 from ardoise.gradebook.records import blank_marks, records_of
@@ -31,6 +33,14 @@ class Grid:
     blank: Marks
     """What each column is out of."""
 
+    def points_of(self, row: Row) -> dict[str, Decimal | None]:
+        """By assignment id, each out of its column's maximum."""
+        pairs = zip(row.marks.assignments, self.blank.assignments, strict=True)
+        return {mark.assignment.id: points_on(mark, blank.out_of) for mark, blank in pairs}
+
+    def total_of(self, row: Row) -> Decimal | None:
+        return points_on(row.marks, self.blank.out_of)
+
 
 def staff_grid(site: Site, viewer: Account, course_id: str, group: str = "") -> Grid:
     """The viewer's students, or those of them in a group. Raises `Forbidden` for a student."""
@@ -46,7 +56,7 @@ def visible_grid(site: Site, viewer: Account, course_id: str) -> Grid:
         seat = access.enter_course(site, session, viewer, course_id)
         if not seat.member.is_staff:
             row = Row(seat.member, own_marks(session, seat))
-            return Grid(seat.course, (row,), blank_marks(session, seat.course))
+            return Grid(seat.course, (row,), blank_marks(session, seat.course, seat.sees_scores))
         return _grid(session, seat.course, _seen_by(session, seat))
 
 

@@ -1,6 +1,6 @@
 """What a student's marks are made of, besides the course's rules."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -10,6 +10,7 @@ from fractions import Fraction
 from ardoise.accounts.people import Member
 from ardoise.models.marks import Decision
 from ardoise.schedule.terms import Terms
+from ardoise_graders.items.course import Assignment, Mode
 from ardoise_graders.results import Status
 
 Column = tuple[str, str]
@@ -67,6 +68,15 @@ class Record:
     """Those in force."""
     cancelled: Mapping[Column, Cancellation] = field(default_factory=dict)
     terms: Terms = field(default_factory=Terms)
+    started: Collection[str] = ()
+    """Ids of the exams at which they have a sitting."""
+
+    def is_absent_from(self, assignment: Assignment) -> bool:
+        """Only from an exam. Someone whose marks staff typed in sat it on paper."""
+        if assignment.rules.mode is not Mode.EXAM or assignment.id in self.started:
+            return False
+        typed_in = (key for key, each in self.overrides.items() if each.decision is Decision.SET)
+        return all(each != assignment.id for each, _ in (*self.facts, *typed_in))
 
     def supposing(self, results: Mapping[int, tuple[Status, float | None]]) -> "Record":
         """As it would be with these statuses and scores, by submission id."""

@@ -59,7 +59,7 @@ def assignment_mark(
     course: Course, assignment: Assignment, record: Record, *, is_withheld: bool = False
 ) -> AssignmentMark:
     """What is withheld tells what was sent, and nothing that staff or the key decided."""
-    rules = marking_rules(record, assignment)
+    rules, is_absent = marking_rules(record, assignment), record.is_absent_from(assignment)
     items = tuple(
         item_mark(
             item,
@@ -68,6 +68,7 @@ def assignment_mark(
             override=record.overrides.get((assignment.id, item.id)),
             cancellation=record.cancelled.get((assignment.id, item.id)),
             is_withheld=is_withheld,
+            is_absent=is_absent,
         )
         for item in course.items_of(assignment)
     )
@@ -93,6 +94,7 @@ def item_mark(
     override: Override | None = None,
     cancellation: Cancellation | None = None,
     is_withheld: bool = False,
+    is_absent: bool = False,
 ) -> ItemMark:
     """An unreadable answer and a fault of ours are no zero."""
     sent = [fact for fact in facts if fact.status is not Status.INVALID]
@@ -103,6 +105,8 @@ def item_mark(
         standing, exact = Standing.CANCELLED, None
     elif override:
         standing, exact = _decided(override, item.points)
+    elif cancellation and is_absent:
+        standing, exact = Standing.NOT_SENT, None
     elif cancellation:
         standing, exact = Standing.MARKED, _fraction(item.points)
     else:
@@ -152,7 +156,7 @@ def _sum_of(
         is_withheld=is_withheld,
         is_pending=any(each.is_pending for each in items),
         is_late=any(each.is_late for each in items),
-        is_overridden=any(each.override for each in items),
+        is_overridden=any(each.has_override_in_force for each in items),
     )
 
 

@@ -37,4 +37,5 @@ def own_item_mark(record: Record, entry: Entry) -> ItemMark:
         override=record.overrides.get(column),
         cancellation=record.cancelled.get(column),
         is_withheld=not entry.sees_scores(entry.assignment),
+        is_absent=record.is_absent_from(entry.assignment),
     )

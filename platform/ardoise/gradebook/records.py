@@ -1,7 +1,7 @@
-"""Reads students' records, in four queries whatever the size of the class."""
+"""Reads students' records, in five queries whatever the size of the class."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from decimal import Decimal
 
 from sqlalchemy import ColumnElement, select
@@ -15,9 +15,11 @@ from ardoise.gradebook.inputs import Column, Fact, Override, Record
 from ardoise.gradebook.marks import Marks, course_marks
 from ardoise.models import ResultRow, Role, SubmissionRow, WorkRow
 from ardoise.models.marks import Decision, OverrideRow
+from ardoise.models.terms import SittingRow
 from ardoise.schedule.stored import load_extensions
 from ardoise.schedule.terms import Terms
 from ardoise.submissions.results import is_latest_result
+from ardoise_graders.items.course import Assignment
 
 MAX_LISTED_IDS = 10_000
 """A statement takes only so many parameters. Beyond this, the whole course is read."""
@@ -35,11 +37,12 @@ def records_of(
     by_id = {member.account.id: member for member in members}
     facts = _facts(session, _within(WorkRow, course.id, by_id, assignment_id))
     overrides = _overrides(session, _within(OverrideRow, course.id, by_id, assignment_id))
+    started = _started(session, _within(SittingRow, course.id, by_id, assignment_id))
     cancelled = cancellations(session, course.id)
     terms = terms or Terms(load_extensions(session, course.id))
     return {
-        account_id: Record(member, facts[account_id], overrides[account_id], cancelled, terms)
-        for account_id, member in by_id.items()
+        key: Record(member, facts[key], overrides[key], cancelled, terms, started[key])
+        for key, member in by_id.items()
     }
 
 
@@ -52,10 +55,19 @@ def record_of(
     return records[member.account.id]
 
 
-def blank_marks(session: Session, course: Course) -> Marks:
+def blank_marks(
+    session: Session, course: Course, is_shown: Callable[[Assignment], bool] = lambda _: True
+) -> Marks:
     """Those of a student who sent nothing. They tell what each column is out of."""
     nobody = Member(Account(0, "", ""), Role.STUDENT, "", ())
-    return course_marks(course, Record(nobody, cancelled=cancellations(session, course.id)))
+    return course_marks(
+        course, Record(nobody, cancelled=cancellations(session, course.id)), is_shown
+    )
+
+
+def overrides_in(session: Session, course_id: str) -> dict[int, dict[Column, Override]]:
+    """Those in force, by account id. Checks no right."""
+    return _overrides(session, [OverrideRow.course_id == course_id])
 
 
 def override_of(row: OverrideRow) -> Override:
@@ -65,7 +77,7 @@ def override_of(row: OverrideRow) -> Override:
 
 
 def _within(
-    table: type[WorkRow | OverrideRow],
+    table: type[WorkRow | OverrideRow | SittingRow],
     course_id: str,
     account_ids: Collection[int],
     assignment_id: str | None,
@@ -99,6 +111,14 @@ def _facts(
         sent = facts[account_id].setdefault((assignment_id, item_id), [])
         sent.append(Fact(status, score, key, at))
     return facts
+
+
+def _started(session: Session, conditions: list[ColumnElement[bool]]) -> dict[int, set[str]]:
+    started = defaultdict(set)
+    sittings = select(SittingRow.account_id, SittingRow.assignment_id).where(*conditions)
+    for account_id, exam_id in session.execute(sittings):
+        started[account_id].add(exam_id)
+    return started
 
 
 def _overrides(

@@ -9,6 +9,7 @@ from ardoise.catalog.course import Item, Place
 from ardoise.errors import NotFound
 from ardoise.insight.findings import Finding, survey
 from ardoise.insight.groups import Maker, makers_of
+from ardoise.insight.reach import Reach, reach_of
 from ardoise.insight.scope import Scope, open_scope
 from ardoise.insight.tries import Success, tries_by_item
 from ardoise.site import Site
@@ -30,6 +31,8 @@ class ExerciseReport:
     """By behaviour."""
     other_remarks: Mapping[str, str]
     """By behaviour: those on mistakes that nobody in the scope has made here."""
+    reach: Mapping[str, Reach]
+    """By behaviour, of the findings and the other remarks."""
     page: int
     pages: int
 
@@ -51,21 +54,27 @@ def exercise_report(
         findings = found.findings(site, session, shown)
         makers = makers_of(session, scope, place, [each.behaviour for each in shown])
         tries = tries_by_item(session, scope, assignment.id, place.item_id).get(place.item_id, {})
-    made, doubts = {each.behaviour for each in found.groups}, found.doubts
+        made, doubts = {each.behaviour for each in found.groups}, found.doubts
+        others = {
+            behaviour: text
+            for (item_id, behaviour), text in found.remarks.items()
+            if item_id == place.item_id and behaviour not in made and only in ("", behaviour)
+        }
+        item = scope.seat.course.items[place.item_id]
+        reach = {each.behaviour: Reach.YES for each in shown}
+        for name in (*others, *(each.group.behaviour for each in findings if each.is_outdated)):
+            reach[name] = reach_of(site, session, place.course_id, item, name)
     return ExerciseReport(
         scope=scope,
         place=place,
         assignment=assignment,
-        item=scope.seat.course.items[place.item_id],
+        item=item,
         success=Success.of(tries.values(), len(scope.students)),
         findings=findings,
         doubts=[finding for finding in findings if finding.group in doubts],
         makers=makers,
-        other_remarks={
-            behaviour: text
-            for (item_id, behaviour), text in found.remarks.items()
-            if item_id == place.item_id and behaviour not in made and only in ("", behaviour)
-        },
+        other_remarks=others,
+        reach=reach,
         page=page,
         pages=pages,
     )

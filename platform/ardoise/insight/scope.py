@@ -1,5 +1,6 @@
 """Whose work a member of staff is looking at."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from ardoise import access
 from ardoise.access import Seat
 from ardoise.accounts.people import Account, Member, members_of
 from ardoise.errors import NotFound
+from ardoise.gradebook.keys import folded
 from ardoise.models import WorkRow
 from ardoise.site import Site
 from ardoise_graders.items.course import Assignment
@@ -23,6 +25,13 @@ class Scope:
     groups: tuple[str, ...]
     """Those that the viewer may choose from."""
     group: str
+    namesakes: frozenset[int]
+    """Account ids of those who share their name with someone in the course, in any group."""
+
+    def name_of(self, student: Member) -> str:
+        """With the login, where the name alone does not say who it is."""
+        account = student.account
+        return f"{account.name} ({account.login})" if account.id in self.namesakes else account.name
 
     def work(self, assignment_id: str = "", item_id: str = "") -> ColumnElement[bool]:
         """The condition on rows of work: in the course, in one assignment, or on one item."""
@@ -47,16 +56,20 @@ def open_scope(site: Site, session: Session, viewer: Account, course_id: str, gr
     """Raises `Forbidden` for a student. Staff's own answers are never counted."""
     seat = access.enter_course(site, session, viewer, course_id)
     access.require_staff(seat.member)
-    students = [
-        member
-        for member in members_of(session, seat.course.id)
-        if not member.is_staff and access.sees_work_of(seat.member, member)
-    ]
+    everyone = [member for member in members_of(session, seat.course.id) if not member.is_staff]
+    students = [member for member in everyone if access.sees_work_of(seat.member, member)]
     groups = tuple(sorted({name for student in students for name in student.groups}))
     if group and group not in groups:
         raise NotFound
     chosen = {each.account.id: each for each in students if not group or group in each.groups}
-    return Scope(seat, chosen, groups, group)
+    return Scope(seat, chosen, groups, group, _namesakes(everyone))
+
+
+def _namesakes(students: Iterable[Member]) -> frozenset[int]:
+    """Case, accents and the order of the words tell nobody apart."""
+    names = {one.account.id: frozenset(folded(one.account.name).split()) for one in students}
+    uses = Counter(names.values())
+    return frozenset(account_id for account_id, name in names.items() if uses[name] > 1)
 
 
 def among(column: SQLColumnExpression[int], ids: Iterable[int]) -> ColumnElement[bool]:

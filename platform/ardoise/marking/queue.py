@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
+from enum import StrEnum
 
 from sqlalchemy import Select, or_, select
 from sqlalchemy.orm import Session, aliased
@@ -13,13 +14,25 @@ from ardoise.accounts.people import Account, Member, members_of
 from ardoise.catalog.course import Place
 from ardoise.errors import NotFound
 from ardoise.gradebook.cancelling import cancelled_in
-from ardoise.marking.records import is_latest_marking
+from ardoise.gradebook.inputs import WHOLE
+from ardoise.gradebook.records import overrides_in
+from ardoise.marking.records import is_latest_marking, unpack_marking
+from ardoise.marking.reweighting import needs_marking_again
+from ardoise.marking.rubrics import written_parts
 from ardoise.models import AccountRow, ResultRow, SubmissionRow, WorkRow
 from ardoise.models.regrades import MarkingRow
 from ardoise.site import Site
 from ardoise.submissions.results import is_latest_result, was_followed
 from ardoise_graders.items.course import Counts
 from ardoise_graders.results import Status
+
+
+class NotCounted(StrEnum):
+    """Why marking an answer leaves its author's mark as it is."""
+
+    CANCELLED = "cancelled"
+    SUPERSEDED = "superseded"
+    OVERRIDDEN = "overridden"
 
 
 @dataclass(frozen=True)
@@ -30,6 +43,7 @@ class Paper:
     score: float | None
     """None while it waits."""
     marker: str | None
+    not_counted: NotCounted | None
 
 
 @dataclass(frozen=True)
@@ -41,6 +55,9 @@ class Pile:
     @property
     def waiting(self) -> list[Paper]:
         return [paper for paper in self.papers if paper.score is None]
+
+    def paper(self, submission_id: int | None) -> Paper | None:
+        return next((paper for paper in self.papers if paper.submission_id == submission_id), None)
 
     def waiting_after(self, submission_id: int) -> Paper | None:
         """It comes round to those that were skipped."""
@@ -91,6 +108,25 @@ def pile_at(site: Site, session: Session, viewer: Account, place: Place) -> Pile
     return Pile(seat.at(assignment, place.item_id), tuple(papers))
 
 
+def to_mark_again(site: Site, pile: Pile) -> set[int]:
+    """Ids of the papers that count, and whose marker never saw some line of the live rubric."""
+    entry = pile.entry
+    parts = written_parts(site.library.version(entry.item.version_id).variants[0].question)
+    counted = {paper.submission_id for paper in pile.papers if not paper.not_counted}
+    markings = (
+        select(SubmissionRow.id, MarkingRow.content)
+        .join_from(WorkRow, SubmissionRow)
+        .join(MarkingRow, is_latest_marking())
+        .where(*(getattr(WorkRow, key) == value for key, value in vars(entry.place).items()))
+    )
+    with site.database.reading() as session:
+        return {
+            sent_id
+            for sent_id, content in session.execute(markings)
+            if sent_id in counted and needs_marking_again(unpack_marking(content), parts)
+        }
+
+
 _Answers = Select[int, datetime, int, str, str, float | None, str, bool]
 
 
@@ -131,12 +167,22 @@ def _papers(
         for member in members_of(session, seat.course.id)
         if not member.is_staff and access.sees_work_of(seat.member, member)
     }
-    cancelled = cancelled_in(session, seat.course.id)
+    cancelled, overrides = (
+        cancelled_in(session, seat.course.id),
+        overrides_in(session, seat.course.id),
+    )
     assignments = seat.course.outline.assignments
     last_counts = {each.id for each in assignments if each.rules.counts is Counts.LAST}
     for sent_id, at, account_id, assignment_id, item_id, score, marker, is_followed in rows:
-        key = (assignment_id, item_id)
-        is_moot = key in cancelled or (is_followed and assignment_id in last_counts)
+        key, why = (assignment_id, item_id), None
+        if key in cancelled:
+            why = NotCounted.CANCELLED
+        elif is_followed and assignment_id in last_counts:
+            why = NotCounted.SUPERSEDED
+        elif overrides[account_id].keys() & {key, (assignment_id, WHOLE)}:
+            why = NotCounted.OVERRIDDEN
+        # An override may be undone, and its student still reads the marker's comment.
+        is_moot = why not in (None, NotCounted.OVERRIDDEN)
         if account_id in students and not (is_moot and score is None):
-            papers[key].append(Paper(sent_id, students[account_id], at, score, marker))
+            papers[key].append(Paper(sent_id, students[account_id], at, score, marker, why))
     return papers

@@ -13,7 +13,8 @@ from ardoise.catalog.course import Place
 from ardoise.current import current_site
 from ardoise.marking.answers import MarkedMeanwhile, WrittenAnswer, mark_answer, open_answer
 from ardoise.marking.entry import MAX_COMMENT_CHARACTERS, BadMarking, field_name, field_values
-from ardoise.marking.queue import Queue, open_pile, open_queue
+from ardoise.marking.queue import Queue, open_pile, open_queue, to_mark_again
+from ardoise.marking.reweighting import reweighted
 from ardoise.web.addresses import assets_url
 from ardoise.web.language import language
 from ardoise.web.login import viewer
@@ -30,20 +31,22 @@ def marking_queue(course_id: str) -> Queue:
 @blueprint.get("")
 def index(course_id: str) -> str:
     queue = marking_queue(course_id)
-    return render_template("marking/queue.html", seat=queue.seat, queue=queue)
+    again = [len(to_mark_again(current_site(), each)) for each in queue.piles]
+    return render_template("marking/queue.html", seat=queue.seat, queue=queue, again=again)
 
 
 @blueprint.get("/<assignment_id>/<item_id>")
 def pile(**place: str) -> str:
     opened = open_pile(current_site(), viewer(), Place(**place))
-    return render_template("marking/pile.html", seat=opened.entry, pile=opened)
+    again = to_mark_again(current_site(), opened)
+    return render_template("marking/pile.html", seat=opened.entry, pile=opened, again=again)
 
 
 @blueprint.get("/<int:submission_id>")
 def answer(course_id: str, submission_id: int) -> str:
     written = open_answer(current_site(), viewer(), course_id, submission_id)
     start = written.markings[0].marking if written.markings else written.precedent
-    values = field_values(written.parts, start)
+    values = field_values(written.parts, reweighted(start, {one.id: one for one in written.parts}))
     return _page(written, {name: _as_typed(value) for name, value in values.items()})
 
 
@@ -84,7 +87,7 @@ def _page(
         written=written,
         q=_context_block(written),
         from_guide=lambda prose: with_assets(prose.html, assets_url(place, guide.version_id)),
-        previous=next((p for p in written.pile.papers if p.submission_id == just_marked), None),
+        previous=written.pile.paper(just_marked),
         with_assets=with_assets,
         field_name=field_name,
         typed=typed,

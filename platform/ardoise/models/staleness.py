@@ -41,6 +41,7 @@ _WATCHED = {
     "group_members": ("enrolment_id",),
     "overrides": ("account_id",),
     "results": ("submission_id",),
+    "sittings": ("account_id",),
     "submissions": ("account_id",),
 }
 

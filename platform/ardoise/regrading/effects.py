@@ -19,6 +19,8 @@ class Options:
     gives_attempts_back: bool = False
     cancels: bool = False
     """Whether the question is cancelled afterwards, whatever it is now."""
+    takes_back_spared: bool = False
+    """Otherwise, the points that an earlier regrade spared stay."""
 
     @property
     def cancellation(self) -> Cancellation | None:
@@ -54,6 +56,14 @@ class Move:
         return bool(self.before.item.override or self.before.assignment.override)
 
     @property
+    def keeps_its_override(self) -> bool:
+        """False if a cancellation sets the student's override aside, or one of their two."""
+        marks = (self.after.item, self.after.assignment)
+        return self.is_overridden and all(
+            one.has_override_in_force for one in marks if one.override
+        )
+
+    @property
     def is_notable(self) -> bool:
         before, after = self.before.item, self.after.item
         has_moved = (before.exact, before.standing) != (after.exact, after.standing)
@@ -77,6 +87,15 @@ class Effect:
         """Authors and submission ids."""
         pairs = ((move.student, change) for move in self.moves for change in move.changes)
         return [(student, one.submission_id) for student, one in pairs if one.fate == fate]
+
+    @property
+    def to_mark_again(self) -> int:
+        return sum(change.needs_marking_again for change in self.changes)
+
+    @property
+    def has_spared_points(self) -> bool:
+        """Whether some results that an earlier regrade spared are worth more than this one's."""
+        return any(change.loses_spared_points for change in self.changes)
 
     @property
     def breaks_its_promise(self) -> bool:
@@ -111,6 +130,8 @@ def effect_of(
 
 
 def _move(entry: Entry, record: Record, changes: Sequence[Change], options: Options) -> Move:
+    if not options.takes_back_spared:
+        changes = [replace(c, fate=Fate.SPARED) if c.loses_spared_points else c for c in changes]
     if options.nobody_loses and _would_lose(entry, record, changes):
         changes = [replace(c, fate=Fate.SPARED) if c.fate is Fate.REGRADED else c for c in changes]
     column = (entry.assignment.id, entry.item.id)
@@ -126,7 +147,7 @@ def _would_lose(entry: Entry, record: Record, changes: Sequence[Change]) -> bool
         return False
     bare = replace(record, overrides={}, cancelled={})
     falls = _earned(entry, _regraded(bare, changes)) < _earned(entry, bare)
-    return falls or any(change.costs_later for change in changes)
+    return falls or any(c.costs_later and c.fate is Fate.REGRADED for c in changes)
 
 
 def _regraded(record: Record, changes: Sequence[Change]) -> Record:

@@ -14,6 +14,7 @@ from ardoise.models.regrades import Fate, RegradedMarkRow, RegradedSubmissionRow
 from ardoise.regrading.reports import Regrade, Shift, confirmed_regrades
 from ardoise.site import Site
 from ardoise.submissions.viewing import view_submission
+from ardoise_graders.items.course import Assignment
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Note:
     """What the latest regrade did to one submission."""
 
     regrade: Regrade
+    assignment: Assignment | None
     timezone: str
     is_kept: bool
     score_before: float | None
@@ -88,7 +90,11 @@ def note_on(site: Site, viewer: Account, submission_id: int) -> Note | None:
     if not _may_be_told(seat, regrade):
         return None
     score_before = None if own and own.was_withheld else score
-    return Note(regrade, seat.course.outline.timezone, fate is not Fate.REGRADED, score_before)
+    assignment, zone = (
+        seat.course.assignment(regrade.place.assignment_id),
+        seat.course.outline.timezone,
+    )
+    return Note(regrade, assignment, zone, fate is not Fate.REGRADED, score_before)
 
 
 def _may_be_told(seat: Seat, regrade: Regrade) -> bool:

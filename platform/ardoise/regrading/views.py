@@ -1,5 +1,7 @@
 """The Regrade tab: the list of items, a preview, and the record of a confirmed regrade."""
 
+from dataclasses import fields
+
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
@@ -59,7 +61,7 @@ def show(course_id: str, regrade_id: int) -> str:
 def decide(course_id: str, regrade_id: int) -> ResponseReturnValue:
     """One form serves both buttons, so that no box can be ticked and then go unheeded."""
     form = request.form
-    options = Options("nobody_loses" in form, "gives_attempts_back" in form, "cancels" in form)
+    options = Options(**{each.name: each.name in form for each in fields(Options)})
     if "confirm" not in form:
         return _show(course_id, regrade_id, options)
     try:

@@ -89,11 +89,22 @@ def test_a_file_saved_again_by_a_spreadsheet_is_filled_in_alike(filled):
         assert filled(layout.format(";")).content.decode() == layout.format("4.44;20")
 
 
+def download_from(teacher, report):
+    hidden = re.findall(r'type="hidden" name="(\w+)" value="(.*?)"', report.text)
+    return teacher.post("exports/apogee/file", **{k: html.unescape(v) for k, v in hidden})
+
+
 def through_the_pages(teacher, content):
     report = teacher.post("exports/apogee", file=(io.BytesIO(content), "notes.csv"))
-    hidden = re.findall(r'type="hidden" name="(\w+)" value="(.*?)"', report.text)
-    fields = {name: html.unescape(value) for name, value in hidden}
-    return report.text, teacher.post("exports/apogee/file", **fields).data
+    return report.text, download_from(teacher, report).data
+
+
+def test_the_download_is_the_file_whose_report_was_read(teacher, filled, decide):
+    report = teacher.post("exports/apogee", file=(io.BytesIO(BLANK.encode()), "notes.csv"))
+    decide("ada", "exam", "set", "3")
+    again = download_from(teacher, report)
+    assert (again.status_code, "Nothing was downloaded" in again.text) == (409, True)
+    assert download_from(teacher, again).text == FILE.format(1, "17.78;20", "ABJ;20", "0;20")
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-8-sig"])

@@ -7,6 +7,7 @@ import pytest
 from ardoise.accounts.people import members_of
 from ardoise.accounts.roster.importing import import_people
 from ardoise.accounts.roster.listing import Person
+from ardoise.catalog.publishing import publish_folder
 from ardoise_graders.results import Status
 
 OURS = ("marks.xlsx", "excel-fr.csv", "excel-en.csv", "grades.csv")
@@ -38,7 +39,7 @@ def test_each_layout_has_the_figures_of_the_screen(teacher, marked, command):
     assert download(teacher, "excel-en.csv").decode().splitlines() == [
         "\ufefflogin,name,number,group,Homework (/3),Exam (/3),Total (/20),Remarks",
         "ada,Sample Ada,007,A,1.33,3,16.3,",
-        "bob,Sample Bob,008,B,0.5,pending,3.33,Homework: out of 1. "
+        "bob,Sample Bob,008,B,1.5,pending,3.33,Homework: scaled up from 0.5 out of 1. "
         "Exam: an answer awaits its mark. Total: an answer awaits its mark.",
         "eve,Sample Ève,009,,exempt,,0,",
     ]
@@ -49,6 +50,12 @@ def test_each_layout_has_the_figures_of_the_screen(teacher, marked, command):
     assert workbook[0][4:7] == ["Homework · One (/1)", "Homework · Two (/2)", "Homework (/3)"]
     assert workbook[1] == ["ada", "Sample Ada", "007", "A", None, 1.33, 1.33, 3, 3, 16.3, None]
     assert download(teacher, "moodle.csv").decode().splitlines() == [
+        "ID number,Email address,Username,Full name,Homework (/100),Exam (/100),Total (/100)",
+        "007,ada@example.org,ada,Sample Ada,44.44,100,81.48",
+        "008,bob,bob,Sample Bob,50,-,16.67",
+        "009,eve,eve,Sample Ève,-,-,0",
+    ]
+    assert download(teacher, "moodle-points.csv").decode().splitlines() == [
         "ID number,Email address,Username,Full name,Homework (/3),Exam (/3),Total (/20)",
         "007,ada@example.org,ada,Sample Ada,1.33,3,16.3",
         "008,bob,bob,Sample Bob,1.5,-,3.33",
@@ -65,11 +72,54 @@ def test_each_layout_has_the_figures_of_the_screen(teacher, marked, command):
     assert printed.stdout.splitlines() == [
         "login,name,number,group,homework,exam,total",
         "ada,Sample Ada,007,A,1.33,3,16.3",
-        "bob,Sample Bob,008,B,0.5,,3.33",
+        "bob,Sample Bob,008,B,1.5,,3.33",
         "eve,Sample Ève,009,,,,0",
     ]
     assert "await a score: bob" in printed.stderr
     assert download(teacher, "grades.csv").decode() == printed.stdout
+
+
+def test_with_no_scale_an_excused_student_is_not_marked_down_in_any_file_or_the_api(
+    site, edit, course_folder, store, decide, teacher, api
+):
+    for line in ("scale: 20", "weight: 1", "weight: 2"):
+        edit("course.yaml", line, "")
+    publish_folder(site, course_folder, has_consent=True)
+    for path in ("homework", "exam"):
+        decide("eve", path, "excuse")
+    store("bob", "homework/one", Status.GRADED, 1.0)
+    store("bob", "exam/three", Status.GRADED, 1 / 3)
+    decide("bob", "homework/two", "excuse")
+
+    def read(login):
+        students = api(login).get("/api/v1/courses/algebra/grades").json["students"]
+        return [(one["marks"]["homework"], one["marks"]["exam"], one["total"]) for one in students]
+
+    assert read("teacher") == [(None, None, 0), (3, 1, 3), (None, None, None)]
+    assert read("bob") == [(3, None, 3)], "the exam is withheld, and so out of his total"
+    plain, excel = (cells(download(teacher, one), "") for one in ("grades.csv", "excel-en.csv"))
+    assert [row[4:] for row in plain[2:]] == [["3", "1", "3"], ["", "", ""]]
+    assert [row[4:7] for row in excel[2:]] == [["3", "1", "3"], ["excused"] * 3]
+
+
+def test_canvas_reads_each_heading_as_a_title(site, course_folder, teacher):
+    headings = {
+        "Final Grade": "Final grade [a0]",
+        "Final grade": "Final grade [a1]",
+        "Unposted Current Score, Override Status": "Unposted Current score, Override status",
+        "Exam (2026)": "Exam [2026]",
+        "Exam (2026) again": "Exam (2026) again",
+        "Section": "Section [a5]",
+        "1,2": "1,2 [a6]",
+    }
+    listed = [
+        f"{{id: a{n}, title: '{title}', mode: homework, items: [one]}}"
+        for n, title in enumerate(headings)
+    ]
+    outline = f"title: Algebra\ntimezone: UTC\nassignments: [{', '.join(listed)}]"
+    (course_folder / "course.yaml").write_text(outline, encoding="utf-8")
+    publish_folder(site, course_folder, has_consent=True)
+    assert cells(download(teacher, "canvas.csv"), "")[0][5:] == list(headings.values())
 
 
 def test_an_export_can_be_of_one_group(teacher):

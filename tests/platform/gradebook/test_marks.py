@@ -5,12 +5,12 @@ import pytest
 
 from ardoise.accounts.people import Account, Member
 from ardoise.catalog.course import Course, Item
-from ardoise.gradebook.inputs import Fact, Override, Record
+from ardoise.gradebook.inputs import Cancellation, Fact, Override, Record
 from ardoise.gradebook.marks import Standing, course_marks, item_mark
 from ardoise.models import Role
 from ardoise.models.marks import Decision
 from ardoise.schedule.terms import Extension, Terms
-from ardoise_graders.items.course import Assignment, Counts, Outline, Rules
+from ardoise_graders.items.course import Assignment, Counts, Mode, Outline, Rules
 from ardoise_graders.results import Status
 
 DUE = datetime(2027, 3, 12, 18, tzinfo=UTC)
@@ -172,3 +172,19 @@ def test_what_is_withheld_owes_nothing_to_results_or_overrides():
     first, *others = [course_marks(scaled, each, lambda one: one.id == "a") for each in students]
     assert others == [first, first]
     assert first.total == 5
+
+
+@pytest.mark.parametrize(
+    ("mode", "overrides", "points"),
+    [
+        (Mode.EXAM, {}, None),
+        (Mode.EXAM, {("a", "y"): EXCUSED}, None),
+        (Mode.EXAM, {("a", "y"): set_to("2", "3")}, 3),
+        (Mode.HOMEWORK, {}, 1),
+    ],
+    ids=["absent", "partly excused", "sat on paper", "homework"],
+)
+def test_who_gets_a_cancelled_questions_points_with_nothing_sent(mode, overrides, points):
+    nothing = Record(ADA, {}, overrides, {("a", "x"): Cancellation.FULL_MARKS})
+    marks = course_marks(course(a={"rules": Rules(mode=mode)}), nothing)
+    assert marks.assignments[0].points == points

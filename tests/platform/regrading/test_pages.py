@@ -74,7 +74,10 @@ def test_nobody_hears_of_an_exams_regrade_before_its_release(
     ada.client.post(f"{TAB}/{seen.id}/read", data={"csrf_token": token})
     release_marks(site, people["teacher"], "algebra", "exam", has_consent=True)
     for path in paths:
-        assert "The question was cancelled, and everyone gets its points." in ada.get(path).text
+        assert (
+            "The question was cancelled, and those who sat the exam get its points."
+            in ada.get(path).text
+        )
     assert "Your mark for it" not in ada.get("/").text
 
 

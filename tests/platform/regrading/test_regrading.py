@@ -17,6 +17,8 @@ from ardoise_graders.sandbox.errors import SandboxUnavailable
 from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.values.codec import decode
 
+from .test_pages import decide
+
 TRACE = "homework/trace"
 NEW_KEY = ("trace.md", "answer: 15", "answer: 16")
 MEAN = "def mean(values):\n    return sum(values) / len(values)"
@@ -78,6 +80,23 @@ def test_nobody_loses_points_on_request(wrong_key, regrade, mark, outdated):
     assert outdated() == {}
 
 
+def test_spared_points_outlive_later_regrades_unless_taken_back(
+    wrong_key, regrade, fix, mark, visit, preview, outdated
+):
+    regrade(TRACE, nobody_loses=True)
+    regrade(TRACE, gives_attempts_back=True)
+    fix("trace.md", "What is", "Find")
+    assert figures(regrade(TRACE))["bob"] == (2, 2, "level")
+    assert (mark("bob", "homework").points, outdated()) == (2, {})
+    teacher = visit("teacher")
+    page = teacher.get(f"/courses/algebra/regrades/{preview(TRACE).id}")
+    assert ("points kept" in page.text, "Take back the points" in page.text) == (True, True)
+    page = decide(teacher, page, "takes_back_spared")
+    decide(teacher, page, "takes_back_spared", confirm="yes")
+    assert mark("bob", "homework").points == 0
+    assert not preview(TRACE).effect.has_spared_points
+
+
 def test_attempts_come_back_on_request_up_to_the_same_limit(wrong_key, regrade, send):
     regrade(TRACE)
     with pytest.raises(Refused):
@@ -111,6 +130,21 @@ def test_an_override_survives(wrong_key, site, people, at, regrade, mark, stored
     override(site, people["teacher"], at(TRACE), people["bob"].id, form)
     assert figures(regrade(TRACE))["bob"] == (1.5, 1.5, "level")
     assert (mark("bob", "homework").points, stored(wrong_key[2])) == (1.5, [1, 0])
+
+
+def test_an_override_that_a_cancellation_sets_aside_is_not_said_to_be_kept(
+    send, site, people, at, preview, regrade, visit, mark
+):
+    send("bob", TRACE, "15")
+    override(site, people["teacher"], at(TRACE), people["bob"].id, OverrideForm("set", "1", "Why"))
+    teacher = visit("teacher")
+    page = teacher.get(f"/courses/algebra/regrades/{preview(TRACE).id}")
+    assert "override kept" in decide(teacher, page, "cancels", "nobody_loses").text
+    dropped = decide(teacher, page, "cancels")
+    assert ("override kept" in dropped.text, "override set aside" in dropped.text) == (False, True)
+    regrade(TRACE, cancels=True)
+    assert not mark("bob", "homework").is_overridden
+    assert "It is set aside" in teacher.get(dropped.link(f"{people['bob'].id}/{TRACE}")).text
 
 
 @pytest.fixture

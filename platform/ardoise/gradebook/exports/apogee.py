@@ -1,5 +1,6 @@
 """Fills in `Note` and `Bareme` in Apogée's own file, and says who needs a second look."""
 
+import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -36,6 +37,7 @@ class Absence(StrEnum):
 @dataclass(frozen=True)
 class Remark:
     number: str
+    """Or the login of a student who has none."""
     name: str
     text: Wording
 
@@ -49,6 +51,12 @@ class Filled:
     left: tuple[Remark, ...]
     """Lines left as they were, and students who have none."""
     to_check: tuple[Remark, ...]
+
+    @property
+    def stamp(self) -> str:
+        """Tells, at the download, whether this is still what the teacher's report was about."""
+        remarks = [(one.number, one.name, one.text.to("en")) for one in self.left + self.to_check]
+        return hashlib.sha256(self.content + repr(remarks).encode()).hexdigest()[:24]
 
 
 def fill(
@@ -140,6 +148,7 @@ def _unlisted(grid: Grid, candidates: Sequence[Candidate]) -> Iterator[Remark]:
     listed = {number_key(each.number) for each in candidates}
     for student in (row.student for row in by_name(grid)):
         if not student.number:
-            yield Remark("", student.account.name, say("Has no student number in the class list."))
+            why = say("Has no student number in the class list.")
+            yield Remark(student.account.login, student.account.name, why)
         elif number_key(student.number) not in listed:
             yield Remark(student.number, student.account.name, say("Is not in the file."))

@@ -8,7 +8,7 @@ from ardoise.access import Seat
 from ardoise.accounts.people import Account
 from ardoise.gradebook.cache import refresh
 from ardoise.gradebook.caveats import Caveats, caveats
-from ardoise.gradebook.exports.platforms import canvas_csv, moodle_csv
+from ardoise.gradebook.exports.platforms import MOODLE_NEW_ITEM_MAXIMUM, canvas_csv, moodle_csv
 from ardoise.gradebook.exports.sheets import grades_csv, sheet
 from ardoise.gradebook.grid import Grid
 from ardoise.gradebook.scope import enter_as_staff, groups_seen
@@ -25,6 +25,7 @@ class Layout(StrEnum):
     FRENCH_EXCEL = "excel-fr.csv"
     ENGLISH_EXCEL = "excel-en.csv"
     MOODLE = "moodle.csv"
+    MOODLE_POINTS = "moodle-points.csv"
     CANVAS = "canvas.csv"
     PLAIN = "grades.csv"
 
@@ -56,7 +57,9 @@ def export(grid: Grid, layout: Layout, language: Language, *, with_items: bool =
         case Layout.ENGLISH_EXCEL:
             return to_csv(sheet(grid, "en", with_items=with_items)).encode("utf-8-sig")
         case Layout.MOODLE:
-            return moodle_csv(grid).encode()
+            return moodle_csv(grid, MOODLE_NEW_ITEM_MAXIMUM).encode()
+        case Layout.MOODLE_POINTS:
+            return moodle_csv(grid, None).encode()
         case Layout.CANVAS:
             return canvas_csv(grid).encode()
         case Layout.PLAIN:

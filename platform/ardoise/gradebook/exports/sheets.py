@@ -1,4 +1,4 @@
-"""The grid as a table: plain for scripts, or as the screen has it, for people."""
+"""The grid as a table: plain for scripts, or with titles and remarks, for people."""
 
 from collections.abc import Iterator
 from decimal import Decimal
@@ -30,14 +30,13 @@ def grades_csv(grid: Grid) -> str:
     """`login,name,number,group`, the points of each assignment, then `total`."""
     ids = [assignment.id for assignment in grid.course.outline.assignments]
     rows = (
-        [*_who(row.student), *(mark.points for mark in row.marks.assignments), row.marks.total]
-        for row in grid.rows
+        [*_who(row.student), *grid.points_of(row).values(), grid.total_of(row)] for row in grid.rows
     )
     return to_csv([[*_WHO["en"], *ids, "total"], *rows])
 
 
 def sheet(grid: Grid, language: Language, *, with_items: bool = False) -> list[list[Value]]:
-    """Its last column warns of pending work, and of a mark that is out of less than the others."""
+    """Its last column warns of pending work, and of a mark that was scaled up to its column."""
     titles = dict(_titles(grid, language, with_items))
     worths = {column: cell.out_of for column, cell in cells_of(grid.blank)}
     headings = [f"{title} (/{figure(worths[key], language)})" for key, title in titles.items()]
@@ -50,7 +49,10 @@ def sheet(grid: Grid, language: Language, *, with_items: bool = False) -> list[l
             if column[1] == WHOLE
             for remark in _remarks(title, cells[column], worths[column], language)
         )
-        values = (_value(cells[column], language) for column in titles)
+        points = {column: cell.points for column, cell in cells.items()}
+        points |= {(key, WHOLE): each for key, each in grid.points_of(row).items()}
+        points[TOTAL] = grid.total_of(row)
+        values = (_value(cells[column].standing, points[column], language) for column in titles)
         rows.append([*_who(row.student), *values, " ".join(remarks)])
     return rows
 
@@ -77,14 +79,17 @@ def _titles(grid: Grid, language: Language, with_items: bool) -> Iterator[tuple[
     yield TOTAL, say("Total").to(language)
 
 
-def _value(cell: Cell, language: Language) -> Value:
-    if cell.standing in _NO_FIGURE:
-        return _NO_FIGURE[cell.standing].to(language)
-    return cell.points
+def _value(standing: Standing, points: Decimal | None, language: Language) -> Value:
+    return _NO_FIGURE[standing].to(language) if standing in _NO_FIGURE else points
 
 
 def _remarks(title: str, cell: Cell, worth: Decimal, language: Language) -> Iterator[Wording]:
     if cell.is_pending:
         yield say("{title}: an answer awaits its mark.", title=title)
-    if cell.out_of != worth and not cell.is_left_out:
-        yield say("{title}: out of {points}.", title=title, points=figure(cell.out_of, language))
+    if cell.out_of != worth and cell.points is not None:
+        yield say(
+            "{title}: scaled up from {points} out of {most}.",
+            title=title,
+            points=figure(cell.points, language),
+            most=figure(cell.out_of, language),
+        )

@@ -47,26 +47,36 @@ def apogee(course_id: str) -> ResponseReturnValue:
         filled = _fill(course_id, content)
     except Declined as declined:
         return exports(course_id, declined.reasons[0].to(language())), 422
-    return render_template(
-        "gradebook/apogee.html",
-        **vars(offer(current_site(), viewer(), course_id)),
-        filled=filled,
-        original=b64encode(content).decode(),
-        name=upload.filename if upload else "",
-    )
+    return _report(course_id, filled, content, upload.filename if upload else "")
 
 
 @blueprint.post("/exports/apogee/file")
-def apogee_file(course_id: str) -> Response:
+def apogee_file(course_id: str) -> ResponseReturnValue:
     try:
-        filled = _fill(course_id, b64decode(request.form.get("original", "")))
+        content = b64decode(request.form.get("original", ""))
+        filled = _fill(course_id, content)
     except (Declined, ValueError):
         abort(400)
+    if filled.stamp != request.form.get("stamp"):
+        return _report(course_id, filled, content, request.form.get("name"), has_changed=True), 409
     name = secure_filename(request.form.get("name", ""))[-100:]
     response = _attachment(filled.content, f"{PurePath(name).stem or 'apogee'}.csv")
     # Its encoding is the upload's, whichever that is.
     response.content_type = "application/octet-stream"
     return response
+
+
+def _report(
+    course_id: str, filled: Filled, original: bytes, name: str | None, *, has_changed: bool = False
+) -> str:
+    return render_template(
+        "gradebook/apogee.html",
+        **vars(offer(current_site(), viewer(), course_id)),
+        filled=filled,
+        original=b64encode(original).decode(),
+        name=name or "",
+        has_changed=has_changed,
+    )
 
 
 def _fill(course_id: str, content: bytes) -> Filled:
