@@ -37,8 +37,8 @@ def moodle_csv(grid: Grid, maximum: Decimal | None) -> str:
     rows: list[list[Value]] = [["ID number", "Email address", "Username", "Full name", *headings]]
     for row in by_name(grid):
         student, login = row.student, row.student.account.login
-        marks = [*(row.marks.assignments[index] for index in columns), row.marks]
-        points = map(points_on, marks, worths)
+        marks = (row.marks.assignments[index] for index in columns)
+        points = [*map(points_on, marks, worths), points_on(row.marks, worths[-1])]
         # Moodle looks up no one for an empty cell, whereas it reports one that it does not know.
         names = [student.number or login, student.email or login, login, student.account.name]
         rows.append([*names, *(_MOODLE_NO_GRADE if each is None else each for each in points)])
