@@ -1,17 +1,18 @@
 """The columns of an LMS's gradebook that take our marks."""
 
 import logging
+import re
 from contextlib import closing
-from datetime import timedelta
+from datetime import datetime, timedelta
 
-from sqlalchemy import select, update
+from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from ardoise.lms.errors import LmsFailure
 from ardoise.lms.links import Link
-from ardoise.lms.messages import COLUMN_TAG
+from ardoise.lms.messages import COLUMN_TAG, LineItem
 from ardoise.lms.services import Services
-from ardoise.models.lms import LmsColumnRow, LmsLinkRow
+from ardoise.models.lms import LmsColumnRow, LmsLinkRow, LmsScoreRow
 from ardoise.site import Site
 
 logger = logging.getLogger(__name__)
@@ -30,6 +31,12 @@ def note_column(
     session.add(column)
 
 
+def expect_new_columns(link: LmsLinkRow, now: datetime) -> None:
+    """A teacher is choosing content. The next listing waits, so that they have time to save it."""
+    link.revision += 1
+    link.columns_listed_at = now
+
+
 def look_for_columns(site: Site, link: Link) -> None:
     """A launch tells of its own column. This finds those of activities that nobody has opened,
     since students can reach any assignment from within Ardoise."""
@@ -46,10 +53,32 @@ def look_for_columns(site: Site, link: Link) -> None:
         )
         return
     with site.database.writing() as session:
-        row = session.get(LmsLinkRow, link.id)
-        served = set(session.scalars(select(LmsColumnRow.assignment_id).filter_by(link_id=link.id)))
-        urls = set(session.scalars(select(LmsColumnRow.url).filter_by(link_id=link.id)))
-        for item in items:
-            is_ours = item.tag == COLUMN_TAG and item.assignment_id and item.id
-            if row and is_ours and item.assignment_id not in served and item.id not in urls:
-                note_column(session, row, item.id, item.assignment_id, item.label)
+        if row := session.get(LmsLinkRow, link.id):
+            _follow_listing(session, row, items)
+
+
+def delete_column(session: Session, column_id: int) -> None:
+    session.execute(delete(LmsScoreRow).filter_by(column_id=column_id))
+    session.execute(delete(LmsColumnRow).filter_by(id=column_id))
+
+
+def _follow_listing(session: Session, link: LmsLinkRow, items: list[LineItem]) -> None:
+    """A column is dropped only once another replaces it, as a listing may be incomplete."""
+    columns = session.scalars(select(LmsColumnRow).filter_by(link_id=link.id)).all()
+    known = {_without_host(column.url) for column in columns}
+    listed = {_without_host(item.id) for item in items}
+    ours = [item for item in items if item.tag == COLUMN_TAG and item.assignment_id and item.id]
+    new = [item for item in ours if _without_host(item.id) not in known]
+    replaced = {item.assignment_id for item in new}
+    for item in new:
+        note_column(session, link, item.id, item.assignment_id, item.label)
+    # Last, or SQLite would give a new column the id of the old one, whose scores may be on the way.
+    session.flush()
+    for column in columns:
+        if column.assignment_id in replaced and _without_host(column.url) not in listed:
+            delete_column(session, column.id)
+
+
+def _without_host(url: str) -> str:
+    """Canvas may name one column under several of its hosts."""
+    return re.sub("^[^/]*//[^/]*", "", url)

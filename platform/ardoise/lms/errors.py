@@ -9,8 +9,10 @@ __all__ = ["Fault", "LaunchRefused", "LmsFailure", "Reason"]
 
 MAX_DETAIL_LENGTH = 300
 
-# A conflict is a timestamp that the LMS finds too early, and the next try has a later one.
+# An LMS may find a timestamp too early, and the next try has a later one. Moodle says so with a
+# conflict, and Canvas with these words in a 400.
 _PASSING_STATUSES = (401, 408, 409, 425, 429)
+_STALE_TIMESTAMP = "before last updated timestamp"
 
 
 class Reason(StrEnum):
@@ -26,6 +28,7 @@ class Reason(StrEnum):
     OTHER_CLIENT = "other_client"
     OTHER_DEPLOYMENT = "other_deployment"
     NO_ROLE = "no_role"
+    TEST_USER = "test_user"
     NOT_A_TEACHER = "not_a_teacher"
     NOT_LINKED = "not_linked"
     WITHDRAWN = "withdrawn"
@@ -51,7 +54,8 @@ class LmsFailure(Exception):
     def may_pass(self) -> bool:
         """Whether the same request is worth making again."""
         if self.fault is Fault.REFUSED and self.status:
-            return self.status >= 500 or self.status in _PASSING_STATUSES
+            is_stale = self.status == 400 and _STALE_TIMESTAMP in self.detail
+            return is_stale or self.status >= 500 or self.status in _PASSING_STATUSES
         return self.fault is not Fault.FOREIGN_ADDRESS
 
 

@@ -10,12 +10,13 @@ from ardoise.access import Seat
 from ardoise.accounts.identities import IdentityRefused
 from ardoise.catalog.course import Course
 from ardoise.catalog.courses import courses_of
-from ardoise.lms.columns import note_column
+from ardoise.lms.columns import expect_new_columns, note_column
 from ardoise.lms.errors import LaunchRefused, Reason
 from ardoise.lms.handshake import Visit
 from ardoise.lms.joining import Directory
 from ardoise.lms.links import spend_link_code
 from ardoise.lms.members import admit
+from ardoise.lms.roles import TEST_USER
 from ardoise.models import Role
 from ardoise.models.lms import LmsLinkRow
 from ardoise.site import Site
@@ -82,6 +83,8 @@ def _enter(site: Site, session: Session, visit: Visit, link: LmsLinkRow) -> Arri
     link.members_url = launch.members_url or link.members_url
     link.columns_url = launch.columns_url or link.columns_url
     seat = access.enter_course(site, session, account, link.course_id)
+    if launch.deep_linking:
+        expect_new_columns(link, site.clock())
     if launch.deep_linking or not launch.assignment_id:
         return Arrival(seat, None)
     if launch.column_url:
@@ -92,7 +95,7 @@ def _enter(site: Site, session: Session, visit: Visit, link: LmsLinkRow) -> Arri
 def _role_in(visit: Visit) -> Role:
     role = visit.launch.role
     if role is None:
-        raise LaunchRefused(Reason.NO_ROLE)
+        raise LaunchRefused(Reason.TEST_USER if TEST_USER in visit.launch.roles else Reason.NO_ROLE)
     if visit.launch.deep_linking and role is Role.STUDENT:
         raise LaunchRefused(Reason.NOT_A_TEACHER)
     return role

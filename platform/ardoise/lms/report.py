@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import ColumnElement, case, delete, func, select, update
+from sqlalchemy import ColumnElement, case, func, select, update
 from sqlalchemy.orm import Session
 
 from ardoise.access import Seat
@@ -13,6 +13,7 @@ from ardoise.accounts.people import Account, Member, members_of
 from ardoise.catalog.courses import teachers_seat
 from ardoise.chores import Chore
 from ardoise.errors import NotFound
+from ardoise.lms.columns import delete_column
 from ardoise.lms.comparing import students_of
 from ardoise.lms.links import Link, own_link
 from ardoise.lms.registry import all_platforms
@@ -136,8 +137,7 @@ def forget_column(site: Site, viewer: Account, course_id: str, column_id: int) -
     """For an activity that was deleted. One that still exists is found again."""
     with site.database.writing() as session:
         link = _link_with(site, session, viewer, course_id, column_id)
-        session.execute(delete(LmsScoreRow).filter_by(column_id=column_id))
-        session.execute(delete(LmsColumnRow).filter_by(id=column_id))
+        delete_column(session, column_id)
         session.get_one(LmsLinkRow, link.id).revision += 1
 
 

@@ -1,7 +1,7 @@
 """From LTI's roles to ours. Only a role in the course counts, never one in the institution."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from ardoise.models import Role
 
@@ -10,11 +10,15 @@ _COURSE_ROLE = re.compile(
     r"(?:http://purl\.imsglobal\.org/vocab/lis/v2/membership[#/]|urn:lti:role:ims/lis/)?"
     r"(?P<principal>\w+)(?:[#/](?P<sub>\w+))?"
 )
+TEST_USER = "http://purl.imsglobal.org/vocab/lti/system/person#TestUser"
+"""Canvas gives it to the Test Student of Student View, beside the role of learner."""
 _ASSISTING = ("TeachingAssistant", "Grader")
 
 
-def role_of(lti_roles: Iterable[str]) -> Role | None:
-    """None for a mentor, a designer, or an administrator who is not in the course."""
+def role_of(lti_roles: Collection[str]) -> Role | None:
+    """None for a mentor, a designer, a test user, or an administrator who is not in the course."""
+    if TEST_USER in lti_roles:
+        return None
     matches = filter(None, map(_COURSE_ROLE.fullmatch, lti_roles))
     found = {_our_role(match["principal"], match["sub"] or "") for match in matches}
     # An assistant's sub-role comes with its principal role, Instructor, so it must prevail.

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
-from typing import Final, TypeVar
+from typing import Any, Final, TypeVar
 from urllib.parse import urljoin
 
 from pydantic import TypeAdapter
@@ -14,6 +14,7 @@ from pylti1p3.grade import Grade
 from pylti1p3.service_connector import ServiceConnector
 from requests.utils import parse_header_links
 
+from ardoise.lms.access_tokens import AccessTokens
 from ardoise.lms.errors import LmsFailure
 from ardoise.lms.keys import backdated, signing_registration
 from ardoise.lms.messages import LineItem, ListedMember, MembersPage
@@ -51,7 +52,9 @@ class Services(ServiceConnector):
     def __init__(self, site: Site, platform: Platform) -> None:
         super().__init__(signing_registration(site, platform), Transport(platform))
         self._product = platform.product
-        self._tokens: dict[str, str] = {}
+        self._kept = AccessTokens(site, platform)
+        # Issued during this run, which they outlast even if they came with no lifetime.
+        self._fresh: dict[str, str] = {}
 
     def close(self) -> None:
         self._requests_session.close()
@@ -82,6 +85,18 @@ class Services(ServiceConnector):
         with _reading():
             service.put_grade(grade)
 
+    def make_service_request(self, scopes: Sequence[str], *arguments: Any, **options: Any) -> Any:
+        """An LMS may end a token early. A kept one that it refuses is replaced at once."""
+        try:
+            return super().make_service_request(scopes, *arguments, **options)
+        except LmsFailure as failure:
+            if failure.status != 401:
+                raise
+            self._kept.forget()
+            if self._scope_key(sorted(scopes)) in self._fresh:
+                raise
+        return super().make_service_request(scopes, *arguments, **options)
+
     def get_access_token(self, scopes: Sequence[str]) -> str:
         try:
             with _reading():
@@ -96,10 +111,11 @@ class Services(ServiceConnector):
         return super().encode_jwt(backdated(message), private_key, headers)
 
     def _get_cached_access_token(self, scope_key: str) -> str | None:
-        return self._tokens.get(scope_key)
+        return self._fresh.get(scope_key) or self._kept.get(scope_key)
 
     def _cache_access_token(self, scope_key: str, access_token: str, expires_in: float) -> None:
-        self._tokens[scope_key] = access_token
+        self._fresh[scope_key] = access_token
+        self._kept.keep(scope_key, access_token, expires_in)
 
     def _pages(
         self, scope: str, url: str, media_type: str, shape: TypeAdapter[_Page]

@@ -11,9 +11,13 @@ from bs4 import BeautifulSoup
 
 from ardoise.accounts.passwords import set_password
 from ardoise.accounts.people import members_of
+from ardoise.catalog.course import Place
+from ardoise.gradebook.overriding import OverrideForm, override
 from ardoise.lms import registry
 from ardoise.lms.links import issue_link_code
 from ardoise.lms.platforms import moodle_at
+from ardoise.lms.sending import send_marks
+from ardoise.models.lms import JoinRule
 from ardoise.site import open_site
 
 from .stand_in import CLAIM, INSTRUCTOR, KEY, LEARNER, StandIn
@@ -193,3 +197,32 @@ def roll(site):
 def reopened(location, sandbox, clock):
     """Opens the same database as another server would."""
     return lambda: open_site(location.path, sandbox, clock=clock, url=location.url)
+
+
+@pytest.fixture
+def students(prof, configure, browser):
+    configure(join_rule=JoinRule.USERNAME)
+    browser.launch("ada")
+    browser.launch("bob")
+
+
+@pytest.fixture
+def sent(site, lms):
+    """Runs the chore, and returns what the LMS got since the last time."""
+
+    def sent(by=site):
+        while send_marks(by):
+            pass
+        scores, lms.scores = lms.scores, []
+        return sorted((s["userId"], s.get("scoreGiven"), s["gradingProgress"]) for s in scores)
+
+    return sent
+
+
+@pytest.fixture
+def decide(site, people):
+    def decide(login, points="", decision="set", assignment="homework"):
+        form = OverrideForm(decision, points, "A sample reason")
+        override(site, people["teacher"], Place("algebra", assignment, ""), people[login].id, form)
+
+    return decide

@@ -12,6 +12,7 @@ from cryptography.hazmat.primitives.asymmetric import rsa
 CLAIM = "https://purl.imsglobal.org/spec/lti/claim/"
 MEMBERSHIP = "http://purl.imsglobal.org/vocab/lis/v2/membership"
 LEARNER, INSTRUCTOR = f"{MEMBERSHIP}#Learner", f"{MEMBERSHIP}#Instructor"
+TEST_USER = "http://purl.imsglobal.org/vocab/lti/system/person#TestUser"
 ASSISTANT = f"{MEMBERSHIP}/Instructor#TeachingAssistant"
 
 
@@ -80,6 +81,7 @@ class _Handler(BaseHTTPRequestHandler):
         url = urlsplit(self.path)
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         request = {"url": self.path, "query": dict(parse_qsl(url.query))}
+        request["token"] = self.headers.get("Authorization", "").removeprefix("Bearer ")
         request["json"] = json.loads(body) if body.startswith(b"{") else None
         reply = self.server.routes["/scores" if url.path.endswith("/scores") else url.path](request)
         self.send_response(reply.status, reply.reason)

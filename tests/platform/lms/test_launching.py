@@ -16,7 +16,7 @@ from ardoise.models import Role
 from ardoise.models.lms import JoinRule, Product
 from ardoise.public_url import PublicUrl
 
-from .stand_in import ASSISTANT, CLAIM, INSTRUCTOR, LEARNER, MEMBERSHIP
+from .stand_in import ASSISTANT, CLAIM, INSTRUCTOR, LEARNER, MEMBERSHIP, TEST_USER
 
 HOMEWORK = "/courses/algebra/assignments/homework"
 INSTITUTION = "http://purl.imsglobal.org/vocab/lis/v2/institution/person"
@@ -60,6 +60,12 @@ def picking(lms, **settings):
 )
 def test_only_a_role_in_the_course_counts(roles, ours):
     assert role_of(roles) is ours
+
+
+def test_the_test_student_of_canvas_is_not_enrolled(prof, browser, roll):
+    before = roll()
+    assert "does not enrol a test student" in browser.launch("test", LEARNER, TEST_USER).text
+    assert (roll(), browser.is_logged_in) == (before, False)
 
 
 def test_a_role_follows_the_lms_unless_it_was_chosen_here():

@@ -7,7 +7,7 @@ from ardoise.classlist.editing import Action, change_people
 from ardoise.models import Role
 from ardoise.models.lms import JoinRule
 
-from .stand_in import ASSISTANT, Reply, StandIn
+from .stand_in import ASSISTANT, TEST_USER, Reply, StandIn
 
 TAB = "/courses/algebra/lms"
 
@@ -34,6 +34,7 @@ def test_every_page_is_enrolled_and_nobody_twice(pull, lms, roll, configure, bro
         member("yan", "Instructor", ASSISTANT),
         member("gone", status="Inactive"),
         member("parent", "Mentor"),
+        member("test student", "Learner", TEST_USER),
         member("bob", ext_user_username=None),
     ]
     first = pull(*listed).text

@@ -6,9 +6,7 @@ import pytest
 
 from ardoise.accounts.roster.importing import import_people
 from ardoise.accounts.roster.listing import Person
-from ardoise.catalog.course import Place
 from ardoise.catalog.publishing import publish_folder
-from ardoise.gradebook.overriding import OverrideForm, override
 from ardoise.lms.columns import LISTING_PAUSE
 from ardoise.lms.comparing import compare_all
 from ardoise.lms.scores import RETRY_DELAYS
@@ -28,33 +26,7 @@ TAB = "/courses/algebra/lms"
 GRADES = "https://purl.imsglobal.org/spec/lti-ags/claim/endpoint"
 
 
-@pytest.fixture(autouse=True)
-def students(prof, configure, browser):
-    configure(join_rule=JoinRule.USERNAME)
-    browser.launch("ada")
-    browser.launch("bob")
-
-
-@pytest.fixture
-def sent(site, lms):
-    """Runs the chore, and returns what the LMS got since the last time."""
-
-    def sent(by=site):
-        while send_marks(by):
-            pass
-        scores, lms.scores = lms.scores, []
-        return sorted((s["userId"], s.get("scoreGiven"), s["gradingProgress"]) for s in scores)
-
-    return sent
-
-
-@pytest.fixture
-def decide(site, people):
-    def decide(login, points="", decision="set", assignment="homework"):
-        form = OverrideForm(decision, points, "A sample reason")
-        override(site, people["teacher"], Place("algebra", assignment, ""), people[login].id, form)
-
-    return decide
+pytestmark = pytest.mark.usefixtures("students")
 
 
 def graded(login, points):
@@ -187,10 +159,8 @@ def test_the_failure_of_someone_who_has_left_is_no_longer_counted(prof, lms, sen
     assert ("Sample Ada" in column, "Sample Bob" in column) == (False, True)
 
 
-@pytest.mark.parametrize(
-    ("route", "calls", "for_columns"), [("/scores", 2, 0), ("/mod/lti/token.php", 1, 1)]
-)
-def test_retries_are_spaced_and_end(prof, lms, sent, decide, clock, route, calls, for_columns):
+@pytest.mark.parametrize(("route", "calls"), [("/scores", 2), ("/mod/lti/token.php", 1)])
+def test_retries_are_spaced_and_end(prof, lms, sent, decide, clock, route, calls):
     sent()
     working, lms.routes[route] = lms.routes[route], lambda _: Reply("busy", 503)
     decide("ada", "1")
@@ -202,7 +172,7 @@ def test_retries_are_spaced_and_end(prof, lms, sent, decide, clock, route, calls
     for delay in (*RETRY_DELAYS, timedelta(days=9)):
         clock.now += delay
         sent()
-    assert lms.asked(route) == 8 * calls + for_columns
+    assert lms.asked(route) == 8 * calls
     assert prof.get(TAB).text.count("Not sent.") == 2
     lms.routes[route] = working
     decide("ada", "2")

@@ -42,6 +42,10 @@ def advice_for(reason: Reason) -> str:
             "Ask your administrator to check the deployment id."
         ),
         Reason.NO_ROLE: _("In the LMS, you are neither a student of this course nor on its staff."),
+        Reason.TEST_USER: _(
+            "Ardoise does not enrol a test student. Leave the student view and open the activity "
+            "as yourself: staff can try every exercise, and get no mark."
+        ),
         Reason.NOT_A_TEACHER: _("Only a teacher of this LMS course can set up its activities."),
         Reason.NOT_LINKED: _(
             "This course is not linked to Ardoise yet. Its teacher has to open this activity first."
