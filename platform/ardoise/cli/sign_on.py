@@ -10,6 +10,8 @@ from ardoise.public_url import PublicUrl
 from ardoise.signon import registering
 from ardoise.signon.providers import Protocol, Provider, ways_in
 
+_ENTRA = ("https://login.microsoftonline.", "https://sts.windows.net/")
+
 _label_option = click.option("--label", help="The campus's name, for the button. NAME by default.")
 _create_option = click.option(
     "--create-accounts", is_flag=True, help="Give an account to people who have none."
@@ -53,6 +55,8 @@ def oidc(
         "  Grant         authorization_code, with PKCE (S256)\n"
         f"  Scopes        {scopes}"
     )
+    if login_from == "email" and issuer.strip().startswith(_ENTRA):
+        click.echo("  ID token      optional claims email and xms_edov, under Token configuration")
     if client_id is None:
         click.echo("Nothing is registered yet. Run this again with the --client-id that you get.")
         return

@@ -17,6 +17,10 @@ from ardoise.site import Site
 
 # OpenID Connect's claims, then a directory's attributes.
 _NAME_CLAIMS = (("name",), ("given_name", "family_name"), ("displayName",), ("givenName", "sn"))
+_NOTHING_VERIFIES = (
+    "It sent `email` with no `email_verified`. In Microsoft Entra ID, add the optional claim "
+    "`xms_edov` to the ID token. Elsewhere, choose another claim for --login-from."
+)
 
 
 def sign_on(
@@ -31,7 +35,7 @@ def sign_on(
 
 def admit(site: Site, provider: Provider, vouched: Vouched) -> Account:
     claimed = _text(vouched, provider.login_claim)
-    is_unverified = provider.login_claim == "email" and not vouched.claims["email_verified"]
+    is_unverified = provider.login_claim == "email" and not vouched.claims.get("email_verified")
     login = None if is_unverified else claimed
     identity = Identity(provider.issuer, vouched.subject, _name(vouched), login)
     # An account made for want of the claim would keep the person from their real one for good.
@@ -48,6 +52,8 @@ def admit(site: Site, provider: Provider, vouched: Vouched) -> Account:
             raise SignOnFailed(Failure.TAKEN, detail) from refused
         if not lacks_login:
             raise SignOnFailed(Failure.UNKNOWN, f"No account has the login {login!r}.") from refused
+        if claimed and "email_verified" not in vouched.claims:
+            raise SignOnFailed(Failure.NO_LOGIN, _NOTHING_VERIFIES) from refused
         failure = Failure.UNVERIFIED_EMAIL if claimed else Failure.NO_LOGIN
         detail = f"No usable {provider.login_claim!r} among {sorted(vouched.claims)}."
         raise SignOnFailed(failure, detail) from refused

@@ -88,11 +88,25 @@ def _discover(provider: Provider) -> _Client:
 
 def _merged(*sources: Mapping[str, Any]) -> dict[str, object]:
     claims = {name: value for source in sources for name, value in source.items()}
-    claims["email_verified"] = any(
-        source.get("email_verified") is True and source.get("email") == claims.get("email")
-        for source in sources
-    )
+    about_it = [source for source in sources if _address(source) == _address(claims)]
+    claims["email_verified"] = any(map(_verifies_its_email, about_it))
+    if not any(name in source for source in sources for name in ("email_verified", "xms_edov")):
+        del claims["email_verified"]
     return claims
+
+
+def _address(claims: Mapping[str, Any]) -> str:
+    return str(claims.get("email")).lower()
+
+
+def _verifies_its_email(claims: Mapping[str, Any]) -> bool:
+    """Entra ID has no `email_verified`, and lets a guest's own tenant write any address.
+
+    Its optional `xms_edov` says that the address comes from the verified owner of its domain.
+    """
+    if "email_verified" in claims:
+        return claims["email_verified"] is True
+    return claims.get("xms_edov") in (True, "1", "true")
 
 
 @contextmanager

@@ -67,6 +67,11 @@ def test_registering_prints_the_address_to_give_and_adds_a_button(command, campu
     assert "hush" not in printed
 
 
+def test_entra_is_told_which_claims_to_send(command):
+    entra = ("--issuer", "https://login.microsoftonline.com/sample/v2.0", "--login-from", "email")
+    assert "email and xms_edov" in command("sign-on", "oidc", "c", *entra, *HERE).stdout
+
+
 def test_a_bad_registration_names_its_cause_and_stores_nothing(command, campus, register_cas):
     assert "Nobody could come in" in register_cas().stderr
     assert "was verified" in register_cas("--login-from", "mail").stderr

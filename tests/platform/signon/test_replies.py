@@ -80,6 +80,21 @@ def test_only_a_true_email_verified_counts(openid):
     assert "Your login is ada" in openid(rule="email", email="Ada", email_verified=True).text
 
 
+def test_entra_opens_an_account_only_for_an_address_whose_domain_it_vouches_for(
+    openid, campus, caplog
+):
+    campus.metadata["userinfo_endpoint"] = f"{campus.url}/me"
+    campus.replies["/me"] = {"sub": "s1", "email": "ADA"}
+    entra = {"rule": "email", "email": "ada", "preferred_username": "ada", "uid": None}
+    assert "Tell your teacher" in openid(**entra).text
+    assert "add the optional claim `xms_edov`" in caplog.text
+    for flag in (False, "0", "false"):
+        assert "not verified your e-mail" in openid(**entra, xms_edov=flag).text
+    assert openid(**entra, xms_edov=True, email_verified=False).status_code == 403
+    assert openid(**entra | {"email": "bob"}, xms_edov=True).status_code == 403
+    assert "Your login is ada" in openid(**entra, xms_edov=True).text
+
+
 def test_the_secret_goes_in_the_body_only_to_a_provider_that_wants_it_there(openid, campus):
     openid()
     assert "client_secret" not in campus.asked["/token"]
