@@ -9,6 +9,7 @@ commit's API replied. Every secret in these files is a sample.
 import json
 import lzma
 import tarfile
+from collections import Counter
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -17,7 +18,8 @@ import pytest
 
 from ardoise.accounts.tokens import account_for_token
 from ardoise.app import create_app
-from ardoise.gradebook.cache import rebuild
+from ardoise.gradebook.cache import rebuild, refresh
+from ardoise.gradebook.cells import class_cells
 from ardoise.storage.backup.restoring import restore
 from ardoise.storage.backup.saving import back_up
 from ardoise.storage.location import Location
@@ -29,7 +31,7 @@ COURSE = "reduction-de-dimension"
 # Their scores come from a marker, and from a later version than the one that was answered.
 ESSAY, REGRADED = "dm-pourquoi-centrer", "dm-variance"
 # That commit gave the cancelled question's points to this student, who never sat the exam.
-ABSENT = "student"
+ABSENT, EXAM = "student", "controle-1"
 
 
 @pytest.fixture(scope="module")
@@ -70,9 +72,18 @@ def test_the_old_demo_has_the_same_marks_and_answers(source, open_old, expected)
             rows = client.get(f"/api/v1/courses/{COURSE}/grades").json["students"]
             return by_login(rows)
 
-        assert marks() == by_login(expected["students"])
+        corrected = by_login(expected["students"])
+        name, own, _ = corrected[ABSENT]
+        corrected[ABSENT] = (name, own | {EXAM: None}, 0)
+        assert marks() == corrected
+        refresh(site, COURSE)
+        with site.database.reading() as session:
+            cached = class_cells(session, COURSE, EXAM).values()
+        assert Counter(cell.points and float(cell.points) for cell in cached) == Counter(
+            own[EXAM] for _, own, _ in corrected.values()
+        )
         rebuild(site, COURSE)
-        assert marks() == by_login(expected["students"])
+        assert marks() == corrected
         # The next test reads every one.
         for old in expected["submissions"][::10]:
             reply = client.get(f"/api/v1/submissions/{old['id']}").json
@@ -95,8 +106,4 @@ def test_stored_versions_grade_stored_answers_as_they_did(open_old, expected):
 
 
 def by_login(rows):
-    return {
-        row["login"]: (row["name"], row["marks"], row["total"])
-        for row in rows
-        if row["login"] != ABSENT
-    }
+    return {row["login"]: (row["name"], row["marks"], row["total"]) for row in rows}
