@@ -5,13 +5,13 @@ import unicodedata
 from collections.abc import Sequence
 
 from ardoise_graders.frozen import Frozen
+from ardoise_graders.invisible import without_invisible
 
 # What keyboards, phones and word processors put in place of the plain character.
 _TYPOGRAPHY = str.maketrans(
     dict.fromkeys("’‘ʼ´′", "'")
     | dict.fromkeys("“”„«»", '"')
     | dict.fromkeys("‐‑‒–—−", "-")
-    | dict.fromkeys("\u00ad\u200b\u2060\ufeff", "")
     | {"…": "...", "œ": "oe", "Œ": "OE", "ﬁ": "fi", "ﬂ": "fl"}
 )
 _INSIDE_GUILLEMETS = re.compile("(?<=«) | (?=»)")
@@ -28,6 +28,7 @@ class Spelling(Frozen):
 
     def plain(self, text: str) -> str:
         """The text without the differences that do not count."""
+        text = without_invisible(text)
         text = _INSIDE_GUILLEMETS.sub("", " ".join(text.split())).translate(_TYPOGRAPHY)
         text = _NEEDLESS_SPACE.sub("", " ".join(text.split()))
         text = unicodedata.normalize("NFD", text if self.match_case else text.casefold())

@@ -8,6 +8,7 @@ from werkzeug.datastructures import MultiDict
 
 from ardoise_graders.behaviours import Cause, behaviour, by_explanation
 from ardoise_graders.frozen import Frozen
+from ardoise_graders.invisible import without_invisible
 from ardoise_graders.kinds.base import Answer, Compiling, Key, KnownMistake, Question, Unreadable
 from ardoise_graders.kinds.disguise import Disguise
 from ardoise_graders.kinds.entries import MAX_ENTRIES, Words, feedback, listed, quoted
@@ -126,7 +127,7 @@ def read_text(answer: Answer, max_length: int) -> str:
         raise Unreadable(say("The answer must be text."))
     if len(answer) > max_length:
         raise Unreadable(say("Shorten your answer to {limit} characters.", limit=max_length))
-    if not answer.strip():
+    if not without_invisible(answer).strip():
         raise Unreadable(say("Write your answer first."))
     return answer
 

@@ -3,13 +3,14 @@
 import re
 import unicodedata
 
+from ardoise_graders.invisible import without_invisible
+
 _CHARACTERS = str.maketrans(
     {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}  # Full-width ASCII.
     | dict.fromkeys("−–—‐‑‒", "-")
     | dict.fromkeys("×·⋅∙∗✕", "*")
     | dict.fromkeys("÷⁄∕", "/")
     | dict.fromkeys("≈≃≅~", "=")
-    | dict.fromkeys("\u200b\u200e\u200f\u2060\u202a\u202c\ufeff", "")
     | {"’": "'", "º": "°", "˚": "°", "ˆ": "^", "𝜋": "π", "⟨": "(", "⟩": ")"}
 )
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", "0123456789+-")
@@ -55,7 +56,7 @@ _UNIT_SYNONYMS = {
 
 
 def respell(text: str) -> str:
-    text = unicodedata.normalize("NFC", text).translate(_CHARACTERS)
+    text = unicodedata.normalize("NFC", without_invisible(text)).translate(_CHARACTERS)
     text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻]+", lambda run: f"^({run[0].translate(_SUPERSCRIPTS)})", text)
     text = re.sub("[¼-¾⅐-⅞]", _spell_fraction, text)
     for pattern, replacement in _REWRITES:
