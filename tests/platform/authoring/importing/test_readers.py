@@ -36,6 +36,20 @@ def test_gift_maths_may_be_escaped_or_not(item):
         assert r"\(\frac{1}{2} \neq x = y\)" in item(f"Is {maths} true? {{T}}").statement
 
 
+@pytest.mark.parametrize(
+    ("written", "maths"),
+    [
+        (r"$$\nu_n \= \\nu\ne^x\n$$", "u_n = \\nu e^x"),
+        (r"\\(\nu_n \\neq 1\\)", "u_n \\neq 1"),
+        (r"\(\nu_n \neq \frac{1}{2}\)", r"\nu_n \neq \frac{1}{2}"),
+    ],
+    ids=["dollars", "brackets", "edited by hand"],
+)
+def test_a_line_break_in_moodles_own_export_is_no_latex_command(item, written, maths):
+    statement = item(f"// question: 12  name: Q\n::Q::[html]<p>{written}</p>{{TRUE}}").statement
+    assert " ".join(statement.split('arithmatex">')[1][2:].split()).startswith(maths)
+
+
 def test_a_missing_word_leaves_a_blank(item):
     assert item("Two is {=even ~odd} here.").statement == "<p>Two is _____ here.</p>"
 

@@ -12,6 +12,8 @@ from ardoise.authoring.importing.readers.gift_answers import formatted, with_ans
 from ardoise.authoring.importing.readers.gift_escapes import hidden, shown
 
 _CATEGORY = "$CATEGORY:"
+# Moodle writes it above each question that it exports.
+_EXPORT_COMMENT = re.compile(r"//\s*question:\s*\d+\s+name:")
 _NAME = re.compile(r"::(.*?)::", re.DOTALL)
 _ONE_PAIR_OF_BRACES = re.compile(r"([^{}]*)\{([^{}]*)\}([^{}]*)")
 
@@ -32,9 +34,11 @@ def read_gift(text: str) -> Iterator[BankQuestion]:
 def _paragraphs(text: str) -> Iterator[_Paragraph]:
     lines = enumerate(re.split(r"\r\n?|\n", text.replace("\ufeff", "")), 1)
     for is_text, group in groupby(lines, lambda line: bool(line[1].strip())):
-        kept = [(at, line.strip()) for at, line in group if not line.lstrip().startswith("//")]
+        stripped = [(at, line.strip()) for at, line in group]
+        kept = [(at, line) for at, line in stripped if not line.startswith("//")]
         if is_text and kept:
-            yield kept[0][0], hidden("\n".join(line for _, line in kept))
+            is_exported = any(_EXPORT_COMMENT.match(line) for _, line in stripped)
+            yield kept[0][0], hidden("\n".join(line for _, line in kept), is_exported=is_exported)
 
 
 def _rejoined(paragraphs: Iterator[_Paragraph]) -> Iterator[_Paragraph]:

@@ -11,12 +11,15 @@ _SHOW = str.maketrans(_STAND_INS, _SPECIALS)
 _ESCAPE = re.compile(r"\\([\\{}~=#:n])")
 _MATHS = re.compile(r"\$\$(?:(?!\$\$).)+\$\$|\\\((?:(?!\\[()]).)+\\\)|\\\[(?:(?!\\[\[\]]).)+\\\]")
 _HOLDS_ANSWERS = re.compile(r"(?<!\\)\{\s*[=~#]|\s~")
+_ALL_ESCAPED = re.compile(r"[^\\{}]*(?:\{[^\\{}]*\}[^\\{}]*)?")
 _LATEX_N = re.compile(r"(?<!\\)\\(?=n(?:abla|e|eq|eg|ot|otin|u|mid|leq|geq|exists)(?![a-z]))")
 
 
-def hidden(text: str) -> str:
-    text = _MATHS.sub(_hidden_in_maths, text)
-    return _hidden_escapes(text)
+def hidden(text: str, *, is_exported: bool = False) -> str:
+    """Moodle's export escapes everything, so there is nothing to guess unless someone edited it."""
+    if is_exported and _ALL_ESCAPED.fullmatch(literal := _hidden_escapes(text)):
+        return literal
+    return _hidden_escapes(_MATHS.sub(_hidden_in_maths, text))
 
 
 def shown(text: str) -> str:
