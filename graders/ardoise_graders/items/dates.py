@@ -4,19 +4,18 @@ import re
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+from ardoise_graders.items.date_spellings import respelt
+
 _MOMENT = re.compile(
     r"(?P<day>\d{4}-\d\d-\d\d)"
     r"(?:(?:T| +)(?P<hour>\d\d?)(?P<rest>:\d\d(?::\d\d(?:\.\d+)?)?) ?(?P<offset>Z|[-+]\d\d:\d\d)?)?"
 )
-# Other spellings that can be read in one way only: 2027/3/12, and the French 18h or 18 h 30.
-_YEAR_FIRST = re.compile(r"^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)")
-_FRENCH_HOUR = re.compile(r"(?<= )(\d\d?) ?[hH] ?(\d\d)?$")
 _DURATION = re.compile(r"(?:(?P<hours>\d{1,3}) ?h ?)?(?:(?P<minutes>\d{1,5}) ?(?:m|min|minutes)?)?")
 
 
 def read_moment(text: str, zone: ZoneInfo, bare_date_means: time) -> datetime:
     """The instant, in UTC. Raises `ValueError`, worded to follow the text."""
-    written = _MOMENT.fullmatch(_respelt(text))
+    written = _MOMENT.fullmatch(respelt(text))
     if not written:
         raise ValueError("is not a date. Write it as 2027-03-12, or 2027-03-12 18:00.")
     try:
@@ -31,11 +30,6 @@ def read_moment(text: str, zone: ZoneInfo, bare_date_means: time) -> datetime:
             "Choose another time, or add its offset, such as +01:00."
         )
     return instant
-
-
-def _respelt(text: str) -> str:
-    text = _YEAR_FIRST.sub(lambda m: f"{m[1]}-{m[2]:0>2}-{m[3]:0>2}", " ".join(text.split()))
-    return _FRENCH_HOUR.sub(lambda m: f"{m[1]}:{m[2] or '00'}", text)
 
 
 def _combine(written: re.Match[str], bare_date_means: time) -> datetime:

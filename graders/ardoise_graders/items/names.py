@@ -42,3 +42,8 @@ def suggestion(word: str, choices: Iterable[str], otherwise: str | None = None) 
     if close := difflib.get_close_matches(word.lower(), spellings, n=1):
         return f'Did you mean "{spellings[close[0]]}"?'
     return otherwise or f"Use one of: {', '.join(known)}."
+
+
+def as_keyword(text: str) -> str:
+    """`HOMEWORK` is `homework`, and `After closing` is `after_closing`."""
+    return "_".join(text.lower().replace("-", " ").split())

@@ -13,7 +13,7 @@ from pydantic import Field
 from ardoise_graders.frozen import Frozen
 from ardoise_graders.items.course import Counts, Dates, Mode, Rules, Solutions
 from ardoise_graders.items.dates import read_duration, read_moment
-from ardoise_graders.items.names import Title, composed
+from ardoise_graders.items.names import Title, as_keyword, composed
 from ardoise_graders.kinds.base import Key
 
 _BARE_DATE_MEANS = {"opens": time.min, "due": time.max, "closes": time.max}
@@ -152,15 +152,15 @@ class RuleReader:
         if text is None:
             is_practice = self._keys.mode is Mode.PRACTICE
             return (Solutions.AFTER_ANSWER if is_practice else Solutions.AFTER_CLOSING), None
-        if text[:1].isdigit():
+        if any(map(str.isdigit, text)):
             return Solutions.AFTER_CLOSING, self._moment(text, time.min, "solutions")
         known = [
             each.value
             for each in Solutions
             if not (self._is_exam and each is Solutions.AFTER_ANSWER)
         ]
-        if text in known:
-            return Solutions(text), None
+        if as_keyword(text) in known:
+            return Solutions(as_keyword(text)), None
         remedy = f"Use a date, or one of: {', '.join(known)}."
         self._report(f'"solutions" cannot be "{text}" here. {remedy}', "solutions")
         return Solutions.NEVER, None

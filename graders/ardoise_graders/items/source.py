@@ -2,13 +2,13 @@
 
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from ardoise_graders.items.document import Document, read_document
 from ardoise_graders.items.folder import Folder, as_spelt_on_disk
-from ardoise_graders.items.names import composed
+from ardoise_graders.items.names import as_keyword, composed
 from ardoise_graders.problems import Problem
 
 _OPENING = re.compile(r"\s*---[ \t]*\n")
@@ -52,7 +52,10 @@ class Source:
     def front_matter(self) -> Document:
         """Raises `BrokenFiles`."""
         start, end = self.front_matter_span
-        return read_document(self.markdown[start:end], self.file, self._line_at(start))
+        document = read_document(self.markdown[start:end], self.file, self._line_at(start))
+        if isinstance(kind := document.data.get("type"), str):
+            return replace(document, data={**document.data, "type": as_keyword(kind)})
+        return document
 
     @property
     def item_id(self) -> str:

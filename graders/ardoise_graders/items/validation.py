@@ -1,5 +1,6 @@
 """Holds keys against a schema, and words each fault for an author."""
 
+import re
 import reprlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeVar, get_args
@@ -8,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from ardoise_graders.items.document import Place
-from ardoise_graders.items.names import suggestion
+from ardoise_graders.items.names import as_keyword, suggestion
 from ardoise_graders.kinds.base import Uncompilable
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -42,7 +43,8 @@ def validate(
         return schema.model_validate(data)
     except ValidationError as error:
         faults = error.errors()
-    if (retyped := _replaced(data, dict(_wanted_as_text(faults, data, spellings)))) != data:
+    meant = dict(_wanted_as_text(faults, data, spellings)) | dict(_respelt(faults, data))
+    if (retyped := _replaced(data, meant)) != data:
         return validate(
             schema, retyped, report, subject=subject, spellings=spellings, other_keys=other_keys
         )
@@ -62,6 +64,18 @@ def _wanted_as_text(
             yield place, spellings.get(place, str(fault["input"]))
 
 
+def _respelt(faults: list[ErrorDetails], data: Any) -> Iterator[tuple[Place, str | int]]:
+    """`mode: HOMEWORK` and `attempts: "3"` can mean only one thing."""
+    for fault in faults:
+        if not isinstance(given := fault["input"], str):
+            continue
+        if fault["type"] == "int_type" and re.fullmatch(r"\s*[0-9]{1,18}\s*", given):
+            yield _place(fault, data), int(given)
+        is_a_choice = fault["type"] in ("enum", "literal_error")
+        if is_a_choice and repr(as_keyword(given)) in fault["ctx"]["expected"]:
+            yield _place(fault, data), as_keyword(given)
+
+
 def _place(fault: ErrorDetails, data: Any) -> Place:
     """Pydantic's location, less the names that it gives to the branches of a union."""
     place: Place = ()
@@ -79,7 +93,7 @@ def _one_per_place(faults: list[ErrorDetails], data: Any) -> dict[Place, ErrorDe
     return {place: fault for place, fault in found.items() if place not in parents}
 
 
-def _replaced(data: Any, values: Mapping[Place, str], at: Place = ()) -> Any:
+def _replaced(data: Any, values: Mapping[Place, object], at: Place = ()) -> Any:
     if at in values:
         return values[at]
     if isinstance(data, Mapping):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ardoise_graders.items.names import as_keyword
 from ardoise_graders.kinds.base import Compiling, Key, Uncompilable, Unreadable
 from ardoise_graders.messages import Message
 from ardoise_graders.typed import limits
@@ -33,11 +34,11 @@ class MarkingCompiler:
         values = self._read(keys.answer, self._notation, "answer")
         if values is None or None in alternatives or None in mistakes:
             raise Uncompilable
-        message = self._message(keys.say_right, "say_right")
+        key, message = self._as_key(values), self._message(keys.say_right, "say_right")
         return Marking(
             notation=self._notation,
             compare=self._compare,
-            key=Target(values=self._as_key(values), precision=self._precision, message=message),
+            key=Target(values=key, precision=self._precision.around(key), message=message),
             alternatives=tuple(filter(None, alternatives)),
             mistakes=tuple(filter(None, mistakes)),
             checker=self._checker(),
@@ -50,13 +51,13 @@ class MarkingCompiler:
         return Uncompilable()
 
     def _read_compare(self, comparisons: Sequence[Compare]) -> Compare:
-        if self._keys.compare not in comparisons:
+        if (name := as_keyword(self._keys.compare)) not in comparisons:
             raise self._stop(
                 f'"{self._keys.compare}" is not a comparison of this kind. '
                 f"Use one of: {', '.join(comparisons)}.",
                 "compare",
             )
-        return Compare(self._keys.compare)
+        return Compare(name)
 
     def _shape(self, rank: int) -> tuple[int, ...]:
         shape, level, size = [], self._keys.answer, 1
@@ -133,10 +134,10 @@ class MarkingCompiler:
         values = self._read(keys.answer, self._notation, *at, "answer")
         if values is None:
             return None
-        is_shared = keys.tolerance is None
+        shared = self._precision.around(values)
         return Target(
             values=values,
-            precision=self._precision if is_shared else self._absolute(keys.tolerance, *at),
+            precision=shared if keys.tolerance is None else self._absolute(keys.tolerance, *at),
             message=self._message(keys.say, *at, "say"),
         )
 

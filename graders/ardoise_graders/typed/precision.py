@@ -12,6 +12,7 @@ from ardoise_graders.typed.notation import Values
 Interval = tuple[Fraction, Fraction]
 
 _AROUND_ZERO = Fraction(1, 10**9)
+_ZERO_SHARE = 1e-6
 _FLOAT_NOISE = Fraction(1, 10**14)
 _COMPUTED_ZERO = Fraction(1, 10**13)
 
@@ -26,6 +27,15 @@ class Rule(StrEnum):
 class Precision(Frozen):
     rule: Rule = Rule.RELATIVE
     amount: Number = 0.001
+    zero_margin: float = 1e-9
+    """With a relative rule, how far off an entry of zero may be."""
+
+    def around(self, key: Values) -> "Precision":
+        """Among tiny entries, a zero is held to their scale."""
+        margin = float(min(max(map(abs, key)), 1)) * _ZERO_SHARE
+        if self.rule is Rule.RELATIVE and 0 in key and 0 < margin < self.zero_margin:
+            return self.model_copy(update={"zero_margin": margin})
+        return self
 
     def intervals(self, key: Values) -> list[Interval]:
         """What each entry may be. One lost in the rounding of the largest is a computed zero."""
@@ -41,7 +51,7 @@ class Precision(Frozen):
             return _rounded_or_truncated(key, int(self.amount))
         margin = exact(self.amount)
         if self.rule is Rule.RELATIVE:
-            margin = margin * abs(key) if key else _AROUND_ZERO
+            margin = margin * abs(key) if key else exact(self.zero_margin)
         return key - margin, key + margin
 
     def announcement(self) -> Message:

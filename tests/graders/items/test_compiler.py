@@ -89,7 +89,7 @@ def test_an_exam_may_have_a_duration_and_a_code(compiled, duration):
 @pytest.mark.parametrize(
     ("lines", "told"),
     [
-        (["due: 12/03/2027"], "is not a date"),
+        (["due: 12/03/2027"], "could be two dates"),
         (["due: 2027-02-30"], "does not exist"),
         (["due: 2027-03-28 02:30"], "clocks change"),
         (["due: 2027-10-31 02:30"], "clocks change"),
