@@ -2,8 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from decimal import Decimal
 from pathlib import Path
+
+from babel.dates import format_date, format_time
 
 from ardoise.errors import CannotProceed
 from ardoise_graders.translations import Language, load_translations
@@ -15,7 +18,8 @@ _LOCALE_FOLDER = Path(__file__).parent / "locale"
 class Wording:
     template: str
     values: Mapping[str, object] = field(default_factory=dict)
-    """For its `{fields}`. A value may be a `Wording` too, or a tuple, which is listed."""
+    """For its `{fields}`. A value may be a `Wording` too, a tuple, which is listed, or a
+    time in the reader's zone."""
     plural: tuple[str, int] | None = None
 
     def to(self, language: Language) -> str:
@@ -53,6 +57,9 @@ def _word(value: object, language: Language) -> object:
             return value.to(language)
         case tuple():
             return ", ".join(str(_word(each, language)) for each in value)
+        case datetime():
+            day = format_date(value, "medium", locale=language)
+            return f"{day}, {format_time(value, 'short', locale=language)}"
         case Decimal():
             return f"{value:f}".replace(".", "," if language == "fr" else ".")
     return value

@@ -9,7 +9,7 @@ from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from ardoise.errors import Refusal
-from ardoise_graders.items.course import Rules
+from ardoise_graders.items.course import Mode, Rules
 
 
 class Phase(StrEnum):
@@ -20,14 +20,20 @@ class Phase(StrEnum):
     CLOSED = "closed"
 
 
+def last_instant(rules: Rules, deadline: datetime) -> datetime:
+    """The last that is in time. A deadline includes its minute, but an exam's clock is exact."""
+    if rules.mode is Mode.EXAM or deadline.second or deadline.microsecond:
+        return deadline
+    return deadline.replace(second=59, microsecond=999_999)
+
+
 def phase(rules: Rules, now: datetime) -> Phase:
-    """An answer received at the very instant of a deadline is in time."""
     closes = rules.closes or rules.due
     if rules.opens and now < rules.opens:
         return Phase.UPCOMING
-    if closes and now > closes:
+    if closes and now > last_instant(rules, closes):
         return Phase.CLOSED
-    return Phase.LATE if rules.due and now > rules.due else Phase.OPEN
+    return Phase.LATE if rules.due and now > last_instant(rules, rules.due) else Phase.OPEN
 
 
 def attempts_left(rules: Rules, spent: int) -> int | None:
@@ -47,10 +53,10 @@ def refusal(rules: Rules, spent: int, now: datetime) -> Refusal | None:
 
 def days_late(rules: Rules, received_at: datetime) -> int:
     """Days begun since `due`, on the course's clocks: the 25-hour day in October is one day."""
-    if rules.due is None or received_at <= rules.due:
+    if rules.due is None or received_at <= (due := last_instant(rules, rules.due)):
         return 0
     # Python subtracts two times of one zone as its clocks read them.
-    elapsed = received_at.astimezone(rules.zone) - rules.due.astimezone(rules.zone)
+    elapsed = received_at.astimezone(rules.zone) - due.astimezone(rules.zone)
     return max(1, math.ceil(elapsed / timedelta(days=1)))
 
 

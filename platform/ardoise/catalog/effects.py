@@ -23,6 +23,8 @@ class Kind(StrEnum):
     CHANGED_MARK = "changed_mark"
     RUNNING_EXAM = "running_exam"
     REVEALED_EXAM = "revealed_exam"
+    CHANGED_CLOCK = "changed_clock"
+    KEPT_CLOCK = "kept_clock"
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,9 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import members_of
+from ardoise.catalog.clock_effects import clock_effects
 from ardoise.catalog.course import UNPUBLISHED, Course, Item
+from ardoise.catalog.date_warnings import date_warnings
 from ardoise.catalog.effects import Cohort, Effect, effects, may_change_marks
 from ardoise.catalog.notices import notices
 from ardoise.catalog.sources import pack_sources
@@ -17,10 +19,11 @@ from ardoise.errors import NeedsConsent
 from ardoise.gradebook.records import records_of
 from ardoise.models import CourseRow, PublicationRow, PublishedItemRow, VersionRow
 from ardoise.models.courses import SourcesRow
+from ardoise.schedule.running_clocks import ClockChange, clock_changes, store_kept, writers
 from ardoise.schedule.stored import load_terms
 from ardoise.schedule.terms import Terms
 from ardoise.site import Site
-from ardoise.wording import Declined, say
+from ardoise.wording import Declined, Wording, say
 from ardoise_graders.items.compiler import compile_course
 from ardoise_graders.items.course import Assignment, CompiledCourse, Outline
 from ardoise_graders.items.course_file import CourseFile
@@ -44,6 +47,9 @@ class Change:
     effects: tuple[Effect, ...]
     given_away: tuple[Assignment, ...]
     """Those whose solutions come out at once, as last year's dates would have it."""
+    clocks: tuple[ClockChange, ...] = ()
+    """Of those who are writing an exam."""
+    date_warnings: tuple[Wording, ...] = ()
 
 
 def publish_folder(
@@ -78,6 +84,7 @@ def publish(
         f"{each.id}: it has already closed, so students see its solutions. Check its dates."
         for each in change.given_away
     )
+    warnings += map(str, change.date_warnings)
     if change.old:
         with site.database.reading() as session:
             warnings += map(str, notices(session, change.old, compiled.versions))
@@ -115,7 +122,11 @@ def weigh(site: Site, session: Session, compiled: CompiledCourse) -> Change:
     # Every other writer waits meanwhile, and a large class's answers are slow to read.
     records = records_of(session, old, students) if may_change_marks(old, new) else {}
     cohort = Cohort(students, terms, list(records.values()))
-    return Change(old, new, tuple(effects(old, new, cohort, now)), given_away)
+    writing = writers(old, terms, students, now)
+    clocks = tuple(clock_changes(writing, new, terms, students, now, may_shorten=True))
+    found = (*effects(old, new, cohort, now), *clock_effects(new, writing, clocks, terms, now))
+    warnings = tuple(date_warnings(old, new, cohort, now))
+    return Change(old, new, found, given_away, clocks, warnings)
 
 
 def make_live(
@@ -128,6 +139,7 @@ def make_live(
     """In the transaction that weighed the change. A comment may alter the sources alone."""
     if change.old != change.new:
         _store(site, session, change.new, versions)
+        store_kept(session, change.new.id, change.clocks)
     session.execute(delete(SourcesRow).filter_by(course_id=change.new.id))
     if sources is not None:
         session.add(SourcesRow(course_id=change.new.id, archive=sources))

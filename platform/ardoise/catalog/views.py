@@ -8,6 +8,7 @@ from ardoise.current import current_site
 from ardoise.gradebook.progress import progress
 from ardoise.web.addresses import ITEM_ROUTE
 from ardoise.web.agenda import Agenda
+from ardoise.web.exams_under_way import exams_under_way
 from ardoise.web.login import viewer
 from ardoise.web.security import asset_response
 
@@ -20,7 +21,10 @@ def home() -> str:
     seats = courses_of(site, account)
     agendas = [Agenda(progress(site, account, seat.course.id)) for seat in seats]
     may_publish = may_start_course(site, account)
-    return render_template("catalog/home.html", agendas=agendas, may_publish=may_publish)
+    exams = exams_under_way(site, agendas)
+    return render_template(
+        "catalog/home.html", agendas=agendas, exams=exams, may_publish=may_publish
+    )
 
 
 @blueprint.get(f"{ITEM_ROUTE}/assets/<version_id>/<name>")

@@ -84,7 +84,11 @@ def open_room(site: Site, viewer: Account, course_id: str, exam_id: str, group: 
 def candidate(staffroom: Staffroom, exam: Assignment, student: Member) -> Candidate:
     terms, now = staffroom.terms, staffroom.seat.now
     rules, sitting = terms.rules_for(student, exam), terms.sitting(student, exam)
-    is_over = phase(rules, now) is Phase.CLOSED
+    current = phase(rules, now)
+    is_over = current is Phase.CLOSED
+    if current is Phase.UPCOMING:
+        # Any sitting was under earlier dates, and no clock is running.
+        sitting = None
     if sitting is None:
         presence = Presence.ABSENT if is_over else Presence.EXPECTED
     elif not is_over:
@@ -97,7 +101,7 @@ def candidate(staffroom: Staffroom, exam: Assignment, student: Member) -> Candid
         sitting=sitting,
         ends_at=rules.closes,
         extra_time=terms.extra_times.get(student.account.id),
-        sees_marks=is_over and terms.is_released(exam),
+        sees_marks=terms.shows_scores(student, exam, now),
     )
 
 

@@ -16,11 +16,21 @@ class AddedTime:
 
 
 @dataclass(frozen=True)
+class KeptClock:
+    """What a student who was writing kept, when their rules changed."""
+
+    until: datetime
+    """Before extra time and added time, which may yet change."""
+    kept_at: datetime
+
+
+@dataclass(frozen=True)
 class Sitting:
     started_at: datetime
     handed_in_at: datetime | None = None
     added_times: tuple[AddedTime, ...] = ()
     """Oldest first."""
+    kept: KeptClock | None = None
 
     @property
     def is_handed_in(self) -> bool:
@@ -29,35 +39,46 @@ class Sitting:
         return at is not None and all(added.granted_at <= at for added in self.added_times)
 
 
-def with_extra_time(rules: Rules, closes: datetime | None, share: Fraction) -> Rules:
-    """Both the duration and `closes` grow, by a share of the exam's length, in whole minutes.
+def extra_time(rules: Rules, share: Fraction) -> timedelta:
+    """A share of the exam's length, in whole minutes.
 
     With no duration, that length runs from the opening to the closing that `rules` has.
     """
     window = rules.closes - rules.opens if rules.opens and rules.closes else timedelta(0)
-    extra = timedelta(
-        minutes=ceil(share * round((rules.duration or window) / timedelta(minutes=1)))
-    )
+    return timedelta(minutes=ceil(share * round((rules.duration or window) / timedelta(minutes=1))))
+
+
+def with_extra_time(rules: Rules, closes: datetime | None, extra: timedelta) -> Rules:
     duration = rules.duration and rules.duration + extra
     return rules.model_copy(update={"duration": duration, "closes": closes and closes + extra})
 
 
 def bell(
-    rules: Rules, sitting: Sitting | None, endings: Sequence[datetime] = ()
+    rules: Rules, sitting: Sitting | None, endings: Sequence[datetime], extra: timedelta
 ) -> datetime | None:
     """The last instant of a student's exam. `endings` cut it short, as handing it in does.
 
-    Time added once the exam is over runs from when it was added.
+    `rules` include the `extra` time. Time added once the exam is over runs from when it was added.
     """
     if sitting is None:
         return _stopped(rules.closes, endings)
-    end = _earliest(rules.closes, sitting.started_at + rules.duration if rules.duration else None)
-    stops = [*endings, sitting.handed_in_at] if sitting.handed_in_at else list(endings)
+    end, since = unaided_end(rules, sitting, extra), sitting.started_at
+    if sitting.kept:
+        since = sitting.kept.kept_at
+    # An ending that once spared them does not catch up with them later.
+    stops = [each for each in endings if each >= since]
+    stops += [sitting.handed_in_at] if sitting.handed_in_at else []
     for added in sitting.added_times:
         end = _stopped(end, [stop for stop in stops if stop < added.granted_at])
         stops = [stop for stop in stops if stop >= added.granted_at]
         end = end and max(end, added.granted_at) + added.length
     return _stopped(end, stops)
+
+
+def unaided_end(rules: Rules, sitting: Sitting, extra: timedelta) -> datetime | None:
+    """The bell, if no time were added and nothing cut the exam short."""
+    end = _earliest(rules.closes, sitting.started_at + rules.duration if rules.duration else None)
+    return max(end, sitting.kept.until + extra) if end and sitting.kept else end
 
 
 def _stopped(end: datetime | None, stops: Sequence[datetime]) -> datetime | None:

@@ -19,6 +19,7 @@ from ardoise.lms.services import Services
 from ardoise.models import Role
 from ardoise.models.lms import LmsLinkRow, LmsMemberRow
 from ardoise.models.logins import IdentityRow
+from ardoise.schedule.running_clocks import current_writers
 from ardoise.site import Site
 
 BATCH = 50
@@ -34,6 +35,7 @@ class Pull:
     withdrawn: list[str] = field(default_factory=list)
     still_withdrawn: list[str] = field(default_factory=list)
     absent_teachers: list[str] = field(default_factory=list)
+    still_writing: list[str] = field(default_factory=list)
     taken: list[str] = field(default_factory=list)
     without_username: list[str] = field(default_factory=list)
 
@@ -61,8 +63,14 @@ def pull_class(site: Site, viewer: Account, course_id: str, link_id: int) -> Pul
     with site.database.writing() as session:
         row = _row_of(session, link)
         row.members_listed_at = site.clock()
+        course = site.library.course(session, link.course_id)
+        at_exams = current_writers(session, course, site.clock()) if course else []
+        writing = {each.member.account.id: each.member.account.name for each in at_exams}
         for subject in sorted(present.keys() - listed.keys()):
-            _see_off(site, session, row, present[subject], pull)
+            if present[subject] in writing:
+                pull.still_writing.append(writing[present[subject]])
+            else:
+                _see_off(site, session, row, present[subject], pull)
     if link.columns_url:
         look_for_columns(site, link)
     return pull

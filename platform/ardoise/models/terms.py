@@ -68,6 +68,9 @@ class SittingRow(Base):
     handed_in_at: Mapped[datetime | None]
     collected_at: Mapped[datetime | None]
     """None while a draft may be waiting for the bell."""
+    kept_until: Mapped[datetime | None]
+    """The end that they keep, less extra and added time, as their rules changed at `kept_at`."""
+    kept_at: Mapped[datetime | None]
 
     added_times: Mapped[list[AddedTimeRow]] = relationship(order_by=AddedTimeRow.id)
 

@@ -1,6 +1,6 @@
 """Later dates for a student or a group: granting, revoking and listing them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
@@ -8,12 +8,13 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account, Member, normal_text
-from ardoise.assignments.rules import days_after
+from ardoise.assignments.rules import days_after, last_instant
 from ardoise.errors import NotFound
 from ardoise.models.base import LARGEST_ID
 from ardoise.models.terms import ExtensionRow
+from ardoise.schedule.running_clocks import keeping_clocks
 from ardoise.schedule.staffroom import Staffroom, enter_staffroom, names_of
-from ardoise.schedule.terms import Extension
+from ardoise.schedule.terms import Extension, Terms
 from ardoise.site import Site
 from ardoise.wording import Declined, say
 from ardoise_graders.items.course import Assignment
@@ -43,6 +44,8 @@ class Granted:
     revoked_at: datetime | None
     is_from_a_move: bool
     """Then `reason` names the groups that the student left."""
+    is_overtaken: bool
+    """The usual dates are now as late, so it gives nothing."""
 
 
 def grant_extension(
@@ -66,18 +69,20 @@ def grant_extension(
             granted_by=viewer.id,
             granted_at=room.seat.now,
         )
-        session.add(row)
+        with keeping_clocks(session, room.seat.course, room.seat.now):
+            session.add(row)
 
 
 def revoke_extension(site: Site, viewer: Account, course_id: str, extension_id: int) -> None:
-    """Answers received meanwhile stay, and count as late if they now are."""
+    """Answers received meanwhile stay, and may now be late. A running clock is kept."""
     with site.database.writing() as session:
         room = enter_staffroom(site, session, viewer, course_id)
         row = session.get(ExtensionRow, extension_id) if extension_id <= LARGEST_ID else None
         if row is None or row.course_id != course_id or not _within_reach(room, [row]):
             raise NotFound
         if row.revoked_at is None:
-            row.revoked_by, row.revoked_at = viewer.id, room.seat.now
+            with keeping_clocks(session, room.seat.course, room.seat.now):
+                row.revoked_by, row.revoked_at = viewer.id, room.seat.now
 
 
 def extensions_of(session: Session, room: Staffroom, assignment: Assignment) -> list[Granted]:
@@ -92,16 +97,26 @@ def extensions_of(session: Session, room: Staffroom, assignment: Assignment) -> 
         Granted(
             id=row.id,
             student=students[row.account_id] if row.account_id else None,
-            extension=Extension(row.account_id, row.group_name, row.due, row.closes),
+            extension=(extension := Extension(row.account_id, row.group_name, row.due, row.closes)),
             reason=row.reason,
             granted_by=names[row.granted_by],
             granted_at=row.granted_at,
             revoked_by=names[row.revoked_by] if row.revoked_by else "",
             revoked_at=row.revoked_at,
             is_from_a_move=row.granted_by == row.account_id,
+            is_overtaken=is_overtaken(room.terms, extension, assignment, room.students),
         )
         for row in rows
     ]
+
+
+def is_overtaken(
+    terms: Terms, extension: Extension, assignment: Assignment, students: Iterable[Member]
+) -> bool:
+    """Whether it gives no time to any of those whom it covers."""
+    groups = {each.groups for each in students if extension.covers(each)}
+    groups = groups or {(extension.group or "",)}
+    return not any(terms.gives_time(extension, assignment, each) for each in groups)
 
 
 def _within_reach(room: Staffroom, rows: Sequence[ExtensionRow]) -> list[ExtensionRow]:
@@ -148,7 +163,7 @@ def _new_dates(
             raise Declined(say("Give a whole number of days, from 1 to {limit}.", limit=MAX_DAYS))
         zone = assignment.rules.zone
         return days_after(due, to, zone), days_after(closes, to, zone)
-    if to <= due:
+    if to <= last_instant(assignment.rules, due):
         raise Declined(say("Choose a date after the usual deadline."))
     if to - due > timedelta(days=MAX_DAYS):
         raise Declined(say("An extension lasts {limit} days at most.", limit=MAX_DAYS))

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account, Member
 from ardoise.models.terms import ExtraTimeRow
+from ardoise.schedule.running_clocks import keeping_clocks
 from ardoise.schedule.staffroom import Staffroom, enter_staffroom, names_of
 from ardoise.schedule.stored import extra_times
 from ardoise.site import Site
@@ -49,7 +50,7 @@ def read_share(typed: str) -> Fraction:
 def set_extra_time(
     site: Site, viewer: Account, course_id: str, account_id: int, share: Fraction
 ) -> None:
-    """It holds at once, in an exam under way too."""
+    """It holds at once, in an exam under way too, unless it would end that exam there and then."""
     if not 0 <= share <= LARGEST_SHARE:
         raise Declined(say("Extra time is at most twice the length of an exam."))
     with site.database.writing() as session:
@@ -58,7 +59,8 @@ def set_extra_time(
         if extra_times(session, course_id).get(account_id, 0) != share:
             row = ExtraTimeRow(course_id=course_id, account_id=account_id, share=str(share))
             row.granted_by, row.granted_at = viewer.id, room.seat.now
-            session.add(row)
+            with keeping_clocks(session, room.seat.course, room.seat.now, may_shorten=True):
+                session.add(row)
 
 
 def allowances_of(session: Session, room: Staffroom) -> list[Allowance]:

@@ -8,18 +8,24 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Member, members_of
+from ardoise.assignments.rules import last_instant
 from ardoise.catalog.course import Course
 from ardoise.models import SubmissionRow, WorkRow
 from ardoise.models.terms import ExtensionRow
+from ardoise.schedule.running_clocks import keeping_clocks
 from ardoise.schedule.stored import load_terms
 from ardoise_graders.items.course import Mode
 
 
 @contextmanager
 def keeping_deadlines(session: Session, course: Course, now: datetime) -> Iterator[None]:
-    """Whoever is moved meanwhile keeps, as an extension, each deadline that they relied on."""
+    """Whoever is moved meanwhile keeps, as an extension, each deadline that they relied on.
+
+    Whoever is writing an exam keeps their clock.
+    """
     before = {each.account.id: each for each in members_of(session, course.id, with_withdrawn=True)}
-    yield
+    with keeping_clocks(session, course, now):
+        yield
     session.flush()
     moves = [
         (old, new)
@@ -40,7 +46,8 @@ def _extensions(
             had, has = terms.rules_for(old, assignment), terms.rules_for(new, assignment)
             if has.mode is Mode.EXAM or not (sent and has.due):
                 continue
-            if has.due < min(sent, due := had.due or sent):
+            due = had.due or sent
+            if last_instant(has, has.due) < min(sent, last_instant(had, due)):
                 # Nobody granted it, so it is signed with the student's own account.
                 yield ExtensionRow(
                     course_id=course.id,

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from ardoise.accounts.people import Account
 from ardoise.assignments.rules import Phase, phase
-from ardoise.schedule.extensions import Granted, extensions_of
+from ardoise.schedule.extensions import Granted, extensions_of, is_overtaken
 from ardoise.schedule.extra_time import Allowance, allowances_of
 from ardoise.schedule.releases import Release, not_done, releases_of
 from ardoise.schedule.staffroom import Staffroom, enter_staffroom
@@ -43,7 +43,11 @@ class Line:
     def extension_count(self) -> int:
         granted = self.room.terms.extensions.get(self.assignment.id, ())
         students, groups = {each.account.id for each in self.room.students}, self.room.groups
-        return sum(each.account_id in students or each.group in groups for each in granted)
+        return sum(
+            not is_overtaken(self.room.terms, each, self.assignment, self.room.students)
+            for each in granted
+            if each.account_id in students or each.group in groups
+        )
 
     @property
     def unknown_groups(self) -> list[str]:
@@ -60,6 +64,14 @@ class Line:
     @property
     def solutions_are_out(self) -> bool:
         return self.room.terms.solutions_are_out(self.assignment, self.room.seat.now)
+
+    @property
+    def marks_held_back(self) -> int:
+        """How many students cannot see their marks yet, though they are released."""
+        terms, now = self.room.terms, self.room.seat.now
+        return sum(
+            not terms.shows_scores(each, self.assignment, now) for each in self.room.students
+        )
 
     @property
     def not_done(self) -> int:

@@ -1,13 +1,15 @@
-"""Reads a course's terms, in five queries at most whatever the size of the class."""
+"""Reads a course's terms, in a few queries whatever the size of the class."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta
 from fractions import Fraction
 
 from sqlalchemy import BindParameter, bindparam, select
 from sqlalchemy.orm import Session, joinedload
 
+from ardoise.accounts.people import members_of
 from ardoise.catalog.course import Course
-from ardoise.exams.timing import AddedTime, Sitting
+from ardoise.exams.timing import AddedTime, KeptClock, Sitting
 from ardoise.models.terms import ExtensionRow, ExtraTimeRow, ReleaseRow, SittingRow
 from ardoise.schedule.terms import Extension, Terms
 from ardoise_graders.items.course import Mode
@@ -44,7 +46,7 @@ def load_terms(session: Session, course: Course, account_id: int | None = None) 
             load_extensions(session, course.id) if has_deadlines else {}, only_for=account_id
         )
     releases, endings = _releases(session, course.id)
-    return Terms(
+    terms = Terms(
         extensions=load_extensions(session, course.id),
         extra_times=extra_times(session, course.id),
         releases=releases,
@@ -53,6 +55,28 @@ def load_terms(session: Session, course: Course, account_id: int | None = None) 
         uncollected=frozenset(session.scalars(_UNCOLLECTED, {"course_id": course.id})),
         only_for=account_id,
     )
+    if terms.uncollected.isdisjoint(releases):
+        return terms
+    return replace(terms, unfinished=_unfinished(session, course, terms))
+
+
+def _unfinished(
+    session: Session, course: Course, terms: Terms
+) -> dict[str, list[tuple[datetime, datetime | None]]]:
+    """Rarely read: only while someone sits an exam after its release."""
+    query = _SITTINGS.where(
+        SittingRow.collected_at.is_(None), SittingRow.assignment_id.in_(list(terms.releases))
+    )
+    rows = session.scalars(query, {"course_id": course.id}).unique()
+    sittings = {(row.assignment_id, row.account_id): _sitting(row) for row in rows}
+    theirs = replace(terms, sittings=sittings, only_for=None)
+    members = {each.account.id: each for each in members_of(session, course.id)}
+    unfinished: dict[str, list[tuple[datetime, datetime | None]]] = {}
+    for (exam_id, account_id), sitting in sittings.items():
+        if (exam := course.assignment(exam_id)) and (member := members.get(account_id)):
+            ends_at = theirs.rules_for(member, exam).closes
+            unfinished.setdefault(exam_id, []).append((sitting.started_at, ends_at))
+    return unfinished
 
 
 def extra_times(session: Session, course_id: str) -> dict[int, Fraction]:
@@ -87,4 +111,5 @@ def _sittings(
 
 def _sitting(row: SittingRow) -> Sitting:
     added = (AddedTime(timedelta(minutes=one.minutes), one.granted_at) for one in row.added_times)
-    return Sitting(row.started_at, row.handed_in_at, tuple(added))
+    kept = KeptClock(row.kept_until, row.kept_at) if row.kept_until and row.kept_at else None
+    return Sitting(row.started_at, row.handed_in_at, tuple(added), kept)

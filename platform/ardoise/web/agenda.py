@@ -138,9 +138,9 @@ class Agenda:
         due = {sheet.assignment.id for sheet in self.due}
         return [sheet for sheet in self.sheets if sheet.assignment.id not in due]
 
-    @property
-    def next_sheet(self) -> Sheet | None:
-        return next((sheet for sheet in self.due + self.others if sheet.next_item), None)
+    def next_sheet(self, besides: Container[str] = ()) -> Sheet | None:
+        sheets = (each for each in self.due + self.others if each.assignment.id not in besides)
+        return next((sheet for sheet in sheets if sheet.next_item), None)
 
 
 def assignment_page(course_id: str, assignment_id: str, *, refusal: str = "") -> str:

@@ -61,8 +61,8 @@ def test_attempts_run_out(post):
     [
         (datetime(2027, 3, 1, 6, 59, 59, tzinfo=UTC), "not_open"),
         (datetime(2027, 3, 1, 7, tzinfo=UTC), None),
-        (datetime(2027, 3, 12, 17, tzinfo=UTC), None),
-        (datetime(2027, 3, 12, 17, 0, 1, tzinfo=UTC), "closed"),
+        (datetime(2027, 3, 12, 17, 0, 59, tzinfo=UTC), None),
+        (datetime(2027, 3, 12, 17, 1, tzinfo=UTC), "closed"),
     ],
 )
 def test_answers_are_taken_between_the_dates(post, clock, now, error):

@@ -8,6 +8,7 @@ from ardoise.assignments.desk import open_item
 from ardoise.catalog.courses import open_course
 from ardoise.catalog.publishing import publish, publish_folder
 from ardoise.errors import CannotProceed, NeedsConsent
+from ardoise.exams.sitting import hand_in
 from ardoise.submissions.viewing import view_submission
 from ardoise_graders.items.course import CompiledCourse
 from ardoise_graders.problems import BrokenFiles
@@ -95,6 +96,7 @@ def test_showing_an_exams_results_needs_consent(send, republish, edit, clock):
 
 def test_a_removed_exam_stays_secret(site, people, send, republish, edit):
     sent = send("ada", "exam/determinant", "14")
+    hand_in(site, people["ada"], "algebra", "exam")
     edit("course.yaml", "id: exam", "id: renamed")
     republish(has_consent=True)
     assert view_submission(site, people["ada"], sent.id).result is None

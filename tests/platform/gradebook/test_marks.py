@@ -74,8 +74,9 @@ def test_the_best_or_the_last_readable_answer_counts(outcomes, best, last):
     ("answers", "points", "is_late"),
     [
         ([(1.0, 0)], 4, False),
-        ([(1.0, 0.01)], 3, True),
-        ([(1.0, 24.01)], 2, True),
+        ([(1.0, 0.01)], 4, False),
+        ([(1.0, 0.02)], 3, True),
+        ([(1.0, 24.02)], 2, True),
         ([(1.0, 200)], 0, True),
         ([(0.5, 0), (1.0, 1)], 3, True),
         ([(0.5, 0), (1.0, 49)], 2, False),

@@ -4,6 +4,7 @@ from itertools import repeat
 import pytest
 
 from ardoise.classlist.editing import Action, change_people
+from ardoise.exams.sitting import hand_in, start_exam
 from ardoise.models import Role
 from ardoise.models.lms import JoinRule
 
@@ -107,3 +108,14 @@ def test_a_list_that_goes_wrong_changes_nothing(pull, lms, roll, monkeypatch):
     lms.routes["/members"] = lambda _: Reply(trickle())
     assert "took too long" in pull().text
     assert roll() == before
+
+
+def test_someone_who_is_writing_an_exam_is_withdrawn_only_after_it(pull, roll, site):
+    pull(member("zoe"))
+    exam = (site, roll()["Zoe"].account, "algebra", "exam")
+    start_exam(*exam)
+    assert "fetch the list again after it: 1 Sample Zoe" in pull().text
+    assert not roll()["Zoe"].is_withdrawn
+    hand_in(*exam)
+    pull()
+    assert roll()["Zoe"].is_withdrawn

@@ -175,3 +175,14 @@ def test_a_lost_course_file_is_refused_before_any_review(upload, course_folder, 
     (course_folder / "course.yaml").unlink()
     assert "this folder has none" in upload().text
     assert "Choose a zip file first" in teacher.open(TAB).press("Check the files").text
+
+
+def test_the_review_shows_the_dates_of_a_group_that_is_left_behind(
+    upload, edit, site, course_folder
+):
+    edit("course.yaml", "attempts: 2", "attempts: 2\n    groups: {B: {due: 2027-03-15 18:00}}")
+    publish_folder(site, course_folder)
+    edit("course.yaml", "due: 2027-03-12", "due: 2027-03-19")
+    review = " ".join(upload().text.split())
+    assert "Group B Mar 1, 2027, 8:00 AM Mar 15, 2027, 6:00 PM" in review
+    assert "stays at Mar 15, 2027, 6:00 PM, while the others move to Mar 19" in review

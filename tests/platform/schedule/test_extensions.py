@@ -51,7 +51,7 @@ def test_an_extension_opens_for_its_student_or_group_alone(grant, send, clock, w
     assert send("ada", "homework/trace", "15").result.score == 1
     with pytest.raises(Refused, match=Refusal.CLOSED):
         send("bob", "homework/trace", "15")
-    clock.now += timedelta(seconds=1)
+    clock.now += timedelta(minutes=1)
     with pytest.raises(Refused, match=Refusal.CLOSED):
         send("ada", "homework/trace", "15")
 
@@ -75,7 +75,7 @@ def test_solutions_wait_for_the_last_extension(grant, site, people, at, clock):
     clock.now = DUE + 48 * HOUR
     with pytest.raises(Forbidden):
         reveal_solution(site, people["ada"], at("homework/trace"))
-    clock.now += timedelta(seconds=1)
+    clock.now += timedelta(minutes=1)
     assert reveal_solution(site, people["ada"], at("homework/trace")).solution
 
 

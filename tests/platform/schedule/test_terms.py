@@ -43,9 +43,12 @@ def sat(started, handed_in=None, added=()):
     ("due", "received", "tenths"),
     [
         ("2026-10-24 20:00", "2026-10-24 20:00:00", 10),
-        ("2026-10-24 20:00", "2026-10-24 20:00:01", 9),
+        ("2026-10-24 20:00", "2026-10-24 20:00:59.999999", 10),
+        ("2026-10-24 20:00", "2026-10-24 20:01", 9),
+        ("2026-10-24 20:00:30", "2026-10-24 20:00:31", 9),
         ("2026-10-24 20:00", "2026-10-25 19:30", 9),
-        ("2026-10-24 20:00", "2026-10-25 20:00:01", 8),
+        ("2026-10-24 20:00", "2026-10-25 20:00:59", 9),
+        ("2026-10-24 20:00", "2026-10-25 20:01", 8),
         ("2027-03-27 20:00", "2027-03-28 20:30", 8),
         ("2026-10-24 20:00", "2026-12-24 20:00", 0),
     ],
@@ -119,12 +122,15 @@ def test_with_no_duration_extra_time_is_a_share_of_the_opening_hours():
     assert terms.rules_for(student(), exam(duration=None)).closes == at("10:40")
 
 
-def test_a_release_spares_a_later_group_who_see_no_mark_until_their_own_bell():
+def test_a_release_spares_a_later_group_and_nobody_sees_a_mark_while_it_writes():
     later = Dates(opens=at("14:00"), due=at("16:00"), closes=at("16:00"))
     both = exam().model_copy(update={"group_dates": {"B": later}})
     terms = Terms(releases={"e": at("11:00")}, endings={"e": [at("11:00")]})
     assert phase(terms.rules_for(student("B"), both), at("15:00")) is Phase.OPEN
-    assert terms.shows_scores(student("A"), both, at("15:00"))
+    shown = [terms.shows_scores(student("A"), both, at(t)) for t in ("11:00", "15:00", "16:01")]
+    assert shown == [True, False, True]
+    early = Terms(releases={"e": at("07:00")}, endings={"e": [at("07:00")]})
+    assert not early.shows_scores(student("A"), both, at("11:00"))
     assert not terms.shows_scores(student("B"), both, at("15:00"))
     assert not terms.solutions_are_out(both, at("16:00"))
     assert terms.solutions_are_out(both, at("16:01"))

@@ -77,7 +77,7 @@ def test_free_runs_wait_for_the_same_turn_and_few_may(site, people, at, send, ga
 
 
 def test_a_request_that_queued_counts_from_its_receipt_and_waits_no_more(site, send, clock, gate):
-    clock.now = DUE + timedelta(seconds=5)
+    clock.now = DUE + timedelta(seconds=65)
     in_time = DUE - timedelta(seconds=1)
     with patch.object(site.grader, "wait_for", return_value=None) as wait_for:
         sent = send("ada", "homework/mean", HELD, received_at=in_time, wait_seconds=None)
@@ -123,8 +123,10 @@ def test_an_answer_that_came_before_the_deadline_is_taken_after_it(
     client, body = api("ada"), json.dumps({"answer": "15"})
     theirs.sendall(body.encode())
     time.sleep(0.1)
-    clock.now = DUE + timedelta(milliseconds=50)
+    clock.now = DUE + timedelta(minutes=1, milliseconds=50)
     path = "/api/v1/courses/algebra/assignments/homework/exercises/trace/submissions"
     assert client.post(path, data=body).status_code == 403
     reply = client.post(path, data=body, environ_base={"gunicorn.socket": ours})
-    assert view_submission(site, people["ada"], reply.json["id"]).received_at < DUE
+    assert view_submission(site, people["ada"], reply.json["id"]).received_at < DUE + timedelta(
+        minutes=1
+    )
