@@ -10,7 +10,9 @@ FILES = {
 }
 
 
-def test_a_card_and_a_missed_question_come_back(classroom, page, audit):
+def test_a_card_and_a_missed_question_come_back_and_a_typed_answer_outlives_the_page(
+    classroom, page, audit
+):
     room = classroom(FILES)
     room.open(page, "card")
     page.click("button[value=solution]")
@@ -27,7 +29,18 @@ def test_a_card_and_a_missed_question_come_back(classroom, page, audit):
     audit(page)
     number = int(re.search(r"Doublez (\d+)", page.inner_text("main"))[1])
     page.get_by_label("Votre réponse").fill(str(2 * number))
+    with page.expect_navigation():
+        page.get_by_role("button", name="Sans hésiter").click()
+    expect(page.get_by_label("Votre réponse")).to_have_value(str(2 * number))
+
+    page.context.clear_cookies()
+    page.get_by_label("Votre réponse").fill(f"{2 * number},0")
+    page.get_by_role("button", name="Soumettre").click()
+    page.get_by_role("button", name="Se reconnecter").click()
+    page.wait_for_selector("#login")
+    room.log_in(page)
+    expect(page.get_by_label("Votre réponse")).to_have_value(f"{2 * number},0")
     page.get_by_role("button", name="Soumettre").click()
     expect(page.locator(".verdict.right")).to_be_visible()
-    page.get_by_role("button", name="Sans hésiter").click()
+    page.get_by_role("link", name="reste").click()
     expect(page.locator(".empty")).to_contain_text("Prochaine révision")

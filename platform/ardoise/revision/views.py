@@ -1,5 +1,6 @@
 """The revision page."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
@@ -14,7 +15,7 @@ from ardoise.revision.schedule import rating_for
 from ardoise.web.addresses import assets_url
 from ardoise.web.login import viewer
 from ardoise.web.question import QuestionBlock, question_block, wants_fragment, with_assets
-from ardoise.web.question_form import read_form
+from ardoise.web.question_form import Action, read_form
 from ardoise.web.unstored import answered, unused_help
 
 QUESTIONS_AT_ONCE = 5
@@ -55,8 +56,10 @@ def play(course_id: str, item_id: str, number: int) -> ResponseReturnValue:
         rate(site, played, Rating.__members__.get(request.form.get("rating", "")) or abort(400))
         return redirect(url_for(".page", course_id=course_id), 303)
     block = _block(played)
-    with site.grader.turns.taking(viewer().id):
-        block = answered(block, read_form(block.question, block.disguise), site.sandbox)
+    form = read_form(block.question, block.disguise)
+    # A page puts all of its answers back at once, and that runs nothing.
+    with nullcontext() if form.action is Action.RESTORE else site.grader.turns.taking(viewer().id):
+        block = answered(block, form, site.sandbox)
     if block.verdict:
         remarks = remarks_on(site, played.topic.entry.place, block.verdict.result)
         block = replace(block, verdict=replace(block.verdict, remarks=remarks))

@@ -15,6 +15,7 @@ from ardoise.clock import utc_now
 from ardoise.current import current_site
 from ardoise.signon.providers import ways_in
 from ardoise.web.addresses import here
+from ardoise.web.carried_forms import fields_to_carry, is_answer
 from ardoise.web.cookies import FRAMED_BY
 from ardoise.web.error_pages import show_error
 from ardoise.web.question import wants_fragment
@@ -35,6 +36,7 @@ def init_app(app: Flask) -> None:
     manager.user_loader(_load)
     # It would rewrite the cookie when a laptop changes network, and end nothing.
     manager.session_protection = None
+    app.add_template_global(is_answer)
     app.register_error_handler(401, _ask_to_log_in)
     app.register_error_handler(CSRFError, _on_stale_form)
 
@@ -73,7 +75,7 @@ def end_session() -> None:
 def login_page(
     next_address: str, *, carried: Sequence[tuple[str, str]] = (), error: str | None = None
 ) -> str:
-    """`carried` holds the fields of an answer that waits for the login."""
+    """`carried` holds the fields of a form that waits for the login."""
     page = {"next": next_address, "carried": carried, "error": error}
     return render_template("accounts/log_in.html", ways=ways_in(current_site()), **page)
 
@@ -91,26 +93,20 @@ def _load(secret: str) -> Visitor | None:
 def _ask_to_log_in(_error: Exception) -> ResponseReturnValue:
     if wants_fragment():
         return "", 401
-    if _brings_an_answer():
-        return _keep_answer()
+    if fields := fields_to_carry():
+        return _carry(fields)
     return redirect(url_for("accounts.log_in", next=here() if request.method != "POST" else None))
 
 
 def _on_stale_form(error: CSRFError) -> ResponseReturnValue:
     if wants_fragment():
         return "", 401
-    return _keep_answer() if _brings_an_answer() else show_error(error)
+    fields = fields_to_carry()
+    return _carry(fields) if fields else show_error(error)
 
 
-def _brings_an_answer() -> bool:
-    is_ours = request.headers.get("Sec-Fetch-Site", "same-origin") == "same-origin"
-    return is_ours and request.endpoint == "assignments.act"
-
-
-def _keep_answer() -> ResponseReturnValue:
-    """With no script to keep a copy, the answer rides in the forms that lead back to it."""
-    ignored = ("csrf_token", "do", "load")
-    fields = [pair for pair in request.form.items(multi=True) if pair[0] not in ignored]
+def _carry(fields: Sequence[tuple[str, str]]) -> ResponseReturnValue:
+    """What was typed rides in the forms that lead back to where it was sent."""
     if current_user.is_authenticated:
         return render_template("accounts/resume.html", fields=fields, next=here()), 400
     return login_page(here(), carried=fields), 401

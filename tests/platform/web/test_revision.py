@@ -88,3 +88,11 @@ def test_a_card_enters_once_met_and_is_rated_by_the_student(ada, site, course_fo
     assert "The front" in page.text
     assert ada.send(page, rating="Perfect").status == 400
     assert "Nothing is due" in ada.send(page, rating="Good").text
+
+
+def test_an_answer_outlives_its_login_and_is_not_yet_rated(ada, send, due):
+    send("ada", "practice/double", "123456")
+    page = ada.get(PAGE)
+    ada.client.delete_cookie("session")
+    page = ada.send(ada.log_in("ada", ada.send(page, "42", do="submit")))
+    assert (page.answer, due()) == ("42", ["double"])
