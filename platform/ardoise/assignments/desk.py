@@ -19,6 +19,7 @@ from ardoise.assignments.work import (
 )
 from ardoise.catalog.course import Place
 from ardoise.errors import Refusal
+from ardoise.gradebook.inputs import WHOLE
 from ardoise.gradebook.marks import ItemMark, Record, Standing
 from ardoise.gradebook.own import own_item_mark, own_record
 from ardoise.gradebook.set_aside import set_aside
@@ -54,6 +55,8 @@ class Desk:
     refusal: Refusal | None
     """Why an answer would be refused now; None when it would be taken."""
     mark: ItemMark
+    is_mark_replaced: bool
+    """By an override on the whole assignment."""
     set_aside: Standing | None
     """Cancelled, excused or exempt: the page then asks for no answer."""
     hints: tuple[Prose, ...]
@@ -111,6 +114,7 @@ def lay_desk(
         attempts_left=rules.attempts_left(entry.rules, spent),
         refusal=refusal,
         mark=mark,
+        is_mark_replaced=(entry.assignment.id, WHOLE) in record.overrides,
         set_aside=None if entry.member.is_staff else aside,
         hints=hints[: work.hints_shown],
         hints_left=len(hints[work.hints_shown :]),

@@ -62,7 +62,7 @@ def _desk_block(
             and desk.attempts_left != 0
             and not (is_closed and (is_in_box or desk.entry.sees_scores(desk.entry.assignment)))
         ),
-        mark=None if desk.entry.member.is_staff else desk.mark,
+        mark=None if desk.entry.member.is_staff or desk.is_mark_replaced else desk.mark,
         set_aside=desk.set_aside,
         history=_past(history),
         timezone=desk.entry.course.outline.timezone,

@@ -76,6 +76,8 @@ def test_the_mark_that_counts_is_shown_beside_a_worse_verdict(ada, act, decide):
     assert page.link("/submissions/") == best
     decide("trace", "set", "1.5")
     assert "Mark that counts: 1.5 / 2 Set by your teacher" in ada.open("homework/trace").text
+    decide("", "set", "0")
+    assert "Mark that counts" not in ada.open("homework/trace").text
 
 
 def test_the_starter_is_no_unsent_work(ada):
