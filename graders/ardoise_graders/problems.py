@@ -16,6 +16,15 @@ class Problem:
         return f"{self.file}:{self.line}: {'warning: ' if self.is_warning else ''}{self.text}"
 
 
+@dataclass(frozen=True)
+class Finding:
+    """A problem that `check` finds in an item's Python."""
+
+    text: str
+    line: int | None
+    is_warning: bool = False
+
+
 class BrokenFiles(Exception):
     """At least one of the problems is an error."""
 

@@ -2,13 +2,13 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import islice
 
 from ardoise_graders.code import known_mistakes
 from ardoise_graders.code.function import Case, Function, Misstep
 from ardoise_graders.code.mutants import EQUIVALENT, Solution
 from ardoise_graders.code.observation import Observation
+from ardoise_graders.problems import Finding
 from ardoise_graders.results import Part, Result
 from ardoise_graders.sandbox.program import Record
 from ardoise_graders.sandbox.wire import Ending
@@ -17,13 +17,6 @@ MAX_MUTANTS = 200
 _RESEED = "\nimport random as _r, numpy as _n\n_r.seed(1)\n_n.random.seed(1)\n"
 
 Grade = Callable[[str, Sequence[Function]], Result]
-
-
-@dataclass(frozen=True)
-class Finding:
-    text: str
-    line: int | None
-    is_warning: bool = False
 
 
 def audit(

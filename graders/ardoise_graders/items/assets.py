@@ -37,6 +37,17 @@ class Assets:
         self.names: dict[str, str] = {}
         """By path, relative to the item."""
         self.stored: dict[str, Asset] = {}
+        self.files: dict[str, bytes] = {}
+        """Those that only grading reads, by path. No page links to them."""
+
+    def keep(self, path: str) -> bytes:
+        path = composed(path)
+        if path not in self.files:
+            spelt = as_spelt_on_disk(self._beside, path)
+            content = self._folder.read_bytes(spelt, limits.ASSET_BYTES)
+            self._require_room(content)
+            self.files[path] = content
+        return self.files[path]
 
     def store(self, path: str, importers: tuple[str, ...] = ()) -> str:
         path = composed(path)
@@ -69,13 +80,16 @@ class Assets:
             raise UnusableFile(f"cannot be shown. Use one of: {', '.join(_MEDIA_TYPES)}.")
         if _suffix(path) == ".js":
             content = link_imports(content, path, lambda one: self.store(one, (*importers, path)))
-        total = len(content) + sum(len(asset.content) for asset in self.stored.values())
-        if total > limits.ITEM_ASSET_BYTES:
-            limit = limits.ITEM_ASSET_BYTES // 1_000_000
-            raise UnusableFile(f"takes this item's files over {limit} MB. Make them smaller.")
+        self._require_room(content)
         name = hashlib.sha256(content).hexdigest()[:24] + _suffix(path)
         self.stored[name] = Asset(media_type=_MEDIA_TYPES[_suffix(path)], content=content)
         return name
+
+    def _require_room(self, content: bytes) -> None:
+        contents = [content, *self.files.values(), *(one.content for one in self.stored.values())]
+        if sum(map(len, contents)) > limits.ITEM_ASSET_BYTES:
+            limit = limits.ITEM_ASSET_BYTES // 1_000_000
+            raise UnusableFile(f"takes this item's files over {limit} MB. Make them smaller.")
 
 
 def _suffix(path: str) -> str:

@@ -12,7 +12,7 @@ from ardoise_graders.items.markup import Markup, without_paragraph
 from ardoise_graders.items.placeholders import MARK, Template
 from ardoise_graders.items.pool import Draw
 from ardoise_graders.items.source import Source
-from ardoise_graders.kinds.base import Key, Question
+from ardoise_graders.kinds.base import Key, Question, Uncompilable
 from ardoise_graders.messages import Prose, storable
 from ardoise_graders.problems import Problem
 from ardoise_graders.sandbox.pool import Sandbox
@@ -126,6 +126,13 @@ class Context:
         except UnusableFile as error:
             self.report(f'The file "{path}" {error}', *at)
             return ""
+
+    def file(self, path: str) -> bytes:
+        try:
+            return self.workshop.assets.keep(path)
+        except UnusableFile as error:
+            self.report_python(f'The file "{path}" {error}', None)
+            raise Uncompilable from None
 
     def report(self, text: str, *at: Key, is_warning: bool = False) -> None:
         source, place = self.workshop.source, (*self.place, *at)

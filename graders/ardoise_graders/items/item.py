@@ -40,7 +40,8 @@ class CommonKeys(Frozen):
 
 
 def version_id(source: Source, item_id: str, settings: Settings, assets: Assets) -> str:
-    sources = [source.markdown, source.python, sorted(assets.names.items())]
+    digests = [(path, hashlib.sha256(file).hexdigest()) for path, file in assets.files.items()]
+    sources = [source.markdown, source.python, sorted([*assets.names.items(), *digests])]
     hashed = json.dumps([FORMAT, item_id, settings.language, settings.packages, *sources])
     return hashlib.sha256(hashed.encode()).hexdigest()[:32]
 
@@ -51,6 +52,8 @@ def is_unchanged(source: Source, settings: Settings, published: Version) -> bool
     try:
         for path in published.asset_paths:
             assets.store(path)
+        for path in published.files:
+            assets.keep(path)
     except UnusableFile:
         return False
     return version_id(source, published.item_id, settings, assets) == published.id
@@ -186,6 +189,7 @@ class ItemCompiler:
             python=source.python,
             assets=assets.stored,
             asset_paths=tuple(assets.names),
+            files=assets.files,
             packages=settings.packages,
             pool_size=1 if variants[0].parameters is None else common.variants,
         )

@@ -46,6 +46,8 @@ class Version(Frozen):
     """By name: a hash of the content, since a file's own name could give a key away."""
     asset_paths: tuple[str, ...] = ()
     """Where the assets were read, relative to the item."""
+    files: Mapping[str, bytes] = {}
+    """Other files that the item names, by path relative to it. They may hold the key."""
     packages: tuple[str, ...] = ()
     pool_size: int = 1
     """How many variants were asked for. There are fewer if `draw` repeats itself."""

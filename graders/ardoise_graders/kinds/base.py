@@ -11,7 +11,8 @@ from werkzeug.datastructures import MultiDict
 from ardoise_graders.frozen import Frozen
 from ardoise_graders.kinds.disguise import Disguise
 from ardoise_graders.messages import Message, Prose
-from ardoise_graders.results import Result
+from ardoise_graders.problems import Finding
+from ardoise_graders.results import Result, Run
 from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.translations import Language
 
@@ -67,6 +68,9 @@ class Compiling(Protocol):
     def asset(self, path: str, *at: Key) -> str:
         """Stores a file, given relative to the item, and returns its name in the version."""
 
+    def file(self, path: str) -> bytes:
+        """Reads any file, given relative to the item. The version keeps it, and never serves it."""
+
     def report(self, text: str, *at: Key, is_warning: bool = False) -> None:
         """Records a problem at a key of the front matter. After an error, nothing is published."""
 
@@ -96,10 +100,17 @@ class Question(Frozen, ABC):
     Schema: ClassVar[type[Frozen]]
     """The keys of the front matter that belong to the kind."""
     takes_answers: ClassVar[bool] = True
+    can_run: ClassVar[bool] = False
+    """Whether it offers free runs."""
 
     @property
     def earns_points(self) -> bool:
         return self.takes_answers
+
+    @property
+    def graded_parts(self) -> set[str]:
+        """The names of the parts that earn points, if it has parts."""
+        return set()
 
     @classmethod
     @abstractmethod
@@ -124,3 +135,15 @@ class Question(Frozen, ABC):
 
     def known_mistakes(self) -> Iterator[KnownMistake]:
         return iter(())
+
+    def is_starter(self, answer: Answer) -> bool:
+        """Whether the answer is only what the form held at first."""
+        return False
+
+    def run(self, source: str, sandbox: Sandbox, expression: str | None = None) -> Run:
+        """A free run of the examples, or of the student's own input. Only if `can_run`."""
+        raise NotImplementedError
+
+    def audit(self, sandbox: Sandbox) -> Iterator[Finding] | None:
+        """The kind's own proofs. With None, `check` grades the key and the known mistakes."""
+        return None

@@ -7,7 +7,7 @@ from typing import ClassVar, Self, TypeVar
 from pydantic import JsonValue
 from werkzeug.datastructures import MultiDict
 
-from ardoise_graders.code.audit import Finding, audit
+from ardoise_graders.code.audit import audit
 from ardoise_graders.code.calls import MAX_CALL_CHARACTERS, show_case
 from ardoise_graders.code.compiling import compile_functions
 from ardoise_graders.code.free_run import run_examples, run_expression
@@ -28,6 +28,7 @@ from ardoise_graders.kinds.base import (
 )
 from ardoise_graders.kinds.disguise import Disguise
 from ardoise_graders.messages import say
+from ardoise_graders.problems import Finding
 from ardoise_graders.results import Call, Result, Run, Status
 from ardoise_graders.sandbox import limits
 from ardoise_graders.sandbox.authors_python import AuthorsPython
@@ -62,6 +63,7 @@ class Drawing(Frozen):
 class CodeQuestion(Question):
     kind: ClassVar[str] = "code"
     Schema: ClassVar[type[Frozen]] = CodeKeys
+    can_run: ClassVar[bool] = True
 
     functions: tuple[Function, ...]
     made_starter: str
@@ -96,6 +98,13 @@ class CodeQuestion(Question):
     @property
     def starter(self) -> str:
         return self.made_starter if self.given_starter is None else self.given_starter
+
+    @property
+    def graded_parts(self) -> set[str]:
+        return {function.name for function in self.functions}
+
+    def is_starter(self, answer: Answer) -> bool:
+        return isinstance(answer, str) and answer.split() == self.starter.split()
 
     def examples(self) -> tuple[Call, ...]:
         return tuple(show_case(f, case) for f in self.functions for case in f.examples)
@@ -135,8 +144,8 @@ class CodeQuestion(Question):
                 if source := solution.with_mistake(function.name, mistake.line):
                     yield KnownMistake(mistake.name, source)
 
-    def audit(self, python: str, sandbox: Sandbox) -> Iterator[Finding]:
-        return audit(python, self.starter, self.functions, partial(self._grade, sandbox))
+    def audit(self, sandbox: Sandbox) -> Iterator[Finding]:
+        return audit(self.python, self.starter, self.functions, partial(self._grade, sandbox))
 
     def _grade(self, sandbox: Sandbox, source: str, functions: Sequence[Function]) -> Result:
         def attempt() -> Result:

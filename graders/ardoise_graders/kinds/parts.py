@@ -64,6 +64,10 @@ class PartsQuestion(Question):
     def earns_points(self) -> bool:
         return bool(self._marked)
 
+    @property
+    def graded_parts(self) -> set[str]:
+        return {part.id for part in self.parts if part.question.earns_points}
+
     @classmethod
     def compile(cls, keys: PartsKeys, context: Compiling) -> Self:
         labels = _labels(keys.parts)

@@ -16,7 +16,6 @@ from ardoise.models import WorkRow
 from ardoise.site import Site
 from ardoise.submissions.answers import pack, unpack
 from ardoise_graders.kinds.base import Answer
-from ardoise_graders.kinds.code import CodeQuestion
 from ardoise_graders.messages import storable
 from ardoise_graders.results import Run
 
@@ -69,7 +68,7 @@ def run_freely(
     it is not code.
     """
     question = open_item(site, viewer, place).variant.question
-    if not isinstance(question, CodeQuestion):
+    if not question.can_run:
         raise NotFound
     code = question.read(unpack(pack(source)))
     with site.grader.turns.taking(viewer.id):

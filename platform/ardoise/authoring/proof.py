@@ -6,7 +6,6 @@ from ardoise_graders.items.pool_problems import told_once
 from ardoise_graders.items.source import Source
 from ardoise_graders.items.version import Version
 from ardoise_graders.kinds.base import Answer, KnownMistake, Question, Unreadable
-from ardoise_graders.kinds.code import CodeQuestion
 from ardoise_graders.problems import Problem
 from ardoise_graders.results import Result, Status
 from ardoise_graders.sandbox.errors import AuthorsError
@@ -15,11 +14,10 @@ from ardoise_graders.values.codec import decode
 
 
 def prove(source: Source, version: Version, sandbox: Sandbox) -> list[Problem]:
-    first = version.variants[0].question
-    if isinstance(first, CodeQuestion):
+    if (findings := version.variants[0].question.audit(sandbox)) is not None:
         return [
             source.python_problem(finding.text, finding.line, is_warning=finding.is_warning)
-            for finding in first.audit(first.python, sandbox)
+            for finding in findings
         ]
     found = [
         (one.parameters and decode(one.parameters), list(_problems(source, one.question, sandbox)))

@@ -31,19 +31,19 @@ def _used(folder: Folder, versions: Mapping[str, Version]) -> Iterator[Path]:
         if path.name == COURSE_FILE or path.suffix.lower() in (".md", ".py"):
             yield path
         if path.suffix.lower() == ".md":
-            for asset in _asset_paths(folder, path, versions):
+            for named in _named_paths(folder, path, versions):
                 # An address may climb out of the folder and back in, through a link.
-                spelt = as_spelt_on_disk(path.parent, asset)
+                spelt = as_spelt_on_disk(path.parent, named)
                 plain = Path(os.path.normpath(spelt))
                 yield plain if plain.is_relative_to(folder.root) else spelt.resolve()
 
 
-def _asset_paths(folder: Folder, path: Path, versions: Mapping[str, Version]) -> tuple[str, ...]:
+def _named_paths(folder: Folder, path: Path, versions: Mapping[str, Version]) -> tuple[str, ...]:
     with suppress(BrokenFiles):
         if source := Source.read(folder, path):
             version = versions.get(source.name)
             # The same text has the same id, and parsing every file again takes seconds.
             if version is None or version.markdown != source.markdown:
                 version = versions.get(source.item_id)
-            return version.asset_paths if version else ()
+            return (*version.asset_paths, *version.files) if version else ()
     return ()

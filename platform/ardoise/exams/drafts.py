@@ -13,7 +13,6 @@ from ardoise.submissions.answers import unpack
 from ardoise_graders.items.course import Assignment
 from ardoise_graders.items.version import Version
 from ardoise_graders.kinds.base import Answer, Unreadable
-from ardoise_graders.kinds.code import CodeQuestion
 
 
 @dataclass(frozen=True)
@@ -51,9 +50,7 @@ def saved_answers(site: Site, seat: Seat, assignment: Assignment) -> SavedAnswer
 def holds_an_answer(version: Version, draft: Answer) -> bool:
     """Readable or not. A code exercise's starter is the author's work, not the student's."""
     question = version.variants[0].question
-    if isinstance(question, CodeQuestion) and isinstance(draft, str):
-        return draft.split() not in ([], question.starter.split())
-    return question.earns_points and not _is_blank(draft)
+    return question.earns_points and not _is_blank(draft) and not question.is_starter(draft)
 
 
 def _is_blank(draft: Answer) -> bool:

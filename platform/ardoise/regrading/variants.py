@@ -9,8 +9,6 @@ from ardoise_graders.items.item import ItemCompiler
 from ardoise_graders.items.source import Source
 from ardoise_graders.items.version import Variant, Version
 from ardoise_graders.kinds.base import Question
-from ardoise_graders.kinds.code import CodeQuestion
-from ardoise_graders.kinds.parts import PartsQuestion
 from ardoise_graders.problems import BrokenFiles
 from ardoise_graders.sandbox.pool import Sandbox
 
@@ -22,16 +20,8 @@ def own_question(version: Version, shown: Variant, sandbox: Sandbox) -> Question
     if question is None and shown.parameters and version.variants[0].parameters:
         question = _solved_again(version, shown, sandbox)
     # Nobody is marked down for leaving out a function or a part that they were never asked for.
-    is_fair = question is not None and _asked(question) <= _asked(shown.question)
+    is_fair = question is not None and question.graded_parts <= shown.question.graded_parts
     return question if is_fair else None
-
-
-def _asked(question: Question) -> set[str]:
-    if isinstance(question, CodeQuestion):
-        return {function.name for function in question.functions}
-    if isinstance(question, PartsQuestion):
-        return {part.id for part in question.parts if part.question.earns_points}
-    return set()
 
 
 def _solved_again(version: Version, shown: Variant, sandbox: Sandbox) -> Question | None:
@@ -52,9 +42,10 @@ def _source_of(version: Version) -> Source:
 
         def read_bytes(self, path: Path, limit: int) -> bytes:
             # Grading looks at no picture: it only has to tell them apart.
-            return str(path).encode()
+            return files.get(path, str(path).encode())
 
     folder = StoredFolder(Path("/", version.id))
+    files = {folder.root / path: content for path, content in version.files.items()}
     source = Source.read(folder, folder.root / f"{version.item_id}.md")
     if source is None:
         raise ValueError(f"Version {version.id} has no front matter.")

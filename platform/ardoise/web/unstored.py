@@ -9,7 +9,6 @@ from ardoise.web.question_form import Action, QuestionForm
 from ardoise_graders.grading import grade
 from ardoise_graders.items.version import Variant
 from ardoise_graders.kinds.base import Unreadable
-from ardoise_graders.kinds.code import CodeQuestion
 from ardoise_graders.sandbox.pool import Sandbox
 
 
@@ -22,7 +21,7 @@ def answered(block: QuestionBlock, form: QuestionForm, sandbox: Sandbox) -> Ques
     block = replace(block, answer=form.answer, expression=form.expression, help=_help(block, form))
     if form.action is Action.SUBMIT:
         return replace(block, verdict=Verdict(form.answer, grade(question, form.answer, sandbox)))
-    if form.action in (Action.RUN, Action.CALL) and isinstance(question, CodeQuestion):
+    if form.action in (Action.RUN, Action.CALL) and question.can_run:
         try:
             return replace(block, run=question.run(str(form.answer), sandbox, form.own_call))
         except Unreadable as unreadable:

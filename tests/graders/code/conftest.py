@@ -23,7 +23,7 @@ class Exercise:
         return self.question.run(textwrap.dedent(code).lstrip("\n"), self._sandbox, expression)
 
     def findings(self):
-        return list(self.question.audit(self.question.python, self._sandbox))
+        return list(self.question.audit(self._sandbox))
 
 
 @pytest.fixture(scope="session")
