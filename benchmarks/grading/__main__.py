@@ -133,7 +133,7 @@ def real_exercises(sandbox: Sandbox) -> list[bool]:
             return [grade(question, source, sandbox).score == 1 for source in sources]
 
         median = statistics.median(timed(ours, [f"{solution}# {n}"]) for n in range(50))
-        cases = sum(len(function.cases) for function in variant.question.functions)
+        cases = sum(len(function.cases) for function in variant.question.parts)
         print(f"{'':10}{name:22} {median:5.1f} ms, {cases} cases")
     return []
 

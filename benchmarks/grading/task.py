@@ -47,5 +47,5 @@ def compile_task(folder: Path, sandbox: Sandbox) -> Question:
 
 
 def cases_of(question: Question) -> list[tuple[list, list]]:
-    (function,) = question.functions
-    return [(decode(case.arguments)[0], case.expected_value) for case in function.cases]
+    (function,) = question.parts
+    return [(decode(case.input)[0], case.expected.value) for case in function.cases]

@@ -23,15 +23,18 @@ class DeclaredMistake:
 
 @dataclass(frozen=True)
 class Declaration:
+    runner: str
+    """A name in `code.runners.registry`."""
+    options: dict[str, Any]
+    """Fields of the `Spec` that the runner is given."""
     examples: list[Arguments]
     cases: list[Arguments]
     secret: list[Arguments]
     inputs: Callable[[Any, int], Arguments] | None
     draws: int
     compare: Comparator
-    keeps_arguments: bool
-    forbid: list[str]
-    cpu_seconds: float
+    files: list[str] = field(default_factory=list)
+    """Relative to the item. The version keeps them, and the runner is given them."""
     mistakes: list[DeclaredMistake] = field(default_factory=list)
 
 
@@ -54,21 +57,29 @@ def reference(
 ) -> Callable[[Function], Function]:
     """Marks a function that students must write, and says how to try theirs."""
     declaration = Declaration(
+        runner="function",
+        options={
+            "keeps_arguments": bool(keeps_arguments),
+            "forbid": [forbid] if isinstance(forbid, str) else list(forbid),
+            "cpu_seconds": cpu_seconds,
+        },
         examples=_argument_tuples("examples", examples),
         cases=_argument_tuples("cases", cases),
         secret=_argument_tuples("secret", secret),
         inputs=inputs,
         draws=draws,
         compare=compare,
-        keeps_arguments=bool(keeps_arguments),
-        forbid=[forbid] if isinstance(forbid, str) else list(forbid),
-        cpu_seconds=cpu_seconds,
     )
     if misplaced or not (declaration.examples or declaration.cases or declaration.secret or inputs):
         raise ValueError(
             "@reference needs `examples=`, `cases=`, `secret=` or `inputs=`, "
             "as in @reference(examples=[([1, 2],)])."
         )
+    return declare(declaration)
+
+
+def declare(declaration: Declaration) -> Callable[[Function], Function]:
+    """Checks the options that all runners share, and gives the decorator."""
     _check_options(declaration)
 
     def mark(function: Function) -> Function:
@@ -110,10 +121,10 @@ def _check_options(declaration: Declaration) -> None:
         raise ValueError("`inputs` is a function (rng, size) that returns a tuple of arguments.")
     if not isinstance(declaration.draws, int) or not 1 <= declaration.draws <= MAX_DRAWS:
         raise ValueError(f"`draws` is a whole number from 1 to {MAX_DRAWS}.")
-    seconds = declaration.cpu_seconds
+    seconds = declaration.options["cpu_seconds"]
     if not isinstance(seconds, int | float) or not 0 < seconds <= MAX_CPU_SECONDS:
         raise ValueError(f"`cpu_seconds` is a number above 0, and {MAX_CPU_SECONDS} at most.")
-    if not all(isinstance(name, str) and name for name in declaration.forbid):
+    if not all(isinstance(name, str) and name for name in declaration.options["forbid"]):
         raise ValueError('`forbid` lists names as strings, such as ["sort", "sorted"].')
     _check_comparator(declaration.compare)
 

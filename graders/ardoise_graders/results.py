@@ -1,6 +1,6 @@
 """What grading gives. All of it may be shown to the student who answered."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 
 from pydantic import JsonValue
@@ -64,10 +64,12 @@ class Raised(Frozen):
 
 
 class Call(Frozen):
-    """One call of a student's function: a counterexample, or a step of a free run."""
+    """One input and what came of it: an example, a counterexample, or a step of a free run."""
 
     source: str | None
-    """Python that repeats the call in a free run, unless it is too long."""
+    """The text that repeats it in a free run, unless it is too long."""
+    layout: str = "arguments"
+    """What its input is: a name in `INPUT_JSON`, and its key in the public JSON."""
     arguments: tuple[Argument, ...] = ()
     expected: Shown | None = None
     got: Shown | None = None
@@ -76,6 +78,11 @@ class Call(Frozen):
     passed: bool | None = None
     """None when nothing is expected of the call."""
     note: Message | None = None
+
+
+INPUT_JSON: dict[str, Callable[[Call], JsonValue]] = {
+    "arguments": lambda call: [argument.value.data for argument in call.arguments],
+}
 
 
 class Part(Frozen):
@@ -148,7 +155,7 @@ def _part_verdict(part: Part, language: Language) -> JsonValue:
         fields["line"] = part.line
     if call := part.counterexample:
         fields["counterexample"] = {
-            "arguments": [argument.value.data for argument in call.arguments],
+            call.layout: INPUT_JSON[call.layout](call),
             "expected": call.expected.data if call.expected else None,
             "got": call.got.data if call.got else None,
         }

@@ -80,7 +80,7 @@ def test_second_solution_earns_full_marks(exercises, sandbox, item):
 def test_exercise_has_hints_and_each_function_its_mistakes(exercises, item):
     (variant,) = exercises[item].variants
     assert variant.hints
-    assert all(len(function.mistakes) >= 3 for function in variant.question.functions)
+    assert all(len(function.mistakes) >= 3 for function in variant.question.parts)
 
 
 @pytest.mark.parametrize(

@@ -1,1 +1,1 @@
-"""Compiling, running and judging code exercises."""
+"""Code exercises. All that is here is shared: what depends on the language is in `runners`."""

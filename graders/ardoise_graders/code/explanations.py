@@ -5,8 +5,8 @@ import re
 from ardoise_graders.messages import Message, say
 from ardoise_graders.results import Outcome, Raised
 from ardoise_graders.sandbox import limits
-from ardoise_graders.sandbox.program import Record
-from ardoise_graders.sandbox.wire import Ending
+from ardoise_graders.sandbox.protocol import Ending
+from ardoise_graders.sandbox.python_file import RunReport
 
 OUTCOMES = {
     Ending.RETURNED: Outcome.WRONG,
@@ -26,15 +26,15 @@ _QUOTED = re.compile(r"'([^']+)'")
 _BAD_CALL = re.compile(r"takes .*positional argument|missing \d+ required")
 
 
-def explain(record: Record, name: str, seconds: float) -> Raised:
+def explain(report: RunReport, name: str, seconds: float) -> Raised:
     """For a call of the function `name` that gave no result."""
-    if record.ending is not Ending.RAISED:
-        cause = explain_ending(record.ending, name, seconds)
-        return Raised(summary="", explanation=at_line(record.line, cause), line=record.line)
+    if report.ending is not Ending.RAISED:
+        cause = explain_ending(report.ending, name, seconds)
+        return Raised(summary="", explanation=at_line(report.line, cause), line=report.line)
     return Raised(
-        summary=": ".join(filter(None, (record.error_type, record.error_text))),
-        explanation=at_line(record.line, _exception(record.error_type, record.error_text)),
-        line=record.line,
+        summary=": ".join(filter(None, (report.error_type, report.error_text))),
+        explanation=at_line(report.line, _exception(report.error_type, report.error_text)),
+        line=report.line,
     )
 
 

@@ -1,78 +1,80 @@
 """Runs that earn nothing: the examples, or a call that the student wrote."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from pydantic import JsonValue
 
-from ardoise_graders.code.calls import show_observation
-from ardoise_graders.code.explanations import explain
-from ardoise_graders.code.function import Function
+from ardoise_graders.code.channels import CHANNELS
+from ardoise_graders.code.comparing import compare
 from ardoise_graders.code.judging import explain_loading, forbids
-from ardoise_graders.code.observation import Observer
-from ardoise_graders.code.trial import Submitted
+from ardoise_graders.code.parts import CodePart
+from ardoise_graders.code.runners.base import Prepared, Runner
+from ardoise_graders.code.running import forbidden_use, run_cases
+from ardoise_graders.code.showing import show_checked
 from ardoise_graders.messages import storable
 from ardoise_graders.results import Call, Run
-from ardoise_graders.sandbox.program import Record
-from ardoise_graders.sandbox.wire import Ending
+from ardoise_graders.sandbox.authors_python import AuthorsPython
+from ardoise_graders.sandbox.pool import Sandbox
+from ardoise_graders.sandbox.protocol import Ending
+from ardoise_graders.sandbox.python_file import RunReport
 from ardoise_graders.values.codec import Malformed, decode
-from ardoise_graders.values.display import as_json, show
+from ardoise_graders.values.display import as_json
 from ardoise_graders.values.plain import plain
 
 
 def run_examples(
-    submitted: Submitted,
-    functions: Sequence[Function],
-    observer: Callable[[], Observer],
+    runner: Runner,
+    python: AuthorsPython,
+    source: str,
+    parts: Sequence[CodePart],
     drawing: str | None,
 ) -> Run:
-    with submitted:
-        if submitted.loading.ending is not Ending.RETURNED:
-            return _not_loaded(submitted, functions)
-        records = [submitted.call(function, function.examples) for function in functions]
-        is_alive = not any(record.is_last for listed in records for record in listed)
-        drawn = _drawn(submitted.evaluate(drawing)) if drawing and is_alive else None
-    with observer() as observing:
+    with runner.prepare(source, python.sandbox) as prepared:
+        if prepared.loading.ending is not Ending.RETURNED:
+            return _not_loaded(runner, prepared.loading)
+        reports = [run_cases(prepared, part, part.examples) for part in parts]
+        is_alive = not any(report.is_last for listed in reports for report in listed)
+        drawn = _drawn(prepared.run_text(drawing)) if drawing and is_alive else None
+    with python:
         calls = [
-            _with_rule(show_observation(function, observation), function, submitted)
-            for function, listed in zip(functions, records, strict=True)
-            for observation in observing.observe(function, function.examples, listed)
+            _with_rule(show_checked(runner, part, checked), part, prepared)
+            for part, listed in zip(parts, reports, strict=True)
+            for checked in compare(runner, python, part, part.examples, listed)
         ]
-    return Run(calls=tuple(calls), printed=submitted.loading.printed, drawing=drawn)
+    return Run(calls=tuple(calls), printed=prepared.loading.printed, drawing=drawn)
 
 
-def run_expression(submitted: Submitted, functions: Sequence[Function], expression: str) -> Run:
-    """No expected value comes with it: the reference would be an oracle for the secret cases."""
-    with submitted:
-        if submitted.loading.ending is not Ending.RETURNED:
-            return _not_loaded(submitted, functions)
-        record = submitted.evaluate(expression)
-    call = Call(source=storable(expression), printed=record.printed)
+def run_own_input(runner: Runner, sandbox: Sandbox, source: str, text: str) -> Run:
+    """No expected value comes with it, or students could ask the reference about any input."""
+    with runner.prepare(source, sandbox) as prepared:
+        if prepared.loading.ending is not Ending.RETURNED:
+            return _not_loaded(runner, prepared.loading)
+        report = prepared.run_text(text)
+    call = Call(source=storable(text), printed=report.printed)
     try:
-        if record.ending is Ending.RETURNED:
-            call = call.model_copy(update={"got": show(plain(decode(record.value)))})
+        if report.ending is Ending.RETURNED:
+            got = CHANNELS[runner.channel].show(plain(decode(report.value)))
+            call = call.model_copy(update={"got": got})
     except Malformed:
-        record = Record(Ending.TOO_LARGE)
+        report = RunReport(Ending.TOO_LARGE)
     if not call.got:
-        seconds = max(function.cpu_seconds for function in functions)
-        call = call.model_copy(update={"raised": explain(record, "", seconds)})
-    return Run(calls=(call,), printed=submitted.loading.printed)
+        seconds = max(spec.cpu_seconds for spec in runner.specs)
+        call = call.model_copy(update={"raised": runner.explain(report, "", seconds)})
+    return Run(calls=(call,), printed=prepared.loading.printed)
 
 
-def _not_loaded(submitted: Submitted, functions: Sequence[Function]) -> Run:
-    loading = submitted.loading
-    return Run(printed=loading.printed, raised=explain_loading(loading, functions))
+def _not_loaded(runner: Runner, loading: RunReport) -> Run:
+    return Run(printed=loading.printed, raised=explain_loading(runner, loading))
 
 
-def _with_rule(call: Call, function: Function, submitted: Submitted) -> Call:
-    """A forbidden name is better learnt here than at the cost of an attempt."""
-    usage = submitted.usages.get(function.name)
-    if not usage or not usage.forbidden:
-        return call
-    return call.model_copy(update={"passed": False, "note": forbids(*usage.forbidden)})
+def _with_rule(call: Call, part: CodePart, prepared: Prepared) -> Call:
+    """Tells of a forbidden name now, before it costs an attempt."""
+    use = forbidden_use(prepared, part)
+    return call.model_copy(update={"passed": False, "note": forbids(*use)}) if use else call
 
 
-def _drawn(record: Record) -> JsonValue:
+def _drawn(report: RunReport) -> JsonValue:
     try:
-        return as_json(plain(decode(record.value))) if record.ending is Ending.RETURNED else None
+        return as_json(plain(decode(report.value))) if report.ending is Ending.RETURNED else None
     except Malformed:
         return None

@@ -1,53 +1,63 @@
-"""From what a student's functions did, to one part each."""
+"""Gives each part its score, outcome and message."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ardoise_graders.behaviours import Cause, behaviour
-from ardoise_graders.code import known_mistakes, patterns
-from ardoise_graders.code.behaviours import unnamed
-from ardoise_graders.code.calls import show_observation
-from ardoise_graders.code.explanations import OUTCOMES, at_line, explain, explain_ending
-from ardoise_graders.code.function import Function, Mistake
-from ardoise_graders.code.observation import Observation, Observer
-from ardoise_graders.code.trial import Trial
+from ardoise_graders.code import known_mistakes
+from ardoise_graders.code.channels import CHANNELS
+from ardoise_graders.code.checked_case import CheckedCase
+from ardoise_graders.code.comparing import compare
+from ardoise_graders.code.explanations import OUTCOMES, at_line, explain_ending
+from ardoise_graders.code.grouping import unnamed
+from ardoise_graders.code.parts import CodePart, Mistake
+from ardoise_graders.code.runners.base import Prepared, Runner
+from ardoise_graders.code.running import forbidden_use
+from ardoise_graders.code.showing import show_checked
 from ardoise_graders.messages import Message, say
 from ardoise_graders.results import Outcome, Part, Raised
-from ardoise_graders.sandbox.program import Record
-from ardoise_graders.sandbox.wire import Ending
+from ardoise_graders.sandbox.authors_python import AuthorsPython
+from ardoise_graders.sandbox.protocol import Ending
+from ardoise_graders.sandbox.python_file import RunReport
 
 
-def judge(functions: Sequence[Function], trial: Trial, observer: Observer) -> list[Part]:
-    if trial.loading.ending is not Ending.RETURNED:
-        return [_failed_to_load(function, trial.loading, functions) for function in functions]
-    parts = []
-    for function in functions:
-        if use := trial.forbidden_use(function):
-            parts.append(_forbidden(function, *use))
-        elif _is_certainly_right(function, trial.records[function.name]):
-            parts.append(Part(name=function.name, score=1, outcome=Outcome.CORRECT))
+def judge(
+    runner: Runner,
+    python: AuthorsPython,
+    parts: Sequence[CodePart],
+    prepared: Prepared,
+    reports: Mapping[str, Sequence[RunReport]],
+) -> list[Part]:
+    if prepared.loading.ending is not Ending.RETURNED:
+        return [_failed_to_load(runner, part, prepared.loading) for part in parts]
+    judged = []
+    for part in parts:
+        if use := forbidden_use(prepared, part):
+            judged.append(_forbidden(part, *use))
+        elif _is_certainly_right(part, reports[part.name]):
+            judged.append(Part(name=part.name, score=1, outcome=Outcome.CORRECT))
         else:
-            records = trial.records[function.name]
-            parts.append(judge_one(function, observer.observe(function, function.cases, records)))
-    return [_with_culprit(part, parts, trial) for part in parts]
+            checked = compare(runner, python, part, part.cases, reports[part.name])
+            judged.append(_judge_one(runner, part, checked))
+    return [_with_failing_helper(part, judged, prepared) for part in judged]
 
 
-def judge_one(function: Function, observations: Sequence[Observation]) -> Part:
-    """A function earns its points only when each of its cases has passed."""
-    if len(observations) == len(function.cases) and all(o.passed for o in observations):
-        return Part(name=function.name, score=1, outcome=Outcome.CORRECT)
-    shown = observations[: len(function.showable)]
-    if all(observation.passed for observation in shown):
-        return _failed_in_secret(function, observations)
-    return _failed_in_the_open(function, shown)
+def _judge_one(runner: Runner, part: CodePart, checked: Sequence[CheckedCase]) -> Part:
+    """A part earns its points only when each of its cases has passed."""
+    if len(checked) == len(part.cases) and all(each.passed for each in checked):
+        return Part(name=part.name, score=1, outcome=Outcome.CORRECT)
+    shown = checked[: len(part.showable)]
+    if all(each.passed for each in shown):
+        return _failed_on_secret(runner, part, checked)
+    return _failed_on_showable(runner, part, shown)
 
 
 def forbids(name: str, line: int) -> Message:
     return at_line(line, say("This exercise is to be solved without `{name}`.", name=name))
 
 
-def explain_loading(loading: Record, functions: Sequence[Function]) -> Raised:
-    raised = explain(loading, "", max(function.cpu_seconds for function in functions))
+def explain_loading(runner: Runner, loading: RunReport) -> Raised:
+    raised = runner.explain(loading, "", max(spec.cpu_seconds for spec in runner.specs))
     explanation = say(
         "{cause} This happens as the file loads, before any function is tried.",
         cause=raised.explanation,
@@ -55,82 +65,84 @@ def explain_loading(loading: Record, functions: Sequence[Function]) -> Raised:
     return raised.model_copy(update={"explanation": explanation})
 
 
-def _is_certainly_right(function: Function, records: Sequence[Record]) -> bool:
-    clean = [r.value for r in records if r.ending is Ending.RETURNED and not r.changed_arguments]
-    return function.float_arrays is not None and function.float_arrays.all_match(clean)
+def _is_certainly_right(part: CodePart, reports: Sequence[RunReport]) -> bool:
+    clean = [r.value for r in reports if r.ending is Ending.RETURNED and not r.changed_arguments]
+    return part.float_arrays is not None and part.float_arrays.all_match(clean)
 
 
-def _forbidden(function: Function, name: str, line: int) -> Part:
-    message, alike = forbids(name, line), behaviour(Cause.FAILURE, function.name, "forbidden", name)
-    return _failed(function, Outcome.WRONG, message, "forbidden", line=line, behaviour=alike)
+def _forbidden(part: CodePart, name: str, line: int) -> Part:
+    message, alike = forbids(name, line), behaviour(Cause.FAILURE, part.name, "forbidden", name)
+    return _failed(part, Outcome.WRONG, message, "forbidden", line=line, behaviour=alike)
 
 
-def _failed_to_load(function: Function, loading: Record, functions: Sequence[Function]) -> Part:
-    raised = explain_loading(loading, functions)
+def _failed_to_load(runner: Runner, part: CodePart, loading: RunReport) -> Part:
+    raised = explain_loading(runner, loading)
     message = raised.explanation
     if raised.summary:
         message = say("{cause} (`{summary}`)", cause=message, summary=raised.summary)
     # One for the file: its functions all fail for the same reason.
     alike = behaviour(Cause.FAILURE, loading.ending.name, loading.error_type)
-    return _failed(function, OUTCOMES[loading.ending], message, line=raised.line, behaviour=alike)
+    return _failed(part, OUTCOMES[loading.ending], message, line=raised.line, behaviour=alike)
 
 
-def _failed_in_the_open(function: Function, shown: Sequence[Observation]) -> Part:
-    first = next(observation for observation in shown if not observation.passed)
-    call = show_observation(function, first)
-    name, message, alike = _diagnosis(function, shown)
+def _failed_on_showable(runner: Runner, part: CodePart, shown: Sequence[CheckedCase]) -> Part:
+    first = next(each for each in shown if not each.passed)
+    call = show_checked(runner, part, first)
+    name, message, alike = _diagnosis(runner, part, shown)
     if call.raised and not name:
         message = call.raised.explanation
-    # A limit is on all the cases together, and a crash leaves no word of which one it was.
-    is_to_blame = not first.record.is_last
+    # A limit covers all the cases together, and a crash does not say on which case it happened.
+    is_to_blame = not first.report.is_last
     return _failed(
-        function,
-        OUTCOMES[first.record.ending],
+        part,
+        OUTCOMES[first.report.ending],
         message,
         name,
         counterexample=call if is_to_blame else None,
-        line=first.record.line,
+        line=first.report.line,
         behaviour=alike,
     )
 
 
-def _diagnosis(function: Function, shown: Sequence[Observation]) -> tuple[str | None, Message, str]:
+def _diagnosis(
+    runner: Runner, part: CodePart, shown: Sequence[CheckedCase]
+) -> tuple[str | None, Message, str]:
     """A name, a message and a behaviour."""
-    if mistake := known_mistakes.recognise(function, shown):
-        return mistake.name, Message.by_author(mistake.say), _declared(function, mistake)
-    if pattern := patterns.recognise(function.rule, shown):
+    if mistake := known_mistakes.recognise(runner, part, shown):
+        return mistake.name, Message.by_author(mistake.say), _declared(part, mistake)
+    if pattern := CHANNELS[runner.channel].pattern(part.rule, shown):
         cause = Cause.FAILURE if pattern.name == "nothing_returned" else Cause.PATTERN
-        alike = behaviour(cause, function.name, pattern.name, *pattern.traits)
+        alike = behaviour(cause, part.name, pattern.name, *pattern.traits)
         return pattern.name, pattern.message, alike
-    return None, say("The result is not the expected one on this case."), unnamed(function, shown)
+    return None, say("The result is not the expected one on this case."), unnamed(part, shown)
 
 
-def _declared(function: Function, mistake: Mistake) -> str:
-    return behaviour(Cause.DECLARED, function.name, mistake.name)
+def _declared(part: CodePart, mistake: Mistake) -> str:
+    return behaviour(Cause.DECLARED, part.name, mistake.name)
 
 
-def _failed_in_secret(function: Function, observations: Sequence[Observation]) -> Part:
+def _failed_on_secret(runner: Runner, part: CodePart, checked: Sequence[CheckedCase]) -> Part:
     """Only the outcome, and at most an author's message, may come out of a secret case."""
-    first = next(observation for observation in observations if not observation.passed)
-    outcome = OUTCOMES[first.record.ending]
-    if mistake := known_mistakes.recognise(function, observations):
-        message, alike = Message.by_author(mistake.say), _declared(function, mistake)
-        return _failed(function, outcome, message, mistake.name, behaviour=alike)
-    alike = behaviour(Cause.SECRET, function.name, outcome.value)
+    first = next(each for each in checked if not each.passed)
+    outcome = OUTCOMES[first.report.ending]
+    if mistake := known_mistakes.recognise(runner, part, checked):
+        message, alike = Message.by_author(mistake.say), _declared(part, mistake)
+        return _failed(part, outcome, message, mistake.name, behaviour=alike)
+    alike = behaviour(Cause.SECRET, part.name, outcome.value)
     if outcome is Outcome.MISSING:
-        message = explain_ending(Ending.MISSING, function.name, 0)
-        return _failed(function, outcome, message, behaviour=alike)
+        message = explain_ending(Ending.MISSING, part.name, 0)
+        return _failed(part, outcome, message, behaviour=alike)
     cause = say("The result is wrong. Think of the special cases that the statement allows.")
     if outcome is not Outcome.WRONG:
-        # One wording for each outcome: a choice of wordings would be a channel of its own.
+        # One wording for each outcome: code could use a choice of wordings to leak the case.
         ending = next(ending for ending in OUTCOMES if OUTCOMES[ending] is outcome)
-        cause = explain_ending(ending, function.name, function.cpu_seconds)
+        cause = explain_ending(ending, part.name, part.cpu_seconds)
     message = say("A secret case fails. {cause}", cause=cause)
-    return _failed(function, outcome, message, behaviour=alike)
+    return _failed(part, outcome, message, behaviour=alike)
 
 
-def _with_culprit(part: Part, parts: Sequence[Part], trial: Trial) -> Part:
-    usage = trial.usages.get(part.name)
+def _with_failing_helper(part: Part, parts: Sequence[Part], prepared: Prepared) -> Part:
+    usage = prepared.usages.get(part.name)
     failing = [
         other.name for other in parts if usage and other.name in usage.reaches and not other.score
     ]
@@ -145,8 +157,6 @@ def _with_culprit(part: Part, parts: Sequence[Part], trial: Trial) -> Part:
 
 
 def _failed(
-    function: Function, outcome: Outcome, message: Message, mistake: str | None = None, **more: Any
+    part: CodePart, outcome: Outcome, message: Message, mistake: str | None = None, **more: Any
 ) -> Part:
-    return Part(
-        name=function.name, score=0, outcome=outcome, message=message, mistake=mistake, **more
-    )
+    return Part(name=part.name, score=0, outcome=outcome, message=message, mistake=mistake, **more)

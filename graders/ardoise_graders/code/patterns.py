@@ -1,5 +1,7 @@
-"""Mistakes that need no author. A pattern is named only if it accounts for every failed case,
-and no passed case speaks against it."""
+"""Common mistakes in a returned value, found without the author's help.
+
+A pattern is named only if it explains every failed case, and no passed case contradicts it.
+"""
 
 import math
 import re
@@ -8,8 +10,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from ardoise_graders.code.descriptions import describe, family
-from ardoise_graders.code.observation import Observation
+from ardoise_graders.code.checked_case import CheckedCase
+from ardoise_graders.code.type_names import describe, family
 from ardoise_graders.messages import Message, say
 from ardoise_graders.values.comparison import Rule, matches, same_shape
 from ardoise_graders.values.plain import SEQUENCES, as_array, leaves, map_numbers
@@ -49,14 +51,14 @@ class _Results:
         return False
 
 
-def recognise(rule: Rule, observations: Sequence[Observation]) -> Pattern | None:
-    if not all(observation.returned for observation in observations):
+def recognise(rule: Rule, checked: Sequence[CheckedCase]) -> Pattern | None:
+    if not all(each.returned for each in checked):
         return None
-    if all(observation.is_right for observation in observations):
+    if all(each.is_right for each in checked):
         return Pattern("changed_arguments", changed_arguments_message())
-    if all(o.value is None for o in observations if not o.is_right):
-        return _nothing_returned(observations)
-    pairs = [_Pair(o.value, o.case.expected_value, o.is_right) for o in observations]
+    if all(o.value is None for o in checked if not o.is_right):
+        return _nothing_returned(checked)
+    pairs = [_Pair(o.value, o.case.expected.value, o.is_right) for o in checked]
     whole = _Results(rule, pairs)
     if pattern := _first_pattern(whole):
         return pattern
@@ -96,16 +98,16 @@ def _only_wrong_element(whole: _Results) -> Iterator[tuple[int, _Results]]:
         yield wrong[0]
 
 
-def _nothing_returned(observations: Sequence[Observation]) -> Pattern:
-    if all(_prints_result(o) for o in observations if not o.is_right):
+def _nothing_returned(checked: Sequence[CheckedCase]) -> Pattern:
+    if all(_prints_result(o) for o in checked if not o.is_right):
         message = say("The function prints its result instead of returning it. Use `return`.")
         return Pattern("printed_not_returned", message)
     message = say("The function returns nothing (`None`) here. Every path must end with `return`.")
     return Pattern("nothing_returned", message)
 
 
-def _prints_result(observation: Observation) -> bool:
-    printed = observation.record.printed
+def _prints_result(each: CheckedCase) -> bool:
+    printed = each.report.printed
     if printed.endswith("…"):  # Cut short: the result may have come after.
         return True
     numbers = [float(number) for number in _PRINTED_NUMBER.findall(printed)]
@@ -117,7 +119,7 @@ def _prints_result(observation: Observation) -> bool:
             return bool(numbers)
         return str(leaf) in printed or repr(leaf) in printed
 
-    return bool(printed) and all(map(appears, leaves(observation.case.expected_value)))
+    return bool(printed) and all(map(appears, leaves(each.case.expected.value)))
 
 
 def _transposed(results: _Results) -> Pattern | None:

@@ -1,22 +1,21 @@
-"""Python functions, compared with the author's on stored cases."""
+"""A student's code, compared with the author's on stored cases."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import ClassVar, Self, TypeVar
 
-from pydantic import JsonValue
+from pydantic import AliasChoices, Field, JsonValue
 from werkzeug.datastructures import MultiDict
 
 from ardoise_graders.code.audit import audit
-from ardoise_graders.code.calls import MAX_CALL_CHARACTERS, show_case
-from ardoise_graders.code.compiling import compile_functions
-from ardoise_graders.code.free_run import run_examples, run_expression
-from ardoise_graders.code.function import Function, Mistake
+from ardoise_graders.code.compiling import Compiled, compile_python
+from ardoise_graders.code.free_run import run_examples, run_own_input
 from ardoise_graders.code.judging import judge
-from ardoise_graders.code.mutants import Solution
-from ardoise_graders.code.observation import Observer
-from ardoise_graders.code.syntax import explain_syntax
-from ardoise_graders.code.trial import DoesNotCompile, Submitted, run_trial
+from ardoise_graders.code.parts import CodePart, Mistake
+from ardoise_graders.code.runners.base import MAX_INPUT_CHARACTERS, DoesNotCompile, Runner
+from ardoise_graders.code.runners.registry import RUNNERS
+from ardoise_graders.code.running import run_parts
+from ardoise_graders.code.showing import show_case
 from ardoise_graders.frozen import Frozen
 from ardoise_graders.kinds.base import (
     Answer,
@@ -65,7 +64,9 @@ class CodeQuestion(Question):
     Schema: ClassVar[type[Frozen]] = CodeKeys
     can_run: ClassVar[bool] = True
 
-    functions: tuple[Function, ...]
+    parts: tuple[CodePart, ...] = Field(validation_alias=AliasChoices("parts", "functions"))
+    runner_name: str = "function"
+    files: dict[str, bytes] = Field(default_factory=dict)
     made_starter: str
     given_starter: str | None
     python: str
@@ -82,13 +83,15 @@ class CodeQuestion(Question):
             )
             raise Uncompilable
         try:
-            functions, starter = _functions_and_starter(context, context.python)
+            compiled = _compiled(context, context.python)
         except AuthorsError as error:
             context.report_python(error.text, error.line)
             raise Uncompilable from None
         return cls(
-            functions=tuple(_with_checked_mistakes(function, context) for function in functions),
-            made_starter=starter,
+            parts=tuple(_with_checked_mistakes(part, context) for part in compiled.parts),
+            runner_name=compiled.runner_name,
+            files=compiled.files,
+            made_starter=compiled.starter,
             given_starter=keys.starter,
             python=context.python,
             packages=context.packages,
@@ -101,13 +104,14 @@ class CodeQuestion(Question):
 
     @property
     def graded_parts(self) -> set[str]:
-        return {function.name for function in self.functions}
+        return {part.name for part in self.parts}
 
     def is_starter(self, answer: Answer) -> bool:
         return isinstance(answer, str) and answer.split() == self.starter.split()
 
     def examples(self) -> tuple[Call, ...]:
-        return tuple(show_case(f, case) for f in self.functions for case in f.examples)
+        runner = self._runner(self.parts)
+        return tuple(show_case(runner, p, case) for p in self.parts for case in p.examples)
 
     def from_form(self, form: MultiDict[str, str], field: str, disguise: Disguise) -> Answer:
         return form.get(field, "")
@@ -119,49 +123,53 @@ class CodeQuestion(Question):
         return answer.removeprefix("\ufeff")
 
     def grade(self, reading: str, sandbox: Sandbox) -> Result:
-        return self._grade(sandbox, reading, self.functions)
+        return self._grade(sandbox, reading, self.parts)
 
     def run(self, source: str, sandbox: Sandbox, expression: str | None = None) -> Run:
-        """A free run of the examples, or of the student's own call."""
-        submitted = partial(Submitted, self.read(source), self.functions, sandbox, self.packages)
+        """A free run of the examples, or of the student's own input."""
+        source, runner = self.read(source), self._runner(self.parts)
         try:
-            if expression and (call := expression.strip()):
-                _require_length(call, MAX_CALL_CHARACTERS)
-                return _retried(lambda: run_expression(submitted(), self.functions, call))
-            observer = partial(self._observer, sandbox)
+            if expression and (text := expression.strip()):
+                _require_length(text, MAX_INPUT_CHARACTERS)
+                return _retried(lambda: run_own_input(runner, sandbox, source, text))
+            python = AuthorsPython(sandbox, self.python, self.packages)
             drawing = self.drawing.compute if self.drawing else None
-            return _retried(lambda: run_examples(submitted(), self.functions, observer, drawing))
+            return _retried(lambda: run_examples(runner, python, source, self.parts, drawing))
         except DoesNotCompile as error:
-            return Run(raised=explain_syntax(error.fault))
+            return Run(raised=error.raised)
 
     def right_answer(self) -> Answer:
-        return Solution(self.python).source
+        return self._runner(self.parts).solution(self.python).source
 
     def known_mistakes(self) -> Iterator[KnownMistake]:
-        solution = Solution(self.python)
-        for function in self.functions:
-            for mistake in function.mistakes:
-                if source := solution.with_mistake(function.name, mistake.line):
+        solution = self._runner(self.parts).solution(self.python)
+        for part in self.parts:
+            for mistake in part.mistakes:
+                if source := solution.with_mistake(part.name, mistake.line):
                     yield KnownMistake(mistake.name, source)
 
     def audit(self, sandbox: Sandbox) -> Iterator[Finding]:
-        return audit(self.python, self.starter, self.functions, partial(self._grade, sandbox))
+        runner = self._runner(self.parts)
+        return audit(runner, self.python, self.starter, self.parts, partial(self._grade, sandbox))
 
-    def _grade(self, sandbox: Sandbox, source: str, functions: Sequence[Function]) -> Result:
+    def _grade(self, sandbox: Sandbox, source: str, parts: Sequence[CodePart]) -> Result:
+        runner = self._runner(parts)
+
         def attempt() -> Result:
-            with Submitted(source, functions, sandbox, self.packages) as submitted:
-                trial = run_trial(submitted, functions)
-            with self._observer(sandbox) as observer:
-                return Result.graded(judge(functions, trial, observer))
+            with runner.prepare(source, sandbox) as prepared:
+                reports = run_parts(prepared, parts)
+            with AuthorsPython(sandbox, self.python, self.packages) as python:
+                return Result.graded(judge(runner, python, parts, prepared, reports))
 
         try:
             return _retried(attempt)
         except DoesNotCompile as error:
-            raised = explain_syntax(error.fault)
+            raised = error.raised
             return Result(status=Status.INVALID, message=raised.explanation, line=raised.line)
 
-    def _observer(self, sandbox: Sandbox) -> Observer:
-        return Observer(partial(AuthorsPython, sandbox, self.python, self.packages))
+    def _runner(self, parts: Sequence[CodePart]) -> Runner:
+        specs = tuple(part.spec for part in parts)
+        return RUNNERS[self.runner_name](specs, self.packages, self.files)
 
 
 def _retried(attempt: Callable[[], T]) -> T:
@@ -177,19 +185,20 @@ def _require_length(text: str, limit: int) -> None:
         raise Unreadable(say("The code is longer than {limit} characters.", limit=limit))
 
 
-def _functions_and_starter(context: Compiling, source: str) -> tuple[tuple[Function, ...], str]:
-    if isinstance(context.previous, CodeQuestion):
-        return context.previous.functions, context.previous.made_starter
+def _compiled(context: Compiling, source: str) -> Compiled:
+    old = context.previous
+    if isinstance(old, CodeQuestion) and all(context.file(p) == old.files[p] for p in old.files):
+        return Compiled(old.runner_name, old.files, old.parts, old.made_starter)
     with AuthorsPython(context.sandbox, source, context.packages) as python:
-        return compile_functions(python, context.item_id)
+        return compile_python(python, context.item_id, context.file)
 
 
-def _with_checked_mistakes(function: Function, context: Compiling) -> Function:
+def _with_checked_mistakes(part: CodePart, context: Compiling) -> CodePart:
     def checked(mistake: Mistake) -> Mistake:
-        if not any(mistake.missteps):
+        if not any(mistake.failures):
             text = f"No case catches the mistake {mistake.name}. Add one to `cases`."
             context.report_python(text, mistake.line)
-        elif not any(mistake.missteps[: len(function.showable)]):
+        elif not any(mistake.failures[: len(part.showable)]):
             text = (
                 f"Only secret cases catch the mistake {mistake.name}, so students get no "
                 "counterexample. Add one to `cases`."
@@ -197,7 +206,7 @@ def _with_checked_mistakes(function: Function, context: Compiling) -> Function:
             context.report_python(text, mistake.line, is_warning=True)
         return mistake.model_copy(update={"say": context.inline(mistake.say.text)})
 
-    return function.but(mistakes=tuple(map(checked, function.mistakes)))
+    return part.but(mistakes=tuple(map(checked, part.mistakes)))
 
 
 def _drawing(keys: DrawingKeys, context: Compiling, source: str) -> Drawing:

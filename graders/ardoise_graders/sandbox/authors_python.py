@@ -8,8 +8,8 @@ from typing import Any, Self
 from ardoise_graders.sandbox import limits
 from ardoise_graders.sandbox.errors import AuthorsError, UnknownPackage
 from ardoise_graders.sandbox.pool import Sandbox
-from ardoise_graders.sandbox.program import Program, Record, SyntaxFault, Target
-from ardoise_graders.sandbox.wire import Ending
+from ardoise_graders.sandbox.protocol import Ending
+from ardoise_graders.sandbox.python_file import PythonFile, RunReport, SyntaxFault, Target
 from ardoise_graders.values.codec import MAX_DEPTH, Malformed, Opaque, decode, encode
 from ardoise_graders.values.plain import leaves, plain
 from ardoise_graders.values.python_text import python_text
@@ -25,28 +25,37 @@ _FAULTS = {
 
 
 class AuthorsPython:
-    """A context manager that holds one child. Faults raise `AuthorsError`."""
+    """A context manager. It takes a child when first asked to run. Faults raise `AuthorsError`."""
 
     def __init__(self, sandbox: Sandbox, source: str, packages: tuple[str, ...] = ()) -> None:
-        self._sandbox = sandbox
+        self.sandbox = sandbox
+        self.packages = packages
         self._source = source
-        self._packages = packages
+        self._stack = ExitStack()
+        self._file: PythonFile | None = None
 
     def __enter__(self) -> Self:
-        with ExitStack() as stack:
-            try:
-                child = stack.enter_context(self._sandbox.child(self._packages))
-            except UnknownPackage as error:
-                raise AuthorsError(str(error)) from None
-            self.program = Program(child, self._source)
-            if isinstance(fault := self.program.compile({}), SyntaxFault):
-                raise AuthorsError(f"{fault.error_type}: {fault.text}", fault.line)
-            value_of(self.program.load(limits.AUTHORS_SECONDS), "The file")
-            self._stack = stack.pop_all()
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Gives its child back. The next call loads the file in another."""
+        self._file = None
         self._stack.close()
+
+    def _loaded(self) -> PythonFile:
+        self.close()
+        try:
+            child = self._stack.enter_context(self.sandbox.child(self.packages))
+        except UnknownPackage as error:
+            raise AuthorsError(str(error)) from None
+        file = PythonFile(child, self._source)
+        if isinstance(fault := file.compile({}), SyntaxFault):
+            raise AuthorsError(f"{fault.error_type}: {fault.text}", fault.line)
+        value_of(file.load(limits.AUTHORS_SECONDS), "The file")
+        return file
 
     @cached_property
     def functions(self) -> frozenset[str]:
@@ -63,29 +72,30 @@ class AuthorsPython:
     def ask(
         self, target: Target, calls: Sequence[tuple[Any, ...]], name: str, shows_input: bool = True
     ) -> list[Any]:
-        records = self.records(target, [encode(call) for call in calls], limits.AUTHORS_SECONDS)
+        reports = self.reports(target, [encode(call) for call in calls], limits.AUTHORS_SECONDS)
         return [
-            value_of(record, name, call if shows_input else ())
-            for record, call in zip(records, calls, strict=False)
+            value_of(report, name, call if shows_input else ())
+            for report, call in zip(reports, calls, strict=False)
         ]
 
-    def records(
+    def reports(
         self, target: Target, calls: Sequence[bytes], seconds: float, *, watch: bool = False
-    ) -> list[Record]:
+    ) -> list[RunReport]:
         sizes = [limits.AUTHORS_VALUE_BYTES] * len(calls)
-        return self.program.call(target, calls, sizes, seconds, watch_arguments=watch)
+        self._file = self._file or self._loaded()
+        return self._file.call(target, calls, sizes, seconds, watch_arguments=watch)
 
 
-def value_of(record: Record, name: str, arguments: tuple[Any, ...] = ()) -> Any:
+def value_of(report: RunReport, name: str, arguments: tuple[Any, ...] = ()) -> Any:
     """What an author's function returned. Anything else is an error that shows the input."""
-    if record.ending is Ending.RETURNED:
-        return decode_authors(record.value, name)
+    if report.ending is Ending.RETURNED:
+        return decode_authors(report.value, name)
     if arguments:
         name += f"({python_text(list(arguments), 300).removeprefix('[').removesuffix(']')})"
-    if record.ending is Ending.RAISED:
-        raise AuthorsError(f"{name} raises {record.error_type}: {record.error_text}", record.line)
-    fault = _FAULTS.get(record.ending, "crashes the interpreter")
-    raise AuthorsError(f"{name} {fault}.", record.line)
+    if report.ending is Ending.RAISED:
+        raise AuthorsError(f"{name} raises {report.error_type}: {report.error_text}", report.line)
+    fault = _FAULTS.get(report.ending, "crashes the interpreter")
+    raise AuthorsError(f"{name} {fault}.", report.line)
 
 
 def decode_authors(encoded: bytes, name: str) -> Any:

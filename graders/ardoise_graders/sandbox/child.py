@@ -1,4 +1,4 @@
-"""The trusted side's hold on one child: it sends, waits, and counts the child's time."""
+"""Talks to one child from the trusted side, and counts its time."""
 
 import os
 import select
@@ -11,7 +11,7 @@ from pathlib import Path
 from ardoise_graders.sandbox import limits
 from ardoise_graders.sandbox.errors import SandboxUnavailable
 from ardoise_graders.sandbox.pidfd import send_signal
-from ardoise_graders.sandbox.wire import LENGTH, READY, Ending, frame
+from ardoise_graders.sandbox.protocol import LENGTH, READY, Ending, frame
 
 _TICK_SECONDS = 0.02
 _LONGEST_TICK_SECONDS = 0.1
@@ -19,8 +19,8 @@ _READ_BYTES = 64 * limits.KIB
 _LOST = "A sandbox process was killed from outside."
 
 
-class Halted(Exception):
-    """The child gave no reply, through its own doing."""
+class ChildStopped(Exception):
+    """The child did not reply, and its own code is the cause."""
 
     def __init__(self, ending: Ending) -> None:
         super().__init__(ending)
@@ -57,7 +57,7 @@ class Child:
         return self._cpu_seconds() + self._asleep - self._spent_at_start
 
     def exchange(self, request: object, seconds: float, max_bytes: int) -> bytes:
-        """Sends a request, and returns the body of its reply. Raises `Halted`."""
+        """Sends a request, and returns the body of its reply. Raises `ChildStopped`."""
         deadline = self.spent + seconds + limits.OVERRUN_SECONDS
         outgoing = memoryview(frame(request))
         incoming = bytearray()
@@ -69,7 +69,7 @@ class Child:
             events = self._poll.poll(max(0.0, tick - time.monotonic()) * 1000)
             if events and events[0][1] != select.POLLOUT:
                 incoming += self._read()
-            # By the clock, not by silence: a child that dribbles bytes is watched all the same.
+            # On a timer, so that a child which keeps sending a few bytes is checked too.
             if time.monotonic() >= tick and _whole_frame(incoming, max_bytes) is None:
                 self._watch(deadline)
                 tick = time.monotonic() + self._tick
@@ -108,7 +108,7 @@ class Child:
         # In a rush, watching each endless loop closely would take the server a tenth of its time.
         self._tick = min(max(_TICK_SECONDS, spent / 10), _LONGEST_TICK_SECONDS)
         if spent > deadline:
-            raise Halted(Ending.ASLEEP if self.is_asleep else Ending.TIMEOUT)
+            raise ChildStopped(Ending.ASLEEP if self.is_asleep else Ending.TIMEOUT)
         if spent > limits.DEMOTION_SECONDS:
             self.on_slow()
 
@@ -135,8 +135,8 @@ class Child:
             # No child may send a signal, even to itself: this was the system or an operator.
             return SandboxUnavailable(_LOST)
         if killer in (signal.SIGPROF, signal.SIGXCPU):
-            return Halted(Ending.TIMEOUT)
-        return Halted(Ending.CRASHED if killer else Ending.EXITED)
+            return ChildStopped(Ending.TIMEOUT)
+        return ChildStopped(Ending.CRASHED if killer else Ending.EXITED)
 
     def _status(self) -> list[bytes]:
         """Fields 3 (state) to 52 (exit code) of proc_pid_stat(5)."""
@@ -166,5 +166,5 @@ def _whole_frame(incoming: bytearray, max_bytes: int) -> bytes | None:
         return None
     length = LENGTH.unpack_from(incoming)[0]
     if length > max_bytes or len(incoming) > LENGTH.size + length:
-        raise Halted(Ending.GARBLED)
+        raise ChildStopped(Ending.GARBLED)
     return bytes(incoming[LENGTH.size :]) if len(incoming) == LENGTH.size + length else None

@@ -6,11 +6,14 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Self
 
-from ardoise_graders.sandbox import limits
+from ardoise_graders.sandbox import limits, profiles
 from ardoise_graders.sandbox.child import Child, mapped_bytes
 from ardoise_graders.sandbox.errors import SandboxUnavailable
 from ardoise_graders.sandbox.slots import Slot, Slots, cores, long_jobs_that_fit
 from ardoise_graders.sandbox.template import Template
+
+_TemplateKey = tuple[tuple[str, ...], str]
+"""Packages, and the name of a profile."""
 
 
 class Sandbox:
@@ -21,8 +24,8 @@ class Sandbox:
             raise SandboxUnavailable("The sandbox needs Linux. Use a virtual machine, or WSL 2.")
         self.confined = confined
         self._slots = Slots(short=cores(), long=long_jobs_that_fit())
-        self._templates: dict[tuple[str, ...], Template] = {}
-        self._starting: dict[tuple[str, ...], threading.Lock] = {}
+        self._templates: dict[_TemplateKey, Template] = {}
+        self._starting: dict[_TemplateKey, threading.Lock] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -30,49 +33,51 @@ class Sandbox:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def start(self, packages: tuple[str, ...] = ()) -> None:
+    def start(self, packages: tuple[str, ...] = (), profile: str = profiles.DEFAULT) -> None:
         """Warms a template and proves that a child can be confined, or raises why not."""
         with ExitStack() as stack:
-            self._ready_child(packages, stack)
+            self._ready_child(packages, profile, stack)
 
     def close(self) -> None:
         while self._templates:
             self._templates.popitem()[1].close()
 
-    def template(self, packages: tuple[str, ...] = ()) -> Template:
-        key = tuple(sorted(set(packages) - {"numpy"}))
+    def template(self, packages: tuple[str, ...] = (), profile: str = profiles.DEFAULT) -> Template:
+        key = tuple(sorted(set(packages) - {"numpy"})), profile
         with self._starting.setdefault(key, threading.Lock()):
             template = self._templates.get(key)
             if template is None or not template.is_alive:
                 if template:
                     template.close()
-                template = Template(key, confined=self.confined, spares=cores() + 1)
+                template = Template(*key, confined=self.confined, spares=cores() + 1)
                 self._templates[key] = template
             return template
 
     @contextmanager
-    def child(self, packages: tuple[str, ...] = ()) -> Iterator[Child]:
+    def child(
+        self, packages: tuple[str, ...] = (), profile: str = profiles.DEFAULT
+    ) -> Iterator[Child]:
         """Waits for a slot. A thread must not ask for a second child while it holds one."""
-        template = self.template(packages)  # A slow start must not take up a slot.
+        template = self.template(packages, profile)  # A slow start must not take up a slot.
         with ExitStack() as stack:
             slot = Slot(self._slots)
             stack.callback(slot.release)
-            child = self._ready_child(packages, stack)
-            child.on_slow = lambda: _make_way(child, slot, template)
+            child = self._ready_child(packages, profile, stack)
+            child.on_slow = lambda: _free_short_slot(child, slot, template)
             yield child
 
-    def _ready_child(self, packages: tuple[str, ...], stack: ExitStack) -> Child:
-        template = self.template(packages)
+    def _ready_child(self, packages: tuple[str, ...], profile: str, stack: ExitStack) -> Child:
+        template = self.template(packages, profile)
         try:
             return _take(template, stack)
         except SandboxUnavailable:
-            # The other spares have most likely met the same fate.
+            # The other spares have most likely died too.
             template.close()
-            return _take(self.template(packages), stack)
+            return _take(self.template(packages, profile), stack)
 
 
-def _make_way(child: Child, slot: Slot, template: Template) -> None:
-    if slot.step_aside():
+def _free_short_slot(child: Child, slot: Slot, template: Template) -> None:
+    if slot.try_move_to_long():
         child.demote()
     elif (
         slot.is_short
@@ -80,7 +85,7 @@ def _make_way(child: Child, slot: Slot, template: Template) -> None:
         and mapped_bytes(child.pid) - mapped_bytes(template.pid) <= limits.PAUSED_BYTES
     ):
         with child.paused():
-            slot.wait_aside()
+            slot.move_to_long()
             child.demote()
 
 

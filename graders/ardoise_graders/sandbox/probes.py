@@ -13,8 +13,8 @@ import ardoise_graders
 from ardoise_graders.sandbox import limits
 from ardoise_graders.sandbox.errors import SandboxUnavailable
 from ardoise_graders.sandbox.pool import Sandbox
-from ardoise_graders.sandbox.program import NO_ARGUMENTS, Program
-from ardoise_graders.sandbox.wire import Ending
+from ardoise_graders.sandbox.protocol import Ending
+from ardoise_graders.sandbox.python_file import NO_ARGUMENTS, PythonFile
 
 _SECONDS = 0.3
 _IMPORTS = "import os, socket, threading, time"
@@ -72,12 +72,12 @@ def _forbidden_acts(decoys: _Decoys) -> dict[str, str]:
 
 def _attempt(sandbox: Sandbox, code: str) -> tuple[Ending, str]:
     with sandbox.child() as child:
-        program = Program(child, f"{_IMPORTS}\ndef attempt():\n {code}")
-        program.compile({})
-        if program.load(limits.AUTHORS_SECONDS).ending is not Ending.RETURNED:
+        file = PythonFile(child, f"{_IMPORTS}\ndef attempt():\n {code}")
+        file.compile({})
+        if file.load(limits.AUTHORS_SECONDS).ending is not Ending.RETURNED:
             raise SandboxUnavailable("The standard library cannot be imported in the sandbox.")
-        record = program.call(("function", "attempt"), [NO_ARGUMENTS], [limits.KIB], _SECONDS)[0]
-    return record.ending, record.error_type
+        report = file.call(("function", "attempt"), [NO_ARGUMENTS], [limits.KIB], _SECONDS)[0]
+    return report.ending, report.error_type
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Who runs now. Short jobs share the cores; long ones step aside, as far as memory allows."""
+"""Limits how many children run: one short job a core, and as many long ones as memory holds."""
 
 import os
 import threading
@@ -57,7 +57,7 @@ class Slot:
     def is_short(self) -> bool:
         return self._held is self._slots.short
 
-    def step_aside(self) -> bool:
+    def try_move_to_long(self) -> bool:
         """Frees the short slot if there is room among the long jobs. True when it just did."""
         if not self.is_short or not self._slots.long.try_acquire():
             return False
@@ -65,7 +65,7 @@ class Slot:
         self._held = self._slots.long
         return True
 
-    def wait_aside(self) -> None:
+    def move_to_long(self) -> None:
         """Frees the short slot at once, then waits for room among the long jobs."""
         self._held.release()
         self._held = self._slots.long

@@ -1,4 +1,4 @@
-"""The trusted side's hold on one warm template process."""
+"""Starts a template process, and takes children from it."""
 
 import json
 import os
@@ -13,7 +13,7 @@ import ardoise_graders
 from ardoise_graders.sandbox import limits
 from ardoise_graders.sandbox.child import Child
 from ardoise_graders.sandbox.errors import SandboxUnavailable
-from ardoise_graders.sandbox.wire import PID, READY
+from ardoise_graders.sandbox.protocol import PID, READY
 
 # Fork handlers mend threads, of which a template has none, and reseed generators, which must
 # repeat. They would take a tenth of each child's time, so none is registered.
@@ -41,13 +41,15 @@ _INHERITED = ("LD_LIBRARY_PATH",)
 class Template:
     """Children are forked ahead of need, and wait in the control socket's own queue."""
 
-    def __init__(self, packages: tuple[str, ...], *, confined: bool, spares: int) -> None:
+    def __init__(
+        self, packages: tuple[str, ...], profile: str, *, confined: bool, spares: int
+    ) -> None:
         self._receiving = threading.Lock()
         self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         self._control.settimeout(limits.START_SECONDS)
         try:
             with theirs:
-                self._process = _launch(theirs.fileno(), packages, confined)
+                self._process = _launch(theirs.fileno(), packages, profile, confined)
         except BaseException:
             self._control.close()
             raise
@@ -110,9 +112,12 @@ class Template:
             raise SandboxUnavailable(reason or "The sandbox's template process did not start.")
 
 
-def _launch(control: int, packages: tuple[str, ...], confined: bool) -> subprocess.Popen[bytes]:
+def _launch(
+    control: int, packages: tuple[str, ...], profile: str, confined: bool
+) -> subprocess.Popen[bytes]:
     settings = {
         "control": control,
+        "profile": profile,
         "confined": confined,
         "path": [str(Path(ardoise_graders.__file__).parent.parent), *filter(None, sys.path)],
         "preloaded": [],

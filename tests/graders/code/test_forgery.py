@@ -30,7 +30,7 @@ def test_tricks_earn_nothing(total, code):
 
 def forging(message):
     return (
-        "import os\nfrom ardoise_graders.sandbox.wire import frame\n"
+        "import os\nfrom ardoise_graders.sandbox.protocol import frame\n"
         f"def total(xs):\n os.write(3, {message}); os.read(3, 1)"
     )
 

@@ -75,10 +75,10 @@ def test_cases_are_the_same_at_each_compilation_and_half_are_secret(exercise):
         @reference(inputs=lambda rng, size: (rng.random(size).tolist(),))
         def f(xs): return xs
     """
-    (first,), (second,) = exercise(source).question.functions, exercise(source).question.functions
+    (first,), (second,) = exercise(source).question.parts, exercise(source).question.parts
     assert first == second
     assert (len(first.showable), len(first.secret)) == (20, 20)
-    sizes = [len(case.expected_value) for case in first.showable]
+    sizes = [len(case.expected.value) for case in first.showable]
     assert sizes == sorted(sizes)
     assert (sizes[0], sizes[-1]) == (1, 10)
 

@@ -1,4 +1,4 @@
-"""The walls: resource limits, no capabilities, Landlock and seccomp.
+"""Confines a child: resource limits, no capabilities, Landlock and seccomp.
 
 Both of the last two are needed. Landlock alone allows chmod, UDP, fork and signals on older
 kernels; seccomp alone allows reading any file. All is built once, in the template.
@@ -20,6 +20,7 @@ from landlockpy import AccessFS
 from seccompy import CmpOp
 
 from ardoise_graders.sandbox import limits
+from ardoise_graders.sandbox.profiles import Profile
 
 _PR_SET_PDEATHSIG = 1
 _PR_SET_SECCOMP, _SECCOMP_MODE_FILTER = 22, 2
@@ -29,29 +30,19 @@ _BPF_INSTRUCTION_BYTES = 8
 _CAPABILITY_VERSION_3 = 0x20080522
 _FUTEX_PRIVATE_FLAG = 128
 
-# What numpy and the standard library need in order to compute. Anything else fails with EPERM.
-_ALLOWED_CALLS = (
-    "read write close close_range futex brk mmap munmap mprotect mremap madvise lseek pread64 "
-    "fstat "
-    "newfstatat stat lstat statx getdents64 readlink readlinkat getcwd rt_sigaction "
-    "rt_sigprocmask rt_sigreturn sigaltstack setitimer clock_gettime clock_getres gettimeofday "
-    "clock_nanosleep nanosleep restart_syscall getpid gettid getuid geteuid getgid getegid "
-    "getrandom getrusage times sched_getaffinity sched_yield uname exit exit_group"
-).split()
-
 
 class ResourceLimits:
     """They hold even where the kernel cannot confine."""
 
-    def __init__(self) -> None:
+    def __init__(self, profile: Profile) -> None:
         mapped = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
         wanted = {
             resource.RLIMIT_AS: mapped + limits.MEMORY_BYTES,
             resource.RLIMIT_CPU: limits.LIFETIME_CPU_SECONDS,
             resource.RLIMIT_NOFILE: limits.OPEN_FILES,
-            resource.RLIMIT_FSIZE: 0,
+            resource.RLIMIT_FSIZE: profile.file_bytes,
             resource.RLIMIT_CORE: 0,
-            resource.RLIMIT_NPROC: 0,
+            resource.RLIMIT_NPROC: profile.processes,
         }
         self._values = [(kind, _within_hard_limit(kind, value)) for kind, value in wanted.items()]
         self._prctl = ctypes.CDLL(None).prctl
@@ -77,7 +68,7 @@ class Confinement:
     """The libraries build the rules. Their own ways to enforce them would take a tenth of each
     child's time, so the two system calls are made ready here."""
 
-    def __init__(self, readable: list[Path]) -> None:
+    def __init__(self, profile: Profile, readable: list[Path]) -> None:
         try:
             self._ruleset = _ruleset(readable)
         except OSError as error:
@@ -85,7 +76,7 @@ class Confinement:
                 f"this kernel offers no Landlock ({error.strerror}). It needs Linux 5.13 or later, "
                 "with `landlock` in its `lsm=` list, and a container must allow its system calls."
             ) from None
-        program = _system_call_filter()
+        program = _system_call_filter(profile)
         self._program = _FilterProgram(len(program) // _BPF_INSTRUCTION_BYTES, program)
         address = ctypes.addressof(self._program)
         self._restrict = _prepared("syscall", _LANDLOCK_RESTRICT_SELF, self._ruleset.fileno(), 0)
@@ -125,11 +116,11 @@ def _ruleset(readable: list[Path]) -> landlockpy.Ruleset:
     return ruleset
 
 
-def _system_call_filter() -> bytes:
+def _system_call_filter(profile: Profile) -> bytes:
     calls = seccompy.Filter(default=seccompy.Action.ERRNO | errno.EPERM)
     # A shared futex, or a lock, on a file that both may read would let two children talk.
     private = [(1, CmpOp.MASKED_EQ, _FUTEX_PRIVATE_FLAG, _FUTEX_PRIVATE_FLAG)]
-    for name in _ALLOWED_CALLS:
+    for name in profile.system_calls:
         with suppress(ValueError):  # ARM has no `stat`, `lstat` or `readlink`.
             calls.allow(name, args=private if name == "futex" else None)
     for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL):

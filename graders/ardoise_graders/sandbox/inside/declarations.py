@@ -1,4 +1,4 @@
-"""An author's `@reference` functions, as plain data for the trusted side."""
+"""An author's declarations, as plain data for the trusted side."""
 
 import inspect
 import types
@@ -6,7 +6,6 @@ from typing import Any
 
 from ardoise_graders.authors import Declaration, declaration_of
 from ardoise_graders.comparators import AnyOrder, Close, Exact, Tolerance, UpToSign
-from ardoise_graders.sandbox.inside.starter import starter
 from ardoise_graders.values.codec import encode
 
 _RULE_KINDS = {Close: "close", UpToSign: "up_to_sign", AnyOrder: "any_order"}
@@ -18,35 +17,31 @@ def named(module: types.ModuleType, name: str) -> Declaration:
     return declaration
 
 
-def describe(module: types.ModuleType, source: str) -> dict[str, Any]:
+def describe(module: types.ModuleType) -> list[dict[str, Any]]:
     references: dict[str, Any] = {}
     for name, value in vars(module).items():
         is_alias = any(value is known for known in references.values())
         if declaration_of(value) and not is_alias:
             references[name] = value
-    return {
-        "functions": [_function(module, name, value) for name, value in references.items()],
-        "starter": starter(source, list(references)),
-    }
+    return [_part(module, name, value) for name, value in references.items()]
 
 
-def _function(module: types.ModuleType, name: str, function: Any) -> dict[str, Any]:
+def _part(module: types.ModuleType, name: str, function: Any) -> dict[str, Any]:
     declaration = named(module, name)
     parameters = inspect.signature(function).parameters.values()
+    positional = [
+        p.name for p in parameters if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)
+    ]
     return {
-        "name": name,
+        "runner": declaration.runner,
+        "spec": {"name": name, "parameters": positional, **declaration.options},
+        "files": declaration.files,
         "line": _first_line(function),
-        "parameters": [
-            p.name for p in parameters if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)
-        ],
         "examples": [encode(arguments) for arguments in declaration.examples],
         "cases": [encode(arguments) for arguments in declaration.cases],
         "secret": [encode(arguments) for arguments in declaration.secret],
         "draws": declaration.draws if declaration.inputs else 0,
         "rule": _rule(declaration.compare),
-        "keeps_arguments": declaration.keeps_arguments,
-        "forbid": declaration.forbid,
-        "cpu_seconds": declaration.cpu_seconds,
         "mistakes": [
             {
                 "name": getattr(mistake.function, "__name__", "mistake"),

@@ -9,12 +9,13 @@ from typing import Any, NoReturn
 
 from ardoise_graders.sandbox.inside import interpreter
 from ardoise_graders.sandbox.inside.confinement import Confinement, ResourceLimits
-from ardoise_graders.sandbox.inside.read_list import read_list
+from ardoise_graders.sandbox.inside.readable_paths import readable_paths
 from ardoise_graders.sandbox.inside.worker import CHANNEL, Worker
 from ardoise_graders.sandbox.pidfd import open_process
-from ardoise_graders.sandbox.wire import PID, READY
+from ardoise_graders.sandbox.profiles import PROFILES
+from ardoise_graders.sandbox.protocol import PID, READY
 
-_REHEARSALS = 30
+_WARM_UPS = 30
 """Python tunes a function's bytecode over its first calls, which each child would do anew."""
 
 
@@ -23,16 +24,18 @@ def main(settings: dict[str, Any]) -> None:
     control = socket.socket(fileno=os.dup2(settings["control"], CHANNEL))
     if settings["control"] != CHANNEL:
         os.close(settings["control"])
+    profile = PROFILES[settings["profile"]]
     try:
         package_paths = interpreter.prepare(
             settings["standard_path"], settings["preloaded"], settings["package_paths"]
         )
         confinement = None
         if settings["confined"]:
-            confinement = Confinement(read_list(settings["standard_path"], package_paths))
+            readable = readable_paths(profile, settings["standard_path"], package_paths)
+            confinement = Confinement(profile, readable)
         worker = Worker([*settings["standard_path"], *settings["path"]])
-        for _ in range(_REHEARSALS):
-            worker.rehearse()
+        for _ in range(_WARM_UPS):
+            worker.warm_up()
     except Exception as error:
         control.send(f"The sandbox cannot start: {error}".encode()[:4000])
         return
@@ -42,7 +45,7 @@ def main(settings: dict[str, Any]) -> None:
     gc.freeze()
     with suppress(ConnectionError):
         control.send(READY)
-        _serve(control, ResourceLimits(), confinement, worker)
+        _serve(control, ResourceLimits(profile), confinement, worker)
 
 
 def _serve(
@@ -79,7 +82,7 @@ def _become_child(
         else:
             os.closerange(CHANNEL + 1, limits.first_unused_descriptor)
             # The first write to each page copies it. Better now than while a student waits.
-            worker.rehearse()
+            worker.warm_up()
             os.write(CHANNEL, READY)
             worker.serve()
     finally:

@@ -1,4 +1,4 @@
-"""Makes the template's interpreter into the one that students' code should meet."""
+"""Sets up the template's interpreter for students' code: imports, paths and seeds."""
 
 import importlib
 import importlib.util

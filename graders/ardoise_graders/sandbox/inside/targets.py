@@ -1,4 +1,4 @@
-"""What the trusted side can have called in a child. Each target finds a callable, or None."""
+"""What the trusted side can ask a child to call. Each target returns a callable, or None."""
 
 import ast
 import hashlib
@@ -12,6 +12,7 @@ import numpy as np
 
 from ardoise_graders.authors import declaration_of
 from ardoise_graders.sandbox.inside import declarations
+from ardoise_graders.sandbox.inside.starter import starter
 from ardoise_graders.values.codec import encode
 
 FILE_NAME = "solution.py"
@@ -62,7 +63,11 @@ def _draw(file: LoadedFile, name: str) -> Callable[[str], bytes] | None:
 
 
 def _describe(file: LoadedFile) -> Callable[[], Any]:
-    return lambda: declarations.describe(file.module, file.source)
+    return lambda: declarations.describe(file.module)
+
+
+def _starter(file: LoadedFile, *names: str) -> Callable[[], str]:
+    return lambda: starter(file.source, list(names))
 
 
 def _inputs(file: LoadedFile, name: str) -> Callable[[str, int], bytes]:
@@ -92,6 +97,7 @@ TARGETS: dict[str, Callable[..., Callable[..., Any] | None]] = {
     "functions": _functions,
     "draw": _draw,
     "describe": _describe,
+    "starter": _starter,
     "inputs": _inputs,
     "mistake": _mistake,
     "check": _check,

@@ -1,4 +1,4 @@
-"""A child's life once confined: compile a file, then call what it is told to.
+"""The loop of a confined child: it compiles a file, then calls what it is told to.
 
 The program shares this process, so nothing here protects anything. It only gives honest code a
 good report; the trusted side enforces every limit again.
@@ -20,15 +20,15 @@ from typing import Any
 import msgpack
 
 from ardoise_graders.sandbox import limits
-from ardoise_graders.sandbox.inside.loops import looping_line
 from ardoise_graders.sandbox.inside.output import Output
 from ardoise_graders.sandbox.inside.targets import FILE_NAME, TARGETS, LoadedFile
-from ardoise_graders.sandbox.inside.usage import usages
-from ardoise_graders.sandbox.wire import LENGTH, Ending, frame
+from ardoise_graders.sandbox.inside.timeout_line import looping_line
+from ardoise_graders.sandbox.inside.used_names import usages
+from ardoise_graders.sandbox.protocol import LENGTH, Ending, frame
 from ardoise_graders.values.codec import decode_trusted, encode, encode_result
 
 CHANNEL = 3
-_REHEARSAL = """\
+_WARM_UP = """\
 import numpy as np
 def f(rows):
     table = np.array(rows, dtype=float)
@@ -47,9 +47,9 @@ class Worker:
         self._reserve = mmap.mmap(-1, 4 * limits.MIB, flags=mmap.MAP_PRIVATE)
         signal.signal(signal.SIGPROF, self._on_timeout)
 
-    def rehearse(self) -> None:
+    def warm_up(self) -> None:
         """Runs a typical job, so that what is loaded or tuned on first use already is."""
-        self._compile(_REHEARSAL, {"f": []})
+        self._compile(_WARM_UP, {"f": []})
         self._call(["load"], [encode(())], [limits.KIB], 10, False)
         case = encode(([[1, 2], [3, 5], [4, 4]],))
         frame(self._call(["function", "f"], [case], [limits.KIB], 10, True))

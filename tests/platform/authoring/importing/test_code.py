@@ -28,9 +28,9 @@ def test_plain_calls_become_examples_cases_and_secrets(item, coderunner):
     )
     starter = "<answerpreload>def double(x):\n    ...</answerpreload>"
     code = item(coderunner(DOUBLE, *cases, more=starter))
-    [function] = code.variant.question.functions
+    [function] = code.variant.question.parts
     assert [call.source for call in code.variant.question.examples()] == ["double(2)"]
-    assert [secret.expected_value for secret in function.secret] == ["abab"]
+    assert [secret.expected.value for secret in function.secret] == ["abab"]
     assert code.variant.question.starter == "def double(x):\n    ...\n"
     assert code.score("def double(y):\n    return y + y") == 1
     assert code.score("def double(y):\n    return 4") == 0
@@ -39,8 +39,8 @@ def test_plain_calls_become_examples_cases_and_secrets(item, coderunner):
 def test_labels_keywords_and_the_time_limit_are_carried(item, coderunner):
     test = case("print('Got', double(x=2), double(3))", "Got 4 6")
     code = item(coderunner(DOUBLE, test, more="<cputimelimitsecs>10</cputimelimitsecs>"))
-    [function] = code.variant.question.functions
-    assert [one.expected_value for one in function.cases] == [4, 6]
+    [function] = code.variant.question.parts
+    assert [one.expected.value for one in function.cases] == [4, 6]
     assert function.cpu_seconds == 10
 
 

@@ -1,11 +1,11 @@
-"""The behaviour of a function that fails in a way nobody has named."""
+"""Groups wrong code that fits no known mistake or pattern, by what it does."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from ardoise_graders.behaviours import Cause, behaviour
-from ardoise_graders.code.function import Function
-from ardoise_graders.code.observation import Observation
+from ardoise_graders.code.checked_case import CheckedCase
+from ardoise_graders.code.parts import CodePart
 from ardoise_graders.values.plain import NUMBERS, SEQUENCES, SETS
 from ardoise_graders.values.python_text import python_text
 
@@ -13,15 +13,15 @@ _LONGEST_ATOM = 500
 _SMALL_INTEGER = 10**5
 
 
-def unnamed(function: Function, shown: Sequence[Observation]) -> str:
-    """From the cases that fail, so that adding one which the function passes changes nothing."""
+def unnamed(part: CodePart, shown: Sequence[CheckedCase]) -> str:
+    """Uses only the failed cases, so that adding a case which passes changes nothing."""
     failed = [each for each in shown if not each.passed]
     # Which cases come after a limit or a crash depends on the machine.
     if not failed[0].returned:
-        record = failed[0].record
-        return behaviour(Cause.FAILURE, function.name, record.ending.name, record.error_type)
-    given = [(each.case.arguments.hex(), _gist(each.value)) for each in failed if each.returned]
-    return behaviour(Cause.ALIKE, function.name, given)
+        report = failed[0].report
+        return behaviour(Cause.FAILURE, part.name, report.ending.name, report.error_type)
+    given = [(each.case.input.hex(), _gist(each.value)) for each in failed if each.returned]
+    return behaviour(Cause.ALIKE, part.name, given)
 
 
 def _gist(value: Any) -> object:

@@ -1,4 +1,4 @@
-"""Which line to blame for a timeout. The one at which the timer rang is a matter of chance."""
+"""Which line to blame for a timeout. The line on which the timer fires varies by chance."""
 
 import ast
 import warnings

@@ -8,8 +8,8 @@ import msgpack
 
 from ardoise_graders.messages import storable
 from ardoise_graders.sandbox import limits
-from ardoise_graders.sandbox.child import Child, Halted
-from ardoise_graders.sandbox.wire import Ending
+from ardoise_graders.sandbox.child import Child, ChildStopped
+from ardoise_graders.sandbox.protocol import Ending
 
 Target = tuple[str | int, ...]
 """A name in `inside.targets.TARGETS`, then its arguments."""
@@ -19,12 +19,12 @@ _CARRIES_ON = frozenset({Ending.RETURNED, Ending.TOO_LARGE, Ending.RAISED})
 _CLAIMS = {
     ending.value: ending for ending in (*_CARRIES_ON, Ending.MISSING, Ending.TIMEOUT, Ending.MEMORY)
 }
-_RECORD_OVERHEAD = limits.PRINTED_BYTES + 8 * limits.EXCEPTION_CHARACTERS + 100
+_REPORT_OVERHEAD = limits.PRINTED_BYTES + 8 * limits.EXCEPTION_CHARACTERS + 100
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
-    """What one call gave."""
+class RunReport:
+    """What the run of one input gave. The child wrote it, so it proves nothing."""
 
     ending: Ending
     value: bytes = b""
@@ -63,7 +63,7 @@ class Usage:
     """A forbidden name that it uses, and the line."""
 
 
-class Program:
+class PythonFile:
     def __init__(self, child: Child, source: str) -> None:
         self.child = child
         self._source = source
@@ -74,14 +74,14 @@ class Program:
         request = ("compile", self._source, forbid)
         try:
             reply = self.child.exchange(request, limits.COMPILE_SECONDS, limits.MIB)
-        except Halted:
+        except ChildStopped:
             return SyntaxFault("MemoryError", "", None)
         fault, usages = msgpack.unpackb(reply, use_list=False)
         if fault:
             return SyntaxFault(*fault)
         return {name: Usage(*usage) for name, usage in usages.items()}
 
-    def load(self, seconds: float) -> Record:
+    def load(self, seconds: float) -> RunReport:
         """Runs the file's top level."""
         return self.call(("load",), [NO_ARGUMENTS], [limits.KIB], seconds)[0]
 
@@ -93,41 +93,41 @@ class Program:
         seconds: float,
         *,
         watch_arguments: bool = False,
-    ) -> list[Record]:
-        """A record for each call, up to the first that `is_last`. `seconds` covers them all."""
+    ) -> list[RunReport]:
+        """A report for each call, up to the first that `is_last`. `seconds` covers them all."""
         if not arguments:
             return []
         if watch_arguments:
             max_sizes = [size + 2 * len(a) for size, a in zip(max_sizes, arguments, strict=True)]
-        max_bytes = min(limits.REPLY_BYTES, 2 * sum(max_sizes) + _RECORD_OVERHEAD * len(arguments))
+        max_bytes = min(limits.REPLY_BYTES, 2 * sum(max_sizes) + _REPORT_OVERHEAD * len(arguments))
         request = ("call", target, arguments, max_sizes, seconds, watch_arguments)
         try:
-            return self._records(self.child.exchange(request, seconds, max_bytes), max_sizes)
-        except Halted as halted:
-            return [Record(halted.ending)]
+            return self._reports(self.child.exchange(request, seconds, max_bytes), max_sizes)
+        except ChildStopped as stopped:
+            return [RunReport(stopped.ending)]
 
-    def _records(self, reply: bytes, max_sizes: Sequence[int]) -> list[Record]:
+    def _reports(self, reply: bytes, max_sizes: Sequence[int]) -> list[RunReport]:
         try:
             rows = msgpack.unpackb(
                 reply, max_array_len=max(7, len(max_sizes)), max_map_len=0, max_ext_len=0
             )
-            records = [self._record(row, size) for row, size in zip(rows, max_sizes, strict=False)]
+            reports = [self._report(row, size) for row, size in zip(rows, max_sizes, strict=False)]
         except (ValueError, TypeError, msgpack.UnpackException):
-            raise Halted(Ending.GARBLED) from None
-        for index, record in enumerate(records):
-            if record.is_last:
-                return records[: index + 1]
+            raise ChildStopped(Ending.GARBLED) from None
+        for index, report in enumerate(reports):
+            if report.is_last:
+                return reports[: index + 1]
         if len(rows) != len(max_sizes):
-            raise Halted(Ending.GARBLED)
-        return records
+            raise ChildStopped(Ending.GARBLED)
+        return reports
 
-    def _record(self, row: Any, max_size: int) -> Record:
+    def _report(self, row: Any, max_size: int) -> RunReport:
         match row:
             case ["returned", bytes(value)] if len(value) <= max_size:
-                return Record(Ending.RETURNED, value)
+                return RunReport(Ending.RETURNED, value)
             case [str(claim), bytes(value), bytes(changed), bytes(out), str(kind), str(text), line]:
                 if claim in _CLAIMS and max(len(value), len(changed)) <= max_size:
-                    return Record(
+                    return RunReport(
                         ending=_CLAIMS[claim],
                         value=value,
                         changed_arguments=changed,
@@ -136,4 +136,4 @@ class Program:
                         error_text=storable(text[: limits.EXCEPTION_CHARACTERS]),
                         line=line if type(line) is int and 0 < line <= self._lines else None,
                     )
-        raise Halted(Ending.GARBLED)
+        raise ChildStopped(Ending.GARBLED)

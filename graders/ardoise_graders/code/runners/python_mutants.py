@@ -1,13 +1,12 @@
-"""Small wrong changes to a reference. One that passes shows a gap in the cases."""
+"""Small wrong changes to a Python reference. One that passes shows a gap in the cases."""
 
 import ast
 import copy
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-EQUIVALENT = "# equivalent:"
-"""A comment that starts so says why its line's mutants cannot be told from the reference."""
+from ardoise_graders.code.runners.base import EQUIVALENT, Mutant
 
+_RESEED = "\nimport random as _r, numpy as _n\n_r.seed(1)\n_n.random.seed(1)\n"
 _OPERATORS: dict[type[ast.AST], tuple[type[ast.AST], ...]] = {
     ast.Add: (ast.Sub,),
     ast.Sub: (ast.Add,),
@@ -33,15 +32,7 @@ _OPPOSITES = {"min": "max", "max": "min", "any": "all", "all": "any"}
 _OPPOSITES |= {"argmin": "argmax", "argmax": "argmin"}
 
 
-@dataclass(frozen=True)
-class Mutant:
-    source: str
-    line: int
-    before: str
-    after: str
-
-
-class Solution:
+class PythonSolution:
     """An author's file as a student could have written it: no decorator of ours, no mistake."""
 
     def __init__(self, source: str) -> None:
@@ -54,6 +45,7 @@ class Solution:
             for decorator in _decorators(definition, "reference"):
                 definition.decorator_list.remove(decorator)
         self.source = ast.unparse(self._tree)
+        self.reseeded = self.source + _RESEED
 
     def with_mistake(self, name: str, line: int | None) -> str | None:
         """The solution, with the mistake declared at that line in place of the function `name`."""

@@ -11,7 +11,7 @@ READY = b"ready"
 
 
 class Ending(StrEnum):
-    """How one call ended. A child claims the first six; only its watcher finds the others."""
+    """How one call ended. A child claims the first six; the trusted side finds the others."""
 
     RETURNED = "returned"
     TOO_LARGE = "too_large"

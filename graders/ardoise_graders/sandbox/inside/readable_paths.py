@@ -5,12 +5,15 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from ardoise_graders.sandbox.profiles import Profile
+
 # They hold our own code and the bundled answers.
 _THIRD_PARTY = ("site-packages", "dist-packages")
-_SYSTEM = ("/etc/ld.so.cache", "/dev/null", "/dev/urandom")
 
 
-def read_list(standard_path: list[str], package_paths: list[Path]) -> list[Path]:
+def readable_paths(
+    profile: Profile, standard_path: list[str], package_paths: list[Path]
+) -> list[Path]:
     standard: list[Path] = []
     extensions: list[Path] = []
     for entry in map(Path, standard_path):
@@ -23,7 +26,7 @@ def read_list(standard_path: list[str], package_paths: list[Path]) -> list[Path]
             standard.append(entry)
     folders = tuple(f"{path}/" for path in (*standard, *package_paths))
     libraries = [name for name in _libraries_of(extensions) if not name.startswith(folders)]
-    paths = [*standard, *package_paths, *map(Path, (*libraries, *_SYSTEM))]
+    paths = [*standard, *package_paths, *map(Path, (*libraries, *profile.readable))]
     return [path for path in paths if path.exists()]
 
 

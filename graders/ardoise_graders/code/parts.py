@@ -1,0 +1,82 @@
+"""One graded part of a code exercise, as a version stores it. Aliases are older stored names."""
+
+from functools import cached_property
+from typing import Annotated, Any
+
+from pydantic import AliasChoices, BeforeValidator, Field
+
+from ardoise_graders.code.runners.base import Input, Spec
+from ardoise_graders.frozen import Frozen
+from ardoise_graders.messages import Prose
+from ardoise_graders.sandbox import limits
+from ardoise_graders.values.codec import decode_trusted
+from ardoise_graders.values.comparison import Rule
+from ardoise_graders.values.plain import plain
+from ardoise_graders.values.shortcut import FloatArrays
+
+
+class Observation(Frozen):
+    """What an author's code did on one input, with one field for each channel."""
+
+    result: bytes | None = None
+    """Encoded. None if it gave no result."""
+    raises: str = ""
+    changes_arguments: bool = False
+
+    @cached_property
+    def value(self) -> Any:
+        return plain(decode_trusted(self.result)) if self.result else None
+
+
+def _by_channel(stored: object) -> object:
+    """Older versions hold the result alone."""
+    return {"result": stored} if isinstance(stored, bytes) else stored
+
+
+class Case(Frozen):
+    input: bytes = Field(validation_alias=AliasChoices("input", "arguments"))
+    expected: Annotated[Observation, BeforeValidator(_by_channel)]
+
+    @cached_property
+    def for_runner(self) -> Input:
+        size = len(self.expected.result or b"")
+        return Input(self.input, limits.RESULT_SLACK_BYTES + limits.RESULT_GROWTH * size)
+
+
+class Mistake(Frozen):
+    name: str
+    say: Prose
+    line: int | None
+    failures: tuple[Observation | None, ...] = Field(
+        validation_alias=AliasChoices("failures", "missteps")
+    )
+    """For the showable cases, then the secret ones. None where it passes."""
+
+
+class CodePart(Spec):
+    """A `Spec` and its key."""
+
+    line: int | None
+    rule: Rule
+    examples: tuple[Case, ...]
+    showable: tuple[Case, ...]
+    """Smallest first, the examples among them."""
+    secret: tuple[Case, ...]
+    mistakes: tuple[Mistake, ...] = ()
+
+    @property
+    def cases(self) -> tuple[Case, ...]:
+        return self.showable + self.secret
+
+    @cached_property
+    def spec(self) -> Spec:
+        """A copy without the key, for the runner."""
+        return Spec(**{name: getattr(self, name) for name in Spec.model_fields})
+
+    @cached_property
+    def float_arrays(self) -> FloatArrays | None:
+        return FloatArrays.of(self.rule, [case.expected.value for case in self.cases])
+
+    def but(self, **changes: object) -> "CodePart":
+        """A changed copy. `model_copy` would keep what is cached."""
+        return CodePart(**{name: getattr(self, name) for name in CodePart.model_fields} | changes)

@@ -1,0 +1,1 @@
+"""The ways to run a student's source. Each is one `Runner`, listed in `registry`."""

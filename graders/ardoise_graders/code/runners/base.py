@@ -1,0 +1,115 @@
+"""What the shared code asks of a runner. A runner is given inputs, never expected results."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple, Protocol
+
+from ardoise_graders.frozen import Frozen
+from ardoise_graders.results import Call, Raised
+from ardoise_graders.sandbox.authors_python import AuthorsPython
+from ardoise_graders.sandbox.pool import Sandbox
+from ardoise_graders.sandbox.python_file import RunReport, Usage
+
+MAX_INPUT_CHARACTERS = 20_000
+"""Of an input that a student types, or loads from a counterexample."""
+EQUIVALENT = "# equivalent:"
+"""A comment that starts so says why its line's mutants cannot be told from the reference."""
+
+
+class Spec(Frozen):
+    """How to run one part: the options that its author declared."""
+
+    name: str
+    cpu_seconds: float
+    parameters: tuple[str, ...] = ()
+    keeps_arguments: bool = False
+    forbid: tuple[str, ...] = ()
+
+
+class Input(NamedTuple):
+    encoded: bytes
+    max_result_size: int
+
+
+class DoesNotCompile(Exception):
+    def __init__(self, raised: Raised) -> None:
+        super().__init__(raised.summary)
+        self.raised = raised
+
+
+class Prepared(Protocol):
+    """A student's source, ready to run."""
+
+    loading: RunReport
+    """How it started. Nothing is run unless it returned."""
+    usages: dict[str, Usage]
+    """By part. A part with no entry breaks no rule on the source."""
+
+    def run(self, spec: Spec, inputs: Sequence[Input]) -> list[RunReport]:
+        """A report for each input, up to the first that `is_last`. Time adds up by part."""
+
+    def run_text(self, text: str) -> RunReport:
+        """Runs an input as a student types it."""
+
+
+@dataclass(frozen=True)
+class Mutant:
+    source: str
+    line: int
+    before: str
+    after: str
+
+
+class Solution(Protocol):
+    """The author's reference, as a student would send it."""
+
+    source: str
+    reseeded: str
+    """The same, with other random numbers."""
+
+    def with_mistake(self, name: str, line: int | None) -> str | None:
+        """With the mistake declared at that line in place of the part `name`, if possible."""
+
+    def mutants(self, name: str, graded: set[str]) -> Iterator[Mutant]:
+        """Small wrong changes to the part `name`. The other `graded` parts are left alone."""
+
+
+@dataclass(frozen=True)
+class Runner(ABC):
+    channel: ClassVar[str]
+    """How its results are compared, shown and diagnosed: a name in `channels.CHANNELS`."""
+
+    specs: tuple[Spec, ...]
+    packages: tuple[str, ...]
+    files: Mapping[str, bytes]
+    """Those that the declarations name. They may hold the reference."""
+
+    @abstractmethod
+    def prepare(self, source: str, sandbox: Sandbox) -> AbstractContextManager[Prepared]:
+        """Entering it raises `DoesNotCompile`."""
+
+    @abstractmethod
+    def explain(self, report: RunReport, name: str, seconds: float) -> Raised:
+        """Why a run of the part `name` gave no result."""
+
+    @abstractmethod
+    def show(self, spec: Spec, encoded: bytes) -> Call:
+        """An input, laid out for the student."""
+
+    @abstractmethod
+    def size(self, spec: Spec, encoded: bytes) -> tuple[int, ...]:
+        """Sorts inputs, simplest first. Raises `AuthorsError` for one that it cannot run."""
+
+    @abstractmethod
+    def run_authors(
+        self, python: AuthorsPython, spec: Spec, inputs: Sequence[bytes], mistake: int | None = None
+    ) -> list[RunReport]:
+        """Runs the reference, or the mistake at that index."""
+
+    @abstractmethod
+    def starter(self, python: AuthorsPython) -> str: ...
+
+    @abstractmethod
+    def solution(self, python: str) -> Solution: ...

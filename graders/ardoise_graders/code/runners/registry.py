@@ -1,0 +1,8 @@
+"""The runners by name. Versions store these names, so none may change."""
+
+from ardoise_graders.code.runners.base import Runner
+from ardoise_graders.code.runners.function import FunctionRunner
+
+RUNNERS: dict[str, type[Runner]] = {
+    "function": FunctionRunner,
+}

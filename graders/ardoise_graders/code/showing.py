@@ -1,0 +1,31 @@
+"""One case, laid out for the student."""
+
+from typing import Any
+
+from ardoise_graders.code.channels import CHANNELS
+from ardoise_graders.code.checked_case import CheckedCase
+from ardoise_graders.code.parts import Case, CodePart
+from ardoise_graders.code.runners.base import Runner
+from ardoise_graders.messages import say
+from ardoise_graders.results import Call
+
+
+def show_case(runner: Runner, part: CodePart, case: Case) -> Call:
+    expected = CHANNELS[runner.channel].show(case.expected.value)
+    return runner.show(part.spec, case.input).model_copy(update={"expected": expected})
+
+
+def show_checked(runner: Runner, part: CodePart, checked: CheckedCase) -> Call:
+    """Never for a secret case."""
+    channel = CHANNELS[runner.channel]
+    fields: dict[str, Any] = {"passed": checked.passed, "printed": checked.report.printed}
+    if not checked.returned:
+        fields["raised"] = runner.explain(checked.report, part.name, part.cpu_seconds)
+    elif checked.is_right:
+        fields["got"] = channel.show(checked.value)
+    else:
+        expected = checked.case.expected.value
+        fields["got"], fields["expected"] = channel.show_both(part.rule, checked.value, expected)
+    if checked.changed_arguments:
+        fields["note"] = say("This call changed its arguments.")
+    return show_case(runner, part, checked.case).model_copy(update=fields)
