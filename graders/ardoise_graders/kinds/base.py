@@ -144,6 +144,11 @@ class Question(Frozen, ABC):
         """A free run of the examples, or of the student's own input. Only if `can_run`."""
         raise NotImplementedError
 
+    def keeps_behaviour(self, earlier: "Question", name: str, parts: set[str]) -> bool | None:
+        """Whether a behaviour that `earlier` found in those parts is still found. None if only
+        grading can tell."""
+        return None
+
     def audit(self, sandbox: Sandbox) -> Iterator[Finding] | None:
         """The kind's own proofs. With None, `check` grades the key and the known mistakes."""
         return None

@@ -7,6 +7,7 @@ from typing import ClassVar, Self, TypeVar
 from pydantic import AliasChoices, Field, JsonValue
 from werkzeug.datastructures import MultiDict
 
+from ardoise_graders.behaviours import Cause, behaviour, cause_of
 from ardoise_graders.code.audit import audit
 from ardoise_graders.code.compiling import Compiled, compile_python
 from ardoise_graders.code.free_run import run_examples, run_own_input
@@ -147,6 +148,15 @@ class CodeQuestion(Question):
             for mistake in part.mistakes:
                 if source := solution.with_mistake(part.name, mistake.line):
                     yield KnownMistake(mistake.name, source)
+
+    def keeps_behaviour(self, earlier: Question, name: str, parts: set[str]) -> bool | None:
+        now = next((part for part in self.parts if part.name in parts), None)
+        if now is None:
+            return False
+        if cause_of(name) is Cause.DECLARED:
+            return name in (behaviour(Cause.DECLARED, now.name, each.name) for each in now.mistakes)
+        before = earlier.parts if isinstance(earlier, CodeQuestion) else ()
+        return now.model_dump() in (part.model_dump() for part in before) or None
 
     def audit(self, sandbox: Sandbox) -> Iterator[Finding]:
         runner = self._runner(self.parts)

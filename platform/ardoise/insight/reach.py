@@ -14,11 +14,10 @@ from ardoise.models import ResultRow, SubmissionRow, WorkRow
 from ardoise.site import Site
 from ardoise.submissions.answers import unpack
 from ardoise.submissions.results import read_result
-from ardoise_graders.behaviours import Cause, behaviour, cause_of
+from ardoise_graders.behaviours import Cause, cause_of
 from ardoise_graders.grading import grade
 from ardoise_graders.items.version import Version
 from ardoise_graders.kinds.base import Answer, Question
-from ardoise_graders.kinds.code import CodeQuestion
 
 VARIANTS_TRIED = 5
 """One variant may lack a known mistake, whose value is then the key's."""
@@ -50,10 +49,13 @@ def _after(site: Site, item: Item, name: str, sent: SubmissionRow, result: Resul
     if result.version_id == item.version_id:
         return Reach.YES
     live = site.library.version(item.version_id)
-    if isinstance(question := live.variants[0].question, CodeQuestion):
+    if (question := live.variants[0].question).can_run:
         earlier = site.library.version(result.version_id).variants[0].question
         parts = read_result(result.content).parts
-        return _in_code(question, earlier, name, {p.name for p in parts if p.behaviour == name})
+        kept = question.keeps_behaviour(
+            earlier, name, {p.name for p in parts if p.behaviour == name}
+        )
+        return {True: Reach.YES, False: Reach.NO, None: Reach.UNSURE}[kept]
     shown = site.library.version(sent.version_id).variants[sent.variant_index]
     again = [
         (each.question, unpack(sent.answer))
@@ -70,16 +72,3 @@ def _after(site: Site, item: Item, name: str, sent: SubmissionRow, result: Resul
 def _known_mistakes(version: Version) -> Iterator[tuple[Question, Answer]]:
     for variant in version.variants[:VARIANTS_TRIED]:
         yield from ((variant.question, each.answer) for each in variant.question.known_mistakes())
-
-
-def _in_code(live: CodeQuestion, earlier: Question, name: str, functions: set[str]) -> Reach:
-    now = next((each for each in live.functions if each.name in functions), None)
-    if now is None:
-        return Reach.NO
-    if cause_of(name) is Cause.DECLARED:
-        declared = (behaviour(Cause.DECLARED, now.name, each.name) for each in now.mistakes)
-        return Reach.YES if name in declared else Reach.NO
-    is_the_same = isinstance(earlier, CodeQuestion) and now.model_dump() in (
-        each.model_dump() for each in earlier.functions
-    )
-    return Reach.YES if is_the_same else Reach.UNSURE
