@@ -11,9 +11,9 @@ def test_the_grid_counts_the_columns_that_it_hides_and_leads_to_them(page, class
     left, right = (page.locator(f".more-columns [data-side={side}]") for side in ("left", "right"))
     expect(right).to_be_visible()
     expect(left).to_be_hidden()
-    hidden = right.locator("span").inner_text()
+    hidden = right.locator("[data-count]").inner_text()
     right.click()
     expect(right).to_be_hidden()
-    expect(left.locator("span")).to_have_text(hidden)
+    expect(left.locator("[data-count]")).to_have_text(hidden)
     last, total = (page.locator("thead th").nth(index).bounding_box() for index in (-2, -1))
     assert last["x"] + last["width"] <= total["x"] + 1

@@ -7,6 +7,7 @@ from ardoise.access import sees_work_of
 from ardoise.accounts.people import members_of
 from ardoise.accounts.roster.importing import import_people
 from ardoise.accounts.roster.listing import Person
+from ardoise.catalog.publishing import publish_folder
 from ardoise.gradebook.listing import Query, listing
 from ardoise.models import EnrolmentRow, Role
 from ardoise.schedule.releases import release_marks
@@ -212,3 +213,9 @@ def test_a_withdrawn_student_leaves_the_grid_and_keeps_their_page(
         session.execute(theirs.values(withdrawn_at=clock.now))
     assert names(teacher.rows()) == ["Bob", "Ève"]
     assert "Mark 2 / 2" in teacher.read(f"marks/{people['ada'].id}/homework/two")
+
+
+def test_the_grid_says_which_columns_are_not_in_the_total(site, edit, course_folder, teacher):
+    edit("course.yaml", "weight: 1", "weight: 0")
+    publish_folder(site, course_folder, has_consent=True)
+    assert "Homework / 3 Not in the total Exam / 3 Total" in teacher.read("grades")

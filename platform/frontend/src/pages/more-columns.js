@@ -18,7 +18,7 @@ export default function (cue) {
       const { length } = columns[button.dataset.side];
       if (!length && button === document.activeElement) (other.hidden ? frame : other).focus({ preventScroll: true });
       button.hidden = !length;
-      button.querySelector("span").textContent = length;
+      button.querySelector("[data-count]").textContent = length;
       frame.classList.toggle(`more-${button.dataset.side}`, length > 0);
     }
   }
