@@ -137,7 +137,7 @@ def test_one_refusal_is_shown_and_stops_nobody_else(prof, lms, sent, decide, clo
     assert "1 mark will be sent again" in prof.press(tab, "Send these again").text
     assert sent() == [graded("ada", 1)]
     column = prof.get(tab.soup.select_one(".lms-columns a")["href"])
-    assert "Sample Bob 2 / 3 Sent on" in column.text
+    assert "Sample Bob (bob) 2 / 3 Sent on" in column.text
     prof.press(column, "Send all again")
     assert sent() == [graded("ada", 1), graded("bob", 2)]
 
