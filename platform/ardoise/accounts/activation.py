@@ -1,6 +1,5 @@
 """One-time codes, with which people choose their password on a server that sends no mail."""
 
-import secrets
 from datetime import datetime, timedelta
 
 from sqlalchemy import delete, select
@@ -9,18 +8,16 @@ from sqlalchemy.orm import Session
 from ardoise.accounts.passwords import hash_password, store_password
 from ardoise.accounts.people import Account
 from ardoise.accounts.tokens import digest
+from ardoise.idempotency.codes import draw_code
 from ardoise.models import AccountRow, ActivationCodeRow
 from ardoise.site import Site
 
 CODE_LIFETIME = timedelta(days=60)
 
-# No pair that is alike in print: 0 and O, 1, I and L, U and V.
-_ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
-
 
 def readable_secret() -> str:
     """Such as `7KQ2-M9XD-4TPA`: 58 bits that can be copied from paper."""
-    return "-".join("".join(secrets.choice(_ALPHABET) for _ in range(4)) for _ in range(3))
+    return draw_code()
 
 
 def issue_code(session: Session, account_id: int, now: datetime) -> str:

@@ -12,6 +12,7 @@ from ardoise.models.people import (
     TokenRow,
 )
 from ardoise.models.revision import ReviewRow
+from ardoise.models.sent_forms import SentFormRow
 from ardoise.models.work import AttemptRow, ResultRow, SubmissionRow, WorkRow
 
 __all__ = [
@@ -27,6 +28,7 @@ __all__ = [
     "ResultRow",
     "ReviewRow",
     "Role",
+    "SentFormRow",
     "SubmissionRow",
     "TokenRow",
     "VersionRow",

@@ -5,6 +5,7 @@ from flask import Blueprint, Response, current_app, request
 from ardoise.outage.errors import StorageUnavailable
 from ardoise.web.language import _
 from ardoise.web.question import wants_fragment
+from ardoise.web.security import FORM_ID, new_form_id
 
 logger = logging.getLogger(__name__)
 blueprint = Blueprint("outage", __name__)
@@ -33,4 +34,6 @@ def _fields_to_send_again() -> list[tuple[str, str]]:
     has_password = any("password" in name for name in request.form)
     if has_password or request.files or "csrf_token" not in request.form:
         return []
-    return list(request.form.items(multi=True))
+    # With a new id, since the outage may have left the old one claimed.
+    fields = [pair for pair in request.form.items(multi=True) if pair[0] != FORM_ID]
+    return [*fields, (FORM_ID, new_form_id())]

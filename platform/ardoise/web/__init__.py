@@ -9,6 +9,7 @@ from ardoise.web import (
     error_pages,
     figures,
     formats,
+    idempotency,
     language,
     login,
     question,
@@ -39,6 +40,7 @@ FEATURES = (
 
 
 def init_app(app: Flask) -> None:
+    idempotency.init_app(app)
     init_pages(app)
     login.init_app(app)
     for feature in FEATURES:

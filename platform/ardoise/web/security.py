@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Callable
 from typing import TypeVar, cast
 
-from flask import Flask, Response, g, request, session
+from flask import Flask, Response, current_app, g, request, session
 from flask_wtf import CSRFProtect
 
 from ardoise.web import cookies
@@ -23,6 +23,7 @@ ASSET_POLICY = (
     "form-action 'none'; base-uri 'none'; frame-ancestors 'self'; "
 )
 ASSET_CACHE_SECONDS = 3600
+FORM_ID = "form_id"
 
 _ORIGIN = re.compile(r"https?://([a-z0-9.-]+|\[[0-9a-f:.]+\])(:[0-9]+)?(?=$|[/?#])")
 
@@ -36,16 +37,26 @@ def init_app(app: Flask) -> None:
         WTF_CSRF_TIME_LIMIT=None,
         WTF_CSRF_CHECK_DEFAULT=False,
     )
-    csrf = CSRFProtect(app)
-
-    @app.before_request
-    def check_token() -> None:
-        view = app.view_functions.get(request.endpoint or "")
-        if view and not is_api_request() and not hasattr(view, "is_csrf_exempt"):
-            csrf.protect()
-
+    CSRFProtect(app)
+    app.before_request(check_token)
     app.add_template_global(csp_nonce)
+    app.add_template_global(new_form_id)
     app.after_request(_add_headers)
+
+
+def needs_token() -> bool:
+    view = current_app.view_functions.get(request.endpoint or "")
+    return view is not None and not is_api_request() and not hasattr(view, "is_csrf_exempt")
+
+
+def check_token() -> None:
+    if needs_token():
+        current_app.extensions["csrf"].protect()
+
+
+def new_form_id() -> str:
+    """Tells a form that is sent again from a new one with the same fields. See `idempotency`."""
+    return secrets.token_hex(16)
 
 
 def csrf_exempt(view: _View) -> _View:

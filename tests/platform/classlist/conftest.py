@@ -59,6 +59,11 @@ class Screen(HTMLParser):
         return posted(self.client, action, data | typed)
 
     @property
+    def fields(self):
+        """Those of the page's last form."""
+        return self._fields
+
+    @property
     def codes(self):
         return re.findall(r"\b\w{4}-\w{4}-\w{4}\b", self.text)
 

@@ -25,7 +25,7 @@ from ..web.conftest import Page
 from .conftest import CODE, RIGHT_CODE
 
 # Drawn afresh for each reply, or a hash of an item's sources.
-NOISE = re.compile(r'(?:nonce|name="(?:csrf_token|key)" value)="[^"]*"|(?<=/assets/)\w+')
+NOISE = re.compile(r'(?:nonce|name="(?:csrf_token|form_id|key)" value)="[^"]*"|(?<=/assets/)\w+')
 ANSWERS = {"final/rank": "3", "final/largest": RIGHT_CODE, "exam/determinant": "14"}
 
 

@@ -52,12 +52,12 @@ class World:
         return self._client.open(url, method=method, headers=headers, buffered=True, **options)
 
     def undo(self):
-        """Returns the names of the tables that had changed."""
+        """Returns the names of the tables that had changed, but for the note that a form came."""
         self.site.grader.wait_until_idle(60)
         changed = [table.name for table, rows in self.dump().items() if rows != self.rows[table]]
         if changed:
             self._restore(changed)
-        return changed
+        return [name for name in changed if name != "sent_forms"]
 
     def _restore(self, changed):
         stale = []
