@@ -62,7 +62,7 @@ def _sent_form() -> SentForm | None:
     if _is_safe_to_repeat():
         return None
     form = request.form
-    if request.endpoint == "lms.lti.link":
+    if request.endpoint in ("lms.lti.link", "lms.lti.picked"):
         # It has no session: its ticket is good for the browser that has the launch's cookie.
         origin = [form.get("ticket", ""), *map(request.cookies.get, _LTI_COOKIES)]
     elif security.needs_token() and _CSRF in form:

@@ -27,7 +27,7 @@ def test_slips_go_once_to_those_with_no_way_in(teacher, paste, site):
     form = teacher.open(f"{CLASS}/codes")
     [zoe] = form.press("Make the slips", group="X").codes
     [leo] = form.press("Make the slips").codes
-    assert form.press("Make the slips").codes == []
+    assert teacher.post(f"{CLASS}/codes").codes == []
     assert activate(site, zoe, PASSWORD).login == "zoe"
     assert activate(site, zoe, PASSWORD) is None
     assert form.press("Make the slips", group="X", with_unused="on").codes == []

@@ -12,7 +12,7 @@ CAMPUS = "https://campus.example/moodle"
 
 WITHOUT_THE_EXTRA = """
 import sys
-extra = "authlib cas cryptography joserfc jwcrypto jwt lxml pylti1p3 requests urllib3"
+extra = "authlib cas joserfc jwcrypto jwt lxml pylti1p3 requests urllib3"
 sys.modules.update(dict.fromkeys(extra.split()))
 from pathlib import Path
 from click.testing import CliRunner

@@ -13,7 +13,7 @@ from ..rows import dump, fill_every_table, marker
 ABOUT_NOBODY = set(
     """cached_courses cancellations course_sources courses join_codes lms_columns lms_keys lms_links
     lms_nonces lms_platforms login_settings publications published_items regrades releases remarks
-    secrets sign_on_providers tries versions""".split()
+    secrets sent_forms sign_on_providers tries versions""".split()
 )
 PERSONAL = set(Base.metadata.tables) - ABOUT_NOBODY
 

@@ -73,8 +73,8 @@ def test_so_is_a_form_in_an_lms_frame(world, url):
     fields = proof_for(url, world, browser)
     first, once = browser.client.post(url, data=fields), rows(world)
     second = browser.client.post(url, data=fields)
-    assert first.status_code == second.status_code < 400
-    assert (second.location, rows(world)) == (first.location, once)
+    assert first.status_code < 400
+    assert (shown(second), rows(world)) == (shown(first), once)
     if url == "/lti/link":
         assert browser.is_logged_in
         assert world.ask(VISITOR, "POST", url, fields).status_code in (400, 403)
