@@ -62,7 +62,19 @@ class Seat:
         """An assignment that is gone may have been an exam."""
         if self.member.is_staff:
             return True
-        return assignment is not None and self.terms.shows_scores(self.member, assignment, self.now)
+        if assignment is None or not self.terms.shows_scores(self.member, assignment, self.now):
+            return False
+        return assignment.rules.mode is not Mode.EXAM or not self._is_asked_again(assignment)
+
+    def _is_asked_again(self, exam: Assignment) -> bool:
+        """Whether they are writing another exam that has one of its items."""
+        return any(
+            self.terms.sitting(self.member, other)
+            and not set(other.items).isdisjoint(exam.items)
+            and self.phase_of(other) is Phase.OPEN
+            for other in self.course.outline.assignments
+            if other.id != exam.id and other.rules.mode is Mode.EXAM
+        )
 
     def at(self, assignment: Assignment, item_id: str) -> "Entry":
         """Checks no right."""

@@ -16,7 +16,7 @@ from ardoise.wording import Declined
 
 from ..schedule.conftest import rule  # noqa: F401
 from ..schedule.test_moving import by_a_list, by_the_command, by_ticking, on_his_page
-from .conftest import FINAL
+from .conftest import FINAL, RIGHT_CODE
 
 DATES = "opens: 2027-03-10 13:00\n    due: 2027-03-10 15:00"
 TOMORROW = DATES.replace("03-10", "03-11")
@@ -197,6 +197,18 @@ def test_two_who_sit_it_later_together_wait_for_each_other(
     collected()
     assert not sees_verdict("ada", sent)
     at_minute(DAY + 121)
+    assert sees_verdict("ada", sent)
+
+
+def test_an_earlier_verdict_is_hidden_from_whoever_is_asked_the_same_item_again(
+    site, people, act, start, send, sees_verdict
+):
+    sent = send("ada", "exam/largest", RIGHT_CODE)
+    release_marks(site, people["teacher"], "algebra", "exam", has_consent=True)
+    assert sees_verdict("ada", sent)
+    start()
+    assert not sees_verdict("ada", sent)
+    act(hand_in, by="ada")
     assert sees_verdict("ada", sent)
 
 
