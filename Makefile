@@ -7,6 +7,9 @@ BUNDLE := platform/ardoise/web/bundle/manifest.json
 NODE_MODULES := $(FRONTEND)/node_modules/.package-lock.json
 PEERS := tests_lms/signon/peers
 
+# Contributors install with uv, which is several times faster than pip. The sandbox cannot write
+# bytecode, so it is compiled now.
+UV_INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
 PYTEST := $(BIN)/pytest -q --dist loadfile --no-loadscope-reorder
 ON_POSTGRES := $(addprefix tests/platform/,api exams gradebook privacy storage submissions web)
 
@@ -26,7 +29,8 @@ test-postgres: $(VENV)/.installed-dev $(BUNDLE)
 test-lms: $(VENV)/.installed-peers $(PEERS)/node_modules/.package-lock.json $(BUNDLE)
 	CI=1 $(PYTEST) tests_lms
 
-# Builds the last commit from its git URL, installs it elsewhere, and uses it.
+# Builds the last commit from its git URL, and uses it elsewhere: with the newest versions of its
+# dependencies, then with the lowest that it declares.
 test-wheel: $(VENV)/.installed-dev
 	$(BIN)/python .ci/check_wheel.py
 
@@ -47,12 +51,15 @@ $(VENV)/.installed: pyproject.toml | $(BIN)/python $(NODE_MODULES)
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
 	touch $@
 
-$(VENV)/.installed-dev: pyproject.toml | $(BIN)/python $(NODE_MODULES)
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+$(BIN)/uv: | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
+
+$(VENV)/.installed-dev: pyproject.toml | $(BIN)/uv $(NODE_MODULES)
+	$(UV_INSTALL) --editable '.[dev]'
 	touch $@ $(VENV)/.installed
 
 $(VENV)/.installed-peers: tests_lms/requirements.txt $(VENV)/.installed-dev
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --requirement $<
+	$(UV_INSTALL) --requirement $<
 	touch $@
 
 %/node_modules/.package-lock.json: %/package-lock.json

@@ -1,4 +1,7 @@
-"""Proves that a wheel built from the git URL works away from the checkout, with no Node."""
+"""Proves that a wheel built from the git URL works away from the checkout, with no Node.
+
+It does so twice: with the newest dependencies and no extra, then with the lowest declared ones.
+"""
 
 import os
 import re
@@ -7,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import venv
+from importlib.metadata import version
 from itertools import takewhile
 from pathlib import Path
 
@@ -19,25 +23,43 @@ ANSWER = """import numpy as np
 def covariance(X):
     return np.cov(np.array(X, dtype=float), rowvar=False, bias=True).reshape(len(X[0]), -1)
 """
+IMPORT_EVERYTHING = """import importlib, pkgutil, ardoise
+for module in pkgutil.walk_packages(ardoise.__path__, "ardoise."):
+    if "._" not in module.name:
+        importlib.import_module(module.name)
+"""
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        programs = install(Path(folder))
-        try_authoring(programs, Path(folder))
-        try_demo(programs, Path(folder))
-    print("The installed wheel checks a new course, serves the demo and its editor, and grades.")
+    with tempfile.TemporaryDirectory() as scratch:
+        newest, lowest = Path(scratch, "newest"), Path(scratch, "lowest")
+        wheel = build(Path(scratch))
+
+        programs = install(newest, wheel)
+        try_authoring(programs, newest)
+        try_demo(programs, newest)
+
+        # Only what is named on the command line is lowered, and not a wheel's own dependencies.
+        declared = ["-r", ROOT / "pyproject.toml", "--extra", "lms", "--extra", "postgres"]
+        programs = install(lowest, wheel, "--resolution", "lowest-direct", *declared)
+        subprocess.run([programs / "python", "-c", IMPORT_EVERYTHING], cwd=lowest, check=True)
+        try_demo(programs, lowest)
+    print("The wheel serves the demo and grades, with the newest and the lowest dependencies.")
 
 
-def install(folder: Path) -> Path:
-    """Returns the `bin` of an environment that has the wheel, pytest, and no extra."""
+def build(folder: Path) -> Path:
     pip = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
-    build = ["wheel", "--no-deps", "--wheel-dir", folder, f"git+{ROOT.as_uri()}"]
-    subprocess.run([*pip, *build], check=True)
+    options = ["--no-deps", "--wheel-dir", folder, f"git+{ROOT.as_uri()}"]
+    subprocess.run([*pip, "wheel", *options], check=True)
+    return next(folder.glob("*.whl"))
+
+
+def install(folder: Path, *wanted: str | Path) -> Path:
+    """Returns the `bin` of a new environment that has these and pytest."""
     venv.create(folder / "venv")
     programs = folder / "venv" / "bin"
-    add = ["--python", programs / "python", "install", "--no-compile", "pytest"]
-    subprocess.run([*pip, *add, *folder.glob("*.whl")], check=True)
+    command = [sys.executable, "-m", "uv", "pip", "install", "--python", programs / "python"]
+    subprocess.run([*command, "--quiet", f"pytest=={version('pytest')}", *wanted], check=True)
     return programs
 
 
