@@ -8,9 +8,10 @@ from typing import Any, Self, TypeAlias
 
 @dataclass(frozen=True, kw_only=True)
 class Tolerance:
-    """A float may be off by `absolute`, plus `relative` times the largest expected magnitude."""
+    """A float may be off by `absolute`, plus `relative` times its expected magnitude."""
 
-    absolute: float = 1e-9
+    absolute: float | None = None
+    """With None, rounding noise at the scale of the reference's results."""
     relative: float = 1e-6
 
     def __new__(cls, *misplaced: object, **options: object) -> Self:
@@ -24,6 +25,8 @@ class Tolerance:
     def __post_init__(self) -> None:
         for name in ("absolute", "relative"):
             value = getattr(self, name)
+            if name == "absolute" and value is None:
+                continue
             if not isinstance(value, int | float) or not 0 <= value < math.inf:
                 raise ValueError(f"`{name}` must be a number, zero or more, not {value!r}.")
 

@@ -19,6 +19,7 @@ from ardoise_graders.sandbox.python_file import RunReport
 from ardoise_graders.values.codec import decode_trusted
 from ardoise_graders.values.comparison import Rule, matches
 from ardoise_graders.values.plain import SEQUENCES
+from ardoise_graders.values.tolerances import fitted_rule
 
 DRAWS_PER_SIZE = 4
 
@@ -62,10 +63,11 @@ def _part(
         encoded: _case(spec.name, encoded, report)
         for encoded, report in zip(showable + secret, reports, strict=False)
     }
+    results = (case.expected.result for case in cases.values())
     part = CodePart(
         **dict(spec),
         line=declared["line"],
-        rule=declared["rule"],
+        rule=fitted_rule(declared["rule"], [decode_trusted(one) for one in results if one]),
         examples=tuple(cases[encoded] for encoded in declared["examples"]),
         showable=tuple(cases[encoded] for encoded in showable),
         secret=tuple(cases[encoded] for encoded in secret),

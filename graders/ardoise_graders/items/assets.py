@@ -1,6 +1,8 @@
 """The images and other files that an item shows."""
 
 import hashlib
+import os
+import re
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
 
@@ -27,6 +29,11 @@ _MEDIA_TYPES = {
     ".html": "text/html",
     ".js": "text/javascript",
 }
+_EXTENSION = re.compile(r"\.(?:[a-z][a-z0-9]*|7z)")
+_NOT_SERVED = (
+    "is not served, so its link would lead nowhere. Link an image, or a CSV, JSON, PDF or TXT "
+    "file. For anything else, give a whole address that starts with https://."
+)
 
 
 class Assets:
@@ -36,6 +43,8 @@ class Assets:
         self._folder, self._beside = folder, item.parent
         self.names: dict[str, str] = {}
         """By path, relative to the item."""
+        self.dead_links: dict[str, str] = {}
+        """Why a linked file is not served, by path."""
         self.stored: dict[str, Asset] = {}
         self.files: dict[str, bytes] = {}
         """Those that only grading reads, by path. No page links to them."""
@@ -71,12 +80,24 @@ class Assets:
                 raise UnusableFile("is not a file of the course. Save it in the course's folder.")
             return address
         if not is_image and _suffix(path) not in _MEDIA_TYPES:
+            if self._names_a_file(path):
+                self.dead_links[path] = _NOT_SERVED
             return address
         return ASSET_PREFIX + self.store(path) + (f"#{parts.fragment}" if parts.fragment else "")
 
+    def _names_a_file(self, path: str) -> bool:
+        """Rather than a page, such as that of the item `next` or `tp1.b`."""
+        if not path or os.path.lexists(as_spelt_on_disk(self._beside, f"{path}.md")):
+            return False
+        is_a_name = not path.startswith("/") and PurePosixPath(path).name not in ("", "..")
+        exists = is_a_name and os.path.lexists(as_spelt_on_disk(self._beside, path))
+        return exists or _EXTENSION.fullmatch(_suffix(path)) is not None
+
     def _read(self, path: str, importers: tuple[str, ...]) -> str:
-        content = self._folder.read_bytes(as_spelt_on_disk(self._beside, path), limits.ASSET_BYTES)
-        if _suffix(path) not in _MEDIA_TYPES:
+        file = as_spelt_on_disk(self._beside, path)
+        content = self._folder.read_bytes(file, limits.ASSET_BYTES)
+        # A symbolic link could give a reference the name of a text file.
+        if _suffix(path) not in _MEDIA_TYPES or _suffix(os.path.realpath(file)) in (".py", ".md"):
             raise UnusableFile(f"cannot be shown. Use one of: {', '.join(_MEDIA_TYPES)}.")
         if _suffix(path) == ".js":
             content = link_imports(content, path, lambda one: self.store(one, (*importers, path)))

@@ -75,6 +75,8 @@ class Builder:
         published = self.previous.get(source.item_id)
         compiler = ItemCompiler(source, self.settings, self.sandbox, published)
         version = compiler.compile()
+        if published and published.is_same_as(version):
+            version = published  # Another id would tell everyone that the item has changed.
         return Built(version.item_id, source.file, tuple(compiler.problems), source, version)
 
 

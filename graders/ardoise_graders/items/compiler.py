@@ -81,9 +81,7 @@ def assemble(
         for item in items
         if item.version and not item.version.variants[0].question.earns_points
     }
-    written = {item.item_id for item in items if item.version and item.version.kind == "written"}
     problems += course_file.unearned_points(outline, unmarked)
-    problems += course_file.uncollected_answers(outline, unmarked & written)
     if not items:
         problems.append(Problem(".", 1, NO_ITEMS))
     return outline, problems

@@ -100,6 +100,10 @@ class Context:
         return self.draw.parameters
 
     @property
+    def is_in_exam(self) -> bool:
+        return self.item_id in self.workshop.settings.exam_items
+
+    @property
     def sandbox(self) -> Sandbox:
         return self.workshop.sandbox
 

@@ -85,6 +85,11 @@ class Settings:
 
     language: Language = "en"
     packages: tuple[str, ...] = ()
+    exam_items: frozenset[str] = frozenset()
+
+    def collects(self, item_id: str, kind: str) -> bool:
+        """Whether the item may hold a written answer that an exam has to collect."""
+        return item_id in self.exam_items and kind in ("written", "parts")
 
 
 class Outline(Frozen):

@@ -81,7 +81,12 @@ class CourseFile:
         self.problems: list[Problem] = []
         self._document = Document(COURSE_FILE, {}, {}, {})
         self._keys = self._read() if self.exists else _CourseKeys()
-        self.settings = Settings(self._keys.language, tuple(sorted(set(self._keys.packages))))
+        exams = (each for each in self._keys.assignments if each.mode is Mode.EXAM)
+        self.settings = Settings(
+            self._keys.language,
+            tuple(sorted(set(self._keys.packages))),
+            frozenset(item for exam in exams for item in exam.items),
+        )
 
     def outline(self, item_ids: Sequence[str], course_id: str | None) -> Outline:
         name = self._course_id(course_id)
@@ -103,17 +108,6 @@ class CourseFile:
                 if points and item_id in unmarked:
                     text = f'"{item_id}" is not marked, so it cannot be worth points. Remove them.'
                     yield self._document.problem(text, "assignments", index, "item_points", item_id)
-
-    def uncollected_answers(
-        self, outline: Outline, self_marked: Collection[str]
-    ) -> Iterator[Problem]:
-        """An exam takes no answer to a written item that its student is to check."""
-        for index, assignment in enumerate(outline.assignments):
-            for place, item_id in enumerate(assignment.items):
-                if assignment.rules.mode is Mode.EXAM and item_id in self_marked:
-                    text = f'Nobody will mark "{item_id}". Add "marked_by: staff" to its file.'
-                    at = ("assignments", index, "items", place)
-                    yield self._document.problem(text, *at, is_warning=True)
 
     def _read(self) -> _CourseKeys:
         try:

@@ -10,7 +10,12 @@ from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 from ruamel.yaml.reader import ReaderError
 
 from ardoise_graders.items import limits
-from ardoise_graders.items.yaml_traps import no_break_space_line, syntax_fault, traps
+from ardoise_graders.items.yaml_traps import (
+    doubtful_commas,
+    no_break_space_line,
+    syntax_fault,
+    traps,
+)
 from ardoise_graders.kinds.base import Key
 from ardoise_graders.problems import BrokenFiles, Problem
 
@@ -20,6 +25,7 @@ _TAG = "tag:yaml.org,2002:"
 _TYPED_TAGS = {f"{_TAG}{name}" for name in ("int", "float", "bool", "null")}
 # Dates stay text: only the course knows their time zone.
 _TEXT_TAGS = {f"{_TAG}{name}" for name in ("str", "timestamp", "merge", "value")}
+_NUMERIC_KEYS = frozenset({"answer", "options"})
 _TOO_DEEP = f"This is nested more than {limits.YAML_DEPTH} deep. Flatten it."
 
 
@@ -30,6 +36,8 @@ class Document:
     lines: Mapping[Place, int]
     spellings: Mapping[Place, str]
     """Numbers and booleans as they were written, for the keys that want text: `007`, `1.50`."""
+    doubtful_commas: tuple[Problem, ...] = ()
+    """Errors in a language whose decimals take a comma."""
 
     def line(self, at: Sequence[Key]) -> int:
         """The line of a key, or of the nearest one above it that was written."""
@@ -53,6 +61,7 @@ class _Reader:
         self.lines: dict[Place, int] = {}
         self.spellings: dict[Place, str] = {}
         self.problems: list[Problem] = []
+        self.doubtful_commas: list[Problem] = []
         self.value_count = 0
 
     def read(self) -> Document:
@@ -64,7 +73,7 @@ class _Reader:
             )
         if self.problems:
             raise BrokenFiles(self.problems)
-        return Document(self.file, data, self.lines, self.spellings)
+        return Document(self.file, data, self.lines, self.spellings, tuple(self.doubtful_commas))
 
     def _compose(self) -> Node | None:
         try:
@@ -92,6 +101,9 @@ class _Reader:
         self.lines.setdefault(at, self.first_line + node.start_mark.line)
         for trap in traps(node, self.source):
             self._report(node, trap)
+        is_numeric = not _NUMERIC_KEYS.isdisjoint(at[-2:])
+        if is_numeric and (doubt := doubtful_commas(node, is_row=isinstance(at[-1], int))):
+            self.doubtful_commas.append(Problem(self.file, self.lines[at], doubt))
         if isinstance(node, MappingNode):
             return self._mapping(node, at)
         if isinstance(node, SequenceNode):

@@ -14,6 +14,7 @@ from ardoise_graders.items.assets import Assets
 from ardoise_graders.items.context import STATEMENT, Context, Workshop
 from ardoise_graders.items.course import Settings
 from ardoise_graders.items.folder import UnusableFile
+from ardoise_graders.items.ignored_draw import ignored_draw
 from ardoise_graders.items.names import Id, Title, suggestion, title_from
 from ardoise_graders.items.placeholders import PLACEHOLDER
 from ardoise_graders.items.pool import DEFAULT_SIZE, Draw, describe, draw_pool
@@ -39,10 +40,11 @@ class CommonKeys(Frozen):
     variants: Annotated[int, Field(ge=2, le=limits.VARIANTS)] = DEFAULT_SIZE
 
 
-def version_id(source: Source, item_id: str, settings: Settings, assets: Assets) -> str:
+def version_id(source: Source, item_id: str, kind: str, settings: Settings, assets: Assets) -> str:
     digests = [(path, hashlib.sha256(file).hexdigest()) for path, file in assets.files.items()]
     sources = [source.markdown, source.python, sorted([*assets.names.items(), *digests])]
-    hashed = json.dumps([FORMAT, item_id, settings.language, settings.packages, *sources])
+    course = [settings.language, settings.packages, settings.collects(item_id, kind)]
+    hashed = json.dumps([FORMAT, item_id, *course, *sources])
     return hashlib.sha256(hashed.encode()).hexdigest()[:32]
 
 
@@ -56,7 +58,7 @@ def is_unchanged(source: Source, settings: Settings, published: Version) -> bool
             assets.keep(path)
     except UnusableFile:
         return False
-    return version_id(source, published.item_id, settings, assets) == published.id
+    return version_id(source, published.item_id, published.kind, settings, assets) == published.id
 
 
 class ItemCompiler:
@@ -70,17 +72,32 @@ class ItemCompiler:
         self._kept = published if published and self._has_same_python(published) else None
         self.problems: list[Problem] = []
 
-    def compile(self) -> Version:
-        """Raises `BrokenFiles`. Otherwise, `problems` holds the warnings."""
+    def compile(self, *, is_published: bool = False) -> Version:
+        """Raises `BrokenFiles`. Otherwise, `problems` holds the warnings.
+
+        Stored sources can no longer be corrected, so only what stops grading counts in them.
+        """
         common = self._common_keys()
         contexts = [self._context(draw) for draw in self._draws(common)]
         variants = [self._variant(common, context) for context in contexts]
         self.problems += told_once([(one.parameters, one.problems) for one in contexts])
+        if not is_published:
+            self.problems += self._misleading()
         if None not in variants:
             self.problems += self._look_alikes(contexts)
         if None in variants or not all(problem.is_warning for problem in self.problems):
             raise BrokenFiles(self.problems)
         return self._version(common, tuple(filter(None, variants)))
+
+    def _misleading(self) -> Iterator[Problem]:
+        """What compiles, but not to what its author meant."""
+        source = self._source
+        if self._settings.language == "fr":
+            yield from self._document.doubtful_commas
+        if self._kind.kind == "code":
+            yield from ignored_draw(source)
+        for path, fault in self._workshop.assets.dead_links.items():
+            yield Problem(source.file, source.line_of(path), f'The file "{path:.100}" {fault}')
 
     def _read_kind(self) -> type[Question]:
         kind = self._document.data.get("type")
@@ -91,6 +108,8 @@ class ItemCompiler:
         raise BrokenFiles([self._document.problem(f"{cause} {remedy}", "type")])
 
     def _has_same_python(self, published: Version) -> bool:
+        if self._kind.kind == "code" and published.format < FORMAT:
+            return False  # Its cases come with their tolerances.
         inputs = (self._kind.kind, self._source.python, self._settings.packages)
         return (published.kind, published.python, published.packages) == inputs
 
@@ -117,6 +136,8 @@ class ItemCompiler:
         pool = None if self._kind.kind == "code" else self._pool(common.variants)
         if pool is None and "variants" in self._document.data:
             text = f'"variants" needs a draw(rng) function in {self._source.name}.py. Add it.'
+            if self._kind.kind == "code":
+                text = 'A code exercise has no variants. Remove "variants".'
             self.problems.append(self._document.problem(text, "variants"))
         if pool and PLACEHOLDER.search(common.title or ""):
             text = "All variants share the title, so it cannot hold a placeholder. Remove it."
@@ -178,7 +199,7 @@ class ItemCompiler:
     def _version(self, common: CommonKeys, variants: tuple[Variant, ...]) -> Version:
         source, settings, assets = self._source, self._settings, self._workshop.assets
         return Version(
-            id=version_id(source, source.item_id, settings, assets),
+            id=version_id(source, source.item_id, self._kind.kind, settings, assets),
             item_id=source.item_id,
             kind=self._kind.kind,
             title=common.title or title_from(source.item_id),
@@ -192,4 +213,6 @@ class ItemCompiler:
             files=assets.files,
             packages=settings.packages,
             pool_size=1 if variants[0].parameters is None else common.variants,
+            is_in_exam=settings.collects(source.item_id, self._kind.kind),
+            format=FORMAT,
         )

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from urllib.parse import quote
 
 from ardoise_graders.items.document import Document, read_document
 from ardoise_graders.items.folder import Folder, as_spelt_on_disk
@@ -72,6 +73,12 @@ class Source:
     def statement_line(self, excerpt: str = "") -> int:
         found = self.markdown.find(excerpt, self.statement_start)
         return self._line_at(max(found, self.statement_start))
+
+    def line_of(self, path: str) -> int:
+        """Where a link to that path is written, or else the statement's first line."""
+        spellings = "|".join(map(re.escape, (path, quote(path))))
+        link = re.search(rf"""(?:\]\(|\]:|href=)[ <"']*(?:{spellings})""", self.markdown)
+        return self._line_at(link.start() if link else self.statement_start)
 
     def function_line(self, name: str) -> int | None:
         definition = re.search(rf"^def {name}\b", self.python or "", re.MULTILINE)

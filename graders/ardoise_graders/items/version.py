@@ -10,7 +10,8 @@ from ardoise_graders.kinds.registry import AnyQuestion
 from ardoise_graders.messages import Prose
 from ardoise_graders.translations import Language
 
-FORMAT = 1
+FORMAT = 2
+"""Raise it when the same files compile differently: the next publication compiles them again."""
 
 ASSET_PREFIX = "ardoise-asset/"
 """Starts the address of an asset in compiled HTML. A page replaces it with its own route."""
@@ -51,6 +52,14 @@ class Version(Frozen):
     packages: tuple[str, ...] = ()
     pool_size: int = 1
     """How many variants were asked for. There are fewer if `draw` repeats itself."""
+    is_in_exam: bool = False
+    """Set only for the kinds that an exam changes."""
+    format: int = 1
+
+    def is_same_as(self, other: "Version") -> bool:
+        """For students and for grading."""
+        labels = {"id", "format", "is_in_exam"}
+        return self.model_dump(exclude=labels) == other.model_dump(exclude=labels)
 
     def to_bytes(self) -> bytes:
         packed: bytes = msgpack.packb([FORMAT, self.model_dump()], default=str)

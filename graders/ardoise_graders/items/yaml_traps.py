@@ -75,6 +75,31 @@ def _commas_in_row(cells: list[Node]) -> Iterator[str]:
         yield f"{_split_number(*split[0])} If these are integers, put a space after every comma."
 
 
+def doubtful_commas(node: Node, *, is_row: bool) -> str | None:
+    """Where decimals take a comma, `[0,8]` may be one number. A matrix's `[10,6]` is two."""
+    cells = _cells(node)
+    rows = [_cells(cell) for cell in cells]
+    if rows and all(len(row) == 2 and row[0].value == "0" for row in rows):
+        return doubtful_commas(cells[0], is_row=False)
+    if not cells or len(cells) % 2 or (is_row and len(cells) == 2):
+        return None
+    pairs = list(zip(cells[::2], cells[1::2], strict=True))
+    if not all(_is_split_number(*pair) for pair in pairs):
+        return None
+    if len(pairs) > 1 and any(right.value == "0" for _, right in pairs):
+        return None
+    decimals = ", ".join(f"{left.value}.{right.value}" for left, right in pairs)
+    values = [cell.value for cell in cells]
+    return (
+        f"[{','.join(values)}] can be read in two ways. Write [{decimals}] with a decimal point, "
+        f"or [{', '.join(values)}] with a space for {len(values)} numbers."
+    )
+
+
+def _cells(node: Node) -> list[Node]:
+    return node.value if isinstance(node, SequenceNode) else []
+
+
 def _commas_in_mapping(entries: list[tuple[Node, Node]]) -> Iterator[str]:
     for (_, before), (key, value) in pairwise(entries):
         if value.value != "" or not _is_bare(value) or not _is_bare(before):

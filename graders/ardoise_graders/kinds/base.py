@@ -53,6 +53,9 @@ class Compiling(Protocol):
         """What `draw` returned for this variant, or None."""
 
     @property
+    def is_in_exam(self) -> bool: ...
+
+    @property
     def sandbox(self) -> Sandbox: ...
 
     @property

@@ -23,7 +23,7 @@ class CriterionKeys(EntryKeys):
 
 
 class WrittenKeys(Frozen):
-    marked_by: Literal["self", "staff"] = "self"
+    marked_by: Literal["self", "staff"] | None = None
     lines: int = Field(8, ge=1, le=60)
     rubric: tuple[CriterionKeys, ...] = Field((), max_length=MAX_CRITERIA)
 
@@ -50,7 +50,10 @@ class WrittenQuestion(Question):
 
     @classmethod
     def compile(cls, keys: WrittenKeys, context: Compiling) -> Self:
-        is_marked_by_staff = keys.marked_by == "staff"
+        is_marked_by_staff = keys.marked_by == "staff" if keys.marked_by else context.is_in_exam
+        if context.is_in_exam and not is_marked_by_staff:
+            text = 'The exam will not collect this answer. Remove "marked_by" for staff to mark it.'
+            context.report(text, "marked_by", is_warning=True)
         if keys.rubric and not is_marked_by_staff:
             context.report('A rubric is for staff to fill in. Add "marked_by: staff".', "rubric")
         rubric = _rubric(keys.rubric, context)

@@ -1,8 +1,9 @@
 """Whether a result is the expected one. Both are plain values, compared outside the sandbox."""
 
 import cmath
+import math
 from collections import Counter
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Callable, Collection, Hashable, Mapping
 from typing import Any, Literal
 
 from ardoise_graders.comparators import Tolerance
@@ -22,9 +23,17 @@ class Rule(Frozen):
     kind: Literal["default", "close", "exact", "up_to_sign", "any_order", "each", "check"] = (
         "default"
     )
-    absolute: float = Tolerance.absolute
+    absolute: float = 1e-9
     relative: float = Tolerance.relative
+    noise: float | None = None
+    """The share of an array's largest entry that any entry may be off by. None for `relative`."""
     elements: tuple["Rule", ...] = ()
+    by_key: Mapping[str, "Rule"] = {}
+    """For the values of a dict that have a scale of their own."""
+
+    @property
+    def share_of_largest(self) -> float:
+        return self.relative if self.noise is None else min(self.noise, self.relative)
 
     @property
     def needs_author(self) -> bool:
@@ -67,22 +76,40 @@ def same_shape(got: tuple[int, ...], expected: tuple[int, ...]) -> bool:
 
 def entry_test(rule: Rule, expected: Collection[Any]) -> Callable[[Any, Any], bool]:
     """Compares one number with its counterpart in the expected array."""
-    tolerance = rule.absolute + rule.relative * max(map(_magnitude, expected), default=0)
-    integer_slack = {"close": tolerance, "exact": 0}.get(rule.kind, INTEGER_SLACK)
+    absolute, relative = rule.absolute, rule.relative
+    largest = None
 
     def is_close(got: Any, wanted: Any) -> bool:
+        nonlocal largest
         if got == wanted:
             return True
         try:
             if type(wanted) is not int:
-                return bool(abs(got - wanted) <= tolerance) or _both_nan(got, wanted)
-            # Subtracting at once would round a large integer to the float that it is not.
-            whole = round(got.real)
-            return bool(abs(whole - wanted + (got - whole)) <= integer_slack)
+                gap = abs(got - wanted)
+                if gap <= absolute + relative * abs(wanted) < math.inf:
+                    return True
+            else:
+                # Subtracting at once would round a large integer to the float that it is not.
+                whole = round(got.real)
+                gap = abs(whole - wanted + (got - whole))
+            if largest is None:  # Most right entries never need it.
+                largest = max(map(_magnitude, expected), default=0)
+            return bool(gap <= _slack(rule, got, wanted, largest)) or _both_nan(got, wanted)
         except (OverflowError, ValueError):
             return False
 
     return is_close
+
+
+def _slack(rule: Rule, got: Any, wanted: Any, largest: float) -> float:
+    if type(wanted) is not int or rule.kind == "close":
+        own = rule.relative * _magnitude(wanted)
+        return rule.absolute + max(own, rule.share_of_largest * largest)
+    if rule.kind == "exact":
+        return 0
+    # A reference may write 0 among its floats, where another method leaves rounding noise.
+    is_noise = not wanted and type(got) is not int
+    return max(INTEGER_SLACK, is_noise * (rule.noise or 0) * largest)
 
 
 def _equal(rule: Rule, got: Any, expected: Any) -> bool:
@@ -132,7 +159,8 @@ def _same_elements(
 
 def _equal_entries(rule: Rule, got: Any, expected: Any) -> bool:
     """A key is not one more entry of an array, whose magnitude would widen the tolerance."""
-    return _equal(rule, got[0], expected[0]) and _equal(rule, got[1], expected[1])
+    own = rule.by_key.get(expected[0], rule)
+    return _equal(rule, got[0], expected[0]) and _equal(own, got[1], expected[1])
 
 
 def _surplus(these: Collection[Any], those: Collection[Any]) -> list[Any]:

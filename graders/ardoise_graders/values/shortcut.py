@@ -20,8 +20,10 @@ class FloatArrays:
         # An array is encoded as a header, which holds its type and shape, then its raw entries.
         self._layouts = [(encoded[:-size], len(encoded)) for encoded, size in encodings]
         self._entries = np.concatenate([array.ravel() for array in arrays])
-        tolerances = [rule.absolute + rule.relative * np.abs(array).max() for array in arrays]
-        self._tolerances = np.repeat(tolerances, [array.size for array in arrays])
+        largest = np.repeat([np.abs(one).max() for one in arrays], [one.size for one in arrays])
+        self._tolerances = rule.absolute + np.maximum(
+            rule.relative * np.abs(self._entries), rule.share_of_largest * largest
+        )
 
     @classmethod
     def of(cls, rule: Rule, expected: Sequence[Any]) -> "FloatArrays | None":

@@ -25,6 +25,7 @@ class Kind(StrEnum):
     REVEALED_EXAM = "revealed_exam"
     CHANGED_CLOCK = "changed_clock"
     KEPT_CLOCK = "kept_clock"
+    NEW_DEFAULT = "new_default"
 
 
 @dataclass(frozen=True)

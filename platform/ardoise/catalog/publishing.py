@@ -13,6 +13,7 @@ from ardoise.catalog.clock_effects import clock_effects
 from ardoise.catalog.course import UNPUBLISHED, Course, Item
 from ardoise.catalog.date_warnings import date_warnings
 from ardoise.catalog.effects import Cohort, Effect, effects, may_change_marks
+from ardoise.catalog.new_defaults import new_defaults
 from ardoise.catalog.notices import notices
 from ardoise.catalog.sources import pack_sources
 from ardoise.errors import NeedsConsent
@@ -124,7 +125,11 @@ def weigh(site: Site, session: Session, compiled: CompiledCourse) -> Change:
     cohort = Cohort(students, terms, list(records.values()))
     writing = writers(old, terms, students, now)
     clocks = tuple(clock_changes(writing, new, terms, students, now, may_shorten=True))
-    found = (*effects(old, new, cohort, now), *clock_effects(new, writing, clocks, terms, now))
+    found = (
+        *new_defaults(old, new, compiled.versions, site.library.version),
+        *effects(old, new, cohort, now),
+        *clock_effects(new, writing, clocks, terms, now),
+    )
     warnings = tuple(date_warnings(old, new, cohort, now))
     return Change(old, new, found, given_away, clocks, warnings)
 

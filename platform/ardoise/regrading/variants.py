@@ -26,10 +26,12 @@ def own_question(version: Version, shown: Variant, sandbox: Sandbox) -> Question
 
 def _solved_again(version: Version, shown: Variant, sandbox: Sandbox) -> Question | None:
     """Compiles the stored sources. The compiler keeps a published pool, so it is given this one."""
-    settings = Settings(version.language, version.packages)
+    exam_items = frozenset([version.item_id] if version.is_in_exam else [])
+    settings = Settings(version.language, version.packages, exam_items)
     pool_of_one = version.model_copy(update={"variants": (shown,)})
     try:
-        compiled = ItemCompiler(_source_of(version), settings, sandbox, pool_of_one).compile()
+        compiler = ItemCompiler(_source_of(version), settings, sandbox, pool_of_one)
+        compiled = compiler.compile(is_published=True)
     except BrokenFiles:
         return None
     return compiled.variants[0].question

@@ -81,8 +81,9 @@ def test_an_image_is_stored_under_a_name_that_tells_nothing(compile_text, text):
     assert "right" not in version.variants[0].statement.html
 
 
-def test_a_link_hands_out_data_but_never_an_items_sources(compile_text):
-    text = "[a](marks.csv) [b](item.py) [c](https://example.org/x.pdf)"
+def test_a_link_hands_out_data_but_never_an_items_sources(compile_text, problems_of):
+    assert "is not served" in problems_of(LESSON + "[b](item.py)", "KEY = 3")[0]
+    text = "[a](marks.csv) [c](https://example.org/x.pdf)"
     version = compile_text(LESSON + text, "KEY = 3", files={"marks.csv": "1,2"})
     assert [asset.content for asset in version.assets.values()] == [b"1,2"]
     assert 'href="https://example.org/x.pdf"' in version.variants[0].statement.html

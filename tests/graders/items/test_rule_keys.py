@@ -107,6 +107,7 @@ def test_rules_survive_being_stored(compiled):
         (("counts: first",), "should be 'best' or 'last'"),
         (("weight: 2",), ":5: Weights need a scale"),
         (("in_total: maybe",), "should be true or false"),
+        (("attempts: true",), "should be a valid integer"),
         (("points: 0",), "greater than 0"),
         (("item_points: {trase: 2}",), 'Did you mean "trace"?'),
         (("item_points: {intro: 2}",), ':5: "intro" is not marked'),
@@ -132,18 +133,30 @@ def test_an_exam_that_may_not_do_as_meant_gets_a_warning(compiled, lines, messag
 
 
 @pytest.mark.parametrize(
-    ("mode", "marked_by", "count"),
-    [("exam", "self", 1), ("exam", "staff", 0), ("practice", "self", 0)],
+    ("mode", "keys", "points", "warnings"),
+    [
+        ("exam", "type: written", 1, 0),
+        ("exam", "type: written\nrubric: [Clear]", 1, 0),
+        ("exam", "type: parts\nparts: [{id: a, type: written}]", 1, 0),
+        ("exam", "type: written\nmarked_by: self", 0, 1),
+        ("homework", "type: written", 0, 0),
+    ],
 )
-def test_an_exams_written_item_that_nobody_marks_gets_a_warning(
-    write_files, sandbox, mode, marked_by, count
-):
-    essay = f"---\ntype: written\nmarked_by: {marked_by}\nsolution: So.\n---\nWhy?\n"
+def test_staff_mark_an_exams_written_item(write_files, sandbox, mode, keys, points, warnings):
+    essay = f"---\n{keys}\nsolution: So.\n---\nWhy?\n"
     files = ITEMS | {"trace.md": essay, "course.yaml": f"{COURSE}    mode: {mode}\n"}
-    warnings = compile_course(write_files(files), sandbox).warnings
-    assert (
-        sum(":4: " in str(each) and "Nobody will mark" in str(each) for each in warnings) == count
-    )
+    course = compile_course(write_files(files), sandbox)
+    assert course.versions["trace"].points == points
+    assert sum("will not collect" in str(each) for each in course.warnings) == warnings
+
+
+def test_an_unchanged_essay_follows_its_assignments_mode(write_files, sandbox):
+    versions = {}
+    for mode, points in (("practice", 0), ("exam", 1), ("practice", 0)):
+        essay = "---\ntype: written\n---\nWhy?\n"
+        files = ITEMS | {"trace.md": essay, "course.yaml": f"{COURSE}    mode: {mode}\n"}
+        versions = compile_course(write_files(files), sandbox, previous=versions).versions
+        assert versions["trace"].points == points
 
 
 @pytest.mark.parametrize(

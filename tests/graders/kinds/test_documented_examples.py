@@ -30,6 +30,9 @@ def test_an_example_passes_the_check_with_no_warning(path, sandbox):
 
 
 def test_the_key_earns_full_marks_and_each_mistake_is_told_apart(question, result_of):
+    if getattr(question, "is_marked_by_staff", False):
+        assert result_of(question, "An essay.").status == "pending"
+        return
     assert result_of(question, question.right_answer()).score == (question.earns_points or None)
     for mistake in question.known_mistakes():
         result = result_of(question, mistake.answer)

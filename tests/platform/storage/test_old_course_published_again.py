@@ -1,0 +1,59 @@
+"""New defaults wait for a publication, which names them."""
+
+import shutil
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from ardoise.catalog.publishing import live_versions, publish_folder
+from ardoise.errors import NeedsConsent
+from ardoise.storage.backup.restoring import restore
+from ardoise_graders.values.comparison import matches
+
+FILES = Path(__file__).parent / "old_data" / "demo-3334168"
+COURSE = "reduction-de-dimension"
+CODE, ESSAY, NUMBER = "projeter-et-reconstruire", "trois-demonstrations", "part-du-premier-axe"
+OUTLINE = f"""
+language: fr
+assignments:
+  - {{id: composantes-principales, items: [{CODE}, {NUMBER}]}}
+  - {{id: final, mode: exam, items: [{ESSAY}]}}
+"""
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """Three of the demo's items, byte for byte."""
+    (folder := tmp_path / COURSE).mkdir()
+    with tarfile.open(FILES / "data.tar.xz") as archive:
+        for member in archive:
+            if (path := Path(member.name)).stem in (CODE, ESSAY, NUMBER):
+                with (folder / path.name).open("wb") as file:
+                    shutil.copyfileobj(archive.extractfile(member), file)
+    (folder / "course.yaml").write_text(OUTLINE)
+    return folder
+
+
+def takes_a_doubled_small_entry(version):
+    return matches(version.variants[0].question.parts[0].rule, [8e8, 0.04], [8e8, 0.02])
+
+
+def test_unchanged_files_get_the_new_defaults_once_accepted(folder, nowhere, open_at):
+    restore(nowhere, FILES / "demo.backup")
+    with open_at(nowhere) as site:
+        before = live_versions(site, COURSE)
+        assert takes_a_doubled_small_entry(before[CODE])
+        assert before[ESSAY].points == 0
+        with pytest.raises(NeedsConsent):
+            publish_folder(site, folder)
+
+        practice, tolerance, essay, *_ = publish_folder(site, folder, has_consent=True).effects
+        assert practice.startswith("composantes-principales: practice no longer counts")
+        assert tolerance.startswith(f"{CODE}: each number of an answer is now checked")
+        assert essay.startswith(f"{ESSAY}: written answers are now collected")
+        after = live_versions(site, COURSE)
+        assert not takes_a_doubled_small_entry(after[CODE])
+        assert after[ESSAY].points == 1
+        assert after[NUMBER].id == before[NUMBER].id
+        assert not publish_folder(site, folder).has_changed
