@@ -15,6 +15,7 @@ from ardoise_graders.problems import Finding
 from ardoise_graders.results import Result, Run
 from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.translations import Language
+from ardoise_graders.values.comparison import Rule
 
 Answer = JsonValue
 """As stored and as the API takes it: text as typed, a list of the author's ids, or an object."""
@@ -114,6 +115,11 @@ class Question(Frozen, ABC):
     def graded_parts(self) -> set[str]:
         """The names of the parts that earn points, if it has parts."""
         return set()
+
+    @property
+    def comparison_rules(self) -> list[Rule]:
+        """How the results of code are compared, if it runs any."""
+        return []
 
     @classmethod
     @abstractmethod

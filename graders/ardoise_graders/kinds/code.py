@@ -34,6 +34,7 @@ from ardoise_graders.sandbox import limits
 from ardoise_graders.sandbox.authors_python import AuthorsPython
 from ardoise_graders.sandbox.errors import AuthorsError, SandboxUnavailable
 from ardoise_graders.sandbox.pool import Sandbox
+from ardoise_graders.values.comparison import Rule
 from ardoise_graders.values.display import as_json
 from ardoise_graders.values.plain import plain
 
@@ -106,6 +107,10 @@ class CodeQuestion(Question):
     @property
     def graded_parts(self) -> set[str]:
         return {part.name for part in self.parts}
+
+    @property
+    def comparison_rules(self) -> list[Rule]:
+        return [part.rule for part in self.parts]
 
     def is_starter(self, answer: Answer) -> bool:
         return isinstance(answer, str) and answer.split() == self.starter.split()

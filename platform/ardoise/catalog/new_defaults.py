@@ -8,7 +8,6 @@ from ardoise.wording import say
 from ardoise_graders.items.course import Mode
 from ardoise_graders.items.version import Version
 from ardoise_graders.kinds.base import Question
-from ardoise_graders.kinds.code import CodeQuestion
 from ardoise_graders.kinds.parts import PartsQuestion
 from ardoise_graders.kinds.written import WrittenQuestion
 from ardoise_graders.typed.question import TypedQuestion
@@ -63,9 +62,8 @@ def _tolerances(version: Version) -> set[str]:
     """Those of its floats, as text."""
     found = set()
     for question in _questions(version):
-        if isinstance(question, CodeQuestion):
-            found |= {one.rule.model_dump_json() for one in question.parts}
-        elif isinstance(question, TypedQuestion):
+        found |= {rule.model_dump_json() for rule in question.comparison_rules}
+        if isinstance(question, TypedQuestion):
             found.add(str(question.marking.key.precision.zero_margin))
     return found
 
