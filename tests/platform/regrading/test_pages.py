@@ -62,14 +62,24 @@ def test_a_dropped_preview_leaves_nothing(visit, send, preview):
 
 
 def test_nobody_hears_of_an_exams_regrade_before_its_release(
-    site, people, visit, send, regrade, clock, api
+    site, people, visit, send, regrade, clock, fix
 ):
     sent, ada = send("ada", "exam/determinant", "14"), visit("ada")
     paths = ("/", f"/submissions/{sent.id}", "/courses/algebra/assignments/exam/items/determinant")
     clock.now += timedelta(days=1)
-    before = [ada.get(path).text for path in paths]
+    fix("determinant.md", "answer: 14", "answer: 41")
+
+    def read():
+        return [ada.get(path).text for path in paths]
+
+    before = read()
+    regrade("exam/determinant")
+    assert read() == before
+    # Students are told that a question is cancelled, but not whether they get its points.
+    regrade("exam/determinant", cancels=True)
+    before = read()
     seen = regrade("exam/determinant", cancels=True, nobody_loses=True)
-    assert [ada.get(path).text for path in paths] == before
+    assert (read(), "regraded" in "".join(before)) == (before, False)
     token = ada.get("/").forms[0][1]["csrf_token"]
     ada.client.post(f"{TAB}/{seen.id}/read", data={"csrf_token": token})
     release_marks(site, people["teacher"], "algebra", "exam", has_consent=True)
