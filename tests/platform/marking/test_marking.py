@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -11,9 +12,12 @@ WHY, BOTH = "homework/why", "homework/both"
 MARKUP = '<script>alert(1)</script> <img src="ardoise-asset/x"> **a** $b$'
 
 
+def marking_fields(page):
+    return {name: value for name, value in page.fields.items() if re.fullmatch(r"f\w{12}", name)}
+
+
 def save(marker, page, *values):
-    names = [name for name in page.fields if name.startswith("f")]
-    return marker.send(page, **dict(zip(names, values, strict=True)))
+    return marker.send(page, **dict(zip(marking_fields(page), values, strict=True)))
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import pytest
 
 from ardoise.gradebook.overriding import OverrideForm, override
 
-from .test_marking import TAB, WHY, save
+from .test_marking import TAB, WHY, marking_fields, save
 
 
 @pytest.mark.parametrize("path", [WHY, "homework/"])
@@ -38,11 +38,8 @@ def test_a_regrade_puts_the_whole_class_on_the_new_rubric(
     effect = regrade(WHY).effect
     assert [result_of(sent).score for sent in (early, late)] == [score, score]
     assert (len(effect.going("down")), effect.to_mark_again) == (score != 2 / 3, 0)
-    fields = visit("teacher").get(f"{TAB}/{early.id}").fields
-    assert [fields[name] for name in fields if name.startswith("f")][-len(proposed) - 1 :] == [
-        *proposed,
-        "Say more.",
-    ]
+    page = visit("teacher").get(f"{TAB}/{early.id}")
+    assert list(marking_fields(page).values()) == [*proposed, "Say more."]
 
 
 def test_a_new_line_of_the_rubric_asks_for_its_marking(send, give, fix, preview, visit):
