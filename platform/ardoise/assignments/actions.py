@@ -2,16 +2,20 @@
 
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
+
+from sqlalchemy.orm import object_session
 
 from ardoise import access
 from ardoise.accounts.people import Account
 from ardoise.assignments.desk import Desk, lay_desk, open_item
-from ardoise.assignments.rules import Phase, phase
 from ardoise.assignments.work import begin_work
 from ardoise.catalog.course import Place
-from ardoise.errors import Forbidden, NotFound, Refusal, Refused
+from ardoise.drafts.keeping import keep_current_draft, set_draft
+from ardoise.drafts.saving import REFUSALS, Sender, receive_draft
+from ardoise.drafts.shown import find_shown
+from ardoise.errors import Forbidden, NotFound, Refused
+from ardoise.exams.drafts import holds_an_answer
 from ardoise.models import WorkRow
 from ardoise.site import Site
 from ardoise.submissions.answers import pack, unpack
@@ -20,43 +24,14 @@ from ardoise_graders.messages import storable
 from ardoise_graders.results import Run
 
 
-@dataclass(frozen=True)
-class Sender:
-    """The page whose script sends a draft."""
-
-    page: int
-    age: timedelta | None = None
-    """Since the last key was typed, if a lost connection has held the draft up."""
-
-
 def save_draft(
-    site: Site,
-    viewer: Account,
-    place: Place,
-    answer: Answer,
-    sender: Sender | None = None,
-    *,
-    received_at: datetime | None = None,
+    site: Site, viewer: Account, place: Place, answer: Answer, sender: Sender | None = None
 ) -> datetime:
-    """Returns when it was saved. Raises `Refused` once closed, and `OversizedAnswer`."""
-    now, draft = received_at or site.clock(), pack(answer)
-    with site.database.writing(account_id=viewer.id) as session:
-        entry = access.enter_item(site, session, viewer, place, now)
-        if phase(entry.rules, now) is Phase.CLOSED:
-            raise Refused(Refusal.CLOSED)
-        work, _ = begin_work(site, session, entry)
-        if sender and work.draft != draft and _is_overtaken(work, sender, now):
-            raise Refused(Refusal.NEWER_DRAFT)
-        work.draft, work.draft_saved_at = draft, now
-        work.draft_page = sender.page if sender else None
-    return now
-
-
-def _is_overtaken(work: WorkRow, sender: Sender, now: datetime) -> bool:
-    """A laptop that finds its network again must not undo what was since done on another."""
-    if sender.age is None or work.draft_saved_at is None or work.draft_page == sender.page:
-        return False
-    return work.draft_saved_at > now - sender.age
+    """Returns when it was received. Raises `Refused` unless it is saved, and `OversizedAnswer`."""
+    shown = find_shown(site, viewer, place, None, None)
+    if refusal := REFUSALS.get(receive_draft(site, shown, answer, sender)):
+        raise Refused(refusal)
+    return shown.entry.now
 
 
 def run_freely(
@@ -104,8 +79,11 @@ def change_variant(site: Site, viewer: Account, place: Place) -> Desk:
         if not desk.can_change_variant:
             raise Forbidden
         others = [each for each in desk.version.variants if each.parameters != work.parameters]
+        if holds_an_answer(desk.version, desk.draft) and (session := object_session(work)):
+            keep_current_draft(session, work)
         work.parameters = secrets.choice(others).parameters
-        work.draft = work.draft_saved_at = work.solution_shown_at = None
+        set_draft(work, None, None)
+        work.solution_shown_at = None
         work.hints_shown = 0
 
     return _change_work(site, viewer, place, change)

@@ -102,13 +102,14 @@ def lay_desk(
     is_allowed = access.sees_solution(entry, spent=spent, is_solved=mark.is_solved)
     solution = variant.solution if is_allowed else None
     is_revealed = work.solution_shown_at is not None
+    draft = work.draft if work.parameters == variant.parameters else None
     return Desk(
         entry=entry,
         version=version,
         variant=variant,
         disguise=disguise,
         stamp=variant_stamp(disguise),
-        draft=None if work.draft is None else unpack(work.draft),
+        draft=None if draft is None else unpack(draft),
         draft_saved_at=work.draft_saved_at,
         phase=rules.phase(entry.rules, now),
         attempts_left=rules.attempts_left(entry.rules, spent),

@@ -11,9 +11,11 @@ from ardoise.accounts.pace import RUNS, SUBMISSIONS
 from ardoise.assignments import actions
 from ardoise.assignments.desk import Desk, open_item
 from ardoise.assignments.lessons import Step, assignment_steps, step_index
-from ardoise.assignments.rules import Phase, late_factor
+from ardoise.assignments.rules import Phase, late_factor, phase
 from ardoise.catalog.course import Course, Item, Place
 from ardoise.current import current_site
+from ardoise.drafts.saving import Outcome, receive_draft
+from ardoise.drafts.shown import find_shown
 from ardoise.errors import Refusal, Refused
 from ardoise.exams.attendance import is_sitting
 from ardoise.submissions.answers import OversizedAnswer
@@ -22,6 +24,7 @@ from ardoise.submissions.viewing import history
 from ardoise.web.addresses import ITEM_ROUTE, Link, item_url, next_address
 from ardoise.web.agenda import assignment_page, assignment_url, mark_state
 from ardoise.web.blocks import desk_block, held_blocks
+from ardoise.web.drafts import SentDraft, with_kept_drafts
 from ardoise.web.error_pages import refusal_text
 from ardoise.web.language import _
 from ardoise.web.lessons import lesson_page
@@ -30,16 +33,18 @@ from ardoise.web.pacing import keep_pace
 from ardoise.web.question import (
     QuestionBlock,
     Verdict,
-    answer_stamp,
+    field_name,
     question_block,
     wants_fragment,
 )
-from ardoise.web.question_form import Action, QuestionForm, read_form
+from ardoise.web.question_form import Action, read_form
 from ardoise.web.receipt import received_at
 from ardoise_graders.items.course import Assignment
 from ardoise_graders.kinds.base import Unreadable
 from ardoise_graders.results import Run
 from ardoise_graders.sandbox.errors import SandboxUnavailable
+
+_NEEDS_NO_DRAFT = (Action.RUN, Action.CALL, Action.HINT, Action.SOLUTION)
 
 blueprint = Blueprint("assignments", __name__)
 blueprint.add_app_template_global(mark_state)
@@ -72,82 +77,102 @@ def item(**place: str) -> ResponseReturnValue:
         if refused.reason is not Refusal.NOT_STARTED or wants_fragment():
             raise
         return redirect(assignment_url(place["course_id"], place["assignment_id"]))
-    return _show(desk, _block(desk))
+    block = _block(desk)
+    if wants_fragment():
+        return question_block(block), {"X-Draft-Stamp": block.stamp}
+    return _page(desk, block)
 
 
 @blueprint.post(ITEM_ROUTE)
-def act(**place: str) -> ResponseReturnValue:
-    desk = open_item(current_site(), viewer(), Place(**place))
-    form = read_form(desk.variant.question, desk.disguise)
-    try:
-        run = _perform(desk, form)
-    except Unreadable as unreadable:
-        verdict = Verdict.unreadable(form.answer, unreadable.message)
-        return _show(desk, replace(_as_typed(desk, form), verdict=verdict))
-    except Refused as refused:
-        return _turn_down(desk, form, refusal_text(refused.reason), 403)
-    except OversizedAnswer:
-        return _turn_down(desk, form, _("Your answer is too long. Shorten it and try again."), 413)
-    except SandboxUnavailable:
-        return _turn_down(desk, form, _("Code cannot be run just now. Try again shortly."), 503)
-    if run:
-        return _show(desk, replace(_as_typed(desk, form), run=run))
-    return _show_outcome(desk, form)
-
-
-def _perform(desk: Desk, form: QuestionForm) -> Run | None:
+def act(**address: str) -> ResponseReturnValue:
     """Every button saves the draft first, so that none loses what was typed."""
-    work = current_site(), viewer(), desk.entry.place
-    at = received_at()
-    only_saves = form.action in (Action.SAVE, Action.RESTORE)
-    if only_saves or (desk.entry.item.takes_answers and desk.phase is not Phase.CLOSED):
-        actions.save_draft(*work, form.answer, form.sender, received_at=at)
+    site, place, at = current_site(), Place(**address), received_at()
+    shown = find_shown(site, viewer(), place, request.form.get("shown"), at)
+    form = read_form(shown.variant.question, shown.disguise)
+    sent = SentDraft(shown, form)
+    try:
+        if _saves(shown.entry, form.action):
+            sent = replace(sent, outcome=receive_draft(site, shown, form.answer, form.sender))
+        if form.action is Action.SAVE and sent.is_saved and wants_fragment():
+            return "", 204, sent.headers
+        return _perform(sent)
+    except Unreadable as unreadable:
+        return _redraw(sent, verdict=Verdict.unreadable(form.answer, unreadable.message))
+    except Refused as refused:
+        return _turn_down(sent, refusal_text(refused.reason), 403)
+    except OversizedAnswer:
+        return _turn_down(sent, _("Your answer is too long. Shorten it and try again."), 413)
+    except SandboxUnavailable:
+        return _turn_down(sent, _("Code cannot be run just now. Try again shortly."), 503)
+
+
+def _saves(entry: Entry, action: Action) -> bool:
+    """Once an assignment has closed, its hints and solution are asked for with no answer."""
+    is_open = phase(entry.rules, entry.now) is not Phase.CLOSED
+    return entry.item.takes_answers and (is_open or action not in _NEEDS_NO_DRAFT)
+
+
+def _perform(sent: SentDraft) -> ResponseReturnValue:
+    form, entry = sent.form, sent.shown.entry
+    work = current_site(), viewer(), entry.place
+    if sent.outcome is Outcome.LATE:
+        raise Refused(Refusal.CLOSED)
+    if sent.has_other_numbers and sent.outcome is not None:
+        raise Refused(Refusal.VARIANT_CHANGED)
+    if sent.is_in_conflict and form.action not in _NEEDS_NO_DRAFT:
+        return _redraw(sent, status=409)
     match form.action:
         case Action.RUN | Action.CALL:
             keep_pace(RUNS, viewer())
-            return actions.run_freely(*work, form.answer, form.own_call)
+            return _redraw(sent, run=actions.run_freely(*work, form.answer, form.own_call))
         case Action.SUBMIT:
             keep_pace(SUBMISSIONS, viewer())
-            submit(*work, form.answer, idempotency_key=form.key, stamp=form.shown, received_at=at)
+            key, at = form.key, entry.now
+            submit(*work, form.answer, idempotency_key=key, stamp=form.shown, received_at=at)
         case Action.HINT:
             actions.next_hint(*work)
         case Action.SOLUTION:
             actions.reveal_solution(*work)
         case Action.VARIANT:
             actions.change_variant(*work)
-    return None
+    return _redraw(sent) if sent.is_in_conflict else _show_outcome(sent)
 
 
-def _show_outcome(desk: Desk, form: QuestionForm) -> ResponseReturnValue:
-    place = desk.entry.place
+def _show_outcome(sent: SentDraft) -> ResponseReturnValue:
+    place = sent.shown.entry.place
     if not wants_fragment():
-        anchor = f"#{_block(desk).field}-{'block' if form.action is Action.VARIANT else 'work'}"
+        part = "block" if sent.form.action is Action.VARIANT else "work"
+        anchor = f"#{field_name(sent.shown.disguise)}-{part}"
         return redirect(next_address(item_url(place)) + anchor, 303)
-    if form.action is Action.SAVE:
-        return "", 204, {"X-Draft-Stamp": answer_stamp(form.answer)}
-    desk = open_item(current_site(), viewer(), place)
-    return _show(desk, _block(desk))
+    return question_block(_block(open_item(current_site(), viewer(), place))), sent.headers
 
 
-def _turn_down(desk: Desk, form: QuestionForm, reason: str, status: int) -> ResponseReturnValue:
+def _turn_down(sent: SentDraft, reason: str, status: int) -> ResponseReturnValue:
     if wants_fragment():
-        return reason, status, {"Content-Type": "text/plain; charset=utf-8"}
-    return _page(desk, replace(_as_typed(desk, form), refusal=reason)), status
+        return reason, status, sent.headers | {"Content-Type": "text/plain; charset=utf-8"}
+    return _redraw(sent, status=status, refusal=reason)
+
+
+def _redraw(
+    sent: SentDraft,
+    *,
+    status: int = 200,
+    refusal: str = "",
+    verdict: Verdict | None = None,
+    run: Run | None = None,
+) -> ResponseReturnValue:
+    desk = open_item(current_site(), viewer(), sent.shown.entry.place)
+    block = sent.as_typed(_block(desk), desk)
+    block = replace(
+        block, refusal=refusal or block.refusal, verdict=verdict or block.verdict, run=run
+    )
+    return question_block(block) if wants_fragment() else _page(desk, block), status, sent.headers
 
 
 def _block(desk: Desk) -> QuestionBlock:
     past = history(current_site(), viewer(), desk.entry.place)
-    return desk_block(desk, past, back=request.args.get("next"))
-
-
-def _as_typed(desk: Desk, form: QuestionForm) -> QuestionBlock:
-    return replace(_block(desk), answer=form.answer, expression=form.expression)
-
-
-def _show(desk: Desk, block: QuestionBlock) -> ResponseReturnValue:
-    if wants_fragment():
-        return question_block(block), {"X-Draft-Stamp": block.stamp}
-    return _page(desk, block)
+    block = desk_block(desk, past, back=request.args.get("next"))
+    return with_kept_drafts(desk.entry, [block])[0]
 
 
 def _way_out(entry: Entry) -> Link:
@@ -168,13 +193,14 @@ def _page(desk: Desk, block: QuestionBlock) -> str:
     # What comes before a held question is its lesson.
     before = index if entry.item in steps[index].held else index - 1
     is_lesson = entry.item.kind == "lesson"
+    held = with_kept_drafts(entry, held_blocks(current_site(), desk)) if is_lesson else []
     return render_template(
         "assignments/item.html",
         desk=desk,
         q=block,
         position=index + 1,
         total=len(steps),
-        lesson=lesson_page(block, held_blocks(current_site(), desk)) if is_lesson else None,
+        lesson=lesson_page(block, held) if is_lesson else None,
         previous=links[before] if before >= 0 else None,
         following=[*links, _way_out(entry)][index + 1],
     )

@@ -9,10 +9,12 @@ from sqlalchemy.orm import Session
 
 from ardoise.access import Entry, Seat
 from ardoise.catalog.course import Place
+from ardoise.drafts.keeping import keep_current_draft, set_draft
 from ardoise.exams.attendance import attend, is_sitting
 from ardoise.models import WorkRow
 from ardoise.site import Site
 from ardoise.submissions import attempts
+from ardoise_graders.items.course import Mode
 from ardoise_graders.items.version import Variant
 from ardoise_graders.kinds.disguise import Disguise
 
@@ -49,7 +51,10 @@ def live_variant(site: Site, entry: Entry, work: WorkRow | None) -> tuple[int, V
 
 
 def begin_work(site: Site, session: Session, entry: Entry) -> tuple[WorkRow, int]:
-    """The row, made if need be, and its variant in the live version. It may write."""
+    """The row, made if need be, and its variant in the live version. It may write.
+
+    A draft never stays under numbers that it does not answer: it is kept aside.
+    """
     account_id, place = entry.member.account.id, entry.place
     work = find_work(session, account_id, place) or WorkRow(
         course_id=place.course_id,
@@ -58,12 +63,22 @@ def begin_work(site: Site, session: Session, entry: Entry) -> tuple[WorkRow, int
         item_id=place.item_id,
     )
     index, variant = live_variant(site, entry, work)
+    if work.draft is not None and work.parameters != variant.parameters:
+        if _awaits_the_bell(entry):
+            return work, index
+        keep_current_draft(session, work)
+        set_draft(work, None, None)
     work.parameters = variant.parameters
     session.add(work)
     if is_sitting(entry, entry.assignment):
         attend(session, entry, entry.assignment)
     session.flush()
     return work, index
+
+
+def _awaits_the_bell(entry: Entry) -> bool:
+    """A finished exam's draft keeps its numbers, on which it is graded."""
+    return entry.rules.mode is Mode.EXAM and not is_sitting(entry, entry.assignment)
 
 
 def attempts_by_item(site: Site, seat: Seat) -> Mapping[tuple[str, str], int]:

@@ -1,4 +1,7 @@
-"""At a student's bell, their drafts become submissions. The browser plays no part in it."""
+"""At a student's bell, their drafts become submissions. The browser plays no part in it.
+
+A save that came in time, and waited longer than the collection, has the sitting collected again.
+"""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -10,10 +13,11 @@ from sqlalchemy.orm import Session
 from ardoise.access import Entry, Seat
 from ardoise.accounts.people import Member, find_member, members_of
 from ardoise.assignments.desk import attempts_spent
-from ardoise.assignments.rules import Phase, attempts_left, phase
-from ardoise.assignments.work import variant_index
+from ardoise.assignments.rules import attempts_left
+from ardoise.drafts.shown import version_with
 from ardoise.exams.drafts import holds_an_answer
-from ardoise.models import PublicationRow, PublishedItemRow, SubmissionRow, WorkRow
+from ardoise.exams.grace import last_receipt
+from ardoise.models import SubmissionRow, WorkRow
 from ardoise.models.terms import SittingRow
 from ardoise.schedule.stored import load_terms
 from ardoise.schedule.terms import Terms
@@ -56,8 +60,8 @@ def _past_their_bell(site: Site, session: Session) -> Iterator[tuple[int, int]]:
 
 
 def _has_rung(terms: Terms, member: Member, exam: Assignment, now: datetime) -> bool:
-    rules = terms.rules_for(member, exam)
-    return rules.mode is Mode.EXAM and phase(rules, now) is Phase.CLOSED
+    last = last_receipt(terms, member, exam) if exam.rules.mode is Mode.EXAM else None
+    return last is not None and now > last
 
 
 def _collect(site: Site, session: Session, sitting_id: int) -> None:
@@ -91,13 +95,13 @@ def _submit_draft(site: Site, session: Session, entry: Entry, work: WorkRow) -> 
         return
     if attempts_left(entry.rules, attempts_spent(session, entry, work)) == 0:
         return
-    version_id, index = _as_shown(site, session, entry, work)
-    if not holds_an_answer(site.library.version(version_id), unpack(work.draft)):
+    version, index = version_with(site, session, work, work.parameters)
+    if not holds_an_answer(version, unpack(work.draft)):
         return
     submission = SubmissionRow(
         work_id=work.id,
         account_id=work.account_id,
-        version_id=version_id,
+        version_id=version.id,
         variant_index=index,
         received_at=work.draft_saved_at,
         answer=work.draft,
@@ -106,19 +110,3 @@ def _submit_draft(site: Site, session: Session, entry: Entry, work: WorkRow) -> 
     session.add(submission)
     session.flush()
     site.grader.schedule(session, submission)
-
-
-def _as_shown(site: Site, session: Session, entry: Entry, work: WorkRow) -> tuple[str, int]:
-    """The newest version that has the student's numbers, and their place in it."""
-    published = (
-        select(PublishedItemRow.version_id)
-        .filter_by(item_id=work.item_id)
-        .join(PublicationRow)
-        .filter_by(course_id=entry.course.id)
-        .order_by(PublicationRow.id.desc())
-    )
-    return next(
-        (version_id, index)
-        for version_id in session.scalars(published).all()
-        if (index := variant_index(work, site.library.version(version_id).variants)) is not None
-    )

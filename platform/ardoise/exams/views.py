@@ -5,13 +5,15 @@ from flask.typing import ResponseReturnValue
 
 from ardoise.accounts.throttle import Throttled
 from ardoise.current import current_site
+from ardoise.drafts.late import late_drafts
 from ardoise.exams.added_time import MAX_MINUTES, add_time
 from ardoise.exams.room import open_room
-from ardoise.exams.sitting import countdown_of, hand_in, read_countdown, start_exam
+from ardoise.exams.sitting import Countdown, countdown_of, hand_in, read_countdown, start_exam
 from ardoise.web.agenda import assignment_page, assignment_url
 from ardoise.web.language import language
 from ardoise.web.login import viewer
 from ardoise.web.pacing import wait_text
+from ardoise.web.receipt import received_at
 from ardoise.web.times import whole_number
 from ardoise.wording import Declined
 
@@ -43,7 +45,13 @@ def finish(course_id: str, exam_id: str) -> ResponseReturnValue:
 @blueprint.get(f"{EXAM_ROUTE}/clock")
 def clock(course_id: str, exam_id: str) -> ResponseReturnValue:
     countdown = read_countdown(current_site(), viewer(), course_id, exam_id)
-    return {"seconds_left": countdown.seconds_left if countdown else None}
+    return {"seconds_left": seconds_left(countdown) if countdown else None}
+
+
+@blueprint.app_template_global()
+def seconds_left(countdown: Countdown) -> float:
+    """From when the request came in, so that a slow reply does not move the page's bell."""
+    return (countdown.ends_at - received_at()).total_seconds()
 
 
 @blueprint.get(f"{EXAM_ROUTE}/room")
@@ -73,6 +81,7 @@ def _room_page(course_id: str, exam_id: str, refusal: str = "") -> str:
         "exams/room.html",
         seat=room.staffroom.seat,
         room=room,
+        late_drafts=late_drafts(current_site(), course_id, exam_id),
         group=group,
         refusal=refusal,
         max_minutes=MAX_MINUTES,

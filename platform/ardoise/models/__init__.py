@@ -1,6 +1,6 @@
 """The tables. A row never leaves the transaction that read it: features return frozen values."""
 
-from ardoise.models import insight, lms, logins, marks, regrades, secrets, staleness, terms
+from ardoise.models import drafts, insight, lms, logins, marks, regrades, secrets, staleness, terms
 from ardoise.models.base import Base
 from ardoise.models.courses import CourseRow, PublicationRow, PublishedItemRow, VersionRow
 from ardoise.models.people import (
@@ -33,6 +33,7 @@ __all__ = [
     "TokenRow",
     "VersionRow",
     "WorkRow",
+    "drafts",
     "insight",
     "lms",
     "logins",

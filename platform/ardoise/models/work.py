@@ -28,6 +28,8 @@ class WorkRow(Base):
     draft_saved_at: Mapped[datetime | None]
     draft_page: Mapped[int | None]
     """Drawn at random by the page that saved it, which can then tell its own drafts."""
+    draft_number: Mapped[int | None]
+    """Its place among the saves of that page."""
 
 
 class SubmissionRow(Base):

@@ -14,7 +14,7 @@ from ardoise.site import Site
 _SECRET_COLUMN = re.compile(r"digest$|_hash$|secret")
 _HOLDS_JSON = frozenset(
     {"markings.content", "regrade_previews.content", "results.content"}
-    | {"submissions.answer", "work.draft"}
+    | {"kept_drafts.answer", "submissions.answer", "work.draft"}
 )
 
 

@@ -1,5 +1,6 @@
 """Answers as text that any database holds, and any page can show."""
 
+import hashlib
 import json
 import math
 
@@ -39,6 +40,10 @@ def _comparable(answer: Answer) -> Answer:
         case dict():
             return {key: _comparable(each) for key, each in answer.items()}
     return "" if answer is None else str(answer).replace("\r\n", "\n").rstrip()
+
+
+def answer_stamp(answer: Answer) -> str:
+    return hashlib.sha256(json.dumps(answer).encode()).hexdigest()[:16]
 
 
 def _cleaned(answer: Answer, depth: int) -> Answer:

@@ -7,41 +7,51 @@ from sqlalchemy.orm import Session
 
 from ardoise.access import Entry
 from ardoise.assignments.work import live_variant
+from ardoise.drafts.keeping import keep_current_draft
 from ardoise.exams.attendance import attend, is_sitting
 from ardoise.models import WorkRow
 from ardoise.site import Site
 from ardoise.storage.prepared import Prepared, new_id
 
 _KEY = ("course_id", "account_id", "assignment_id", "item_id")
+_READ = ("id", "parameters", "draft", "draft_saved_at")
+_WRITTEN = ("parameters", "draft", "draft_saved_at", "draft_page", "draft_number")
 _FIND = Prepared(
-    select(WorkRow.id, WorkRow.parameters).filter_by(**{name: bindparam(name) for name in _KEY})
+    select(*(getattr(WorkRow, name) for name in _READ)).filter_by(
+        **{name: bindparam(name) for name in _KEY}
+    )
 )
 _BEGIN = insert(WorkRow)
 _UPDATE = Prepared(
     update(WorkRow)
     .filter_by(id=bindparam("work_id"))
-    .values({name: bindparam(name) for name in ("parameters", "draft", "draft_saved_at")})
+    .values({name: bindparam(name) for name in _WRITTEN})
 )
 
 
 def glance_at_work(session: Session, entry: Entry) -> WorkRow | None:
-    """A copy, with only its id and parameters."""
+    """A copy, with only its id, parameters and draft."""
     rows = _FIND(session, account_id=entry.member.account.id, **vars(entry.place))
-    return WorkRow(id=rows[0][0], parameters=rows[0][1]) if rows else None
+    return WorkRow(**dict(zip(_READ, rows[0], strict=True))) if rows else None
 
 
 def note_answer(
-    site: Site, session: Session, entry: Entry, answer: str, at: datetime
+    site: Site, session: Session, entry: Entry, answer: str, at: datetime, *, is_saved: bool
 ) -> tuple[WorkRow, int]:
-    """As `begin_work`, and the answer becomes the draft. The row is as `glance_at_work`'s."""
+    """As `begin_work`, and the answer becomes the draft. The row is as `glance_at_work`'s.
+
+    If it `is_saved` already, as a page's is, the draft is left alone: it may be newer by now.
+    """
     work = glance_at_work(session, entry)
     index, variant = live_variant(site, entry, work)
     values = {"parameters": variant.parameters, "draft": answer, "draft_saved_at": at}
-    if work:
-        _UPDATE(session, work_id=work.id, **values)
-    else:
+    if work is None:
         key = {"account_id": entry.member.account.id, **vars(entry.place)}
         work = WorkRow(id=new_id(session, _BEGIN, key | values))
+    elif not (is_saved and work.parameters == variant.parameters):
+        if work.draft != answer:
+            keep_current_draft(session, work)
+        _UPDATE(session, work_id=work.id, draft_page=None, draft_number=None, **values)
     work.parameters = variant.parameters
     if is_sitting(entry, entry.assignment):
         attend(session, entry, entry.assignment)

@@ -71,7 +71,8 @@ def submit(
     """Stores the answer, which also becomes the draft, and waits a second for its result.
 
     After that its state is `PENDING`: ask `view_submission` again. A key that the viewer has
-    used before returns that first submission. `stamp` is the `Desk.stamp` of their page.
+    used before returns that first submission. `stamp` is the `Desk.stamp` of their page,
+    which has saved the draft itself.
     A page gets a new key when it is reloaded, so from one, the latest answer counts once too.
     A request that had to wait gives `received_at`: the rules, and that second, go by it.
 
@@ -162,7 +163,9 @@ def _store(site: Site, received: _Received, key: str | None) -> tuple[int, NewSu
     with site.database.writing(account_id=entry.member.account.id) as session:
         if submission_id := _sent_before(session, entry.member.account, key):
             return submission_id, None
-        work, index = note_answer(site, session, entry, received.answer, received.at)
+        work, index = note_answer(
+            site, session, entry, received.answer, received.at, is_saved=received.is_from_page
+        )
         if received.is_from_page and (
             submission_id := repeated_submission(session, entry, work.id, index, received.answer)
         ):

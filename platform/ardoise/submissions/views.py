@@ -1,10 +1,10 @@
 """A past submission: what was sent, and what came back."""
 
-from flask import Blueprint, abort, redirect, render_template
+from flask import Blueprint, abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from ardoise.assignments.actions import save_draft
 from ardoise.current import current_site
+from ardoise.drafts.kept import replace_draft
 from ardoise.submissions.viewing import history, view_submission
 from ardoise.web.addresses import item_url
 from ardoise.web.blocks import submission_block
@@ -33,5 +33,6 @@ def restore(submission_id: int) -> ResponseReturnValue:
     submission = view_submission(site, account, submission_id)
     if submission.author.account != account:
         abort(403)
-    save_draft(site, account, submission.place, submission.answer)
+    seen = request.form.get("seen", "")
+    replace_draft(site, account, submission.place, submission.variant, submission.answer, seen)
     return redirect(item_url(submission.place), 303)

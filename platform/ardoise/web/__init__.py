@@ -24,6 +24,7 @@ FEATURES = (
     "assignments",
     "catalog",
     "classlist",
+    "drafts",
     "exams",
     "gradebook",
     "insight",

@@ -31,7 +31,7 @@ def refusal_text(reason: Refusal) -> str:
         Refusal.NO_ATTEMPTS: _("You have used all your attempts at this exercise."),
         Refusal.TAKES_NO_ANSWER: _("This item takes no answer."),
         Refusal.NEWER_DRAFT: _(
-            "A newer draft was saved from elsewhere. Reload the page to choose between the two."
+            "Your draft has changed since that page was opened. Go back, and reload it."
         ),
         Refusal.VARIANT_CHANGED: _(
             "The numbers of this question have changed, so your answer was not submitted. "

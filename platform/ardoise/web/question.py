@@ -1,9 +1,7 @@
 """The block that holds one question. A page may draw several, each with `question_block(q)`."""
 
-import hashlib
-import json
 import secrets
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from fractions import Fraction
@@ -11,9 +9,10 @@ from fractions import Fraction
 from flask import Flask, render_template, request
 from markupsafe import Markup, escape
 
+from ardoise.drafts.kept import ListedDraft
 from ardoise.exams.drafts import holds_an_answer
 from ardoise.gradebook.marks import ItemMark, Standing
-from ardoise.submissions.answers import same_answer
+from ardoise.submissions.answers import answer_stamp, same_answer
 from ardoise.web.figures import with_figures
 from ardoise_graders.items.version import ASSET_PREFIX, Variant, Version
 from ardoise_graders.kinds.base import Answer, Question
@@ -68,6 +67,17 @@ class Help:
     offers_variant: bool = False
 
 
+@dataclass(frozen=True)
+class Conflict:
+    """A draft that the page had not seen."""
+
+    answer: Answer
+
+    @property
+    def stamp(self) -> str:
+        return answer_stamp(self.answer)
+
+
 @dataclass(frozen=True, kw_only=True)
 class QuestionBlock:
     version: Version
@@ -81,6 +91,10 @@ class QuestionBlock:
     shown: str = ""
     """Tells, when the form comes back, which variant it was for."""
     keeps_drafts: bool = False
+    seen: str | None = None
+    """The stamp of the last draft that the page has seen, if that is not `answer`."""
+    conflict: Conflict | None = None
+    kept: Sequence[ListedDraft] = ()
     attempts_left: int | None = None
     refusal: str = ""
     help: Help = Help()
@@ -126,7 +140,9 @@ class QuestionBlock:
 
 
 def init_app(app: Flask) -> None:
-    app.jinja_env.globals.update(question_block=question_block, state_of=state_of)
+    app.jinja_env.globals.update(
+        question_block=question_block, other_answer=other_answer, state_of=state_of
+    )
 
 
 def question_block(q: QuestionBlock, heading: int | None = None) -> Markup:
@@ -134,6 +150,12 @@ def question_block(q: QuestionBlock, heading: int | None = None) -> Markup:
     # Makes a form that is sent twice count once.
     key = secrets.token_urlsafe(16)
     html = render_template("question/block.html", q=q, heading=heading, key=key)
+    return with_assets(html, q.assets_url)
+
+
+def other_answer(q: QuestionBlock) -> Markup:
+    """Its answer alone, to read beside another block of the same question."""
+    html = render_template("drafts/other_answer.html", q=q, other=q.answer)
     return with_assets(html, q.assets_url)
 
 
@@ -145,10 +167,6 @@ def with_assets(html: str, assets_url: str) -> Markup:
 def field_name(disguise: Disguise) -> str:
     """Particular to a person and an item, so it also names the browser's copy of a draft."""
     return "q" + Disguise(disguise.secret).within("field").token("")
-
-
-def answer_stamp(answer: Answer) -> str:
-    return hashlib.sha256(json.dumps(answer).encode()).hexdigest()[:16]
 
 
 def state_of(score: float | Fraction | None) -> str:

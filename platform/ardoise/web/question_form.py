@@ -1,24 +1,29 @@
 """What a question's form sends."""
 
 from dataclasses import dataclass
-from datetime import timedelta
 from enum import StrEnum
+from secrets import token_hex
+from zlib import crc32
 
 from flask import abort, request
 
-from ardoise.assignments.actions import Sender
-from ardoise.web.question import answer_stamp, field_name
+from ardoise.drafts.saving import Choice, Sender
+from ardoise.submissions.answers import answer_stamp
+from ardoise.web.question import field_name
 from ardoise_graders.kinds.base import Answer, Question
 from ardoise_graders.kinds.disguise import Disguise
 
-_PAGES = 2**31
-_OLDEST_DRAFT_MS = 365 * 86_400_000
+_INTEGERS = 2**31
 
 
 class Action(StrEnum):
     SAVE = "save"
     RESTORE = "restore"
     """Saves, and draws the answer again."""
+    MINE = "mine"
+    """Saves over the other draft, which the page has just shown."""
+    OTHER = "other"
+    """Keeps the page's text aside, and draws the other draft."""
     RUN = "run"
     CALL = "call"
     SUBMIT = "submit"
@@ -34,7 +39,7 @@ class QuestionForm:
     expression: str
     shown: str | None
     key: str | None
-    sender: Sender | None = None
+    sender: Sender
 
     @property
     def own_call(self) -> str | None:
@@ -55,14 +60,17 @@ def read_form(question: Question, disguise: Disguise) -> QuestionForm:
         shown=form.get("shown"),
         # The back button brings an old key back, perhaps with a new answer.
         key=f"{form['key']}:{answer_stamp(answer)}" if form.get("key") else None,
-        sender=_sender(),
+        sender=_sender(action),
     )
 
 
-def _sender() -> Sender | None:
-    page, age = (request.form.get(name, type=int) for name in ("page", "age"))
-    if page is None or not 0 <= page < _PAGES:
-        return None
-    if age is None:
-        return Sender(page)
-    return Sender(page, timedelta(milliseconds=min(max(age, 0), _OLDEST_DRAFT_MS)))
+def _sender(action: Action) -> Sender:
+    form = request.form
+    # With no script, a page is known by its key, which is drawn anew for each.
+    page = form.get("page", crc32(form.get("key", token_hex()).encode(errors="replace")), int)
+    return Sender(
+        page=page % _INTEGERS,
+        number=form.get("number", 0, int) % _INTEGERS,
+        seen=form.get("other" if action is Action.MINE else "seen", ""),
+        choice=Choice(action.value) if action in (Action.MINE, Action.OTHER) else None,
+    )

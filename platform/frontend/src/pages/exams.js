@@ -1,28 +1,40 @@
+import { sendLeftOver } from "../question/left-over.js";
+import { ask } from "../question/server.js";
+
 const ASK_EVERY_MS = 15_000;
 // Around the end, when added time matters at once.
 const ASK_OFTEN_MS = 3000;
 const NEAR_THE_END_MS = 60_000;
 const SOON_MS = 5 * 60_000;
-const HURRY_MS = 5000;
+const CLOCK_PATIENCE_MS = 20_000;
+// How long the server still takes a draft after the bell.
+const GRACE_MS = 5000;
+// What the bar says after the bell: the first of these that a draft is in.
+const ENDINGS = { failed: "failed", late: "late", conflict: "conflict", unsaved: "sending" };
 // More than a slow reply could account for.
 const ADDED_MS = 30_000;
 const NEWS_MS = 30_000;
 
-/** An exam's countdown. The server keeps the time: this only shows it, and saves before it is up. */
+/** An exam's countdown. The server keeps the time: this shows it, and at the bell stops the typing and saves. */
 export default function start(bar, questions) {
   const drafts = questions.map(({ draft }) => draft).filter(Boolean);
   new Countdown(bar, drafts).start();
   saveBeforeLeaving(drafts);
+  if (bar.dataset.secondsLeft < 0) questions.filter(({ form }) => form).forEach(sendLateDraft);
 }
 
 class Countdown {
   #askedAt = Date.now();
+  #isAsking = false;
+  #hasRung = false;
   #newsTimer;
 
   constructor(bar, drafts) {
     this.bar = bar;
     this.drafts = drafts;
-    this.endsAt = Date.now() + bar.dataset.secondsLeft * 1000;
+    // The server counts from when the request came in, however long the page then took.
+    const age = performance.now() - (performance.getEntriesByType("navigation")[0]?.requestStart ?? 0);
+    this.endsAt = Date.now() - age + bar.dataset.secondsLeft * 1000;
     this.wasDrawnOver = bar.dataset.secondsLeft < 0;
   }
 
@@ -35,24 +47,32 @@ class Countdown {
     setInterval(() => this.tick(), 250);
     addEventListener("online", () => this.ask());
     // A page may be old by the time it shows: after the back button, or a slow download.
-    addEventListener("pageshow", () => this.ask());
-    document.addEventListener("visibilitychange", () => document.hidden || this.ask());
+    addEventListener("pageshow", ({ persisted }) => persisted && this.ask());
     if (!this.wasDrawnOver) this.ask();
+    document.addEventListener("visibilitychange", () => document.hidden || this.ask());
   }
 
   tick() {
     const { left } = this;
+    for (const draft of this.drafts) draft.isUrgent = Math.abs(left) < GRACE_MS;
+    if (this.#hasRung !== (left <= 0)) this.ring(left <= 0);
     if (!this.wasDrawnOver) this.draw(left);
-    for (const draft of this.drafts) {
-      const wasUrgent = draft.isUrgent;
-      draft.isUrgent = left > 0 && left < HURRY_MS;
-      if (draft.isUrgent && (!wasUrgent || draft.state === "failed")) draft.save();
-    }
     if (Date.now() - this.#askedAt > (Math.abs(left) < NEAR_THE_END_MS ? ASK_OFTEN_MS : ASK_EVERY_MS)) this.ask();
   }
 
+  /** Or opens the page again, when time is added after the bell. */
+  ring(isOver) {
+    this.#hasRung = isOver;
+    for (const draft of this.drafts) {
+      draft.question.form.inert = isOver;
+      if (!isOver && draft.state === "late") draft.changed();
+      draft.saveNow();
+    }
+  }
+
   draw(left) {
-    const state = left > 0 ? "running" : "over";
+    const ending = Object.keys(ENDINGS).find((each) => this.drafts.some(({ state }) => state === each));
+    const state = left > 0 ? "running" : (ENDINGS[ending] ?? "over");
     for (const text of this.bar.querySelectorAll("[data-when]")) text.hidden = text.dataset.when !== state;
     this.bar.querySelector("[role=timer]").textContent = digits(left);
     const isSoon = left > 0 && left < SOON_MS;
@@ -71,25 +91,33 @@ class Countdown {
     if (text) this.#newsTimer = setTimeout(() => this.announce(""), NEWS_MS);
   }
 
+  /** One reading at a time: on a slow server, more would take the connections that saves need. */
   async ask() {
-    const askedAt = (this.#askedAt = Date.now());
+    if (this.#isAsking) return;
+    this.#isAsking = true;
+    const askedAt = Date.now();
     const seconds = await secondsLeft(this.bar.dataset.url);
-    if (seconds === undefined || askedAt !== this.#askedAt) return;
+    this.#isAsking = false;
+    this.#askedAt = Date.now();
+    if (seconds === undefined) return;
     if (this.wasDrawnOver) return (seconds === null || seconds > 0) && location.reload();
-    // From when it was asked, so that it never promises time that the server will refuse.
-    const endsAt = askedAt + (seconds ?? 0) * 1000;
-    const isAdded = seconds > 0 && endsAt - this.endsAt > ADDED_MS;
-    this.endsAt = endsAt;
-    if (!isAdded) return;
-    this.announce(this.bar.dataset.added);
-    for (const draft of this.drafts) draft.save();
+    // The server read its clock between the question and the reply. A slow reply moves nothing.
+    const [earliest, latest] = [askedAt, Date.now()].map((moment) => moment + (seconds ?? 0) * 1000);
+    if (seconds > 0 && earliest - this.endsAt > ADDED_MS) this.announce(this.bar.dataset.added);
+    if (this.endsAt < earliest || this.endsAt > latest) this.endsAt = earliest;
   }
+}
+
+/** A page that was closed while offline leaves its text in the browser. Staff can still accept it. */
+async function sendLateDraft(question) {
+  if (!(await sendLeftOver(question)).length) return;
+  await question.inTurn(async () => question.swap((await ask(question.form.action)).markup, ["drafts"]));
 }
 
 /** Null if the exam has no clock any more; undefined if the server did not say. */
 async function secondsLeft(url) {
   try {
-    const reply = await fetch(url, { headers: { "X-Fragment": "clock" } });
+    const reply = await fetch(url, { headers: { "X-Fragment": "clock" }, signal: AbortSignal.timeout?.(CLOCK_PATIENCE_MS) });
     return reply.ok ? (await reply.json()).seconds_left : undefined;
   } catch {
     return undefined;
@@ -110,7 +138,7 @@ function saveBeforeLeaving(drafts) {
     const link = event.target.closest("a[href]:not([href^='#'], [download], [target])");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey || !unsaved().length) return;
     event.preventDefault();
-    await Promise.all(unsaved().map((draft) => draft.save()));
+    await Promise.all(unsaved().map((draft) => draft.saveNow()));
     location.assign(link.href);
   });
   addEventListener("beforeunload", (event) => drafts.some(({ state }) => state === "failed") && event.preventDefault());

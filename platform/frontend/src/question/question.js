@@ -4,26 +4,24 @@ import { Trouble, ask } from "./server.js";
 import { Standing } from "./standing.js";
 import { TabCopy } from "./tab-copy.js";
 
-// Lets the server tell the drafts of this page from those of another machine.
-const PAGE = crypto.getRandomValues(new Uint32Array(1))[0] >>> 1;
 const FIRST_POLL_MS = 300;
 const LONGEST_POLL_MS = 5000;
 // A request whose reply was lost may still be waiting at the server, so one look is not enough.
 const CATCH_UP_MS = [500, 5000, 15_000];
-// A connection that drops without a word must not hold up the next saves for long.
-const SAVE_PATIENCE_MS = 15_000;
 
 // What each action may change on the page. The answer's inputs are otherwise left alone.
 const JUDGED = ["run", "standing", "verdict", "attempts", "help", "history"];
 const REGIONS = {
   save: [],
+  mine: ["drafts"],
+  other: ["answer", "drafts"],
   run: ["run", "verdict"],
   call: ["run", "verdict"],
   hint: ["help"],
   solution: ["help", "attempts"],
   submit: JUDGED,
   restore: ["answer"],
-  variant: ["statement", "answer", ...JUDGED],
+  variant: ["statement", "answer", "drafts", ...JUDGED],
 };
 
 /** Sends a question's form without a page load, and swaps in the parts that come back. */
@@ -95,7 +93,7 @@ export class Question {
     if (action === "submit") this.poll(FIRST_POLL_MS);
   }
 
-  /** One request at a time, so that an older draft never lands after a newer one. */
+  /** One request at a time, so that replies are drawn in order. Saves do not wait here. */
   inTurn(task) {
     this.#queue = this.#queue.then(task).catch((trouble) => {
       if (!(trouble instanceof Trouble)) return reportError(trouble);
@@ -105,20 +103,22 @@ export class Question {
     return this.#queue;
   }
 
-  async post(action, { answer, keepalive, age } = {}) {
-    const fields = [...new FormData(this.form)];
-    const isAnswer = ([name]) => name.startsWith(this.field);
-    answer ??= fields.filter(isAnswer);
-    const others = fields.filter((field) => !isAnswer(field));
-    others.push(["page", PAGE]);
-    if (age !== undefined) others.push(["age", age]);
-    const patience = action === "save" ? SAVE_PATIENCE_MS : undefined;
-    const { markup, stamp } = await ask(this.form.action, [...others, ...answer, ["do", action]], { keepalive, patience });
+  /** `answer` stands in for the box's, on a question that has no draft. */
+  async post(action, { answer = this.answer() } = {}) {
+    const others = [...new FormData(this.form)].filter(([name]) => !name.startsWith(this.field));
+    const { markup, stamp } = await (this.draft?.send(action) ?? ask(this.form.action, [...others, ...answer, ["do", action]]));
+    const isRedrawn = REGIONS[action].includes("answer");
+    if (isRedrawn) this.draft?.startAgain();
+    await this.swap(markup, REGIONS[action]);
+    if (isRedrawn) this.answered(this.answer(), markup.querySelector("[data-shown-stamp]").dataset.shownStamp);
+    else this.answered(answer, stamp);
+  }
+
+  /** The server has read `answer`, and calls it `stamp`. */
+  answered(answer, stamp) {
     // "Saved" in place of a refusal would pass for an answer that was taken.
     if (!this.#wasRefused) this.notify(null);
-    await this.swap(markup, REGIONS[action]);
-    this.standing.learn(REGIONS[action].includes("answer") ? this.answer() : answer, stamp);
-    this.draft?.acknowledged(REGIONS[action].includes("answer") ? this.draft.answer() : answer, stamp);
+    this.standing.learn(answer, stamp);
   }
 
   async swap(markup, names) {

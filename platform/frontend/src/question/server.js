@@ -10,30 +10,37 @@ export class Trouble extends Error {
   }
 }
 
-/** Gets a question's markup, or posts `fields` to it. It throws only `Trouble`. */
-export async function ask(url, fields, { keepalive = false, patience = PATIENCE_MS } = {}) {
-  let reply, text;
+/**
+ * Gets a question's markup, or posts `fields` to it. It throws only `Trouble`.
+ * The `outcome` tells what became of the draft. A refusal has one too, in its `reply`.
+ */
+export async function ask(url, fields, { keepalive = false, patience = PATIENCE_MS, stop = new AbortController() } = {}) {
+  const timer = setTimeout(() => stop.abort(), patience);
+  let response, text;
   try {
-    reply = await fetch(url, {
+    response = await fetch(url, {
       method: fields ? "POST" : "GET",
       body: fields && new URLSearchParams(fields),
       headers: { "X-Fragment": "question" },
-      signal: AbortSignal.timeout?.(patience),
+      signal: stop.signal,
       keepalive,
     });
-    text = await reply.text();
+    text = await response.text();
   } catch {
     throw new Trouble("offline");
+  } finally {
+    clearTimeout(timer);
   }
-  if (reply.status === 401) throw new Trouble("login");
-  if (!reply.ok) {
-    // Our own refusals are one line of text. Anything else comes from a proxy on the way.
-    const isOurs = reply.headers.get("Content-Type")?.startsWith("text/plain");
-    throw isOurs ? new Trouble("refused", text, reply.status >= 500 || reply.status === 429) : new Trouble("offline");
-  }
-  // A Wi-Fi portal answers 200 too, and that must not pass for a saved draft.
-  if (!reply.headers.has("X-Draft-Stamp")) throw new Trouble("offline");
+  const { status, headers } = response;
+  // Our own refusals are one line of text. Anything else comes from a proxy on the way.
+  const isText = headers.get("Content-Type")?.startsWith("text/plain");
   const markup = document.createElement("template");
-  markup.innerHTML = text;
-  return { markup: markup.content, stamp: reply.headers.get("X-Draft-Stamp") };
+  markup.innerHTML = isText ? "" : text;
+  const reply = { markup: markup.content, stamp: headers.get("X-Draft-Stamp"), outcome: headers.get("X-Draft-Outcome") };
+  if (status === 401) throw new Trouble("login");
+  if (status === 409 && reply.outcome) throw Object.assign(new Trouble("conflict"), { reply });
+  if (!response.ok && isText) throw Object.assign(new Trouble("refused", text, status >= 500 || status === 429), { reply });
+  // A Wi-Fi portal answers 200 too, and that must not pass for a saved draft.
+  if (!response.ok || !reply.stamp) throw new Trouble("offline");
+  return reply;
 }

@@ -1,0 +1,32 @@
+"""The few seconds in which the text that a page sends at the bell may reach the server."""
+
+from datetime import datetime, timedelta
+
+from ardoise.access import Seat
+from ardoise.accounts.people import Member
+from ardoise.schedule.terms import Terms
+from ardoise_graders.items.course import Assignment, Mode
+
+GRACE = timedelta(seconds=5)
+
+
+def last_receipt(terms: Terms, member: Member, exam: Assignment) -> datetime | None:
+    """The last instant at which a draft counts. None if the exam has no end.
+
+    There is no grace for someone who has handed in, or who can already read their verdicts.
+    """
+    bell = terms.rules_for(member, exam).closes
+    if bell is None:
+        return None
+    sitting = terms.sitting(member, exam)
+    if (sitting and sitting.is_handed_in) or terms.shows_scores(member, exam, bell + GRACE):
+        return bell
+    return bell + GRACE
+
+
+def is_in_grace(seat: Seat, assignment: Assignment) -> bool:
+    rules = seat.rules_of(assignment)
+    if rules.mode is not Mode.EXAM or rules.closes is None or seat.now <= rules.closes:
+        return False
+    last = last_receipt(seat.terms, seat.member, assignment)
+    return last is not None and seat.now <= last
