@@ -119,7 +119,9 @@ def test_an_unsaved_draft_never_silently_replaces_a_newer_one(page, new_page, co
     expect(sign(elsewhere)).to_have_text("Enregistré")
     course.open(page, "double", sheet)
     expect(editor(page)).to_have_text("# newer")
-    page.get_by_role("button", name="Reprendre ce brouillon").click()
+    page.locator(".kept-drafts a").click()
+    page.get_by_role("button", name="Remplacer mon brouillon").click()
+    page.wait_for_url("**/items/double")
     expect(editor(page)).to_have_text("# older")
 
 

@@ -4,10 +4,9 @@ from datetime import datetime, timedelta
 
 from ardoise.access import Seat
 from ardoise.accounts.people import Member
+from ardoise.exams.timing import GRACE
 from ardoise.schedule.terms import Terms
 from ardoise_graders.items.course import Assignment, Mode
-
-GRACE = timedelta(seconds=5)
 
 
 def last_receipt(terms: Terms, member: Member, exam: Assignment) -> datetime | None:
@@ -19,8 +18,10 @@ def last_receipt(terms: Terms, member: Member, exam: Assignment) -> datetime | N
     if bell is None:
         return None
     sitting = terms.sitting(member, exam)
-    if (sitting and sitting.is_handed_in) or terms.shows_scores(member, exam, bell + GRACE):
+    if sitting and sitting.is_handed_in:
         return bell
+    if terms.shows_scores(member, exam, bell + GRACE):
+        return min(bell + GRACE, max(bell, terms.releases[exam.id] - timedelta.resolution))
     return bell + GRACE
 
 

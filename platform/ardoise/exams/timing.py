@@ -8,6 +8,9 @@ from math import ceil
 
 from ardoise_graders.items.course import Rules
 
+GRACE = timedelta(seconds=5)
+"""For how long after the bell a draft is still taken."""
+
 
 @dataclass(frozen=True)
 class AddedTime:

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from ardoise.accounts.people import Member
 from ardoise.assignments.rules import Phase, last_instant, phase
-from ardoise.exams.timing import Sitting, bell, extra_time, unaided_end, with_extra_time
+from ardoise.exams.timing import GRACE, Sitting, bell, extra_time, unaided_end, with_extra_time
 from ardoise_graders.items.course import Assignment, Dates, Mode, Rules, Solutions
 from ardoise_graders.items.rule_keys import group_key
 
@@ -88,10 +88,17 @@ class Terms:
             return True
         return (
             self.is_released(assignment)
-            and phase(self.rules_for(student, assignment), now) is Phase.CLOSED
+            and self._has_finished(student, assignment, now)
             and not self._is_open_to_a_group(student, assignment, now)
             and not self._is_open_beside(student, assignment, now)
         )
+
+    def _has_finished(self, student: Member, exam: Assignment, now: datetime) -> bool:
+        """Someone who sits it after its release waits until their last draft can have arrived."""
+        rules, sitting = self.rules_for(student, exam), self.sitting(student, exam)
+        is_after_release = rules.closes is not None and self.releases[exam.id] <= rules.closes
+        has_grace = is_after_release and sitting is not None and not sitting.is_handed_in
+        return phase(rules, now - GRACE if has_grace else now) is Phase.CLOSED
 
     def _is_open_to_a_group(self, student: Member, exam: Assignment, now: datetime) -> bool:
         """A group that has yet to open counts too, unless the release came after the student's."""

@@ -34,7 +34,8 @@ def test_the_right_option_of_one_variant_is_not_recognised_in_the_next(
     first = ada.open("practice/double")
     second = ada.send(first, do="variant")
     before, after = (
-        set(re.findall(r'value="([0-9a-f]{16})"', page.html)) for page in (first, second)
+        set(re.findall(r'name="q\w+" value="([0-9a-f]{16})"', page.html))
+        for page in (first, second)
     )
     assert len(before) >= 2
     assert before.isdisjoint(after)

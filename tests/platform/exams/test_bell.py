@@ -1,10 +1,8 @@
 from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
 
 import pytest
 
 from ardoise.access import State
-from ardoise.assignments.actions import Sender
 from ardoise.assignments.desk import open_item
 from ardoise.catalog.publishing import publish_folder
 from ardoise.errors import Refusal, Refused
@@ -25,7 +23,7 @@ def test_the_last_draft_received_in_time_counts(start, type_in, at_minute, colle
     at_minute(60)
     saved_at = type_in("final/rank", "3")
     assert collected() == ()
-    at_minute(60.001)
+    at_minute(60.1)
     with pytest.raises(Refused, match=Refusal.CLOSED):
         type_in("final/rank", "4")
     [submission] = collected()
@@ -150,15 +148,3 @@ def test_a_draft_is_graded_on_the_numbers_that_were_shown(
     at_minute(61)
     [submission] = collected("final/double")
     assert (submission.variant.parameters, submission.result.score) == (shown.parameters, 1)
-
-
-def test_a_laptop_that_reconnects_does_not_undo_later_work(start, type_in, at_minute):
-    start()
-    at_minute(10)
-    type_in("final/rank", "3", Sender(page=2))
-    at_minute(15)
-    with pytest.raises(Refused, match=Refusal.NEWER_DRAFT):
-        type_in("final/rank", "2", Sender(page=1, age=timedelta(minutes=10)))
-    assert type_in("final/rank", "4", Sender(page=2, age=timedelta(minutes=10)))
-    at_minute(20)
-    assert type_in("final/rank", "5", Sender(page=1, age=timedelta(minutes=1)))

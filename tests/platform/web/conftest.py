@@ -68,7 +68,7 @@ class Visitor:
         assignment, item = place.split("/")
         return self.get(f"/courses/algebra/assignments/{assignment}/items/{item}")
 
-    def send(self, page, answer=None, *, form=-1, headers=None, **more):
+    def send(self, page, answer=None, /, *, form=-1, headers=None, **more):
         action, fields = page.forms[form]
         data = fields | more | ({} if answer is None else {page.answer_name: answer})
         return Page(self.client.post(action, data=data, headers=headers, follow_redirects=True))
