@@ -84,7 +84,7 @@ def test_a_tab_never_writes_over_another_and_both_texts_can_be_had_back(page, co
     expect(mine).to_have_text("# from A")
     page.get_by_text("Autres brouillons (1)").click()
     page.locator(".kept-drafts a").click()
-    expect(editor(page)).to_have_text("# from B, and more")
+    expect(editor(page)).to_have_text(["# from B, and more", "# from A"])
 
 
 def test_the_last_text_waits_behind_no_save_at_the_bell(new_page, course, end_in):

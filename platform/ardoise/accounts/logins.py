@@ -4,7 +4,7 @@ import secrets
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import bindparam, delete, select, update
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account
@@ -12,12 +12,19 @@ from ardoise.accounts.tokens import digest
 from ardoise.models import AccountRow
 from ardoise.models.logins import LoginRow
 from ardoise.site import Site
+from ardoise.storage.prepared import Prepared
 
 IDLE_LIFETIME = timedelta(hours=12)
 LONGEST_LIFETIME = timedelta(days=30)
 
 _RENEWAL_STEP = timedelta(hours=1)
 """So that few page views write."""
+_FIND = Prepared(
+    select(AccountRow.id, AccountRow.login, AccountRow.name)
+    .add_columns(LoginRow.started_at, LoginRow.expires_at)
+    .join_from(AccountRow, LoginRow)
+    .where(LoginRow.digest == bindparam("digest"), LoginRow.expires_at > bindparam("now"))
+)
 
 
 @dataclass(frozen=True)
@@ -48,11 +55,12 @@ def add_login(session: Session, account: Account, now: datetime) -> Login:
 
 
 def find_login(site: Site, secret: str, now: datetime) -> Login | None:
-    query = select(AccountRow, LoginRow.started_at, LoginRow.expires_at).join(LoginRow)
-    query = query.where(LoginRow.digest == digest(secret), LoginRow.expires_at > now)
     with site.database.reading() as session:
-        found = session.execute(query).one_or_none()
-    return Login(secret, Account.of(found[0]), found[1], found[2]) if found else None
+        rows = _FIND(session, digest=digest(secret), now=now)
+    if not rows:
+        return None
+    account_id, login, name, started_at, expires_at = rows[0]
+    return Login(secret, Account(account_id, login, name), started_at, expires_at)
 
 
 def renew_login(site: Site, login: Login, now: datetime) -> None:

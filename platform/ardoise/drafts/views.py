@@ -35,6 +35,7 @@ def show(draft_id: int, refusal: str = "") -> str:
         assets_url=assets_url(kept.place, kept.version.id),
         answer=kept.answer,
         readonly=True,
+        is_kept_draft=True,
         timezone=kept.seat.course.outline.timezone,
     )
     if review and review.obstacle:

@@ -10,31 +10,42 @@ from sqlalchemy.orm import Session, joinedload
 from ardoise.accounts.people import members_of
 from ardoise.catalog.course import Course
 from ardoise.exams.timing import AddedTime, KeptClock, Sitting
-from ardoise.models.terms import ExtensionRow, ExtraTimeRow, ReleaseRow, SittingRow
+from ardoise.models.terms import AddedTimeRow, ExtensionRow, ExtraTimeRow, ReleaseRow, SittingRow
 from ardoise.schedule.terms import Extension, Terms
+from ardoise.storage.prepared import Prepared
 from ardoise_graders.items.course import Mode
 
 # Nearly every request runs these, and building a statement costs more than running it.
 _COURSE: dict[str, BindParameter[str]] = {"course_id": bindparam("course_id")}
-_UNCOLLECTED = select(SittingRow.assignment_id).filter_by(**_COURSE, collected_at=None).distinct()
-_EXTRA_TIMES = (
+_UNCOLLECTED = Prepared(
+    select(SittingRow.assignment_id).filter_by(**_COURSE, collected_at=None).distinct()
+)
+_EXTRA_TIMES = Prepared(
     select(ExtraTimeRow.account_id, ExtraTimeRow.share)
     .filter_by(**_COURSE)
     .order_by(ExtraTimeRow.id)
 )
-_EXTENSIONS = (
+_EXTENSIONS = Prepared(
     select(ExtensionRow.assignment_id, ExtensionRow.account_id, ExtensionRow.group_name)
     .add_columns(ExtensionRow.due, ExtensionRow.closes)
     .filter_by(**_COURSE, revoked_at=None)
     .order_by(ExtensionRow.id)
 )
-_RELEASES = (
+_RELEASES = Prepared(
     select(ReleaseRow.assignment_id, ReleaseRow.granted_at, ReleaseRow.revoked_at)
     .filter_by(**_COURSE)
     .order_by(ReleaseRow.id)
 )
 _SITTINGS = select(SittingRow).filter_by(**_COURSE).options(joinedload(SittingRow.added_times))
-_OWN_SITTINGS = _SITTINGS.filter_by(account_id=bindparam("account_id"))
+_OWN_SITTINGS = Prepared(
+    select(SittingRow.assignment_id, SittingRow.started_at, SittingRow.handed_in_at)
+    .add_columns(SittingRow.kept_until, SittingRow.kept_at)
+    .add_columns(AddedTimeRow.minutes, AddedTimeRow.granted_at)
+    .outerjoin(SittingRow.added_times)
+    .where(SittingRow.course_id == bindparam("course_id"))
+    .where(SittingRow.account_id == bindparam("account_id"))
+    .order_by(AddedTimeRow.id)
+)
 
 
 def load_terms(session: Session, course: Course, account_id: int | None = None) -> Terms:
@@ -52,7 +63,7 @@ def load_terms(session: Session, course: Course, account_id: int | None = None) 
         releases=releases,
         endings=endings,
         sittings=_sittings(session, course.id, account_id),
-        uncollected=frozenset(session.scalars(_UNCOLLECTED, {"course_id": course.id})),
+        uncollected=frozenset(each for (each,) in _UNCOLLECTED(session, course_id=course.id)),
         only_for=account_id,
     )
     if terms.uncollected.isdisjoint(releases):
@@ -80,13 +91,13 @@ def _unfinished(
 
 
 def extra_times(session: Session, course_id: str) -> dict[int, Fraction]:
-    latest = dict(session.execute(_EXTRA_TIMES, {"course_id": course_id}).all())
+    latest = dict(_EXTRA_TIMES(session, course_id=course_id))
     return {account_id: Fraction(share) for account_id, share in latest.items() if share != "0"}
 
 
 def load_extensions(session: Session, course_id: str) -> dict[str, list[Extension]]:
     extensions: dict[str, list[Extension]] = {}
-    for assignment_id, *fields in session.execute(_EXTENSIONS, {"course_id": course_id}):
+    for assignment_id, *fields in _EXTENSIONS(session, course_id=course_id):
         extensions.setdefault(assignment_id, []).append(Extension(*fields))
     return extensions
 
@@ -94,7 +105,7 @@ def load_extensions(session: Session, course_id: str) -> dict[str, list[Extensio
 def _releases(
     session: Session, course_id: str
 ) -> tuple[dict[str, datetime], dict[str, list[datetime]]]:
-    rows = session.execute(_RELEASES, {"course_id": course_id}).all()
+    rows = _RELEASES(session, course_id=course_id)
     endings: dict[str, list[datetime]] = {}
     for assignment_id, granted_at, _ in rows:
         endings.setdefault(assignment_id, []).append(granted_at)
@@ -104,9 +115,26 @@ def _releases(
 def _sittings(
     session: Session, course_id: str, account_id: int | None
 ) -> dict[tuple[str, int], Sitting]:
-    query = _SITTINGS if account_id is None else _OWN_SITTINGS
-    rows = session.scalars(query, {"course_id": course_id, "account_id": account_id}).unique()
+    if account_id is not None:
+        return _own_sittings(session, course_id, account_id)
+    rows = session.scalars(_SITTINGS, {"course_id": course_id}).unique()
     return {(row.assignment_id, row.account_id): _sitting(row) for row in rows}
+
+
+def _own_sittings(
+    session: Session, course_id: str, account_id: int
+) -> dict[tuple[str, int], Sitting]:
+    """Outside the ORM, since each save and clock reading needs them."""
+    found: dict[tuple[str, int], Sitting] = {}
+    rows = _OWN_SITTINGS(session, course_id=course_id, account_id=account_id)
+    for exam_id, started_at, handed_in_at, until, kept_at, minutes, granted_at in rows:
+        key = exam_id, account_id
+        added = found[key].added_times if key in found else ()
+        if granted_at:
+            added += (AddedTime(timedelta(minutes=minutes), granted_at),)
+        kept = KeptClock(until, kept_at) if until and kept_at else None
+        found[key] = Sitting(started_at, handed_in_at, added, kept)
+    return found
 
 
 def _sitting(row: SittingRow) -> Sitting:

@@ -93,6 +93,7 @@ class QuestionBlock:
     keeps_drafts: bool = False
     seen: str | None = None
     """The stamp of the last draft that the page has seen, if that is not `answer`."""
+    is_kept_draft: bool = False
     conflict: Conflict | None = None
     kept: Sequence[ListedDraft] = ()
     attempts_left: int | None = None

@@ -6,6 +6,7 @@ import pytest
 
 from ardoise.exams.added_time import add_time
 from ardoise.exams.timing import GRACE
+from ardoise.schedule.releases import release_marks
 
 from ..conftest import DURING_TERM
 
@@ -60,10 +61,8 @@ def test_a_save_that_is_sent_again_after_a_lost_reply_is_not_called_late(save):
 
 
 def test_a_release_leaves_no_time_to_act_on_a_verdict(save, site, people, clock):
-    from ardoise.schedule.releases import release
-
     clock.now = BELL + SECOND
-    release(site, people["teacher"], "algebra", "final")
+    release_marks(site, people["teacher"], "algebra", "final", has_consent=True)
     assert save("2", BELL + 0.5 * SECOND, 1) == "saved"
     assert save("3", BELL + 2 * SECOND, 2) == "late"
 

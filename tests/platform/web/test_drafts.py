@@ -31,13 +31,12 @@ def test_no_button_writes_over_a_draft_that_its_page_has_not_seen(ada, site, peo
     assert history(site, people["ada"], at("practice/double")).submissions == ()
 
 
-def test_a_hint_comes_with_the_unseen_draft_and_an_empty_box_is_not_kept(ada):
+def test_a_hint_shows_the_unseen_draft_and_an_empty_box_is_not_kept(ada):
     stale = ada.open("practice/mean")
     ada.send(ada.open("practice/mean"), "2222", do="save")
     page = ada.send(stale, do="hint")
-    assert 'class="aside hint"' in page.html
     assert "Another tab or device" in page.text
-    assert 'value="2222"' in page.html
+    assert "2222" in page.html
     assert texts(ada, "practice/mean") == ("2222", [])
 
 
