@@ -32,12 +32,13 @@ def test_no_button_writes_over_a_draft_that_its_page_has_not_seen(ada, site, peo
 
 
 def test_a_hint_shows_the_unseen_draft_and_an_empty_box_is_not_kept(ada):
-    stale = ada.open("practice/mean")
-    ada.send(ada.open("practice/mean"), "2222", do="save")
+    stale = ada.open("practice/double")
+    ada.send(ada.open("practice/double"), "2222", do="save")
     page = ada.send(stale, do="hint")
+    assert 'class="aside hint"' in page.html
     assert "Another tab or device" in page.text
     assert "2222" in page.html
-    assert texts(ada, "practice/mean") == ("2222", [])
+    assert texts(ada, "practice/double") == ("2222", [])
 
 
 @pytest.mark.parametrize(("choice", "draft", "other"), [("mine", "1", "2"), ("other", "2", "1")])

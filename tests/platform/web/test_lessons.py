@@ -16,6 +16,7 @@ QUESTION = "---\ntype: number\ntitle: Ask {0}\nanswer: {0}\nhints: [Hint {0}]\n-
 LESSON = "---\ntype: lesson\ntitle: Reading\n---\n## Début\n\n![[q1]]\n\n## Début\n\n![[q2]]\n\nEnd"
 ITEMS = "items: [reading, q1, q2, q3]"
 OUTLINE = f"""language: en
+timezone: UTC
 assignments:
   - {{id: practice, title: Basics, {ITEMS}}}
   - {{id: later, opens: 2027-06-01, {ITEMS}}}
