@@ -149,6 +149,10 @@ class Question(Frozen, ABC):
         """Whether the answer is only what the form held at first."""
         return False
 
+    def compiles(self, source: str, sandbox: Sandbox) -> bool:
+        """What `read` cannot tell of code without a sandbox. Only if `can_run`."""
+        raise NotImplementedError
+
     def run(self, source: str, sandbox: Sandbox, expression: str | None = None) -> Run:
         """A free run of the examples, or of the student's own input. Only if `can_run`."""
         raise NotImplementedError

@@ -131,6 +131,13 @@ class CodeQuestion(Question):
     def grade(self, reading: str, sandbox: Sandbox) -> Result:
         return self._grade(sandbox, reading, self.parts)
 
+    def compiles(self, source: str, sandbox: Sandbox) -> bool:
+        try:
+            with self._runner(self.parts).prepare(source, sandbox):
+                return True
+        except DoesNotCompile:
+            return False
+
     def run(self, source: str, sandbox: Sandbox, expression: str | None = None) -> Run:
         """A free run of the examples, or of the student's own input."""
         source, runner = self.read(source), self._runner(self.parts)

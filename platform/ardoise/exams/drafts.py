@@ -1,24 +1,30 @@
 """What a student's drafts would give the bell."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import Exists, exists, select
 
 from ardoise.access import Seat
+from ardoise.assignments.rules import Phase
 from ardoise.assignments.work import variant_index
-from ardoise.models import WorkRow
+from ardoise.models import ResultRow, SubmissionRow, WorkRow
 from ardoise.site import Site
 from ardoise.submissions.answers import unpack
+from ardoise.submissions.results import is_latest_result
+from ardoise.submissions.turns import TooManyRuns
 from ardoise_graders.items.course import Assignment
-from ardoise_graders.items.version import Version
+from ardoise_graders.items.version import Variant, Version
 from ardoise_graders.kinds.base import Answer, Unreadable
+from ardoise_graders.results import Status
+from ardoise_graders.sandbox.errors import SandboxUnavailable
 
 
 @dataclass(frozen=True)
 class SavedAnswers:
     readable: dict[str, datetime] = field(default_factory=dict)
-    """When each was last saved, by item id. Only grading finds that code does not compile."""
+    """When each was last saved, by item id."""
     unreadable: set[str] = field(default_factory=set)
 
 
@@ -32,6 +38,9 @@ def saved_answers(site: Site, seat: Seat, assignment: Assignment) -> SavedAnswer
     )
     with site.database.reading() as session:
         works = [work for work in session.scalars(own) if work.item_id in assignment.items]
+        invalid = set(session.scalars(own.with_only_columns(WorkRow.id).where(_was_invalid())))
+    # At the bell the sandbox is busy with these same drafts, and their results will tell.
+    is_open = seat.phase_of(assignment) is not Phase.CLOSED
     for work in works:
         version = site.library.version(seat.course.items[work.item_id].version_id)
         draft = unpack(work.draft) if work.draft else None
@@ -39,12 +48,34 @@ def saved_answers(site: Site, seat: Seat, assignment: Assignment) -> SavedAnswer
             continue
         variant = version.variants[variant_index(work, version.variants) or 0]
         try:
-            variant.question.read(draft)
+            reading = variant.question.read(draft)
         except Unreadable:
+            saved.unreadable.add(work.item_id)
+            continue
+        if work.id in invalid or (is_open and _fails_to_compile(site, seat, variant, reading)):
             saved.unreadable.add(work.item_id)
         else:
             saved.readable[work.item_id] = work.draft_saved_at
     return saved
+
+
+def _was_invalid() -> Exists:
+    """Whether the draft has been submitted or collected, and could not be read."""
+    return exists().where(
+        SubmissionRow.work_id == WorkRow.id,
+        SubmissionRow.answer == WorkRow.draft,
+        is_latest_result(),
+        ResultRow.status == Status.INVALID,
+    )
+
+
+def _fails_to_compile(site: Site, seat: Seat, variant: Variant, source: str) -> bool:
+    """False where the sandbox cannot tell just now: the list must still be shown."""
+    if variant.question.can_run:
+        turn = site.grader.turns.taking(seat.member.account.id)
+        with suppress(SandboxUnavailable, TooManyRuns), turn:
+            return not variant.question.compiles(source, site.sandbox)
+    return False
 
 
 def holds_an_answer(version: Version, draft: Answer) -> bool:

@@ -79,6 +79,18 @@ def test_the_last_item_leads_to_a_review_that_tells_an_unreadable_draft(visit, s
     assert "cannot be read" not in page.text
 
 
+def test_the_list_tells_of_code_that_does_not_compile(visit, start, type_in, at_minute, collected):
+    ada, warning = visit("ada"), "Largest Code What is saved cannot be read"
+    start()
+    type_in("final/largest", "def largest(values):\n    return 0")
+    assert "Largest Code Saved at" in ada.get(PAGE).text
+    type_in("final/largest", "def largest(values:")
+    assert warning in ada.get(PAGE).text
+    at_minute(61)
+    collected("final/largest")
+    assert warning in ada.get(PAGE).text
+
+
 @pytest.mark.parametrize(("minute", "reason"), [(-1, Refusal.NOT_OPEN), (121, Refusal.CLOSED)])
 def test_the_right_code_opens_nothing_out_of_hours(start, at_minute, minute, reason):
     at_minute(minute)
