@@ -55,8 +55,8 @@ def late_drafts(site: Site, course_id: str, exam_id: str) -> dict[int, list[Late
     )
     found: dict[int, list[LateDraft]] = {}
     with site.database.reading() as session:
-        for account_id, *fields in session.execute(query):
-            found.setdefault(account_id, []).append(LateDraft(*fields))
+        for account_id, draft_id, item_id, at in session.execute(query):
+            found.setdefault(account_id, []).append(LateDraft(draft_id, item_id, at))
     return found
 
 

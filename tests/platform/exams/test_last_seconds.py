@@ -3,10 +3,14 @@
 from datetime import timedelta
 
 import pytest
+from sqlalchemy import event
 
+from ardoise.access import State
 from ardoise.exams.added_time import add_time
 from ardoise.exams.timing import GRACE
+from ardoise.schedule.extensions import Wish, grant_extension
 from ardoise.schedule.releases import release_marks
+from ardoise.submissions.viewing import history
 
 from ..conftest import DURING_TERM
 
@@ -101,6 +105,25 @@ def test_added_time_lets_a_page_save_what_came_late(save, site, people, clock, c
     assert save("3", clock.now, 2) == "saved"
     clock.now += 120 * SECOND
     assert answers(collected()) == ["3"]
+
+
+def test_a_later_sitter_sees_no_verdict_while_a_draft_can_still_arrive(
+    site, people, at, clock, start, send
+):
+    release_marks(site, people["teacher"], "algebra", "final", has_consent=True)
+    grant_extension(site, people["teacher"], "algebra", "final", Wish(people["ada"].id, 1))
+    start()
+    send("ada", "final/rank", "2")
+    for late, state in ((GRACE, State.RECEIVED), (GRACE + SECOND, State.GRADED)):
+        clock.now = BELL + late
+        assert history(site, people["ada"], at("final/rank")).submissions[0].state is state
+
+
+def test_a_save_loads_the_terms_once(save, site):
+    statements = []
+    event.listen(site.database.engine, "before_cursor_execute", lambda *a: statements.append(a[2]))
+    assert save("3", BELL - SECOND, 1) == "saved"
+    assert sum("FROM extensions" in each for each in statements) == 1
 
 
 def test_the_clock_is_read_as_of_when_it_was_asked(start, visit, clock, monkeypatch):

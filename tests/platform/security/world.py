@@ -25,6 +25,8 @@ from ardoise.catalog.course import Place
 from ardoise.catalog.publishing import publish_folder
 from ardoise.classlist.editing import Action, change_people
 from ardoise.classlist.joining import open_joining
+from ardoise.drafts.saving import Sender, receive_draft
+from ardoise.drafts.shown import find_shown
 from ardoise.exams.sitting import start_exam
 from ardoise.gradebook.overriding import OverrideForm, override
 from ardoise.insight.remarks import write_remark
@@ -45,6 +47,7 @@ from ardoise.schedule.extra_time import set_extra_time
 from ardoise.schedule.releases import release_marks
 from ardoise.signon.providers import Protocol, Provider
 from ardoise.signon.registering import register
+from ardoise.submissions.answers import answer_stamp
 from ardoise.submissions.submitting import submit
 from ardoise.web import question
 
@@ -85,6 +88,7 @@ def build(site, scratch, stand_in):
     people = _enrol(site, folder)
     values = {login: account.id for login, account in people.items()}
     values |= _work(site, people)
+    values |= _kept_drafts(site, people["ada"])
     values |= _regrade(site, people["teacher"], folder)
     _link(site, people["ada"], stand_in)
     values |= _secrets(site, people) | _files() | {"group": markup("group")}
@@ -169,7 +173,19 @@ def _work(site, people):
         "returned": returned.id,
         "behaviour": behaviour,
         "marking": marking | {"seen": "1", field_name(part): "Again"},
+        "trace_stamp": answer_stamp(desk.draft),
         "field": question.field_name(desk.disguise),
+    }
+
+
+def _kept_drafts(site, ada):
+    """One that another page's draft kept out, then one that came after an exam."""
+    for path in ("homework/essay", "past/size"):
+        shown = find_shown(site, ada, at(path), None, None)
+        receive_draft(site, shown, markup("answer") + " Again.", Sender(page=1))
+    return {
+        "draft_stamp": answer_stamp(markup("answer")),
+        "late_stamp": answer_stamp(markup("answer") + " Again."),
     }
 
 
