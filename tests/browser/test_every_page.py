@@ -5,7 +5,7 @@ import pytest
 BUDGET_BYTES = 250_000
 LONG_FORMULA = " ".join(f"x_{{{index}}}^2" for index in range(60))  # With nowhere to break.
 FILES = {
-    "course.yaml": "title: Cours\nlanguage: fr\nassignments:\n"
+    "course.yaml": "title: Cours\nlanguage: fr\ntimezone: UTC\nassignments:\n"
     "  - {id: practice, title: Bases, items: [lesson, card, number, code]}\n"
     "  - {id: homework, title: Devoir, mode: homework, due: 2099-01-01, items: [other]}\n",
     "lesson.md": f"---\ntype: lesson\ntitle: Leçon\n---\n## Somme\n\n$${LONG_FORMULA}$$\n\n"

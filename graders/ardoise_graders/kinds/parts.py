@@ -10,6 +10,7 @@ from werkzeug.datastructures import MultiDict
 
 from ardoise_graders.behaviours import Cause, behaviour, within
 from ardoise_graders.frozen import Frozen
+from ardoise_graders.invisible import without_invisible
 from ardoise_graders.kinds.base import (
     Answer,
     Compiling,
@@ -136,7 +137,9 @@ class PartsQuestion(Question):
 
 
 def _is_blank(answer: Answer) -> bool:
-    return not answer.strip() if isinstance(answer, str) else answer in (None, [], {})
+    if isinstance(answer, str):
+        return not without_invisible(answer).strip()
+    return answer in (None, [], {})
 
 
 def _grade_part(part: Subquestion, readings: Mapping[str, Any], sandbox: Sandbox) -> Result:

@@ -71,7 +71,7 @@ def _is_item(path: Path, config: pytest.Config) -> bool:
         return False
     from ardoise_graders.kinds.registry import KINDS
 
-    return kind[1].decode() in KINDS
+    return kind[1].decode().lower() in KINDS
 
 
 def _head(path: Path) -> bytes:

@@ -17,3 +17,9 @@ def test_an_invisible_character_changes_no_answer(mark):
     assert Notation(language="en").read(f"{mark}1{mark}5 {mark}") == (15,)
     with pytest.raises(Unreadable):
         read_text(f"{mark} ", 10)
+
+
+def test_a_part_that_holds_only_an_invisible_character_is_blank(compile_text):
+    parts = "[{id: a, type: text, answer: x}, {id: b, type: number, answer: 1}]"
+    version = compile_text(f"---\ntype: parts\nparts: {parts}\n---\nWhich?")
+    assert version.variants[0].question.read({"a": "x", "b": "\u200e"}) == {"a": "x"}

@@ -1,0 +1,19 @@
+from ardoise.catalog.publishing import publish_folder
+from ardoise.marking.answers import mark_answer, open_answer
+from ardoise.marking.entry import field_name
+
+
+def test_an_essay_that_names_no_marker_is_collected_and_marked(
+    site, people, course_folder, edit, start, type_in, at_minute, collected, points
+):
+    (course_folder / "essay.md").write_text("---\ntype: written\npoints: 4\n---\nWhy?\n")
+    edit("course.yaml", "[briefing,", "[essay, briefing,")
+    publish_folder(site, course_folder, has_consent=True)
+    start()
+    type_in("final/essay", "Because.")
+    at_minute(65)
+    [sent] = collected("final/essay")
+    asked = (site, people["teacher"], "algebra", sent.id)
+    [part] = open_answer(*asked).parts
+    mark_answer(*asked, {field_name(part, part.criteria[0]): "3"})
+    assert points() == 3
