@@ -115,7 +115,7 @@ def enter_course(
     now = now or site.clock()
     course = site.library.course(session, course_id)
     member = find_member(session, course.id, viewer.id) if course else None
-    if course is None or member is None:
+    if course is None or member is None or member.awaits_code:
         raise NotFound
     return Seat(course, member, load_terms(session, course, viewer.id), now)
 

@@ -7,6 +7,7 @@ from enum import StrEnum
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from ardoise.accounts.code_givers import shut_givers_out
 from ardoise.accounts.logins import end_logins
 from ardoise.accounts.people import (
     MAX_FIELD_LENGTH,
@@ -58,6 +59,8 @@ def account_for_identity(session: Session, identity: Identity, *, may_create: bo
         raise IdentityRefused(Obstacle.UNKNOWN)
     account = Account.of(row or _new_account(session, login, identity.name))
     join_identity(session, identity, account)
+    # Its owner has come, and must not share it with whoever listed their login first.
+    shut_givers_out(session, account.id)
     return account
 
 

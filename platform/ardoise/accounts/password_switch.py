@@ -3,6 +3,7 @@
 from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
+from ardoise.accounts.code_givers import shut_givers_out_of_waiting
 from ardoise.models.logins import LoginSettingRow
 from ardoise.site import Site
 
@@ -20,6 +21,8 @@ def takes_passwords(site: Site) -> bool:
 
 
 def switch_passwords(session: Session, *, on: bool) -> None:
-    """Passwords are kept while they are off."""
+    """Passwords are kept while they are off, but for those that keep an enrolment waiting."""
+    if not on:
+        shut_givers_out_of_waiting(session)
     session.execute(delete(LoginSettingRow).filter_by(name=_NAME))
     session.add(LoginSettingRow(name=_NAME, value="on" if on else "off"))

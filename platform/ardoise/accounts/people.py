@@ -17,6 +17,8 @@ MAX_FIELD_LENGTH = 254
 
 IS_ENROLLED = EnrolmentRow.withdrawn_at.is_(None)
 """For any query that joins enrolments: it leaves out those who were withdrawn."""
+HAS_ACCESS = IS_ENROLLED & ~EnrolmentRow.awaits_code
+"""It also leaves out those who are listed, but have yet to use their personal code."""
 
 _ENROLMENT = select(EnrolmentRow).filter_by(
     course_id=bindparam("course_id"), account_id=bindparam("account_id")
@@ -25,6 +27,7 @@ _MEMBER = Prepared(
     select(GroupMemberRow.group_name, AccountRow.login, AccountRow.name, AccountRow.family_name)
     .add_columns(EnrolmentRow.role, EnrolmentRow.number, EnrolmentRow.email)
     .add_columns(EnrolmentRow.withdrawn_at, EnrolmentRow.is_self_enrolled)
+    .add_columns(EnrolmentRow.awaits_code)
     .join_from(EnrolmentRow, AccountRow)
     .outerjoin(GroupMemberRow)
     .where(EnrolmentRow.course_id == bindparam("course_id"))
@@ -57,6 +60,7 @@ class Member:
     """The end of the account's name; empty if no list told the two apart."""
     is_withdrawn: bool = False
     is_self_enrolled: bool = False
+    awaits_code: bool = False
 
     @classmethod
     def of(cls, row: EnrolmentRow) -> "Member":
@@ -69,6 +73,7 @@ class Member:
             family_name=row.account.family_name,
             is_withdrawn=row.withdrawn_at is not None,
             is_self_enrolled=row.is_self_enrolled,
+            awaits_code=row.awaits_code,
         )
 
     @property
@@ -118,7 +123,7 @@ def find_account(session: Session, login: str) -> AccountRow | None:
 def taught_by(account: Account) -> Select[str]:
     """The ids of their courses, as a query."""
     own = select(EnrolmentRow.course_id).filter_by(account_id=account.id, role=Role.TEACHER)
-    return own.where(IS_ENROLLED).correlate(None)
+    return own.where(HAS_ACCESS).correlate(None)
 
 
 def starts_courses(session: Session, account: Account) -> bool:
@@ -139,7 +144,9 @@ def find_member(
     rows = _MEMBER(session, course_id=course_id, account_id=account_id)
     if not rows:
         return None
-    _, login, name, family_name, role, number, email, withdrawn_at, is_self_enrolled = rows[0]
+    _, login, name, family_name, role, number, email, withdrawn_at, is_self_enrolled, awaits = rows[
+        0
+    ]
     if withdrawn_at and not with_withdrawn:
         return None
     return Member(
@@ -151,6 +158,7 @@ def find_member(
         family_name=family_name,
         is_withdrawn=withdrawn_at is not None,
         is_self_enrolled=is_self_enrolled,
+        awaits_code=awaits,
     )
 
 

@@ -14,6 +14,7 @@ from ardoise.accounts.password_switch import takes_passwords
 from ardoise.accounts.passwords import MAX_PASSWORD_LENGTH, MIN_PASSWORD_LENGTH, BadPassword
 from ardoise.accounts.throttle import Throttled
 from ardoise.accounts.tokens import revoke_token
+from ardoise.classlist.joining import is_personal_code
 from ardoise.clock import utc_now
 from ardoise.current import current_site
 from ardoise.web.addresses import next_address
@@ -77,6 +78,11 @@ def activate() -> ResponseReturnValue:
         account = activation.activate(current_site(), code, password)
     except BadPassword:
         return _activation_form(_length_rule()), 400
+    if account is None and is_personal_code(current_site(), code):
+        error = _("This is a personal code for one class. Type it on this page instead.")
+        return render_template(
+            "classlist/join.html", error=error, min_length=MIN_PASSWORD_LENGTH
+        ), 400
     if account is None:
         error = _("This code is unknown, already used or expired. Your teacher can issue another.")
         return _activation_form(error), 400

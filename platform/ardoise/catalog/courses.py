@@ -5,7 +5,7 @@ from sqlalchemy.orm import Session
 
 from ardoise import access
 from ardoise.access import Seat
-from ardoise.accounts.people import IS_ENROLLED, Account, starts_courses
+from ardoise.accounts.people import HAS_ACCESS, Account, starts_courses
 from ardoise.catalog.course import Place
 from ardoise.errors import NotFound
 from ardoise.models import EnrolmentRow, PublicationRow, PublishedItemRow
@@ -16,7 +16,7 @@ from ardoise_graders.messages import storable
 
 def courses_of(site: Site, viewer: Account) -> tuple[Seat, ...]:
     """Each of the viewer's courses, with their role in it, by title."""
-    enrolled = select(EnrolmentRow.course_id).filter_by(account_id=viewer.id).where(IS_ENROLLED)
+    enrolled = select(EnrolmentRow.course_id).filter_by(account_id=viewer.id).where(HAS_ACCESS)
     with site.database.reading() as session:
         course_ids = session.scalars(enrolled).all()
         seats = [access.enter_course(site, session, viewer, each) for each in course_ids]

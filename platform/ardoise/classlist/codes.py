@@ -9,8 +9,10 @@ from sqlalchemy.orm import Session
 
 from ardoise.access import Seat
 from ardoise.accounts.activation import CODE_LIFETIME, add_code
+from ardoise.accounts.code_givers import note_giver
 from ardoise.accounts.logins import end_logins
 from ardoise.accounts.people import Account, Member
+from ardoise.accounts.personal_codes import issue_personal_codes
 from ardoise.accounts.tokens import end_tokens
 from ardoise.catalog.courses import teachers_seat
 from ardoise.classlist.custody import WayIn
@@ -48,7 +50,10 @@ def print_codes(
 
 
 def reset_password(site: Site, viewer: Account, course_id: str, account_id: int) -> Slips:
-    """The old password, and every login and API token, stop working at once."""
+    """The old password, and every login and API token, stop working at once.
+
+    Someone whose enrolment waits for a personal code gets that, and their account is left alone.
+    """
     with site.database.writing() as session:
         roll = read_roll(site, session, teachers_seat(site, session, viewer, course_id))
         person = roll.person(account_id)
@@ -56,9 +61,10 @@ def reset_password(site: Site, viewer: Account, course_id: str, account_id: int)
             roll.takes_passwords and person.custody.may_give_code
         ):
             raise Forbidden
-        session.get_one(AccountRow, account_id).password_hash = None
-        end_logins(session, account_id)
-        end_tokens(session, account_id)
+        if not person.member.awaits_code:
+            session.get_one(AccountRow, account_id).password_hash = None
+            end_logins(session, account_id)
+            end_tokens(session, account_id)
         return _issue(site, session, roll.seat, [person.member])
 
 
@@ -80,10 +86,14 @@ def lend(site: Site, viewer: Account, course_id: str, account_id: int | None = N
 
 
 def _issue(site: Site, session: Session, seat: Seat, members: Sequence[Member]) -> Slips:
-    now, ids = site.clock(), [member.account.id for member in members]
+    now, everyone = site.clock(), [member.account.id for member in members]
+    personal = issue_personal_codes(session, seat.course.id, everyone, now)
+    ids = [each for each in everyone if each not in personal]
+    note_giver(session, ids, seat.member.account.id)
     session.execute(delete(ActivationCodeRow).where(ActivationCodeRow.account_id.in_(ids)))
     session.execute(
         update(EnrolmentRow).where(EnrolmentRow.account_id.in_(ids)).values(code_allowed_until=None)
     )
-    codes = tuple((member, add_code(session, member.account.id, now)) for member in members)
+    given = personal | {each: add_code(session, each, now) for each in ids}
+    codes = tuple((member, given[member.account.id]) for member in members)
     return Slips(seat, codes, now + CODE_LIFETIME)

@@ -15,6 +15,7 @@ from sqlalchemy.orm import Session
 from ardoise.accounts.people import Account, taught_by
 from ardoise.models import AccountRow, ActivationCodeRow, EnrolmentRow
 from ardoise.models.logins import IdentityRow
+from ardoise.models.people import PersonalCodeRow
 
 
 class WayIn(StrEnum):
@@ -36,6 +37,8 @@ class Holder(StrEnum):
     OUTSIDE = "outside"
     SERVER = "server"
     """It may start courses, which is a right that no teacher gave."""
+    UNPROVEN = "unproven"
+    """Its enrolment here waits for a personal code, which opens nothing else."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,7 @@ class Custody:
 
     @property
     def may_give_code(self) -> bool:
-        return self.holder in (Holder.TEACHER, Holder.LENT)
+        return self.holder in (Holder.TEACHER, Holder.LENT, Holder.UNPROVEN)
 
     @property
     def is_shared(self) -> bool:
@@ -59,9 +62,11 @@ class Custody:
 def custodies(
     session: Session, teacher: Account, now: datetime, course_id: str | None = None
 ) -> Mapping[int, Custody]:
-    """By account: those of one class, or else all of the server's. One query."""
+    """By account: those of one class, or else all of the server's."""
     elsewhere = exists().where(
-        EnrolmentRow.account_id == AccountRow.id, EnrolmentRow.course_id.not_in(taught_by(teacher))
+        EnrolmentRow.account_id == AccountRow.id,
+        EnrolmentRow.course_id.not_in(taught_by(teacher)),
+        ~EnrolmentRow.awaits_code,
     )
     until = EnrolmentRow.code_allowed_until
     query = select(
@@ -96,4 +101,17 @@ def custodies(
             next(filter(holders.get, holders), Holder.TEACHER),
             next(filter(ways.get, ways), WayIn.NONE),
         )
-    return found
+    return found | (_unproven(session, course_id, now) if course_id else {})
+
+
+def _unproven(session: Session, course_id: str, now: datetime) -> dict[int, Custody]:
+    has_code = exists().where(
+        PersonalCodeRow.enrolment_id == EnrolmentRow.id, PersonalCodeRow.expires_at > now
+    )
+    query = select(EnrolmentRow.account_id, has_code).where(
+        EnrolmentRow.course_id == course_id, EnrolmentRow.awaits_code
+    )
+    return {
+        account_id: Custody(Holder.UNPROVEN, WayIn.CODE if is_given else WayIn.NONE)
+        for account_id, is_given in session.execute(query)
+    }

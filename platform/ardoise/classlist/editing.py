@@ -7,16 +7,17 @@ from enum import StrEnum
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from ardoise.accounts.code_givers import doubted_accounts
 from ardoise.accounts.enrolling import rename, set_groups
 from ardoise.accounts.people import (
-    IS_ENROLLED,
     Account,
     find_account,
     normal_text,
     number_key,
 )
+from ardoise.accounts.personal_codes import require_code
 from ardoise.accounts.roster.groups import GroupNames
-from ardoise.accounts.roster.importing import apply_steps
+from ardoise.accounts.roster.importing import apply_steps, has_teacher, is_promotion
 from ardoise.accounts.roster.listing import Person, read_person
 from ardoise.accounts.roster.plan import NO_TEACHER_LEFT
 from ardoise.accounts.roster.titles import Field
@@ -24,7 +25,7 @@ from ardoise.catalog.courses import teachers_seat
 from ardoise.classlist.custody import custodies
 from ardoise.classlist.importing import teachers_plan
 from ardoise.errors import NotFound
-from ardoise.models import EnrolmentRow, Role
+from ardoise.models import EnrolmentRow
 from ardoise.schedule.moving import keeping_deadlines
 from ardoise.site import Site
 from ardoise.wording import Declined, say
@@ -63,6 +64,9 @@ def edit_person(
         if person.name and custody.may_rename:
             row.account.family_name = ""
             rename(row.account, person.name, person.family_name)
+        is_doubted = doubted_accounts(session, row.course_id, account_id)
+        if is_doubted and is_promotion(row.role, person.role or row.role):
+            require_code(session, row)
         row.role = person.role or row.role
         row.number, row.email, row.is_self_enrolled = person.number, person.email, False
         set_groups(row, _group_names(rows, {account_id}).spelt(person.groups))
@@ -103,8 +107,7 @@ def _changing(
         enrolled = select(EnrolmentRow).filter_by(course_id=seat.course.id)
         with keeping_deadlines(session, seat.course, seat.now):
             yield session, {row.account_id: row for row in session.scalars(enrolled).unique()}
-        teachers = enrolled.filter_by(role=Role.TEACHER).where(IS_ENROLLED)
-        if not session.scalar(select(teachers.exists())):
+        if not has_teacher(session, seat.course.id):
             raise Declined(NO_TEACHER_LEFT)
 
 

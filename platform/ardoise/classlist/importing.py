@@ -7,8 +7,9 @@ from dataclasses import dataclass, field, replace
 from sqlalchemy.orm import Session
 
 from ardoise.access import Seat
+from ardoise.accounts.password_switch import passwords_are_on
 from ardoise.accounts.people import Account, members_of
-from ardoise.accounts.roster.importing import apply_steps, plan_import
+from ardoise.accounts.roster.importing import apply_steps, logins_to_prove, plan_import
 from ardoise.accounts.roster.listing import Person, list_people, name_key
 from ardoise.accounts.roster.plan import Step
 from ardoise.accounts.roster.tables import BadRoster, Line, NeedsEncoding, read_tables
@@ -37,6 +38,7 @@ class Proposal:
     listed: Person
     namesake: str | None
     """The login of someone already in the class who may be this new person."""
+    needs_code: bool
 
 
 @dataclass(frozen=True)
@@ -106,8 +108,16 @@ def _proposals(
     logins = {step.person.login for step in steps}
     accounts = (member.account for member in members_of(session, seat.course.id))
     unlisted = {name_key(each.name): each.login for each in accounts if each.login not in logins}
+    to_prove = (
+        logins_to_prove(session, seat.course.id, steps) if passwords_are_on(session) else set()
+    )
     proposals = (
-        Proposal(step, person, None if step.member else unlisted.get(name_key(step.person.name)))
+        Proposal(
+            step,
+            person,
+            None if step.member else unlisted.get(name_key(step.person.name)),
+            step.person.login in to_prove,
+        )
         for step, person in zip(steps, people, strict=True)
     )
     return tuple(sorted(proposals, key=_urgency))

@@ -1,4 +1,4 @@
-"""The code with which students enrol themselves."""
+"""The code with which students enrol themselves. Its form takes a personal code too."""
 
 import re
 import secrets
@@ -21,6 +21,7 @@ from ardoise.accounts.people import (
     normal_text,
     number_key,
 )
+from ardoise.accounts.personal_codes import enrolment_for, take_enrolment
 from ardoise.accounts.throttle import Limit, refund, spend_try
 from ardoise.catalog.courses import teachers_seat
 from ardoise.errors import Forbidden
@@ -80,10 +81,14 @@ def join(site: Site, viewer: Account, code: str, number: str) -> None:
     _check_guess(site, code, GUESSES_BY_ACCOUNT, viewer.id)
     with site.database.writing() as session:
         course_id = _course_of(site, session, code)
-        if (row := find_enrolment(session, course_id, viewer.id)) is None:
+        if listed := enrolment_for(session, code, site.clock()):
+            take_enrolment(session, listed, viewer)
+        elif (row := find_enrolment(session, course_id, viewer.id)) is None:
             _enrol(session, course_id, viewer, number)
         elif row.withdrawn_at:
             raise Declined(say("You were withdrawn from this course. Ask its teacher."))
+        elif row.awaits_code:
+            raise Declined(say("You are already listed. Ask your teacher for your personal code."))
 
 
 def join_as_newcomer(
@@ -101,8 +106,16 @@ def join_as_newcomer(
         course_id, name = _course_of(site, session, code), f"{first} {last}"
         account, _ = ensure_account(session, _free_login(session, name), name, family_name=last)
         store_password(session, account.id, password_hash)
-        _enrol(session, course_id, account, number)
+        if listed := enrolment_for(session, code, site.clock()):
+            take_enrolment(session, listed, account)
+        else:
+            _enrol(session, course_id, account, number)
     return account
+
+
+def is_personal_code(site: Site, code: str) -> bool:
+    with site.database.reading() as session:
+        return enrolment_for(session, code, site.clock()) is not None
 
 
 def _check_guess(site: Site, code: str, limit: Limit, who: str | int) -> None:
@@ -113,6 +126,8 @@ def _check_guess(site: Site, code: str, limit: Limit, who: str | int) -> None:
 
 
 def _course_of(site: Site, session: Session, code: str) -> str:
+    if listed := enrolment_for(session, code, site.clock()):
+        return listed.course_id
     row = session.scalar(select(JoinCodeRow).filter_by(digest=code_digest(code)))
     if row is None or row.expires_at <= site.clock():
         raise Declined(say("This join code is unknown, or no longer works. Ask your teacher."))

@@ -4,6 +4,7 @@ from pathlib import Path
 import click
 
 from ardoise.accounts.activation import issue_code
+from ardoise.accounts.code_givers import shut_givers_out
 from ardoise.accounts.enrolling import enrol, ensure_account
 from ardoise.accounts.passwords import BadPassword, hash_password, store_password
 from ardoise.catalog.lookup import published_course
@@ -41,6 +42,7 @@ def account(
         password_hash = None if code else _ask_password_hash()
         with site.database.writing() as session:
             person, is_new = ensure_account(session, login, name)
+            shut_givers_out(session, person.id)
             for course_id in course_ids:
                 enrol(session, course_id, person.id, Role.TEACHER, overrules=True)
             if publisher is not None:

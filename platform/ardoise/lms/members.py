@@ -3,8 +3,9 @@
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from ardoise.accounts.code_givers import doubted_accounts, shut_givers_out
 from ardoise.accounts.enrolling import enrol
-from ardoise.accounts.people import IS_ENROLLED, Account, Member, find_enrolment
+from ardoise.accounts.people import HAS_ACCESS, Account, Member, find_enrolment
 from ardoise.lms.roles import role_after
 from ardoise.models import EnrolmentRow, Role
 from ardoise.models.lms import LmsLinkRow, LmsMemberRow
@@ -13,7 +14,10 @@ from ardoise.models.lms import LmsLinkRow, LmsMemberRow
 def admit(session: Session, link: LmsLinkRow, account: Account, role: Role, number: str) -> Member:
     """Someone whom a teacher withdrew stays withdrawn: check `is_withdrawn`."""
     heard = session.get(LmsMemberRow, (link.id, account.id))
-    if enrolment := find_enrolment(session, link.course_id, account.id):
+    enrolment = find_enrolment(session, link.course_id, account.id)
+    if _gains_access(enrolment, role) and doubted_accounts(session, link.course_id, account.id):
+        shut_givers_out(session, account.id)
+    if enrolment:
         _restore_if_only_left(session, enrolment)
         if enrolment.withdrawn_at is None and not _is_last_teacher(session, enrolment):
             enrolment.role = role_after(enrolment.role, heard.role if heard else None, role)
@@ -25,6 +29,12 @@ def admit(session: Session, link: LmsLinkRow, account: Account, role: Role, numb
     holder = select(EnrolmentRow.id).filter_by(course_id=link.course_id, number=number)
     keeps_number = role is Role.STUDENT and not session.scalar(holder.limit(1))
     return enrol(session, link.course_id, account.id, role, number=number if keeps_number else "")
+
+
+def _gains_access(enrolment: EnrolmentRow | None, role: Role) -> bool:
+    if enrolment is None or enrolment.awaits_code:
+        return True
+    return role is not enrolment.role and role is not Role.STUDENT
 
 
 def _restore_if_only_left(session: Session, enrolment: EnrolmentRow) -> None:
@@ -49,4 +59,4 @@ def _is_last_teacher(session: Session, enrolment: EnrolmentRow) -> bool:
     teachers = select(func.count(EnrolmentRow.id)).filter_by(
         course_id=enrolment.course_id, role=Role.TEACHER
     )
-    return session.scalar(teachers.where(IS_ENROLLED)) == 1
+    return session.scalar(teachers.where(HAS_ACCESS)) == 1

@@ -3,7 +3,7 @@
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import ForeignKey, UniqueConstraint
+from sqlalchemy import ForeignKey, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from ardoise.models.base import Base, enum_as_text
@@ -45,6 +45,23 @@ class ActivationCodeRow(Base):
     expires_at: Mapped[datetime]
 
 
+class CodeGiverRow(Base):
+    """A teacher who has read the code from which the account has, or will have, its password."""
+
+    __tablename__ = "code_givers"
+
+    account_id: Mapped[int] = mapped_column(ForeignKey("accounts.id"), primary_key=True)
+    giver_id: Mapped[int] = mapped_column(ForeignKey("accounts.id"), primary_key=True)
+
+
+class PersonalCodeRow(Base):
+    __tablename__ = "personal_codes"
+
+    enrolment_id: Mapped[int] = mapped_column(ForeignKey("enrolments.id"), primary_key=True)
+    digest: Mapped[str] = mapped_column(unique=True)
+    expires_at: Mapped[datetime]
+
+
 class JoinCodeRow(Base):
     __tablename__ = "join_codes"
 
@@ -77,6 +94,8 @@ class EnrolmentRow(Base):
     withdrawn_at: Mapped[datetime | None]
     code_allowed_until: Mapped[datetime | None]
     """This course lets the teacher of another give the account one activation code."""
+    awaits_code: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """It opens nothing until its personal code is used. See `accounts.code_givers`."""
 
     account: Mapped[AccountRow] = relationship(lazy="joined", innerjoin=True)
     groups: Mapped[list[GroupMemberRow]] = relationship(lazy="joined", cascade="all, delete-orphan")

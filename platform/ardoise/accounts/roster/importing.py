@@ -7,13 +7,18 @@ from sqlalchemy import delete, exists, select
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.activation import add_code
+from ardoise.accounts.code_givers import doubted_accounts, note_giver
 from ardoise.accounts.enrolling import rename, set_groups
-from ardoise.accounts.people import Account, members_of
+from ardoise.accounts.people import HAS_ACCESS, Account, members_of
+from ardoise.accounts.personal_codes import issue_personal_codes, require_code
 from ardoise.accounts.roster.listing import Person
-from ardoise.accounts.roster.plan import Step, plan
+from ardoise.accounts.roster.plan import NO_TEACHER_LEFT, Step, plan
+from ardoise.accounts.roster.tables import BadRoster
 from ardoise.catalog.lookup import published_course
 from ardoise.errors import NeedsConsent
 from ardoise.models import AccountRow, ActivationCodeRow, EnrolmentRow, Role
+from ardoise.models.people import PersonalCodeRow
+from ardoise.models.terms import SittingRow
 from ardoise.schedule.moving import keeping_deadlines
 from ardoise.site import Site
 
@@ -37,7 +42,7 @@ def import_people(
             raise NeedsConsent(overwrites)
         with keeping_deadlines(session, course, site.clock()):
             apply_steps(session, course.id, steps)
-        return Imported(tuple(steps), _issue_codes(site, session, steps))
+        return Imported(tuple(steps), _issue_codes(site, session, course.id, steps))
 
 
 def plan_import(
@@ -51,7 +56,38 @@ def plan_import(
     return plan(people, members_of(session, course_id, with_withdrawn=True), accounts, renamable)
 
 
+def logins_to_prove(session: Session, course_id: str, steps: Sequence[Step]) -> set[str]:
+    """Those whose enrolment will wait for a personal code, once the steps are applied."""
+    doubted = doubted_accounts(session, course_id)
+    sittings = select(SittingRow.account_id).filter_by(course_id=course_id, collected_at=None)
+    writing = set(session.scalars(sittings))
+    return {
+        step.person.login
+        for step in steps
+        if step.account
+        and step.account.id in doubted
+        and (
+            step.member is None
+            or is_promotion(step.member.role, step.person.role or Role.STUDENT)
+            or (step.vouches and step.account.id not in writing)
+        )
+    }
+
+
+def is_promotion(old: Role, new: Role) -> bool:
+    ranks = [Role.STUDENT, Role.ASSISTANT, Role.TEACHER]
+    return ranks.index(new) > ranks.index(old)
+
+
+def has_teacher(session: Session, course_id: str) -> bool:
+    teachers = select(EnrolmentRow).filter_by(course_id=course_id, role=Role.TEACHER)
+    return bool(session.scalar(select(teachers.where(HAS_ACCESS).exists())))
+
+
 def apply_steps(session: Session, course_id: str, steps: Sequence[Step]) -> None:
+    """Raises `BadRoster` if the only teachers left would be waiting for a code."""
+    had_teacher = has_teacher(session, course_id)
+    to_prove = logins_to_prove(session, course_id, steps)
     enrolled = session.scalars(select(EnrolmentRow).filter_by(course_id=course_id)).unique()
     enrolments = {row.account.login: row for row in enrolled}
     accounts = {row.login: row for row in session.scalars(select(AccountRow))}
@@ -63,15 +99,37 @@ def apply_steps(session: Session, course_id: str, steps: Sequence[Step]) -> None
         row.number, row.email, row.is_self_enrolled = person.number, person.email, False
         set_groups(row, person.groups)
         session.add(row)
+        if person.login in to_prove:
+            require_code(session, row)
+    if had_teacher and not has_teacher(session, course_id):
+        raise BadRoster(NO_TEACHER_LEFT)
 
 
 def _issue_codes(
-    site: Site, session: Session, steps: Sequence[Step]
+    site: Site, session: Session, course_id: str, steps: Sequence[Step]
 ) -> tuple[tuple[Account, str], ...]:
     now = site.clock()
     session.execute(delete(ActivationCodeRow).where(ActivationCodeRow.expires_at <= now))
     has_code = exists().where(ActivationCodeRow.account_id == AccountRow.id)
     locked_out = select(AccountRow).where(AccountRow.password_hash.is_(None), ~has_code)
-    by_login = {row.login: Account.of(row) for row in session.scalars(locked_out)}
+    session.execute(delete(PersonalCodeRow).where(PersonalCodeRow.expires_at <= now))
+    waiting = select(AccountRow).join(EnrolmentRow).filter_by(course_id=course_id, awaits_code=True)
+    has_own_code = exists().where(PersonalCodeRow.enrolment_id == EnrolmentRow.id)
+    by_login = {
+        row.login: Account.of(row)
+        for query in (
+            locked_out.where(
+                AccountRow.id.not_in(waiting.with_only_columns(AccountRow.id).correlate(None))
+            ),
+            waiting.where(~has_own_code),
+        )
+        for row in session.scalars(query)
+    }
     accounts = [by_login[step.person.login] for step in steps if step.person.login in by_login]
-    return tuple((account, add_code(session, account.id, now)) for account in accounts)
+    ids = [account.id for account in accounts]
+    personal = issue_personal_codes(session, course_id, ids, now)
+    note_giver(session, [each for each in ids if each not in personal], None)
+    return tuple(
+        (account, personal.get(account.id) or add_code(session, account.id, now))
+        for account in accounts
+    )
