@@ -4,7 +4,7 @@ from bs4 import BeautifulSoup
 
 from .table import ROUTES
 
-HARMLESS = "[disabled], [data-update], [value=save]"
+HARMLESS = "[formmethod=dialog], [data-update], [value=save]"
 
 
 def test_no_page_lets_enter_on_a_tick_box_change_anything(world):
