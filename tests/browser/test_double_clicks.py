@@ -10,7 +10,10 @@ from playwright.sync_api import expect
 
 from .clicks import fill, follow, press, sees
 
-ITEM = {"one.md": "---\ntype: number\ntitle: One\nanswer: 1\n---\nOne?\n"}
+OPTIONS = "[{text: '2', correct: true}, {text: '4', correct: true}, '5']"
+ITEM = {
+    "one.md": f"---\ntype: choice\ntitle: One\nmultiple: true\noptions: {OPTIONS}\n---\nEven?\n"
+}
 NO_SCRIPT = {"locale": "en-GB", "java_script_enabled": False}
 
 
@@ -91,3 +94,14 @@ def test_enter_on_a_tick_box_changes_no_group(teacher):
     expect(box).to_be_checked()
     teacher.reload()
     expect(teacher.get_by_role("cell", name="TP 7")).to_be_visible()
+
+
+def test_enter_on_a_ticked_answer_saves_it_and_submits_nothing(course, page):
+    course.open(page, "one")
+    box = page.get_by_role("checkbox", name="2")
+    box.check()
+    box.press("Enter")
+    expect(page.locator("[data-when=saved]")).to_be_visible()
+    page.reload()
+    expect(box).to_be_checked()
+    expect(page.locator("a[href*='/submissions/'], .verdict")).to_have_count(0)

@@ -34,7 +34,7 @@ def test_every_table_is_followed_or_known_to_name_nobody():
 
 def test_only_what_staff_sign_outlives_a_person():
     names = "author_id cancelled_by confirmer_id granted_by marker_id restored_by revoked_by"
-    assert {column.name for column in signatures()} == set(names.split())
+    assert {column.name for column in signatures()} == {*names.split(), "accepted_by", "giver_id"}
 
 
 def test_erasure_takes_all_of_one_person_and_nothing_of_another(site, people, command):
