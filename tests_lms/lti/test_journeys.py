@@ -116,12 +116,12 @@ def test_in_a_frame_marks_go_back_and_a_refusal_is_shown(linked, new_profile, au
     page.get_by_role("link", name="First sheet").click()
     expect(page.locator(".lms-deliveries li")).to_have_count(2)
     audit(page)
-    form = page.locator("form", has_text="Send all again")
-    again, fields = form.evaluate("form => [form.action, Object.fromEntries(new FormData(form))]")
+    column = page.url
     # Scores that follow one another closely, which Moodle refuses within one second.
     for _ in range(2):
         linked.course.grades.clear()
-        page.request.post(again, form=fields, max_redirects=0)
+        page.goto(column)
+        page.get_by_role("button", name="Send all again").click()
         linked.await_grades({(0, linked.student): 1, (0, "zoe"): 1})
     rows = linked.room.server("grades", linked.room.id).splitlines()[1:]
     assert sorted(row.partition(",")[0] for row in rows) == ["max", linked.student, "yan", "zoe"]
