@@ -18,7 +18,7 @@ from ardoise.web.bundle import bundled
 
 from ..conftest import Clock
 from ..lms.stand_in import StandIn
-from .table import EVERYONE, VISITOR
+from .table import APOGEE, EVERYONE, STAFF, VISITOR, C
 from .world import build
 
 # Copies, since writing to the models' own tables leaves notes for the gradebook's cache.
@@ -36,6 +36,7 @@ class World:
         self._browsers = {who: self._log_in(who) for who in EVERYONE}
         for course_id in ("algebra", "geometry"):
             refresh(site, course_id)
+        self.values["apogee_stamps"] = {who: self._apogee_stamp(who) for who in STAFF}
         self.rows = self.dump()
 
     def ask(self, who, method, url, data=None, *, with_token=True, headers=(), **options):
@@ -47,7 +48,7 @@ class World:
                 headers["Authorization"] = f"Bearer {self.values['tokens'][who]}"
             options |= {"data": data} if isinstance(data, bytes) else {"json": data}
         elif method == "POST":
-            options["data"] = {name: _sendable(value) for name, value in (data or {}).items()}
+            options["data"] = {name: _sendable(value, who) for name, value in (data or {}).items()}
             options["data"] |= {"csrf_token": token} if with_token else {}
         return self._client.open(url, method=method, headers=headers, buffered=True, **options)
 
@@ -79,6 +80,11 @@ class World:
             run = session.connection().execute
             return {table: run(query).all() for table, query in _EVERY_ROW.items()}
 
+    def _apogee_stamp(self, who):
+        form = APOGEE | {"file": self.values["apogee"]}
+        report = self.ask(who, "POST", f"{C}/exports/apogee", form)
+        return re.search(r'name="stamp" value="([^"]+)"', report.text)[1]
+
     def _log_in(self, who):
         client = self.app.test_client()
         if who != VISITOR:
@@ -91,8 +97,10 @@ class World:
 _EVERY_ROW = {table: select(table).order_by(*table.primary_key) for table in TABLES}
 
 
-def _sendable(value):
-    """Bytes are a file."""
+def _sendable(value, who):
+    """Bytes are a file, and a dict holds each person's own value."""
+    if isinstance(value, dict):
+        return value.get(who, "")
     return (io.BytesIO(value), "sample.zip") if isinstance(value, bytes) else value
 
 

@@ -32,7 +32,7 @@ class Route:
         def fill(text):
             is_one_value = text[:1] + text[-1:] == "{}" and text[1:-1] in values
             value = values[text[1:-1]] if is_one_value else text.format_map(values)
-            return value if isinstance(value, bytes) else str(value)
+            return value if isinstance(value, bytes | dict) else str(value)
 
         form = values[self.form] if isinstance(self.form, str) else self.form
         return fill(self.url), {fill(name): fill(value) for name, value in form.items()}
@@ -58,6 +58,7 @@ NEWCOMER = {"code": "{join_code}", "first_name": "Sample", "last_name": "New", "
 PERSON = {"login": "new", "name": "Sample New", "number": "12", "group": "B", "role": "student"}
 EXTENSION = {"who": "student:{ada}", "days": "5", "date": "", "time": "", "reason": "A sample"}
 APOGEE = {"assignment": "homework", "absence": "0"}
+AS_REPORTED = {"original": "{apogee64}", "stamp": "{apogee_stamps}"}
 
 DOORS = (
     get("/healthz", EVERYONE),
@@ -167,7 +168,7 @@ MARKS = (
     get(f"{C}/exports", STAFF),
     get(f"{C}/exports/file?layout=moodle.csv", STAFF),
     post(f"{C}/exports/apogee", STAFF, APOGEE | {"file": "{apogee}"}, writes=False),
-    post(f"{C}/exports/apogee/file", STAFF, APOGEE | {"original": "{apogee64}"}, writes=False),
+    post(f"{C}/exports/apogee/file", STAFF, APOGEE | AS_REPORTED, writes=False),
     get(f"{C}/marking", STAFF),
     get(f"{C}/marking/homework/essay", STAFF),
     get(f"{C}/marking/{{essay}}", HER_STAFF),
