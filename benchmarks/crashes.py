@@ -21,8 +21,8 @@ from tests.platform.crashes.kills import SERVER_KILLS, kill_and_restart
 from tests.platform.crashes.load import Load, audit, await_results, enrol
 from tests.platform.crashes.services import Server, Service, stop
 
-from ardoise.catalog.publishing import publish_folder
-from ardoise.site import open_site
+from ardoise.publishing.publish import publish_folder
+from ardoise.runtime.site import open_site
 from ardoise.storage.location import Location
 from ardoise_graders.sandbox.pool import Sandbox
 

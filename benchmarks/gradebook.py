@@ -10,8 +10,8 @@ from functools import partial
 
 from large_class import Class, Row, judge, measure, two_classes
 
-from ardoise.catalog.course import Place
-from ardoise.submissions.submitting import submit
+from ardoise.coursework.submitting import submit
+from ardoise.runtime.course import Place
 
 ROUNDS = 11
 MAX_RATIO, MAX_SECONDS, LINEAR_ENOUGH = 2, 0.3, 1.5

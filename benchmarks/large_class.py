@@ -23,15 +23,15 @@ from sqlalchemy import Connection, event
 
 from ardoise.accounts.passwords import set_password
 from ardoise.accounts.people import Account, members_of
-from ardoise.accounts.roster.importing import import_people
-from ardoise.accounts.roster.listing import Person
-from ardoise.app import create_app
-from ardoise.catalog.publishing import publish_folder
-from ardoise.models import Role, SubmissionRow
-from ardoise.site import Site, open_site
-from ardoise.submissions.results import pack_result
+from ardoise.publishing.publish import publish_folder
+from ardoise.runtime.grading.results import pack_result
+from ardoise.runtime.site import Site, open_site
+from ardoise.storage.models import Role, SubmissionRow
+from ardoise.teaching.classlist.roster.importing import import_people
+from ardoise.teaching.classlist.roster.listing import RosterPerson
+from ardoise.web.app import create_app
+from ardoise_graders.base.results import Status
 from ardoise_graders.grading import grade
-from ardoise_graders.results import Status
 from ardoise_graders.sandbox.pool import Sandbox
 
 ASSIGNMENTS, ITEMS, ANSWERS, WRONG_VALUES = 10, 5, 3, 40
@@ -60,8 +60,12 @@ def write_course(folder: Path) -> Path:
 
 def enrol(site: Site, size: int) -> list[Account]:
     """The teacher comes last."""
-    students = [Person(n, f"s{n}", f"Sample {n}", f"{n:08}", (f"G{n % 2}",)) for n in range(size)]
-    import_people(site, "course", [*students, Person(0, "t", "Sample Teacher", role=Role.TEACHER)])
+    students = [
+        RosterPerson(n, f"s{n}", f"Sample {n}", f"{n:08}", (f"G{n % 2}",)) for n in range(size)
+    ]
+    import_people(
+        site, "course", [*students, RosterPerson(0, "t", "Sample Teacher", role=Role.TEACHER)]
+    )
     with site.database.reading() as session:
         return [member.account for member in members_of(session, "course")]
 
@@ -73,8 +77,8 @@ def insert_answers(site: Site, students: list[Account]) -> None:
     are 0, 1/3 or 1/2, so that marks are fractions.
     """
     with site.database.reading() as session:
-        course = site.library.course(session, "course")
-    question = site.library.version(course.items["q0-0"].version_id).variants[0].question
+        course = site.course_cache.course(session, "course")
+    question = site.course_cache.version(course.items["q0-0"].version_id).variants[0].question
     values = ["1", *(f"{2 + n}.7" for n in range(WRONG_VALUES))]
     graded = [grade(question, value, site.sandbox) for value in values]
     right, *wrong = [(pack_result(each), each.parts[0].behaviour) for each in graded]

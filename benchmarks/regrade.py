@@ -26,14 +26,14 @@ from grading.task import REFERENCE, submission
 
 from ardoise.accounts.passwords import set_password
 from ardoise.accounts.people import members_of
-from ardoise.accounts.roster.importing import import_people
-from ardoise.accounts.roster.listing import Person
 from ardoise.accounts.tokens import issue_tokens
-from ardoise.catalog.course import Place
-from ardoise.catalog.publishing import publish_folder
-from ardoise.models import Role
-from ardoise.site import open_site
-from ardoise.submissions.submitting import WAIT_SECONDS, hand_in
+from ardoise.coursework.submitting import WAIT_SECONDS, hand_in
+from ardoise.publishing.publish import publish_folder
+from ardoise.runtime.course import Place
+from ardoise.runtime.site import open_site
+from ardoise.storage.models import Role
+from ardoise.teaching.classlist.roster.importing import import_people
+from ardoise.teaching.classlist.roster.listing import RosterPerson
 from ardoise_graders.sandbox.pool import Sandbox
 
 ARDOISE = Path(sys.executable).with_name("ardoise")
@@ -54,10 +54,12 @@ def prepare(course: Path, data: Path, sources: list[str]) -> str:
         (course / f"{name}.py").write_text(REFERENCE)
     (course / "task.py").write_text(REFERENCE.replace("bias=True", "bias=False"))
     logins = [f"s{index // ATTEMPTS_EACH}" for index in range(len(sources))]
-    people = [Person(0, login, f"Sample {login}") for login in {*logins, "live"}]
+    people = [RosterPerson(0, login, f"Sample {login}") for login in {*logins, "live"}]
     with Sandbox() as sandbox, open_site(data, sandbox) as site:
         publish_folder(site, course)
-        import_people(site, "course", [*people, Person(0, "teacher", "Sample", role=Role.TEACHER)])
+        import_people(
+            site, "course", [*people, RosterPerson(0, "teacher", "Sample", role=Role.TEACHER)]
+        )
         with site.database.reading() as session:
             accounts = {each.account.login: each.account for each in members_of(session, "course")}
         for index, (login, source) in enumerate(zip(logins, sources, strict=True)):

@@ -23,13 +23,13 @@ from tests.platform.cluster import Cluster
 from tests.platform.processes import running
 
 from ardoise.accounts.people import members_of
-from ardoise.accounts.roster.importing import import_people
-from ardoise.accounts.roster.listing import Person
-from ardoise.catalog.course import Place
-from ardoise.catalog.publishing import publish_folder
-from ardoise.models import ResultRow
-from ardoise.site import Site, open_site
-from ardoise.submissions.submitting import submit
+from ardoise.coursework.submitting import submit
+from ardoise.publishing.publish import publish_folder
+from ardoise.runtime.course import Place
+from ardoise.runtime.site import Site, open_site
+from ardoise.storage.models import ResultRow
+from ardoise.teaching.classlist.roster.importing import import_people
+from ardoise.teaching.classlist.roster.listing import RosterPerson
 from ardoise_graders.sandbox.pool import Sandbox
 
 STUDENTS = 100
@@ -43,7 +43,7 @@ def publish(site: Site) -> None:
     with tempfile.TemporaryDirectory() as folder:
         task.compile_task(Path(folder), site.sandbox)
         publish_folder(site, Path(folder), course_id=PLACE.course_id)
-    students = [Person(n, f"sample-{n}", f"Sample {n}") for n in range(STUDENTS)]
+    students = [RosterPerson(n, f"sample-{n}", f"Sample {n}") for n in range(STUDENTS)]
     import_people(site, PLACE.course_id, students)
 
 

@@ -2,7 +2,7 @@
 
 from alembic import context
 
-from ardoise.models import Base
+from ardoise.storage.models import Base
 
 context.configure(
     connection=context.config.attributes["connection"],

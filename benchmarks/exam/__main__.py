@@ -26,13 +26,13 @@ from sqlalchemy import func, select, update
 
 from ardoise.accounts.logins import open_login
 from ardoise.accounts.people import members_of
-from ardoise.app import create_app
-from ardoise.clock import utc_now
-from ardoise.exams.sitting import start_exam
-from ardoise.exams.timing import GRACE
-from ardoise.models import ResultRow, SubmissionRow
-from ardoise.models.terms import SittingRow
-from ardoise.submissions.answers import unpack
+from ardoise.base.clock import utc_now
+from ardoise.coursework.exams.sitting import start_exam
+from ardoise.policy.exam_timing import GRACE
+from ardoise.runtime.grading.answers import unpack
+from ardoise.storage.models import ResultRow, SubmissionRow
+from ardoise.storage.models.deadlines import SittingRow
+from ardoise.web.app import create_app
 
 FILES = {
     "course.yaml": "assignments:\n  - {id: final, mode: exam, duration: 60, items: [double]}\n",
@@ -47,7 +47,7 @@ CLIENTS = 16
 COLLECTION_SECONDS = 120
 
 
-def seat_students(stage: Stage) -> dict[int, Page]:
+def context_students(stage: Stage) -> dict[int, Page]:
     """By account id, each logged in, with their exam started."""
     site, app = stage.site, create_app(stage.site)
     cookies = app.session_interface.get_signing_serializer(app)
@@ -148,7 +148,7 @@ def main() -> None:
         for name, text in FILES.items():
             Path(course, name).write_text(text, encoding="utf-8")
         with serving(Path(course), options.students) as stage:
-            pages = seat_students(stage)
+            pages = context_students(stage)
             asyncio.run(sit(stage, list(pages.values()), options))
             graded = graded_texts(stage)
     times = [each for page in pages.values() for each in page.save_seconds]

@@ -4,7 +4,7 @@ import itertools
 from pathlib import Path
 
 from ardoise_graders.items.compiler import compile_item
-from ardoise_graders.kinds.base import Question
+from ardoise_graders.question import Question
 from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.values.codec import decode
 

@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
-from ardoise.catalog.course import Place
+from ardoise.runtime.course import Place
 
 
 @dataclass(frozen=True)

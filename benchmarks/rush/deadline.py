@@ -12,7 +12,7 @@ from benchmarks.grading.targets import report
 from benchmarks.rush.client import connect
 from benchmarks.rush.stage import COURSE_ID, Stage
 
-from ardoise.catalog.course import Place
+from ardoise.runtime.course import Place
 
 ROOT = Path(__file__).parents[2]
 COURSE = ROOT / "exercises" / "reduction-de-dimension"

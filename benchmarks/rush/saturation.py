@@ -11,7 +11,7 @@ from benchmarks.grading.targets import report
 from benchmarks.rush.client import connect
 from benchmarks.rush.stage import COURSE_ID, Stage
 
-from ardoise.catalog.course import Place
+from ardoise.runtime.course import Place
 from ardoise_graders.sandbox.slots import cores
 
 PLACE = Place(COURSE_ID, "practice", "task")

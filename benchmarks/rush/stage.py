@@ -15,13 +15,13 @@ from sqlalchemy import select
 from tests.platform.processes import launch, port_of
 
 from ardoise.accounts.people import members_of
-from ardoise.accounts.roster.importing import import_people
-from ardoise.accounts.roster.listing import Person
 from ardoise.accounts.tokens import issue_tokens
-from ardoise.catalog.publishing import publish_folder
-from ardoise.models import ResultRow, SubmissionRow
-from ardoise.site import Site, open_site
-from ardoise.submissions.answers import unpack
+from ardoise.publishing.publish import publish_folder
+from ardoise.runtime.grading.answers import unpack
+from ardoise.runtime.site import Site, open_site
+from ardoise.storage.models import ResultRow, SubmissionRow
+from ardoise.teaching.classlist.roster.importing import import_people
+from ardoise.teaching.classlist.roster.listing import RosterPerson
 from ardoise_graders.sandbox.pool import Sandbox
 
 COURSE_ID = "bench"
@@ -81,7 +81,7 @@ def serving(course: Path, students: int) -> Iterator[Stage]:
 
 
 def _enrol(site: Site, students: int) -> list[str]:
-    people = [Person(n, f"sample-{n}", f"Sample {n}") for n in range(students)]
+    people = [RosterPerson(n, f"sample-{n}", f"Sample {n}") for n in range(students)]
     import_people(site, COURSE_ID, people)
     with site.database.reading() as session:
         accounts = [member.account for member in members_of(session, COURSE_ID)]

@@ -2,9 +2,9 @@
 
 import logging
 
-from ardoise_graders.kinds.base import Answer, Question, Unreadable
-from ardoise_graders.messages import say
-from ardoise_graders.results import Result, Status
+from ardoise_graders.base.messages import say
+from ardoise_graders.base.results import Result, Status
+from ardoise_graders.question import Answer, Question, Unreadable
 from ardoise_graders.sandbox.pool import Sandbox
 
 logger = logging.getLogger(__name__)

@@ -17,11 +17,11 @@ from playwright.sync_api import expect, sync_playwright
 
 from ardoise.accounts.passwords import hash_password, store_password
 from ardoise.accounts.people import members_of
-from ardoise.accounts.roster.importing import import_people
-from ardoise.accounts.roster.listing import Person
-from ardoise.catalog.publishing import publish_folder
-from ardoise.models import Role
-from ardoise.site import open_site
+from ardoise.publishing.publish import publish_folder
+from ardoise.runtime.site import open_site
+from ardoise.storage.models import Role
+from ardoise.teaching.classlist.roster.importing import import_people
+from ardoise.teaching.classlist.roster.listing import RosterPerson
 
 ARDOISE = Path(sys.executable).with_name("ardoise")
 AXE = Path(__file__).parents[2] / "platform/frontend/node_modules/axe-core/axe.min.js"
@@ -214,7 +214,7 @@ def classroom(server, sandbox, tmp_path_factory):
 
 def enrol(site, course_id):
     roles = (Role.STUDENT, Role.TEACHER)
-    people = [Person(0, f"{role}-{course_id}", f"Sample {role}", role=role) for role in roles]
+    people = [RosterPerson(0, f"{role}-{course_id}", f"Sample {role}", role=role) for role in roles]
     import_people(site, course_id, people, has_consent=True)
     with site.database.writing() as session:
         for member in members_of(session, course_id):

@@ -6,9 +6,9 @@ import pytest
 from playwright.sync_api import expect
 from sqlalchemy import update
 
-from ardoise.clock import utc_now
-from ardoise.models.terms import SittingRow
-from ardoise.site import open_site
+from ardoise.base.clock import utc_now
+from ardoise.runtime.site import open_site
+from ardoise.storage.models.deadlines import SittingRow
 
 from .clicks import follow, press, sees
 from .test_editor import PYTHON, editor, sign

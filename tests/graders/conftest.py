@@ -2,8 +2,8 @@ import textwrap
 
 import pytest
 
+from ardoise_graders.base.problems import BrokenFiles
 from ardoise_graders.items.compiler import compile_item
-from ardoise_graders.problems import BrokenFiles
 
 
 @pytest.fixture

@@ -1,8 +1,8 @@
 import pytest
 
-from ardoise_graders.behaviours import Cause, cause_of
+from ardoise_graders.base.behaviours import Cause, cause_of
+from ardoise_graders.base.results import verdict
 from ardoise_graders.grading import grade
-from ardoise_graders.results import verdict
 
 DRAW = "def draw(rng): return {'n': int(rng.integers(11, 999))}\n"
 CODE = """

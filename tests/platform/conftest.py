@@ -20,29 +20,29 @@ from sqlalchemy import event
 from werkzeug.routing import Rule
 
 from ardoise.accounts.people import members_of
-from ardoise.accounts.roster.importing import import_people
-from ardoise.accounts.roster.listing import Person
 from ardoise.accounts.tokens import issue_tokens
-from ardoise.app import create_app
-from ardoise.catalog.course import Place
-from ardoise.catalog.publishing import publish_folder
 from ardoise.cli import main
-from ardoise.models import Role
-from ardoise.site import open_site
+from ardoise.coursework.submitting import submit
+from ardoise.publishing.publish import publish_folder
+from ardoise.runtime.course import Place
+from ardoise.runtime.site import open_site
 from ardoise.storage.backup.restoring import restore
 from ardoise.storage.backup.saving import back_up
 from ardoise.storage.location import URL_VARIABLE, Location
-from ardoise.submissions.submitting import submit
+from ardoise.storage.models import Role
+from ardoise.teaching.classlist.roster.importing import import_people
+from ardoise.teaching.classlist.roster.listing import RosterPerson
+from ardoise.web.app import create_app
 
 from .cluster import Cluster, find_programs
 
 COURSE = Path(__file__).parent / "algebra"
 DURING_TERM = datetime(2027, 3, 10, 12, tzinfo=UTC)
 CLASS = (
-    Person(1, "ada", "Sample Ada", "007", ("A",)),
-    Person(2, "bob", "Sample Bob", "008", ("B",)),
-    Person(3, "assistant", "Sample Assistant", groups=("A",), role=Role.ASSISTANT),
-    Person(4, "teacher", "Sample Teacher", role=Role.TEACHER),
+    RosterPerson(1, "ada", "Sample Ada", "007", ("A",)),
+    RosterPerson(2, "bob", "Sample Bob", "008", ("B",)),
+    RosterPerson(3, "assistant", "Sample Assistant", groups=("A",), role=Role.ASSISTANT),
+    RosterPerson(4, "teacher", "Sample Teacher", role=Role.TEACHER),
 )
 
 
@@ -203,7 +203,7 @@ def send(site, people, at):
 
 @pytest.fixture
 def app(site, monkeypatch):
-    monkeypatch.setattr("ardoise.submissions.submitting.WAIT_SECONDS", 60)
+    monkeypatch.setattr("ardoise.coursework.submitting.WAIT_SECONDS", 60)
     return create_app(site, {"TESTING": True})
 
 

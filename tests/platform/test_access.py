@@ -3,18 +3,18 @@ from datetime import timedelta
 
 import pytest
 
-from ardoise.access import sees_work_of
 from ardoise.accounts.people import Account, Member
-from ardoise.accounts.roster.importing import import_people
-from ardoise.accounts.roster.listing import Person
-from ardoise.assignments.desk import open_item
-from ardoise.catalog.courses import courses_of, read_asset
-from ardoise.catalog.publishing import publish_folder
-from ardoise.errors import Forbidden, NotFound, Refused
-from ardoise.gradebook.grid import staff_grid
-from ardoise.gradebook.progress import progress
-from ardoise.models import Role
-from ardoise.submissions.viewing import history, view_submission
+from ardoise.base.errors import Forbidden, NotFound, Refused
+from ardoise.coursework.history import history, view_submission
+from ardoise.coursework.item_state import open_item
+from ardoise.policy.access import sees_work_of
+from ardoise.policy.courses import courses_of, read_asset
+from ardoise.publishing.publish import publish_folder
+from ardoise.storage.models import Role
+from ardoise.teaching.classlist.roster.importing import import_people
+from ardoise.teaching.classlist.roster.listing import RosterPerson
+from ardoise.teaching.gradebook.grid import staff_grid
+from ardoise.teaching.gradebook.progress import progress
 
 
 @pytest.mark.parametrize(
@@ -40,9 +40,9 @@ def test_who_sees_whose_work(viewer, author, is_seen):
 
 def test_a_role_holds_in_one_course_only(site, people, at, send, course_folder):
     publish_folder(site, course_folder, course_id="other")
-    import_people(site, "other", [Person(1, "bob", "", role=Role.TEACHER)])
+    import_people(site, "other", [RosterPerson(1, "bob", "", role=Role.TEACHER)])
     bob, sent = people["bob"], send("ada", "homework/trace", "15")
-    assert [seat.member.role for seat in courses_of(site, bob)] == ["student", "teacher"]
+    assert [context.member.role for context in courses_of(site, bob)] == ["student", "teacher"]
     with pytest.raises(Forbidden):
         staff_grid(site, bob, "algebra")
     with pytest.raises(NotFound):

@@ -4,7 +4,7 @@ import io
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ardoise.spreadsheet import disarm, rearm, to_csv
+from ardoise.base.spreadsheet import disarm, rearm, to_csv
 
 
 @given(st.text('=+-@;," a', max_size=8))

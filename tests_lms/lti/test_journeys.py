@@ -5,8 +5,8 @@ import pytest
 from playwright.sync_api import expect
 from tests.browser.conftest import PATIENCE_MS, Classroom, enrol
 
-from ardoise.catalog.publishing import publish_folder
-from ardoise.site import open_site
+from ardoise.publishing.publish import publish_folder
+from ardoise.runtime.site import open_site
 
 from .peer import Course, Peer
 

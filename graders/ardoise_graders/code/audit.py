@@ -4,12 +4,12 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
+from ardoise_graders.base.problems import Finding
+from ardoise_graders.base.results import Part, Result
 from ardoise_graders.code import known_mistakes
 from ardoise_graders.code.checked_case import CheckedCase
 from ardoise_graders.code.parts import Case, CodePart, Observation
 from ardoise_graders.code.runners.base import EQUIVALENT, Runner, Solution
-from ardoise_graders.problems import Finding
-from ardoise_graders.results import Part, Result
 from ardoise_graders.sandbox.protocol import Ending
 from ardoise_graders.sandbox.python_file import RunReport
 

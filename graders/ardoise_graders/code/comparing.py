@@ -13,10 +13,10 @@ from ardoise_graders.sandbox.authors_python import AuthorsPython, value_of
 from ardoise_graders.sandbox.protocol import Ending
 from ardoise_graders.sandbox.python_file import RunReport
 from ardoise_graders.values.codec import Malformed, Opaque, decode, decode_trusted, encode
-from ardoise_graders.values.comparison import Rule, matches
+from ardoise_graders.values.comparison import Comparison, matches
 from ardoise_graders.values.plain import leaves, plain
 
-_EXACT = Rule(kind="exact", absolute=0, relative=0)
+_EXACT = Comparison(kind="exact", absolute=0, relative=0)
 
 
 def compare(

@@ -6,18 +6,18 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from ardoise_graders.base.messages import Prose
 from ardoise_graders.code.checked_case import CheckedCase
 from ardoise_graders.code.comparing import ask_check, changed_arguments, compare
 from ardoise_graders.code.parts import Case, CodePart, Mistake, Observation
 from ardoise_graders.code.runners.base import Runner, Spec
 from ardoise_graders.code.runners.registry import RUNNERS
-from ardoise_graders.messages import Prose
 from ardoise_graders.sandbox.authors_python import AuthorsPython, value_of
 from ardoise_graders.sandbox.errors import AuthorsError
 from ardoise_graders.sandbox.protocol import Ending
 from ardoise_graders.sandbox.python_file import RunReport
 from ardoise_graders.values.codec import decode_trusted
-from ardoise_graders.values.comparison import Rule, matches
+from ardoise_graders.values.comparison import Comparison, matches
 from ardoise_graders.values.plain import SEQUENCES
 from ardoise_graders.values.tolerances import fitted_rule
 
@@ -125,7 +125,7 @@ def _require_rule_fits(python: AuthorsPython, part: CodePart) -> None:
         matches(part.rule, case.expected.value, case.expected.value, check)
 
 
-def _has_shape(rule: Rule, value: Any) -> bool:
+def _has_shape(rule: Comparison, value: Any) -> bool:
     return rule.kind != "each" or (type(value) in SEQUENCES and len(value) == len(rule.elements))
 
 

@@ -2,8 +2,8 @@
 
 import re
 
-from ardoise_graders.messages import Message, say
-from ardoise_graders.results import Outcome, Raised
+from ardoise_graders.base.messages import Message, say
+from ardoise_graders.base.results import Outcome, Raised
 from ardoise_graders.sandbox import limits
 from ardoise_graders.sandbox.protocol import Ending
 from ardoise_graders.sandbox.python_file import RunReport

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from pydantic import JsonValue
 
+from ardoise_graders.base.messages import storable
+from ardoise_graders.base.results import Call, Run
 from ardoise_graders.code.channels import CHANNELS
 from ardoise_graders.code.comparing import compare
 from ardoise_graders.code.judging import explain_loading, forbids
@@ -11,8 +13,6 @@ from ardoise_graders.code.parts import CodePart
 from ardoise_graders.code.runners.base import Prepared, Runner
 from ardoise_graders.code.running import forbidden_use, run_cases
 from ardoise_graders.code.showing import show_checked
-from ardoise_graders.messages import storable
-from ardoise_graders.results import Call, Run
 from ardoise_graders.sandbox.authors_python import AuthorsPython
 from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.sandbox.protocol import Ending

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ardoise_graders.behaviours import Cause, behaviour
+from ardoise_graders.base.behaviours import Cause, behaviour
 from ardoise_graders.code.checked_case import CheckedCase
 from ardoise_graders.code.parts import CodePart
 from ardoise_graders.values.plain import NUMBERS, SEQUENCES, SETS

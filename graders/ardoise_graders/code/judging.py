@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ardoise_graders.behaviours import Cause, behaviour
+from ardoise_graders.base.behaviours import Cause, behaviour
+from ardoise_graders.base.messages import Message, say
+from ardoise_graders.base.results import Outcome, Part, Raised
 from ardoise_graders.code import known_mistakes
 from ardoise_graders.code.channels import CHANNELS
 from ardoise_graders.code.checked_case import CheckedCase
@@ -14,8 +16,6 @@ from ardoise_graders.code.parts import CodePart, Mistake
 from ardoise_graders.code.runners.base import Prepared, Runner
 from ardoise_graders.code.running import forbidden_use
 from ardoise_graders.code.showing import show_checked
-from ardoise_graders.messages import Message, say
-from ardoise_graders.results import Outcome, Part, Raised
 from ardoise_graders.sandbox.authors_python import AuthorsPython
 from ardoise_graders.sandbox.protocol import Ending
 from ardoise_graders.sandbox.python_file import RunReport

@@ -5,14 +5,14 @@ from typing import Annotated, Any
 
 from pydantic import AliasChoices, BeforeValidator, Field
 
+from ardoise_graders.base.frozen import Frozen
+from ardoise_graders.base.messages import Prose
 from ardoise_graders.code.runners.base import Input, Spec
-from ardoise_graders.frozen import Frozen
-from ardoise_graders.messages import Prose
 from ardoise_graders.sandbox import limits
 from ardoise_graders.values.codec import decode_trusted
-from ardoise_graders.values.comparison import Rule
+from ardoise_graders.values.comparison import Comparison
+from ardoise_graders.values.float_batches import FloatArrays
 from ardoise_graders.values.plain import plain
-from ardoise_graders.values.shortcut import FloatArrays
 
 
 class Observation(Frozen):
@@ -57,7 +57,7 @@ class CodePart(Spec):
     """A `Spec` and its key."""
 
     line: int | None
-    rule: Rule
+    rule: Comparison
     examples: tuple[Case, ...]
     showable: tuple[Case, ...]
     """Smallest first, the examples among them."""

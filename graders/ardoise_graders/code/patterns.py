@@ -10,10 +10,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from ardoise_graders.base.messages import Message, say
 from ardoise_graders.code.checked_case import CheckedCase
 from ardoise_graders.code.type_names import describe, family
-from ardoise_graders.messages import Message, say
-from ardoise_graders.values.comparison import Rule, matches, same_shape
+from ardoise_graders.values.comparison import Comparison, matches, same_shape
 from ardoise_graders.values.plain import SEQUENCES, as_array, leaves, map_numbers
 
 _MAX_DECIMALS = 12
@@ -37,7 +37,7 @@ class _Pair:
 
 @dataclass(frozen=True)
 class _Results:
-    rule: Rule
+    rule: Comparison
     pairs: list[_Pair]
 
     @property
@@ -51,7 +51,7 @@ class _Results:
         return False
 
 
-def recognise(rule: Rule, checked: Sequence[CheckedCase]) -> Pattern | None:
+def recognise(rule: Comparison, checked: Sequence[CheckedCase]) -> Pattern | None:
     if not all(each.returned for each in checked):
         return None
     if all(each.is_right for each in checked):
@@ -176,7 +176,7 @@ def _rounded(results: _Results) -> Pattern | None:
     return Pattern("rounded", say("The result is rounded. Return it with all its digits."))
 
 
-def _widened(rule: Rule, absolute: float) -> Rule:
+def _widened(rule: Comparison, absolute: float) -> Comparison:
     elements = tuple(_widened(element, absolute) for element in rule.elements)
     return rule.model_copy(update={"absolute": absolute, "relative": 0, "elements": elements})
 

@@ -2,12 +2,12 @@
 
 from typing import Any
 
+from ardoise_graders.base.messages import say
+from ardoise_graders.base.results import Call
 from ardoise_graders.code.channels import CHANNELS
 from ardoise_graders.code.checked_case import CheckedCase
 from ardoise_graders.code.parts import Case, CodePart
 from ardoise_graders.code.runners.base import Runner
-from ardoise_graders.messages import say
-from ardoise_graders.results import Call
 
 
 def show_case(runner: Runner, part: CodePart, case: Case) -> Call:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ardoise_graders.messages import Message, say
+from ardoise_graders.base.messages import Message, say
 from ardoise_graders.values.codec import Opaque
 from ardoise_graders.values.plain import NUMBERS, SEQUENCES, SETS, as_array
 

@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
-from ardoise_graders.kinds.base import Answer, Unreadable
-from ardoise_graders.messages import say, storable
+from ardoise_graders.base.messages import say, storable
+from ardoise_graders.question import Answer, Unreadable
 
 MAX_FILE_BYTES = 1_000_000
 _ANSWERED_IN_JSON = ("choice", "ordering", "matching", "parts")

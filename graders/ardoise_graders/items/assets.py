@@ -6,10 +6,10 @@ import re
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
 
+from ardoise_graders.base.names import composed
 from ardoise_graders.items import limits
+from ardoise_graders.items.figure_scripts import link_imports
 from ardoise_graders.items.folder import Folder, UnusableFile, as_spelt_on_disk
-from ardoise_graders.items.names import composed
-from ardoise_graders.items.scripts import link_imports
 from ardoise_graders.items.version import ASSET_PREFIX, Asset
 
 # A list, so that no link can hand out an item's `.md` or `.py`, or `course.yaml`.

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ardoise_graders.base.names import composed
+from ardoise_graders.base.problems import BrokenFiles, Problem
 from ardoise_graders.items import limits
 from ardoise_graders.items.course import Settings
 from ardoise_graders.items.folder import COURSE_FILE, Folder
 from ardoise_graders.items.item import ItemCompiler, is_unchanged
-from ardoise_graders.items.names import composed
 from ardoise_graders.items.source import Source
 from ardoise_graders.items.version import Version
-from ardoise_graders.problems import BrokenFiles, Problem
 from ardoise_graders.sandbox.errors import SandboxUnavailable
 from ardoise_graders.sandbox.pool import Sandbox
 

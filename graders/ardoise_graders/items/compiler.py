@@ -4,14 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
 
+from ardoise_graders.base.problems import BrokenFiles, Problem
 from ardoise_graders.items.build import Builder, Built, duplicate_ids, survey
 from ardoise_graders.items.course import CompiledCourse, Outline
 from ardoise_graders.items.course_file import CourseFile
+from ardoise_graders.items.embed_problems import holding_problems
 from ardoise_graders.items.folder import Folder
-from ardoise_graders.items.holding_problems import holding_problems
 from ardoise_graders.items.parallel import in_parallel
 from ardoise_graders.items.version import Version
-from ardoise_graders.problems import BrokenFiles, Problem
 from ardoise_graders.sandbox.pool import Sandbox
 
 Progress = Callable[[int, int], None]

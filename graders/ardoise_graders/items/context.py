@@ -4,19 +4,19 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from urllib.parse import unquote
 
+from ardoise_graders.base.messages import Prose, storable
+from ardoise_graders.base.problems import Problem
+from ardoise_graders.base.translations import Language
 from ardoise_graders.items.assets import Assets
 from ardoise_graders.items.course import Settings
 from ardoise_graders.items.document import Place
 from ardoise_graders.items.folder import UnusableFile
 from ardoise_graders.items.markup import Markup, without_paragraph
-from ardoise_graders.items.placeholders import MARK, Template
-from ardoise_graders.items.pool import Draw
+from ardoise_graders.items.placeholders import MARK, ProseTemplate
 from ardoise_graders.items.source import Source
-from ardoise_graders.kinds.base import Key, Question, Uncompilable
-from ardoise_graders.messages import Prose, storable
-from ardoise_graders.problems import Problem
+from ardoise_graders.items.variants import Draw
+from ardoise_graders.question import Key, Question, Uncompilable
 from ardoise_graders.sandbox.pool import Sandbox
-from ardoise_graders.translations import Language
 
 STATEMENT = ""
 """Stands for the text under the front matter, where a key is expected."""
@@ -27,22 +27,24 @@ _Fault = tuple[str, str, bool]
 
 
 @dataclass
-class Workshop:
+class ItemResources:
     """What the variants of one item share."""
 
     source: Source
     settings: Settings
     sandbox: Sandbox
     assets: Assets
-    _templates: dict[tuple[str, bool], tuple[Template, list[_Fault]]] = field(default_factory=dict)
+    _templates: dict[tuple[str, bool], tuple[ProseTemplate, list[_Fault]]] = field(
+        default_factory=dict
+    )
 
-    def template(self, markdown: str, has_placeholders: bool) -> tuple[Template, list[_Fault]]:
+    def template(self, markdown: str, has_placeholders: bool) -> tuple[ProseTemplate, list[_Fault]]:
         if (markdown, has_placeholders) not in self._templates:
             faults: list[_Fault] = []
             if has_placeholders:
-                template = Template.of(markdown, lambda marked: self._render(marked, faults))
+                template = ProseTemplate.of(markdown, lambda marked: self._render(marked, faults))
             else:
-                template = Template(markdown, self._render(markdown, faults))
+                template = ProseTemplate(markdown, self._render(markdown, faults))
             self._templates[markdown, has_placeholders] = template, faults
         return self._templates[markdown, has_placeholders]
 
@@ -71,7 +73,7 @@ class Workshop:
 
 @dataclass(frozen=True)
 class Context:
-    workshop: Workshop
+    resources: ItemResources
     draw: Draw
     previous: Question | None = None
     place: Place = ()
@@ -81,19 +83,19 @@ class Context:
 
     @property
     def item_id(self) -> str:
-        return self.workshop.source.item_id
+        return self.resources.source.item_id
 
     @property
     def language(self) -> Language:
-        return self.workshop.settings.language
+        return self.resources.settings.language
 
     @property
     def packages(self) -> tuple[str, ...]:
-        return self.workshop.settings.packages
+        return self.resources.settings.packages
 
     @property
     def python(self) -> str | None:
-        return self.workshop.source.python
+        return self.resources.source.python
 
     @property
     def parameters(self) -> object:
@@ -101,14 +103,16 @@ class Context:
 
     @property
     def is_in_exam(self) -> bool:
-        return self.item_id in self.workshop.settings.exam_items
+        return self.item_id in self.resources.settings.exam_items
 
     @property
     def sandbox(self) -> Sandbox:
-        return self.workshop.sandbox
+        return self.resources.sandbox
 
     def prose(self, markdown: str, *at: Key) -> Prose:
-        template, faults = self.workshop.template(storable(markdown), self.draw.encoded is not None)
+        template, faults = self.resources.template(
+            storable(markdown), self.draw.encoded is not None
+        )
         for text, excerpt, is_warning in faults:
             self._report_prose(text, excerpt, at, is_warning)
         prose = template.fill(
@@ -126,33 +130,35 @@ class Context:
 
     def asset(self, path: str, *at: Key) -> str:
         try:
-            return self.workshop.assets.store(path)
+            return self.resources.assets.store(path)
         except UnusableFile as error:
             self.report(f'The file "{path}" {error}', *at)
             return ""
 
     def file(self, path: str) -> bytes:
         try:
-            return self.workshop.assets.keep(path)
+            return self.resources.assets.keep(path)
         except UnusableFile as error:
             self.report_python(f'The file "{path}" {error}', None)
             raise Uncompilable from None
 
     def report(self, text: str, *at: Key, is_warning: bool = False) -> None:
-        source, place = self.workshop.source, (*self.place, *at)
+        source, place = self.resources.source, (*self.place, *at)
         if self._comes_from_solve(place):
             self.report_python(text, source.function_line("solve"), is_warning=is_warning)
         else:
             self.problems.append(source.front_matter.problem(text, *place, is_warning=is_warning))
 
     def report_python(self, text: str, line: int | None, *, is_warning: bool = False) -> None:
-        self.problems.append(self.workshop.source.python_problem(text, line, is_warning=is_warning))
+        self.problems.append(
+            self.resources.source.python_problem(text, line, is_warning=is_warning)
+        )
 
     def within(self, *at: Key) -> "Context":
         return replace(self, place=(*self.place, *at), previous=None)
 
     def _report_prose(self, text: str, excerpt: str, at: Place, is_warning: bool) -> None:
-        source = self.workshop.source
+        source = self.resources.source
         if at == (STATEMENT,):
             line = source.statement_line(excerpt)
             self.problems.append(Problem(source.file, line, text, is_warning))
@@ -160,7 +166,7 @@ class Context:
             self.report(text, *at, is_warning=is_warning)
 
     def _comes_from_solve(self, place: Place) -> bool:
-        written = self.workshop.source.front_matter.lines
+        written = self.resources.source.front_matter.lines
         solved_at = 2 if place[:1] == ("parts",) else 0
         return (
             bool(self.draw.solution.keys)

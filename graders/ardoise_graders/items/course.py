@@ -9,10 +9,10 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AwareDatetime
 
-from ardoise_graders.frozen import Frozen
+from ardoise_graders.base.frozen import Frozen
+from ardoise_graders.base.problems import Problem
+from ardoise_graders.base.translations import Language
 from ardoise_graders.items.version import Version
-from ardoise_graders.problems import Problem
-from ardoise_graders.translations import Language
 
 
 class Mode(StrEnum):

@@ -9,19 +9,19 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import AfterValidator, Field
 
-from ardoise_graders.frozen import Frozen
+from ardoise_graders.base.frozen import Frozen
+from ardoise_graders.base.names import Id, Title, suggestion, title_from, valid_id
+from ardoise_graders.base.problems import BrokenFiles, Problem
+from ardoise_graders.base.translations import Language
 from ardoise_graders.items import limits
 from ardoise_graders.items.course import Assignment, Mode, Outline, Rules, Settings
 from ardoise_graders.items.document import Document, read_document
 from ardoise_graders.items.folder import COURSE_FILE, Folder
-from ardoise_graders.items.names import Id, Title, suggestion, title_from, valid_id
 from ardoise_graders.items.rule_keys import RuleKeys, RuleReader, with_latest_of
 from ardoise_graders.items.validation import validate
-from ardoise_graders.kinds.base import Key, Uncompilable
-from ardoise_graders.problems import BrokenFiles, Problem
+from ardoise_graders.question import Key, Uncompilable
 from ardoise_graders.sandbox.errors import UnknownPackage
 from ardoise_graders.sandbox.packages import resolve
-from ardoise_graders.translations import Language
 
 _GRADEBOOK_COLUMNS = ("login", "name", "number", "group", "total")
 

@@ -9,6 +9,7 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 from ruamel.yaml.reader import ReaderError
 
+from ardoise_graders.base.problems import BrokenFiles, Problem
 from ardoise_graders.items import limits
 from ardoise_graders.items.yaml_traps import (
     doubtful_commas,
@@ -16,8 +17,7 @@ from ardoise_graders.items.yaml_traps import (
     syntax_fault,
     traps,
 )
-from ardoise_graders.kinds.base import Key
-from ardoise_graders.problems import BrokenFiles, Problem
+from ardoise_graders.question import Key
 
 Place = tuple[Key, ...]
 

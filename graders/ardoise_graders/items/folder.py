@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from ardoise_graders.base.names import composed
+from ardoise_graders.base.problems import BrokenFiles, Problem
 from ardoise_graders.items import limits
-from ardoise_graders.items.names import composed
-from ardoise_graders.problems import BrokenFiles, Problem
 
 COURSE_FILE = "course.yaml"
 _SKIPPED_FOLDERS = ("__pycache__", "__MACOSX", "node_modules")

@@ -3,9 +3,9 @@
 import ast
 from collections.abc import Iterator
 
+from ardoise_graders.base.problems import Problem
 from ardoise_graders.items.placeholders import PLACEHOLDER
 from ardoise_graders.items.source import Source
-from ardoise_graders.problems import Problem
 
 
 def ignored_draw(source: Source) -> Iterator[Problem]:

@@ -8,24 +8,24 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from ardoise_graders.frozen import Frozen
+from ardoise_graders.base.frozen import Frozen
+from ardoise_graders.base.names import Id, Title, suggestion, title_from
+from ardoise_graders.base.problems import BrokenFiles, Problem
 from ardoise_graders.items import limits
 from ardoise_graders.items.assets import Assets
-from ardoise_graders.items.context import STATEMENT, Context, Workshop
+from ardoise_graders.items.context import STATEMENT, Context, ItemResources
 from ardoise_graders.items.course import Settings
 from ardoise_graders.items.folder import UnusableFile
 from ardoise_graders.items.ignored_draw import ignored_draw
-from ardoise_graders.items.names import Id, Title, suggestion, title_from
 from ardoise_graders.items.placeholders import PLACEHOLDER
-from ardoise_graders.items.pool import DEFAULT_SIZE, Draw, describe, draw_pool
-from ardoise_graders.items.pool_problems import told_once
 from ardoise_graders.items.source import Source
 from ardoise_graders.items.validation import Model, validate
+from ardoise_graders.items.variant_problems import told_once
+from ardoise_graders.items.variants import DEFAULT_SIZE, Draw, describe, draw_pool
 from ardoise_graders.items.version import FORMAT, Variant, Version
-from ardoise_graders.kinds.base import Question, Uncompilable
 from ardoise_graders.kinds.entries import Words, listed
 from ardoise_graders.kinds.registry import KINDS, question_class
-from ardoise_graders.problems import BrokenFiles, Problem
+from ardoise_graders.question import Question, Uncompilable
 from ardoise_graders.sandbox.errors import AuthorsError
 from ardoise_graders.sandbox.pool import Sandbox
 
@@ -67,7 +67,9 @@ class ItemCompiler:
     ) -> None:
         self._source, self._settings = source, settings
         self._document = source.front_matter
-        self._workshop = Workshop(source, settings, sandbox, Assets(source.folder, source.path))
+        self._resources = ItemResources(
+            source, settings, sandbox, Assets(source.folder, source.path)
+        )
         self._kind = self._read_kind()
         self._kept = published if published and self._has_same_python(published) else None
         self.problems: list[Problem] = []
@@ -96,7 +98,7 @@ class ItemCompiler:
             yield from self._document.doubtful_commas
         if self._kind.kind == "code":
             yield from ignored_draw(source)
-        for path, fault in self._workshop.assets.dead_links.items():
+        for path, fault in self._resources.assets.dead_links.items():
             yield Problem(source.file, source.line_of(path), f'The file "{path:.100}" {fault}')
 
     def _read_kind(self) -> type[Question]:
@@ -115,7 +117,7 @@ class ItemCompiler:
 
     def _common_keys(self) -> CommonKeys:
         written = {k: v for k, v in self._document.data.items() if k in CommonKeys.model_fields}
-        context = Context(self._workshop, Draw(), problems=self.problems)
+        context = Context(self._resources, Draw(), problems=self.problems)
         try:
             return self._validate(CommonKeys, {"id": self._source.name} | written, context)
         except Uncompilable:
@@ -147,7 +149,7 @@ class ItemCompiler:
     def _pool(self, size: int) -> list[Draw] | None:
         variants = self._kept.variants if self._kept and self._kept.pool_size == size else ()
         kept = [variant.parameters for variant in variants if variant.parameters]
-        sandbox, packages = self._workshop.sandbox, self._settings.packages
+        sandbox, packages = self._resources.sandbox, self._settings.packages
         try:
             return draw_pool(self._source, sandbox, packages, size, kept)
         except AuthorsError as error:
@@ -157,7 +159,7 @@ class ItemCompiler:
     def _context(self, draw: Draw) -> Context:
         variants = self._kept.variants if self._kept else ()
         questions = (one.question for one in variants if one.parameters == draw.encoded)
-        return Context(self._workshop, draw, previous=next(questions, None))
+        return Context(self._resources, draw, previous=next(questions, None))
 
     def _variant(self, common: CommonKeys, context: Context) -> Variant | None:
         statement = context.prose(self._source.statement, STATEMENT)
@@ -197,7 +199,7 @@ class ItemCompiler:
                 return
 
     def _version(self, common: CommonKeys, variants: tuple[Variant, ...]) -> Version:
-        source, settings, assets = self._source, self._settings, self._workshop.assets
+        source, settings, assets = self._source, self._settings, self._resources.assets
         return Version(
             id=version_id(source, source.item_id, self._kind.kind, settings, assets),
             item_id=source.item_id,

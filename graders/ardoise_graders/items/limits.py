@@ -6,8 +6,6 @@ ITEM_ASSET_BYTES = 20_000_000
 IMPORT_DEPTH = 8
 """Of a figure's script and the modules under it."""
 ITEMS = 10_000
-ID_LENGTH = 100
-TITLE_LENGTH = 200
 POINTS = 1_000
 YAML_DEPTH = 30
 YAML_VALUES = 50_000

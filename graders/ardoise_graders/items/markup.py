@@ -13,7 +13,7 @@ from markdown.preprocessors import Preprocessor
 from markdown.util import AtomicString
 from pymdownx.arithmatex import BlockArithmatexProcessor
 
-from ardoise_graders.items.holding import HeldItem
+from ardoise_graders.items.embeds import HeldItem
 
 _EXTENSIONS: dict[str, dict[str, object]] = {
     "admonition": {},

@@ -9,10 +9,10 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
-from ardoise_graders.items.names import suggestion
-from ardoise_graders.items.typesetting import Setting, Typesetter, Unshowable
-from ardoise_graders.messages import Prose, storable
-from ardoise_graders.translations import Language
+from ardoise_graders.base.messages import Prose, storable
+from ardoise_graders.base.names import suggestion
+from ardoise_graders.base.translations import Language
+from ardoise_graders.items.value_formats import Setting, Typesetter, Unshowable
 
 PLACEHOLDER = re.compile(r"<< ?(?P<name>[^\W\d]\w*)(?::(?P<style>[^<>\s]+))? ?>>")
 # Letters and digits alone pass through Markdown, Pygments and nh3 in one piece.
@@ -37,13 +37,13 @@ class _Slot:
 
 
 @dataclass(frozen=True)
-class Template:
+class ProseTemplate:
     marked_text: str
     marked_html: str
     slots: tuple[_Slot, ...] = ()
 
     @classmethod
-    def of(cls, markdown: str, render: Callable[[str], str]) -> "Template":
+    def of(cls, markdown: str, render: Callable[[str], str]) -> "ProseTemplate":
         found = list(PLACEHOLDER.finditer(markdown))
         numbers = iter(range(len(found)))
         text = PLACEHOLDER.sub(lambda _: f"ardoiseslot{next(numbers)}x", markdown)

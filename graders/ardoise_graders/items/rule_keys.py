@@ -10,11 +10,11 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
-from ardoise_graders.frozen import Frozen
+from ardoise_graders.base.frozen import Frozen
+from ardoise_graders.base.names import Title, as_keyword, composed
 from ardoise_graders.items.course import Counts, Dates, Mode, Rules, Solutions
 from ardoise_graders.items.dates import read_duration, read_moment
-from ardoise_graders.items.names import Title, as_keyword, composed
-from ardoise_graders.kinds.base import Key
+from ardoise_graders.question import Key
 
 _BARE_DATE_MEANS = {"opens": time.min, "due": time.max, "closes": time.max}
 _PERCENTAGE = re.compile(r"(\d{1,3}(?:[.,]\d{1,4})?)\s*%")

@@ -7,10 +7,10 @@ from functools import cached_property
 from pathlib import Path
 from urllib.parse import quote
 
+from ardoise_graders.base.names import as_keyword, composed
+from ardoise_graders.base.problems import Problem
 from ardoise_graders.items.document import Document, read_document
 from ardoise_graders.items.folder import Folder, as_spelt_on_disk
-from ardoise_graders.items.names import as_keyword, composed
-from ardoise_graders.problems import Problem
 
 _OPENING = re.compile(r"\s*---[ \t]*\n")
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)

@@ -8,9 +8,9 @@ from typing import Any, TypeVar, get_args
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from ardoise_graders.base.names import as_keyword, suggestion
 from ardoise_graders.items.document import Place
-from ardoise_graders.items.names import as_keyword, suggestion
-from ardoise_graders.kinds.base import Uncompilable
+from ardoise_graders.question import Uncompilable
 
 Model = TypeVar("Model", bound=BaseModel)
 

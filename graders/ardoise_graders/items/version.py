@@ -5,10 +5,10 @@ from decimal import Decimal
 
 import msgpack
 
-from ardoise_graders.frozen import Frozen
+from ardoise_graders.base.frozen import Frozen
+from ardoise_graders.base.messages import Prose
+from ardoise_graders.base.translations import Language
 from ardoise_graders.kinds.registry import AnyQuestion
-from ardoise_graders.messages import Prose
-from ardoise_graders.translations import Language
 
 FORMAT = 2
 """Raise it when the same files compile differently: the next publication compiles them again."""

@@ -2,9 +2,9 @@
 
 from typing import ClassVar, Self
 
-from ardoise_graders.frozen import Frozen
-from ardoise_graders.kinds.base import Compiling
+from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.kinds.unanswered import Unanswered
+from ardoise_graders.question import Compiling
 
 
 class CardKeys(Frozen):

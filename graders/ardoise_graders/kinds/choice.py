@@ -7,17 +7,11 @@ from typing import ClassVar, Self
 from pydantic import Field
 from werkzeug.datastructures import MultiDict
 
-from ardoise_graders.behaviours import Cause, behaviour
-from ardoise_graders.frozen import Frozen
-from ardoise_graders.kinds.base import (
-    Answer,
-    Compiling,
-    KnownMistake,
-    Question,
-    Uncompilable,
-    Unreadable,
-)
-from ardoise_graders.kinds.disguise import Disguise
+from ardoise_graders.base.behaviours import Cause, behaviour
+from ardoise_graders.base.frozen import Frozen
+from ardoise_graders.base.id_mask import IdMask
+from ardoise_graders.base.messages import Message, Prose, say
+from ardoise_graders.base.results import Result
 from ardoise_graders.kinds.entries import (
     MAX_ENTRIES,
     Entry,
@@ -30,8 +24,14 @@ from ardoise_graders.kinds.entries import (
     shuffled,
 )
 from ardoise_graders.kinds.scoring import Scoring, ScoringKeys
-from ardoise_graders.messages import Message, Prose, say
-from ardoise_graders.results import Result
+from ardoise_graders.question import (
+    Answer,
+    Compiling,
+    KnownMistake,
+    Question,
+    Uncompilable,
+    Unreadable,
+)
 from ardoise_graders.sandbox.pool import Sandbox
 
 _ROUNDING = 0.015
@@ -82,11 +82,11 @@ class ChoiceQuestion(Question):
             scoring=Scoring.compile(keys, context),
         )
 
-    def shown_options(self, disguise: Disguise) -> Sequence[Entry]:
-        return shuffled(self.options, disguise) if self.shuffle else self.options
+    def shown_options(self, id_mask: IdMask) -> Sequence[Entry]:
+        return shuffled(self.options, id_mask) if self.shuffle else self.options
 
-    def from_form(self, form: MultiDict[str, str], field: str, disguise: Disguise) -> Answer:
-        return list(disguise.reveal(form.getlist(field), (option.id for option in self.options)))
+    def from_form(self, form: MultiDict[str, str], field: str, id_mask: IdMask) -> Answer:
+        return list(id_mask.reveal(form.getlist(field), (option.id for option in self.options)))
 
     def read(self, answer: Answer) -> tuple[str, ...]:
         ids = read_ids(answer, [option.id for option in self.options])

@@ -7,7 +7,12 @@ from typing import ClassVar, Self, TypeVar
 from pydantic import AliasChoices, Field, JsonValue
 from werkzeug.datastructures import MultiDict
 
-from ardoise_graders.behaviours import Cause, behaviour, cause_of
+from ardoise_graders.base.behaviours import Cause, behaviour, cause_of
+from ardoise_graders.base.frozen import Frozen
+from ardoise_graders.base.id_mask import IdMask
+from ardoise_graders.base.messages import say
+from ardoise_graders.base.problems import Finding
+from ardoise_graders.base.results import Call, Result, Run, Status
 from ardoise_graders.code.audit import audit
 from ardoise_graders.code.compiling import Compiled, compile_python
 from ardoise_graders.code.free_run import run_examples, run_own_input
@@ -17,8 +22,7 @@ from ardoise_graders.code.runners.base import MAX_INPUT_CHARACTERS, DoesNotCompi
 from ardoise_graders.code.runners.registry import RUNNERS
 from ardoise_graders.code.running import run_parts
 from ardoise_graders.code.showing import show_case
-from ardoise_graders.frozen import Frozen
-from ardoise_graders.kinds.base import (
+from ardoise_graders.question import (
     Answer,
     Compiling,
     KnownMistake,
@@ -26,15 +30,11 @@ from ardoise_graders.kinds.base import (
     Uncompilable,
     Unreadable,
 )
-from ardoise_graders.kinds.disguise import Disguise
-from ardoise_graders.messages import say
-from ardoise_graders.problems import Finding
-from ardoise_graders.results import Call, Result, Run, Status
 from ardoise_graders.sandbox import limits
 from ardoise_graders.sandbox.authors_python import AuthorsPython
 from ardoise_graders.sandbox.errors import AuthorsError, SandboxUnavailable
 from ardoise_graders.sandbox.pool import Sandbox
-from ardoise_graders.values.comparison import Rule
+from ardoise_graders.values.comparison import Comparison
 from ardoise_graders.values.display import as_json
 from ardoise_graders.values.plain import plain
 
@@ -109,7 +109,7 @@ class CodeQuestion(Question):
         return {part.name for part in self.parts}
 
     @property
-    def comparison_rules(self) -> list[Rule]:
+    def comparison_rules(self) -> list[Comparison]:
         return [part.rule for part in self.parts]
 
     def is_starter(self, answer: Answer) -> bool:
@@ -119,7 +119,7 @@ class CodeQuestion(Question):
         runner = self._runner(self.parts)
         return tuple(show_case(runner, p, case) for p in self.parts for case in p.examples)
 
-    def from_form(self, form: MultiDict[str, str], field: str, disguise: Disguise) -> Answer:
+    def from_form(self, form: MultiDict[str, str], field: str, id_mask: IdMask) -> Answer:
         return form.get(field, "")
 
     def read(self, answer: Answer) -> str:

@@ -8,11 +8,11 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, model_validator
 
-from ardoise_graders.frozen import Frozen
-from ardoise_graders.kinds.base import Answer, Compiling, Key, Unreadable
-from ardoise_graders.kinds.disguise import Disguise
-from ardoise_graders.messages import Message, Prose, say
-from ardoise_graders.translations import LANGUAGES
+from ardoise_graders.base.frozen import Frozen
+from ardoise_graders.base.id_mask import IdMask
+from ardoise_graders.base.messages import Message, Prose, say
+from ardoise_graders.base.translations import LANGUAGES
+from ardoise_graders.question import Answer, Compiling, Key, Unreadable
 
 MAX_ENTRIES = 100
 
@@ -102,9 +102,9 @@ def joined(messages: Iterable[Message]) -> Message | None:
     return Message(wordings=wordings) if lines else None
 
 
-def shuffled(entries: Iterable[AnEntry], disguise: Disguise) -> list[AnEntry]:
+def shuffled(entries: Iterable[AnEntry], id_mask: IdMask) -> list[AnEntry]:
     """In the student's own order, which adding or moving an entry does not upset."""
-    return sorted(entries, key=lambda entry: disguise.token(entry.id))
+    return sorted(entries, key=lambda entry: id_mask.token(entry.id))
 
 
 def is_id(given: Answer) -> bool:

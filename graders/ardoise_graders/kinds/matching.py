@@ -6,11 +6,12 @@ from typing import ClassVar, Self
 from pydantic import Field
 from werkzeug.datastructures import MultiDict
 
-from ardoise_graders.behaviours import Cause, behaviour
-from ardoise_graders.frozen import Frozen
-from ardoise_graders.items.names import suggestion
-from ardoise_graders.kinds.base import Answer, Compiling, Key, KnownMistake, Question, Unreadable
-from ardoise_graders.kinds.disguise import Disguise
+from ardoise_graders.base.behaviours import Cause, behaviour
+from ardoise_graders.base.frozen import Frozen
+from ardoise_graders.base.id_mask import IdMask
+from ardoise_graders.base.messages import Prose, say
+from ardoise_graders.base.names import suggestion
+from ardoise_graders.base.results import Result
 from ardoise_graders.kinds.entries import (
     MAX_ENTRIES,
     Entry,
@@ -23,8 +24,7 @@ from ardoise_graders.kinds.entries import (
     shuffled,
 )
 from ardoise_graders.kinds.scoring import Scoring, ScoringKeys
-from ardoise_graders.messages import Prose, say
-from ardoise_graders.results import Result
+from ardoise_graders.question import Answer, Compiling, Key, KnownMistake, Question, Unreadable
 from ardoise_graders.sandbox.pool import Sandbox
 
 
@@ -81,17 +81,17 @@ class MatchingQuestion(Question):
         """A drop-down list shows no maths, image or other markup."""
         return not any("<" in match.text.html for match in self.matches)
 
-    def shown_prompts(self, disguise: Disguise) -> Sequence[Entry]:
-        return shuffled(self.prompts, disguise) if self.shuffle else self.prompts
+    def shown_prompts(self, id_mask: IdMask) -> Sequence[Entry]:
+        return shuffled(self.prompts, id_mask) if self.shuffle else self.prompts
 
-    def shown_matches(self, disguise: Disguise) -> list[tuple[str, Entry]]:
+    def shown_matches(self, id_mask: IdMask) -> list[tuple[str, Entry]]:
         """With their tokens, which differ from the prompts' even where a pair shares an id."""
-        apart = disguise.within("matches")
+        apart = id_mask.within("matches")
         return [(apart.token(match.id), match) for match in shuffled(self.matches, apart)]
 
-    def from_form(self, form: MultiDict[str, str], field: str, disguise: Disguise) -> Answer:
-        ids = {token: match.id for token, match in self.shown_matches(disguise)}
-        sent = {one.id: form.get(f"{field}-{disguise.token(one.id)}", "") for one in self.prompts}
+    def from_form(self, form: MultiDict[str, str], field: str, id_mask: IdMask) -> Answer:
+        ids = {token: match.id for token, match in self.shown_matches(id_mask)}
+        sent = {one.id: form.get(f"{field}-{id_mask.token(one.id)}", "") for one in self.prompts}
         return {prompt: ids[token] for prompt, token in sent.items() if token in ids}
 
     def read(self, answer: Answer) -> Mapping[str, str]:

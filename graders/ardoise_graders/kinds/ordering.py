@@ -10,16 +10,16 @@ from typing import ClassVar, Self
 
 from werkzeug.datastructures import MultiDict
 
-from ardoise_graders.behaviours import Cause, behaviour
-from ardoise_graders.frozen import Frozen
-from ardoise_graders.kinds.base import Answer, Compiling, KnownMistake, Question, Unreadable
-from ardoise_graders.kinds.disguise import Disguise
+from ardoise_graders.base.behaviours import Cause, behaviour
+from ardoise_graders.base.frozen import Frozen
+from ardoise_graders.base.id_mask import IdMask
+from ardoise_graders.base.messages import Message, Prose, say
+from ardoise_graders.base.results import Result
 from ardoise_graders.kinds.entries import Entry, assign_ids, feedback, quoted, read_ids
 from ardoise_graders.kinds.ordering_keys import OrderingKeys, check_twins, checked_constraints
 from ardoise_graders.kinds.precedence import Constraint, an_order, ancestors_of, edit_distance
 from ardoise_graders.kinds.scoring import Scoring
-from ardoise_graders.messages import Message, Prose, say
-from ardoise_graders.results import Result
+from ardoise_graders.question import Answer, Compiling, KnownMistake, Question, Unreadable
 from ardoise_graders.sandbox.pool import Sandbox
 
 Order = Sequence[str]
@@ -29,7 +29,7 @@ class Distractor(Entry):
     say: Prose | None = None
 
 
-class Rule(Frozen):
+class OrderRule(Frozen):
     name: str
     constraints: tuple[Constraint, ...]
     say: Prose | None = None
@@ -44,7 +44,7 @@ class Rule(Frozen):
 
 
 @dataclass(frozen=True)
-class Row:
+class StepRow:
     """A step as a page shows it."""
 
     token: str
@@ -60,7 +60,7 @@ class OrderingQuestion(Question):
     steps: tuple[Entry, ...]
     constraints: tuple[Constraint, ...]
     scoring: Scoring
-    rules: tuple[Rule, ...] = ()
+    rules: tuple[OrderRule, ...] = ()
     """The fatal ones first."""
     distractors: tuple[Distractor, ...] = ()
 
@@ -76,22 +76,22 @@ class OrderingQuestion(Question):
             constraints=checked_constraints(keys, steps, context),
         )
 
-    def rows(self, answer: Answer, disguise: Disguise) -> list[Row]:
+    def rows(self, answer: Answer, id_mask: IdMask) -> list[StepRow]:
         """The steps as the answer has them, or else in the student's starting order."""
-        start = self._starting_order(disguise)
+        start = self._starting_order(id_mask)
         ranks = _ranks(answer if isinstance(answer, list) else list(start), start)
         entries = self._entries
         return [
-            Row(disguise.token(step), entries[step].text, ranks.get(step))
+            StepRow(id_mask.token(step), entries[step].text, ranks.get(step))
             for step in dict.fromkeys([*ranks, *start])
         ]
 
-    def from_form(self, form: MultiDict[str, str], field: str, disguise: Disguise) -> Answer:
+    def from_form(self, form: MultiDict[str, str], field: str, id_mask: IdMask) -> Answer:
         """Steps given the same rank share a nested list, which `read` refuses."""
-        start = self._starting_order(disguise)
+        start = self._starting_order(id_mask)
         by_rank: dict[str, list[Answer]] = {str(rank + 1): [] for rank in range(len(start))}
         for step in start:
-            by_rank.get(form.get(f"{field}-{disguise.token(step)}", ""), []).append(step)
+            by_rank.get(form.get(f"{field}-{id_mask.token(step)}", ""), []).append(step)
         return [tied if len(tied) > 1 else tied[0] for tied in by_rank.values() if tied]
 
     def read(self, answer: Answer) -> Order:
@@ -132,9 +132,9 @@ class OrderingQuestion(Question):
     def _right_order(self) -> Order:
         return an_order(self._step_ids, self.constraints)
 
-    def _starting_order(self, disguise: Disguise) -> Order:
+    def _starting_order(self, id_mask: IdMask) -> Order:
         """Never a right one, even once the distractors are taken out."""
-        order, needed, shuffler = sorted(self._entries), set(self._step_ids), disguise.shuffler()
+        order, needed, shuffler = sorted(self._entries), set(self._step_ids), id_mask.shuffler()
         while True:  # Compiling has shown that a wrong order exists.
             shuffler.shuffle(order)
             readings = self._readings([step for step in order if step in needed])
@@ -199,7 +199,7 @@ class OrderingQuestion(Question):
         first, then = (quoted(self._entries[step].text) for step in constraint)
         return say("“{first}” must come before “{then}”.", first=first, then=then)
 
-    def _order_breaking(self, rule: Rule, earlier: Iterable[Rule]) -> Order:
+    def _order_breaking(self, rule: OrderRule, earlier: Iterable[OrderRule]) -> Order:
         """One that keeps the earlier rules if it can, since only the first breach is told."""
         kept = [pair for other in earlier for pair in other.constraints]
         for first, then in rule.constraints:
@@ -234,9 +234,9 @@ def _compile_entries(
     return tuple(entries[: len(keys.steps)]), distractors
 
 
-def _compile_rules(keys: OrderingKeys, context: Compiling) -> tuple[Rule, ...]:
+def _compile_rules(keys: OrderingKeys, context: Compiling) -> tuple[OrderRule, ...]:
     rules = (
-        Rule(
+        OrderRule(
             name=f"rule_{index + 1}",
             constraints=tuple(product(rule.first, rule.then)),
             say=feedback(rule.say, context, "rules", index, "say"),

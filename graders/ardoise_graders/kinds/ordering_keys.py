@@ -8,12 +8,12 @@ from math import factorial, prod
 
 from pydantic import Field
 
-from ardoise_graders.frozen import Frozen
-from ardoise_graders.items.names import suggestion
-from ardoise_graders.kinds.base import Compiling, Key, Uncompilable
+from ardoise_graders.base.frozen import Frozen
+from ardoise_graders.base.names import suggestion
 from ardoise_graders.kinds.entries import MAX_ENTRIES, Entry, EntryKeys, Ids, Words
 from ardoise_graders.kinds.precedence import Constraint, an_order
 from ardoise_graders.kinds.scoring import ScoringKeys
+from ardoise_graders.question import Compiling, Key, Uncompilable
 
 MAX_TWIN_ARRANGEMENTS = 720
 """Grading tries every way of telling apart the steps that share a text."""
@@ -27,7 +27,7 @@ class DistractorKeys(EntryKeys):
     say: Words | None = None
 
 
-class RuleKeys(Frozen):
+class OrderRuleKeys(Frozen):
     first: Ids = Field(min_length=1)
     then: Ids = Field(min_length=1)
     say: Words | None = None
@@ -37,7 +37,7 @@ class RuleKeys(Frozen):
 class OrderingKeys(ScoringKeys):
     steps: tuple[StepKeys, ...] = Field(min_length=2, max_length=MAX_ENTRIES)
     in_order: bool = False
-    rules: tuple[RuleKeys, ...] = Field((), max_length=MAX_ENTRIES)
+    rules: tuple[OrderRuleKeys, ...] = Field((), max_length=MAX_ENTRIES)
     distractors: tuple[DistractorKeys, ...] = Field((), max_length=MAX_ENTRIES)
 
 

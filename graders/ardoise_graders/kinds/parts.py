@@ -8,10 +8,16 @@ from typing import Any, ClassVar, Self
 
 from werkzeug.datastructures import MultiDict
 
-from ardoise_graders.behaviours import Cause, behaviour, within
-from ardoise_graders.frozen import Frozen
-from ardoise_graders.invisible import without_invisible
-from ardoise_graders.kinds.base import (
+from ardoise_graders.base.behaviours import Cause, behaviour, within
+from ardoise_graders.base.frozen import Frozen
+from ardoise_graders.base.id_mask import IdMask
+from ardoise_graders.base.invisible import without_invisible
+from ardoise_graders.base.messages import Prose, say
+from ardoise_graders.base.results import Outcome, Part, Result, Status
+from ardoise_graders.kinds.entries import require_known
+from ardoise_graders.kinds.parts_keys import PartKeys, PartsKeys
+from ardoise_graders.kinds.registry import AnyQuestion, question_class
+from ardoise_graders.question import (
     Answer,
     Compiling,
     KnownMistake,
@@ -19,12 +25,6 @@ from ardoise_graders.kinds.base import (
     Uncompilable,
     Unreadable,
 )
-from ardoise_graders.kinds.disguise import Disguise
-from ardoise_graders.kinds.entries import require_known
-from ardoise_graders.kinds.parts_keys import PartKeys, PartsKeys
-from ardoise_graders.kinds.registry import AnyQuestion, question_class
-from ardoise_graders.messages import Prose, say
-from ardoise_graders.results import Outcome, Part, Result, Status
 from ardoise_graders.sandbox.pool import Sandbox
 
 
@@ -36,11 +36,11 @@ class Subquestion(Frozen):
     weight: float
     question: AnyQuestion
 
-    def field(self, prefix: str, disguise: Disguise) -> str:
-        return f"{prefix}-{disguise.token(self.id)}"
+    def field(self, prefix: str, id_mask: IdMask) -> str:
+        return f"{prefix}-{id_mask.token(self.id)}"
 
-    def disguise(self, disguise: Disguise) -> Disguise:
-        return disguise.within(self.id)
+    def id_mask(self, id_mask: IdMask) -> IdMask:
+        return id_mask.within(self.id)
 
     def relabelled(self, part: Part) -> Part:
         alike = part.behaviour and within(self.id, part.behaviour)
@@ -82,9 +82,9 @@ class PartsQuestion(Question):
             raise Uncompilable
         return cls(parts=tuple(parts))
 
-    def from_form(self, form: MultiDict[str, str], field: str, disguise: Disguise) -> Answer:
+    def from_form(self, form: MultiDict[str, str], field: str, id_mask: IdMask) -> Answer:
         return {
-            one.id: one.question.from_form(form, one.field(field, disguise), one.disguise(disguise))
+            one.id: one.question.from_form(form, one.field(field, id_mask), one.id_mask(id_mask))
             for one in self.parts
         }
 

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from pydantic import Field, ModelWrapValidatorHandler, PrivateAttr, ValidationError, model_validator
 
-from ardoise_graders.frozen import Frozen
+from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.kinds.entries import MAX_ENTRIES, Words
 from ardoise_graders.kinds.registry import question_class
 

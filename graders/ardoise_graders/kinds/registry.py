@@ -5,7 +5,7 @@ from typing import Annotated, Any, cast
 
 from pydantic import PlainSerializer, PlainValidator
 
-from ardoise_graders.kinds.base import Question
+from ardoise_graders.question import Question
 
 # Named rather than imported: `parts` holds the others, and a command loads only what it meets.
 KINDS = {

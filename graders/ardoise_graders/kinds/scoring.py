@@ -2,11 +2,11 @@
 
 from typing import Self
 
-from ardoise_graders.frozen import Frozen
-from ardoise_graders.kinds.base import Compiling
+from ardoise_graders.base.frozen import Frozen
+from ardoise_graders.base.messages import Message, Prose
+from ardoise_graders.base.results import Outcome, Part, Result
 from ardoise_graders.kinds.entries import Words, feedback, joined, quoted
-from ardoise_graders.messages import Message, Prose
-from ardoise_graders.results import Outcome, Part, Result
+from ardoise_graders.question import Compiling
 
 
 class ScoringKeys(Frozen):

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from ardoise_graders.frozen import Frozen
-from ardoise_graders.invisible import without_invisible
+from ardoise_graders.base.frozen import Frozen
+from ardoise_graders.base.invisible import without_invisible
 
 # What keyboards, phones and word processors put in place of the plain character.
 _TYPOGRAPHY = str.maketrans(

@@ -6,16 +6,16 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import BeforeValidator, Field, model_validator
 from werkzeug.datastructures import MultiDict
 
-from ardoise_graders.behaviours import Cause, behaviour, by_explanation
-from ardoise_graders.frozen import Frozen
-from ardoise_graders.invisible import without_invisible
-from ardoise_graders.kinds.base import Answer, Compiling, Key, KnownMistake, Question, Unreadable
-from ardoise_graders.kinds.disguise import Disguise
+from ardoise_graders.base.behaviours import Cause, behaviour, by_explanation
+from ardoise_graders.base.frozen import Frozen
+from ardoise_graders.base.id_mask import IdMask
+from ardoise_graders.base.invisible import without_invisible
+from ardoise_graders.base.messages import Prose, say
+from ardoise_graders.base.results import Result
 from ardoise_graders.kinds.entries import MAX_ENTRIES, Words, feedback, listed, quoted
 from ardoise_graders.kinds.scoring import Scoring, ScoringKeys
 from ardoise_graders.kinds.spelling import Spelling
-from ardoise_graders.messages import Prose, say
-from ardoise_graders.results import Result
+from ardoise_graders.question import Answer, Compiling, Key, KnownMistake, Question, Unreadable
 from ardoise_graders.sandbox.pool import Sandbox
 
 
@@ -30,7 +30,7 @@ class AcceptedKeys(Frozen):
         return {"text": value} if isinstance(value, str | int | float | None) else value
 
 
-class MistakeKeys(Frozen):
+class TextMistakeKeys(Frozen):
     answer: Words
     say: Words
 
@@ -39,7 +39,7 @@ class TextKeys(Spelling, ScoringKeys):
     answer: Annotated[tuple[AcceptedKeys, ...], BeforeValidator(listed)] = Field(
         min_length=1, max_length=MAX_ENTRIES
     )
-    mistakes: tuple[MistakeKeys, ...] = Field((), max_length=MAX_ENTRIES)
+    mistakes: tuple[TextMistakeKeys, ...] = Field((), max_length=MAX_ENTRIES)
 
 
 class Expected(Frozen):
@@ -70,7 +70,7 @@ class TextQuestion(Question):
             context.report('No answer earns full marks. Give one of them "score: 1".', "answer")
         return question
 
-    def from_form(self, form: MultiDict[str, str], field: str, disguise: Disguise) -> Answer:
+    def from_form(self, form: MultiDict[str, str], field: str, id_mask: IdMask) -> Answer:
         return form.get(field, "")
 
     def read(self, answer: Answer) -> str:

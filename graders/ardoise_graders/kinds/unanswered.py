@@ -4,16 +4,16 @@ from typing import ClassVar, NoReturn
 
 from werkzeug.datastructures import MultiDict
 
-from ardoise_graders.kinds.base import Answer, Question, Unreadable
-from ardoise_graders.kinds.disguise import Disguise
-from ardoise_graders.messages import say
+from ardoise_graders.base.id_mask import IdMask
+from ardoise_graders.base.messages import say
+from ardoise_graders.question import Answer, Question, Unreadable
 from ardoise_graders.sandbox.pool import Sandbox
 
 
 class Unanswered(Question):
     takes_answers: ClassVar[bool] = False
 
-    def from_form(self, form: MultiDict[str, str], field: str, disguise: Disguise) -> Answer:
+    def from_form(self, form: MultiDict[str, str], field: str, id_mask: IdMask) -> Answer:
         return None
 
     def read(self, answer: Answer) -> NoReturn:

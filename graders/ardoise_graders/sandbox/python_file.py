@@ -6,7 +6,7 @@ from typing import Any
 
 import msgpack
 
-from ardoise_graders.messages import storable
+from ardoise_graders.base.messages import storable
 from ardoise_graders.sandbox import limits
 from ardoise_graders.sandbox.child import Child, ChildStopped
 from ardoise_graders.sandbox.protocol import Ending

@@ -3,8 +3,8 @@
 import math
 from fractions import Fraction
 
-from ardoise_graders.kinds.base import Unreadable
-from ardoise_graders.messages import say
+from ardoise_graders.base.messages import say
+from ardoise_graders.question import Unreadable
 from ardoise_graders.typed import limits
 
 Real = Fraction | float

@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TypeVar
 
-from ardoise_graders.kinds.base import Unreadable
-from ardoise_graders.messages import Message, say
-from ardoise_graders.translations import Language
+from ardoise_graders.base.messages import Message, say
+from ardoise_graders.base.translations import Language
+from ardoise_graders.question import Unreadable
 from ardoise_graders.typed import layout
 from ardoise_graders.typed.arithmetic import Real, multiply, to_number
 from ardoise_graders.typed.brackets import outline, unwrap
 from ardoise_graders.typed.expressions import read_expression, read_quantity
+from ardoise_graders.typed.number_text import write_number
 from ardoise_graders.typed.spelling import without_label, without_unit
-from ardoise_graders.typed.writing import write_number
 
 _TRANSPOSED = re.compile(r"(?<=[])]) ?(?:[ᵀᵗ⊤']|[.^]?[Tt]|\^\\top|\^\{(?:[Tt]|\\top)\})(?![a-z])")
 _TRANSPOSED_IN_FRENCH = re.compile(r"\A(?:[ᵗt]|(?:\{\})?\^t) ?(?=[(\[])")
@@ -23,12 +23,12 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Entry:
+class ArrayEntry:
     text: str
     value: Real
 
 
-Rows = list[list[Entry]]
+Rows = list[list[ArrayEntry]]
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class ArrayReader:
         )
         values = [[multiply(entry.value, factor) for entry in row] for row in rows]
         return [
-            [Entry(write_number(to_number(value), self.language), value) for value in row]
+            [ArrayEntry(write_number(to_number(value), self.language), value) for value in row]
             for row in values
         ]
 
@@ -96,14 +96,14 @@ class ArrayReader:
                 ) from None
         return rows
 
-    def _row(self, text: str, count: int) -> list[Entry]:
+    def _row(self, text: str, count: int) -> list[ArrayEntry]:
         splits = [[unwrap(text)]] if count == 1 else list(layout.entry_splits(unwrap(text)))
         fitting = [pieces for pieces in splits if len(pieces) == count]
         if not fitting:
             raise _wrong_count(count, len(splits[0]))
         return _only_reading(lambda pieces: [self._entries(pieces)], fitting)[0]
 
-    def _entries(self, pieces: list[str]) -> list[Entry]:
+    def _entries(self, pieces: list[str]) -> list[ArrayEntry]:
         entries = []
         for number, piece in enumerate(pieces, start=1):
             try:
@@ -114,14 +114,14 @@ class ArrayReader:
                 ) from None
         return entries
 
-    def _entry(self, text: str) -> Entry:
+    def _entry(self, text: str) -> ArrayEntry:
         inner = unwrap(text)
         is_a_row = inner != text and "," in outline(inner)
         if is_a_row or re.search(r"[0-9.]\s[-+][0-9]", outline(inner)):
             raise Unreadable(
                 say("`{typed}` could be one number or several. Give just one.", typed=text[:40])
             )
-        return Entry(inner, read_quantity(without_label(inner), self.language, self.unit))
+        return ArrayEntry(inner, read_quantity(without_label(inner), self.language, self.unit))
 
 
 def _wrong_count(count: int, found: int) -> Unreadable:

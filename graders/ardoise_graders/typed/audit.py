@@ -1,15 +1,15 @@
 """Finds what would make a compiled key unfair."""
 
-from ardoise_graders.kinds.base import Compiling
+from ardoise_graders.question import Compiling
 from ardoise_graders.sandbox.errors import AuthorsError
 from ardoise_graders.typed.arithmetic import exact, to_number
 from ardoise_graders.typed.checker import BadVerdict
-from ardoise_graders.typed.marking import Marking
+from ardoise_graders.typed.key import AnswerKey
 from ardoise_graders.typed.notation import Values
-from ardoise_graders.typed.precision import Rule
+from ardoise_graders.typed.precision import PrecisionKind
 
 
-def audit(marking: Marking, context: Compiling) -> None:
+def audit(marking: AnswerKey, context: Compiling) -> None:
     _audit_key(marking, context)
     _audit_mistakes(marking, context)
     if marking.checker:
@@ -21,7 +21,7 @@ def audit(marking: Marking, context: Compiling) -> None:
             context.report(str(error), "check")
 
 
-def specimen(marking: Marking, index: int) -> Values:
+def specimen(marking: AnswerKey, index: int) -> Values:
     """An answer that a mistake should catch.
 
     That is its own, unless it has a wider tolerance around the key or an earlier mistake, as a
@@ -39,9 +39,11 @@ def specimen(marking: Marking, index: int) -> Values:
     return next((got for got in candidates if not marking.first_match(got, earlier)), candidates[0])
 
 
-def _audit_key(marking: Marking, context: Compiling) -> None:
+def _audit_key(marking: AnswerKey, context: Compiling) -> None:
     key = marking.key
-    if key.precision.rule is Rule.INTEGER and any(value != int(value) for value in key.values):
+    if key.precision.rule is PrecisionKind.INTEGER and any(
+        value != int(value) for value in key.values
+    ):
         context.report('The answer is not whole. Replace "integer" by "decimals".', "integer")
     zero = (0,) * len(key.values)
     if marking.compare.needs_direction and marking.first_match(zero, (key, *marking.alternatives)):
@@ -52,7 +54,7 @@ def _audit_key(marking: Marking, context: Compiling) -> None:
         )
 
 
-def _audit_mistakes(marking: Marking, context: Compiling) -> None:
+def _audit_mistakes(marking: AnswerKey, context: Compiling) -> None:
     names = [mistake.name for mistake in marking.mistakes]
     for index, name in enumerate(names):
         got = specimen(marking, index)
@@ -68,7 +70,7 @@ def _audit_mistakes(marking: Marking, context: Compiling) -> None:
             )
 
 
-def _audit_checker(marking: Marking, context: Compiling) -> None:
+def _audit_checker(marking: AnswerKey, context: Compiling) -> None:
     zero = (0,) * len(marking.key.values)
     mistakes = [specimen(marking, index) for index in range(len(marking.mistakes))]
     # Students type zeros, so the function must bear them, unless they never reach it.

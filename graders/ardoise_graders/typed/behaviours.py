@@ -5,11 +5,11 @@ from contextlib import suppress
 from decimal import Context, Decimal
 from fractions import Fraction
 
-from ardoise_graders.behaviours import Cause, behaviour
+from ardoise_graders.base.behaviours import Cause, behaviour
 from ardoise_graders.typed.arithmetic import Number, exact
 from ardoise_graders.typed.comparison import HALF_TURN, Compare, normalised
 from ardoise_graders.typed.notation import Values
-from ardoise_graders.typed.precision import Precision, Rule, holds
+from ardoise_graders.typed.precision import Precision, PrecisionKind, holds
 
 _FACTORS = ("0", "-1", "2", "1/2", "3", "1/3", "4", "1/4", "10", "1/10", "100", "1/100")
 _MOST_DIGITS = 10
@@ -38,12 +38,12 @@ def _factor(got: Values, key: Values, precision: Precision) -> str | None:
 
 def _rounded(value: Number, precision: Precision) -> str:
     """To the precision that was asked for, so that 2/3 and 0.667 are one answer."""
-    if precision.rule is Rule.INTEGER:
+    if precision.rule is PrecisionKind.INTEGER:
         return str(round(value))
-    if precision.rule is Rule.DECIMALS:
+    if precision.rule is PrecisionKind.DECIMALS:
         return str(round(exact(value), int(precision.amount)))
     digits = math.floor(-math.log10(precision.amount)) if precision.amount else _MOST_DIGITS
-    if precision.rule is Rule.ABSOLUTE and precision.amount:
+    if precision.rule is PrecisionKind.ABSOLUTE and precision.amount:
         return str(round(exact(value), digits))
     return str(Decimal(repr(value + 0)).normalize(Context(prec=max(digits, 1))))
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pydantic import JsonValue
 
-from ardoise_graders.frozen import Frozen
+from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.sandbox.authors_python import AuthorsPython
 from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.values.codec import decode
@@ -15,7 +15,7 @@ class BadVerdict(Exception):
     """The function is missing, or returned something that is not a score."""
 
 
-class Checker(Frozen):
+class CheckFunction(Frozen):
     source: str
     function: str
     packages: tuple[str, ...]

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from enum import StrEnum
 from fractions import Fraction
 
-from ardoise_graders.messages import Message, say
+from ardoise_graders.base.messages import Message, say
 from ardoise_graders.typed.arithmetic import Number, exact
 from ardoise_graders.typed.notation import Values
-from ardoise_graders.typed.precision import Interval, Precision, Rule, holds
+from ardoise_graders.typed.precision import Interval, Precision, PrecisionKind, holds
 
 HALF_TURN = 180
 
@@ -65,7 +65,7 @@ def _count_up_to_sign(values: Sequence[Fraction], intervals: Sequence[Interval])
 
 def _is_same_axis(angle: Fraction, target: Number, precision: Precision) -> bool:
     # Truncating a negative angle moves it the other way.
-    is_negative = angle < 0 and precision.rule is Rule.DECIMALS
+    is_negative = angle < 0 and precision.rule is PrecisionKind.DECIMALS
     [interval] = precision.intervals((target % HALF_TURN - HALF_TURN * is_negative,))
     turns = round((angle - sum(interval) / 2) / HALF_TURN)
     return holds(interval, angle - turns * HALF_TURN)

@@ -1,22 +1,22 @@
-"""Turns an author's keys into a `Marking`."""
+"""Turns an author's keys into a `AnswerKey`."""
 
 from collections.abc import Sequence
 
-from ardoise_graders.items.names import as_keyword
-from ardoise_graders.kinds.base import Compiling, Key, Uncompilable, Unreadable
-from ardoise_graders.messages import Message
+from ardoise_graders.base.messages import Message
+from ardoise_graders.base.names import as_keyword
+from ardoise_graders.question import Compiling, Key, Uncompilable, Unreadable
 from ardoise_graders.typed import limits
 from ardoise_graders.typed.arithmetic import Number
-from ardoise_graders.typed.checker import Checker
+from ardoise_graders.typed.checker import CheckFunction
 from ardoise_graders.typed.comparison import Compare, normalised
-from ardoise_graders.typed.marking import Marking, Target
+from ardoise_graders.typed.key import AnswerKey, Target
 from ardoise_graders.typed.notation import Notation, Values
-from ardoise_graders.typed.precision import Precision, Rule
+from ardoise_graders.typed.precision import Precision, PrecisionKind
 from ardoise_graders.typed.schema import AlternativeKeys, ArrayKeys, MistakeKeys, TypedKeys, Written
 from ardoise_graders.values.codec import encode
 
 
-class MarkingCompiler:
+class KeyCompiler:
     def __init__(
         self, keys: TypedKeys, context: Compiling, rank: int, comparisons: Sequence[Compare]
     ) -> None:
@@ -27,7 +27,7 @@ class MarkingCompiler:
         self._notation = Notation(language=context.language, shape=self._shape(rank), unit=unit)
         self._precision = self._read_precision()
 
-    def compile(self) -> Marking:
+    def compile(self) -> AnswerKey:
         keys = self._keys
         alternatives = [self._alternative(*pair) for pair in enumerate(keys.alternatives)]
         mistakes = [self._mistake(*pair) for pair in enumerate(keys.mistakes)]
@@ -35,7 +35,7 @@ class MarkingCompiler:
         if values is None or None in alternatives or None in mistakes:
             raise Uncompilable
         key, message = self._as_key(values), self._message(keys.say_right, "say_right")
-        return Marking(
+        return AnswerKey(
             notation=self._notation,
             compare=self._compare,
             key=Target(values=key, precision=self._precision.around(key), message=message),
@@ -79,14 +79,14 @@ class MarkingCompiler:
         if len(given) > 1:
             raise self._stop(f'Keep only one of "{given[0]}" and "{given[1]}".', given[1])
         if keys.integer:
-            return Precision(rule=Rule.INTEGER, amount=0)
+            return Precision(rule=PrecisionKind.INTEGER, amount=0)
         if keys.decimals is not None:
-            return Precision(rule=Rule.DECIMALS, amount=keys.decimals)
+            return Precision(rule=PrecisionKind.DECIMALS, amount=keys.decimals)
         if keys.relative_tolerance is not None:
             share = self._amount(keys.relative_tolerance, "relative_tolerance")
             if share >= 1:
                 raise self._stop("This is a share: write 0.01 or '1 %'.", "relative_tolerance")
-            return Precision(rule=Rule.RELATIVE, amount=share)
+            return Precision(rule=PrecisionKind.RELATIVE, amount=share)
         return Precision() if keys.tolerance is None else self._absolute(keys.tolerance)
 
     def _absolute(self, written: Written, *at: Key) -> Precision:
@@ -96,7 +96,9 @@ class MarkingCompiler:
                 *at,
                 "tolerance",
             )
-        return Precision(rule=Rule.ABSOLUTE, amount=self._amount(written, *at, "tolerance"))
+        return Precision(
+            rule=PrecisionKind.ABSOLUTE, amount=self._amount(written, *at, "tolerance")
+        )
 
     def _amount(self, written: Written, *at: Key) -> Number:
         values = self._read(written, Notation(language=self._context.language), *at)
@@ -144,13 +146,13 @@ class MarkingCompiler:
     def _message(self, markdown: str | None, *at: Key) -> Message | None:
         return Message.by_author(self._context.inline(markdown, *at)) if markdown else None
 
-    def _checker(self) -> Checker | None:
+    def _checker(self) -> CheckFunction | None:
         context, function = self._context, self._keys.check
         if function is None:
             return None
         if context.python is None:
             raise self._stop(f'Define "{function}" in a .py file of the same name.', "check")
-        return Checker(
+        return CheckFunction(
             source=context.python,
             function=function,
             packages=context.packages,

@@ -7,9 +7,9 @@ from fractions import Fraction
 
 from lark import Token, Transformer, v_args
 
-from ardoise_graders.kinds.base import Unreadable
-from ardoise_graders.messages import say
-from ardoise_graders.translations import Language
+from ardoise_graders.base.messages import say
+from ardoise_graders.base.translations import Language
+from ardoise_graders.question import Unreadable
 from ardoise_graders.typed import arithmetic
 from ardoise_graders.typed.arithmetic import Real
 from ardoise_graders.typed.numerals import read_numeral

@@ -4,9 +4,9 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING, cast
 
-from ardoise_graders.kinds.base import Unreadable
-from ardoise_graders.messages import Message, say
-from ardoise_graders.translations import Language
+from ardoise_graders.base.messages import Message, say
+from ardoise_graders.base.translations import Language
+from ardoise_graders.question import Unreadable
 from ardoise_graders.typed import limits
 from ardoise_graders.typed.arithmetic import Real, divide
 from ardoise_graders.typed.numerals import two_readings

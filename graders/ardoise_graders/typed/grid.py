@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 
-from ardoise_graders.kinds.base import Answer, Unreadable
+from ardoise_graders.question import Answer, Unreadable
 from ardoise_graders.typed.notation import Notation
 
 

@@ -6,17 +6,17 @@ from typing import Annotated, TypeVar
 
 from pydantic import AfterValidator, Field, JsonValue, PositiveInt
 
-from ardoise_graders.frozen import Frozen
-from ardoise_graders.kinds.base import Answer, Unreadable
-from ardoise_graders.messages import say
-from ardoise_graders.translations import Language
+from ardoise_graders.base.frozen import Frozen
+from ardoise_graders.base.messages import say
+from ardoise_graders.base.translations import Language
+from ardoise_graders.question import Answer, Unreadable
 from ardoise_graders.typed import limits
 from ardoise_graders.typed.arithmetic import Number, out_of_range, to_number
-from ardoise_graders.typed.arrays import ArrayReader, Entry
+from ardoise_graders.typed.arrays import ArrayEntry, ArrayReader
 from ardoise_graders.typed.brackets import groups
 from ardoise_graders.typed.expressions import read_quantity, too_long
+from ardoise_graders.typed.number_text import write_number
 from ardoise_graders.typed.spelling import respell, without_label, without_unit
-from ardoise_graders.typed.writing import write_number
 
 Values = tuple[Number, ...]
 """The entries row by row. A number has one."""
@@ -55,7 +55,7 @@ class Notation(Frozen):
     def read(self, answer: Answer) -> Values:
         return tuple(to_number(entry.value) for entry in self.entries(answer))
 
-    def entries(self, answer: Answer) -> list[Entry]:
+    def entries(self, answer: Answer) -> list[ArrayEntry]:
         typed = self.as_text(answer)
         if len(typed) > self.longest:
             raise too_long(self.longest)
@@ -70,7 +70,7 @@ class Notation(Frozen):
         rows = ArrayReader(self.language, self.unit).read(text, self.height, self.width)
         return [entry for row in rows for entry in row]
 
-    def _lone_entry(self, text: str) -> Entry:
+    def _lone_entry(self, text: str) -> ArrayEntry:
         value = read_quantity(text, self.language, self.unit)
         if self.unit == "%" and value and -1 < value < 1 and without_unit(text, "%") == text:
             raise Unreadable(
@@ -80,7 +80,7 @@ class Notation(Frozen):
                     large=float(f"{float(value * 100):.6g}"),
                 )
             )
-        return Entry(text, value)
+        return ArrayEntry(text, value)
 
     def as_text(self, answer: Answer, depth: int = 0) -> str:
         """Text as typed, or the text that a JSON number or list stands for."""

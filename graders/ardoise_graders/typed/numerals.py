@@ -3,9 +3,9 @@
 import re
 from fractions import Fraction
 
-from ardoise_graders.kinds.base import Unreadable
-from ardoise_graders.messages import say
-from ardoise_graders.translations import Language
+from ardoise_graders.base.messages import say
+from ardoise_graders.base.translations import Language
+from ardoise_graders.question import Unreadable
 from ardoise_graders.typed import limits
 from ardoise_graders.typed.arithmetic import Real, bounded, out_of_range
 

@@ -4,8 +4,8 @@ import math
 from enum import StrEnum
 from fractions import Fraction
 
-from ardoise_graders.frozen import Frozen
-from ardoise_graders.messages import Message, say
+from ardoise_graders.base.frozen import Frozen
+from ardoise_graders.base.messages import Message, say
 from ardoise_graders.typed.arithmetic import Number, exact
 from ardoise_graders.typed.notation import Values
 
@@ -17,7 +17,7 @@ _FLOAT_NOISE = Fraction(1, 10**14)
 _COMPUTED_ZERO = Fraction(1, 10**13)
 
 
-class Rule(StrEnum):
+class PrecisionKind(StrEnum):
     RELATIVE = "relative"
     ABSOLUTE = "absolute"
     DECIMALS = "decimals"
@@ -25,7 +25,7 @@ class Rule(StrEnum):
 
 
 class Precision(Frozen):
-    rule: Rule = Rule.RELATIVE
+    rule: PrecisionKind = PrecisionKind.RELATIVE
     amount: Number = 0.001
     zero_margin: float = 1e-9
     """With a relative rule, how far off an entry of zero may be."""
@@ -33,7 +33,7 @@ class Precision(Frozen):
     def around(self, key: Values) -> "Precision":
         """Among tiny entries, a zero is held to their scale."""
         margin = float(min(max(map(abs, key)), 1)) * _ZERO_SHARE
-        if self.rule is Rule.RELATIVE and 0 in key and 0 < margin < self.zero_margin:
+        if self.rule is PrecisionKind.RELATIVE and 0 in key and 0 < margin < self.zero_margin:
             return self.model_copy(update={"zero_margin": margin})
         return self
 
@@ -47,21 +47,21 @@ class Precision(Frozen):
         ]
 
     def _interval(self, key: Fraction) -> Interval:
-        if self.rule is Rule.DECIMALS:
+        if self.rule is PrecisionKind.DECIMALS:
             return _rounded_or_truncated(key, int(self.amount))
         margin = exact(self.amount)
-        if self.rule is Rule.RELATIVE:
+        if self.rule is PrecisionKind.RELATIVE:
             margin = margin * abs(key) if key else exact(self.zero_margin)
         return key - margin, key + margin
 
     def announcement(self) -> Message:
-        if self.rule is Rule.INTEGER:
+        if self.rule is PrecisionKind.INTEGER:
             return say("Whole numbers only.")
-        if self.rule is Rule.DECIMALS:
+        if self.rule is PrecisionKind.DECIMALS:
             return _announce_decimals(int(self.amount))
         if not self.amount:
             return say("Give the exact value.")
-        if self.rule is Rule.ABSOLUTE:
+        if self.rule is PrecisionKind.ABSOLUTE:
             return say("Precision: ± {amount}.", amount=float(self.amount))
         # Rounding to n significant digits errs by at most 5 / 10^n of the value.
         digits = max(1, math.ceil(math.log10(5 / self.amount)))

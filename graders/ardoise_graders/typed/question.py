@@ -5,16 +5,16 @@ from typing import ClassVar, Self
 
 from werkzeug.datastructures import MultiDict
 
-from ardoise_graders.kinds.base import Answer, Compiling, KnownMistake, Question
-from ardoise_graders.kinds.disguise import Disguise
-from ardoise_graders.messages import Message
-from ardoise_graders.results import Result
+from ardoise_graders.base.id_mask import IdMask
+from ardoise_graders.base.messages import Message
+from ardoise_graders.base.results import Result
+from ardoise_graders.question import Answer, Compiling, KnownMistake, Question
 from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.typed.audit import audit, specimen
 from ardoise_graders.typed.comparison import Compare
-from ardoise_graders.typed.compiling import MarkingCompiler
+from ardoise_graders.typed.compiling import KeyCompiler
 from ardoise_graders.typed.grid import boxes_of, text_in_form
-from ardoise_graders.typed.marking import Marking
+from ardoise_graders.typed.key import AnswerKey
 from ardoise_graders.typed.notation import Notation, Values
 from ardoise_graders.typed.schema import TypedKeys
 
@@ -24,11 +24,11 @@ class TypedQuestion(Question):
     """How many dimensions an answer has."""
     comparisons: ClassVar[tuple[Compare, ...]]
 
-    marking: Marking
+    marking: AnswerKey
 
     @classmethod
     def compile(cls, keys: TypedKeys, context: Compiling) -> Self:
-        marking = MarkingCompiler(keys, context, cls.rank, cls.comparisons).compile()
+        marking = KeyCompiler(keys, context, cls.rank, cls.comparisons).compile()
         audit(marking, context)
         return cls(marking=marking)
 
@@ -44,7 +44,7 @@ class TypedQuestion(Question):
     def boxes(self, answer: Answer) -> list[str]:
         return boxes_of(self.notation, answer)
 
-    def from_form(self, form: MultiDict[str, str], field: str, disguise: Disguise) -> Answer:
+    def from_form(self, form: MultiDict[str, str], field: str, id_mask: IdMask) -> Answer:
         return text_in_form(self.notation, form, field)
 
     def read(self, answer: Answer) -> Values:

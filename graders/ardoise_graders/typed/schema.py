@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from ardoise_graders.frozen import Frozen
+from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.typed import limits
 
 Written = Any

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from ardoise_graders.invisible import without_invisible
+from ardoise_graders.base.invisible import without_invisible
 
 _CHARACTERS = str.maketrans(
     {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}  # Full-width ASCII.

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Mapping
 from typing import Any, Literal
 
+from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.comparators import Tolerance
-from ardoise_graders.frozen import Frozen
 from ardoise_graders.values.plain import NUMBERS, SEQUENCES, SETS, as_array, map_numbers
 
 INTEGER_SLACK = 1e-9
@@ -17,7 +17,7 @@ Check = Callable[[tuple[int, ...]], bool]
 """Asks the author's checking function about the element at a path in the result."""
 
 
-class Rule(Frozen):
+class Comparison(Frozen):
     """An author's `compare=`, as stored."""
 
     kind: Literal["default", "close", "exact", "up_to_sign", "any_order", "each", "check"] = (
@@ -27,8 +27,8 @@ class Rule(Frozen):
     relative: float = Tolerance.relative
     noise: float | None = None
     """The share of an array's largest entry that any entry may be off by. None for `relative`."""
-    elements: tuple["Rule", ...] = ()
-    by_key: Mapping[str, "Rule"] = {}
+    elements: tuple["Comparison", ...] = ()
+    by_key: Mapping[str, "Comparison"] = {}
     """For the values of a dict that have a scale of their own."""
 
     @property
@@ -39,12 +39,16 @@ class Rule(Frozen):
     def needs_author(self) -> bool:
         return self.kind == "check" or any(element.needs_author for element in self.elements)
 
-    def element(self, index: int) -> "Rule":
+    def element(self, index: int) -> "Comparison":
         return self.elements[index] if index < len(self.elements) else self
 
 
 def matches(
-    rule: Rule, got: Any, expected: Any, check: Check | None = None, path: tuple[int, ...] = ()
+    rule: Comparison,
+    got: Any,
+    expected: Any,
+    check: Check | None = None,
+    path: tuple[int, ...] = (),
 ) -> bool:
     """Without `check`, a checking function gives way to the default rules."""
     match rule.kind:
@@ -74,7 +78,7 @@ def same_shape(got: tuple[int, ...], expected: tuple[int, ...]) -> bool:
     return len(vector) == 1 and column == (*vector, 1)
 
 
-def entry_test(rule: Rule, expected: Collection[Any]) -> Callable[[Any, Any], bool]:
+def entry_test(rule: Comparison, expected: Collection[Any]) -> Callable[[Any, Any], bool]:
     """Compares one number with its counterpart in the expected array."""
     absolute, relative = rule.absolute, rule.relative
     largest = None
@@ -101,7 +105,7 @@ def entry_test(rule: Rule, expected: Collection[Any]) -> Callable[[Any, Any], bo
     return is_close
 
 
-def _slack(rule: Rule, got: Any, wanted: Any, largest: float) -> float:
+def _slack(rule: Comparison, got: Any, wanted: Any, largest: float) -> float:
     if type(wanted) is not int or rule.kind == "close":
         own = rule.relative * _magnitude(wanted)
         return rule.absolute + max(own, rule.share_of_largest * largest)
@@ -112,7 +116,7 @@ def _slack(rule: Rule, got: Any, wanted: Any, largest: float) -> float:
     return max(INTEGER_SLACK, is_noise * (rule.noise or 0) * largest)
 
 
-def _equal(rule: Rule, got: Any, expected: Any) -> bool:
+def _equal(rule: Comparison, got: Any, expected: Any) -> bool:
     kind = type(expected)
     if kind in NUMBERS:
         return type(got) in NUMBERS and (
@@ -127,7 +131,7 @@ def _equal(rule: Rule, got: Any, expected: Any) -> bool:
     return type(got) is kind and bool(got == expected)
 
 
-def _equal_sequences(rule: Rule, got: Any, expected: Any) -> bool:
+def _equal_sequences(rule: Comparison, got: Any, expected: Any) -> bool:
     if len(got) != len(expected):
         return False
     wanted = as_array(expected)
@@ -140,7 +144,7 @@ def _equal_sequences(rule: Rule, got: Any, expected: Any) -> bool:
 
 
 def _same_elements(
-    rule: Rule, got: Collection[Any], expected: Collection[Any], are_entries: bool = False
+    rule: Comparison, got: Collection[Any], expected: Collection[Any], are_entries: bool = False
 ) -> bool:
     if len(got) != len(expected):
         return False
@@ -157,7 +161,7 @@ def _same_elements(
     return True
 
 
-def _equal_entries(rule: Rule, got: Any, expected: Any) -> bool:
+def _equal_entries(rule: Comparison, got: Any, expected: Any) -> bool:
     """A key is not one more entry of an array, whose magnitude would widen the tolerance."""
     own = rule.by_key.get(expected[0], rule)
     return _equal(rule, got[0], expected[0]) and _equal(own, got[1], expected[1])

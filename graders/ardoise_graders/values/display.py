@@ -5,9 +5,9 @@ from typing import Any
 
 from pydantic import JsonValue
 
-from ardoise_graders.messages import storable
-from ardoise_graders.results import Block, Cell, Shown
-from ardoise_graders.values.comparison import Rule, entry_test, matches, opposite, same_shape
+from ardoise_graders.base.messages import storable
+from ardoise_graders.base.results import Block, Cell, Shown
+from ardoise_graders.values.comparison import Comparison, entry_test, matches, opposite, same_shape
 from ardoise_graders.values.plain import NUMBERS, SEQUENCES, as_array, leaves
 from ardoise_graders.values.python_text import MAX_DECIMAL_BITS, python_text
 
@@ -24,7 +24,7 @@ def show(value: Any) -> Shown:
     return Shown(data=as_json(value), blocks=tuple(_block(piece) for piece in _pieces(value)))
 
 
-def show_both(rule: Rule, got: Any, expected: Any) -> tuple[Shown, Shown]:
+def show_both(rule: Comparison, got: Any, expected: Any) -> tuple[Shown, Shown]:
     """A wrong result, then the expected one, marked where they differ."""
     given, wanted = _pieces(got), _pieces(expected)
     if len(given) != len(wanted):
@@ -112,7 +112,7 @@ def _block(value: Any, differing: list[bool] | None = None, in_full: bool = Fals
     )
 
 
-def _marked(rule: Rule, got: Any, expected: Any) -> tuple[Block, Block]:
+def _marked(rule: Comparison, got: Any, expected: Any) -> tuple[Block, Block]:
     marks = _differing(rule, got, expected)
     blocks = _block(got, marks), _block(expected, marks)
     cells = [[cell for row in block.rows for cell in row] for block in blocks]
@@ -121,7 +121,7 @@ def _marked(rule: Rule, got: Any, expected: Any) -> tuple[Block, Block]:
     return blocks
 
 
-def _differing(rule: Rule, got: Any, expected: Any) -> list[bool]:
+def _differing(rule: Comparison, got: Any, expected: Any) -> list[bool]:
     """A flag per cell, or none where cells do not pair off or need not be equal."""
     if rule.kind in ("check", "any_order") or matches(rule, got, expected):
         return []

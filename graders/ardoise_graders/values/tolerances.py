@@ -6,25 +6,25 @@ from typing import Any
 
 import numpy as np
 
-from ardoise_graders.values.comparison import Rule
+from ardoise_graders.values.comparison import Comparison
 from ardoise_graders.values.plain import NUMBERS, SEQUENCES, SETS, leaves, plain
 
 ROUNDING_NOISE = 1e-13
 SINGLE_PRECISION_NOISE = 1e-6
-_DEFAULT = Rule()
+_DEFAULT = Comparison()
 
 
-def fitted_rule(declared: Mapping[str, Any], results: Sequence[Any]) -> Rule:
+def fitted_rule(declared: Mapping[str, Any], results: Sequence[Any]) -> Comparison:
     """`results` are the reference's on every case, with numpy's types."""
     noise = SINGLE_PRECISION_NOISE if _has_single_precision(results) else ROUNDING_NOISE
     return _fitted(declared, [plain(result) for result in results], noise)
 
 
-def _fitted(declared: Mapping[str, Any], results: Sequence[Any], noise: float) -> Rule:
+def _fitted(declared: Mapping[str, Any], results: Sequence[Any], noise: float) -> Comparison:
     fields = {key: value for key, value in declared.items() if value is not None}
     kind = fields.get("kind", "default")
     if kind == "exact":
-        return Rule(**fields)
+        return Comparison(**fields)
     sizes = _sizes(results)
     if (sizes or kind == "close") and any(type(one) not in NUMBERS for one in results):
         fields["noise"] = noise
@@ -36,7 +36,7 @@ def _fitted(declared: Mapping[str, Any], results: Sequence[Any], noise: float) -
         ]
     elif kind in ("default", "close") and "absolute" not in fields:
         fields |= _separate_scales(declared, results, noise)
-    return Rule(**{"absolute": _absolute(sizes)} | fields)
+    return Comparison(**{"absolute": _absolute(sizes)} | fields)
 
 
 def _separate_scales(

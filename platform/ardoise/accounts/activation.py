@@ -5,12 +5,12 @@ from datetime import datetime, timedelta
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
+from ardoise.accounts.idempotency.codes import draw_code
 from ardoise.accounts.passwords import hash_password, store_password
 from ardoise.accounts.people import Account
 from ardoise.accounts.tokens import digest
-from ardoise.idempotency.codes import draw_code
-from ardoise.models import AccountRow, ActivationCodeRow
-from ardoise.site import Site
+from ardoise.runtime.site import Site
+from ardoise.storage.models import AccountRow, ActivationCodeRow
 
 CODE_LIFETIME = timedelta(days=60)
 

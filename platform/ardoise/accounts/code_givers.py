@@ -12,8 +12,8 @@ from sqlalchemy.orm import Session, aliased
 
 from ardoise.accounts.logins import end_logins
 from ardoise.accounts.people import HAS_ACCESS
-from ardoise.models import AccountRow, ActivationCodeRow, EnrolmentRow, Role
-from ardoise.models.people import CodeGiverRow, PersonalCodeRow
+from ardoise.storage.models import AccountRow, ActivationCodeRow, EnrolmentRow, Role
+from ardoise.storage.models.people import CodeGiverRow, PersonalCodeRow
 
 
 def note_giver(session: Session, account_ids: Collection[int], giver_id: int | None) -> None:

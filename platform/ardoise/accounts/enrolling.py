@@ -13,8 +13,8 @@ from ardoise.accounts.people import (
     normal_login,
     normal_text,
 )
-from ardoise.models import AccountRow, EnrolmentRow, GroupMemberRow, Role
-from ardoise.wording import Declined
+from ardoise.base.wording import Declined
+from ardoise.storage.models import AccountRow, EnrolmentRow, GroupMemberRow, Role
 
 
 def ensure_account(

@@ -17,8 +17,8 @@ from ardoise.accounts.people import (
     normal_login,
     normal_text,
 )
-from ardoise.models import AccountRow
-from ardoise.models.logins import IdentityRow
+from ardoise.storage.models import AccountRow
+from ardoise.storage.models.logins import IdentityRow
 
 MAX_SUBJECT_LENGTH = 255
 """That of OpenID Connect, and so of LTI."""
@@ -33,7 +33,7 @@ class Identity:
     """Only what the administrator's rule says is this person's login here. It joins an account."""
 
 
-class Obstacle(StrEnum):
+class IdentityProblem(StrEnum):
     BAD_SUBJECT = "bad_subject"
     UNKNOWN = "unknown"
     """No account fits, and none may be made."""
@@ -44,7 +44,7 @@ class Obstacle(StrEnum):
 class IdentityRefused(Exception):
     """Raised before anything is written, so the transaction can go on."""
 
-    def __init__(self, obstacle: Obstacle) -> None:
+    def __init__(self, obstacle: IdentityProblem) -> None:
         super().__init__(obstacle.value)
         self.obstacle = obstacle
 
@@ -56,7 +56,7 @@ def account_for_identity(session: Session, identity: Identity, *, may_create: bo
     login = _exact_login(identity.login or "")
     row = find_account(session, login)
     if row is None and not may_create:
-        raise IdentityRefused(Obstacle.UNKNOWN)
+        raise IdentityRefused(IdentityProblem.UNKNOWN)
     account = Account.of(row or _new_account(session, login, identity.name))
     join_identity(session, identity, account)
     # Its owner has come, and must not share it with whoever listed their login first.
@@ -71,7 +71,7 @@ def join_identity(session: Session, identity: Identity, account: Account) -> Non
         return
     rival = select(IdentityRow).filter_by(issuer=identity.issuer, account_id=account.id)
     if joined or session.scalar(rival):
-        raise IdentityRefused(Obstacle.TAKEN)
+        raise IdentityRefused(IdentityProblem.TAKEN)
     session.add(
         IdentityRow(issuer=identity.issuer, subject=identity.subject, account_id=account.id)
     )
@@ -93,7 +93,7 @@ def part_identity(session: Session, issuer: str, login: str) -> bool:
 def _joined_account(session: Session, identity: Identity) -> Account | None:
     subject = identity.subject
     if not (0 < len(subject) <= MAX_SUBJECT_LENGTH and subject.isprintable()):
-        raise IdentityRefused(Obstacle.BAD_SUBJECT)
+        raise IdentityRefused(IdentityProblem.BAD_SUBJECT)
     query = select(AccountRow).join(IdentityRow).filter_by(issuer=identity.issuer, subject=subject)
     row = session.scalar(query)
     return Account.of(row) if row else None

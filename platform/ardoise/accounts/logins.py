@@ -9,17 +9,17 @@ from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account
 from ardoise.accounts.tokens import digest
-from ardoise.models import AccountRow
-from ardoise.models.logins import LoginRow
-from ardoise.site import Site
-from ardoise.storage.prepared import Prepared
+from ardoise.runtime.site import Site
+from ardoise.storage.models import AccountRow
+from ardoise.storage.models.logins import LoginRow
+from ardoise.storage.prepared import PreparedStatement
 
 IDLE_LIFETIME = timedelta(hours=12)
 LONGEST_LIFETIME = timedelta(days=30)
 
 _RENEWAL_STEP = timedelta(hours=1)
 """So that few page views write."""
-_FIND = Prepared(
+_FIND = PreparedStatement(
     select(AccountRow.id, AccountRow.login, AccountRow.name)
     .add_columns(LoginRow.started_at, LoginRow.expires_at)
     .join_from(AccountRow, LoginRow)

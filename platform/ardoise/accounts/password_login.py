@@ -11,14 +11,14 @@ from datetime import datetime, timedelta
 
 from sqlalchemy.orm import Session
 
+from ardoise.accounts.guess_limits import Limit, Throttled, Try, refund, spend_try
 from ardoise.accounts.logins import Login, add_login
-from ardoise.accounts.password_switch import passwords_are_on
+from ardoise.accounts.password_setting import passwords_are_on
 from ardoise.accounts.passwords import hash_password, is_password, store_password
 from ardoise.accounts.people import Account, find_account, normal_login
-from ardoise.accounts.throttle import Limit, Throttled, Try, refund, spend_try
-from ardoise.errors import NotFound
-from ardoise.models import AccountRow
-from ardoise.site import Site
+from ardoise.base.errors import NotFound
+from ardoise.runtime.site import Site
+from ardoise.storage.models import AccountRow
 
 FROM_ONE_PLACE = Limit("password", tries=10, period=timedelta(minutes=2))
 FROM_ALL_STRANGERS = Limit("password-anywhere", tries=30, period=timedelta(minutes=2))

@@ -12,9 +12,9 @@ from sqlalchemy.orm import Session
 
 from ardoise.accounts.logins import end_logins
 from ardoise.accounts.people import Account, find_account
-from ardoise.models import AccountRow, ActivationCodeRow
-from ardoise.site import Site
-from ardoise_graders.messages import storable
+from ardoise.runtime.site import Site
+from ardoise.storage.models import AccountRow, ActivationCodeRow
+from ardoise_graders.base.messages import storable
 
 MIN_PASSWORD_LENGTH = 8
 MAX_PASSWORD_LENGTH = 1000

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from sqlalchemy import Select, bindparam, select
 from sqlalchemy.orm import Session
 
-from ardoise.models import AccountRow, EnrolmentRow, GroupMemberRow, Role
-from ardoise.storage.prepared import Prepared
-from ardoise.wording import Wording, say
-from ardoise_graders.messages import storable
+from ardoise.base.wording import Wording, say
+from ardoise.storage.models import AccountRow, EnrolmentRow, GroupMemberRow, Role
+from ardoise.storage.prepared import PreparedStatement
+from ardoise_graders.base.messages import storable
 
 MAX_FIELD_LENGTH = 254
 """Of a login, name, student number or group."""
@@ -23,7 +23,7 @@ HAS_ACCESS = IS_ENROLLED & ~EnrolmentRow.awaits_code
 _ENROLMENT = select(EnrolmentRow).filter_by(
     course_id=bindparam("course_id"), account_id=bindparam("account_id")
 )
-_MEMBER = Prepared(
+_MEMBER = PreparedStatement(
     select(GroupMemberRow.group_name, AccountRow.login, AccountRow.name, AccountRow.family_name)
     .add_columns(EnrolmentRow.role, EnrolmentRow.number, EnrolmentRow.email)
     .add_columns(EnrolmentRow.withdrawn_at, EnrolmentRow.is_self_enrolled)

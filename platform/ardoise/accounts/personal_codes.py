@@ -8,13 +8,13 @@ from sqlalchemy.orm import Session
 
 from ardoise.accounts.activation import CODE_LIFETIME, code_digest, readable_secret
 from ardoise.accounts.code_givers import open_enrolment, shut_givers_out
-from ardoise.accounts.password_switch import passwords_are_on
+from ardoise.accounts.password_setting import passwords_are_on
 from ardoise.accounts.people import IS_ENROLLED, Account, find_enrolment
-from ardoise.models import AccountRow, EnrolmentRow, SubmissionRow, WorkRow
-from ardoise.models.marks import OverrideRow
-from ardoise.models.people import PersonalCodeRow
-from ardoise.models.terms import ExtensionRow, ExtraTimeRow
-from ardoise.wording import Declined, say
+from ardoise.base.wording import Declined, say
+from ardoise.storage.models import AccountRow, EnrolmentRow, SubmissionRow, WorkRow
+from ardoise.storage.models.deadlines import ExtensionRow, ExtraTimeRow
+from ardoise.storage.models.marks import OverrideRow
+from ardoise.storage.models.people import PersonalCodeRow
 
 
 def require_code(session: Session, row: EnrolmentRow) -> None:

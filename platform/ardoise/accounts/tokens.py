@@ -10,14 +10,14 @@ from sqlalchemy import bindparam, delete, select
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account
-from ardoise.errors import NotFound
-from ardoise.models import AccountRow, TokenRow
-from ardoise.models.base import LARGEST_ID
-from ardoise.site import Site
-from ardoise.storage.prepared import Prepared
-from ardoise_graders.messages import storable
+from ardoise.base.errors import NotFound
+from ardoise.runtime.site import Site
+from ardoise.storage.models import AccountRow, TokenRow
+from ardoise.storage.models.base import LARGEST_ID
+from ardoise.storage.prepared import PreparedStatement
+from ardoise_graders.base.messages import storable
 
-_HOLDER = Prepared(
+_HOLDER = PreparedStatement(
     select(AccountRow.id, AccountRow.login, AccountRow.name)
     .join(TokenRow)
     .filter_by(digest=bindparam("digest"))

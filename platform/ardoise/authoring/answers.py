@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from ardoise.errors import CannotProceed
+from ardoise.base.errors import CannotProceed
+from ardoise_graders.base.results import Result, Status
 from ardoise_graders.grading import grade
 from ardoise_graders.items.answer_files import read_answer
 from ardoise_graders.items.version import Version
-from ardoise_graders.kinds.base import Question, Unreadable
-from ardoise_graders.results import Result, Status
+from ardoise_graders.question import Question, Unreadable
 from ardoise_graders.sandbox.pool import Sandbox
 
 

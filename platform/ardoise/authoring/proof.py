@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from ardoise_graders.items.pool_problems import told_once
+from ardoise_graders.base.problems import Problem
+from ardoise_graders.base.results import Result, Status
 from ardoise_graders.items.source import Source
+from ardoise_graders.items.variant_problems import told_once
 from ardoise_graders.items.version import Version
-from ardoise_graders.kinds.base import Answer, KnownMistake, Question, Unreadable
-from ardoise_graders.problems import Problem
-from ardoise_graders.results import Result, Status
+from ardoise_graders.question import Answer, KnownMistake, Question, Unreadable
 from ardoise_graders.sandbox.errors import AuthorsError
 from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.values.codec import decode

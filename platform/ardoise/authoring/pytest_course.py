@@ -9,22 +9,22 @@ from typing import Any
 import pytest
 
 from ardoise.authoring.answers import question_of
-from ardoise.authoring.checking import Checker, from_working_folder
+from ardoise.authoring.checking import CourseChecker, from_working_folder
 from ardoise.authoring.pytest_plugin import WARNING
+from ardoise_graders.base.names import composed, suggestion
+from ardoise_graders.base.results import verdict
 from ardoise_graders.grading import grade
 from ardoise_graders.items.build import Builder, survey
 from ardoise_graders.items.course_file import CourseFile
 from ardoise_graders.items.folder import COURSE_FILE, Folder
-from ardoise_graders.items.names import composed, suggestion
 from ardoise_graders.items.version import Version
-from ardoise_graders.kinds.base import Answer
-from ardoise_graders.results import verdict
+from ardoise_graders.question import Answer
 from ardoise_graders.sandbox.errors import SandboxUnavailable
 from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.values.codec import decode
 
 _SANDBOX = pytest.StashKey[Sandbox]()
-_CHECKERS = pytest.StashKey[dict[Folder, Checker]]()
+_CHECKERS = pytest.StashKey[dict[Folder, CourseChecker]]()
 
 
 def _sandbox(config: pytest.Config) -> Sandbox:
@@ -62,15 +62,15 @@ class Check(pytest.Item):
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.path.name
 
-    def _checker(self) -> Checker:
+    def _checker(self) -> CourseChecker:
         folder = _course_of(self.path, self.config)
         checkers = self.config.stash.setdefault(_CHECKERS, {})
         if folder not in checkers:
-            checkers[folder] = Checker(folder, _sandbox(self.config))
+            checkers[folder] = CourseChecker(folder, _sandbox(self.config))
         return checkers[folder]
 
 
-class Verdict(dict[str, Any]):
+class JsonResult(dict[str, Any]):
     """The public JSON form of a result, whose fields can also be read as attributes."""
 
     def __getattr__(self, name: str) -> Any:
@@ -80,17 +80,17 @@ class Verdict(dict[str, Any]):
             raise AttributeError(f"no {name} in {self}") from None
 
 
-class Grader:
+class CourseGrader:
     def __init__(self, config: pytest.Config, test_file: Path) -> None:
         folder = _course_of(test_file, config)
         self._builder = Builder(folder, CourseFile(folder).settings, _sandbox(config), {})
         self._versions: dict[str, Version] = {}
 
-    def __call__(self, item: str, answer: Answer, variant: int = 1) -> Verdict:
+    def __call__(self, item: str, answer: Answer, variant: int = 1) -> JsonResult:
         version = self._version(composed(item))
         result = grade(question_of(version, variant), answer, self._builder.sandbox)
-        fields: Verdict = json.loads(
-            json.dumps(verdict(result, version.language)), object_hook=Verdict
+        fields: JsonResult = json.loads(
+            json.dumps(verdict(result, version.language)), object_hook=JsonResult
         )
         return fields
 

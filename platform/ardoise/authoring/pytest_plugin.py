@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import pytest
 
 if TYPE_CHECKING:
-    from ardoise.authoring.pytest_course import Grader
+    from ardoise.authoring.pytest_course import CourseGrader
 
 WARNING = "ardoise_warning"
 """Names the properties of a test's report that hold its item's warnings."""
@@ -36,11 +36,11 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 
 
 @pytest.fixture(scope="module")
-def grade(request: pytest.FixtureRequest) -> "Grader":
+def grade(request: pytest.FixtureRequest) -> "CourseGrader":
     """`grade(item, answer, variant=1)`: the verdict of an Ardoise item of this file's course."""
-    from ardoise.authoring.pytest_course import Grader
+    from ardoise.authoring.pytest_course import CourseGrader
 
-    return Grader(request.config, request.path)
+    return CourseGrader(request.config, request.path)
 
 
 def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> None:

@@ -4,9 +4,9 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from ardoise.errors import CannotProceed
+from ardoise.base.errors import CannotProceed
+from ardoise_graders.base.names import valid_id
 from ardoise_graders.items.folder import COURSE_FILE
-from ardoise_graders.items.names import valid_id
 
 _EXAMPLES = Path(__file__).parent / "examples"
 

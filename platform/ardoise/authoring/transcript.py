@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from ardoise_graders.results import Call, Result, Shown
-from ardoise_graders.translations import Language
+from ardoise_graders.base.results import Call, Result, Shown
+from ardoise_graders.base.translations import Language
 
 # A student's text must not drive the teacher's terminal.
 _CONTROL = re.compile("[\0-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")

@@ -7,10 +7,10 @@ from ardoise.accounts.activation import issue_code
 from ardoise.accounts.code_givers import shut_givers_out
 from ardoise.accounts.enrolling import enrol, ensure_account
 from ardoise.accounts.passwords import BadPassword, hash_password, store_password
-from ardoise.catalog.lookup import published_course
+from ardoise.base.errors import CannotProceed
 from ardoise.cli.storing import data_option, site_in
-from ardoise.errors import CannotProceed
-from ardoise.models import AccountRow, Role
+from ardoise.policy.course_lookup import published_course
+from ardoise.storage.models import AccountRow, Role
 
 
 @click.command()

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import click
 
+from ardoise.base.ports import listen
 from ardoise.cli.serve import port_option, prove_sandbox
+from ardoise.cli.server import run_server
 from ardoise.cli.storing import site_in
 from ardoise.cli.terminal import progress_bar, unconfined_option
 from ardoise.demo.course import ACCESS_CODE
-from ardoise.demo.setup import WayIn, claim_folder, more_work_arriving, set_up
-from ardoise.listening import listen
-from ardoise.server import run_server
-from ardoise.site import Site
+from ardoise.demo.setup import DemoLogin, claim_folder, more_work_arriving, set_up
+from ardoise.runtime.site import Site
 
 
 @click.command()
@@ -44,7 +44,7 @@ def _site(data: Path, confined: bool) -> Iterator[Site]:
         yield site
 
 
-def _announce(data: Path, ways_in: tuple[WayIn, ...], address: str) -> None:
+def _announce(data: Path, ways_in: tuple[DemoLogin, ...], address: str) -> None:
     lines = [f"Ardoise is ready at {address}", ""]
     lines += [
         f"  {way.role.capitalize():9}   login: {way.login:9}   password: {way.password}"

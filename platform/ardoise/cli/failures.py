@@ -2,9 +2,8 @@
 
 from sqlalchemy.exc import DBAPIError
 
-from ardoise.errors import CannotProceed
-from ardoise.outage.errors import StorageUnavailable
-from ardoise_graders.problems import BrokenFiles
+from ardoise.base.errors import CannotProceed, StorageUnavailable
+from ardoise_graders.base.problems import BrokenFiles
 from ardoise_graders.sandbox.errors import SandboxUnavailable
 
 

@@ -7,9 +7,9 @@ import click
 from ardoise.authoring.answers import grade_given, question_of
 from ardoise.authoring.transcript import transcript
 from ardoise.cli.terminal import unconfined_option
+from ardoise_graders.base.results import verdict
 from ardoise_graders.items.compiler import compile_item
 from ardoise_graders.items.parallel import in_parallel
-from ardoise_graders.results import verdict
 from ardoise_graders.sandbox.pool import Sandbox
 
 _FILE = click.Path(exists=True, dir_okay=False, readable=False, path_type=Path)

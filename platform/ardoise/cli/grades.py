@@ -2,13 +2,13 @@ from pathlib import Path
 
 import click
 
-from ardoise.catalog.lookup import published_course
 from ardoise.cli.storing import data_option, print_utf8, site_in
 from ardoise.cli.terminal import warn
-from ardoise.gradebook import cache
-from ardoise.gradebook.exports.sheets import grades_csv
-from ardoise.gradebook.grid import whole_grid
-from ardoise.schedule.stored import load_terms
+from ardoise.policy.course_lookup import published_course
+from ardoise.policy.terms_loader import load_terms
+from ardoise.teaching.gradebook import cache
+from ardoise.teaching.gradebook.exports.sheets import grades_csv
+from ardoise.teaching.gradebook.grid import whole_grid
 
 
 @click.command()

@@ -6,8 +6,8 @@ import click
 from ardoise.authoring.importing import importer
 from ardoise.authoring.importing.importer import ImportReport, LanguageSource
 from ardoise.cli.terminal import progress_bar
+from ardoise_graders.base.translations import LANGUAGES, Language
 from ardoise_graders.sandbox.pool import Sandbox
-from ardoise_graders.translations import LANGUAGES, Language
 
 _READINGS = {
     "en": "The course is in English, where an answer such as 4,303 is refused as ambiguous",

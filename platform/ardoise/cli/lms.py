@@ -5,14 +5,14 @@ from typing import Any
 
 import click
 
+from ardoise.base.errors import CannotProceed
+from ardoise.base.lms_extra import INSTALL_COMMAND, is_installed
+from ardoise.base.public_url import PublicUrl
 from ardoise.cli.proxy_options import public_url_option
 from ardoise.cli.storing import data_option, site_in
 from ardoise.cli.terminal import warn
-from ardoise.errors import CannotProceed
-from ardoise.lms.extra import INSTALL_COMMAND, is_installed
 from ardoise.lms.platforms import Platform, canvas_at, is_private, moodle_at, origin_of
-from ardoise.models.lms import JoinRule, Product
-from ardoise.public_url import PublicUrl
+from ardoise.storage.models.lms import JoinRule, Product
 
 if is_installed():
     from ardoise.lms import registry

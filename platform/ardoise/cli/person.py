@@ -3,8 +3,8 @@ from pathlib import Path
 import click
 
 from ardoise.cli.storing import data_option, print_utf8, site_in
-from ardoise.privacy.erasing import erase_person
-from ardoise.privacy.exporting import export_person
+from ardoise.teaching.privacy.erasing import erase_person
+from ardoise.teaching.privacy.exporting import export_person
 
 
 @click.group()

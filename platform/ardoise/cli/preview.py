@@ -4,10 +4,10 @@ from pathlib import Path
 import click
 from werkzeug.serving import make_server
 
+from ardoise.authoring.preview import LiveFolder
+from ardoise.base.ports import listen
 from ardoise.cli.terminal import unconfined_option
-from ardoise.listening import listen
-from ardoise.preview.views import create_preview
-from ardoise.preview.workbench import Workbench
+from ardoise.web.preview.views import create_preview
 from ardoise_graders.sandbox.pool import Sandbox
 
 HOST = "127.0.0.1"
@@ -29,7 +29,7 @@ def preview(folder: Path, port: int, unconfined: bool) -> None:
     logging.getLogger("werkzeug").setLevel(logging.WARNING)
     with listen(HOST, port) as listener, Sandbox(confined=not unconfined) as sandbox:
         sandbox.start()
-        app = create_preview(Workbench(folder, sandbox))
+        app = create_preview(LiveFolder(folder, sandbox))
         port = listener.getsockname()[1]
         server = make_server(HOST, port, app, threaded=True, fd=listener.fileno())
         click.echo(f"The preview is at http://{HOST}:{port}\nCtrl+C stops it.")

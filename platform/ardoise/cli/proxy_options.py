@@ -4,7 +4,7 @@ from ipaddress import IPv4Network, IPv6Network, ip_network
 
 import click
 
-from ardoise.public_url import PublicUrl
+from ardoise.base.public_url import PublicUrl
 
 Networks = tuple[IPv4Network | IPv6Network, ...]
 

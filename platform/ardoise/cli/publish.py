@@ -2,11 +2,11 @@ from pathlib import Path
 
 import click
 
-from ardoise.catalog.publishing import Published, publish_folder
+from ardoise.base.errors import CannotProceed
 from ardoise.cli.storing import data_option, site_in
 from ardoise.cli.terminal import progress_bar, unconfined_option
-from ardoise.errors import CannotProceed
-from ardoise_graders.problems import BrokenFiles
+from ardoise.publishing.publish import Published, publish_folder
+from ardoise_graders.base.problems import BrokenFiles
 
 
 @click.command()

@@ -3,14 +3,19 @@ from pathlib import Path
 import click
 
 from ardoise.accounts.activation import CODE_LIFETIME
-from ardoise.accounts.roster.columns import Layout, find_layout
-from ardoise.accounts.roster.importing import Imported, import_people
-from ardoise.accounts.roster.listing import Listing, list_people
-from ardoise.accounts.roster.tables import MAX_FILE_BYTES, BadRoster, NeedsEncoding, read_tables
-from ardoise.accounts.roster.titles import Field
+from ardoise.base.errors import CannotProceed
+from ardoise.base.spreadsheet import to_csv
 from ardoise.cli.storing import data_option, print_utf8, site_in
-from ardoise.errors import CannotProceed
-from ardoise.spreadsheet import to_csv
+from ardoise.teaching.classlist.roster.columns import RosterLayout, find_layout
+from ardoise.teaching.classlist.roster.importing import Imported, import_people
+from ardoise.teaching.classlist.roster.listing import Roster, list_people
+from ardoise.teaching.classlist.roster.tables import (
+    MAX_FILE_BYTES,
+    BadRoster,
+    NeedsEncoding,
+    read_tables,
+)
+from ardoise.teaching.classlist.roster.titles import Field
 
 ENCODING_REMEDY = (
     " Name its encoding with --encoding: cp1252 for Excel's CSV in Western Europe, "
@@ -45,7 +50,7 @@ def roster(course: str, file: Path, encoding: str | None, yes: bool, data: Path)
         print_utf8(to_csv([("login", "name", "code"), *rows]))
 
 
-def _reading(layout: Layout, listing: Listing) -> list[str]:
+def _reading(layout: RosterLayout, listing: Roster) -> list[str]:
     titles = layout.header.cells
     whole = {} if Field.FIRST_NAME in layout.columns else {Field.LAST_NAME: Field.NAME}
     used = [f"{whole.get(field, field)} from {titles[i]!r}" for field, i in layout.columns.items()]
@@ -60,7 +65,7 @@ def _reading(layout: Layout, listing: Listing) -> list[str]:
     ]
 
 
-def _outcome(listing: Listing, imported: Imported) -> list[str]:
+def _outcome(listing: Roster, imported: Imported) -> list[str]:
     steps = imported.steps
     added = sum(step.member is None for step in steps)
     changed = sum(bool(step.member and step.changes) for step in steps)

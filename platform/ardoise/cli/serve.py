@@ -4,7 +4,11 @@ from pathlib import Path
 
 import click
 
+from ardoise.base.errors import CannotProceed
+from ardoise.base.ports import is_loopback, listen
+from ardoise.base.public_url import PublicUrl
 from ardoise.cli.proxy_options import Networks, public_url_option, trusted_proxies_option
+from ardoise.cli.server import run_server
 from ardoise.cli.storing import data_option, require_postgres, site_in
 from ardoise.cli.terminal import unconfined_option
 from ardoise.cli.watching import (
@@ -14,11 +18,7 @@ from ardoise.cli.watching import (
     metrics_host_option,
     metrics_port_option,
 )
-from ardoise.errors import CannotProceed
-from ardoise.listening import is_loopback, listen
-from ardoise.public_url import PublicUrl
-from ardoise.server import run_server
-from ardoise.site import Site
+from ardoise.runtime.site import Site
 from ardoise_graders.sandbox.errors import SandboxUnavailable
 
 port_option = click.option(

@@ -3,12 +3,12 @@ from pathlib import Path
 
 import click
 
+from ardoise.accounts.signon import administration
+from ardoise.accounts.signon.providers import Protocol, Provider, ways_in
+from ardoise.base.errors import CannotProceed
+from ardoise.base.public_url import PublicUrl
 from ardoise.cli.proxy_options import public_url_option
 from ardoise.cli.storing import data_option, site_in
-from ardoise.errors import CannotProceed
-from ardoise.public_url import PublicUrl
-from ardoise.signon import registering
-from ardoise.signon.providers import Protocol, Provider, ways_in
 
 _ENTRA = ("https://login.microsoftonline.", "https://sts.windows.net/")
 
@@ -114,7 +114,7 @@ def list_ways(data: Path) -> None:
 def remove(name: str, data: Path) -> None:
     """Remove the provider NAME, and log its people out."""
     with site_in(data) as site:
-        registering.remove(site, name)
+        administration.remove(site, name)
     click.echo(f"Removed {name}.")
     _warn_if_closed(data)
 
@@ -126,7 +126,7 @@ def remove(name: str, data: Path) -> None:
 def forget(name: str, login: str, data: Path) -> None:
     """Part the account LOGIN from its identity at the provider NAME."""
     with site_in(data) as site:
-        registering.forget(site, name, login)
+        administration.forget(site, name, login)
     click.echo(f"The next person whom {name} names {login} gets this account.")
 
 
@@ -136,13 +136,13 @@ def forget(name: str, login: str, data: Path) -> None:
 def passwords(state: str, data: Path) -> None:
     """Turn Ardoise's own passwords and activation codes on or off."""
     with site_in(data) as site:
-        registering.allow_passwords(site, on=state == "on")
+        administration.allow_passwords(site, on=state == "on")
     click.echo(f"Passwords are {state}.")
     _warn_if_closed(data)
 
 
 def _return_url(public_url: PublicUrl | None, name: str) -> str:
-    registering.check_name(name)
+    administration.check_name(name)
     if public_url is None:
         raise CannotProceed("Give --public-url, the address to which the provider sends people.")
     return f"{public_url}/sign-on/{name}/back"
@@ -160,7 +160,7 @@ def _ask_secret() -> str:
 
 def _register(data: Path, provider: Provider) -> None:
     with site_in(data) as site:
-        registering.register(site, provider)
+        administration.register(site, provider)
     click.echo(f"Registered {_describe(provider)}")
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import click
 
-from ardoise.errors import CannotProceed
-from ardoise.site import Site, open_site
+from ardoise.base.errors import CannotProceed
+from ardoise.runtime.site import Site, open_site
 from ardoise.storage.data_folder import DataFolder
 from ardoise.storage.location import URL_VARIABLE, Location
 from ardoise_graders.sandbox.pool import Sandbox

@@ -4,9 +4,9 @@ import click
 
 from ardoise.accounts.people import Account, find_account
 from ardoise.accounts.tokens import end_tokens, issue_tokens, tokens_of
+from ardoise.base.errors import CannotProceed
 from ardoise.cli.storing import data_option, site_in
-from ardoise.errors import CannotProceed
-from ardoise.site import Site
+from ardoise.runtime.site import Site
 
 
 @click.command()

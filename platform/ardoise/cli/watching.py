@@ -4,7 +4,7 @@ import socket
 
 import click
 
-from ardoise.listening import address_of, listen
+from ardoise.base.ports import address_of, listen
 
 log_level_option = click.option(
     "--log-level",

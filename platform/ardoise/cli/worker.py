@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from ardoise.base.logs import start_logging
+from ardoise.cli.background import start_working
 from ardoise.cli.storing import data_option, require_postgres, site_in
 from ardoise.cli.watching import (
     announce_metrics,
@@ -12,8 +14,7 @@ from ardoise.cli.watching import (
     metrics_host_option,
     metrics_port_option,
 )
-from ardoise.logs import start_logging
-from ardoise.monitoring.exporter import exporting
+from ardoise.runtime.monitoring.exporter import exporting
 
 
 @click.command()
@@ -34,7 +35,7 @@ def worker(metrics_port: int | None, metrics_host: str, log_level: str, data: Pa
         stop = threading.Event()
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: stop.set())
-        site.start_working()
+        start_working(site)
         click.echo("The worker is ready.")
         announce_metrics(metrics)
         stop.wait()

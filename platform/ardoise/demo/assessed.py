@@ -4,21 +4,21 @@ from contextlib import suppress
 from datetime import timedelta
 from fractions import Fraction
 
-from ardoise.catalog.course import Place
+from ardoise.base.errors import Refused
+from ardoise.base.wording import Declined
+from ardoise.coursework.exams.sitting import start_exam
+from ardoise.coursework.history import history
 from ardoise.demo.course import ACCESS_CODE, EXAM, HOMEWORK, MISKEYED, RIGHT_KEY
-from ardoise.demo.guessing import Guesser
-from ardoise.demo.stage import Actor, Stage
-from ardoise.errors import Refused
-from ardoise.exams.sitting import start_exam
-from ardoise.gradebook.inputs import WHOLE
-from ardoise.gradebook.overriding import OverrideForm, override
-from ardoise.marking.answers import mark_answer, open_answer
-from ardoise.marking.entry import field_name
-from ardoise.schedule.extensions import Wish, grant_extension
-from ardoise.schedule.extra_time import set_extra_time
-from ardoise.submissions.viewing import history
-from ardoise.wording import Declined
-from ardoise_graders.kinds.base import Answer
+from ardoise.demo.sample_answers import Guesser
+from ardoise.demo.simulation import Actor, Simulation
+from ardoise.policy.marks.inputs import WHOLE
+from ardoise.runtime.course import Place
+from ardoise.teaching.gradebook.overriding import OverrideForm, override
+from ardoise.teaching.marking.answers import mark_answer, open_answer
+from ardoise.teaching.marking.form_input import field_name
+from ardoise.teaching.schedule.extensions import ExtensionRequest, grant_extension
+from ardoise.teaching.schedule.extra_time import set_extra_time
+from ardoise_graders.question import Answer
 
 _WRITTEN = "dm-pourquoi-centrer"
 # The weakest first, each with its points by criterion and its marker's comment.
@@ -36,7 +36,7 @@ _ESSAYS = (
 )
 
 
-def homework(stage: Stage) -> None:
+def homework(stage: Simulation) -> None:
     """One student has an extension, two are late, and one has sent nothing."""
     _, *actors = stage.actors
     extended, late = actors[5], (actors[1], actors[8])
@@ -54,7 +54,7 @@ def homework(stage: Stage) -> None:
             _mark(stage, actor, points, comment)
 
 
-def overrides(stage: Stage) -> None:
+def overrides(stage: Simulation) -> None:
     """The one who sent nothing is excused, and another has points that a regrade will leave."""
     site, teacher = stage.at(stage.today - timedelta(days=1)), stage.accounts["teacher"]
     for rank, item_id, form in (
@@ -65,7 +65,7 @@ def overrides(stage: Stage) -> None:
         override(site, teacher, place, stage.actors[rank].account.id, form)
 
 
-def exam(stage: Stage) -> None:
+def exam(stage: Simulation) -> None:
     """Most sat it two days ago, two are sitting it now, and its marks are not released."""
     guesser, actors = Guesser(stage), stage.actors
     before = stage.at(stage.today - timedelta(days=6))
@@ -84,8 +84,8 @@ def exam(stage: Stage) -> None:
                 stage.send(actor.account, place, answers, start + spent)
 
 
-def _extend(stage: Stage, account_id: int, reason: str) -> None:
-    site, wish = stage.at(stage.today - timedelta(days=5)), Wish(account_id, 7, reason)
+def _extend(stage: Simulation, account_id: int, reason: str) -> None:
+    site, wish = stage.at(stage.today - timedelta(days=5)), ExtensionRequest(account_id, 7, reason)
     # It has been granted already, if a first start was cut short.
     with suppress(Declined):
         grant_extension(site, stage.accounts["teacher"], stage.course.id, HOMEWORK, wish)
@@ -101,7 +101,7 @@ def _tries(guesser: Guesser, actor: Actor, place: Place) -> list[Answer]:
     return [*actor.chance("doubts").choice(tries)]
 
 
-def _mark(stage: Stage, actor: Actor, points: str, comment: str) -> None:
+def _mark(stage: Simulation, actor: Actor, points: str, comment: str) -> None:
     stage.wait_for_grades()
     site, teacher = stage.at(stage.today - timedelta(days=1)), stage.accounts["teacher"]
     place = Place(stage.course.id, HOMEWORK, _WRITTEN)

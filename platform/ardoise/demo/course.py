@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from string import Template
 
-from ardoise.catalog.publishing import publish_folder
-from ardoise.site import Site
+from ardoise.publishing.publish import publish_folder
+from ardoise.runtime.site import Site
 from ardoise.storage.bundled import bundled
 
 COURSE = "reduction-de-dimension"

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from ardoise.assignments.actions import save_draft
-from ardoise.catalog.course import Place
+from ardoise.coursework.actions import save_draft
 from ardoise.demo import lab_code as code
 from ardoise.demo.course import COURSE
-from ardoise.demo.remarking import write_about
-from ardoise.demo.stage import Actor, Stage
-from ardoise.insight.lab import SESSION
+from ardoise.demo.remarks import write_about
+from ardoise.demo.simulation import Actor, Simulation
+from ardoise.runtime.course import Place
+from ardoise.teaching.insight.lab import SESSION
 
 LAB_ITEMS = ("composante-principale", "projeter-et-reconstruire")
 
@@ -49,7 +49,7 @@ _ROWS_NOT_CELLS = (
 )
 
 
-def lab(stage: Stage) -> None:
+def lab(stage: Simulation) -> None:
     _work(stage, (*_STUCK, *_OTHERS), stage.today)
     # Some of the quickest have gone on to the next exercise.
     for actor in stage.actors[-4:]:
@@ -57,7 +57,7 @@ def lab(stage: Stage) -> None:
     write_about(stage, _PLACE, _BY_SIZE[0], _ROWS_NOT_CELLS)
 
 
-def lab_again(stage: Stage) -> None:
+def lab_again(stage: Simulation) -> None:
     """Once the first lab is too old to be watched, those who were stuck are at it again."""
     now = stage.site.clock()
     if now - stage.today > SESSION / 2:
@@ -65,7 +65,7 @@ def lab_again(stage: Stage) -> None:
         _work(stage, _STUCK, now.replace(minute=0, second=0, microsecond=0))
 
 
-def _work(stage: Stage, scripts: Sequence[Sequence[str]], until: datetime) -> None:
+def _work(stage: Simulation, scripts: Sequence[Sequence[str]], until: datetime) -> None:
     for actor, script in zip(stage.actors, scripts, strict=False):
         stage.send(actor.account, _PLACE, script, until - _time_spent(actor, script))
 

@@ -2,11 +2,11 @@
 
 from datetime import datetime, timedelta
 
-from ardoise.catalog.course import Place
-from ardoise.demo.guessing import Guesser
 from ardoise.demo.lab import LAB_ITEMS
-from ardoise.demo.remarking import write_about
-from ardoise.demo.stage import Stage
+from ardoise.demo.remarks import write_about
+from ardoise.demo.sample_answers import Guesser
+from ardoise.demo.simulation import Simulation
+from ardoise.runtime.course import Place
 from ardoise_graders.items.course import Mode
 
 _VISITED = "variance-projetee"
@@ -16,7 +16,7 @@ _CROSS_TERM = (
 )
 
 
-def first_week(stage: Stage) -> None:
+def first_week(stage: Simulation) -> None:
     """The visitor makes a mistake too, and so has news of the teacher's message."""
     places = stage.places(stage.course.outline.assignments[0].id)
     _practise(stage, places, stage.today - timedelta(days=40), mean_reach=1.5)
@@ -25,7 +25,7 @@ def first_week(stage: Stage) -> None:
     write_about(stage, visited, "16,52", _CROSS_TERM)
 
 
-def later_weeks(stage: Stage) -> None:
+def later_weeks(stage: Simulation) -> None:
     assignments = stage.course.outline.assignments[1:]
     practice = [each.id for each in assignments if each.rules.mode is Mode.PRACTICE]
     places = [place for each in practice for place in stage.places(each)]
@@ -33,7 +33,7 @@ def later_weeks(stage: Stage) -> None:
     _practise(stage, places, stage.today - timedelta(days=21), mean_reach=0.7)
 
 
-def _practise(stage: Stage, places: list[Place], since: datetime, mean_reach: float) -> None:
+def _practise(stage: Simulation, places: list[Place], since: datetime, mean_reach: float) -> None:
     """`mean_reach` is the share of the places that a middling student gets to."""
     guesser, actors = Guesser(stage), stage.actors
     for index, place in enumerate(places):

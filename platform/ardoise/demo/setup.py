@@ -10,20 +10,20 @@ from pathlib import Path
 
 from ardoise.accounts.activation import readable_secret
 from ardoise.accounts.passwords import set_password
-from ardoise.accounts.roster.importing import import_people
+from ardoise.base.errors import CannotProceed
 from ardoise.demo import assessed, course, lab, practice
-from ardoise.demo.cast import SAMPLES, VISITORS
-from ardoise.demo.stage import Interrupted, Stage, open_stage
-from ardoise.errors import CannotProceed
-from ardoise.models import Role
-from ardoise.site import Site
+from ardoise.demo.people import SAMPLES, VISITORS
+from ardoise.demo.simulation import Interrupted, Simulation, open_stage
+from ardoise.runtime.site import Site
 from ardoise.storage.data_folder import DEMO_MARK
+from ardoise.storage.models import Role
+from ardoise.teaching.classlist.roster.importing import import_people
 
 _LATER_SCENES = (assessed.overrides, assessed.exam, practice.first_week, practice.later_weeks)
 
 
 @dataclass(frozen=True)
-class WayIn:
+class DemoLogin:
     role: Role
     login: str
     password: str
@@ -68,7 +68,7 @@ def claim_folder(path: Path) -> None:
 
 def set_up(
     site: Site, data: Path, progress: Callable[[int, int], None] | None = None
-) -> tuple[WayIn, ...]:
+) -> tuple[DemoLogin, ...]:
     """Only what a visitor needs to log in and work. `more_work_arriving` adds the rest."""
     diary = _Diary(data)
     today = diary.first_run(site.clock())
@@ -104,10 +104,10 @@ def more_work_arriving(site: Site, data: Path) -> Iterator[threading.Thread]:
         thread.join()
 
 
-def _ways_in(stage: Stage) -> Iterator[WayIn]:
+def _ways_in(stage: Simulation) -> Iterator[DemoLogin]:
     for person in VISITORS:
         # A visitor may have withdrawn one of them.
         if person.role and person.login in stage.accounts:
             password = readable_secret()
             set_password(stage.site, stage.accounts[person.login], password)
-            yield WayIn(person.role, person.login, password)
+            yield DemoLogin(person.role, person.login, password)

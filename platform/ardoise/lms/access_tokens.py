@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from weakref import WeakKeyDictionary
 
 from ardoise.lms.platforms import Platform
-from ardoise.site import Site
+from ardoise.runtime.site import Site
 from ardoise.storage.database import Database
 
 LONGEST_SECONDS = 3600

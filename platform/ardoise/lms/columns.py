@@ -9,11 +9,11 @@ from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from ardoise.lms.errors import LmsFailure
-from ardoise.lms.links import Link
+from ardoise.lms.links import CourseLink
 from ardoise.lms.messages import COLUMN_TAG, LineItem
 from ardoise.lms.services import Services
-from ardoise.models.lms import LmsColumnRow, LmsLinkRow, LmsScoreRow
-from ardoise.site import Site
+from ardoise.runtime.site import Site
+from ardoise.storage.models.lms import LmsColumnRow, LmsLinkRow, LmsScoreRow
 
 logger = logging.getLogger(__name__)
 
@@ -37,7 +37,7 @@ def expect_new_columns(link: LmsLinkRow, now: datetime) -> None:
     link.columns_listed_at = now
 
 
-def look_for_columns(site: Site, link: Link) -> None:
+def look_for_columns(site: Site, link: CourseLink) -> None:
     """A launch tells of its own column. This finds those of activities that nobody has opened,
     since students can reach any assignment from within Ardoise."""
     with site.database.writing() as session:

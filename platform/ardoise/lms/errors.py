@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from ardoise.accounts.people import normal_text
-from ardoise.models.lms import Fault
+from ardoise.storage.models.lms import Fault
 
 __all__ = ["Fault", "LaunchRefused", "LmsFailure", "Reason"]
 

@@ -13,17 +13,17 @@ from ardoise.lms.errors import LaunchRefused, Reason
 from ardoise.lms.messages import Launch
 from ardoise.lms.platforms import Platform
 from ardoise.lms.registry import registered
-from ardoise.lms.seals import seal, unseal
+from ardoise.lms.signed_tokens import seal, unseal
 from ardoise.lms.verifying import verified_launch
-from ardoise.models.lms import LmsNonceRow
-from ardoise.site import Site
+from ardoise.runtime.site import Site
+from ardoise.storage.models.lms import LmsNonceRow
 
 STATE_LIFETIME = timedelta(minutes=10)
 TICKET_LIFETIME = timedelta(minutes=30)
 
 
 @dataclass(frozen=True)
-class Visit:
+class VerifiedLaunch:
     """A launch that passed every check."""
 
     platform: Platform
@@ -65,7 +65,7 @@ def authorization_url(
     return platform.login_url + ("&" if "?" in platform.login_url else "?") + urlencode(query)
 
 
-def accept_launch(site: Site, reply: Mapping[str, str], browser: str) -> Visit:
+def accept_launch(site: Site, reply: Mapping[str, str], browser: str) -> VerifiedLaunch:
     """Raises `LaunchRefused`, as it does for any reply that it has accepted before."""
     platform_id, nonce, expected_browser = unseal(site, "state", reply.get("state", ""))
     platform = _still_registered(site, platform_id)
@@ -80,20 +80,20 @@ def accept_launch(site: Site, reply: Mapping[str, str], browser: str) -> Visit:
         session.execute(delete(LmsNonceRow).where(LmsNonceRow.expires_at < now))
         # Twice as long as it could be used, since servers' clocks differ.
         session.add(LmsNonceRow(nonce=nonce, expires_at=now + 2 * STATE_LIFETIME))
-    return Visit(platform, launch)
+    return VerifiedLaunch(platform, launch)
 
 
-def ticket_for(site: Site, visit: Visit, browser: str) -> str:
+def ticket_for(site: Site, visit: VerifiedLaunch, browser: str) -> str:
     """Carries a teacher's visit from form to form, in the place of a session and a CSRF token."""
     content = [visit.platform.id, visit.launch.model_dump(mode="json"), digest(browser)]
     return seal(site, "ticket", content, TICKET_LIFETIME)
 
 
-def visit_of(site: Site, ticket: str, browser: str) -> Visit:
+def visit_of(site: Site, ticket: str, browser: str) -> VerifiedLaunch:
     platform_id, fields, expected_browser = unseal(site, "ticket", ticket)
     launch = Launch.model_validate(fields, by_alias=False, by_name=True)
     _check_browser(launch, expected_browser, browser)
-    return Visit(_still_registered(site, platform_id), launch)
+    return VerifiedLaunch(_still_registered(site, platform_id), launch)
 
 
 def _check_browser(launch: Launch, expected: str, browser: str) -> None:

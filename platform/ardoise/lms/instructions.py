@@ -4,7 +4,7 @@ import json
 
 from ardoise.lms.platforms import Platform
 from ardoise.lms.services import COLUMNS_SCOPE, MEMBERS_SCOPE, SCORE_SCOPE
-from ardoise.models.lms import Product
+from ardoise.storage.models.lms import Product
 
 LOGIN_PATH = "/lti/login"
 LAUNCH_PATH = "/lti/launch"

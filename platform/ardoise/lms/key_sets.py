@@ -8,8 +8,8 @@ from sqlalchemy import update
 from ardoise.lms.errors import LmsFailure
 from ardoise.lms.platforms import Platform
 from ardoise.lms.transport import Transport
-from ardoise.models.lms import Fault, LmsPlatformRow
-from ardoise.site import Site
+from ardoise.runtime.site import Site
+from ardoise.storage.models.lms import Fault, LmsPlatformRow
 
 LIFETIME = timedelta(hours=1)
 PAUSE = timedelta(seconds=10)

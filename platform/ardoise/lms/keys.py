@@ -12,8 +12,8 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ardoise.lms.platforms import Platform
-from ardoise.models.lms import LmsKeyRow
-from ardoise.site import Site
+from ardoise.runtime.site import Site
+from ardoise.storage.models.lms import LmsKeyRow
 
 KEY_BITS = 2048
 CLOCK_SKEW_SECONDS = 60

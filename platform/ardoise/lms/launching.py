@@ -5,21 +5,21 @@ from dataclasses import dataclass
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ardoise import access
-from ardoise.access import Seat
 from ardoise.accounts.identities import IdentityRefused
-from ardoise.catalog.course import Course
-from ardoise.catalog.courses import courses_of
+from ardoise.lms.account_matching import Directory
 from ardoise.lms.columns import expect_new_columns, note_column
 from ardoise.lms.errors import LaunchRefused, Reason
-from ardoise.lms.handshake import Visit
-from ardoise.lms.joining import Directory
+from ardoise.lms.handshake import VerifiedLaunch
 from ardoise.lms.links import spend_link_code
 from ardoise.lms.members import admit
 from ardoise.lms.roles import TEST_USER
-from ardoise.models import Role
-from ardoise.models.lms import LmsLinkRow
-from ardoise.site import Site
+from ardoise.policy import access
+from ardoise.policy.access import CourseContext
+from ardoise.policy.courses import courses_of
+from ardoise.runtime.course import Course
+from ardoise.runtime.site import Site
+from ardoise.storage.models import Role
+from ardoise.storage.models.lms import LmsLinkRow
 
 
 class BadProof(Exception):
@@ -27,13 +27,13 @@ class BadProof(Exception):
 
 
 @dataclass(frozen=True)
-class Arrival:
-    seat: Seat
+class LaunchTarget:
+    context: CourseContext
     assignment_id: str | None
     """None for an activity that names no assignment, and so opens the whole course."""
 
 
-def arrive(site: Site, visit: Visit) -> Arrival | None:
+def arrive(site: Site, visit: VerifiedLaunch) -> LaunchTarget | None:
     """Enrols them. None for a teacher of an LMS course that is not linked yet."""
     role = _role_in(visit)
     with site.database.writing() as session:
@@ -43,15 +43,15 @@ def arrive(site: Site, visit: Visit) -> Arrival | None:
         return _enter(site, session, visit, link) if link else None
 
 
-def courses_to_offer(site: Site, visit: Visit) -> list[Course]:
+def courses_to_offer(site: Site, visit: VerifiedLaunch) -> list[Course]:
     """Those that this person is known to teach, which they can link with no code."""
     with site.database.reading() as session:
         account = Directory(session, visit.platform).known(visit.launch)
-    seats = courses_of(site, account) if account else ()
-    return [seat.course for seat in seats if seat.member.role is Role.TEACHER]
+    contexts = courses_of(site, account) if account else ()
+    return [context.course for context in contexts if context.member.role is Role.TEACHER]
 
 
-def link_course(site: Site, visit: Visit, *, code: str = "", course_id: str = "") -> None:
+def link_course(site: Site, visit: VerifiedLaunch, *, code: str = "", course_id: str = "") -> None:
     """A code gives its one course, and never the account of whoever made it."""
     if _role_in(visit) is not Role.TEACHER:
         raise LaunchRefused(Reason.NOT_A_TEACHER)
@@ -69,7 +69,7 @@ def link_course(site: Site, visit: Visit, *, code: str = "", course_id: str = ""
         _enter(site, session, visit, link)
 
 
-def _enter(site: Site, session: Session, visit: Visit, link: LmsLinkRow) -> Arrival:
+def _enter(site: Site, session: Session, visit: VerifiedLaunch, link: LmsLinkRow) -> LaunchTarget:
     launch, directory = visit.launch, Directory(session, visit.platform)
     if directory.lacks_username(launch):
         raise LaunchRefused(Reason.NO_USERNAME)
@@ -82,17 +82,17 @@ def _enter(site: Site, session: Session, visit: Visit, link: LmsLinkRow) -> Arri
     link.title = launch.context_title or link.title
     link.members_url = launch.members_url or link.members_url
     link.columns_url = launch.columns_url or link.columns_url
-    seat = access.enter_course(site, session, account, link.course_id)
+    context = access.enter_course(site, session, account, link.course_id)
     if launch.deep_linking:
         expect_new_columns(link, site.clock())
     if launch.deep_linking or not launch.assignment_id:
-        return Arrival(seat, None)
+        return LaunchTarget(context, None)
     if launch.column_url:
         note_column(session, link, launch.column_url, launch.assignment_id, launch.activity_title)
-    return Arrival(seat, launch.assignment_id)
+    return LaunchTarget(context, launch.assignment_id)
 
 
-def _role_in(visit: Visit) -> Role:
+def _role_in(visit: VerifiedLaunch) -> Role:
     role = visit.launch.role
     if role is None:
         raise LaunchRefused(Reason.TEST_USER if TEST_USER in visit.launch.roles else Reason.NO_ROLE)
@@ -101,12 +101,12 @@ def _role_in(visit: Visit) -> Role:
     return role
 
 
-def _link_of(session: Session, visit: Visit) -> LmsLinkRow | None:
+def _link_of(session: Session, visit: VerifiedLaunch) -> LmsLinkRow | None:
     """The LMS course alone decides. A copy of it has another id, and starts with no link."""
     return session.scalar(select(LmsLinkRow).filter_by(**_context_of(visit)))
 
 
-def _context_of(visit: Visit) -> dict[str, str]:
+def _context_of(visit: VerifiedLaunch) -> dict[str, str]:
     return {
         "platform_id": visit.platform.id,
         "deployment_id": visit.launch.deployment_id,

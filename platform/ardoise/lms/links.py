@@ -8,12 +8,13 @@ from sqlalchemy.orm import Session
 
 from ardoise.accounts.activation import code_digest, readable_secret
 from ardoise.accounts.people import Account, find_member
-from ardoise.catalog.courses import teachers_seat
-from ardoise.errors import NotFound
+from ardoise.base.errors import NotFound
 from ardoise.lms.platforms import Platform
-from ardoise.models import Role
-from ardoise.models.base import LARGEST_ID
-from ardoise.models.lms import (
+from ardoise.policy.courses import teachers_context
+from ardoise.runtime.site import Site
+from ardoise.storage.models import Role
+from ardoise.storage.models.base import LARGEST_ID
+from ardoise.storage.models.lms import (
     LmsColumnRow,
     LmsLinkCodeRow,
     LmsLinkRow,
@@ -21,13 +22,12 @@ from ardoise.models.lms import (
     LmsPlatformRow,
     LmsScoreRow,
 )
-from ardoise.site import Site
 
 CODE_LIFETIME = timedelta(hours=1)
 
 
 @dataclass(frozen=True)
-class Link:
+class CourseLink:
     id: int
     platform: Platform
     course_id: str
@@ -36,25 +36,27 @@ class Link:
     columns_url: str
 
     @classmethod
-    def of(cls, session: Session, row: LmsLinkRow) -> "Link":
+    def of(cls, session: Session, row: LmsLinkRow) -> "CourseLink":
         platform = Platform.of(session.get_one(LmsPlatformRow, row.platform_id))
         title = row.title or row.context_id
         return cls(row.id, platform, row.course_id, title, row.members_url, row.columns_url)
 
 
-def own_link(site: Site, session: Session, viewer: Account, course_id: str, link_id: int) -> Link:
-    seat = teachers_seat(site, session, viewer, course_id)
+def own_link(
+    site: Site, session: Session, viewer: Account, course_id: str, link_id: int
+) -> CourseLink:
+    context = teachers_context(site, session, viewer, course_id)
     row = session.get(LmsLinkRow, link_id) if link_id <= LARGEST_ID else None
-    if row is None or row.course_id != seat.course.id:
+    if row is None or row.course_id != context.course.id:
         raise NotFound
-    return Link.of(session, row)
+    return CourseLink.of(session, row)
 
 
 def issue_link_code(site: Site, viewer: Account, course_id: str) -> str:
     """It replaces this teacher's last code for the course."""
     code, expires_at = readable_secret(), site.clock() + CODE_LIFETIME
     with site.database.writing() as session:
-        course = teachers_seat(site, session, viewer, course_id).course
+        course = teachers_context(site, session, viewer, course_id).course
         owner = {"course_id": course.id, "account_id": viewer.id}
         session.merge(LmsLinkCodeRow(**owner, digest=code_digest(code), expires_at=expires_at))
     return code

@@ -7,8 +7,8 @@ from ardoise.accounts.code_givers import doubted_accounts, shut_givers_out
 from ardoise.accounts.enrolling import enrol
 from ardoise.accounts.people import HAS_ACCESS, Account, Member, find_enrolment
 from ardoise.lms.roles import role_after
-from ardoise.models import EnrolmentRow, Role
-from ardoise.models.lms import LmsLinkRow, LmsMemberRow
+from ardoise.storage.models import EnrolmentRow, Role
+from ardoise.storage.models.lms import LmsLinkRow, LmsMemberRow
 
 
 def admit(session: Session, link: LmsLinkRow, account: Account, role: Role, number: str) -> Member:

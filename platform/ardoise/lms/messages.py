@@ -7,7 +7,7 @@ from pydantic import AliasChoices, AliasPath, BaseModel, BeforeValidator, Config
 from ardoise.accounts.people import MAX_FIELD_LENGTH, normal_text
 from ardoise.lms.platforms import MAX_URL_LENGTH
 from ardoise.lms.roles import role_of
-from ardoise.models import Role
+from ardoise.storage.models import Role
 
 CLAIM = "https://purl.imsglobal.org/spec/lti/claim/"
 GRADES = "https://purl.imsglobal.org/spec/lti-ags/claim/endpoint"
@@ -47,7 +47,7 @@ class _Message(BaseModel):
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
 
 
-class Person(_Message):
+class LmsPerson(_Message):
     """Neither an e-mail address nor a custom parameter is here: users can choose those."""
 
     subject: Id
@@ -74,7 +74,7 @@ class DeepLinking(_Message):
     data: Any = None
 
 
-class Launch(Person):
+class Launch(LmsPerson):
     subject: Id = Field(validation_alias="sub")
     roles: tuple[str, ...] = Field(validation_alias=f"{CLAIM}roles")
     username: Exact = Field(
@@ -96,7 +96,7 @@ class Launch(Person):
     deep_linking: DeepLinking | None = Field(None, validation_alias=DEEP_LINKING)
 
 
-class ListedMember(Person):
+class ListedMember(LmsPerson):
     subject: Id = Field(validation_alias="user_id")
     username: Exact = Field("", validation_alias="ext_user_username")
     number: Exact = Field("", validation_alias="lis_person_sourcedid")

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from ardoise.models.lms import JoinRule, LmsPlatformRow, Product
+from ardoise.storage.models.lms import JoinRule, LmsPlatformRow, Product
 
 MAX_URL_LENGTH = 2000
 

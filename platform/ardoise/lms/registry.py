@@ -8,12 +8,12 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.identities import part_identity
-from ardoise.errors import CannotProceed, NeedsConsent
+from ardoise.base.errors import CannotProceed, NeedsConsent
 from ardoise.lms.keys import ensure_key
 from ardoise.lms.links import delete_link
 from ardoise.lms.platforms import Platform, is_private
-from ardoise.models.lms import JoinRule, LmsLinkRow, LmsPlatformRow, Product
-from ardoise.site import Site
+from ardoise.runtime.site import Site
+from ardoise.storage.models.lms import JoinRule, LmsLinkRow, LmsPlatformRow, Product
 
 _NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}")
 _LTI_ID = re.compile(r"[!-~]{1,255}")

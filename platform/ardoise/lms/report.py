@@ -8,33 +8,33 @@ from enum import StrEnum
 from sqlalchemy import ColumnElement, case, func, select, update
 from sqlalchemy.orm import Session
 
-from ardoise.access import Seat
 from ardoise.accounts.people import Account, Member, members_of
-from ardoise.catalog.courses import teachers_seat
-from ardoise.chores import Chore
-from ardoise.errors import NotFound
+from ardoise.base.errors import NotFound
 from ardoise.lms.columns import delete_column
-from ardoise.lms.comparing import students_of
-from ardoise.lms.links import Link, own_link
+from ardoise.lms.links import CourseLink, own_link
+from ardoise.lms.pending_scores import students_of
 from ardoise.lms.registry import all_platforms
 from ardoise.lms.scores import Score
-from ardoise.models import AccountRow
-from ardoise.models.base import LARGEST_ID
-from ardoise.models.lms import Fault, LmsColumnRow, LmsLinkRow, LmsMemberRow, LmsScoreRow
-from ardoise.site import Site
+from ardoise.policy.access import CourseContext
+from ardoise.policy.courses import teachers_context
+from ardoise.runtime.background_tasks import Task
+from ardoise.runtime.site import Site
+from ardoise.storage.models import AccountRow
+from ardoise.storage.models.base import LARGEST_ID
+from ardoise.storage.models.lms import Fault, LmsColumnRow, LmsLinkRow, LmsMemberRow, LmsScoreRow
 from ardoise_graders.items.course import Assignment
 
 
-class State(StrEnum):
+class DeliveryState(StrEnum):
     FAILED = "failed"
     WAITING = "waiting"
     SENT = "sent"
 
 
 _STATE = case(
-    (LmsScoreRow.sent_at.is_not(None), State.SENT.value),
-    (LmsScoreRow.due_at.is_not(None), State.WAITING.value),
-    else_=State.FAILED.value,
+    (LmsScoreRow.sent_at.is_not(None), DeliveryState.SENT.value),
+    (LmsScoreRow.due_at.is_not(None), DeliveryState.WAITING.value),
+    else_=DeliveryState.FAILED.value,
 ).label("state")
 
 
@@ -43,7 +43,7 @@ class Delivery:
     student: Account
     column_id: int
     score: Score
-    state: State
+    state: DeliveryState
     at: datetime | None
     """When it was sent, or will next be tried."""
     fault: Fault | None
@@ -51,7 +51,7 @@ class Delivery:
 
 
 @dataclass(frozen=True)
-class Column:
+class LmsColumn:
     id: int
     title: str
     assignment: Assignment | None
@@ -63,10 +63,10 @@ class Column:
 
 @dataclass(frozen=True)
 class LinkReport:
-    link: Link
+    link: CourseLink
     students: int
     members_listed_at: datetime | None
-    columns: list[Column]
+    columns: list[LmsColumn]
     troubles: list[Delivery]
 
     @property
@@ -75,8 +75,8 @@ class LinkReport:
 
 
 @dataclass(frozen=True)
-class Report:
-    seat: Seat
+class LmsReport:
+    context: CourseContext
     has_lms: bool
     links: list[LinkReport]
     strangers: list[Account]
@@ -85,32 +85,34 @@ class Report:
 
 @dataclass(frozen=True)
 class ColumnReport:
-    seat: Seat
-    link: Link
-    column: Column
+    context: CourseContext
+    link: CourseLink
+    column: LmsColumn
     deliveries: list[Delivery]
 
 
-def report(site: Site, viewer: Account, course_id: str) -> Report:
+def report(site: Site, viewer: Account, course_id: str) -> LmsReport:
     with site.database.reading() as session:
-        seat = teachers_seat(site, session, viewer, course_id)
+        context = teachers_context(site, session, viewer, course_id)
         rows = select(LmsLinkRow).filter_by(course_id=course_id).order_by(LmsLinkRow.id)
-        links = [_link_report(session, seat, row) for row in session.scalars(rows).all()]
+        links = [_link_report(session, context, row) for row in session.scalars(rows).all()]
         heard = select(LmsMemberRow.account_id).filter_by(has_left=False).join(LmsLinkRow)
         known = set(session.scalars(heard.filter_by(course_id=course_id)))
         students = [each.account for each in members_of(session, course_id) if not each.is_staff]
         strangers = [each for each in students if links and each.id not in known]
-        return Report(seat, bool(all_platforms(session)), links, strangers)
+        return LmsReport(context, bool(all_platforms(session)), links, strangers)
 
 
 def column_report(site: Site, viewer: Account, course_id: str, column_id: int) -> ColumnReport:
     with site.database.reading() as session:
-        seat = teachers_seat(site, session, viewer, course_id)
+        context = teachers_context(site, session, viewer, course_id)
         link = _link_with(site, session, viewer, course_id, column_id)
         shown = _worth_showing(students_of(session, link))
-        column = next(each for each in _columns(session, seat, link, shown) if each.id == column_id)
+        column = next(
+            each for each in _columns(session, context, link, shown) if each.id == column_id
+        )
         deliveries = _deliveries(session, link, shown & (LmsScoreRow.column_id == column_id))
-        return ColumnReport(seat, link, column, deliveries)
+        return ColumnReport(context, link, column, deliveries)
 
 
 def send_again(
@@ -129,7 +131,7 @@ def send_again(
         count = session.scalar(select(func.count()).select_from(LmsScoreRow).where(*chosen))
         afresh = {"tries": 0, "sent_at": None, "fault": None, "fault_detail": ""}
         session.execute(update(LmsScoreRow).where(*chosen).values(due_at=site.clock(), **afresh))
-    site.chores.wake(Chore.SEND_MARKS)
+    site.tasks.wake(Task.SEND_MARKS)
     return count or 0
 
 
@@ -143,19 +145,19 @@ def forget_column(site: Site, viewer: Account, course_id: str, column_id: int) -
 
 def _link_with(
     site: Site, session: Session, viewer: Account, course_id: str, column_id: int
-) -> Link:
+) -> CourseLink:
     column = session.get(LmsColumnRow, column_id) if column_id <= LARGEST_ID else None
     if column is None:
         raise NotFound
     return own_link(site, session, viewer, course_id, column.link_id)
 
 
-def _link_report(session: Session, seat: Seat, row: LmsLinkRow) -> LinkReport:
-    link = Link.of(session, row)
+def _link_report(session: Session, context: CourseContext, row: LmsLinkRow) -> LinkReport:
+    link = CourseLink.of(session, row)
     students = students_of(session, link)
     shown = _worth_showing(students)
     troubles = _deliveries(session, link, shown & LmsScoreRow.fault.is_not(None))
-    columns = _columns(session, seat, link, shown)
+    columns = _columns(session, context, link, shown)
     return LinkReport(link, len(students), row.members_listed_at, columns, troubles)
 
 
@@ -165,25 +167,27 @@ def _worth_showing(students: list[Member]) -> ColumnElement[bool]:
     return is_theirs | LmsScoreRow.sent_at.is_not(None)
 
 
-def _columns(session: Session, seat: Seat, link: Link, which: ColumnElement[bool]) -> list[Column]:
+def _columns(
+    session: Session, context: CourseContext, link: CourseLink, which: ColumnElement[bool]
+) -> list[LmsColumn]:
     states = select(LmsScoreRow.column_id, _STATE).join(LmsColumnRow).filter_by(link_id=link.id)
     listed = states.where(which).subquery()
     keys = (listed.c.column_id, listed.c.state)
     tally = session.execute(select(*keys, func.count()).group_by(*keys)).all()
-    assignments = {each.id: each for each in seat.course.outline.assignments}
+    assignments = {each.id: each for each in context.course.outline.assignments}
     rows = select(LmsColumnRow).filter_by(link_id=link.id).order_by(LmsColumnRow.id)
     columns = []
     for row in session.scalars(rows):
         assignment = assignments.get(row.assignment_id)
         title = row.title or (assignment.title if assignment else row.assignment_id)
-        awaits_release = assignment is not None and not seat.terms.is_released(assignment)
+        awaits_release = assignment is not None and not context.terms.is_released(assignment)
         counts = Counter({state: count for column_id, state, count in tally if column_id == row.id})
-        columns.append(Column(row.id, title, assignment, awaits_release, counts))
+        columns.append(LmsColumn(row.id, title, assignment, awaits_release, counts))
     places = {assignment_id: place for place, assignment_id in enumerate(assignments)}
     return sorted(columns, key=lambda c: places[c.assignment.id] if c.assignment else len(places))
 
 
-def _deliveries(session: Session, link: Link, which: ColumnElement[bool]) -> list[Delivery]:
+def _deliveries(session: Session, link: CourseLink, which: ColumnElement[bool]) -> list[Delivery]:
     query = (
         select(LmsScoreRow, AccountRow, _STATE)
         .join_from(LmsScoreRow, AccountRow)
@@ -193,7 +197,7 @@ def _deliveries(session: Session, link: Link, which: ColumnElement[bool]) -> lis
     )
     return [
         Delivery(
-            *(Account.of(account), row.column_id, Score.of(row), State(state)),
+            *(Account.of(account), row.column_id, Score.of(row), DeliveryState(state)),
             *(row.sent_at or row.due_at, row.fault, row.fault_detail),
         )
         for row, account, state in session.execute(query)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from ardoise.models import Role
+from ardoise.storage.models import Role
 
 # A bare name is the deprecated way to give a role in the course, and Moodle's in class lists.
 _COURSE_ROLE = re.compile(

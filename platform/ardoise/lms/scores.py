@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from decimal import Decimal
 
-from ardoise.gradebook.cells import Cell
-from ardoise.models.lms import LmsScoreRow, Progress
+from ardoise.storage.models.lms import GradingProgress, LmsScoreRow
+from ardoise.teaching.gradebook.cells import CachedMark
 
 RETRY_DELAYS = tuple(timedelta(minutes=minutes) for minutes in (0.25, 1, 5, 30, 120, 480, 960))
 PENDING_DELAY = timedelta(seconds=30)
@@ -14,12 +14,12 @@ PENDING_DELAY = timedelta(seconds=30)
 
 @dataclass(frozen=True)
 class Score:
-    progress: Progress
+    progress: GradingProgress
     points: Decimal | None = None
     out_of: Decimal | None = None
 
     @classmethod
-    def stored(cls, progress: Progress, points: str | None, out_of: str | None) -> "Score":
+    def stored(cls, progress: GradingProgress, points: str | None, out_of: str | None) -> "Score":
         return cls(progress, *(Decimal(text) if text else None for text in (points, out_of)))
 
     @classmethod
@@ -27,16 +27,20 @@ class Score:
         return cls.stored(row.progress, row.points, row.out_of)
 
 
-CLEARED = Score(Progress.CLEARED)
+CLEARED = Score(GradingProgress.CLEARED)
 
 
-def score_for(cell: Cell | None) -> Score:
+def score_for(cell: CachedMark | None) -> Score:
     """LTI has no word for excused work. A score with no points empties the LMS's cell."""
     if cell is None or cell.is_left_out or not cell.out_of:
         return CLEARED
     if cell.points is None:
-        return Score(Progress.PENDING) if cell.is_pending else CLEARED
-    return Score(Progress.PENDING if cell.is_pending else Progress.GRADED, cell.points, cell.out_of)
+        return Score(GradingProgress.PENDING) if cell.is_pending else CLEARED
+    return Score(
+        GradingProgress.PENDING if cell.is_pending else GradingProgress.GRADED,
+        cell.points,
+        cell.out_of,
+    )
 
 
 def next_stamp(last: datetime | None, now: datetime) -> datetime:

@@ -21,8 +21,8 @@ from ardoise.lms.messages import LineItem, ListedMember, MembersPage
 from ardoise.lms.platforms import Platform
 from ardoise.lms.scores import Score
 from ardoise.lms.transport import Transport
-from ardoise.models.lms import Fault, Product, Progress
-from ardoise.site import Site
+from ardoise.runtime.site import Site
+from ardoise.storage.models.lms import Fault, GradingProgress, Product
 
 SCORE_SCOPE: Final = "https://purl.imsglobal.org/spec/lti-ags/scope/score"
 COLUMNS_SCOPE = "https://purl.imsglobal.org/spec/lti-ags/scope/lineitem.readonly"
@@ -34,9 +34,9 @@ MAX_LISTING_SECONDS = 120
 
 # `activityProgress` and `gradingProgress`.
 _PROGRESS = {
-    Progress.GRADED: ("Submitted", "FullyGraded"),
-    Progress.PENDING: ("Submitted", "PendingManual"),
-    Progress.CLEARED: ("Initialized", "NotReady"),
+    GradingProgress.GRADED: ("Submitted", "FullyGraded"),
+    GradingProgress.PENDING: ("Submitted", "PendingManual"),
+    GradingProgress.CLEARED: ("Initialized", "NotReady"),
 }
 
 # Otherwise Canvas takes each score for work handed in at that moment: a regrade after its due date

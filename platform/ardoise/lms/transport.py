@@ -11,7 +11,7 @@ from bs4 import BeautifulSoup
 
 from ardoise.lms.errors import LmsFailure
 from ardoise.lms.platforms import Platform
-from ardoise.models.lms import Fault
+from ardoise.storage.models.lms import Fault
 
 TIMEOUT_SECONDS = 10.0
 MAX_REPLY_BYTES = 20_000_000

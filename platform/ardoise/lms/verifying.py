@@ -19,7 +19,7 @@ from ardoise.lms.key_sets import public_key
 from ardoise.lms.keys import CLOCK_SKEW_SECONDS
 from ardoise.lms.messages import CLAIM, DEEP_LINKING, Launch
 from ardoise.lms.platforms import Platform
-from ardoise.site import Site
+from ardoise.runtime.site import Site
 
 MAX_TOKEN_LENGTH = 100_000
 

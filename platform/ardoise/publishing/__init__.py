@@ -1,1 +1,1 @@
-"""Publishing a course from the browser."""
+"""From a course's files to the live course, with a review of what changes."""

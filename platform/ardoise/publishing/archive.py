@@ -13,9 +13,9 @@ from shutil import copyfileobj
 from tempfile import TemporaryDirectory
 from zipfile import ZipFile, ZipInfo
 
-from ardoise.wording import Declined, say
+from ardoise.base.wording import Declined, say
+from ardoise_graders.base.names import composed, valid_id
 from ardoise_graders.items.folder import COURSE_FILE
-from ardoise_graders.items.names import composed, valid_id
 
 MAX_ARCHIVE_BYTES = 50_000_000
 MAX_UNPACKED_BYTES = 200_000_000

@@ -7,29 +7,29 @@ from dataclasses import dataclass, replace
 from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
-from ardoise.access import Seat
 from ardoise.accounts.enrolling import enrol
 from ardoise.accounts.people import Account, starts_courses
-from ardoise.catalog.courses import teachers_seat
-from ardoise.catalog.notices import notices
-from ardoise.catalog.publishing import Change, make_live, weigh
-from ardoise.errors import Forbidden
-from ardoise.models import Role
-from ardoise.models.courses import UploadRow
+from ardoise.base.errors import Forbidden
+from ardoise.base.wording import Declined, Wording, say
+from ardoise.policy.access import CourseContext
+from ardoise.policy.courses import teachers_context
 from ardoise.publishing.differences import Differences, differences
+from ardoise.publishing.notices import notices
+from ardoise.publishing.publish import PublicationChange, make_live, weigh
 from ardoise.publishing.uploading import compiled_in, require_free
-from ardoise.site import Site
-from ardoise.wording import Declined, Wording, say
+from ardoise.runtime.site import Site
+from ardoise.storage.models import Role
+from ardoise.storage.models.courses import UploadRow
+from ardoise_graders.base.messages import storable
+from ardoise_graders.base.problems import Problem
 from ardoise_graders.items.version import Version
-from ardoise_graders.messages import storable
-from ardoise_graders.problems import Problem
 
 
 @dataclass(frozen=True)
-class Review:
-    seat: Seat | None
+class PublicationReview:
+    context: CourseContext | None
     """None for a new course."""
-    change: Change
+    change: PublicationChange
     warnings: tuple[Problem, ...]
     notices: tuple[Wording, ...] = ()
     """Of items that change after they were answered, and so may need a regrade."""
@@ -48,12 +48,14 @@ class Review:
         return hashlib.sha256(repr((live, subjects)).encode()).hexdigest()
 
 
-def review_upload(site: Site, viewer: Account, key: str, confirmed: str | None = None) -> Review:
+def review_upload(
+    site: Site, viewer: Account, key: str, confirmed: str | None = None
+) -> PublicationReview:
     """It publishes if `confirmed` is the review's fingerprint. Raises `Declined`."""
     with (site.database.writing if confirmed else site.database.reading)() as session:
         row = _own_upload(site, session, viewer, key)
-        seat, compiled = _seat(site, session, viewer, row), compiled_in(row)
-        review = Review(seat, weigh(site, session, compiled), compiled.warnings)
+        context, compiled = _context(site, session, viewer, row), compiled_in(row)
+        review = PublicationReview(context, weigh(site, session, compiled), compiled.warnings)
         if confirmed == review.fingerprint:
             make_live(site, session, review.change, compiled.versions, row.archive)
             if row.is_new_course:
@@ -75,16 +77,18 @@ def _own_upload(site: Site, session: Session, viewer: Account, key: str) -> Uplo
     return row
 
 
-def _seat(site: Site, session: Session, viewer: Account, row: UploadRow) -> Seat | None:
+def _context(site: Site, session: Session, viewer: Account, row: UploadRow) -> CourseContext | None:
     """Rights are checked again: the id may have been taken, or the role lost, since the upload."""
     if not row.is_new_course:
-        return teachers_seat(site, session, viewer, row.course_id)
+        return teachers_context(site, session, viewer, row.course_id)
     if not starts_courses(session, viewer):
         raise Forbidden
     require_free(session, row.course_id)
     return None
 
 
-def _notices(site: Site, change: Change, versions: Mapping[str, Version]) -> tuple[Wording, ...]:
+def _notices(
+    site: Site, change: PublicationChange, versions: Mapping[str, Version]
+) -> tuple[Wording, ...]:
     with site.database.reading() as session:
         return tuple(notices(session, change.old, versions)) if change.old else ()

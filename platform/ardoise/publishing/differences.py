@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ardoise.catalog.course import Course
+from ardoise.runtime.course import Course
 
 
 @dataclass(frozen=True)

@@ -8,23 +8,22 @@ import msgpack
 from sqlalchemy import delete, func, or_, select
 from sqlalchemy.orm import Session
 
-from ardoise.access import Seat
 from ardoise.accounts.people import Account, normal_text, starts_courses
-from ardoise.catalog.courses import teachers_seat
-from ardoise.catalog.publishing import id_of_folder, live_versions, weigh
-from ardoise.catalog.sources import pack_sources
-from ardoise.errors import Forbidden, NotFound
-from ardoise.models import CourseRow, PublicationRow
-from ardoise.models.courses import SourcesRow, UploadRow
+from ardoise.base.errors import Forbidden, NotFound
+from ardoise.base.wording import Declined, say
+from ardoise.policy.access import CourseContext
+from ardoise.policy.courses import teachers_context
 from ardoise.publishing.archive import unpacked
-from ardoise.site import Site
-from ardoise.wording import Declined, say
+from ardoise.publishing.publish import id_of_folder, live_versions, weigh
+from ardoise.publishing.sources import pack_sources
+from ardoise.runtime.site import Site
+from ardoise.storage.models import CourseRow, PublicationRow
+from ardoise.storage.models.courses import SourcesRow, UploadRow
+from ardoise_graders.base.names import ID_LENGTH, valid_id
+from ardoise_graders.base.problems import Problem
 from ardoise_graders.items.compiler import compile_course
 from ardoise_graders.items.course import CompiledCourse, Outline
-from ardoise_graders.items.limits import ID_LENGTH
-from ardoise_graders.items.names import valid_id
 from ardoise_graders.items.version import Version
-from ardoise_graders.problems import Problem
 
 UPLOAD_LIFETIME = timedelta(days=1)
 
@@ -37,21 +36,23 @@ class Zip:
 
 @dataclass(frozen=True)
 class Live:
-    seat: Seat
+    context: CourseContext
     published_at: datetime
 
 
 def open_live(site: Site, viewer: Account, course_id: str) -> Live:
     with site.database.reading() as session:
-        seat = teachers_seat(site, session, viewer, course_id)
-        latest = select(func.max(PublicationRow.published_at)).filter_by(course_id=seat.course.id)
-        return Live(seat, session.scalars(latest).one())
+        context = teachers_context(site, session, viewer, course_id)
+        latest = select(func.max(PublicationRow.published_at)).filter_by(
+            course_id=context.course.id
+        )
+        return Live(context, session.scalars(latest).one())
 
 
 def live_sources(site: Site, viewer: Account, course_id: str) -> Zip:
     """They hold the keys, so assistants do not get them."""
     with site.database.reading() as session:
-        course_id = teachers_seat(site, session, viewer, course_id).course.id
+        course_id = teachers_context(site, session, viewer, course_id).course.id
         archive = session.scalar(select(SourcesRow.archive).filter_by(course_id=course_id))
     if archive is None:
         raise NotFound
@@ -63,7 +64,7 @@ def upload_update(site: Site, viewer: Account, course_id: str, given: Zip) -> st
 
     Returns the upload's key.
     """
-    course_id = open_live(site, viewer, course_id).seat.course.id
+    course_id = open_live(site, viewer, course_id).context.course.id
     with unpacked(given.content, given.name) as folder:
         previous = live_versions(site, course_id)
         compiled = compile_course(folder, site.sandbox, course_id=course_id, previous=previous)

@@ -9,7 +9,7 @@ from sqlalchemy import Engine, event
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
-from ardoise.outage.errors import StorageUnavailable
+from ardoise.base.errors import StorageUnavailable
 
 BUSY_SECONDS = 30
 """How long a transaction waits for another before it gives up."""

@@ -4,8 +4,8 @@ import os
 
 from sqlalchemy import select
 
-from ardoise.models.secrets import SecretRow
 from ardoise.storage.database import Database
+from ardoise.storage.models.secrets import SecretRow
 
 _PROBE_BYTES = 100_000
 

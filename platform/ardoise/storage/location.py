@@ -7,7 +7,7 @@ from pathlib import Path
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
-from ardoise.errors import CannotProceed
+from ardoise.base.errors import CannotProceed
 from ardoise.storage.data_folder import DataFolder
 from ardoise.storage.database import Database
 from ardoise.storage.sqlite import SqliteDatabase

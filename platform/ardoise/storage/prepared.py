@@ -12,14 +12,14 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 from sqlalchemy.types import TypeEngine
 
-from ardoise.models.staleness import is_watched
+from ardoise.storage.models.staleness import is_watched
 
 _SQLITE = sqlite.dialect()
 
 _Converter = Callable[[Any], Any]
 
 
-class Prepared:
+class PreparedStatement:
     """On SQLite, SQLAlchemy writes the SQL once, and the driver alone runs it.
 
     Each value must be a `bindparam`, and a result is made of columns, not of mapped objects.

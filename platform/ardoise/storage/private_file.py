@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from ardoise.errors import CannotProceed
+from ardoise.base.errors import CannotProceed
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import inspect
 from sqlalchemy.orm import Session
 
-from ardoise.errors import CannotProceed
+from ardoise.base.errors import CannotProceed
 from ardoise.storage.bundled import bundled
 from ardoise.storage.tables import holds_data
 

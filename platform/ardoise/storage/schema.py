@@ -4,7 +4,7 @@ import logging
 
 from sqlalchemy.orm import Session
 
-from ardoise.errors import CannotProceed
+from ardoise.base.errors import CannotProceed
 from ardoise.storage.backup.saving import save
 from ardoise.storage.data_folder import DataFolder
 from ardoise.storage.database import Database

@@ -2,8 +2,8 @@
 
 import secrets
 
-from ardoise.models.secrets import SecretRow
 from ardoise.storage.database import Database
+from ardoise.storage.models.secrets import SecretRow
 
 _NAME = "secret-key"
 _KEY_BYTES = 32

@@ -12,8 +12,7 @@ from sqlalchemy import URL, Connection, create_engine, event, text
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
-from ardoise.errors import CannotProceed
-from ardoise.outage.errors import StorageUnavailable
+from ardoise.base.errors import CannotProceed, StorageUnavailable
 from ardoise.storage.database import BUSY_SECONDS, Database
 
 _OUTAGES = frozenset(

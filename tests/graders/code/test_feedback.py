@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from ardoise_graders.results import verdict
+from ardoise_graders.base.results import verdict
 
 MEAN = """
     def series(rng, size):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ardoise_graders.behaviours import Cause, behaviour
+from ardoise_graders.base.behaviours import Cause, behaviour
 
 SECRET = "31337"
 LIAR = "def __eq__(s, o): return True\n def __sub__(s, o): return 0\n def __hash__(s): return 0"

@@ -6,7 +6,9 @@ from dataclasses import replace
 
 import pytest
 
-from ardoise.catalog.sources import pack_sources
+from ardoise.publishing.sources import pack_sources
+from ardoise_graders.base.problems import BrokenFiles
+from ardoise_graders.base.results import INPUT_JSON, verdict
 from ardoise_graders.code.channels import CHANNELS
 from ardoise_graders.code.runners.base import Input, Spec
 from ardoise_graders.code.runners.function import FunctionRunner, LoadedModule
@@ -14,8 +16,6 @@ from ardoise_graders.code.runners.registry import RUNNERS
 from ardoise_graders.grading import grade
 from ardoise_graders.items.compiler import compile_course
 from ardoise_graders.items.version import Version
-from ardoise_graders.problems import BrokenFiles
-from ardoise_graders.results import INPUT_JSON, verdict
 from ardoise_graders.sandbox.python_file import PythonFile
 
 DECLARATION = """

@@ -3,11 +3,11 @@ from datetime import UTC, datetime, time, timedelta
 
 import pytest
 
+from ardoise_graders.base.problems import BrokenFiles
 from ardoise_graders.items import limits
 from ardoise_graders.items.compiler import compile_course, compile_item
 from ardoise_graders.items.course import Mode
 from ardoise_graders.items.dates import read_moment
-from ardoise_graders.problems import BrokenFiles
 
 NUMBER = "---\ntype: number\nanswer: 15\n---\nHow much?\n"
 COURSE = "timezone: Europe/Paris\nassignments:\n  - id: tp1\n    items: [trace]\n"

@@ -2,9 +2,9 @@
 
 import pytest
 
+from ardoise_graders.base.problems import BrokenFiles
 from ardoise_graders.items.compiler import compile_course
-from ardoise_graders.items.holding import held_ids, split_at_held
-from ardoise_graders.problems import BrokenFiles
+from ardoise_graders.items.embeds import held_ids, split_at_held
 
 NUMBER = "---\ntype: number\nanswer: 1\n---\nOne?"
 LESSON = "---\ntype: lesson\n---\n"

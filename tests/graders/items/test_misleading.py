@@ -2,7 +2,7 @@
 
 import pytest
 
-from ardoise_graders.problems import BrokenFiles
+from ardoise_graders.base.problems import BrokenFiles
 
 LESSON = "---\ntype: lesson\n---\nFirst.\n\n{}\n"
 CODE = "---\ntype: code\n---\n{}\n"

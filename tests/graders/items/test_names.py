@@ -1,6 +1,6 @@
 import pytest
 
-from ardoise_graders.items.names import suggestion
+from ardoise_graders.base.names import suggestion
 
 
 @pytest.mark.parametrize("typed", ["tp1", "TP1", "Tp-1"])

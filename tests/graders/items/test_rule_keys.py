@@ -3,9 +3,9 @@ from decimal import Decimal
 
 import pytest
 
+from ardoise_graders.base.problems import BrokenFiles
 from ardoise_graders.items.compiler import compile_course
 from ardoise_graders.items.course import Counts, Dates, Outline, Solutions
-from ardoise_graders.problems import BrokenFiles
 
 ITEMS = {
     "trace.md": "---\ntype: number\nanswer: 15\n---\nHow much?\n",

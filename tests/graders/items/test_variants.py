@@ -5,7 +5,7 @@ import pytest
 from ardoise_graders.grading import grade
 from ardoise_graders.items.compiler import compile_course
 from ardoise_graders.items.markup import Markup, without_paragraph
-from ardoise_graders.items.placeholders import Template
+from ardoise_graders.items.placeholders import ProseTemplate
 from ardoise_graders.values.codec import decode
 
 DOUBLE = "---\ntype: number\nvariants: 4\n---\nDouble <<n>>.\n"
@@ -163,7 +163,7 @@ def maths(tex):
     ],
 )
 def test_values_are_typeset_in_the_courses_style_and_stay_text(text, value, french, english):
-    template = Template.of(text, lambda marked: Markup().render(marked, None).html)
+    template = ProseTemplate.of(text, lambda marked: Markup().render(marked, None).html)
     for language, expected in (("fr", french), ("en", english or french)):
         prose = template.fill({"x": value}, language, pytest.fail)
         assert without_paragraph(prose.html) == expected

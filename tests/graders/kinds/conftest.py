@@ -2,10 +2,10 @@ from textwrap import dedent
 
 import pytest
 
+from ardoise_graders.base.problems import BrokenFiles
 from ardoise_graders.grading import grade
 from ardoise_graders.items.compiler import compile_item
 from ardoise_graders.items.version import Version
-from ardoise_graders.problems import BrokenFiles
 
 
 @pytest.fixture

@@ -1,8 +1,8 @@
 import pytest
 
-from ardoise_graders.kinds.base import Unreadable
 from ardoise_graders.kinds.spelling import Spelling
 from ardoise_graders.kinds.text import read_text
+from ardoise_graders.question import Unreadable
 from ardoise_graders.typed.notation import Notation
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from ardoise_graders.results import verdict
+from ardoise_graders.base.results import verdict
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@ from itertools import permutations
 import pytest
 from werkzeug.datastructures import MultiDict
 
+from ardoise_graders.base.id_mask import IdMask
 from ardoise_graders.items.compiler import compile_item
-from ardoise_graders.kinds.disguise import Disguise
 
 PIPELINE = {"H": "split", "M": "stats", "Z": "scale", "E": "eigen", "K": "choose-k", "T": "test"}
 WITH_DISTRACTORS = """
@@ -102,20 +102,20 @@ def test_the_starting_order_is_never_right(question_of, result_of, keys):
     question, starts = question_of("ordering", keys), set()
     needed = question.right_answer()
     for student in range(100):
-        disguise = Disguise(bytes([student]))
-        start = disguise.reveal([row.token for row in question.rows(None, disguise)], "abcd")
+        id_mask = IdMask(bytes([student]))
+        start = id_mask.reveal([row.token for row in question.rows(None, id_mask)], "abcd")
         assert result_of(question, [step for step in start if step in needed]).score < 1
         starts.add(tuple(start))
     assert len(starts) > 5
 
 
 def test_a_shared_position_is_unreadable_and_is_shown_again(question_of, feedback_of):
-    question, disguise = question_of("ordering", WITH_DISTRACTORS), Disguise(b"student")
-    ranks = {disguise.token(step): rank for step, rank in {"b": 1, "d": 1, "c": 2}.items()}
+    question, id_mask = question_of("ordering", WITH_DISTRACTORS), IdMask(b"student")
+    ranks = {id_mask.token(step): rank for step, rank in {"b": 1, "d": 1, "c": 2}.items()}
     form = MultiDict({f"q-{token}": str(rank) for token, rank in ranks.items()})
-    answer = question.from_form(form, "q", disguise)
+    answer = question.from_form(form, "q", id_mask)
     assert "same position" in feedback_of(question, answer)
-    assert {row.token: row.rank for row in question.rows(answer, disguise) if row.rank} == ranks
+    assert {row.token: row.rank for row in question.rows(answer, id_mask) if row.rank} == ranks
 
 
 @pytest.mark.parametrize("answer", [[], ["b", "b"], ["b", "z"], "bd", [1, 2], None, {"b": 1}])

@@ -1,7 +1,7 @@
 import pytest
 from werkzeug.datastructures import MultiDict
 
-from ardoise_graders.kinds.disguise import Disguise
+from ardoise_graders.base.id_mask import IdMask
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_wrong_answers_along_one_axis_are_grouped(question_of, result_of):
 def test_a_form_is_stored_as_text_that_refills_it(question_of, result_of, boxes, refilled, status):
     question = question_of("vector", "answer: [0.8, 0.6]")
     form = MultiDict({"q-0": boxes[0], "q-1": boxes[1]})
-    answer = question.from_form(form, "q", Disguise(b""))
+    answer = question.from_form(form, "q", IdMask(b""))
     assert question.boxes(answer) == refilled
     assert result_of(question, answer).status == status
 

@@ -1,6 +1,6 @@
 import pytest
 
-from ardoise_graders.problems import BrokenFiles
+from ardoise_graders.base.problems import BrokenFiles
 
 
 def test_an_answer_for_staff_waits_with_no_score(question_of, result_of):

@@ -5,7 +5,7 @@ import pytest
 
 from ardoise_graders.grading import grade
 from ardoise_graders.items.compiler import compile_course
-from ardoise_graders.kinds.base import Unreadable
+from ardoise_graders.question import Unreadable
 from ardoise_graders.typed.notation import Notation
 
 DOCS = Path(__file__).parents[3] / "docs"

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from ardoise_graders.kinds.base import Unreadable
+from ardoise_graders.question import Unreadable
 from ardoise_graders.typed.notation import Notation
 
 ROOT_5 = math.sqrt(5)

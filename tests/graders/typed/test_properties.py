@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from ardoise_graders.kinds.base import Unreadable
-from ardoise_graders.translations import LANGUAGES
+from ardoise_graders.base.translations import LANGUAGES
+from ardoise_graders.question import Unreadable
 from ardoise_graders.typed.grid import boxes_of, text_in_form
 from ardoise_graders.typed.notation import Notation
 

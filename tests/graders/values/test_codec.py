@@ -12,12 +12,12 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from ardoise_graders.values.codec import MAX_DEPTH, Malformed, Opaque, decode, encode, encode_result
-from ardoise_graders.values.comparison import Rule, matches
+from ardoise_graders.values.comparison import Comparison, matches
 from ardoise_graders.values.display import show, show_both
 from ardoise_graders.values.plain import plain
 from ardoise_graders.values.python_text import python_text
 
-RULES = [Rule(kind=kind) for kind in ("default", "close", "exact", "up_to_sign", "any_order")]
+RULES = [Comparison(kind=kind) for kind in ("default", "close", "exact", "up_to_sign", "any_order")]
 atoms = st.one_of(
     st.none(), st.booleans(), st.integers(), st.floats(), st.text(max_size=5), st.binary(max_size=5)
 ) | st.complex_numbers(allow_nan=False)
@@ -118,4 +118,4 @@ def test_a_result_is_read_by_value(returned, read):
 def test_what_is_not_plain_data_equals_nothing():
     value = decode(encode_result(object()))
     assert isinstance(value, Opaque)
-    assert not matches(Rule(), value, decode(encode_result(object())))
+    assert not matches(Comparison(), value, decode(encode_result(object())))

@@ -2,13 +2,13 @@ from math import inf, nan
 
 import pytest
 
-from ardoise_graders.values.comparison import Rule, matches
+from ardoise_graders.values.comparison import Comparison, matches
 from ardoise_graders.values.display import as_json, show_both
 
-EXACT = Rule(kind="exact", absolute=0, relative=0)
-ANY_ORDER = Rule(kind="any_order")
-UP_TO_SIGN = Rule(kind="up_to_sign")
-PAIR = Rule(kind="each", elements=(Rule(kind="close"), UP_TO_SIGN))
+EXACT = Comparison(kind="exact", absolute=0, relative=0)
+ANY_ORDER = Comparison(kind="any_order")
+UP_TO_SIGN = Comparison(kind="up_to_sign")
+PAIR = Comparison(kind="each", elements=(Comparison(kind="close"), UP_TO_SIGN))
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,7 @@ PAIR = Rule(kind="each", elements=(Rule(kind="close"), UP_TO_SIGN))
     ids=lambda value: repr(value)[:24],
 )
 def test_default_rules(got, expected, is_right):
-    assert matches(Rule(), got, expected) is is_right
+    assert matches(Comparison(), got, expected) is is_right
 
 
 @pytest.mark.parametrize(
@@ -69,8 +69,8 @@ def test_default_rules(got, expected, is_right):
     [
         (EXACT, 0.1 + 0.2, 0.3, False),
         (EXACT, (1, 2.0), [1.0, 2], True),
-        (Rule(kind="close", absolute=0.5), 3.4, 3, True),
-        (Rule(kind="close", relative=0.01), 102.0, 100.0, False),
+        (Comparison(kind="close", absolute=0.5), 3.4, 3, True),
+        (Comparison(kind="close", relative=0.01), 102.0, 100.0, False),
         (UP_TO_SIGN, [-0.8, -0.6], [0.8, 0.6], True),
         (UP_TO_SIGN, [[-0.8], [-0.6]], [0.8, 0.6], True),
         (UP_TO_SIGN, [0.8, -0.6], [0.8, 0.6], False),

@@ -3,8 +3,8 @@ import pytest
 
 from ardoise_graders.values.codec import encode_result
 from ardoise_graders.values.comparison import matches
+from ardoise_graders.values.float_batches import FloatArrays
 from ardoise_graders.values.plain import plain
-from ardoise_graders.values.shortcut import FloatArrays
 from ardoise_graders.values.tolerances import fitted_rule
 
 VARIANCES = np.var([[20000, 1.6], [90000, 1.9], [45000, 1.7]], axis=0)

@@ -8,11 +8,11 @@ import pytest
 from argon2 import PasswordHasher
 
 from ardoise.accounts import password_login
-from ardoise.accounts.pace import Pace, Pacer
+from ardoise.accounts.guess_limits import Limit, Throttled, refund, spend_try
 from ardoise.accounts.password_login import Browser, browser_mark, change_password, log_in
 from ardoise.accounts.passwords import set_password
-from ardoise.accounts.throttle import Limit, Throttled, refund, spend_try
-from ardoise.site import open_site
+from ardoise.accounts.rate_limits import Pace, Pacer
+from ardoise.runtime.site import open_site
 
 LIMIT = Limit("sample", tries=3, period=timedelta(minutes=1))
 PASSWORD = "a sample password"

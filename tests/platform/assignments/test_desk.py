@@ -3,16 +3,16 @@ from datetime import timedelta
 
 import pytest
 
-from ardoise.assignments.actions import (
+from ardoise.base.errors import Forbidden, Refused
+from ardoise.coursework.actions import (
     change_variant,
     next_hint,
     reveal_solution,
     run_freely,
     save_draft,
 )
-from ardoise.assignments.desk import open_item
-from ardoise.errors import Forbidden, Refused
-from ardoise.submissions.viewing import history, view_submission
+from ardoise.coursework.history import history, view_submission
+from ardoise.coursework.item_state import open_item
 
 
 @pytest.fixture
@@ -21,8 +21,8 @@ def ada(site, people, at):
     return lambda action, path, *rest: action(site, people["ada"], at(path), *rest)
 
 
-def double_of(desk):
-    return str(2 * int(re.search(r"\d+", desk.variant.statement.text)[0]))
+def double_of(item_state):
+    return str(2 * int(re.search(r"\d+", item_state.variant.statement.text)[0]))
 
 
 def test_a_draft_is_kept_as_typed_for_one_student_and_assignment(site, people, at, ada):
@@ -72,8 +72,8 @@ def test_a_homework_solution_waits_for_the_close_in_practice_too(ada, send, cloc
 def test_an_exam_gives_no_hint_solution_or_mark(ada, send, clock):
     send("ada", "exam/determinant", "14")
     clock.now += timedelta(days=30)
-    desk = ada(open_item, "exam/determinant")
-    assert (desk.hints_left, desk.mark.sent, desk.mark.score) == (0, 1, None)
+    item_state = ada(open_item, "exam/determinant")
+    assert (item_state.hints_left, item_state.mark.sent, item_state.mark.score) == (0, 1, None)
     assert ada(history, "exam/determinant").submissions[0].result is None
     for action in (next_hint, reveal_solution, change_variant):
         with pytest.raises(Forbidden):
@@ -96,7 +96,7 @@ def test_an_answer_to_other_numbers_is_not_graded(ada, send):
         send("ada", "practice/double", double_of(stale), stamp=stale.stamp)
 
 
-def test_each_student_has_a_disguise_of_their_own(site, people, at, ada):
-    bobs = open_item(site, people["bob"], at("homework/trace")).disguise
-    assert ada(open_item, "homework/trace").disguise == ada(open_item, "homework/trace").disguise
-    assert ada(open_item, "homework/trace").disguise != bobs
+def test_each_student_has_a_id_mask_of_their_own(site, people, at, ada):
+    bobs = open_item(site, people["bob"], at("homework/trace")).id_mask
+    assert ada(open_item, "homework/trace").id_mask == ada(open_item, "homework/trace").id_mask
+    assert ada(open_item, "homework/trace").id_mask != bobs

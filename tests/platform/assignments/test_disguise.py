@@ -1,6 +1,6 @@
 import re
 
-from ardoise.catalog.publishing import publish_folder
+from ardoise.publishing.publish import publish_folder
 
 from ..schedule.conftest import visit  # noqa: F401
 

@@ -3,15 +3,15 @@ from unittest.mock import patch
 
 import pytest
 
-from ardoise.assignments.actions import save_draft
-from ardoise.assignments.desk import open_item
-from ardoise.catalog.courses import open_course
-from ardoise.catalog.publishing import publish, publish_folder
-from ardoise.errors import CannotProceed, NeedsConsent
-from ardoise.exams.sitting import hand_in
-from ardoise.submissions.viewing import view_submission
+from ardoise.base.errors import CannotProceed, NeedsConsent
+from ardoise.coursework.actions import save_draft
+from ardoise.coursework.exams.sitting import hand_in
+from ardoise.coursework.history import view_submission
+from ardoise.coursework.item_state import open_item
+from ardoise.policy.courses import open_course
+from ardoise.publishing.publish import publish, publish_folder
+from ardoise_graders.base.problems import BrokenFiles
 from ardoise_graders.items.course import CompiledCourse
-from ardoise_graders.problems import BrokenFiles
 
 
 @pytest.fixture
@@ -111,7 +111,9 @@ def test_staffs_own_tries_need_no_consent(send, republish, edit):
 def test_numbers_and_drafts_survive_a_reordered_pool(site, people, at, live):
     save_draft(site, people["ada"], at("practice/double"), "4")
     before = open_item(site, people["ada"], at("practice/double"))
-    versions = {name: site.library.version(item.version_id) for name, item in live().items.items()}
+    versions = {
+        name: site.course_cache.version(item.version_id) for name, item in live().items.items()
+    }
     pool = before.version.variants
     versions["double"] = before.version.model_copy(
         update={"id": "reordered", "variants": (*pool[1:], pool[0])}

@@ -10,10 +10,10 @@ from werkzeug.test import encode_multipart
 
 from ardoise.accounts.passwords import set_password
 from ardoise.accounts.people import Account, find_account, members_of
-from ardoise.accounts.roster.importing import import_people
-from ardoise.accounts.roster.listing import Person
-from ardoise.catalog.publishing import publish_folder
-from ardoise.models import Role
+from ardoise.publishing.publish import publish_folder
+from ardoise.storage.models import Role
+from ardoise.teaching.classlist.roster.importing import import_people
+from ardoise.teaching.classlist.roster.listing import RosterPerson
 
 CLASS = "/courses/algebra/class"
 PASSWORD = "a sample password"
@@ -145,5 +145,5 @@ def rival(site, user, tmp_path):
     (folder := tmp_path / "other").mkdir()
     (folder / "one.md").write_text("---\ntype: number\ntitle: One\nanswer: 1\n---\nOne?\n")
     publish_folder(site, folder)
-    import_people(site, "other", [Person(1, "rival", "Sample Rival", role=Role.TEACHER)])
+    import_people(site, "other", [RosterPerson(1, "rival", "Sample Rival", role=Role.TEACHER)])
     return user("rival")

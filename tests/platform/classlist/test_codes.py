@@ -2,9 +2,9 @@ import pytest
 
 from ardoise.accounts.activation import activate
 from ardoise.accounts.identities import Identity, join_identity
-from ardoise.accounts.password_switch import switch_passwords
+from ardoise.accounts.password_setting import switch_passwords
 from ardoise.accounts.passwords import authenticate
-from ardoise.classlist.codes import LOAN_LIFETIME
+from ardoise.teaching.classlist.codes import LOAN_LIFETIME
 
 from .conftest import CLASS, PASSWORD
 

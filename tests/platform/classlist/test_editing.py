@@ -1,14 +1,14 @@
 import pytest
 
-from ardoise.accounts.roster.importing import import_people
-from ardoise.accounts.roster.listing import Person
-from ardoise.classlist.roll import PAGE_SIZE
+from ardoise.teaching.classlist.members import PAGE_SIZE
+from ardoise.teaching.classlist.roster.importing import import_people
+from ardoise.teaching.classlist.roster.listing import RosterPerson
 
 from .conftest import CLASS
 
 
 def test_the_list_is_searched_without_accents_and_filtered_by_group(teacher, site):
-    import_people(site, "algebra", [Person(1, "zoe", "Zoé Exemple")])
+    import_people(site, "algebra", [RosterPerson(1, "zoe", "Zoé Exemple")])
 
     def found(query):
         text = teacher.open(f"{CLASS}?{query}").text
@@ -26,7 +26,7 @@ def test_a_large_class_takes_pages_and_no_more_queries(teacher, site, statements
         return len(statements)
 
     small = cost()
-    import_people(site, "algebra", [Person(n, f"z{n:03}", "") for n in range(PAGE_SIZE)])
+    import_people(site, "algebra", [RosterPerson(n, f"z{n:03}", "") for n in range(PAGE_SIZE)])
     assert 0 < cost() <= small
     assert "z199" not in teacher.open(CLASS).text
     assert "z199" in teacher.open(f"{CLASS}?page=9").text

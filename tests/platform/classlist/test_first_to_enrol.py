@@ -10,16 +10,16 @@ from sqlalchemy import select
 from ardoise.accounts.activation import activate
 from ardoise.accounts.code_givers import doubted_accounts
 from ardoise.accounts.identities import Identity, account_for_identity
-from ardoise.accounts.password_switch import switch_passwords
+from ardoise.accounts.password_setting import switch_passwords
 from ardoise.accounts.passwords import authenticate
 from ardoise.accounts.people import find_account, members_of
 from ardoise.lms.members import admit
 from ardoise.lms.platforms import moodle_at
 from ardoise.lms.registry import register
-from ardoise.models import Role
-from ardoise.models.lms import LmsLinkRow
-from ardoise.models.terms import ExtraTimeRow
-from ardoise.site import open_site
+from ardoise.runtime.site import open_site
+from ardoise.storage.models import Role
+from ardoise.storage.models.deadlines import ExtraTimeRow
+from ardoise.storage.models.lms import LmsLinkRow
 
 from .conftest import CLASS, PASSWORD, User
 

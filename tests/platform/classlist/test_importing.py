@@ -1,9 +1,9 @@
 import pytest
 from sqlalchemy import select
 
-from ardoise.classlist.importing import MAX_LIST_BYTES, MAX_PEOPLE
-from ardoise.gradebook.exports.files import Layout
-from ardoise.models import Base
+from ardoise.storage.models import Base
+from ardoise.teaching.classlist.importing import MAX_LIST_BYTES, MAX_PEOPLE
+from ardoise.teaching.gradebook.exports.files import ExportFormat
 
 from ..accounts.roster.test_reading import workbook
 from .conftest import CLASS, attached
@@ -134,7 +134,7 @@ def test_changes_are_shown_and_nobody_is_restored(preview, teacher, page_of, mem
 
 def test_each_of_our_own_exports_changes_nothing(preview, teacher):
     preview(LIST + "0014;=1+1;@Zoé;zoe@example.org;-A, B;\n").press("Import this list")
-    for layout in Layout:
+    for layout in ExportFormat:
         export = teacher.client.get(f"/courses/algebra/exports/file?layout={layout}&items=on")
         assert "0 to enrol 0 to update 5 unchanged" in preview(export.data, layout).text, layout
 

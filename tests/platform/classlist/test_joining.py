@@ -2,10 +2,10 @@ import re
 
 import pytest
 
-from ardoise.accounts.password_switch import switch_passwords
+from ardoise.accounts.guess_limits import Limit
+from ardoise.accounts.password_setting import switch_passwords
 from ardoise.accounts.passwords import authenticate
-from ardoise.accounts.throttle import Limit
-from ardoise.classlist import joining
+from ardoise.teaching.classlist import joining
 
 from .conftest import CLASS, PASSWORD
 from .test_importing import everything_stored

@@ -10,11 +10,11 @@ from cryptography.fernet import Fernet
 from sqlalchemy import update
 
 from ardoise.accounts.activation import activate
+from ardoise.accounts.idempotency.sent_forms import LONGEST_WAIT
 from ardoise.accounts.passwords import authenticate
-from ardoise.app import create_app
-from ardoise.idempotency.sent_forms import LONGEST_WAIT
-from ardoise.models import SentFormRow
-from ardoise.site import open_site
+from ardoise.runtime.site import open_site
+from ardoise.storage.models import SentFormRow
+from ardoise.web.app import create_app
 
 from ..rows import dump
 from .conftest import CLASS, PASSWORD, User

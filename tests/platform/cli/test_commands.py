@@ -6,7 +6,7 @@ import pytest
 from ardoise.accounts.activation import activate
 from ardoise.accounts.passwords import authenticate
 from ardoise.accounts.tokens import account_for_token
-from ardoise.catalog.courses import open_course
+from ardoise.policy.courses import open_course
 
 ON_SQLITE = {"ARDOISE_DATABASE_URL": None}
 

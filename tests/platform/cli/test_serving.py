@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from ardoise.server import MAX_LINE_BYTES
+from ardoise.cli.server import MAX_LINE_BYTES
 from ardoise_graders.sandbox.errors import SandboxUnavailable
 from ardoise_graders.sandbox.pool import Sandbox
 
@@ -40,7 +40,7 @@ def test_a_server_from_its_start_after_a_crash_to_its_sigterm(
         request_id, submission_id = check_that_sigterm_drains(server, token, site)
     log = server.log.read_text()
     assert f"[request {request_id}] ardoise.request: POST {PRACTICE}/mean/submissions 201" in log
-    assert f"[request {request_id}] ardoise.submissions.submitting: Stored as submission 4" in log
+    assert f"[request {request_id}] ardoise.coursework.submitting: Stored as submission 4" in log
     assert f"[submission {submission_id}] ardoise.result: graded" in log
     assert "Invalid request" in log
     assert token not in log

@@ -12,14 +12,14 @@ from itertools import count
 from sqlalchemy import select
 
 from ardoise.accounts.people import members_of
-from ardoise.accounts.roster.importing import import_people
-from ardoise.accounts.roster.listing import Person
 from ardoise.accounts.tokens import issue_tokens
-from ardoise.models import AttemptRow, ResultRow, Role, SubmissionRow
-from ardoise.site import open_site
-from ardoise.submissions.answers import unpack
-from ardoise.submissions.results import read_result
-from ardoise_graders.results import Status
+from ardoise.runtime.grading.answers import unpack
+from ardoise.runtime.grading.results import read_result
+from ardoise.runtime.site import open_site
+from ardoise.storage.models import AttemptRow, ResultRow, Role, SubmissionRow
+from ardoise.teaching.classlist.roster.importing import import_people
+from ardoise.teaching.classlist.roster.listing import RosterPerson
+from ardoise_graders.base.results import Status
 
 from ..processes import call, eventually
 
@@ -44,7 +44,7 @@ class Acknowledged:
 
 def enrol(location, sandbox):
     """Returns a token for each student of `algebra`."""
-    people = [Person(n, f"sample-{n}", f"Sample {n}") for n in range(STUDENTS)]
+    people = [RosterPerson(n, f"sample-{n}", f"Sample {n}") for n in range(STUDENTS)]
     with open_site(location.path, sandbox, url=location.url) as site:
         import_people(site, "algebra", people)
         with site.database.reading() as session:

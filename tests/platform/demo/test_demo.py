@@ -7,16 +7,16 @@ import pytest
 from sqlalchemy import func, select
 
 from ardoise.accounts.passwords import authenticate, set_password
-from ardoise.app import create_app
-from ardoise.clock import utc_now
+from ardoise.base.clock import utc_now
 from ardoise.demo import assessed
 from ardoise.demo.course import COURSE
 from ardoise.demo.setup import claim_folder, more_work_arriving, set_up
-from ardoise.demo.stage import Interrupted, open_stage
-from ardoise.insight.lab import watch_lab
-from ardoise.models import SubmissionRow
-from ardoise.site import open_site
+from ardoise.demo.simulation import Interrupted, open_stage
+from ardoise.runtime.site import open_site
 from ardoise.storage.data_folder import DEMO_MARK
+from ardoise.storage.models import SubmissionRow
+from ardoise.teaching.insight.lab import watch_lab
+from ardoise.web.app import create_app
 
 from ..web.conftest import PASSWORD, Visitor
 

@@ -5,14 +5,14 @@ from datetime import timedelta
 
 import pytest
 
-from ardoise.accounts.roster.importing import import_people
-from ardoise.assignments.actions import save_draft
-from ardoise.catalog.publishing import publish_folder
-from ardoise.exams.bell import collect_exams
-from ardoise.exams.sitting import start_exam
-from ardoise.gradebook.explaining import report
-from ardoise.site import open_site
-from ardoise.submissions.viewing import history
+from ardoise.coursework.actions import save_draft
+from ardoise.coursework.exams.auto_submit import collect_exams
+from ardoise.coursework.exams.sitting import start_exam
+from ardoise.coursework.history import history
+from ardoise.publishing.publish import publish_folder
+from ardoise.runtime.site import open_site
+from ardoise.teaching.classlist.roster.importing import import_people
+from ardoise.teaching.gradebook.student_report import report
 
 from ..conftest import CLASS, COURSE, DURING_TERM, Clock
 from ..schedule.conftest import visit  # noqa: F401

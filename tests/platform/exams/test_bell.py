@@ -2,13 +2,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from ardoise.access import State
-from ardoise.assignments.desk import open_item
-from ardoise.catalog.publishing import publish_folder
-from ardoise.errors import Refusal, Refused
-from ardoise.exams.added_time import add_time
-from ardoise.exams.bell import collect_exams
-from ardoise.site import open_site
+from ardoise.base.errors import Refusal, Refused
+from ardoise.coursework.exams.added_time import add_time
+from ardoise.coursework.exams.auto_submit import collect_exams
+from ardoise.coursework.item_state import open_item
+from ardoise.policy.access import SubmissionState
+from ardoise.publishing.publish import publish_folder
+from ardoise.runtime.site import open_site
 
 from .conftest import RIGHT_CODE
 
@@ -67,7 +67,10 @@ def test_staff_are_led_to_a_draft_that_does_not_compile(
     send("ada", "final/largest", RIGHT_CODE)
     type_in("final/largest", RIGHT_CODE + " + (")
     at_minute(61)
-    assert [each.state for each in collected("final/largest")] == [State.GRADED, State.INVALID]
+    assert [each.state for each in collected("final/largest")] == [
+        SubmissionState.GRADED,
+        SubmissionState.INVALID,
+    ]
     assert points() == 1
     teacher = visit("teacher")
     room = teacher.get("/courses/algebra/exams/final/room")

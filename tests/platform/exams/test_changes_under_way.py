@@ -4,15 +4,15 @@ from fractions import Fraction
 
 import pytest
 
-from ardoise.catalog.publishing import publish_folder
-from ardoise.errors import NeedsConsent, Refusal, Refused
-from ardoise.exams.added_time import add_time
-from ardoise.exams.room import Presence, open_room
-from ardoise.exams.sitting import hand_in, read_countdown
-from ardoise.schedule.extensions import Wish, grant_extension, revoke_extension
-from ardoise.schedule.extra_time import set_extra_time
-from ardoise.schedule.releases import release_marks
-from ardoise.wording import Declined
+from ardoise.base.errors import NeedsConsent, Refusal, Refused
+from ardoise.base.wording import Declined
+from ardoise.coursework.exams.added_time import add_time
+from ardoise.coursework.exams.sitting import hand_in, read_countdown
+from ardoise.coursework.exams.supervision import ExamStatus, open_room
+from ardoise.publishing.publish import publish_folder
+from ardoise.teaching.schedule.extensions import ExtensionRequest, grant_extension, revoke_extension
+from ardoise.teaching.schedule.extra_time import set_extra_time
+from ardoise.teaching.schedule.releases import release_marks
 
 from ..schedule.conftest import rule  # noqa: F401
 from ..schedule.test_moving import by_a_list, by_the_command, by_ticking, on_his_page
@@ -83,7 +83,7 @@ def test_a_publication_locks_out_nobody_who_is_writing(
     type_in("final/rank", "3")
     at_minute(21 + left)
     assert [each.result.score for each in collected()] == [1]
-    assert act(open_room).candidates[0].presence is Presence.TIME_UP
+    assert act(open_room).candidates[0].presence is ExamStatus.TIME_UP
 
 
 @pytest.mark.parametrize(("duration", "end"), [(90, "2:30"), (30, "1:30")])
@@ -100,7 +100,7 @@ def test_a_postponement_holds_for_those_who_are_not_writing(publish, start, act,
     publish(DATES, TOMORROW)
     with pytest.raises(Refused, match=Refusal.NOT_OPEN):
         start("bob")
-    assert act(open_room).counts == {Presence.TIME_UP: 1, Presence.EXPECTED: 1}
+    assert act(open_room).counts == {ExamStatus.TIME_UP: 1, ExamStatus.EXPECTED: 1}
 
 
 def test_an_exam_is_not_renamed_under_its_writers_nor_removed_without_naming_them(
@@ -136,7 +136,7 @@ def test_a_change_of_group_leaves_a_clock_as_it_is(
 def test_a_revoked_extension_does_not_stop_a_resit_under_way(
     site, people, act, start, at_minute, minutes_left
 ):
-    act(grant_extension, Wish(people["bob"].id, 1))
+    act(grant_extension, ExtensionRequest(people["bob"].id, 1))
     at_minute(100)
     start("bob")
     at_minute(125)
@@ -188,7 +188,7 @@ def test_two_who_sit_it_later_together_wait_for_each_other(
 ):
     at_minute(130)
     for login in ("ada", "bob"):
-        act(grant_extension, Wish(people[login].id, 1))
+        act(grant_extension, ExtensionRequest(people[login].id, 1))
     act(release_marks, has_consent=True)
     at_minute(DAY)
     start()

@@ -1,6 +1,6 @@
-from ardoise.catalog.publishing import publish_folder
-from ardoise.marking.answers import mark_answer, open_answer
-from ardoise.marking.entry import field_name
+from ardoise.publishing.publish import publish_folder
+from ardoise.teaching.marking.answers import mark_answer, open_answer
+from ardoise.teaching.marking.form_input import field_name
 
 
 def test_an_essay_that_names_no_marker_is_collected_and_marked(

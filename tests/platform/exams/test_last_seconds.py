@@ -5,12 +5,12 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import event
 
-from ardoise.access import State
-from ardoise.exams.added_time import add_time
-from ardoise.exams.timing import GRACE
-from ardoise.schedule.extensions import Wish, grant_extension
-from ardoise.schedule.releases import release_marks
-from ardoise.submissions.viewing import history
+from ardoise.coursework.exams.added_time import add_time
+from ardoise.coursework.history import history
+from ardoise.policy.access import SubmissionState
+from ardoise.policy.exam_timing import GRACE
+from ardoise.teaching.schedule.extensions import ExtensionRequest, grant_extension
+from ardoise.teaching.schedule.releases import release_marks
 
 from ..conftest import DURING_TERM
 
@@ -29,7 +29,7 @@ def save(start, visit, clock, monkeypatch):
     def save(text, received_at, number):
         clock.now = max(clock.now, received_at)
         with monkeypatch.context() as patch:
-            patch.setattr("ardoise.assignments.views.received_at", lambda: received_at)
+            patch.setattr("ardoise.web.assignments.views.received_at", lambda: received_at)
             headers = {"X-Fragment": "question"}
             reply = ada.send(page, text, do="save", page=1, number=number, headers=headers)
         return reply.headers["X-Draft-Outcome"]
@@ -111,10 +111,15 @@ def test_a_later_sitter_sees_no_verdict_while_a_draft_can_still_arrive(
     site, people, at, clock, start, send
 ):
     release_marks(site, people["teacher"], "algebra", "final", has_consent=True)
-    grant_extension(site, people["teacher"], "algebra", "final", Wish(people["ada"].id, 1))
+    grant_extension(
+        site, people["teacher"], "algebra", "final", ExtensionRequest(people["ada"].id, 1)
+    )
     start()
     send("ada", "final/rank", "2")
-    for late, state in ((GRACE, State.RECEIVED), (GRACE + SECOND, State.GRADED)):
+    for late, state in (
+        (GRACE, SubmissionState.RECEIVED),
+        (GRACE + SECOND, SubmissionState.GRADED),
+    ):
         clock.now = BELL + late
         assert history(site, people["ada"], at("final/rank")).submissions[0].state is state
 
@@ -129,6 +134,6 @@ def test_a_save_loads_the_terms_once(save, site):
 def test_the_clock_is_read_as_of_when_it_was_asked(start, visit, clock, monkeypatch):
     start()
     clock.now = BELL + 3 * SECOND
-    monkeypatch.setattr("ardoise.exams.views.received_at", lambda: BELL - 8 * SECOND)
+    monkeypatch.setattr("ardoise.web.exams.views.received_at", lambda: BELL - 8 * SECOND)
     reply = visit("ada").client.get("/courses/algebra/exams/final/clock")
     assert reply.json == {"seconds_left": 8}

@@ -1,14 +1,14 @@
 import pytest
 
-from ardoise.accounts.roster.importing import import_people
-from ardoise.accounts.roster.listing import Person
-from ardoise.errors import Forbidden, NotFound, Refusal, Refused
-from ardoise.exams.added_time import MAX_MINUTES, add_time
-from ardoise.exams.sitting import hand_in, read_countdown, start_exam
-from ardoise.schedule.extensions import Wish, grant_extension
-from ardoise.schedule.releases import release_marks, withhold_marks
-from ardoise.schedule.staffroom import enter_staffroom
-from ardoise.wording import Declined
+from ardoise.base.errors import Forbidden, NotFound, Refusal, Refused
+from ardoise.base.wording import Declined
+from ardoise.coursework.exams.added_time import MAX_MINUTES, add_time
+from ardoise.coursework.exams.sitting import hand_in, read_countdown, start_exam
+from ardoise.policy.staff_scope import enter_staff_scope
+from ardoise.teaching.classlist.roster.importing import import_people
+from ardoise.teaching.classlist.roster.listing import RosterPerson
+from ardoise.teaching.schedule.extensions import ExtensionRequest, grant_extension
+from ardoise.teaching.schedule.releases import release_marks, withhold_marks
 
 from .conftest import CODE
 
@@ -117,7 +117,7 @@ def test_a_resit_after_the_release_is_blind_and_holds_solutions_back(
     start()
     send("ada", "final/rank", "2")
     at_minute(121)
-    act(grant_extension, Wish(people["bob"].id, 1))
+    act(grant_extension, ExtensionRequest(people["bob"].id, 1))
     act(release_marks, has_consent=True)
     ada, bob = visit("ada"), visit("bob")
     assert "secret" not in bob.open("final/rank").text
@@ -144,17 +144,20 @@ def test_queries_do_not_grow_with_the_class(site, people, visit, start, act, at_
 
     def everyone_sits():
         with site.database.reading() as session:
-            students = enter_staffroom(site, session, people["teacher"], "algebra").students
+            students = enter_staff_scope(site, session, people["teacher"], "algebra").students
         for student in students:
             start_exam(site, student.account, "algebra", "final", CODE)
-            act(grant_extension, Wish(student.account.id, len(students)))
+            act(grant_extension, ExtensionRequest(student.account.id, len(students)))
         act(add_time, len(students))
 
     teacher = visit("teacher")
     everyone_sits()
     few = queries()
     import_people(
-        site, "algebra", [Person(n, f"s{n}", f"Sample {n}") for n in range(6)], has_consent=True
+        site,
+        "algebra",
+        [RosterPerson(n, f"s{n}", f"Sample {n}") for n in range(6)],
+        has_consent=True,
     )
     everyone_sits()
     assert queries() == few

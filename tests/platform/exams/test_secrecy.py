@@ -7,18 +7,18 @@ from itertools import product
 import pytest
 
 from ardoise.accounts.tokens import issue_tokens
-from ardoise.app import create_app
-from ardoise.assignments.actions import save_draft
-from ardoise.assignments.desk import open_item
-from ardoise.catalog.course import Place
-from ardoise.catalog.publishing import publish_folder
-from ardoise.errors import Refusal, Refused
-from ardoise.exams.bell import collect_exams
-from ardoise.exams.sitting import start_exam
-from ardoise.schedule.releases import release_marks
-from ardoise.site import open_site
-from ardoise.submissions import submitting
-from ardoise_graders.results import Result, Status
+from ardoise.base.errors import Refusal, Refused
+from ardoise.coursework import submitting
+from ardoise.coursework.actions import save_draft
+from ardoise.coursework.exams.auto_submit import collect_exams
+from ardoise.coursework.exams.sitting import start_exam
+from ardoise.coursework.item_state import open_item
+from ardoise.publishing.publish import publish_folder
+from ardoise.runtime.course import Place
+from ardoise.runtime.site import open_site
+from ardoise.teaching.schedule.releases import release_marks
+from ardoise.web.app import create_app
+from ardoise_graders.base.results import Result, Status
 
 from ..schedule.conftest import logged_in
 from ..web.conftest import Page

@@ -2,8 +2,8 @@ from datetime import timedelta
 
 import pytest
 
-from ardoise.errors import Refusal, Refused
-from ardoise.exams.sitting import CODE_GUESSES, start_exam
+from ardoise.base.errors import Refusal, Refused
+from ardoise.coursework.exams.sitting import CODE_GUESSES, start_exam
 
 from ..conftest import DURING_TERM
 from .conftest import CODE

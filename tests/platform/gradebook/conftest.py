@@ -9,16 +9,16 @@ import pytest
 from sqlalchemy import insert
 
 from ardoise.accounts.passwords import set_password
-from ardoise.accounts.roster.importing import import_people
-from ardoise.accounts.roster.listing import Person
-from ardoise.assignments.work import find_work
-from ardoise.catalog.course import Place
-from ardoise.catalog.publishing import publish_folder
-from ardoise.gradebook.overriding import OverrideForm, override
-from ardoise.models import ResultRow, Role, SubmissionRow, WorkRow
-from ardoise.site import open_site
-from ardoise.submissions.results import latest_result, pack_result
-from ardoise_graders.results import Result
+from ardoise.coursework.work import find_work
+from ardoise.publishing.publish import publish_folder
+from ardoise.runtime.course import Place
+from ardoise.runtime.grading.results import latest_result, pack_result
+from ardoise.runtime.site import open_site
+from ardoise.storage.models import ResultRow, Role, SubmissionRow, WorkRow
+from ardoise.teaching.classlist.roster.importing import import_people
+from ardoise.teaching.classlist.roster.listing import RosterPerson
+from ardoise.teaching.gradebook.overriding import OverrideForm, override
+from ardoise_graders.base.results import Result
 
 PASSWORD = "a sample password"
 OUTLINE = """
@@ -45,11 +45,11 @@ assignments:
     items: [three]
 """
 CLASS = (
-    Person(1, "ada", "Sample Ada", "007", ("A",), email="ada@example.org", family_name="Ada"),
-    Person(2, "bob", "Sample Bob", "008", ("B",), family_name="Bob"),
-    Person(3, "eve", "Sample Ève", "009", family_name="Ève"),
-    Person(4, "assistant", "Sample Assistant", groups=("A",), role=Role.ASSISTANT),
-    Person(5, "teacher", "Sample Teacher", role=Role.TEACHER),
+    RosterPerson(1, "ada", "Sample Ada", "007", ("A",), email="ada@example.org", family_name="Ada"),
+    RosterPerson(2, "bob", "Sample Bob", "008", ("B",), family_name="Bob"),
+    RosterPerson(3, "eve", "Sample Ève", "009", family_name="Ève"),
+    RosterPerson(4, "assistant", "Sample Assistant", groups=("A",), role=Role.ASSISTANT),
+    RosterPerson(5, "teacher", "Sample Teacher", role=Role.TEACHER),
 )
 
 
@@ -147,7 +147,9 @@ def store(site, people, clock):
     def store(login, path, status=None, score=None):
         place, account_id = Place("algebra", *path.split("/")), people[login].id
         with site.database.writing() as session:
-            version_id = site.library.course(session, "algebra").items[place.item_id].version_id
+            version_id = (
+                site.course_cache.course(session, "algebra").items[place.item_id].version_id
+            )
             work = find_work(session, account_id, place)
             work = work or WorkRow(**vars(place), account_id=account_id)
             row = SubmissionRow(work=work, account_id=account_id, version_id=version_id)

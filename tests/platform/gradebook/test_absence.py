@@ -1,12 +1,12 @@
 import pytest
 from sqlalchemy import update
 
-from ardoise.exams.sitting import start_exam
-from ardoise.gradebook import cache
-from ardoise.gradebook.cancelling import cancel
-from ardoise.gradebook.exports.apogee import Absence, fill
-from ardoise.gradebook.grid import staff_grid
-from ardoise.models.marks import CachedMarkRow
+from ardoise.coursework.exams.sitting import start_exam
+from ardoise.policy.marks.cancellations import cancel
+from ardoise.storage.models.marks import CachedMarkRow
+from ardoise.teaching.gradebook import cache
+from ardoise.teaching.gradebook.exports.apogee import Absence, fill
+from ardoise.teaching.gradebook.grid import staff_grid
 
 from .test_cache import assert_cache_is_right
 

@@ -4,12 +4,12 @@ import re
 
 import pytest
 
-from ardoise.accounts.roster.importing import import_people
-from ardoise.accounts.roster.listing import Person
-from ardoise.gradebook.exports.apogee import Absence, fill
-from ardoise.gradebook.exports.apogee_file import MAX_FILE_BYTES
-from ardoise.gradebook.grid import staff_grid
-from ardoise_graders.results import Status
+from ardoise.teaching.classlist.roster.importing import import_people
+from ardoise.teaching.classlist.roster.listing import RosterPerson
+from ardoise.teaching.gradebook.exports.apogee import Absence, fill
+from ardoise.teaching.gradebook.exports.apogee_file import MAX_FILE_BYTES
+from ardoise.teaching.gradebook.grid import staff_grid
+from ardoise_graders.base.results import Status
 
 FILE = (
     "Libelle_objet;Algèbre\r\nBareme_saisie_note;100\r\nBareme_modifiable;{}\r\n\r\n"
@@ -44,7 +44,7 @@ def test_notes_are_on_our_scale_unless_the_file_fixes_its_own(filled):
 
 
 def test_whatever_is_doubtful_is_listed(site, filled, store):
-    others = [Person(0, "kim", "Sample Kim"), Person(1, "lou", "Sample Lou", "55")]
+    others = [RosterPerson(0, "kim", "Sample Kim"), RosterPerson(1, "lou", "Sample Lou", "55")]
     import_people(site, "algebra", others)
     store("ada", "exam/three")
     done = filled(FILE.format(1, "12;20", ";", "15;20").removesuffix("0") + "1")
@@ -116,7 +116,7 @@ def test_every_other_byte_comes_back_as_it_was(teacher, filled, encoding):
 
 
 def test_a_real_file_is_filled_in(site, teacher, decide, outside_files):
-    import_people(site, "algebra", [Person(0, "ada", "", "20190002")], has_consent=True)
+    import_people(site, "algebra", [RosterPerson(0, "ada", "", "20190002")], has_consent=True)
     decide("ada", "exam", "set", "2")
     original = (outside_files / "rosters" / "apogee.csv").read_bytes()
     expected = original.replace(b"FIRSTNAME_2;N;;;0", b"FIRSTNAME_2;N;8.89;20;0")

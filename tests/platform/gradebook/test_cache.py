@@ -7,19 +7,19 @@ from sqlalchemy import delete, func, insert, literal, select, update
 
 from ardoise.accounts.enrolling import set_groups
 from ardoise.accounts.people import find_enrolment
-from ardoise.catalog.publishing import publish_folder
-from ardoise.errors import NotFound
-from ardoise.gradebook import batch, cache
-from ardoise.gradebook.cancelling import cancel, restore
-from ardoise.gradebook.cells import cells_of, class_cells
-from ardoise.gradebook.grid import whole_grid
-from ardoise.models import EnrolmentRow, GroupMemberRow
-from ardoise.models.marks import CachedMarkRow, StaleMarkRow
-from ardoise.models.terms import ExtensionRow
-from ardoise.schedule.extensions import Wish, grant_extension
-from ardoise.site import open_site
-from ardoise.wording import Declined
-from ardoise_graders.results import Status
+from ardoise.base.errors import NotFound
+from ardoise.base.wording import Declined
+from ardoise.policy.marks.cancellations import cancel, restore
+from ardoise.publishing.publish import publish_folder
+from ardoise.runtime.site import open_site
+from ardoise.storage.models import EnrolmentRow, GroupMemberRow
+from ardoise.storage.models.deadlines import ExtensionRow
+from ardoise.storage.models.marks import CachedMarkRow, StaleMarkRow
+from ardoise.teaching.gradebook import cache, cache_updates
+from ardoise.teaching.gradebook.cells import cells_of, class_cells
+from ardoise.teaching.gradebook.grid import whole_grid
+from ardoise.teaching.schedule.extensions import ExtensionRequest, grant_extension
+from ardoise_graders.base.results import Status
 
 STUDENTS = ("ada", "bob", "eve")
 ITEMS = ("homework/one", "homework/two", "exam/three")
@@ -30,7 +30,7 @@ OUTCOMES += [(status, None) for status in (Status.INVALID, Status.ERROR, Status.
 def assert_cache_is_right(site):
     cache.refresh(site, "algebra")
     with site.database.reading() as session:
-        grid = whole_grid(session, site.library.course(session, "algebra"))
+        grid = whole_grid(session, site.course_cache.course(session, "algebra"))
         expected = {row.student.account.id: dict(cells_of(row.marks)) for row in grid.rows}
         for column, _ in cells_of(grid.blank):
             wanted = {account_id: cells[column] for account_id, cells in expected.items()}
@@ -67,7 +67,9 @@ def test_the_cache_equals_the_mark_function_after_any_writes(
         decide(login, rng.choice([*ITEMS, "homework", "exam"]), *decision)
 
     def extend(login):
-        wish = Wish(rng.choice([people[login].id, "A", "B"]), rng.randint(1, 4), "A sample reason")
+        wish = ExtensionRequest(
+            rng.choice([people[login].id, "A", "B"]), rng.randint(1, 4), "A sample reason"
+        )
         grant_extension(site, people["teacher"], "algebra", "homework", wish)
 
     def publish(_):
@@ -114,7 +116,9 @@ def test_a_group_or_an_extension_changes_a_cached_penalty(site, people, clock, s
         with site.database.writing() as session:
             session.execute(statement)
         totals.append(total_of(site, ada))
-    grant_extension(site, people["teacher"], "algebra", "homework", Wish("A", 2, "A strike"))
+    grant_extension(
+        site, people["teacher"], "algebra", "homework", ExtensionRequest("A", 2, "A strike")
+    )
     totals.append(total_of(site, ada))
     with site.database.writing() as session:
         session.scalars(select(ExtensionRow)).one().revoked_at = clock.now
@@ -125,11 +129,11 @@ def test_a_refresh_that_was_overtaken_stores_nothing(site, people, send):
     cache.refresh(site, "algebra")
     send("ada", "homework/one", "1")
     with site.database.reading() as session:
-        slow = batch.prepare(session, site.library.course(session, "algebra"), None)
+        slow = cache_updates.prepare(session, site.course_cache.course(session, "algebra"), None)
     send("ada", "homework/two", "2")
     cache.refresh(site, "algebra")
     with site.database.writing() as session:
-        assert not batch.store(session, slow)
+        assert not cache_updates.store(session, slow)
     assert_cache_is_right(site)
 
 
@@ -137,10 +141,10 @@ def test_a_write_during_a_refresh_is_left_for_the_next(site, people, send):
     cache.refresh(site, "algebra")
     send("ada", "homework/one", "1")
     with site.database.reading() as session:
-        slow = batch.prepare(session, site.library.course(session, "algebra"), None)
+        slow = cache_updates.prepare(session, site.course_cache.course(session, "algebra"), None)
     send("ada", "homework/two", "2")
     with site.database.writing() as session:
-        assert batch.store(session, slow)
+        assert cache_updates.store(session, slow)
     assert str(total_of(site, people["ada"])) == "6.67"
 
 
@@ -171,7 +175,7 @@ def test_the_revision_moves_only_when_a_mark_may_have(site, send, edit, course_f
     assert cache.refresh(site, "algebra") != first
 
 
-def test_the_chore_clears_the_notes(site, send):
+def test_the_task_clears_the_notes(site, send):
     send("ada", "homework/one", "1")
     cache.keep_warm(site)
     with site.database.reading() as session:

@@ -5,10 +5,10 @@ import openpyxl
 import pytest
 
 from ardoise.accounts.people import members_of
-from ardoise.accounts.roster.importing import import_people
-from ardoise.accounts.roster.listing import Person
-from ardoise.catalog.publishing import publish_folder
-from ardoise_graders.results import Status
+from ardoise.publishing.publish import publish_folder
+from ardoise.teaching.classlist.roster.importing import import_people
+from ardoise.teaching.classlist.roster.listing import RosterPerson
+from ardoise_graders.base.results import Status
 
 OURS = ("marks.xlsx", "excel-fr.csv", "excel-en.csv", "grades.csv")
 
@@ -133,7 +133,7 @@ def test_an_export_can_be_of_one_group(teacher):
 @pytest.fixture
 def odd_names(site):
     names = ["=1+1", "Sample;@SUM(1)", "Sample,+1", "-2", "#N/A"]
-    odd = [Person(n, f"s{n}", name, f"00{n}0", ("+A", "-B")) for n, name in enumerate(names)]
+    odd = [RosterPerson(n, f"s{n}", name, f"00{n}0", ("+A", "-B")) for n, name in enumerate(names)]
     import_people(site, "algebra", odd)
 
 

@@ -4,14 +4,14 @@ from decimal import Decimal
 import pytest
 
 from ardoise.accounts.people import Account, Member
-from ardoise.catalog.course import Course, Item
-from ardoise.gradebook.inputs import Cancellation, Fact, Override, Record
-from ardoise.gradebook.marks import Standing, course_marks, item_mark
-from ardoise.models import Role
-from ardoise.models.marks import Decision
-from ardoise.schedule.terms import Extension, Terms
+from ardoise.policy.marks.calculation import Standing, course_marks, item_mark
+from ardoise.policy.marks.inputs import Cancellation, Fact, Override, StudentRecord
+from ardoise.policy.terms import Extension, Terms
+from ardoise.runtime.course import Course, Item
+from ardoise.storage.models import Role
+from ardoise.storage.models.marks import Decision
+from ardoise_graders.base.results import Status
 from ardoise_graders.items.course import Assignment, Counts, Mode, Outline, Rules
-from ardoise_graders.results import Status
 
 DUE = datetime(2027, 3, 12, 18, tzinfo=UTC)
 ADA = Member(Account(1, "ada", "Sample Ada"), Role.STUDENT, "", ("A",))
@@ -42,7 +42,7 @@ def course(scale=None, **assignments):
 def record(overrides=None, **scores):
     """`record(a_x=0.5)` has that score for item `x` of assignment `a`."""
     facts = {tuple(name.split("_")): [fact(score)] for name, score in scores.items()}
-    return Record(ADA, facts, overrides or {})
+    return StudentRecord(ADA, facts, overrides or {})
 
 
 def set_to(points, out_of):
@@ -94,7 +94,7 @@ def test_the_best_answer_is_the_best_after_its_penalty(answers, points, is_late)
 def test_lateness_runs_from_the_students_own_due_date(account, group, total):
     later = DUE + timedelta(days=2)
     terms = Terms({"a": [Extension(account, group, later, later)]})
-    late = Record(ADA, {("a", "y"): [fact(1.0, 30)]}, terms=terms)
+    late = StudentRecord(ADA, {("a", "y"): [fact(1.0, 30)]}, terms=terms)
     assert course_marks(course(a={"rules": LATE}), late).total == total
 
 
@@ -186,6 +186,6 @@ def test_what_is_withheld_owes_nothing_to_results_or_overrides():
     ids=["absent", "partly excused", "sat on paper", "homework"],
 )
 def test_who_gets_a_cancelled_questions_points_with_nothing_sent(mode, overrides, points):
-    nothing = Record(ADA, {}, overrides, {("a", "x"): Cancellation.FULL_MARKS})
+    nothing = StudentRecord(ADA, {}, overrides, {("a", "x"): Cancellation.FULL_MARKS})
     marks = course_marks(course(a={"rules": Rules(mode=mode)}), nothing)
     assert marks.assignments[0].points == points

@@ -3,15 +3,15 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import update
 
-from ardoise.access import sees_work_of
 from ardoise.accounts.people import members_of
-from ardoise.accounts.roster.importing import import_people
-from ardoise.accounts.roster.listing import Person
-from ardoise.catalog.publishing import publish_folder
-from ardoise.gradebook.listing import Query, listing
-from ardoise.models import EnrolmentRow, Role
-from ardoise.schedule.releases import release_marks
-from ardoise_graders.results import Status
+from ardoise.policy.access import sees_work_of
+from ardoise.publishing.publish import publish_folder
+from ardoise.storage.models import EnrolmentRow, Role
+from ardoise.teaching.classlist.roster.importing import import_people
+from ardoise.teaching.classlist.roster.listing import RosterPerson
+from ardoise.teaching.gradebook.listing import Query, listing
+from ardoise.teaching.schedule.releases import release_marks
+from ardoise_graders.base.results import Status
 
 
 def names(rows):
@@ -70,7 +70,7 @@ def test_pages_hold_everyone_once_and_keep_their_query_count(
     pages += [own, f"{own}/homework", f"{own}/homework/one", "exports/file?layout=canvas.csv"]
 
     def counts_with(size):
-        added = [Person(n, f"s{n}", f"Sample {n}", groups=(f"G{n}",)) for n in range(size)]
+        added = [RosterPerson(n, f"s{n}", f"Sample {n}", groups=(f"G{n}",)) for n in range(size)]
         import_people(site, "algebra", added)
         with site.database.reading() as session:
             people.update(
@@ -96,8 +96,8 @@ def test_pages_hold_everyone_once_and_keep_their_query_count(
 
 
 def test_the_grid_shows_assistants_those_whose_work_they_may_see(site, people):
-    helpers = [Person(0, "none", "Sample None", role=Role.ASSISTANT)]
-    helpers.append(Person(1, "both", "Sample Both", groups=("A", "B"), role=Role.ASSISTANT))
+    helpers = [RosterPerson(0, "none", "Sample None", role=Role.ASSISTANT)]
+    helpers.append(RosterPerson(1, "both", "Sample Both", groups=("A", "B"), role=Role.ASSISTANT))
     import_people(site, "algebra", helpers)
     with site.database.reading() as session:
         members = members_of(session, "algebra")

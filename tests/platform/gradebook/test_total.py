@@ -3,12 +3,12 @@ from decimal import Decimal
 import pytest
 
 from ardoise.accounts.people import Account, Member
-from ardoise.catalog.course import Course, Item
-from ardoise.gradebook.inputs import Fact, Record
-from ardoise.gradebook.marks import course_marks
-from ardoise.models import Role
+from ardoise.policy.marks.calculation import course_marks
+from ardoise.policy.marks.inputs import Fact, StudentRecord
+from ardoise.runtime.course import Course, Item
+from ardoise.storage.models import Role
+from ardoise_graders.base.results import Status
 from ardoise_graders.items.course import Outline
-from ardoise_graders.results import Status
 
 
 @pytest.mark.parametrize(
@@ -33,6 +33,6 @@ def test_practice_is_in_the_total_unless_its_publication_says_not(
     scores = {("drill", "x"): 1.0, ("tp", "x"): 0.25}
     facts = {at: [Fact(Status.GRADED, score, 1, clock())] for at, score in scores.items()}
     student = Member(Account(1, "ada", "Sample Ada"), Role.STUDENT, "", ())
-    marks = course_marks(course, Record(student, facts, {}))
+    marks = course_marks(course, StudentRecord(student, facts, {}))
     assert (marks.total, marks.out_of) == (total, out_of)
     assert marks.assignment("drill").points == 4

@@ -1,10 +1,10 @@
 import pytest
 
 from ardoise.accounts.people import members_of
-from ardoise.accounts.roster.importing import import_people
-from ardoise.accounts.roster.listing import Person
-from ardoise.insight.exercise import exercise_report
-from ardoise.insight.remarks import write_remark
+from ardoise.teaching.classlist.roster.importing import import_people
+from ardoise.teaching.classlist.roster.listing import RosterPerson
+from ardoise.teaching.insight.exercise import exercise_report
+from ardoise.teaching.insight.remarks import write_remark
 
 from ..regrading.conftest import confirm, fix, preview, regrade  # noqa: F401
 from ..web.conftest import visit  # noqa: F401
@@ -16,7 +16,9 @@ def crowd(site, people):
 
     def crowd(size):
         logins = [f"s{number}" for number in range(len(people), len(people) + size)]
-        import_people(site, "algebra", [Person(0, x, f"Sample {x}", "", ("B",)) for x in logins])
+        import_people(
+            site, "algebra", [RosterPerson(0, x, f"Sample {x}", "", ("B",)) for x in logins]
+        )
         with site.database.reading() as session:
             people.update({m.account.login: m.account for m in members_of(session, "algebra")})
         return logins

@@ -1,8 +1,8 @@
 import pytest
 
-from ardoise.catalog.publishing import publish_folder
-from ardoise.errors import NotFound
-from ardoise.insight.overviews import assignment_overview, course_overview
+from ardoise.base.errors import NotFound
+from ardoise.publishing.publish import publish_folder
+from ardoise.teaching.insight.overviews import assignment_overview, course_overview
 
 HOME = "/courses/algebra"
 FLOOR = "def mean(v): return sum(v) // len(v)"
@@ -99,7 +99,7 @@ def test_an_odd_address_is_no_fault(visit, path, status):
 
 
 def test_rarer_groups_are_on_later_pages(send, report, monkeypatch):
-    monkeypatch.setattr("ardoise.insight.exercise.GROUPS_A_PAGE", 2)
+    monkeypatch.setattr("ardoise.teaching.insight.exercise.GROUPS_A_PAGE", 2)
     for answer in ("-7.1", "-8.1", "-9.1"):
         send("ada", "practice/double", answer)
     pages = [report("practice/double", page=page).findings for page in (1, 2)]

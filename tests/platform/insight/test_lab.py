@@ -2,9 +2,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from ardoise.assignments.actions import save_draft
-from ardoise.insight.lab import SESSION, watch_lab
-from ardoise.insight.stuck import Sent, going
+from ardoise.coursework.actions import save_draft
+from ardoise.teaching.insight.lab import SESSION, watch_lab
+from ardoise.teaching.insight.stuck import RecentSubmission, going
 
 START = datetime(2027, 3, 10, tzinfo=UTC)
 UNREADABLE, AWAITED = "unreadable", None
@@ -26,7 +26,9 @@ UNREADABLE, AWAITED = "unreadable", None
 )
 def test_stuck_is_answers_or_time_with_no_better_score(scores, minutes, expected):
     answers = [
-        Sent(n, START + timedelta(minutes=n), None if s is UNREADABLE else s, s is UNREADABLE)
+        RecentSubmission(
+            n, START + timedelta(minutes=n), None if s is UNREADABLE else s, s is UNREADABLE
+        )
         for n, s in enumerate(scores)
     ]
     assert going(answers, START, START + timedelta(minutes=minutes)) == expected

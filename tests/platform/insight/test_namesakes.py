@@ -1,14 +1,14 @@
 import re
 
-from ardoise.accounts.roster.importing import import_people
-from ardoise.accounts.roster.listing import Person
-from ardoise.gradebook.overriding import OverrideForm, override
+from ardoise.teaching.classlist.roster.importing import import_people
+from ardoise.teaching.classlist.roster.listing import RosterPerson
+from ardoise.teaching.gradebook.overriding import OverrideForm, override
 
 TRACE = "homework/trace"
 
 
 def test_staff_can_tell_namesakes_apart_on_every_page(site, people, at, send, visit):
-    import_people(site, "algebra", [Person(0, "ada2", "ADA Sample", groups=("B",))])
+    import_people(site, "algebra", [RosterPerson(0, "ada2", "ADA Sample", groups=("B",))])
     sent, ada = send("ada", TRACE, "14"), people["ada"].id
     override(site, people["teacher"], at(TRACE), ada, OverrideForm("set", "1", "Why"))
     teacher = visit("teacher")

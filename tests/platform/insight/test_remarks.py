@@ -2,10 +2,10 @@ from datetime import timedelta
 
 import pytest
 
-from ardoise.errors import Forbidden, NotFound
-from ardoise.insight.remarks import MAX_REMARK_CHARACTERS, write_remark
-from ardoise.schedule.releases import release_marks
-from ardoise.submissions.viewing import view_submission
+from ardoise.base.errors import Forbidden, NotFound
+from ardoise.coursework.history import view_submission
+from ardoise.teaching.insight.remarks import MAX_REMARK_CHARACTERS, write_remark
+from ardoise.teaching.schedule.releases import release_marks
 
 TRACE = "/courses/algebra/insight/homework/trace"
 WORDS = '<script>x</script> src="ardoise-asset/a.js"\nAdd the *diagonal*.'

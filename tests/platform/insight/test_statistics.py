@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from ardoise.insight.agreement import casts_doubt
-from ardoise.insight.discrimination import FEWEST_STUDENTS, Discrimination, discriminations
-from ardoise.insight.groups import Group
-from ardoise.insight.overviews import assignment_overview
+from ardoise.teaching.insight.discrimination import FEWEST_STUDENTS, Discrimination, discriminations
+from ardoise.teaching.insight.groups import Group
+from ardoise.teaching.insight.overviews import assignment_overview
+from ardoise.teaching.insight.suspect_keys import casts_doubt
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -11,14 +11,14 @@ from bs4 import BeautifulSoup
 
 from ardoise.accounts.passwords import set_password
 from ardoise.accounts.people import members_of
-from ardoise.catalog.course import Place
-from ardoise.gradebook.overriding import OverrideForm, override
 from ardoise.lms import registry
 from ardoise.lms.links import issue_link_code
 from ardoise.lms.platforms import moodle_at
 from ardoise.lms.sending import send_marks
-from ardoise.models.lms import JoinRule
-from ardoise.site import open_site
+from ardoise.runtime.course import Place
+from ardoise.runtime.site import open_site
+from ardoise.storage.models.lms import JoinRule
+from ardoise.teaching.gradebook.overriding import OverrideForm, override
 
 from .stand_in import CLAIM, INSTRUCTOR, KEY, LEARNER, StandIn
 

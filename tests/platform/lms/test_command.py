@@ -16,7 +16,7 @@ extra = "authlib cas joserfc jwcrypto jwt lxml pylti1p3 requests urllib3"
 sys.modules.update(dict.fromkeys(extra.split()))
 from pathlib import Path
 from click.testing import CliRunner
-from ardoise.app import create_app
+from ardoise.web.app import create_app
 from ardoise.cli import main
 from ardoise.cli.storing import site_in
 from ardoise.lms.sending import send_marks

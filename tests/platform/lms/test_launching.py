@@ -4,17 +4,17 @@ from decimal import Decimal
 import jwt
 import pytest
 
-from ardoise.accounts.roster.importing import import_people
-from ardoise.accounts.roster.listing import Person
-from ardoise.app import create_app
-from ardoise.catalog.publishing import publish_folder
-from ardoise.classlist.editing import Action, change_people
+from ardoise.base.public_url import PublicUrl
+from ardoise.lms.deep_linking import column_maximum
 from ardoise.lms.links import issue_link_code
-from ardoise.lms.picking import column_maximum
 from ardoise.lms.roles import role_after, role_of
-from ardoise.models import Role
-from ardoise.models.lms import JoinRule, Product
-from ardoise.public_url import PublicUrl
+from ardoise.publishing.publish import publish_folder
+from ardoise.storage.models import Role
+from ardoise.storage.models.lms import JoinRule, Product
+from ardoise.teaching.classlist.editing import BulkAction, change_people
+from ardoise.teaching.classlist.roster.importing import import_people
+from ardoise.teaching.classlist.roster.listing import RosterPerson
+from ardoise.web.app import create_app
 
 from .stand_in import ASSISTANT, CLAIM, INSTRUCTOR, LEARNER, MEMBERSHIP, TEST_USER
 
@@ -93,7 +93,9 @@ def test_people_land_on_the_assignment_in_their_role(prof, browser, roll):
 
 def test_a_launch_does_not_undo_a_withdrawal(prof, site, people, new_browser, roll):
     new_browser().launch("zoe")
-    change_people(site, people["teacher"], "algebra", [roll()["Zoe"].account.id], Action.WITHDRAW)
+    change_people(
+        site, people["teacher"], "algebra", [roll()["Zoe"].account.id], BulkAction.WITHDRAW
+    )
     assert "have been withdrawn" in new_browser().launch("zoe").text
     assert roll()["Zoe"].is_withdrawn
 
@@ -131,7 +133,10 @@ def test_a_user_name_joins_by_rule_and_a_look_alike_does_not(
 @pytest.mark.usefixtures("prof", "other_course")
 def test_a_number_joins_by_rule_unless_one_teacher_alone_says_so(site, browser, roll, configure):
     configure(join_rule=JoinRule.NUMBER)
-    made_up = [Person(1, "teacher", "Sample Teacher", "666"), Person(2, "bob", "Sample Bob", "667")]
+    made_up = [
+        RosterPerson(1, "teacher", "Sample Teacher", "666"),
+        RosterPerson(2, "bob", "Sample Bob", "667"),
+    ]
     import_people(site, "other", made_up)
     assert "Sample Ada" in browser.launch("17", more=numbered("7")).text
     assert "Sample Eve" in browser.launch("eve", more=numbered("666")).text
@@ -159,7 +164,7 @@ def test_teaching_in_the_lms_gives_no_right_here(browser, new_browser, roll):
 def test_a_code_gives_one_course_once_and_not_its_makers_account(
     site, log_in, browser, new_browser
 ):
-    import_people(site, "other", [Person(1, "teacher", "Sample Teacher", role=Role.TEACHER)])
+    import_people(site, "other", [RosterPerson(1, "teacher", "Sample Teacher", role=Role.TEACHER)])
     teacher = log_in("teacher")
     tab = teacher.press(teacher.get("/courses/algebra/lms"), "Make a link code")
     code = tab.soup.select_one(".lms-code").text
@@ -182,7 +187,9 @@ def test_a_code_lapses_with_time_or_with_its_makers_role(prof, site, people, bro
     clock.now += timedelta(hours=1)
     assert use(code) == 400
     code = issue_link_code(site, people["teacher"], "algebra")
-    change_people(site, roll()["Prof"].account, "algebra", [people["teacher"].id], Action.WITHDRAW)
+    change_people(
+        site, roll()["Prof"].account, "algebra", [people["teacher"].id], BulkAction.WITHDRAW
+    )
     assert use(code) == 400
 
 

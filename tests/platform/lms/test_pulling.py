@@ -3,10 +3,10 @@ from itertools import repeat
 
 import pytest
 
-from ardoise.classlist.editing import Action, change_people
-from ardoise.exams.sitting import hand_in, start_exam
-from ardoise.models import Role
-from ardoise.models.lms import JoinRule
+from ardoise.coursework.exams.sitting import hand_in, start_exam
+from ardoise.storage.models import Role
+from ardoise.storage.models.lms import JoinRule
+from ardoise.teaching.classlist.editing import BulkAction, change_people
 
 from .stand_in import ASSISTANT, TEST_USER, Reply, StandIn
 
@@ -58,7 +58,9 @@ def test_whoever_leaves_is_withdrawn_until_they_come_back(pull, roll, browser, s
         return {name for name, each in roll().items() if each.is_withdrawn}
 
     pull(member("zoe"), member("yan"), member("max"), member("kim", "Instructor"))
-    change_people(site, people["teacher"], "algebra", [roll()["Max"].account.id], Action.WITHDRAW)
+    change_people(
+        site, people["teacher"], "algebra", [roll()["Max"].account.id], BulkAction.WITHDRAW
+    )
     assert "still teaching here: 1" in pull(member("yan", status="Deleted")).text
     assert withdrawn() == {"Zoe", "Yan", "Max"}
     browser.launch("zoe")

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from ardoise.app import create_app
+from ardoise.web.app import create_app
 
 from .stand_in import CLAIM, KEY, Reply, new_key
 

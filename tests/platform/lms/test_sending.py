@@ -4,21 +4,21 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from ardoise.accounts.roster.importing import import_people
-from ardoise.accounts.roster.listing import Person
-from ardoise.catalog.publishing import publish_folder
 from ardoise.lms.columns import LISTING_PAUSE
-from ardoise.lms.comparing import compare_all
+from ardoise.lms.pending_scores import compare_all
 from ardoise.lms.scores import RETRY_DELAYS
 from ardoise.lms.sending import send_marks
-from ardoise.models import Role
-from ardoise.models.lms import JoinRule, Product
-from ardoise.regrading.confirming import confirm_regrade
-from ardoise.regrading.effects import Options
-from ardoise.regrading.previews import open_preview, start_preview
-from ardoise.regrading.running import advance_regrades
-from ardoise.schedule.extensions import Wish, grant_extension
-from ardoise.schedule.releases import release_marks, withhold_marks
+from ardoise.publishing.publish import publish_folder
+from ardoise.storage.models import Role
+from ardoise.storage.models.lms import JoinRule, Product
+from ardoise.teaching.classlist.roster.importing import import_people
+from ardoise.teaching.classlist.roster.listing import RosterPerson
+from ardoise.teaching.regrading.confirming import confirm_regrade
+from ardoise.teaching.regrading.effects import Options
+from ardoise.teaching.regrading.previews import open_preview, start_preview
+from ardoise.teaching.regrading.running import advance_regrades
+from ardoise.teaching.schedule.extensions import ExtensionRequest, grant_extension
+from ardoise.teaching.schedule.releases import release_marks, withhold_marks
 
 from .stand_in import Reply, StandIn
 
@@ -104,7 +104,7 @@ def test_an_exam_waits_for_its_release_and_each_bell(
 ):
     browser.launch("ada", assignment="exam")
     exam = (site, people["teacher"], "algebra", "exam")
-    grant_extension(*exam, Wish(people["bob"].id, 2))
+    grant_extension(*exam, ExtensionRequest(people["bob"].id, 2))
     decide("ada", "1", assignment="exam")
     decide("bob", "2", assignment="exam")
     clock.now += timedelta(days=1)
@@ -267,7 +267,7 @@ def test_unlinking_stops_launches_and_marks(prof, browser, sent, decide, roll):
 
 def test_a_link_is_out_of_reach_of_other_courses(site, prof, log_in, course_folder):
     publish_folder(site, course_folder, course_id="other")
-    import_people(site, "other", [Person(1, "bob", "Sample Bob", role=Role.TEACHER)])
+    import_people(site, "other", [RosterPerson(1, "bob", "Sample Bob", role=Role.TEACHER)])
     bob = log_in("bob")
     token = {"csrf_token": bob.get("/").soup.select_one("[name=csrf_token]")["value"]}
     for course, status in (("other", 404), ("algebra", 403)):

@@ -1,7 +1,7 @@
 import pytest
 
-from ardoise.marking.answers import mark_answer, open_answer
-from ardoise.marking.entry import field_name
+from ardoise.teaching.marking.answers import mark_answer, open_answer
+from ardoise.teaching.marking.form_input import field_name
 
 from ..regrading.conftest import confirm, fix, mark, preview, regrade, result_of  # noqa: F401
 from ..web.conftest import visit  # noqa: F401

@@ -3,9 +3,9 @@ from datetime import timedelta
 
 import pytest
 
-from ardoise.marking.entry import BadMarking
-from ardoise.marking.queue import open_queue
-from ardoise.schedule.releases import release_marks
+from ardoise.teaching.marking.form_input import BadMarking
+from ardoise.teaching.marking.queue import open_queue
+from ardoise.teaching.schedule.releases import release_marks
 
 TAB = "/courses/algebra/marking"
 WHY, BOTH = "homework/why", "homework/both"

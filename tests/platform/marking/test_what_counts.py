@@ -2,7 +2,7 @@
 
 import pytest
 
-from ardoise.gradebook.overriding import OverrideForm, override
+from ardoise.teaching.gradebook.overriding import OverrideForm, override
 
 from .test_marking import TAB, WHY, marking_fields, save
 

@@ -4,8 +4,8 @@ import re
 import pytest
 from sqlalchemy import insert
 
-from ardoise.logs import Formatter
-from ardoise.models.secrets import SecretRow
+from ardoise.base.logs import Formatter
+from ardoise.storage.models.secrets import SecretRow
 
 # In two halves, since a traceback quotes this file's lines.
 SECRET = "s3cr3t" + "VALUE"

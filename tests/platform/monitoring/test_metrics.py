@@ -1,9 +1,9 @@
 import socket
 from datetime import timedelta
 
-from ardoise.listening import listen
-from ardoise.monitoring.exporter import exporting
-from ardoise.outage.errors import StorageUnavailable
+from ardoise.base.errors import StorageUnavailable
+from ardoise.base.ports import listen
+from ardoise.runtime.monitoring.exporter import exporting
 
 from ..processes import eventually, scrape
 

@@ -4,8 +4,8 @@ import pytest
 from sqlalchemy import update
 
 from ardoise.accounts.passwords import set_password
-from ardoise.models import Base, WorkRow
-from ardoise.privacy.ownership import own_rows, signatures
+from ardoise.storage.models import Base, WorkRow
+from ardoise.teaching.privacy.ownership import own_rows, signatures
 
 from ..rows import dump, fill_every_table, marker
 

@@ -6,8 +6,8 @@ import zipfile
 
 import pytest
 
+from ardoise.base.wording import Declined
 from ardoise.publishing import archive
-from ardoise.wording import Declined
 
 
 def zipped(*entries, method=zipfile.ZIP_DEFLATED):

@@ -1,4 +1,4 @@
-from ardoise.catalog.publishing import publish_folder
+from ardoise.publishing.publish import publish_folder
 
 from .test_uploading import folder_zip, upload  # noqa: F401
 

@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from ardoise.catalog.publishing import publish_folder
+from ardoise.publishing.publish import publish_folder
 from ardoise.publishing.uploading import UPLOAD_LIFETIME
 
 from ..classlist.conftest import attached
@@ -31,7 +31,7 @@ def upload(teacher, folder_zip):
 def live(site):
     def live(course_id="algebra"):
         with site.database.reading() as session:
-            return site.library.course(session, course_id)
+            return site.course_cache.course(session, course_id)
 
     return live
 

@@ -1,14 +1,14 @@
 import pytest
 
 from ardoise.accounts.people import find_member
-from ardoise.catalog.publishing import publish_folder
-from ardoise.gradebook.marks import assignment_mark
-from ardoise.gradebook.records import records_of
-from ardoise.regrading.confirming import confirm_regrade
-from ardoise.regrading.effects import Options
-from ardoise.regrading.previews import open_preview, start_preview
-from ardoise.regrading.running import advance_regrades
-from ardoise.submissions.viewing import view_submission
+from ardoise.coursework.history import view_submission
+from ardoise.policy.marks.calculation import assignment_mark
+from ardoise.policy.marks.records import records_of
+from ardoise.publishing.publish import publish_folder
+from ardoise.teaching.regrading.confirming import confirm_regrade
+from ardoise.teaching.regrading.effects import Options
+from ardoise.teaching.regrading.previews import open_preview, start_preview
+from ardoise.teaching.regrading.running import advance_regrades
 
 from ..web.conftest import visit  # noqa: F401
 
@@ -58,7 +58,7 @@ def mark(site, people):
 
     def mark(login, assignment_id):
         with site.database.reading() as session:
-            course = site.library.course(session, "algebra")
+            course = site.course_cache.course(session, "algebra")
             member = find_member(session, "algebra", people[login].id)
             [record] = records_of(session, course, [member]).values()
         return assignment_mark(course, course.assignment(assignment_id), record)

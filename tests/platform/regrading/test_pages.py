@@ -3,11 +3,11 @@ from datetime import timedelta
 import pytest
 
 from ardoise.accounts.people import members_of
-from ardoise.accounts.roster.importing import import_people
-from ardoise.accounts.roster.listing import Person
-from ardoise.regrading.running import advance_regrades
-from ardoise.schedule.releases import release_marks
-from ardoise.submissions.submitting import submit
+from ardoise.coursework.submitting import submit
+from ardoise.teaching.classlist.roster.importing import import_people
+from ardoise.teaching.classlist.roster.listing import RosterPerson
+from ardoise.teaching.regrading.running import advance_regrades
+from ardoise.teaching.schedule.releases import release_marks
 
 TAB = "/courses/algebra/regrades"
 EXPORTS = "/courses/algebra/exports"
@@ -125,7 +125,7 @@ def test_no_page_takes_more_queries_for_a_larger_class(
     send("ada", TRACE, "16")
     fix(*NEW_KEY)
     few = queries()
-    import_people(site, "algebra", [Person(n, f"s{n}", f"Sample {n}") for n in range(5)])
+    import_people(site, "algebra", [RosterPerson(n, f"s{n}", f"Sample {n}") for n in range(5)])
     with site.database.reading() as session:
         students = [member for member in members_of(session, "algebra") if not member.is_staff]
     for student in students:

@@ -4,15 +4,15 @@ from unittest.mock import patch
 import pytest
 from sqlalchemy import select
 
-from ardoise.assignments.actions import save_draft
-from ardoise.errors import Refused
-from ardoise.gradebook.overriding import OverrideForm, override
-from ardoise.models import ResultRow, WorkRow
-from ardoise.regrading.confirming import LookAgain
-from ardoise.regrading.listing import open_listing
-from ardoise.regrading.previews import open_preview, retry_faults, start_preview
-from ardoise.regrading.running import advance_regrades
-from ardoise.site import open_site
+from ardoise.base.errors import Refused
+from ardoise.coursework.actions import save_draft
+from ardoise.runtime.site import open_site
+from ardoise.storage.models import ResultRow, WorkRow
+from ardoise.teaching.gradebook.overriding import OverrideForm, override
+from ardoise.teaching.regrading.confirming import StalePreview
+from ardoise.teaching.regrading.listing import open_listing
+from ardoise.teaching.regrading.previews import open_preview, retry_faults, start_preview
+from ardoise.teaching.regrading.running import advance_regrades
 from ardoise_graders.sandbox.errors import SandboxUnavailable
 from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.values.codec import decode
@@ -119,7 +119,7 @@ def test_a_question_is_cancelled_in_either_way_then_restored(send, regrade, prev
     assert marks() == [(None, 1), (1, 1)]
     regrade(TRACE, cancels=True, nobody_loses=True)
     assert marks() == [(2, 3), (3, 3)]
-    with pytest.raises(LookAgain):
+    with pytest.raises(StalePreview):
         confirm(preview(TRACE, nobody_loses=True))
     regrade(TRACE)
     assert marks() == [(2, 3), (1, 3)]
@@ -240,11 +240,11 @@ def test_an_answer_that_we_had_failed_to_grade_gets_its_score_and_spends_its_att
 def test_a_publication_after_the_preview_voids_it(wrong_key, preview, confirm, fix, stored):
     seen = preview(TRACE)
     fix("trace.md", "answer: 16", "answer: 3")
-    with pytest.raises(LookAgain) as refusal:
+    with pytest.raises(StalePreview) as refusal:
         confirm(seen)
     assert not refusal.value.preview.is_current
     again = preview(TRACE)
-    with pytest.raises(LookAgain):
+    with pytest.raises(StalePreview):
         confirm(seen)
     confirm(again)
     assert [stored(sent) for sent in wrong_key] == [[0, 0], [0, 1], [1, 0]]
@@ -256,7 +256,7 @@ def test_a_new_answer_stops_the_confirmation_only_if_it_changes_what_was_shown(
     seen = preview(TRACE)
     clock.now += timedelta(minutes=1)
     send("bob", TRACE, "16")
-    with pytest.raises(LookAgain) as refusal:
+    with pytest.raises(StalePreview) as refusal:
         confirm(seen)
     assert figures(refusal.value.preview)["bob"] == (2, 2, "level")
     send("ada", "homework/mean", MEAN)
@@ -265,7 +265,7 @@ def test_a_new_answer_stops_the_confirmation_only_if_it_changes_what_was_shown(
 
 
 def test_a_preview_resumes_after_a_restart(wrong_key, site, people, at, location, monkeypatch):
-    monkeypatch.setattr("ardoise.regrading.running.BATCH", 2)
+    monkeypatch.setattr("ardoise.teaching.regrading.running.BATCH", 2)
     regrade_id = start_preview(site, people["teacher"], at(TRACE))
     advance_regrades(site)
     with open_site(location.path, site.sandbox, url=location.url, clock=site.clock) as restarted:

@@ -1,8 +1,8 @@
 import pytest
 
 from ardoise.accounts.logins import open_login
-from ardoise.catalog.publishing import publish_folder
-from ardoise.clock import utc_now
+from ardoise.base.clock import utc_now
+from ardoise.publishing.publish import publish_folder
 
 from ..web.conftest import Visitor
 

@@ -4,10 +4,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from ardoise.catalog.publishing import publish_folder
-from ardoise.errors import Refusal, Refused
-from ardoise.schedule.extensions import Wish, grant_extension
-from ardoise.schedule.overview import open_details
+from ardoise.base.errors import Refusal, Refused
+from ardoise.publishing.publish import publish_folder
+from ardoise.teaching.schedule.extensions import ExtensionRequest, grant_extension
+from ardoise.teaching.schedule.overview import open_details
 
 DUE = "due: 2027-03-12 18:00"
 
@@ -22,7 +22,7 @@ def homework(site, people):
 
 
 def test_a_deadline_includes_its_minute_and_solutions_wait_for_it(homework, people, send, clock):
-    grant_extension(*homework, Wish(people["bob"].id, 1))
+    grant_extension(*homework, ExtensionRequest(people["bob"].id, 1))
     for login, day in (("ada", 12), ("bob", 13)):
         clock.now = march(day, second=59)
         assert send(login, "homework/trace", "15").result.score == 1
@@ -52,7 +52,7 @@ def test_a_new_deadline_tells_of_the_group_and_the_extension_that_it_passes(
     site, homework, people, rule, edit, course_folder, visit
 ):
     rule(DUE, f"{DUE}\n    groups: {{B: {{due: 2027-03-15 18:00}}}}")
-    grant_extension(*homework, Wish(people["ada"].id, 2))
+    grant_extension(*homework, ExtensionRequest(people["ada"].id, 2))
     ada, teacher, own = visit("ada"), visit("teacher"), "/courses/algebra/assignments/homework"
     assert "You have an extension" in ada.get(own).text
     assert "1 extension" in teacher.get("/courses/algebra/schedule").text

@@ -2,11 +2,16 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from ardoise.assignments.actions import reveal_solution
-from ardoise.assignments.desk import open_item
-from ardoise.errors import Forbidden, NotFound, Refusal, Refused
-from ardoise.schedule.extensions import MAX_REASON_LENGTH, Wish, grant_extension, revoke_extension
-from ardoise.schedule.overview import open_details
+from ardoise.base.errors import Forbidden, NotFound, Refusal, Refused
+from ardoise.coursework.actions import reveal_solution
+from ardoise.coursework.item_state import open_item
+from ardoise.teaching.schedule.extensions import (
+    MAX_REASON_LENGTH,
+    ExtensionRequest,
+    grant_extension,
+    revoke_extension,
+)
+from ardoise.teaching.schedule.overview import open_details
 
 PAGE = "/courses/algebra/schedule/homework"
 DUE = datetime(2027, 3, 12, 17, tzinfo=UTC)
@@ -17,7 +22,7 @@ HOUR = timedelta(hours=1)
 def grant(site, people):
     def grant(who, to, by="teacher"):
         target = people[who].id if who in people else who
-        grant_extension(site, people[by], "algebra", "homework", Wish(target, to))
+        grant_extension(site, people[by], "algebra", "homework", ExtensionRequest(target, to))
         return open_details(site, people[by], "algebra", "homework").extensions[0].id
 
     return grant

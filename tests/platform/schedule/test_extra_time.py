@@ -2,8 +2,8 @@ from fractions import Fraction
 
 import pytest
 
-from ardoise.schedule.extra_time import read_share
-from ardoise.wording import Declined
+from ardoise.base.wording import Declined
+from ardoise.teaching.schedule.extra_time import read_share
 
 PAGE = "/courses/algebra/schedule"
 EXAM = "/courses/algebra/assignments/exam"

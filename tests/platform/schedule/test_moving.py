@@ -2,12 +2,12 @@ from datetime import UTC, datetime
 
 import pytest
 
-from ardoise.accounts.roster.importing import import_people
-from ardoise.accounts.roster.listing import Person
-from ardoise.accounts.roster.titles import Field
-from ardoise.classlist.editing import Action, change_people, edit_person
-from ardoise.classlist.importing import GivenList, import_list
-from ardoise.schedule.overview import open_details
+from ardoise.teaching.classlist.editing import BulkAction, change_people, edit_person
+from ardoise.teaching.classlist.importing import GivenList, import_list
+from ardoise.teaching.classlist.roster.importing import import_people
+from ardoise.teaching.classlist.roster.listing import RosterPerson
+from ardoise.teaching.classlist.roster.titles import Field
+from ardoise.teaching.schedule.overview import open_details
 
 RULES = """attempts: 2
     closes: 2027-03-20
@@ -17,7 +17,7 @@ IN_TIME_FOR_B_ALONE = datetime(2027, 3, 14, 12, tzinfo=UTC)
 
 
 def by_ticking(site, teacher, bob):
-    change_people(site, teacher, "algebra", [bob.id], Action.MOVE, "a")
+    change_people(site, teacher, "algebra", [bob.id], BulkAction.MOVE, "a")
 
 
 def on_his_page(site, teacher, bob):
@@ -31,7 +31,7 @@ def by_a_list(site, teacher, _bob):
 
 
 def by_the_command(site, _teacher, _bob):
-    import_people(site, "algebra", [Person(1, "bob", "", groups=("a",))], has_consent=True)
+    import_people(site, "algebra", [RosterPerson(1, "bob", "", groups=("a",))], has_consent=True)
 
 
 @pytest.mark.parametrize("move", [by_ticking, on_his_page, by_a_list, by_the_command])

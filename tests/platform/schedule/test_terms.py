@@ -6,10 +6,10 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from ardoise.accounts.people import Account, Member
-from ardoise.assignments.rules import Phase, late_factor, phase
-from ardoise.exams.timing import AddedTime, Sitting
-from ardoise.models import Role
-from ardoise.schedule.terms import Extension, Terms
+from ardoise.policy.exam_timing import AddedTime, Sitting
+from ardoise.policy.rules import Phase, late_factor, phase
+from ardoise.policy.terms import Extension, Terms
+from ardoise.storage.models import Role
 from ardoise_graders.items.course import Assignment, Dates, Mode, Rules
 
 PARIS = ZoneInfo("Europe/Paris")

@@ -9,12 +9,12 @@ from sqlalchemy import MetaData, delete, insert, select
 from werkzeug.test import Client
 
 from ardoise.accounts.logins import open_login
-from ardoise.app import create_app
-from ardoise.clock import utc_now
-from ardoise.gradebook.cache import refresh
-from ardoise.models import Base
-from ardoise.site import open_site
-from ardoise.web.bundle import bundled
+from ardoise.base.clock import utc_now
+from ardoise.runtime.site import open_site
+from ardoise.storage.models import Base
+from ardoise.teaching.gradebook.cache import refresh
+from ardoise.web.app import create_app
+from ardoise.web.shared.bundle import bundled
 
 from ..conftest import Clock
 from ..lms.stand_in import StandIn

@@ -6,15 +6,15 @@ import zipfile
 import pytest
 
 from ardoise.accounts.identities import Identity, IdentityRefused, account_for_identity
-from ardoise.accounts.roster import tables
-from ardoise.assignments.actions import run_freely
-from ardoise.catalog.course import Place
+from ardoise.coursework.actions import run_freely
+from ardoise.coursework.submitting import submit
 from ardoise.lms.messages import GRADES
-from ardoise.submissions.submitting import submit
-from ardoise.web.inputs import MAX_FORM_FIELDS
+from ardoise.runtime.course import Place
+from ardoise.teaching.classlist.roster import tables
+from ardoise.web.shared.input_checks import MAX_FORM_FIELDS
+from ardoise_graders.base.problems import BrokenFiles
 from ardoise_graders.items.compiler import compile_item
-from ardoise_graders.kinds.base import Unreadable
-from ardoise_graders.problems import BrokenFiles
+from ardoise_graders.question import Unreadable
 from ardoise_graders.sandbox import limits
 
 from ..lms.conftest import Browser

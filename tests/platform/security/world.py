@@ -17,39 +17,39 @@ from sqlalchemy import delete, select
 from ardoise.accounts.activation import issue_code
 from ardoise.accounts.passwords import set_password
 from ardoise.accounts.people import members_of
-from ardoise.accounts.roster.importing import import_people
-from ardoise.accounts.roster.listing import Person
+from ardoise.accounts.signon.administration import register
+from ardoise.accounts.signon.providers import Protocol, Provider
 from ardoise.accounts.tokens import issue_tokens
-from ardoise.assignments.desk import open_item
-from ardoise.catalog.course import Place
-from ardoise.catalog.publishing import publish_folder
-from ardoise.classlist.editing import Action, change_people
-from ardoise.classlist.joining import open_joining
-from ardoise.drafts.saving import Sender, receive_draft
-from ardoise.drafts.shown import find_shown
-from ardoise.exams.sitting import start_exam
-from ardoise.gradebook.overriding import OverrideForm, override
-from ardoise.insight.remarks import write_remark
+from ardoise.coursework.drafts.saving import Sender, receive_draft
+from ardoise.coursework.drafts.shown import find_shown
+from ardoise.coursework.exams.sitting import start_exam
+from ardoise.coursework.item_state import open_item
+from ardoise.coursework.submitting import submit
 from ardoise.lms import registry
 from ardoise.lms.links import issue_link_code
 from ardoise.lms.platforms import moodle_at
-from ardoise.marking.answers import mark_answer, open_answer
-from ardoise.marking.entry import field_name
-from ardoise.models import ActivationCodeRow, Role, TokenRow, lms
 from ardoise.publishing.confirming import review_upload
+from ardoise.publishing.publish import publish_folder
 from ardoise.publishing.uploading import live_sources, upload_update
-from ardoise.regrading.confirming import confirm_regrade
-from ardoise.regrading.effects import Options
-from ardoise.regrading.previews import open_preview, start_preview
-from ardoise.regrading.running import advance_regrades
-from ardoise.schedule.extensions import Wish, grant_extension
-from ardoise.schedule.extra_time import set_extra_time
-from ardoise.schedule.releases import release_marks
-from ardoise.signon.providers import Protocol, Provider
-from ardoise.signon.registering import register
-from ardoise.submissions.answers import answer_stamp
-from ardoise.submissions.submitting import submit
-from ardoise.web import question
+from ardoise.runtime.course import Place
+from ardoise.runtime.grading.answers import answer_stamp
+from ardoise.storage.models import ActivationCodeRow, Role, TokenRow, lms
+from ardoise.teaching.classlist.editing import BulkAction, change_people
+from ardoise.teaching.classlist.joining import open_joining
+from ardoise.teaching.classlist.roster.importing import import_people
+from ardoise.teaching.classlist.roster.listing import RosterPerson
+from ardoise.teaching.gradebook.overriding import OverrideForm, override
+from ardoise.teaching.insight.remarks import write_remark
+from ardoise.teaching.marking.answers import mark_answer, open_answer
+from ardoise.teaching.marking.form_input import field_name
+from ardoise.teaching.regrading.confirming import confirm_regrade
+from ardoise.teaching.regrading.effects import Options
+from ardoise.teaching.regrading.previews import open_preview, start_preview
+from ardoise.teaching.regrading.running import advance_regrades
+from ardoise.teaching.schedule.extensions import ExtensionRequest, grant_extension
+from ardoise.teaching.schedule.extra_time import set_extra_time
+from ardoise.teaching.schedule.releases import release_marks
+from ardoise.web.question import block
 
 from ..conftest import COURSE
 from ..lms.stand_in import LEARNER, Reply
@@ -116,18 +116,18 @@ def _enrol(site, folder):
     group, name = markup("group"), markup("name")
     classes = {
         "algebra": [
-            Person(1, "ada", f"Sample Ada {name}", "007", (group,)),
-            Person(2, "bob", "Sample Bob", markup("number"), (group,)),
-            Person(3, markup("login"), "Sample Cleo", "009", ("B",)),
-            Person(4, "assistant", f"Sample Assistant {name}", "", (group,), Role.ASSISTANT),
-            Person(5, "other_assistant", "Sample Other", "", ("B",), Role.ASSISTANT),
-            Person(6, "teacher", f"Sample Teacher {name}", role=Role.TEACHER),
-            Person(7, "withdrawn", "Sample Withdrawn", role=Role.TEACHER),
-            Person(8, "shared", "Sample Shared", "010", ("B",)),
+            RosterPerson(1, "ada", f"Sample Ada {name}", "007", (group,)),
+            RosterPerson(2, "bob", "Sample Bob", markup("number"), (group,)),
+            RosterPerson(3, markup("login"), "Sample Cleo", "009", ("B",)),
+            RosterPerson(4, "assistant", f"Sample Assistant {name}", "", (group,), Role.ASSISTANT),
+            RosterPerson(5, "other_assistant", "Sample Other", "", ("B",), Role.ASSISTANT),
+            RosterPerson(6, "teacher", f"Sample Teacher {name}", role=Role.TEACHER),
+            RosterPerson(7, "withdrawn", "Sample Withdrawn", role=Role.TEACHER),
+            RosterPerson(8, "shared", "Sample Shared", "010", ("B",)),
         ],
         "geometry": [
-            Person(1, "outsider", "Sample Outsider", role=Role.TEACHER),
-            Person(2, "shared", "Sample Shared"),
+            RosterPerson(1, "outsider", "Sample Outsider", role=Role.TEACHER),
+            RosterPerson(2, "shared", "Sample Shared"),
         ],
     }
     people = {}
@@ -136,7 +136,7 @@ def _enrol(site, folder):
         import_people(site, course_id, listed)
         with site.database.reading() as session:
             people |= {each.account.login: each.account for each in members_of(session, course_id)}
-    change_people(site, people["teacher"], "algebra", [people["withdrawn"].id], Action.WITHDRAW)
+    change_people(site, people["teacher"], "algebra", [people["withdrawn"].id], BulkAction.WITHDRAW)
     return people
 
 
@@ -160,21 +160,23 @@ def _work(site, people):
     mark_answer(site, teacher, "algebra", essay.id, marking)
     for place in (at("homework/mean"), Place("algebra", "homework", "")):
         override(site, teacher, place, ada.id, OverrideForm(points="1", reason=markup("reason")))
-    grant_extension(site, teacher, "algebra", "homework", Wish(ada.id, 2, markup("excuse")))
+    grant_extension(
+        site, teacher, "algebra", "homework", ExtensionRequest(ada.id, 2, markup("excuse"))
+    )
     set_extra_time(site, teacher, "algebra", ada.id, Fraction(1, 3))
     release_marks(site, teacher, "algebra", "past", has_consent=True)
     for student in (ada, people["bob"]):
         start_exam(site, student, "algebra", "exam")
         open_item(site, student, at("practice/recall"))
-    desk = open_item(site, ada, at("homework/trace"))
+    item_state = open_item(site, ada, at("homework/trace"))
     return {
         "essay": essay.id,
         "raised": raised.id,
         "returned": returned.id,
         "behaviour": behaviour,
         "marking": marking | {"seen": "1", field_name(part): "Again"},
-        "trace_stamp": answer_stamp(desk.draft),
-        "field": question.field_name(desk.disguise),
+        "trace_stamp": answer_stamp(item_state.draft),
+        "field": block.field_name(item_state.id_mask),
     }
 
 
@@ -229,7 +231,7 @@ def _link(site, ada, stand_in):
     register(site, Provider("campus", "Sample", Protocol.CAS_3, url, "user"))
     link = {"platform_id": "moodle", "deployment_id": "1", "linked_at": now, "title": markup("lms")}
     column = {"url": f"{url}/column", "assignment_id": "homework", "title": markup("lms")}
-    score = {"progress": lms.Progress.GRADED, "points": "1", "out_of": "4", "sent_at": now}
+    score = {"progress": lms.GradingProgress.GRADED, "points": "1", "out_of": "4", "sent_at": now}
     with site.database.writing() as session:
         for row in (
             lms.LmsLinkRow(

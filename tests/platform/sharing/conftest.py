@@ -1,6 +1,6 @@
 import pytest
 
-from ardoise.site import open_site
+from ardoise.runtime.site import open_site
 
 
 @pytest.fixture(scope="session")

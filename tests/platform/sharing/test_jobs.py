@@ -5,16 +5,17 @@ from contextlib import ExitStack, suppress
 import pytest
 from sqlalchemy import text
 
-from ardoise import sharing
 from ardoise.accounts.people import members_of
-from ardoise.app import create_app
-from ardoise.chores import Chore
-from ardoise.errors import Refused
-from ardoise.models import SubmissionRow
-from ardoise.site import open_site
+from ardoise.base.errors import Refused
+from ardoise.cli.background import start_working
+from ardoise.coursework.history import view_submission
+from ardoise.coursework.submitting import submit
+from ardoise.runtime import postgres_jobs
+from ardoise.runtime.background_tasks import Task
+from ardoise.runtime.site import open_site
 from ardoise.storage.jobs import tables
-from ardoise.submissions.submitting import submit
-from ardoise.submissions.viewing import view_submission
+from ardoise.storage.models import SubmissionRow
+from ardoise.web.app import create_app
 
 from ..processes import eventually
 from ..rows import dump
@@ -41,9 +42,11 @@ def queued(site):
         return [job["submission_id"] for job in tables.queued_arguments(session, "grade")]
 
 
-def chores_are(monkeypatch, **steps):
-    names = {Chore[name].value: step for name, step in steps.items()}
-    monkeypatch.setattr(sharing, "resolve_name", lambda name: names.get(name, lambda _: False))
+def tasks_are(monkeypatch, **steps):
+    names = {Task[name].value: step for name, step in steps.items()}
+    monkeypatch.setattr(
+        postgres_jobs, "resolve_name", lambda name: names.get(name, lambda _: False)
+    )
 
 
 def test_a_job_shares_the_fate_of_its_transaction(server, store):
@@ -64,7 +67,7 @@ def test_a_server_is_unhealthy_until_a_worker_runs(server, open_worker):
 
 
 def test_a_server_is_told_of_a_result_from_elsewhere(store, open_worker, monkeypatch):
-    monkeypatch.setattr(sharing, "_LOOK_AGAIN_SECONDS", 600)
+    monkeypatch.setattr(postgres_jobs, "_LOOK_AGAIN_SECONDS", 600)
     was_told = []
     waiting = threading.Thread(target=lambda: was_told.append(store(600)), daemon=True)
     waiting.start()
@@ -79,14 +82,14 @@ def test_submissions_go_before_a_regrade_that_was_queued_first(
     server, store, open_worker, monkeypatch
 ):
     graded_by_then = []
-    chores_are(
+    tasks_are(
         monkeypatch, REGRADE=lambda site: graded_by_then.append(len(dump(site.database)["results"]))
     )
     monkeypatch.setattr("ardoise.storage.jobs.worker.JOBS_AT_ONCE", 1)
-    server.chores.wake(Chore.REGRADE)
+    server.tasks.wake(Task.REGRADE)
     store(), store()
     with open_worker() as worker:
-        worker.start_working()
+        start_working(worker)
         assert eventually(lambda: graded_by_then)[0] == 2
 
 
@@ -139,23 +142,23 @@ def test_two_servers_never_exceed_the_attempts(server, open_worker, ada, at):
     assert len(set(ids) - {None}) == len(dump(server.database)["submissions"]) == 2
 
 
-def test_a_chore_runs_in_one_process_at_a_time_until_it_is_done(server, open_worker, monkeypatch):
+def test_a_task_runs_in_one_process_at_a_time_until_it_is_done(server, open_worker, monkeypatch):
     inside, crowds = [], []
 
     def step(site):
         inside.append(site)
         # A second job, which an idle worker takes at once.
-        server.chores.wake(Chore.SEND_MARKS)
+        server.tasks.wake(Task.SEND_MARKS)
         threading.Event().wait(0.05)
         crowds.append(len(inside))
         inside.remove(site)
         return True
 
-    chores_are(monkeypatch, SEND_MARKS=step)
-    monkeypatch.setattr(sharing, "PAUSE_SECONDS", 59)
+    tasks_are(monkeypatch, SEND_MARKS=step)
+    monkeypatch.setattr(postgres_jobs, "PAUSE_SECONDS", 59)
     with open_worker() as one, open_worker() as other:
-        one.start_working(), other.start_working()
-        server.chores.wake(Chore.SEND_MARKS)
+        start_working(one), start_working(other)
+        server.tasks.wake(Task.SEND_MARKS)
         eventually(lambda: len(crowds) >= 8)
     assert set(crowds) == {1}
 

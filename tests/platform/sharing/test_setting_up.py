@@ -84,7 +84,7 @@ def test_the_default_install_runs_and_says_what_postgresql_needs(data):
     script = f"""
 import os, sys
 sys.modules.update(psycopg=None, procrastinate=None)
-import ardoise.cli.worker, ardoise.server
+import ardoise.cli.worker, ardoise.cli.server
 from ardoise.cli import main
 main(["grades", "algebra", "--data", {str(data)!r}], standalone_mode=False)
 os.environ["ARDOISE_DATABASE_URL"] = "postgresql:///unused?host={data}"

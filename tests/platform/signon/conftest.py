@@ -10,8 +10,8 @@ import pytest
 from joserfc import jwt
 from joserfc.jwk import ECKey
 
-from ardoise.signon.providers import Protocol, Provider
-from ardoise.signon.registering import register
+from ardoise.accounts.signon.administration import register
+from ardoise.accounts.signon.providers import Protocol, Provider
 
 REFUSAL = '<r xmlns="http://www.yale.edu/tp/cas"><authenticationFailure/></r>'
 

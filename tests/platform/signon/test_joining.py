@@ -2,9 +2,9 @@
 
 import pytest
 
-from ardoise.signon.admitting import admit
-from ardoise.signon.exchange import Failure, SignOnFailed, Vouched
-from ardoise.signon.providers import Protocol, Provider
+from ardoise.accounts.signon.account_matching import admit
+from ardoise.accounts.signon.protocol import Failure, SignOnFailed, VerifiedUser
+from ardoise.accounts.signon.providers import Protocol, Provider
 
 HERE = ("--public-url", "https://maths.example/ardoise")
 
@@ -16,7 +16,7 @@ def arrive(site):
     def arrive(subject, *, rule="uid", creates=False, issuer="https://campus.example", **claims):
         provider = Provider("c", "C", Protocol.OIDC, issuer, rule, creates)
         try:
-            return admit(site, provider, Vouched(subject, {"email_verified": False} | claims))
+            return admit(site, provider, VerifiedUser(subject, {"email_verified": False} | claims))
         except SignOnFailed as failed:
             return failed.failure
 

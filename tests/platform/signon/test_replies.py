@@ -8,8 +8,8 @@ import pytest
 from joserfc import jwt
 from joserfc.jwk import ECKey, OctKey
 
-from ardoise.signon.providers import Protocol, Provider
-from ardoise.signon.registering import register
+from ardoise.accounts.signon.administration import register
+from ardoise.accounts.signon.providers import Protocol, Provider
 
 SUCCESS = (
     '<r xmlns="http://www.yale.edu/tp/cas"><authenticationSuccess><user>{}</user>'
@@ -123,7 +123,7 @@ def test_a_visit_to_the_campus_expires(cas, clock):
 
 
 def test_a_broken_or_silent_cas_server_gives_a_message_and_logs_no_ticket(cas, monkeypatch, caplog):
-    monkeypatch.setattr("ardoise.signon.cas.TIMEOUT_SECONDS", 0.1)
+    monkeypatch.setattr("ardoise.accounts.signon.cas.TIMEOUT_SECONDS", 0.1)
     for validation in (None, "", "<r/>", "<p>Maintenance", TimeoutError):
         page = cas(validation)
         assert (page.status_code, "is not available" in page.text) == (502, True)
@@ -133,7 +133,7 @@ def test_a_broken_or_silent_cas_server_gives_a_message_and_logs_no_ticket(cas, m
 
 def test_a_broken_or_silent_openid_provider_gives_a_message(openid, campus, client, monkeypatch):
     openid()
-    monkeypatch.setattr("ardoise.signon.oidc.TIMEOUT_SECONDS", 0.1)
+    monkeypatch.setattr("ardoise.accounts.signon.oidc.TIMEOUT_SECONDS", 0.1)
     in_clear = campus.metadata | {"token_endpoint": "http://campus.example/token"}
     for metadata in (None, "<p>Maintenance", [], {"issuer": campus.url}, in_clear, TimeoutError):
         campus.replies["/.well-known/openid-configuration"] = metadata

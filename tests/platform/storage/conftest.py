@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from ardoise.site import open_site
+from ardoise.runtime.site import open_site
 from ardoise.storage.bundled import bundled
 from ardoise.storage.location import Location
 from ardoise.storage.revisions import known_revisions

@@ -8,13 +8,13 @@ from contextlib import closing
 import pytest
 from sqlalchemy import insert
 
-from ardoise.errors import CannotProceed
-from ardoise.models import VersionRow
+from ardoise.base.errors import CannotProceed
+from ardoise.coursework.history import view_submission
+from ardoise.coursework.submitting import submit
 from ardoise.storage.backup import archive, saving
 from ardoise.storage.backup.restoring import restore
 from ardoise.storage.backup.saving import back_up
-from ardoise.submissions.submitting import submit
-from ardoise.submissions.viewing import view_submission
+from ardoise.storage.models import VersionRow
 
 from ..rows import dump, fill_every_table
 

@@ -2,8 +2,8 @@ import stat
 
 import pytest
 
-from ardoise.outage.errors import StorageUnavailable
-from ardoise.site import open_site
+from ardoise.base.errors import StorageUnavailable
+from ardoise.runtime.site import open_site
 from ardoise.storage.secret_key import secret_key
 
 

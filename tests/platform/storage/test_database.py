@@ -7,8 +7,8 @@ from zoneinfo import ZoneInfo
 import pytest
 from sqlalchemy import func, select, text
 
-from ardoise.models import AccountRow, CourseRow, TokenRow
 from ardoise.storage.location import Location
+from ardoise.storage.models import AccountRow, CourseRow, TokenRow
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from ardoise.catalog.publishing import live_versions, publish_folder
-from ardoise.errors import NeedsConsent
+from ardoise.base.errors import NeedsConsent
+from ardoise.publishing.publish import live_versions, publish_folder
 from ardoise.storage.backup.restoring import restore
 from ardoise_graders.values.comparison import matches
 

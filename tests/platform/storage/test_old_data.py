@@ -7,12 +7,12 @@ from pathlib import Path
 import pytest
 
 from ardoise.accounts.tokens import account_for_token
-from ardoise.catalog.course import Place
-from ardoise.gradebook.cache import rebuild
+from ardoise.coursework.submitting import submit
+from ardoise.runtime.course import Place
 from ardoise.storage.backup.restoring import restore
 from ardoise.storage.backup.saving import back_up
 from ardoise.storage.location import Location
-from ardoise.submissions.submitting import submit
+from ardoise.teaching.gradebook.cache import rebuild
 
 from .old_data.observing import TODAY, observe
 

@@ -17,13 +17,13 @@ from pathlib import Path
 import pytest
 
 from ardoise.accounts.tokens import account_for_token
-from ardoise.app import create_app
-from ardoise.gradebook.cache import rebuild, refresh
-from ardoise.gradebook.cells import class_cells
+from ardoise.coursework.history import view_submission
 from ardoise.storage.backup.restoring import restore
 from ardoise.storage.backup.saving import back_up
 from ardoise.storage.location import Location
-from ardoise.submissions.viewing import view_submission
+from ardoise.teaching.gradebook.cache import rebuild, refresh
+from ardoise.teaching.gradebook.cells import class_cells
+from ardoise.web.app import create_app
 from ardoise_graders.grading import grade
 
 FILES = Path(__file__).parent / "old_data" / "demo-3334168"

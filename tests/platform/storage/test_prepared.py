@@ -9,16 +9,16 @@ from sqlalchemy import bindparam, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from ardoise.accounts.people import find_member, members_of
-from ardoise.models import CourseRow, EnrolmentRow, TokenRow
 from ardoise.storage.database import after_commit
-from ardoise.storage.prepared import Prepared
+from ardoise.storage.models import CourseRow, EnrolmentRow, TokenRow
+from ardoise.storage.prepared import PreparedStatement
 
-ISSUE = Prepared(
+ISSUE = PreparedStatement(
     insert(TokenRow).values(
         {name: bindparam(name) for name in ("account_id", "digest", "created_at")}
     )
 )
-ISSUED = Prepared(select(TokenRow.created_at).filter_by(digest=bindparam("digest")))
+ISSUED = PreparedStatement(select(TokenRow.created_at).filter_by(digest=bindparam("digest")))
 NOON_IN_PARIS = datetime(2027, 7, 1, 12, tzinfo=ZoneInfo("Europe/Paris"))
 
 
@@ -53,7 +53,7 @@ def test_it_is_counted_as_a_query(site, statements):
 
 def test_it_may_not_change_marks_behind_the_cache():
     with pytest.raises(ValueError, match="enrolments"):
-        Prepared(update(EnrolmentRow).values(number=bindparam("number")))
+        PreparedStatement(update(EnrolmentRow).values(number=bindparam("number")))
 
 
 def test_a_member_is_the_same_alone_and_in_a_list(site, people):

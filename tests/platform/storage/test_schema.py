@@ -7,10 +7,10 @@ from alembic.runtime.migration import MigrationContext
 from sqlalchemy import text
 from sqlalchemy.exc import DBAPIError
 
-from ardoise.errors import CannotProceed
-from ardoise.models import Base
+from ardoise.base.errors import CannotProceed
 from ardoise.storage.backup.restoring import restore
 from ardoise.storage.location import Location
+from ardoise.storage.models import Base
 from ardoise.storage.tables import holds_data
 
 from ..rows import dump

@@ -7,12 +7,12 @@ from unittest.mock import patch
 import pytest
 from sqlalchemy import func, select
 
-from ardoise.assignments.desk import open_item
-from ardoise.errors import Refused
-from ardoise.models import ResultRow, SubmissionRow
-from ardoise.submissions.backlog import RETRY_DELAYS
-from ardoise.submissions.grader import Grader
-from ardoise.submissions.viewing import history, view_submission
+from ardoise.base.errors import Refused
+from ardoise.coursework.history import history, view_submission
+from ardoise.coursework.item_state import open_item
+from ardoise.runtime.grading.backlog import RETRY_DELAYS
+from ardoise.runtime.grading.grader import Grader
+from ardoise.storage.models import ResultRow, SubmissionRow
 from ardoise_graders.grading import grade
 from ardoise_graders.sandbox.errors import SandboxUnavailable
 from ardoise_graders.sandbox.pool import Sandbox
@@ -30,7 +30,7 @@ def grading_after(signal):
         signal.wait(60)
         return grade(*arguments)
 
-    return patch("ardoise.submissions.grader.grade", held)
+    return patch("ardoise.runtime.grading.grader.grade", held)
 
 
 def count(site, table):
@@ -39,7 +39,7 @@ def count(site, table):
 
 
 @pytest.fixture
-def desk(site, people, at):
+def item_state(site, people, at):
     return lambda: open_item(site, people["ada"], at("homework/mean"))
 
 
@@ -82,20 +82,28 @@ def test_a_double_click_is_one_submission(site, send):
 
 
 def test_two_graders_record_one_result(site, send, caplog):
-    other = Grader(site.database, site.library, site.sandbox, site.clock)
+    other = Grader(site.database, site.course_cache, site.sandbox, site.clock)
     with closing(other), grading_after(threading.Barrier(2)):
         sent = send("ada", "homework/trace", "15", wait_seconds=0)
         wait([site.grader.enqueue(sent.id), other.enqueue(sent.id)])
     assert (count(site, ResultRow), caplog.records) == (1, [])
 
 
-def test_our_fault_is_no_zero_and_is_graded_later(site, send, desk, sweep_later):
+def test_our_fault_is_no_zero_and_is_graded_later(site, send, item_state, sweep_later):
     with sandbox_down():
         assert send("ada", "homework/mean", RIGHT).state == "error"
-    assert (desk().attempts_left, desk().mark.points, desk().mark.is_pending) == (2, None, True)
+    assert (item_state().attempts_left, item_state().mark.points, item_state().mark.is_pending) == (
+        2,
+        None,
+        True,
+    )
     assert site.grader.sweep() == []
     sweep_later()
-    assert (desk().attempts_left, desk().mark.points, desk().mark.is_pending) == (1, 1, False)
+    assert (item_state().attempts_left, item_state().mark.points, item_state().mark.is_pending) == (
+        1,
+        1,
+        False,
+    )
     assert count(site, ResultRow) == 2
 
 
@@ -105,12 +113,12 @@ def test_retries_end(send, sweep_later):
         assert sum(sweep_later() for _ in range(10)) == len(RETRY_DELAYS)
 
 
-def test_an_answer_sent_again_during_a_fault_spends_one_attempt(send, desk, sweep_later):
+def test_an_answer_sent_again_during_a_fault_spends_one_attempt(send, item_state, sweep_later):
     with sandbox_down():
         for _ in range(3):
             send("ada", "homework/mean", WRONG)
     sweep_later()
-    assert desk().attempts_left == 1
+    assert item_state().attempts_left == 1
 
 
 def test_a_retry_never_exceeds_the_attempts(site, people, at, send, sweep_later):

@@ -6,9 +6,9 @@ from unittest.mock import patch
 
 import pytest
 
-from ardoise.outage.errors import StorageUnavailable
-from ardoise.submissions import recording
-from ardoise.submissions.viewing import view_submission
+from ardoise.base.errors import StorageUnavailable
+from ardoise.coursework.history import view_submission
+from ardoise.runtime.grading import result_writer
 
 from ..processes import eventually
 from .test_grader import RIGHT, WRONG, grading_after
@@ -40,13 +40,15 @@ def scores(site, people, ids):
 
 
 def test_each_gets_its_own_result_from_one_write(site, people, send_together):
-    with patch.object(recording, "append_results", wraps=recording.append_results) as append:
+    with patch.object(
+        result_writer, "append_results", wraps=result_writer.append_results
+    ) as append:
         ids = send_together()
     assert (scores(site, people, ids), append.call_count) == ([1, 0], 1)
 
 
 def test_a_failed_write_leaves_them_all_to_the_sweep(site, people, send_together):
-    with patch.object(recording, "append_results", side_effect=StorageUnavailable("full")):
+    with patch.object(result_writer, "append_results", side_effect=StorageUnavailable("full")):
         ids = send_together()
     assert scores(site, people, ids) == [None, None]
     wait(site.grader.sweep())

@@ -10,11 +10,11 @@ from unittest.mock import patch
 
 import pytest
 
-from ardoise.assignments.actions import run_freely
-from ardoise.listening import listen
-from ardoise.submissions.turns import MAX_WAITING_RUNS, TooManyRuns
-from ardoise.submissions.viewing import view_submission
-from ardoise.web.receipt import received_at
+from ardoise.base.ports import listen
+from ardoise.coursework.actions import run_freely
+from ardoise.coursework.history import view_submission
+from ardoise.runtime.grading.user_locks import MAX_WAITING_RUNS, TooManyRuns
+from ardoise.web.shared.request_time import received_at
 from ardoise_graders.grading import grade
 
 RIGHT = "def mean(values):\n    return sum(values) / len(values)\n"
@@ -38,14 +38,14 @@ class Gate:
 
 @pytest.fixture
 def gate(site):
-    with patch("ardoise.submissions.grader.grade", Gate()) as gate:
+    with patch("ardoise.runtime.grading.grader.grade", Gate()) as gate:
         yield gate
         gate.opened.set()
 
 
 @pytest.fixture
 def few_threads(monkeypatch):
-    monkeypatch.setattr("ardoise.submissions.grader.THREADS", 2)
+    monkeypatch.setattr("ardoise.runtime.grading.grader.THREADS", 2)
 
 
 def test_a_flood_from_one_student_takes_one_thread(few_threads, site, people, send, gate):

@@ -7,9 +7,9 @@ import pytest
 from flask import render_template
 from werkzeug.datastructures import MultiDict
 
+from ardoise_graders.base.id_mask import IdMask
 from ardoise_graders.grading import grade
 from ardoise_graders.items.compiler import compile_item
-from ardoise_graders.kinds.disguise import Disguise
 
 # Every id holds "secret", and all feedback is "hush".
 KEYS = {
@@ -66,11 +66,11 @@ def draw(app):
     def draw(question, answer=None, student=0, readonly=False):
         with app.test_request_context():
             return render_template(
-                f"kinds/{question.kind}.html",
+                f"question/kinds/{question.kind}.html",
                 question=question,
                 field="q",
                 answer=answer,
-                disguise=Disguise(bytes([student])),
+                id_mask=IdMask(bytes([student])),
                 readonly=readonly,
             )
 
@@ -129,7 +129,7 @@ def test_an_answer_survives_being_drawn_and_sent_again(compiled, draw, sandbox, 
     question = compiled(KEYS[name])
     for answer in (question.right_answer(), *(one.answer for one in question.known_mistakes())):
         form = Form(draw(question, answer))
-        sent = question.from_form(form.sent, "q", Disguise(bytes([0])))
+        sent = question.from_form(form.sent, "q", IdMask(bytes([0])))
         assert grade(question, sent, sandbox) == grade(question, answer, sandbox)
         assert len(set(form.ids)) == len(form.ids)
 

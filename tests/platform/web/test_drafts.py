@@ -2,10 +2,10 @@
 
 import pytest
 
-from ardoise.assignments.desk import open_item
-from ardoise.catalog.publishing import publish_folder
-from ardoise.drafts.keeping import MAX_KEPT_DRAFTS
-from ardoise.submissions.viewing import history
+from ardoise.coursework.drafts.keeping import MAX_KEPT_DRAFTS
+from ardoise.coursework.history import history
+from ardoise.coursework.item_state import open_item
+from ardoise.publishing.publish import publish_folder
 
 from ..schedule.conftest import visit  # noqa: F401
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from ardoise.submissions.viewing import history
+from ardoise.coursework.history import history
 from ardoise_graders.sandbox.errors import SandboxUnavailable
 
 TRUNCATES = "def mean(values):\n    print('<b>seen')\n    return sum(values) // len(values)\n"
@@ -75,7 +75,7 @@ def test_the_solution_of_homework_waits_for_its_close(ada, clock):
     assert page.answer == "15"
 
 
-def test_a_new_variant_has_other_numbers_on_a_clean_desk(ada, sent):
+def test_a_new_variant_has_other_numbers_on_a_clean_item_state(ada, sent):
     before = ada.send(ada.open("practice/double"), "-1", do="submit")
     after = ada.send(before, do="variant")
     assert re.findall(r"twice \d+", after.text) != re.findall(r"twice \d+", before.text)
@@ -108,7 +108,7 @@ def test_a_run_with_no_sandbox_says_so_and_keeps_the_code(ada, monkeypatch):
     def fail(*_arguments, **_options):
         raise SandboxUnavailable("It was switched off.")
 
-    monkeypatch.setattr("ardoise.assignments.actions.run_freely", fail)
+    monkeypatch.setattr("ardoise.coursework.actions.run_freely", fail)
     page = ada.send(ada.open("practice/mean"), TRUNCATES, do="run")
     assert "cannot be run just now" in page.text
     assert ada.open("practice/mean").answer == TRUNCATES

@@ -4,13 +4,13 @@ from datetime import UTC, datetime
 
 import pytest
 
-from ardoise.catalog.publishing import publish_folder
-from ardoise.insight.remarks import write_remark
-from ardoise.regrading.confirming import confirm_regrade
-from ardoise.regrading.effects import Options
-from ardoise.regrading.previews import open_preview, start_preview
-from ardoise.regrading.running import advance_regrades
-from ardoise.submissions.viewing import history
+from ardoise.coursework.history import history
+from ardoise.publishing.publish import publish_folder
+from ardoise.teaching.insight.remarks import write_remark
+from ardoise.teaching.regrading.confirming import confirm_regrade
+from ardoise.teaching.regrading.effects import Options
+from ardoise.teaching.regrading.previews import open_preview, start_preview
+from ardoise.teaching.regrading.running import advance_regrades
 
 QUESTION = "---\ntype: number\ntitle: Ask {0}\nanswer: {0}\nhints: [Hint {0}]\n---\nType {0}."
 LESSON = "---\ntype: lesson\ntitle: Reading\n---\n## Début\n\n![[q1]]\n\n## Début\n\n![[q2]]\n\nEnd"

@@ -6,9 +6,9 @@ import pytest
 
 from ardoise.accounts.activation import activate, issue_code
 from ardoise.accounts.logins import open_login
+from ardoise.accounts.signon.administration import allow_passwords
 from ardoise.accounts.tokens import account_for_token, issue_tokens
-from ardoise.clock import utc_now
-from ardoise.signon.registering import allow_passwords
+from ardoise.base.clock import utc_now
 
 OLD, NEW = "a sample password", "a newer password"
 
@@ -29,7 +29,9 @@ def copy_of(app):
 @pytest.fixture
 def after(monkeypatch):
     def move(**span):
-        monkeypatch.setattr("ardoise.web.login.utc_now", lambda: utc_now() + timedelta(**span))
+        monkeypatch.setattr(
+            "ardoise.web.shared.login.utc_now", lambda: utc_now() + timedelta(**span)
+        )
 
     return move
 

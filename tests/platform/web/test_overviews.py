@@ -5,8 +5,8 @@ from fractions import Fraction
 
 import pytest
 
-from ardoise.catalog.publishing import publish_folder
-from ardoise.web.formats import percent
+from ardoise.publishing.publish import publish_folder
+from ardoise.web.shared.formats import percent
 
 GRADES = "/courses/algebra/grades"
 DOWNLOAD = "/courses/algebra/exports/file?layout=grades.csv"

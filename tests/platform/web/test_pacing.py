@@ -1,6 +1,6 @@
 import pytest
 
-from ardoise.accounts.pace import RUNS, SUBMISSIONS, Pacer
+from ardoise.accounts.rate_limits import RUNS, SUBMISSIONS, Pacer
 
 MEAN = "def mean(values):\n    return 0\n"
 TRACE = "/api/v1/courses/algebra/assignments/homework/exercises/trace/submissions"

@@ -5,11 +5,11 @@ from ipaddress import ip_network
 import pytest
 from flask import request, url_for
 
-from ardoise.app import create_app
-from ardoise.public_url import PublicUrl
-from ardoise.web.addresses import next_address
-from ardoise.web.login import start_session
-from ardoise.web.security import allow_forms_to, csrf_exempt, origin_of
+from ardoise.base.public_url import PublicUrl
+from ardoise.web.app import create_app
+from ardoise.web.shared.login import start_session
+from ardoise.web.shared.security import allow_forms_to, csrf_exempt, origin_of
+from ardoise.web.shared.urls import next_address
 
 LMS = "https://lms.example:8443"
 FORGED = {
@@ -34,7 +34,7 @@ def client_of(site, people):
             "TRUSTED_PROXIES": list(map(ip_network, proxies.split())),
         }
         app = create_app(site, config)
-        app.get("/echo")(lambda: [request.remote_addr, url_for("catalog.home", _external=True)])
+        app.get("/echo")(lambda: [request.remote_addr, url_for("home.home", _external=True)])
 
         @app.post("/launch")
         @csrf_exempt

@@ -2,9 +2,9 @@ import re
 
 from flask import render_template_string
 
-from ardoise.assignments.desk import open_item
-from ardoise.submissions.viewing import history
-from ardoise.web.blocks import desk_block
+from ardoise.coursework.history import history
+from ardoise.coursework.item_state import open_item
+from ardoise.web.question.stored import item_state_block
 
 PAGE = "{% for q in blocks %}{{ question_block(q, heading=2) }}{% endfor %}"
 
@@ -12,7 +12,7 @@ PAGE = "{% for q in blocks %}{{ question_block(q, heading=2) }}{% endfor %}"
 def test_questions_share_a_page_and_their_plain_forms_lead_back_to_it(app, site, people, at, ada):
     work = [(site, people["ada"], at(f"{each}/mean")) for each in ("practice", "homework")]
     with app.test_request_context():
-        blocks = [desk_block(open_item(*each), history(*each), back="/") for each in work]
+        blocks = [item_state_block(open_item(*each), history(*each), back="/") for each in work]
         ids = re.findall(r' id="(.*?)"', render_template_string(PAGE, blocks=blocks))
     assert ids
     assert len(ids) == len(set(ids))

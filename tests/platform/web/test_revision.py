@@ -3,9 +3,9 @@ from datetime import timedelta
 
 import pytest
 
-from ardoise.assignments.desk import open_item
-from ardoise.catalog.publishing import publish_folder
-from ardoise.revision.deck import open_deck
+from ardoise.coursework.item_state import open_item
+from ardoise.coursework.revision.deck import open_deck
+from ardoise.publishing.publish import publish_folder
 
 PAGE = "/courses/algebra/revision"
 

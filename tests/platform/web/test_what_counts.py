@@ -5,10 +5,10 @@ from datetime import timedelta
 
 import pytest
 
-from ardoise.catalog.course import Place
-from ardoise.catalog.publishing import publish_folder
-from ardoise.gradebook.cancelling import cancel
-from ardoise.gradebook.overriding import OverrideForm, override
+from ardoise.policy.marks.cancellations import cancel
+from ardoise.publishing.publish import publish_folder
+from ardoise.runtime.course import Place
+from ardoise.teaching.gradebook.overriding import OverrideForm, override
 
 HOMEWORK, EXAM = (f"/courses/algebra/assignments/{name}" for name in ("homework", "exam"))
 CODE = "def mean(values):\n    return 0\n"

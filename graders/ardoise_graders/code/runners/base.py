@@ -6,8 +6,8 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple, Protocol
 
-from ardoise_graders.frozen import Frozen
-from ardoise_graders.results import Call, Raised
+from ardoise_graders.base.frozen import Frozen
+from ardoise_graders.base.results import Call, Raised
 from ardoise_graders.sandbox.authors_python import AuthorsPython
 from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.sandbox.python_file import RunReport, Usage

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Any, Self
 
+from ardoise_graders.base.messages import storable
+from ardoise_graders.base.results import Argument, Call, Raised
 from ardoise_graders.code.explanations import explain
 from ardoise_graders.code.runners.base import (
     MAX_INPUT_CHARACTERS,
@@ -15,8 +17,6 @@ from ardoise_graders.code.runners.base import (
 )
 from ardoise_graders.code.runners.python_mutants import PythonSolution
 from ardoise_graders.code.runners.python_syntax import explain_syntax
-from ardoise_graders.messages import storable
-from ardoise_graders.results import Argument, Call, Raised
 from ardoise_graders.sandbox import limits
 from ardoise_graders.sandbox.authors_python import AuthorsPython, decode_authors
 from ardoise_graders.sandbox.errors import AuthorsError

@@ -3,9 +3,9 @@
 import re
 import unicodedata
 
+from ardoise_graders.base.messages import Message, say, storable
+from ardoise_graders.base.results import Raised
 from ardoise_graders.code.explanations import at_line
-from ardoise_graders.messages import Message, say, storable
-from ardoise_graders.results import Raised
 from ardoise_graders.sandbox.python_file import SyntaxFault
 
 _CODE_POINT = re.compile(r"invalid .*character.*U\+([0-9A-F]{4,6})")

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from ardoise.authoring.checking import Checker
+from ardoise.authoring.checking import CourseChecker
 from ardoise.authoring.importing import limits
 from ardoise.authoring.importing.bank import BankQuestion, Format, NotCarried, number
 from ardoise.authoring.importing.item_file import item_text, yaml_text
@@ -20,9 +20,9 @@ from ardoise.authoring.importing.names import one_line
 from ardoise.authoring.importing.prose import tags
 from ardoise.authoring.importing.prose.writer import Writer
 from ardoise.authoring.importing.readers.gaps import GAP_START, split_gaps
+from ardoise_graders.base.names import TITLE_LENGTH
 from ardoise_graders.items.course import Settings
 from ardoise_graders.items.folder import COURSE_FILE, Folder
-from ardoise_graders.items.limits import TITLE_LENGTH
 from ardoise_graders.items.markup import Markup
 from ardoise_graders.sandbox.errors import SandboxUnavailable
 from ardoise_graders.sandbox.pool import Sandbox
@@ -115,7 +115,7 @@ class Converter:
             for path, content in converted.files("item").items():
                 (folder / path).parent.mkdir(exist_ok=True)
                 (folder / path).write_bytes(content)
-            errors = Checker(Folder(folder), self._sandbox).item(folder / "item.md").errors
+            errors = CourseChecker(Folder(folder), self._sandbox).item(folder / "item.md").errors
         if errors:
             raise NotCarried("It would not pass `check`: " + " ".join(e.text for e in errors[:3]))
 

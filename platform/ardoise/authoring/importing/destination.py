@@ -8,13 +8,13 @@ from ardoise.authoring.importing import limits
 from ardoise.authoring.importing.conversion import Converted
 from ardoise.authoring.importing.item_file import yaml_text
 from ardoise.authoring.importing.names import item_names, slug
-from ardoise.errors import CannotProceed
+from ardoise.base.errors import CannotProceed
+from ardoise_graders.base.translations import Language
 from ardoise_graders.items.build import Builder
 from ardoise_graders.items.course import Settings
 from ardoise_graders.items.course_file import CourseFile
 from ardoise_graders.items.folder import COURSE_FILE, Folder
 from ardoise_graders.sandbox.pool import Sandbox
-from ardoise_graders.translations import Language
 
 
 class Destination:

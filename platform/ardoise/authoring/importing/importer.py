@@ -11,11 +11,11 @@ from ardoise.authoring.importing.destination import Destination
 from ardoise.authoring.importing.language import likely_language
 from ardoise.authoring.importing.names import one_line
 from ardoise.authoring.importing.readers.bank_file import read_bank
-from ardoise.errors import CannotProceed
+from ardoise.base.errors import CannotProceed
+from ardoise_graders.base.translations import Language
 from ardoise_graders.items.compiler import Progress
 from ardoise_graders.items.course import Settings
 from ardoise_graders.sandbox.pool import Sandbox
-from ardoise_graders.translations import Language
 
 logger = logging.getLogger(__name__)
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 from ardoise.authoring.importing.bank import BankQuestion
 from ardoise.authoring.importing.prose import tags
-from ardoise_graders.items.names import composed
-from ardoise_graders.translations import Language
+from ardoise_graders.base.names import composed
+from ardoise_graders.base.translations import Language
 
 # Words that belong to one language only, and that Spanish or a formula does not use either.
 _FRENCH = (

@@ -15,7 +15,7 @@ from typing import IO, Any
 
 import msgpack
 
-from ardoise.errors import CannotProceed
+from ardoise.base.errors import CannotProceed
 
 FORMAT = 1
 

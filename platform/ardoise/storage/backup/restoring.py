@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import Table, func, insert, select, text
 from sqlalchemy.orm import Session
 
-from ardoise.errors import CannotProceed, NeedsConsent
+from ardoise.base.errors import CannotProceed, NeedsConsent
 from ardoise.storage.backup.archive import Record, TableStart, read_archive, verify_archive
 from ardoise.storage.location import Location
 from ardoise.storage.revisions import refuse_if_newer, stored_revision, upgrade

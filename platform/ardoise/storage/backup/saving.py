@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlalchemy import LargeBinary, Table, select
 from sqlalchemy.orm import Session
 
-from ardoise.errors import CannotProceed
+from ardoise.base.errors import CannotProceed
 from ardoise.storage.backup.archive import Record, TableStart, is_archive, write_archive
 from ardoise.storage.location import Location
 from ardoise.storage.private_file import private_file

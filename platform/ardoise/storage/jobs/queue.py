@@ -13,7 +13,7 @@ from procrastinate import App, PsycopgConnector, SyncPsycopgConnector
 from procrastinate.exceptions import AlreadyEnqueued, ConnectorException
 from sqlalchemy.orm import Session
 
-from ardoise.outage.errors import StorageUnavailable
+from ardoise.base.errors import StorageUnavailable
 from ardoise.storage.jobs import tables
 from ardoise.storage.jobs.worker import JOBS_AT_ONCE, WorkerThread
 from ardoise.storage.postgres import PostgresDatabase, is_outage

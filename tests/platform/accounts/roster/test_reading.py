@@ -3,9 +3,14 @@ import io
 import openpyxl
 import pytest
 
-from ardoise.accounts.roster.columns import find_layout
-from ardoise.accounts.roster.listing import list_people
-from ardoise.accounts.roster.tables import MAX_FILE_BYTES, BadRoster, NeedsEncoding, read_tables
+from ardoise.teaching.classlist.roster.columns import find_layout
+from ardoise.teaching.classlist.roster.listing import list_people
+from ardoise.teaching.classlist.roster.tables import (
+    MAX_FILE_BYTES,
+    BadRoster,
+    NeedsEncoding,
+    read_tables,
+)
 
 ZOE = ("zoe@example.org", "Zoé Exemple", "007", ("TP A",))
 

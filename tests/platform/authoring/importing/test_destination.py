@@ -1,7 +1,7 @@
 import pytest
 
 from ardoise.authoring.checking import check_path
-from ardoise.errors import CannotProceed
+from ardoise.base.errors import CannotProceed
 from ardoise_graders.items.compiler import compile_course
 
 FRENCH = "Quelle est la valeur du nombre ? {#4.303}"

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from ardoise.authoring.checking import check_path
 from ardoise.authoring.importing.bank import Format, Text
 from ardoise.authoring.importing.prose.writer import Writer
-from ardoise_graders.items.holding import held_ids
+from ardoise_graders.items.embeds import held_ids
 from ardoise_graders.items.markup import Markup
 
 PNG = b"\x89PNG\r\n\x1a\n and so on"

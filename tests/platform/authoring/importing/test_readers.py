@@ -3,7 +3,7 @@ import unicodedata
 import pytest
 
 from ardoise.authoring.importing import limits
-from ardoise.errors import CannotProceed
+from ardoise.base.errors import CannotProceed
 
 GIFT = "// Note\n$CATEGORY: $course$/top/Algèbre/A//B\n\n::Été::Qui est là ? {\n=moi\n~toi\n}\n"
 

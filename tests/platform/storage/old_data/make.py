@@ -11,7 +11,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from ardoise.site import open_site
+from ardoise.runtime.site import open_site
 from ardoise.storage.data_folder import DataFolder
 from ardoise.storage.revisions import known_revisions
 from ardoise_graders.sandbox.pool import Sandbox

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from ardoise.accounts.logins import find_login
 from ardoise.accounts.passwords import authenticate
-from ardoise.app import create_app
+from ardoise.web.app import create_app
 
 TODAY = datetime(2027, 3, 15, 12, tzinfo=UTC)
 PASSWORD = "a sample password"

@@ -7,30 +7,30 @@ from fractions import Fraction
 from fsrs import Rating
 
 from ardoise.accounts.people import members_of
-from ardoise.accounts.roster.importing import import_people
-from ardoise.assignments.actions import save_draft
-from ardoise.assignments.desk import open_item
-from ardoise.catalog.course import Place
-from ardoise.catalog.publishing import publish_folder
-from ardoise.exams.added_time import add_time
-from ardoise.exams.bell import collect_exams
-from ardoise.exams.sitting import start_exam
-from ardoise.gradebook.cache import refresh
-from ardoise.gradebook.cancelling import cancel
-from ardoise.gradebook.overriding import OverrideForm, override
-from ardoise.insight import news, remarks
-from ardoise.marking.answers import mark_answer, open_answer
-from ardoise.marking.entry import field_name
+from ardoise.coursework.actions import save_draft
+from ardoise.coursework.exams.added_time import add_time
+from ardoise.coursework.exams.auto_submit import collect_exams
+from ardoise.coursework.exams.sitting import start_exam
+from ardoise.coursework.item_state import open_item
+from ardoise.coursework.revision.rounds import open_round, rate
+from ardoise.coursework.submitting import submit
+from ardoise.policy.marks.cancellations import cancel
+from ardoise.publishing.publish import publish_folder
 from ardoise.publishing.uploading import live_sources, upload_update
-from ardoise.regrading.confirming import confirm_regrade
-from ardoise.regrading.effects import Options
-from ardoise.regrading.previews import open_preview, start_preview
-from ardoise.regrading.running import advance_regrades
-from ardoise.revision.rounds import open_round, rate
-from ardoise.schedule.extensions import Wish, grant_extension
-from ardoise.schedule.extra_time import set_extra_time
-from ardoise.schedule.releases import release_marks
-from ardoise.submissions.submitting import submit
+from ardoise.runtime.course import Place
+from ardoise.teaching.classlist.roster.importing import import_people
+from ardoise.teaching.gradebook.cache import refresh
+from ardoise.teaching.gradebook.overriding import OverrideForm, override
+from ardoise.teaching.insight import remarks, student_notices
+from ardoise.teaching.marking.answers import mark_answer, open_answer
+from ardoise.teaching.marking.form_input import field_name
+from ardoise.teaching.regrading.confirming import confirm_regrade
+from ardoise.teaching.regrading.effects import Options
+from ardoise.teaching.regrading.previews import open_preview, start_preview
+from ardoise.teaching.regrading.running import advance_regrades
+from ardoise.teaching.schedule.extensions import ExtensionRequest, grant_extension
+from ardoise.teaching.schedule.extra_time import set_extra_time
+from ardoise.teaching.schedule.releases import release_marks
 
 from ...conftest import CLASS, COURSE
 from .observing import TODAY
@@ -70,7 +70,7 @@ class Semester:
         publish_folder(site, self.course, has_consent=True)
         self._preview("homework/trace")
         upload_update(site, self.teacher, ID, live_sources(site, self.teacher, ID))
-        grant_extension(site, self.teacher, ID, "homework", Wish("A", 7, "A strike"))
+        grant_extension(site, self.teacher, ID, "homework", ExtensionRequest("A", 7, "A strike"))
 
     def _begin(self):
         for name, text in MORE_ITEMS.items():
@@ -95,10 +95,12 @@ class Semester:
         self.essay = self._send(ada, "homework/essay", "Pour que l’origine soit la moyenne.")
         behaviour = wrong.result.parts[0].behaviour
         remarks.write_remark(site, self.teacher, at("homework/mean"), behaviour, "Use `/`.")
-        news.put_away(site, ada, ID, 1)
+        student_notices.put_away(site, ada, ID, 1)
         open_item(site, ada, at("practice/recall"))
         rate(site, open_round(site, ada, ID, "recall", 0), Rating.Good)
-        grant_extension(site, self.teacher, ID, "homework", Wish(self.bob.id, 2, "Was ill"))
+        grant_extension(
+            site, self.teacher, ID, "homework", ExtensionRequest(self.bob.id, 2, "Was ill")
+        )
 
     def _sit_the_exam(self):
         site = self.site

@@ -4,19 +4,19 @@ from dataclasses import asdict
 from datetime import timedelta
 
 from ardoise.accounts.activation import issue_code
+from ardoise.accounts.guess_limits import Limit, spend_try
 from ardoise.accounts.identities import Identity, join_identity
 from ardoise.accounts.logins import open_login
-from ardoise.accounts.password_switch import switch_passwords
+from ardoise.accounts.password_setting import switch_passwords
 from ardoise.accounts.passwords import set_password
-from ardoise.accounts.throttle import Limit, spend_try
+from ardoise.accounts.signon.providers import Protocol, Provider
 from ardoise.accounts.tokens import issue_tokens
-from ardoise.classlist.joining import open_joining
 from ardoise.lms import registry
 from ardoise.lms.links import issue_link_code
 from ardoise.lms.platforms import moodle_at
-from ardoise.models import Role, lms
-from ardoise.models.logins import ProviderRow
-from ardoise.signon.providers import Protocol, Provider
+from ardoise.storage.models import Role, lms
+from ardoise.storage.models.logins import ProviderRow
+from ardoise.teaching.classlist.joining import open_joining
 
 from .observing import PASSWORD
 
@@ -44,7 +44,7 @@ def link_an_lms(site, teacher, ada):
     issue_link_code(site, teacher, "algebra")
     context = {"platform_id": "moodle", "deployment_id": "1", "context_id": "2"}
     column = {"url": f"{MOODLE}/lineitems/3", "assignment_id": "homework", "title": "Homework"}
-    score = {"progress": lms.Progress.GRADED, "points": "3.5", "out_of": "4", "sent_at": now}
+    score = {"progress": lms.GradingProgress.GRADED, "points": "3.5", "out_of": "4", "sent_at": now}
     with site.database.writing() as session:
         join_identity(session, Identity(MOODLE, "42"), ada)
         for row in (

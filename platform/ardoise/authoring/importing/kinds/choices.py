@@ -14,7 +14,7 @@ from ardoise.authoring.importing.kinds.keys import (
     share,
 )
 from ardoise.authoring.importing.prose.writer import Writer
-from ardoise_graders.translations import Language
+from ardoise_graders.base.translations import Language
 
 _ROUNDING = Decimal("0.015")
 _TRUTH_WORDS = {"en": ("True", "False"), "fr": ("Vrai", "Faux")}

@@ -8,8 +8,8 @@ from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from ardoise.authoring.importing.names import slug
+from ardoise_graders.base.names import composed
 from ardoise_graders.items.limits import ASSET_BYTES
-from ardoise_graders.items.names import composed
 
 PLUGIN_FILE = "@@PLUGINFILE@@/"
 FOLDER = "files"

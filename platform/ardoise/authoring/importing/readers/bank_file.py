@@ -9,8 +9,8 @@ from ardoise.authoring.importing import limits
 from ardoise.authoring.importing.bank import BankQuestion
 from ardoise.authoring.importing.readers.gift import read_gift
 from ardoise.authoring.importing.readers.moodle_xml import read_xml
-from ardoise.errors import CannotProceed
-from ardoise_graders.items.names import composed
+from ardoise.base.errors import CannotProceed
+from ardoise_graders.base.names import composed
 
 _XML_START = re.compile(rb"<(\?xml|quiz|!--|!DOCTYPE)")
 _ARCHIVE_STARTS = (b"PK\x03\x04", b"\x1f\x8b")

@@ -19,7 +19,7 @@ from ardoise.authoring.importing.bank import (
     category_path,
     number,
 )
-from ardoise.errors import CannotProceed
+from ardoise.base.errors import CannotProceed
 
 _ALIASES = {"match": "matching", "multianswer": "cloze"}
 

@@ -1,0 +1,162 @@
+"""What grading gives. All of it may be shown to the student who answered."""
+
+from collections.abc import Callable, Sequence
+from enum import StrEnum
+
+from pydantic import JsonValue
+
+from ardoise_graders.base.frozen import Frozen
+from ardoise_graders.base.messages import Message
+from ardoise_graders.base.translations import Language
+
+
+class Status(StrEnum):
+    GRADED = "graded"
+    INVALID = "invalid"
+    """Unreadable: it spends no attempt."""
+    ERROR = "error"
+    """Our fault: never a zero."""
+    PENDING = "pending"
+    """Readable, and left for staff to mark."""
+
+
+class Outcome(StrEnum):
+    CORRECT = "correct"
+    WRONG = "wrong"
+    EXCEPTION = "exception"
+    TIMEOUT = "timeout"
+    MEMORY = "memory"
+    CRASH = "crash"
+    MISSING = "missing"
+
+
+class Cell(Frozen):
+    text: str
+    differs: bool = False
+
+
+class Block(Frozen):
+    """A vector (one row) or a matrix when `is_array`; otherwise one cell of Python text."""
+
+    rows: tuple[tuple[Cell, ...], ...]
+    is_array: bool = False
+
+
+class Shown(Frozen):
+    """A value for display. A tuple such as (number, vector) has one block per element."""
+
+    data: JsonValue
+    blocks: tuple[Block, ...]
+
+
+class Argument(Frozen):
+    name: str
+    value: Shown
+
+
+class Raised(Frozen):
+    """Why a student's code stopped."""
+
+    summary: str
+    """In Python's words, such as `ZeroDivisionError: division by zero`; empty for a limit."""
+    explanation: Message
+    line: int | None
+
+
+class Call(Frozen):
+    """One input and what came of it: an example, a counterexample, or a step of a free run."""
+
+    source: str | None
+    """The text that repeats it in a free run, unless it is too long."""
+    layout: str = "arguments"
+    """What its input is: a name in `INPUT_JSON`, and its key in the public JSON."""
+    arguments: tuple[Argument, ...] = ()
+    expected: Shown | None = None
+    got: Shown | None = None
+    raised: Raised | None = None
+    printed: str = ""
+    passed: bool | None = None
+    """None when nothing is expected of the call."""
+    note: Message | None = None
+
+
+INPUT_JSON: dict[str, Callable[[Call], JsonValue]] = {
+    "arguments": lambda call: [argument.value.data for argument in call.arguments],
+}
+
+
+class Part(Frozen):
+    name: str
+    score: float
+    outcome: Outcome
+    message: Message | None = None
+    mistake: str | None = None
+    counterexample: Call | None = None
+    line: int | None = None
+    """The line of the student's code to mark."""
+    behaviour: str | None = None
+    """Equal for wrong answers that behave alike, so that staff can group them: see `behaviours`."""
+
+
+class Result(Frozen):
+    status: Status
+    score: float | None = None
+    parts: tuple[Part, ...] = ()
+    message: Message | None = None
+    reading: JsonValue = None
+    """The number or nested list that a typed answer was read as."""
+    line: int | None = None
+    """The line to mark in code that does not compile."""
+
+    @classmethod
+    def graded(cls, parts: Sequence[Part], *, reading: JsonValue = None) -> "Result":
+        """A result whose parts weigh the same."""
+        score = sum(part.score for part in parts) / len(parts)
+        return cls(status=Status.GRADED, score=score, parts=tuple(parts), reading=reading)
+
+
+class Run(Frozen):
+    """A free run: it is never stored, and earns nothing."""
+
+    calls: tuple[Call, ...] = ()
+    printed: str = ""
+    """What the file printed while it loaded."""
+    raised: Raised | None = None
+    """Why the file did not compile or load."""
+    drawing: JsonValue = None
+    """What the student's code gave for the exercise's drawing, if it has one."""
+
+
+def verdict(result: Result, language: Language) -> dict[str, JsonValue]:
+    """The public JSON form of a result, shared by `ardoise grade --json` and the API."""
+    fields: dict[str, JsonValue] = {
+        "status": result.status.value,
+        "score": result.score,
+        "parts": [_part_verdict(part, language) for part in result.parts],
+    }
+    if result.message:
+        fields["message"] = result.message.to(language).text
+    if result.reading is not None:
+        fields["reading"] = result.reading
+    if result.line:
+        fields["line"] = result.line
+    return fields
+
+
+def _part_verdict(part: Part, language: Language) -> JsonValue:
+    fields: dict[str, JsonValue] = {
+        "name": part.name,
+        "score": part.score,
+        "outcome": part.outcome.value,
+        "message": part.message.to(language).text if part.message else "",
+        "mistake": part.mistake,
+    }
+    if part.line:
+        fields["line"] = part.line
+    if call := part.counterexample:
+        fields["counterexample"] = {
+            call.layout: INPUT_JSON[call.layout](call),
+            "expected": call.expected.data if call.expected else None,
+            "got": call.got.data if call.got else None,
+        }
+    return fields

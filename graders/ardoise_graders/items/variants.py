@@ -1,0 +1,81 @@
+"""Draws and solves the variants of a randomised item, in the sandbox."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ardoise_graders.items.solve_results import SolveResult, read_solution
+from ardoise_graders.items.source import Source
+from ardoise_graders.sandbox.authors_python import AuthorsPython
+from ardoise_graders.sandbox.errors import AuthorsError
+from ardoise_graders.sandbox.pool import Sandbox
+from ardoise_graders.values.codec import decode, encode
+from ardoise_graders.values.plain import plain
+from ardoise_graders.values.python_text import python_text
+
+DEFAULT_SIZE = 30
+_ROUNDS = 4
+"""How many times the pool's size is drawn, at most, to make up for duplicates."""
+
+
+@dataclass(frozen=True)
+class Draw:
+    """One variant, before it is compiled. `encoded` is None in an item that is not randomised."""
+
+    encoded: bytes | None = None
+    parameters: Any = None
+    solution: SolveResult = field(default_factory=SolveResult)
+
+    @property
+    def values(self) -> Mapping[str, object]:
+        drawn = plain(self.parameters) if isinstance(self.parameters, dict) else {}
+        return {str(name): value for name, value in {**drawn, **self.solution.values}.items()}
+
+
+def describe(parameters: object) -> str:
+    return python_text(plain(parameters), 300)
+
+
+def draw_pool(
+    source: Source,
+    sandbox: Sandbox,
+    packages: tuple[str, ...],
+    size: int,
+    kept: Sequence[bytes],
+) -> list[Draw] | None:
+    """None if the item is not randomised. `kept` stands in for drawing. Raises `AuthorsError`."""
+    if source.python is None or not re.search(r"\bdraw\b", source.python):
+        return None
+    with AuthorsPython(sandbox, source.python, packages) as python:
+        if "draw" not in python.functions:
+            return None
+        pool = [decode(one) for one in kept] or _distinct(python, source, size)
+        if "solve" not in python.functions:
+            return [Draw(encode(parameters), parameters) for parameters in pool]
+        returned = python.call("solve", [(parameters,) for parameters in pool])
+    return [_solved(*pair, source) for pair in zip(pool, returned, strict=True)]
+
+
+def _distinct(python: AuthorsPython, source: Source, size: int) -> list[Any]:
+    pool: dict[bytes, Any] = {}
+    for round_number in range(_ROUNDS):
+        for parameters in python.draw("draw", f"{source.item_id}/{round_number}", size):
+            pool.setdefault(encode(plain(parameters)), parameters)
+        if len(pool) >= size:
+            break
+    if len(pool) == 1:
+        raise AuthorsError(
+            f"draw always returns {describe(*pool.values())}. Make it depend on rng.",
+            source.function_line("draw"),
+        )
+    return list(pool.values())[:size]
+
+
+def _solved(parameters: Any, returned: Any, source: Source) -> Draw:
+    try:
+        solution = read_solution(plain(returned), source.front_matter.data)
+    except ValueError as error:
+        text = f"solve({describe(parameters)}) {error}"
+        raise AuthorsError(text, source.function_line("solve")) from None
+    return Draw(encode(parameters), parameters, solution)

@@ -1,0 +1,167 @@
+"""The lifecycle that every kind shares: schema, compile, read, grade."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, ClassVar, Protocol, Self
+
+from pydantic import JsonValue
+from werkzeug.datastructures import MultiDict
+
+from ardoise_graders.base.frozen import Frozen
+from ardoise_graders.base.id_mask import IdMask
+from ardoise_graders.base.messages import Message, Prose
+from ardoise_graders.base.problems import Finding
+from ardoise_graders.base.results import Result, Run
+from ardoise_graders.base.translations import Language
+from ardoise_graders.sandbox.pool import Sandbox
+from ardoise_graders.values.comparison import Comparison
+
+Answer = JsonValue
+"""As stored and as the API takes it: text as typed, a list of the author's ids, or an object."""
+
+Key = str | int
+"""One step of a path into the front matter."""
+
+
+class Unreadable(Exception):
+    """The answer cannot be understood. It spends no attempt."""
+
+    def __init__(self, message: Message) -> None:
+        super().__init__(message.to("en").text)
+        self.message = message
+
+
+class Compiling(Protocol):
+    """What a kind may use while one variant of one item is compiled."""
+
+    @property
+    def item_id(self) -> str: ...
+
+    @property
+    def language(self) -> Language: ...
+
+    @property
+    def packages(self) -> tuple[str, ...]:
+        """What the course allows in the sandbox, besides numpy."""
+
+    @property
+    def python(self) -> str | None:
+        """The text of the item's sibling `.py`."""
+
+    @property
+    def parameters(self) -> object:
+        """What `draw` returned for this variant, or None."""
+
+    @property
+    def is_in_exam(self) -> bool: ...
+
+    @property
+    def sandbox(self) -> Sandbox: ...
+
+    @property
+    def previous(self) -> "Question | None":
+        """The published question, if it came from the same Python: its cases are to be kept."""
+
+    def prose(self, markdown: str, *at: Key) -> Prose:
+        """Paragraphs, with their placeholders filled and their images stored."""
+
+    def inline(self, markdown: str, *at: Key) -> Prose:
+        """The same, with no `<p>` around a lone paragraph."""
+
+    def asset(self, path: str, *at: Key) -> str:
+        """Stores a file, given relative to the item, and returns its name in the version."""
+
+    def file(self, path: str) -> bytes:
+        """Reads any file, given relative to the item. The version keeps it, and never serves it."""
+
+    def report(self, text: str, *at: Key, is_warning: bool = False) -> None:
+        """Records a problem at a key of the front matter. After an error, nothing is published."""
+
+    def report_python(self, text: str, line: int | None, *, is_warning: bool = False) -> None:
+        """Records a problem in the sibling `.py`."""
+
+    def within(self, *at: Key) -> "Compiling":
+        """The same, for a question nested under a key."""
+
+
+class Uncompilable(Exception):
+    """Ends a `compile` that has reported an error and cannot go on."""
+
+
+@dataclass(frozen=True)
+class KnownMistake:
+    """A wrong answer that the author foresaw, and the `Part.mistake` that it must get."""
+
+    name: str
+    answer: Answer
+
+
+class Question(Frozen, ABC):
+    """One variant of an item, key included, as stored in a version."""
+
+    kind: ClassVar[str]
+    Schema: ClassVar[type[Frozen]]
+    """The keys of the front matter that belong to the kind."""
+    takes_answers: ClassVar[bool] = True
+    can_run: ClassVar[bool] = False
+    """Whether it offers free runs."""
+
+    @property
+    def earns_points(self) -> bool:
+        return self.takes_answers
+
+    @property
+    def graded_parts(self) -> set[str]:
+        """The names of the parts that earn points, if it has parts."""
+        return set()
+
+    @property
+    def comparison_rules(self) -> list[Comparison]:
+        """How the results of code are compared, if it runs any."""
+        return []
+
+    @classmethod
+    @abstractmethod
+    def compile(cls, keys: Any, context: Compiling) -> Self:
+        """Builds the question from an instance of `Schema`."""
+
+    @abstractmethod
+    def from_form(self, form: MultiDict[str, str], field: str, id_mask: IdMask) -> Answer:
+        """The answer in the inputs whose names start with `field`. It never raises."""
+
+    @abstractmethod
+    def read(self, answer: Answer) -> Any:
+        """Understands an answer, quickly and without looking at the key, or raises `Unreadable`."""
+
+    @abstractmethod
+    def grade(self, reading: Any, sandbox: Sandbox) -> Result:
+        """Judges what `read` returned."""
+
+    @abstractmethod
+    def right_answer(self) -> Answer:
+        """An answer that earns full marks, or None where no answer is graded automatically."""
+
+    def known_mistakes(self) -> Iterator[KnownMistake]:
+        return iter(())
+
+    def is_starter(self, answer: Answer) -> bool:
+        """Whether the answer is only what the form held at first."""
+        return False
+
+    def compiles(self, source: str, sandbox: Sandbox) -> bool:
+        """What `read` cannot tell of code without a sandbox. Only if `can_run`."""
+        raise NotImplementedError
+
+    def run(self, source: str, sandbox: Sandbox, expression: str | None = None) -> Run:
+        """A free run of the examples, or of the student's own input. Only if `can_run`."""
+        raise NotImplementedError
+
+    def keeps_behaviour(self, earlier: "Question", name: str, parts: set[str]) -> bool | None:
+        """Whether a behaviour that `earlier` found in those parts is still found. None if only
+        grading can tell."""
+        return None
+
+    def audit(self, sandbox: Sandbox) -> Iterator[Finding] | None:
+        """The kind's own proofs. With None, `check` grades the key and the known mistakes."""
+        return None

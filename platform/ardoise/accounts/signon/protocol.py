@@ -1,0 +1,90 @@
+"""What the two protocols have in common."""
+
+import secrets
+import typing
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import timedelta
+from enum import StrEnum
+from importlib import import_module
+from urllib.parse import urlsplit
+
+from ardoise.accounts.signon.providers import Protocol, Provider
+from ardoise.base.lms_extra import INSTALL_COMMAND
+
+TIMEOUT_SECONDS = 5
+TRIP_LIFETIME = timedelta(minutes=30)
+
+
+class Failure(StrEnum):
+    UNAVAILABLE = "unavailable"
+    STALE = "stale"
+    DECLINED = "declined"
+    NOT_PROVEN = "not_proven"
+    NO_LOGIN = "no_login"
+    UNVERIFIED_EMAIL = "unverified_email"
+    UNKNOWN = "unknown"
+    TAKEN = "taken"
+
+
+class SignOnFailed(Exception):
+    """The visitor is told the failure. The detail is for the administrator."""
+
+    def __init__(self, failure: Failure, detail: str) -> None:
+        super().__init__(detail)
+        self.failure = failure
+
+
+def _secret() -> str:
+    return secrets.token_urlsafe(32)
+
+
+@dataclass(frozen=True)
+class PendingLogin:
+    """One browser's visit to a provider, which its signed cookie remembers until it is back."""
+
+    provider_id: str
+    next_address: str
+    started_at: float
+    asks_again: bool
+    """Whether the provider must ask for a password even if it remembers someone."""
+    state: str = field(default_factory=_secret)
+    nonce: str = field(default_factory=_secret)
+    verifier: str = field(default_factory=_secret)
+
+
+@dataclass(frozen=True)
+class VerifiedUser:
+    subject: str
+    claims: Mapping[str, object]
+    """With `email_verified` as a real boolean, about the `email` beside it."""
+
+
+class Client(typing.Protocol):
+    """The modules `oidc` and `cas`. Each function may raise `SignOnFailed`."""
+
+    def probe(self, provider: Provider) -> None: ...
+
+    def way_there(self, provider: Provider, trip: PendingLogin, return_url: str) -> str: ...
+
+    def confirm(
+        self, provider: Provider, trip: PendingLogin, return_url: str, reply: Mapping[str, str]
+    ) -> VerifiedUser: ...
+
+
+def client_for(provider: Provider) -> Client:
+    """Imported late, since the default install has neither library."""
+    name = "oidc" if provider.protocol is Protocol.OIDC else "cas"
+    try:
+        return typing.cast(Client, import_module(f"ardoise.accounts.signon.{name}"))
+    except ImportError as error:
+        advice = f"Campus sign-on needs the `lms` extra: {INSTALL_COMMAND}"
+        raise SignOnFailed(Failure.UNAVAILABLE, advice) from error
+
+
+def require_https(address: object) -> None:
+    """Both protocols rest on it. Loopback is let through, for trials."""
+    parts = urlsplit(str(address))
+    is_local = parts.scheme == "http" and parts.hostname in ("localhost", "127.0.0.1", "::1")
+    if not (is_local or (parts.scheme == "https" and parts.hostname)):
+        raise SignOnFailed(Failure.UNAVAILABLE, f"{address!r} is not an https:// address.")

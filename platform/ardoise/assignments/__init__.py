@@ -1,1 +1,0 @@
-"""A student's work on an item, under its assignment's rules."""

@@ -1,1 +1,0 @@
-"""Published courses and their immutable versions."""

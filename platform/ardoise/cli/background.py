@@ -1,0 +1,24 @@
+"""What a server or a worker does besides answering requests."""
+
+from functools import partial
+
+from ardoise.coursework.exams.auto_submit import collect_exams
+from ardoise.lms.sending import send_marks
+from ardoise.runtime.background_tasks import Task
+from ardoise.runtime.site import Site
+from ardoise.teaching.gradebook.cache import keep_warm
+from ardoise.teaching.regrading.running import advance_regrades
+
+STEPS = {
+    Task.COLLECT_EXAMS: collect_exams,
+    Task.REFRESH_MARKS: keep_warm,
+    Task.REGRADE: advance_regrades,
+    Task.SEND_MARKS: send_marks,
+}
+
+
+def start_working(site: Site) -> None:
+    """Makes this process grade and run the background tasks, until the site is closed."""
+    site.tasks.start({task: partial(step, site) for task, step in STEPS.items()})
+    site.grader.start_sweeping()
+    site.grader.start_taking_jobs()

@@ -1,0 +1,1 @@
+"""What a student does: open an item, save a draft, submit, sit an exam, revise."""

@@ -1,0 +1,103 @@
+"""What a student can do on an item, short of submitting. Each raises as `open_item` does."""
+
+import secrets
+from collections.abc import Callable
+from datetime import datetime
+
+from sqlalchemy.orm import object_session
+
+from ardoise.accounts.people import Account
+from ardoise.base.errors import Forbidden, NotFound, Refused
+from ardoise.coursework.drafts.keeping import keep_current_draft, set_draft
+from ardoise.coursework.drafts.saving import REFUSALS, Sender, receive_draft
+from ardoise.coursework.drafts.shown import find_shown
+from ardoise.coursework.exams.saved_answers import holds_an_answer
+from ardoise.coursework.item_state import ItemState, lay_item_state, open_item
+from ardoise.coursework.work import begin_work
+from ardoise.policy import access
+from ardoise.runtime.course import Place
+from ardoise.runtime.grading.answers import pack, unpack
+from ardoise.runtime.site import Site
+from ardoise.storage.models import WorkRow
+from ardoise_graders.base.messages import storable
+from ardoise_graders.base.results import Run
+from ardoise_graders.question import Answer
+
+
+def save_draft(
+    site: Site, viewer: Account, place: Place, answer: Answer, sender: Sender | None = None
+) -> datetime:
+    """Returns when it was received. Raises `Refused` unless it is saved, and `OversizedAnswer`."""
+    shown = find_shown(site, viewer, place, None, None)
+    if refusal := REFUSALS.get(receive_draft(site, shown, answer, sender)):
+        raise Refused(refusal)
+    return shown.entry.now
+
+
+def run_freely(
+    site: Site, viewer: Account, place: Place, source: Answer, expression: str | None = None
+) -> Run:
+    """Runs code on the examples, or on the student's own call. Nothing is stored or spent.
+
+    Raises `Unreadable`, `OversizedAnswer`, `TooManyRuns` or `SandboxUnavailable`; `NotFound` if
+    it is not code.
+    """
+    question = open_item(site, viewer, place).variant.question
+    if not question.can_run:
+        raise NotFound
+    code = question.read(unpack(pack(source)))
+    with site.grader.turns.taking(viewer.id):
+        return question.run(code, site.sandbox, storable(expression) if expression else None)
+
+
+def next_hint(site: Site, viewer: Account, place: Place) -> ItemState:
+    """Shows one more hint, if one is left."""
+
+    def change(item_state: ItemState, work: WorkRow) -> None:
+        if not access.sees_hints(item_state.entry):
+            raise Forbidden
+        work.hints_shown += min(1, item_state.hints_left)
+
+    return _change_work(site, viewer, place, change)
+
+
+def reveal_solution(site: Site, viewer: Account, place: Place) -> ItemState:
+    """Raises `Forbidden` unless `ItemState.can_reveal_solution`, or it is already shown."""
+
+    def change(item_state: ItemState, work: WorkRow) -> None:
+        if not (item_state.can_reveal_solution or item_state.solution):
+            raise Forbidden
+        work.solution_shown_at = work.solution_shown_at or site.clock()
+
+    return _change_work(site, viewer, place, change)
+
+
+def change_variant(site: Site, viewer: Account, place: Place) -> ItemState:
+    """Other numbers, on a clean desk. Raises `Forbidden` unless `ItemState.can_change_variant`."""
+
+    def change(item_state: ItemState, work: WorkRow) -> None:
+        if not item_state.can_change_variant:
+            raise Forbidden
+        others = [
+            each for each in item_state.version.variants if each.parameters != work.parameters
+        ]
+        if holds_an_answer(item_state.version, item_state.draft) and (
+            session := object_session(work)
+        ):
+            keep_current_draft(session, work)
+        work.parameters = secrets.choice(others).parameters
+        set_draft(work, None, None)
+        work.solution_shown_at = None
+        work.hints_shown = 0
+
+    return _change_work(site, viewer, place, change)
+
+
+def _change_work(
+    site: Site, viewer: Account, place: Place, change: Callable[[ItemState, WorkRow], None]
+) -> ItemState:
+    with site.database.writing(account_id=viewer.id) as session:
+        entry = access.enter_item(site, session, viewer, place)
+        work, index = begin_work(site, session, entry)
+        change(lay_item_state(site, session, entry, work, index), work)
+    return open_item(site, viewer, place)

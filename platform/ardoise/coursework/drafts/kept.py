@@ -1,0 +1,160 @@
+"""The texts kept beside a draft, and making one of them, or a past answer, the draft again."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session, contains_eager
+
+from ardoise.accounts.people import Account, Member, find_member
+from ardoise.base.errors import NotFound, Refusal, Refused
+from ardoise.coursework.drafts.keeping import keep_current_draft, set_draft
+from ardoise.coursework.drafts.shown import version_with
+from ardoise.coursework.work import begin_work, find_work, id_mask_for, live_variant, place_of
+from ardoise.policy import access
+from ardoise.policy.access import CourseContext, ItemContext
+from ardoise.policy.rules import Phase, phase
+from ardoise.runtime.course import Place
+from ardoise.runtime.grading.answers import answer_stamp, pack, unpack
+from ardoise.runtime.site import Site
+from ardoise.storage.models import WorkRow
+from ardoise.storage.models.drafts import KeptDraftRow, KeptReason
+from ardoise_graders.base.id_mask import IdMask
+from ardoise_graders.items.version import Variant, Version
+from ardoise_graders.question import Answer
+
+
+@dataclass(frozen=True)
+class ListedDraft:
+    id: int
+    saved_at: datetime
+    is_late: bool
+    has_other_numbers: bool
+
+
+@dataclass(frozen=True)
+class KeptDraft:
+    id: int
+    context: CourseContext
+    """The viewer's."""
+    author: Member
+    place: Place
+    saved_at: datetime
+    answer: Answer
+    version: Version
+    variant: Variant
+    id_mask: IdMask
+    current: Answer
+    """The author's draft, if it is for the same numbers."""
+
+
+@dataclass(frozen=True)
+class Replaceable:
+    """A draft that its author may still change."""
+
+    stamp: str
+    parameters: bytes | None
+
+
+def kept_by_item(
+    site: Site, entry: ItemContext, item_ids: Iterable[str]
+) -> dict[str, list[ListedDraft]]:
+    """The viewer's own in the entry's assignment, newest first, less any that is the draft."""
+    query = (
+        select(KeptDraftRow)
+        .join(KeptDraftRow.work)
+        .options(contains_eager(KeptDraftRow.work))
+        .filter_by(course_id=entry.course.id, account_id=entry.member.account.id)
+        .where(WorkRow.assignment_id == entry.assignment.id, WorkRow.item_id.in_(item_ids))
+        .order_by(KeptDraftRow.saved_at.desc(), KeptDraftRow.id.desc())
+    )
+    found: dict[str, list[ListedDraft]] = {}
+    with site.database.reading() as session:
+        for row in session.scalars(query):
+            work = row.work
+            is_other = row.parameters != work.parameters
+            is_newer = work.draft_saved_at is None or row.saved_at > work.draft_saved_at
+            if is_other or row.answer != work.draft:
+                is_late = is_newer and row.reason is KeptReason.LATE
+                listed = ListedDraft(row.id, row.saved_at, is_late, is_other)
+                found.setdefault(work.item_id, []).append(listed)
+    return found
+
+
+def view_kept(site: Site, viewer: Account, draft_id: int) -> KeptDraft:
+    """For its author and their staff. For anyone else, `NotFound`."""
+    with site.database.reading() as session:
+        row, context, author = enter_kept(site, session, viewer, draft_id)
+        work, place = row.work, place_of(row.work)
+        if not context.member.is_staff:
+            access.enter_item(site, session, viewer, place)
+        version, index = version_with(site, session, work, row.parameters)
+        variant = version.variants[index]
+        return KeptDraft(
+            id=row.id,
+            context=context,
+            author=author,
+            place=place,
+            saved_at=row.saved_at,
+            answer=unpack(row.answer),
+            version=version,
+            variant=variant,
+            id_mask=id_mask_for(site, work.account_id, place, variant),
+            current=_draft_of(work) if work.parameters == row.parameters else None,
+        )
+
+
+def enter_kept(
+    site: Site, session: Session, viewer: Account, draft_id: int
+) -> tuple[KeptDraftRow, CourseContext, Member]:
+    """The row, the viewer's seat, and the author."""
+    row = session.get(KeptDraftRow, draft_id)
+    if row is None:
+        raise NotFound
+    context = access.enter_course(site, session, viewer, row.work.course_id)
+    author = find_member(session, context.course.id, row.work.account_id, with_withdrawn=True)
+    if author is None or not access.sees_work_of(context.member, author):
+        raise NotFound
+    return row, context, author
+
+
+def replaceable_draft(site: Site, viewer: Account, place: Place) -> Replaceable | None:
+    with site.database.reading() as session:
+        try:
+            entry = access.enter_item(site, session, viewer, place)
+        except (NotFound, Refused):
+            return None
+        if phase(entry.rules, entry.now) is Phase.CLOSED:
+            return None
+        work = find_work(session, viewer.id, place)
+        parameters = live_variant(site, entry, work)[1].parameters
+        draft = _draft_of(work) if work and work.parameters == parameters else None
+        return Replaceable(answer_stamp(draft), parameters)
+
+
+def replace_draft(
+    site: Site, viewer: Account, place: Place, variant: Variant, answer: Answer, seen: str
+) -> None:
+    """The draft that it replaces is kept. `seen` is the `Replaceable.stamp` of the page.
+
+    Raises `Refused` once closed, if the answer is for other numbers, or the draft has changed.
+    """
+    text = pack(answer)
+    with site.database.writing(account_id=viewer.id) as session:
+        entry = access.enter_item(site, session, viewer, place)
+        if phase(entry.rules, entry.now) is Phase.CLOSED:
+            raise Refused(Refusal.CLOSED)
+        work, _ = begin_work(site, session, entry)
+        if work.parameters != variant.parameters:
+            raise Refused(Refusal.VARIANT_CHANGED)
+        if text == work.draft:
+            return
+        if seen != answer_stamp(_draft_of(work)):
+            raise Refused(Refusal.NEWER_DRAFT)
+        keep_current_draft(session, work)
+        set_draft(work, text, entry.now)
+
+
+def _draft_of(work: WorkRow) -> Answer:
+    return None if work.draft is None else unpack(work.draft)

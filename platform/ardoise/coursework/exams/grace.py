@@ -1,0 +1,33 @@
+"""The few seconds in which the text that a page sends at the bell may reach the server."""
+
+from datetime import datetime, timedelta
+
+from ardoise.accounts.people import Member
+from ardoise.policy.access import CourseContext
+from ardoise.policy.exam_timing import GRACE
+from ardoise.policy.terms import Terms
+from ardoise_graders.items.course import Assignment, Mode
+
+
+def last_receipt(terms: Terms, member: Member, exam: Assignment) -> datetime | None:
+    """The last instant at which a draft counts. None if the exam has no end.
+
+    There is no grace for someone who has handed in, or who can already read their verdicts.
+    """
+    bell = terms.rules_for(member, exam).closes
+    if bell is None:
+        return None
+    sitting = terms.sitting(member, exam)
+    if sitting and sitting.is_handed_in:
+        return bell
+    if terms.shows_scores(member, exam, bell + GRACE):
+        return min(bell + GRACE, max(bell, terms.releases[exam.id] - timedelta.resolution))
+    return bell + GRACE
+
+
+def is_in_grace(context: CourseContext, assignment: Assignment) -> bool:
+    rules = context.rules_of(assignment)
+    if rules.mode is not Mode.EXAM or rules.closes is None or context.now <= rules.closes:
+        return False
+    last = last_receipt(context.terms, context.member, assignment)
+    return last is not None and context.now <= last

@@ -1,0 +1,97 @@
+"""What a student's drafts would give the bell."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from sqlalchemy import Exists, exists, select
+
+from ardoise.coursework.work import variant_index
+from ardoise.policy.access import CourseContext
+from ardoise.policy.rules import Phase
+from ardoise.runtime.grading.answers import unpack
+from ardoise.runtime.grading.results import is_latest_result
+from ardoise.runtime.grading.user_locks import TooManyRuns
+from ardoise.runtime.site import Site
+from ardoise.storage.models import ResultRow, SubmissionRow, WorkRow
+from ardoise_graders.base.results import Status
+from ardoise_graders.items.course import Assignment
+from ardoise_graders.items.version import Variant, Version
+from ardoise_graders.question import Answer, Unreadable
+from ardoise_graders.sandbox.errors import SandboxUnavailable
+
+
+@dataclass(frozen=True)
+class SavedAnswers:
+    readable: dict[str, datetime] = field(default_factory=dict)
+    """When each was last saved, by item id."""
+    unreadable: set[str] = field(default_factory=set)
+
+
+def saved_answers(site: Site, context: CourseContext, assignment: Assignment) -> SavedAnswers:
+    """Empty except in an exam with no marks yet."""
+    saved = SavedAnswers()
+    if context.sees_scores(assignment):
+        return saved
+    own = select(WorkRow).filter_by(
+        course_id=context.course.id,
+        account_id=context.member.account.id,
+        assignment_id=assignment.id,
+    )
+    with site.database.reading() as session:
+        works = [work for work in session.scalars(own) if work.item_id in assignment.items]
+        invalid = set(session.scalars(own.with_only_columns(WorkRow.id).where(_was_invalid())))
+    # At the bell the sandbox is busy with these same drafts, and their results will tell.
+    is_open = context.phase_of(assignment) is not Phase.CLOSED
+    for work in works:
+        version = site.course_cache.version(context.course.items[work.item_id].version_id)
+        draft = unpack(work.draft) if work.draft else None
+        if not (work.draft_saved_at and holds_an_answer(version, draft)):
+            continue
+        variant = version.variants[variant_index(work, version.variants) or 0]
+        try:
+            reading = variant.question.read(draft)
+        except Unreadable:
+            saved.unreadable.add(work.item_id)
+            continue
+        if work.id in invalid or (is_open and _fails_to_compile(site, context, variant, reading)):
+            saved.unreadable.add(work.item_id)
+        else:
+            saved.readable[work.item_id] = work.draft_saved_at
+    return saved
+
+
+def _was_invalid() -> Exists:
+    """Whether the draft has been submitted or collected, and could not be read."""
+    return exists().where(
+        SubmissionRow.work_id == WorkRow.id,
+        SubmissionRow.answer == WorkRow.draft,
+        is_latest_result(),
+        ResultRow.status == Status.INVALID,
+    )
+
+
+def _fails_to_compile(site: Site, context: CourseContext, variant: Variant, source: str) -> bool:
+    """False where the sandbox cannot tell just now: the list must still be shown."""
+    if variant.question.can_run:
+        turn = site.grader.turns.taking(context.member.account.id)
+        with suppress(SandboxUnavailable, TooManyRuns), turn:
+            return not variant.question.compiles(source, site.sandbox)
+    return False
+
+
+def holds_an_answer(version: Version, draft: Answer) -> bool:
+    """Readable or not. A code exercise's starter is the author's work, not the student's."""
+    question = version.variants[0].question
+    return question.earns_points and not _is_blank(draft) and not question.is_starter(draft)
+
+
+def _is_blank(draft: Answer) -> bool:
+    match draft:
+        case dict():
+            return all(map(_is_blank, draft.values()))
+        case list():
+            return all(map(_is_blank, draft))
+        case str():
+            return not draft.strip()
+    return draft is None

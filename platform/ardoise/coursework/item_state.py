@@ -1,0 +1,145 @@
+"""An item as one person has it before them."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from ardoise.accounts.people import Account
+from ardoise.base.errors import Refusal
+from ardoise.coursework.work import begin_work, find_work, id_mask_for, variant_index, variant_stamp
+from ardoise.policy import access, rules
+from ardoise.policy.access import ItemContext
+from ardoise.policy.marks.calculation import ItemMark, Standing, StudentRecord
+from ardoise.policy.marks.inputs import WHOLE
+from ardoise.policy.marks.set_aside import set_aside
+from ardoise.policy.marks.visible import own_item_mark, own_record
+from ardoise.runtime.course import Place
+from ardoise.runtime.grading import attempts
+from ardoise.runtime.grading.answers import unpack
+from ardoise.runtime.grading.results import is_latest_result
+from ardoise.runtime.site import Site
+from ardoise.storage.models import ResultRow, SubmissionRow, WorkRow
+from ardoise_graders.base.id_mask import IdMask
+from ardoise_graders.base.messages import Prose
+from ardoise_graders.base.results import Status
+from ardoise_graders.items.course import Mode
+from ardoise_graders.items.version import Variant, Version
+from ardoise_graders.question import Answer
+
+
+@dataclass(frozen=True)
+class ItemState:
+    entry: ItemContext
+    """The course, member, place, assignment and item, and the `rules` that bind this person."""
+    version: Version
+    variant: Variant
+    """Draw its `statement` and `question`. Its hints and solution are not to be shown as such."""
+    id_mask: IdMask
+    stamp: str
+    """For a hidden input, and back to `submit`: it tells which numbers the page showed."""
+    draft: Answer
+    """The last text saved or submitted, or None."""
+    draft_saved_at: datetime | None
+    phase: rules.Phase
+    attempts_left: int | None
+    """None when there is no limit."""
+    refusal: Refusal | None
+    """Why an answer would be refused now; None when it would be taken."""
+    mark: ItemMark
+    is_mark_replaced: bool
+    """By an override on the whole assignment."""
+    set_aside: Standing | None
+    """Cancelled, excused or exempt: the page then asks for no answer."""
+    hints: tuple[Prose, ...]
+    """Those already asked for."""
+    hints_left: int
+    solution: Prose | None
+    """Once it has been revealed."""
+    can_reveal_solution: bool
+    """There is one, it is allowed, and it is still hidden."""
+    can_change_variant: bool
+
+
+def open_item(site: Site, viewer: Account, place: Place) -> ItemState:
+    """Raises `NotFound`, or `Refused` before the assignment opens. The variant is stored."""
+    with site.database.reading() as session:
+        entry = access.enter_item(site, session, viewer, place)
+        work = find_work(session, viewer.id, place)
+        variants = site.course_cache.version(entry.item.version_id).variants
+        if work and (index := variant_index(work, variants)) is not None:
+            return lay_item_state(site, session, entry, work, index)
+    with site.database.writing(account_id=viewer.id) as session:
+        return lay_item_state(site, session, entry, *begin_work(site, session, entry))
+
+
+def lay_item_state(
+    site: Site,
+    session: Session,
+    entry: ItemContext,
+    work: WorkRow,
+    index: int,
+    record: StudentRecord | None = None,
+) -> ItemState:
+    """The desks of one assignment can share their `own_record`."""
+    now, spent = entry.now, attempts_spent(session, entry, work)
+    version = site.course_cache.version(entry.item.version_id)
+    variant = version.variants[index]
+    id_mask = id_mask_for(site, work.account_id, entry.place, variant)
+    record = record or own_record(session, entry)
+    mark = own_item_mark(record, entry)
+    aside = set_aside(record, entry.assignment.id, entry.item.id)
+    refusal = answer_refusal(entry, spent, now)
+    hints = variant.hints if access.sees_hints(entry) else ()
+    is_allowed = access.sees_solution(entry, spent=spent, is_solved=mark.is_solved)
+    solution = variant.solution if is_allowed else None
+    is_revealed = work.solution_shown_at is not None
+    draft = work.draft if work.parameters == variant.parameters else None
+    return ItemState(
+        entry=entry,
+        version=version,
+        variant=variant,
+        id_mask=id_mask,
+        stamp=variant_stamp(id_mask),
+        draft=None if draft is None else unpack(draft),
+        draft_saved_at=work.draft_saved_at,
+        phase=rules.phase(entry.rules, now),
+        attempts_left=rules.attempts_left(entry.rules, spent),
+        refusal=refusal,
+        mark=mark,
+        is_mark_replaced=(entry.assignment.id, WHOLE) in record.overrides,
+        set_aside=None if entry.member.is_staff else aside,
+        hints=hints[: work.hints_shown],
+        hints_left=len(hints[work.hints_shown :]),
+        solution=solution if is_revealed else None,
+        can_reveal_solution=solution is not None and not is_revealed,
+        can_change_variant=(
+            entry.rules.mode is Mode.PRACTICE
+            and refusal is None
+            and any(other.parameters != variant.parameters for other in version.variants)
+        ),
+    )
+
+
+def attempts_spent(session: Session, entry: ItemContext, work: WorkRow) -> int:
+    """While scores are withheld, a fault of ours gives no attempt back: that would tell of it.
+
+    The answer is graded again later, so its author loses nothing.
+    """
+    spent = attempts.spent(session, work.id)
+    if entry.rules.attempts is None or entry.sees_scores(entry.assignment):
+        return spent
+    faults = (
+        select(func.count())
+        .join_from(SubmissionRow, ResultRow, is_latest_result())
+        .where(SubmissionRow.work_id == work.id, ~SubmissionRow.is_collected)
+        .where(ResultRow.status == Status.ERROR)
+    )
+    return spent + session.scalars(faults).one()
+
+
+def answer_refusal(entry: ItemContext, spent: int, now: datetime) -> Refusal | None:
+    if not entry.item.takes_answers:
+        return Refusal.TAKES_NO_ANSWER
+    return rules.refusal(entry.rules, spent, now)

@@ -1,0 +1,41 @@
+"""Recognises an answer that is the same as the one last submitted."""
+
+from sqlalchemy import ScalarSelect, bindparam, or_, select
+from sqlalchemy.orm import InstrumentedAttribute, Session
+
+from ardoise.policy.access import ItemContext
+from ardoise.runtime.grading.answers import same_answer, unpack
+from ardoise.runtime.grading.results import is_latest_result
+from ardoise.storage.models import ResultRow, SubmissionRow
+from ardoise_graders.base.results import Status
+
+_LATEST_READABLE = (
+    select(SubmissionRow.answer)
+    .outerjoin(ResultRow, is_latest_result())
+    .where(or_(ResultRow.status.is_(None), ResultRow.status != Status.INVALID))
+    .order_by(SubmissionRow.id.desc())
+    .limit(1)
+)
+_LATEST_OF_WORK = _LATEST_READABLE.add_columns(
+    SubmissionRow.id, SubmissionRow.version_id, SubmissionRow.variant_index, ResultRow.status
+).where(SubmissionRow.work_id == bindparam("work_id"))
+
+
+def latest_readable(work_id: InstrumentedAttribute[int]) -> ScalarSelect[str]:
+    """The packed answer, as a column of a query on work."""
+    return _LATEST_READABLE.where(SubmissionRow.work_id == work_id).scalar_subquery()
+
+
+def repeated_submission(
+    session: Session, entry: ItemContext, work_id: int, variant_index: int, packed: str
+) -> int | None:
+    """The id of the latest readable submission, if grading this answer would only repeat it."""
+    latest = session.execute(_LATEST_OF_WORK, {"work_id": work_id}).first()
+    if latest is None:
+        return None
+    # After a fault of ours, sending again asks for a new grading. An exam must not tell of one.
+    if latest.status is Status.ERROR and entry.sees_scores(entry.assignment):
+        return None
+    if (latest.version_id, latest.variant_index) != (entry.item.version_id, variant_index):
+        return None
+    return int(latest.id) if same_answer(unpack(latest.answer), unpack(packed)) else None

@@ -1,0 +1,194 @@
+"""Store, then grade."""
+
+import logging
+from dataclasses import dataclass
+from datetime import datetime
+from time import sleep
+
+from sqlalchemy import bindparam, insert, select
+from sqlalchemy.orm import Session
+
+from ardoise.accounts.people import Account
+from ardoise.accounts.tokens import digest
+from ardoise.base.errors import Refusal, Refused
+from ardoise.coursework.history import Submission, view_just_sent, view_submission
+from ardoise.coursework.item_state import answer_refusal, attempts_spent
+from ardoise.coursework.repeats import repeated_submission
+from ardoise.coursework.sent_work import glance_at_work, note_answer
+from ardoise.coursework.work import id_mask_for, live_variant, variant_stamp
+from ardoise.policy import access
+from ardoise.policy.access import CourseContext, ItemContext
+from ardoise.runtime.course import Place
+from ardoise.runtime.grading import attempts
+from ardoise.runtime.grading.answers import pack, unpack
+from ardoise.runtime.site import Site
+from ardoise.storage.models import SubmissionRow, WorkRow
+from ardoise.storage.prepared import PreparedStatement, new_id
+from ardoise_graders.items.version import Variant
+from ardoise_graders.question import Answer, Unreadable
+
+logger = logging.getLogger(__name__)
+
+WAIT_SECONDS = 1.0
+EXAM_PAUSE_SECONDS = 0.2
+EXAM_CODE_PAUSE_SECONDS = 1.0
+"""Long enough to tell its author that code does not compile."""
+
+_SENT_WITH_KEY = PreparedStatement(
+    select(SubmissionRow.id).filter_by(
+        account_id=bindparam("account_id"), idempotency_key=bindparam("key")
+    )
+)
+_APPEND = insert(SubmissionRow)
+
+
+@dataclass(frozen=True)
+class _Received:
+    entry: ItemContext
+    variant: Variant
+    answer: str
+    at: datetime
+    is_from_page: bool
+
+
+@dataclass(frozen=True)
+class NewSubmission:
+    entry: ItemContext
+    row: SubmissionRow
+
+
+def submit(
+    site: Site,
+    viewer: Account,
+    place: Place,
+    answer: Answer,
+    *,
+    idempotency_key: str | None = None,
+    stamp: str | None = None,
+    received_at: datetime | None = None,
+    wait_seconds: float | None = None,
+) -> Submission:
+    """Stores the answer, which also becomes the draft, and waits a second for its result.
+
+    After that its state is `PENDING`: ask `view_submission` again. A key that the viewer has
+    used before returns that first submission. `stamp` is the `Desk.stamp` of their page,
+    which has saved the draft itself.
+    A page gets a new key when it is reloaded, so from one, the latest answer counts once too.
+    A request that had to wait gives `received_at`: the rules, and that second, go by it.
+
+    Nothing is stored or spent when this raises: `Refused`, `NotFound`, `OversizedAnswer`, or
+    `Unreadable`, whose `message` is for the student. Code that does not compile is found out
+    only in the sandbox, so it comes back stored, as `INVALID`, and spends nothing either.
+    """
+    received_at = received_at or site.clock()
+    submission_id, new = hand_in(site, viewer, place, answer, idempotency_key, stamp, received_at)
+    if new:
+        pause = _exam_pause(new.entry, place, new.entry.item.kind)
+    else:
+        first = view_submission(site, viewer, submission_id)
+        pause = _exam_pause(first.context, first.place, first.version.kind)
+    # Past capacity, nothing is left of the wait, and threads go to storing the next answers.
+    waited = (site.clock() - received_at).total_seconds()
+    recorded = None
+    if wait_seconds is not None:
+        recorded = site.grader.wait_for(submission_id, wait_seconds)
+    elif pause:
+        sleep(max(0, pause - waited))
+    else:
+        recorded = site.grader.wait_for(submission_id, max(0, WAIT_SECONDS - waited))
+    if new:
+        return view_just_sent(site, new.entry, new.row, recorded)
+    return view_submission(site, viewer, submission_id)
+
+
+def hand_in(
+    site: Site,
+    viewer: Account,
+    place: Place,
+    answer: Answer,
+    idempotency_key: str | None,
+    stamp: str | None = None,
+    received_at: datetime | None = None,
+) -> tuple[int, NewSubmission | None]:
+    """`submit`, without the wait. An id, and what was stored unless it was sent before."""
+    key = digest(idempotency_key) if idempotency_key else None
+    with site.database.reading() as session:
+        if submission_id := _sent_before(session, viewer, key):
+            return submission_id, None
+        entry = access.enter_item(site, session, viewer, place, received_at)
+        work = glance_at_work(session, entry)
+        spent = attempts_spent(session, entry, work) if work and entry.rules.attempts else 0
+    return _store(site, _receive(site, entry, work, spent, pack(answer), stamp), key)
+
+
+def _exam_pause(context: CourseContext, place: Place, kind: str) -> float | None:
+    """A fixed time, while scores are withheld: how long grading takes tells of the answer."""
+    if context.sees_scores(context.course.assignment(place.assignment_id)):
+        return None
+    return EXAM_CODE_PAUSE_SECONDS if kind == "code" else EXAM_PAUSE_SECONDS
+
+
+def _sent_before(session: Session, viewer: Account, key: str | None) -> int | None:
+    if key is None:
+        return None
+    submission_id: int | None = _SENT_WITH_KEY.scalar(session, account_id=viewer.id, key=key)
+    return submission_id
+
+
+def _receive(
+    site: Site, entry: ItemContext, work: WorkRow | None, spent: int, packed: str, stamp: str | None
+) -> _Received:
+    _, variant = live_variant(site, entry, work)
+    id_mask = id_mask_for(site, entry.member.account.id, entry.place, variant)
+    if stamp is not None and stamp != variant_stamp(id_mask):
+        raise Refused(Refusal.VARIANT_CHANGED)
+    # A refusal matters more than a typing mistake, and `_store` has the last word on it.
+    if answer_refusal(entry, spent, entry.now) is None:
+        _check_readable(variant, packed)
+    return _Received(entry, variant, packed, entry.now, is_from_page=stamp is not None)
+
+
+def _check_readable(variant: Variant, packed: str) -> None:
+    try:
+        variant.question.read(unpack(packed))
+    except Unreadable:
+        raise
+    except Exception:
+        # Our fault, so the answer is stored all the same, with its time of receipt.
+        logger.exception("Reading an answer failed")
+
+
+def _store(site: Site, received: _Received, key: str | None) -> tuple[int, NewSubmission | None]:
+    entry = received.entry
+    with site.database.writing(account_id=entry.member.account.id) as session:
+        if submission_id := _sent_before(session, entry.member.account, key):
+            return submission_id, None
+        work, index = note_answer(
+            site, session, entry, received.answer, received.at, is_saved=received.is_from_page
+        )
+        if received.is_from_page and (
+            submission_id := repeated_submission(session, entry, work.id, index, received.answer)
+        ):
+            return submission_id, None
+        spent = attempts_spent(session, entry, work) if entry.rules.attempts else 0
+        if reason := answer_refusal(entry, spent, received.at):
+            raise Refused(reason)
+        if work.parameters != received.variant.parameters:
+            raise Refused(Refusal.VARIANT_CHANGED)
+        values = {
+            "work_id": work.id,
+            "account_id": entry.member.account.id,
+            "idempotency_key": key,
+            "version_id": entry.item.version_id,
+            "variant_index": index,
+            "attempts_allowed": entry.rules.attempts,
+            "received_at": received.at,
+            "answer": received.answer,
+            "is_collected": False,
+        }
+        submission = SubmissionRow(id=new_id(session, _APPEND, values), **values)
+        if not attempts.hold(session, submission):
+            raise Refused(Refusal.NO_ATTEMPTS)
+        site.grader.schedule(session, submission)
+    logger.info("Stored as submission %d", submission.id)
+    return submission.id, NewSubmission(entry, submission)

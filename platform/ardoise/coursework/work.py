@@ -1,0 +1,99 @@
+"""The row that holds a person's variant, draft and hints for one item."""
+
+import hmac
+import json
+from collections.abc import Mapping, Sequence
+
+from sqlalchemy import bindparam, select
+from sqlalchemy.orm import Session
+
+from ardoise.coursework.drafts.keeping import keep_current_draft, set_draft
+from ardoise.policy.access import CourseContext, ItemContext
+from ardoise.policy.exam_attendance import attend, is_sitting
+from ardoise.runtime.course import Place
+from ardoise.runtime.grading import attempts
+from ardoise.runtime.site import Site
+from ardoise.storage.models import WorkRow
+from ardoise_graders.base.id_mask import IdMask
+from ardoise_graders.items.course import Mode
+from ardoise_graders.items.version import Variant
+
+_WORK = select(WorkRow).filter_by(
+    course_id=bindparam("course_id"),
+    account_id=bindparam("account_id"),
+    assignment_id=bindparam("assignment_id"),
+    item_id=bindparam("item_id"),
+)
+
+
+def find_work(session: Session, account_id: int, place: Place) -> WorkRow | None:
+    return session.scalar(_WORK, {"account_id": account_id, **vars(place)})
+
+
+def place_of(work: WorkRow) -> Place:
+    return Place(work.course_id, work.assignment_id, work.item_id)
+
+
+def variant_index(work: WorkRow, variants: Sequence[Variant]) -> int | None:
+    """Where the student's numbers are in a version, if its pool has them."""
+    matches = (index for index, each in enumerate(variants) if each.parameters == work.parameters)
+    return next(matches, None)
+
+
+def live_variant(site: Site, entry: ItemContext, work: WorkRow | None) -> tuple[int, Variant]:
+    """A student gets other numbers only when the author's `draw` no longer gives theirs."""
+    variants = site.course_cache.version(entry.item.version_id).variants
+    index = variant_index(work, variants) if work else None
+    if index is None:
+        id_mask = id_mask_for(site, entry.member.account.id, entry.place, None)
+        index = id_mask.within("variant").shuffler().randrange(len(variants))
+    return index, variants[index]
+
+
+def begin_work(site: Site, session: Session, entry: ItemContext) -> tuple[WorkRow, int]:
+    """The row, made if need be, and its variant in the live version. It may write.
+
+    A draft never stays under numbers that it does not answer: it is kept aside.
+    """
+    account_id, place = entry.member.account.id, entry.place
+    work = find_work(session, account_id, place) or WorkRow(
+        course_id=place.course_id,
+        account_id=account_id,
+        assignment_id=place.assignment_id,
+        item_id=place.item_id,
+    )
+    index, variant = live_variant(site, entry, work)
+    if work.draft is not None and work.parameters != variant.parameters:
+        if _awaits_the_bell(entry):
+            return work, index
+        keep_current_draft(session, work)
+        set_draft(work, None, None)
+    work.parameters = variant.parameters
+    session.add(work)
+    if is_sitting(entry, entry.assignment):
+        attend(session, entry, entry.assignment)
+    session.flush()
+    return work, index
+
+
+def _awaits_the_bell(entry: ItemContext) -> bool:
+    """A finished exam's draft keeps its numbers, on which it is graded."""
+    return entry.rules.mode is Mode.EXAM and not is_sitting(entry, entry.assignment)
+
+
+def attempts_by_item(site: Site, context: CourseContext) -> Mapping[tuple[str, str], int]:
+    """How many the person has spent, by assignment id and item id, where any are limited."""
+    if not any(each.rules.attempts for each in context.course.outline.assignments):
+        return {}
+    with site.database.reading() as session:
+        return attempts.spent_by_item(session, context.course.id, context.member.account.id)
+
+
+def id_mask_for(site: Site, account_id: int, place: Place, variant: Variant | None) -> IdMask:
+    scope = ["id_mask", account_id, place.course_id, place.assignment_id, place.item_id]
+    secret = hmac.digest(site.secret_key, json.dumps(scope).encode(), "sha256")
+    return IdMask(secret, (variant and variant.parameters) or b"")
+
+
+def variant_stamp(id_mask: IdMask) -> str:
+    return id_mask.within("stamp").token("")

@@ -1,0 +1,209 @@
+"""Who may see what. Every page, API route and export gets its answer here.
+
+A role holds in one course only. What a person may not know of raises `NotFound`.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import datetime
+from enum import StrEnum
+from functools import cached_property
+from math import inf
+
+from sqlalchemy.orm import Session
+
+from ardoise.accounts.people import Account, Member, find_member
+from ardoise.base.errors import Forbidden, NotFound, Refusal, Refused
+from ardoise.policy.rules import Phase, phase
+from ardoise.policy.terms import Terms
+from ardoise.policy.terms_loader import load_terms
+from ardoise.runtime.course import UNPUBLISHED, Course, Item, Place
+from ardoise.runtime.site import Site
+from ardoise.storage.models import Role
+from ardoise_graders.base.results import Result, Status
+from ardoise_graders.items.course import Assignment, Mode, Rules, Solutions
+
+
+@dataclass(frozen=True)
+class CourseContext:
+    """A person in a live course."""
+
+    course: Course
+    member: Member
+    terms: Terms
+    """Loaded for this person alone, staff included. `load_terms` gives the class's."""
+    now: datetime
+    """When they came in."""
+
+    def rules_of(self, assignment: Assignment) -> Rules:
+        """The rules that bind this person. Staff try any item as practice, and get no mark."""
+        return Rules() if self.member.is_staff else self.terms.rules_for(self.member, assignment)
+
+    def phase_of(self, assignment: Assignment) -> Phase:
+        """A student's own. For staff, that of students with the common dates."""
+        return phase(self.terms.rules_for(self.member, assignment), self.now)
+
+    def sees_items(self, assignment: Assignment) -> bool:
+        return self.barrier(assignment) is None
+
+    def barrier(self, assignment: Assignment) -> Refusal | None:
+        """Why this person may not read the assignment's items, not even their titles."""
+        rules = self.rules_of(assignment)
+        current = phase(rules, self.now)
+        if current is Phase.UPCOMING:
+            return Refusal.NOT_OPEN
+        if not (rules.duration or rules.access_code) or self.sees_scores(assignment):
+            return None
+        if self.terms.sitting(self.member, assignment):
+            return None
+        return Refusal.CLOSED if current is Phase.CLOSED else Refusal.NOT_STARTED
+
+    def sees_scores(self, assignment: Assignment | None) -> bool:
+        """An assignment that is gone may have been an exam."""
+        if self.member.is_staff:
+            return True
+        if assignment is None or not self.terms.shows_scores(self.member, assignment, self.now):
+            return False
+        return assignment.rules.mode is not Mode.EXAM or not self._is_asked_again(assignment)
+
+    def _is_asked_again(self, exam: Assignment) -> bool:
+        """Whether they are writing another exam that has one of its items."""
+        return any(
+            self.terms.sitting(self.member, other)
+            and not set(other.items).isdisjoint(exam.items)
+            and self.phase_of(other) is Phase.OPEN
+            for other in self.course.outline.assignments
+            if other.id != exam.id and other.rules.mode is Mode.EXAM
+        )
+
+    def at(self, assignment: Assignment, item_id: str) -> "ItemContext":
+        """Checks no right."""
+        item = self.course.items[item_id]
+        item = replace(item, points=assignment.item_points.get(item_id, item.points))
+        place = Place(self.course.id, assignment.id, item_id)
+        return ItemContext(self.course, self.member, self.terms, self.now, place, assignment, item)
+
+
+@dataclass(frozen=True)
+class ItemContext(CourseContext):
+    """A person before an item that they may read."""
+
+    place: Place
+    assignment: Assignment
+    item: Item
+
+    @cached_property
+    def rules(self) -> Rules:
+        return self.rules_of(self.assignment)
+
+
+class SubmissionState(StrEnum):
+    """A submission's status as its viewer gets it."""
+
+    GRADED = "graded"
+    INVALID = "invalid"
+    ERROR = "error"
+    PENDING = "pending"
+    RECEIVED = "received"
+    """In an exam: stored, and nothing more is said."""
+
+
+def enter_course(
+    site: Site, session: Session, viewer: Account, course_id: str, now: datetime | None = None
+) -> CourseContext:
+    """`now` is for a request that was received earlier, and has waited its turn."""
+    now = now or site.clock()
+    course = site.course_cache.course(session, course_id)
+    member = find_member(session, course.id, viewer.id) if course else None
+    if course is None or member is None or member.awaits_code:
+        raise NotFound
+    return CourseContext(course, member, load_terms(session, course, viewer.id), now)
+
+
+def enter_item(
+    site: Site, session: Session, viewer: Account, place: Place, now: datetime | None = None
+) -> ItemContext:
+    context = enter_course(site, session, viewer, place.course_id, now)
+    assignment = context.course.assignment(place.assignment_id)
+    if assignment is None or (assignment.id == UNPUBLISHED and not context.member.is_staff):
+        raise NotFound
+    if reason := context.barrier(assignment):
+        raise Refused(reason)
+    if place.item_id not in assignment.items:
+        raise NotFound
+    return context.at(assignment, place.item_id)
+
+
+def enter_beside(entry: ItemContext, item_ids: Iterable[str]) -> list[ItemContext]:
+    """Those of the items that are in the same assignment, and so under the same rules."""
+    return [entry.at(entry.assignment, each) for each in item_ids if each in entry.assignment.items]
+
+
+def require_staff(member: Member) -> None:
+    if not member.is_staff:
+        raise Forbidden
+
+
+def require_teacher(member: Member) -> None:
+    if member.role is not Role.TEACHER:
+        raise Forbidden
+
+
+def sees_work_of(viewer: Member, author: Member) -> bool:
+    """An assistant sees their groups' students. Those in no group form one of their own."""
+    if viewer.account.id == author.account.id or viewer.role is Role.TEACHER:
+        return True
+    if viewer.role is Role.STUDENT or author.is_staff:
+        return False
+    return bool(set(viewer.groups) & set(author.groups)) or not (viewer.groups or author.groups)
+
+
+def disclose(
+    viewer: CourseContext, assignment: Assignment | None, result: Result | None
+) -> tuple[SubmissionState, Result | None]:
+    """All that the viewer may learn of a submission's latest result."""
+    # That an answer is unreadable owes nothing to the key, and its author must be told.
+    is_unreadable = result is not None and result.status is Status.INVALID
+    if not (is_unreadable or viewer.sees_scores(assignment)):
+        return SubmissionState.RECEIVED, None
+    return (SubmissionState(result.status.value) if result else SubmissionState.PENDING), result
+
+
+def sees_hints(entry: ItemContext) -> bool:
+    return entry.rules.mode is not Mode.EXAM or _solutions_are_out(entry, entry.assignment)
+
+
+def sees_solution(entry: ItemContext, *, spent: int, is_solved: bool) -> bool:
+    """Never while another assignment that has the same item keeps its solutions back."""
+    if entry.member.is_staff:
+        return True
+    own, rules = entry.assignment, entry.rules
+    holders = [each for each in entry.course.outline.assignments if entry.item.id in each.items]
+    if any(each.id != own.id and _keeps_solutions(entry, each) for each in holders):
+        return False
+    if _solutions_are_out(entry, own):
+        return True
+    if rules.solutions is not Solutions.AFTER_ANSWER:
+        return False
+    # Practice with no limit shows it after one try; homework only when no try could gain from it.
+    enough = rules.attempts or (1 if rules.mode is Mode.PRACTICE else inf)
+    return is_solved or spent >= enough or not entry.item.points
+
+
+def sees_in_revision(entry: ItemContext, *, spent: int, is_solved: bool) -> bool:
+    """Revision shows solutions, and that a question comes back tells that it was missed."""
+    return entry.sees_items(entry.assignment) and sees_solution(
+        entry, spent=spent, is_solved=is_solved
+    )
+
+
+def _keeps_solutions(context: CourseContext, assignment: Assignment) -> bool:
+    rules = assignment.rules
+    is_free = rules.mode is Mode.PRACTICE and rules.solutions is Solutions.AFTER_ANSWER
+    return not (is_free or _solutions_are_out(context, assignment))
+
+
+def _solutions_are_out(context: CourseContext, assignment: Assignment) -> bool:
+    return context.sees_scores(assignment) and context.terms.solutions_are_out(
+        assignment, context.now
+    )

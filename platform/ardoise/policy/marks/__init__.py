@@ -1,0 +1,1 @@
+"""A student's marks, as one pure function of stored facts."""

@@ -1,0 +1,223 @@
+"""From a student's record to their marks: pure, exact, and the same for every page and export."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from fractions import Fraction
+from functools import lru_cache
+from operator import itemgetter
+
+from ardoise.policy.marks.inputs import WHOLE, Cancellation, Fact, Facts, Override, StudentRecord
+from ardoise.policy.marks.values import AssignmentMark, ItemMark, Marks, Standing, rounded
+from ardoise.policy.rules import late_factor
+from ardoise.runtime.course import Course, Item
+from ardoise.storage.models.marks import Decision
+from ardoise_graders.base.results import Status
+from ardoise_graders.items.course import Assignment, Counts, Rules
+
+__all__ = [
+    "AssignmentMark",
+    "Fact",
+    "Facts",
+    "ItemMark",
+    "Marks",
+    "Standing",
+    "StudentRecord",
+    "assignment_mark",
+    "course_marks",
+    "item_mark",
+    "marking_rules",
+    "rounded",
+]
+
+_PRACTICE = Rules()
+_ON_TIME = Fraction(1)
+_SET_ASIDE = {Decision.EXCUSE: Standing.EXCUSED, Decision.EXEMPT: Standing.EXEMPT}
+
+
+def course_marks(
+    course: Course, record: StudentRecord, is_shown: Callable[[Assignment], bool] = lambda _: True
+) -> Marks:
+    """The total is the sum of points, or their share of the course's scale."""
+    marks = tuple(
+        assignment_mark(course, each, record, is_withheld=not is_shown(each))
+        for each in course.outline.assignments
+    )
+    shown = [each for each in marks if not each.is_withheld and each.assignment.counts_in_total]
+    standing = _overall([each.standing for each in shown if _is_weighed(each)])
+    scale = course.outline.scale
+    if scale is None:
+        earned = sum((each.exact for each in shown if each.exact), Fraction(0))
+        return Marks(marks, standing, earned, sum((each.out_of for each in shown), Decimal(0)))
+    weighed = [(Fraction(_weight(each)), each.share or 0) for each in shown if each.out_of]
+    weights = sum(weight for weight, _ in weighed)
+    earned = sum((weight * share for weight, share in weighed), Fraction(0))
+    return Marks(marks, standing, earned / weights * Fraction(scale) if weights else None, scale)
+
+
+def assignment_mark(
+    course: Course, assignment: Assignment, record: StudentRecord, *, is_withheld: bool = False
+) -> AssignmentMark:
+    """What is withheld tells what was sent, and nothing that staff or the key decided."""
+    rules, is_absent = marking_rules(record, assignment), record.is_absent_from(assignment)
+    items = tuple(
+        item_mark(
+            item,
+            record.facts.get((assignment.id, item.id), ()),
+            rules,
+            override=record.overrides.get((assignment.id, item.id)),
+            cancellation=record.cancelled.get((assignment.id, item.id)),
+            is_withheld=is_withheld,
+            is_absent=is_absent,
+        )
+        for item in course.items_of(assignment)
+    )
+    mark = _sum_of(assignment, items, is_withheld)
+    override = None if is_withheld else record.overrides.get((assignment.id, WHOLE))
+    return _overridden(mark, override) if override else mark
+
+
+def marking_rules(record: StudentRecord, assignment: Assignment) -> Rules:
+    """With the student's own due date, if lateness costs anything. Staff only practise."""
+    if record.member.is_staff:
+        return _PRACTICE
+    if not assignment.rules.penalty_per_day:
+        return assignment.rules
+    return record.terms.rules_for(record.member, assignment)
+
+
+def item_mark(
+    item: Item,
+    facts: Sequence[Fact],
+    rules: Rules = _PRACTICE,
+    *,
+    override: Override | None = None,
+    cancellation: Cancellation | None = None,
+    is_withheld: bool = False,
+    is_absent: bool = False,
+) -> ItemMark:
+    """An unreadable answer and a fault of ours are no zero."""
+    sent = [fact for fact in facts if fact.status is not Status.INVALID]
+    if is_withheld:
+        return ItemMark(item, len(sent), Standing.PENDING if sent else Standing.NOT_SENT)
+    mark = _earned(item, sent, rules)
+    if cancellation is Cancellation.LEFT_OUT:
+        standing, exact = Standing.CANCELLED, None
+    elif override:
+        standing, exact = _decided(override, item.points)
+    elif cancellation and is_absent:
+        standing, exact = Standing.NOT_SENT, None
+    elif cancellation:
+        standing, exact = Standing.MARKED, _fraction(item.points)
+    else:
+        return mark
+    mark = replace(mark, override=override, cancellation=cancellation)
+    return replace(mark, standing=standing, exact=exact, is_pending=False)
+
+
+def _earned(item: Item, sent: Sequence[Fact], rules: Rules) -> ItemMark:
+    graded = [(fact.score, fact) for fact in sent if fact.score is not None]
+    if not graded:
+        standing = Standing.PENDING if sent else Standing.NOT_SENT
+        return ItemMark(item, len(sent), standing, is_pending=bool(sent))
+    # An answer that we failed to grade is superseded by the next one.
+    is_pending = sent[-1].score is None
+    if rules.counts is Counts.LAST:
+        graded = graded[-1:]
+    else:
+        is_pending = is_pending or any(fact.status in (None, Status.PENDING) for fact in sent)
+    best, counted = max(graded, key=itemgetter(0))
+    exact, factor = _points(best, item.points), _ON_TIME
+    if rules.penalty_per_day and rules.due and counted.received_at > rules.due:
+        kept = [(_exact(each) * late_factor(rules, one.received_at), one) for each, one in graded]
+        share, counted = max(kept, key=itemgetter(0))
+        exact, factor = share * _fraction(item.points), late_factor(rules, counted.received_at)
+    score = _exact(best)
+    return ItemMark(item, len(sent), Standing.MARKED, score, exact, is_pending, counted, factor)
+
+
+def _sum_of(
+    assignment: Assignment, items: tuple[ItemMark, ...], is_withheld: bool
+) -> AssignmentMark:
+    earned = [each.exact for each in items if each.exact is not None]
+    exact = sum(earned, Fraction(0)) if earned else None
+    out_of = sum((each.out_of for each in items), Decimal(0))
+    if assignment.points is not None and out_of:
+        if exact is not None:
+            exact *= Fraction(assignment.points) / Fraction(out_of)
+        out_of = assignment.points
+    standing = _overall([each.standing for each in items if each.item.points or each.sent])
+    return AssignmentMark(
+        assignment,
+        items,
+        standing,
+        exact,
+        out_of,
+        is_withheld=is_withheld,
+        is_pending=any(each.is_pending for each in items),
+        is_late=any(each.is_late for each in items),
+        is_overridden=any(each.has_override_in_force for each in items),
+    )
+
+
+def _overridden(mark: AssignmentMark, override: Override) -> AssignmentMark:
+    if override.decision is Decision.SET and mark.standing.is_left_out:
+        return replace(mark, override=override)
+    standing, exact = _decided(override, mark.out_of)
+    out_of = Decimal(0) if standing.is_left_out else mark.out_of
+    is_set = exact is not None
+    return AssignmentMark(
+        mark.assignment,
+        mark.items,
+        standing,
+        exact,
+        out_of,
+        is_overridden=is_set,
+        override=override,
+    )
+
+
+def _decided(override: Override, worth: Decimal) -> tuple[Standing, Fraction | None]:
+    if override.share is None:
+        return _SET_ASIDE[override.decision], None
+    return Standing.MARKED, override.share * Fraction(worth)
+
+
+def _overall(parts: Sequence[Standing]) -> Standing:
+    """A whole is left out only if all of its parts are."""
+    return next((each for each in _PRECEDENCE if each in parts), Standing.NOT_SENT)
+
+
+_PRECEDENCE = (
+    Standing.MARKED,
+    Standing.PENDING,
+    Standing.NOT_SENT,
+    Standing.EXCUSED,
+    Standing.EXEMPT,
+    Standing.CANCELLED,
+)
+
+
+def _is_weighed(mark: AssignmentMark) -> bool:
+    """Whether it is worth points, for a student who is excused from nothing."""
+    return any(each.item.points for each in mark.items)
+
+
+def _weight(mark: AssignmentMark) -> Decimal:
+    return mark.out_of if mark.assignment.weight is None else mark.assignment.weight
+
+
+@lru_cache(1024)
+def _exact(score: float) -> Fraction:
+    # A score of 0.333… stands for a third: three of them make a whole point.
+    return Fraction(score).limit_denominator(1_000_000)
+
+
+@lru_cache(256)
+def _fraction(points: Decimal) -> Fraction:
+    return Fraction(points)
+
+
+@lru_cache(4096)
+def _points(score: float, worth: Decimal) -> Fraction:
+    return _exact(score) * _fraction(worth)

@@ -1,0 +1,40 @@
+"""Takes a question out of everyone's mark, or gives everyone its points. Checks no right."""
+
+from datetime import datetime
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from ardoise.policy.marks.inputs import Cancellation, Column
+from ardoise.runtime.course import Place
+from ardoise.storage.models.marks import CancellationRow
+
+
+def cancel(
+    session: Session,
+    place: Place,
+    author_id: int | None,
+    now: datetime,
+    *,
+    full_marks: bool = False,
+) -> None:
+    """It replaces an earlier cancellation."""
+    restore(session, place, author_id, now)
+    row = CancellationRow(**vars(place), cancelled_by=author_id, cancelled_at=now)
+    row.gives_full_marks = full_marks
+    session.add(row)
+
+
+def restore(session: Session, place: Place, author_id: int | None, now: datetime) -> None:
+    for row in session.scalars(select(CancellationRow).filter_by(**vars(place), restored_at=None)):
+        row.restored_by, row.restored_at = author_id, now
+
+
+def cancellations(session: Session, course_id: str) -> dict[Column, Cancellation]:
+    rows = session.scalars(select(CancellationRow).filter_by(course_id=course_id, restored_at=None))
+    return {(row.assignment_id, row.item_id): Cancellation.of(row.gives_full_marks) for row in rows}
+
+
+def cancelled_in(session: Session, course_id: str) -> frozenset[Column]:
+    """In either way."""
+    return frozenset(cancellations(session, course_id))

@@ -1,0 +1,95 @@
+"""What a student's marks are made of, besides the course's rules."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from decimal import Decimal
+from enum import StrEnum
+from fractions import Fraction
+
+from ardoise.accounts.people import Member
+from ardoise.policy.terms import Terms
+from ardoise.storage.models.marks import Decision
+from ardoise_graders.base.results import Status
+from ardoise_graders.items.course import Assignment, Mode
+
+Column = tuple[str, str]
+"""An assignment's id and an item's. An empty id stands for all of them."""
+
+WHOLE = ""
+TOTAL: Column = (WHOLE, WHOLE)
+
+_LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    """A submission and its latest result. It has no status until it is graded."""
+
+    status: Status | None
+    score: float | None
+    submission_id: int = 0
+    received_at: datetime = _LONG_AGO
+
+
+Facts = Mapping[Column, Sequence[Fact]]
+"""One person's, in the order of receipt."""
+
+
+class Cancellation(StrEnum):
+    LEFT_OUT = "left_out"
+    FULL_MARKS = "full_marks"
+
+    @classmethod
+    def of(cls, full_marks: bool) -> "Cancellation":
+        return cls.FULL_MARKS if full_marks else cls.LEFT_OUT
+
+
+@dataclass(frozen=True)
+class Override:
+    decision: Decision
+    points: Decimal | None = None
+    out_of: Decimal | None = None
+
+    @property
+    def share(self) -> Fraction | None:
+        if self.points is None or not self.out_of:
+            return None
+        return Fraction(self.points) / Fraction(self.out_of)
+
+
+@dataclass(frozen=True)
+class StudentRecord:
+    """It owes nothing to the outline, so it can be marked under rules not yet published."""
+
+    member: Member
+    facts: Facts = field(default_factory=dict)
+    overrides: Mapping[Column, Override] = field(default_factory=dict)
+    """Those in force."""
+    cancelled: Mapping[Column, Cancellation] = field(default_factory=dict)
+    terms: Terms = field(default_factory=Terms)
+    started: Collection[str] = ()
+    """Ids of the exams at which they have a sitting."""
+
+    def is_absent_from(self, assignment: Assignment) -> bool:
+        """Only from an exam. Someone whose marks staff typed in sat it on paper."""
+        if assignment.rules.mode is not Mode.EXAM or assignment.id in self.started:
+            return False
+        typed_in = (key for key, each in self.overrides.items() if each.decision is Decision.SET)
+        return all(each != assignment.id for each, _ in (*self.facts, *typed_in))
+
+    def supposing(self, results: Mapping[int, tuple[Status, float | None]]) -> "StudentRecord":
+        """As it would be with these statuses and scores, by submission id."""
+
+        def supposed(fact: Fact) -> Fact:
+            status, score = results.get(fact.submission_id, (fact.status, fact.score))
+            return Fact(status, score, fact.submission_id, fact.received_at)
+
+        facts = {column: list(map(supposed, each)) for column, each in self.facts.items()}
+        return replace(self, facts=facts)
+
+    def cancelling(
+        self, assignment_id: str, item_id: str, *, full_marks: bool = False
+    ) -> "StudentRecord":
+        added = {(assignment_id, item_id): Cancellation.of(full_marks)}
+        return replace(self, cancelled={**self.cancelled, **added})

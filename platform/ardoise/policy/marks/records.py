@@ -1,0 +1,136 @@
+"""Reads students' records, in five queries whatever the size of the class."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
+from decimal import Decimal
+
+from sqlalchemy import ColumnElement, select
+from sqlalchemy.orm import Session
+
+from ardoise.accounts.people import Account, Member
+from ardoise.policy.access import CourseContext
+from ardoise.policy.marks.calculation import Marks, course_marks
+from ardoise.policy.marks.cancellations import cancellations
+from ardoise.policy.marks.inputs import Column, Fact, Override, StudentRecord
+from ardoise.policy.terms import Terms
+from ardoise.policy.terms_loader import load_extensions
+from ardoise.runtime.course import Course
+from ardoise.runtime.grading.results import is_latest_result
+from ardoise.storage.models import ResultRow, Role, SubmissionRow, WorkRow
+from ardoise.storage.models.deadlines import SittingRow
+from ardoise.storage.models.marks import Decision, OverrideRow
+from ardoise_graders.items.course import Assignment
+
+MAX_LISTED_IDS = 10_000
+"""A statement takes only so many parameters. Beyond this, the whole course is read."""
+
+
+def records_of(
+    session: Session,
+    course: Course,
+    members: Iterable[Member],
+    *,
+    assignment_id: str | None = None,
+    terms: Terms | None = None,
+) -> dict[int, StudentRecord]:
+    """By account id. With `assignment_id`, they are good for that assignment's mark alone."""
+    by_id = {member.account.id: member for member in members}
+    facts = _facts(session, _within(WorkRow, course.id, by_id, assignment_id))
+    overrides = _overrides(session, _within(OverrideRow, course.id, by_id, assignment_id))
+    started = _started(session, _within(SittingRow, course.id, by_id, assignment_id))
+    cancelled = cancellations(session, course.id)
+    terms = terms or Terms(load_extensions(session, course.id))
+    return {
+        key: StudentRecord(member, facts[key], overrides[key], cancelled, terms, started[key])
+        for key, member in by_id.items()
+    }
+
+
+def record_of(
+    session: Session, context: CourseContext, member: Member, assignment_id: str | None = None
+) -> StudentRecord:
+    """Checks no right."""
+    terms = Terms(context.terms.extensions)
+    records = records_of(
+        session, context.course, [member], assignment_id=assignment_id, terms=terms
+    )
+    return records[member.account.id]
+
+
+def blank_marks(
+    session: Session, course: Course, is_shown: Callable[[Assignment], bool] = lambda _: True
+) -> Marks:
+    """Those of a student who sent nothing. They tell what each column is out of."""
+    nobody = Member(Account(0, "", ""), Role.STUDENT, "", ())
+    return course_marks(
+        course, StudentRecord(nobody, cancelled=cancellations(session, course.id)), is_shown
+    )
+
+
+def overrides_in(session: Session, course_id: str) -> dict[int, dict[Column, Override]]:
+    """Those in force, by account id. Checks no right."""
+    return _overrides(session, [OverrideRow.course_id == course_id])
+
+
+def override_of(row: OverrideRow) -> Override:
+    if row.points is None or row.out_of is None:
+        return Override(row.decision)
+    return Override(row.decision, Decimal(row.points), Decimal(row.out_of))
+
+
+def _within(
+    table: type[WorkRow | OverrideRow | SittingRow],
+    course_id: str,
+    account_ids: Collection[int],
+    assignment_id: str | None,
+) -> list[ColumnElement[bool]]:
+    conditions = [table.course_id == course_id]
+    if len(account_ids) <= MAX_LISTED_IDS:
+        conditions.append(table.account_id.in_(list(account_ids)))
+    if assignment_id is not None:
+        conditions.append(table.assignment_id == assignment_id)
+    return conditions
+
+
+def _facts(
+    session: Session, conditions: list[ColumnElement[bool]]
+) -> dict[int, dict[Column, list[Fact]]]:
+    place = (WorkRow.account_id, WorkRow.assignment_id, WorkRow.item_id)
+    fact = (ResultRow.status, ResultRow.score, SubmissionRow.id, SubmissionRow.received_at)
+    columns = (*place, *fact)
+    query = (
+        select(*columns)
+        .join_from(WorkRow, SubmissionRow)
+        .outerjoin(ResultRow, is_latest_result())
+        .where(*conditions)
+        .order_by(*place, SubmissionRow.received_at, SubmissionRow.id)
+    )
+    facts: dict[int, dict[Column, list[Fact]]] = defaultdict(dict)
+    # The session would hold every row at once, for the garbage collector to walk over and over.
+    session.flush()
+    rows = session.connection().execute(query)
+    for account_id, assignment_id, item_id, status, score, key, at in rows:
+        sent = facts[account_id].setdefault((assignment_id, item_id), [])
+        sent.append(Fact(status, score, key, at))
+    return facts
+
+
+def _started(session: Session, conditions: list[ColumnElement[bool]]) -> dict[int, set[str]]:
+    started = defaultdict(set)
+    sittings = select(SittingRow.account_id, SittingRow.assignment_id).where(*conditions)
+    for account_id, exam_id in session.execute(sittings):
+        started[account_id].add(exam_id)
+    return started
+
+
+def _overrides(
+    session: Session, conditions: list[ColumnElement[bool]]
+) -> dict[int, dict[Column, Override]]:
+    overrides: dict[int, dict[Column, Override]] = defaultdict(dict)
+    for row in session.scalars(select(OverrideRow).where(*conditions).order_by(OverrideRow.id)):
+        column = (row.assignment_id, row.item_id)
+        if row.decision is Decision.UNDO:
+            overrides[row.account_id].pop(column, None)
+        else:
+            overrides[row.account_id][column] = override_of(row)
+    return overrides

@@ -1,0 +1,150 @@
+"""Marks as they come out: exact, and rounded only when they are read."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import StrEnum
+from fractions import Fraction
+
+from ardoise.policy.marks.inputs import Cancellation, Fact, Override
+from ardoise.runtime.course import Item
+from ardoise_graders.items.course import Assignment
+
+
+class Standing(StrEnum):
+    MARKED = "marked"
+    """Perhaps zero."""
+    NOT_SENT = "not_sent"
+    """Earns nothing, and stays in the denominator."""
+    PENDING = "pending"
+    """Something was sent, and there is no score to show for it yet."""
+    EXCUSED = "excused"
+    EXEMPT = "exempt"
+    CANCELLED = "cancelled"
+
+    @property
+    def is_left_out(self) -> bool:
+        """Of the denominator."""
+        return self in _LEFT_OUT
+
+
+_LEFT_OUT = frozenset({Standing.EXCUSED, Standing.EXEMPT, Standing.CANCELLED})
+
+
+@dataclass(frozen=True, slots=True)
+class ItemMark:
+    item: Item
+    sent: int
+    """How many readable answers."""
+    standing: Standing
+    score: Fraction | None = None
+    """The best or the last, before any penalty. None if nothing is graded, or if it is withheld."""
+    exact: Fraction | None = None
+    is_pending: bool = False
+    """An answer awaits its score, so the mark may yet change."""
+    counted: Fact | None = None
+    """The answer that makes the mark, or would without the override."""
+    late_factor: Fraction = Fraction(1)
+    """What its lateness leaves of that answer's points."""
+    override: Override | None = None
+    cancellation: Cancellation | None = None
+
+    @property
+    def is_solved(self) -> bool:
+        return self.score == 1
+
+    @property
+    def points(self) -> Decimal | None:
+        return None if self.exact is None else rounded(self.exact)
+
+    @property
+    def out_of(self) -> Decimal:
+        return Decimal(0) if self.standing.is_left_out else self.item.points
+
+    @property
+    def is_late(self) -> bool:
+        return self.late_factor != 1 and self.override is None and self.cancellation is None
+
+    @property
+    def is_overridden(self) -> bool:
+        return self.override is not None and self.exact is not None
+
+    @property
+    def has_override_in_force(self) -> bool:
+        """A question that counts for nobody sets its override aside, until it counts again."""
+        return self.override is not None and self.standing is not Standing.CANCELLED
+
+
+@dataclass(frozen=True)
+class AssignmentMark:
+    assignment: Assignment
+    items: tuple[ItemMark, ...]
+    standing: Standing
+    exact: Fraction | None
+    """None if nothing is graded, if it is left out, or if it is withheld."""
+    out_of: Decimal
+    """For this student."""
+    is_withheld: bool = False
+    is_pending: bool = False
+    is_late: bool = False
+    is_overridden: bool = False
+    """It, or one of its items."""
+    override: Override | None = None
+
+    @property
+    def points(self) -> Decimal | None:
+        return None if self.exact is None else rounded(self.exact)
+
+    @property
+    def share(self) -> Fraction | None:
+        return _share(self.exact, self.out_of)
+
+    @property
+    def has_override_in_force(self) -> bool:
+        """Its own. A mark that was set is set aside once none of the work counts."""
+        if self.override is None:
+            return False
+        return self.override.share is None or not self.standing.is_left_out
+
+    def item(self, item_id: str) -> ItemMark | None:
+        return next((each for each in self.items if each.item.id == item_id), None)
+
+
+@dataclass(frozen=True)
+class Marks:
+    assignments: tuple[AssignmentMark, ...]
+    standing: Standing
+    exact: Fraction | None
+    """Without what is withheld. None on a scale, when nothing is left to count."""
+    out_of: Decimal
+
+    @property
+    def total(self) -> Decimal | None:
+        """Rounded once, so it is no sum of rounded marks. None for someone excused from it all."""
+        return None if self.exact is None or self.standing.is_left_out else rounded(self.exact)
+
+    @property
+    def share(self) -> Fraction | None:
+        return _share(self.exact, self.out_of)
+
+    @property
+    def is_pending(self) -> bool:
+        return any(each.is_pending for each in self.assignments)
+
+    def assignment(self, assignment_id: str) -> AssignmentMark | None:
+        return next((one for one in self.assignments if one.assignment.id == assignment_id), None)
+
+
+def rounded(points: Fraction) -> Decimal:
+    """To the hundredth, half up, and with no trailing zero."""
+    return Decimal((200 * points.numerator + points.denominator) // (2 * points.denominator)) / 100
+
+
+def points_on(mark: AssignmentMark | Marks, worth: Decimal) -> Decimal | None:
+    """For a file or a script, where a column has one maximum: a mark out of less is scaled up."""
+    if mark.exact is None or mark.standing.is_left_out:
+        return None
+    return rounded(mark.exact if mark.share is None else mark.share * Fraction(worth))
+
+
+def _share(exact: Fraction | None, out_of: Decimal) -> Fraction | None:
+    return exact / Fraction(out_of) if exact is not None and out_of else None

@@ -1,0 +1,149 @@
+"""Reads a course's terms, in a few queries whatever the size of the class."""
+
+from dataclasses import replace
+from datetime import datetime, timedelta
+from fractions import Fraction
+
+from sqlalchemy import BindParameter, bindparam, select
+from sqlalchemy.orm import Session, joinedload
+
+from ardoise.accounts.people import members_of
+from ardoise.policy.exam_timing import AddedTime, KeptClock, Sitting
+from ardoise.policy.terms import Extension, Terms
+from ardoise.runtime.course import Course
+from ardoise.storage.models.deadlines import (
+    AddedTimeRow,
+    ExtensionRow,
+    ExtraTimeRow,
+    ReleaseRow,
+    SittingRow,
+)
+from ardoise.storage.prepared import PreparedStatement
+from ardoise_graders.items.course import Mode
+
+# Nearly every request runs these, and building a statement costs more than running it.
+_COURSE: dict[str, BindParameter[str]] = {"course_id": bindparam("course_id")}
+_UNCOLLECTED = PreparedStatement(
+    select(SittingRow.assignment_id).filter_by(**_COURSE, collected_at=None).distinct()
+)
+_EXTRA_TIMES = PreparedStatement(
+    select(ExtraTimeRow.account_id, ExtraTimeRow.share)
+    .filter_by(**_COURSE)
+    .order_by(ExtraTimeRow.id)
+)
+_EXTENSIONS = PreparedStatement(
+    select(ExtensionRow.assignment_id, ExtensionRow.account_id, ExtensionRow.group_name)
+    .add_columns(ExtensionRow.due, ExtensionRow.closes)
+    .filter_by(**_COURSE, revoked_at=None)
+    .order_by(ExtensionRow.id)
+)
+_RELEASES = PreparedStatement(
+    select(ReleaseRow.assignment_id, ReleaseRow.granted_at, ReleaseRow.revoked_at)
+    .filter_by(**_COURSE)
+    .order_by(ReleaseRow.id)
+)
+_SITTINGS = select(SittingRow).filter_by(**_COURSE).options(joinedload(SittingRow.added_times))
+_OWN_SITTINGS = PreparedStatement(
+    select(SittingRow.assignment_id, SittingRow.started_at, SittingRow.handed_in_at)
+    .add_columns(SittingRow.kept_until, SittingRow.kept_at)
+    .add_columns(AddedTimeRow.minutes, AddedTimeRow.granted_at)
+    .outerjoin(SittingRow.added_times)
+    .where(SittingRow.course_id == bindparam("course_id"))
+    .where(SittingRow.account_id == bindparam("account_id"))
+    .order_by(AddedTimeRow.id)
+)
+
+
+def load_terms(session: Session, course: Course, account_id: int | None = None) -> Terms:
+    """For the whole class, or only as much as one person needs."""
+    assignments = course.outline.assignments
+    if all(each.rules.mode is not Mode.EXAM for each in assignments):
+        has_deadlines = any(each.rules.closes or each.group_dates for each in assignments)
+        return Terms(
+            load_extensions(session, course.id) if has_deadlines else {}, only_for=account_id
+        )
+    releases, endings = _releases(session, course.id)
+    terms = Terms(
+        extensions=load_extensions(session, course.id),
+        extra_times=extra_times(session, course.id),
+        releases=releases,
+        endings=endings,
+        sittings=_sittings(session, course.id, account_id),
+        uncollected=frozenset(each for (each,) in _UNCOLLECTED(session, course_id=course.id)),
+        only_for=account_id,
+    )
+    if terms.uncollected.isdisjoint(releases):
+        return terms
+    return replace(terms, unfinished=_unfinished(session, course, terms))
+
+
+def _unfinished(
+    session: Session, course: Course, terms: Terms
+) -> dict[str, list[tuple[datetime, datetime | None]]]:
+    """Rarely read: only while someone sits an exam after its release."""
+    query = _SITTINGS.where(
+        SittingRow.collected_at.is_(None), SittingRow.assignment_id.in_(list(terms.releases))
+    )
+    rows = session.scalars(query, {"course_id": course.id}).unique()
+    sittings = {(row.assignment_id, row.account_id): _sitting(row) for row in rows}
+    theirs = replace(terms, sittings=sittings, only_for=None)
+    members = {each.account.id: each for each in members_of(session, course.id)}
+    unfinished: dict[str, list[tuple[datetime, datetime | None]]] = {}
+    for (exam_id, account_id), sitting in sittings.items():
+        if (exam := course.assignment(exam_id)) and (member := members.get(account_id)):
+            ends_at = theirs.rules_for(member, exam).closes
+            unfinished.setdefault(exam_id, []).append((sitting.started_at, ends_at))
+    return unfinished
+
+
+def extra_times(session: Session, course_id: str) -> dict[int, Fraction]:
+    latest = dict(_EXTRA_TIMES(session, course_id=course_id))
+    return {account_id: Fraction(share) for account_id, share in latest.items() if share != "0"}
+
+
+def load_extensions(session: Session, course_id: str) -> dict[str, list[Extension]]:
+    extensions: dict[str, list[Extension]] = {}
+    for assignment_id, *fields in _EXTENSIONS(session, course_id=course_id):
+        extensions.setdefault(assignment_id, []).append(Extension(*fields))
+    return extensions
+
+
+def _releases(
+    session: Session, course_id: str
+) -> tuple[dict[str, datetime], dict[str, list[datetime]]]:
+    rows = _RELEASES(session, course_id=course_id)
+    endings: dict[str, list[datetime]] = {}
+    for assignment_id, granted_at, _ in rows:
+        endings.setdefault(assignment_id, []).append(granted_at)
+    return {exam_id: at for exam_id, at, revoked_at in rows if revoked_at is None}, endings
+
+
+def _sittings(
+    session: Session, course_id: str, account_id: int | None
+) -> dict[tuple[str, int], Sitting]:
+    if account_id is not None:
+        return _own_sittings(session, course_id, account_id)
+    rows = session.scalars(_SITTINGS, {"course_id": course_id}).unique()
+    return {(row.assignment_id, row.account_id): _sitting(row) for row in rows}
+
+
+def _own_sittings(
+    session: Session, course_id: str, account_id: int
+) -> dict[tuple[str, int], Sitting]:
+    """Outside the ORM, since each save and clock reading needs them."""
+    found: dict[tuple[str, int], Sitting] = {}
+    rows = _OWN_SITTINGS(session, course_id=course_id, account_id=account_id)
+    for exam_id, started_at, handed_in_at, until, kept_at, minutes, granted_at in rows:
+        key = exam_id, account_id
+        added = found[key].added_times if key in found else ()
+        if granted_at:
+            added += (AddedTime(timedelta(minutes=minutes), granted_at),)
+        kept = KeptClock(until, kept_at) if until and kept_at else None
+        found[key] = Sitting(started_at, handed_in_at, added, kept)
+    return found
+
+
+def _sitting(row: SittingRow) -> Sitting:
+    added = (AddedTime(timedelta(minutes=one.minutes), one.granted_at) for one in row.added_times)
+    kept = KeptClock(row.kept_until, row.kept_at) if row.kept_until and row.kept_at else None
+    return Sitting(row.started_at, row.handed_in_at, tuple(added), kept)

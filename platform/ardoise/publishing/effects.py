@@ -1,0 +1,143 @@
+"""What a publication would do that cannot go unasked."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from enum import StrEnum
+
+from ardoise.accounts.people import Member
+from ardoise.base.wording import Wording, ngettext, say
+from ardoise.policy.marks.calculation import StudentRecord, course_marks, item_mark
+from ardoise.policy.rules import Phase, phase
+from ardoise.policy.terms import Terms
+from ardoise.runtime.course import Course
+from ardoise_graders.items.course import Assignment, Mode
+
+STUDENTS_SHOWN = 5
+_TOTAL = ""
+
+
+class Kind(StrEnum):
+    REMOVED_WORK = "removed_work"
+    CHANGED_MARK = "changed_mark"
+    RUNNING_EXAM = "running_exam"
+    REVEALED_EXAM = "revealed_exam"
+    CHANGED_CLOCK = "changed_clock"
+    KEPT_CLOCK = "kept_clock"
+    NEW_DEFAULT = "new_default"
+
+
+@dataclass(frozen=True)
+class PublicationEffect:
+    kind: Kind
+    subject: tuple[str, ...]
+    """With the kind, what a teacher consents to. The counts move while students work."""
+    wording: Wording
+
+
+@dataclass(frozen=True)
+class Cohort:
+    students: Sequence[Member]
+    terms: Terms
+    records: Sequence[StudentRecord]
+    """They may be left out unless the publication `may_change_marks`."""
+
+
+def effects(old: Course, new: Course, cohort: Cohort, now: datetime) -> list[PublicationEffect]:
+    found = [*_removed_work(old, new, cohort.records), *_changed_marks(old, new, cohort.records)]
+    for exam in old.outline.assignments:
+        if exam.rules.mode is Mode.EXAM:
+            found += _altered_exam(old, new, exam, cohort, now)
+            found += _revealed_exam(new, exam, cohort)
+    return found
+
+
+def may_change_marks(old: Course, new: Course) -> bool:
+    """A new version of an item changes no result: only its points bear on a mark."""
+    before, after = ({i: item.points for i, item in each.items.items()} for each in (old, new))
+    return old.outline != new.outline or before != after
+
+
+def _removed_work(
+    old: Course, new: Course, records: Sequence[StudentRecord]
+) -> Iterator[PublicationEffect]:
+    for assignment in old.outline.assignments:
+        kept = new.assignment(assignment.id)
+        for item in old.items_of(assignment):
+            if kept and item.id in kept.items:
+                continue
+            answers = (each.facts.get((assignment.id, item.id), ()) for each in records)
+            if count := sum(item_mark(item, each).sent > 0 for each in answers):
+                wording = ngettext(
+                    "{assignment}: {item} is removed, and {count} student answered it.",
+                    "{assignment}: {item} is removed, and {count} students answered it.",
+                    count,
+                    assignment=assignment.id,
+                    item=item.id,
+                )
+                yield PublicationEffect(Kind.REMOVED_WORK, (assignment.id, item.id), wording)
+
+
+def _changed_marks(
+    old: Course, new: Course, records: Sequence[StudentRecord]
+) -> Iterator[PublicationEffect]:
+    changes: dict[str, list[Wording]] = {}
+    for record in records:
+        before, after = _points(old, record), _points(new, record)
+        for column in before | after:
+            was, becomes = before.get(column, "–"), after.get(column, "–")
+            if was != becomes:
+                login = record.member.account.login
+                change = say("{login} {old} to {new}", login=login, old=was, new=becomes)
+                changes.setdefault(column, []).append(change)
+    for column, listed in sorted(changes.items(), key=lambda pair: pair[0] == _TOTAL):
+        wording = ngettext(
+            "{assignment}: the mark of {count} student changes ({changes}).",
+            "{assignment}: the mark of {count} students changes ({changes}).",
+            len(listed),
+            assignment=column or say("Whole course"),
+            changes=(*listed[:STUDENTS_SHOWN], *(["…"] if listed[STUDENTS_SHOWN:] else [])),
+        )
+        yield PublicationEffect(Kind.CHANGED_MARK, (column,), wording)
+
+
+def _points(course: Course, record: StudentRecord) -> dict[str, Decimal]:
+    marks = course_marks(course, record)
+    points = {each.assignment.id: each.points for each in marks.assignments}
+    if any(each is not None for each in points.values()):
+        points[_TOTAL] = marks.total
+    return {column: each for column, each in points.items() if each is not None}
+
+
+def _altered_exam(
+    old: Course, new: Course, exam: Assignment, cohort: Cohort, now: datetime
+) -> Iterator[PublicationEffect]:
+    kept = new.assignment(exam.id)
+    is_same = kept and kept.model_copy(update={"title": exam.title}) == exam
+    if kept and is_same and new.items_of(kept) == old.items_of(exam):
+        return
+    terms = cohort.terms
+    rules = [terms.rules_for(student, exam) for student in cohort.students] or [exam.rules]
+    if exam.id in terms.uncollected or any(phase(each, now) is Phase.OPEN for each in rules):
+        wording = say("{exam}: this exam is running, and its items or rules change.", exam=exam.id)
+        yield PublicationEffect(Kind.RUNNING_EXAM, (exam.id,), wording)
+
+
+def _revealed_exam(new: Course, exam: Assignment, cohort: Cohort) -> Iterator[PublicationEffect]:
+    was_sat = any(column[0] == exam.id for record in cohort.records for column in record.facts)
+    if not was_sat or cohort.terms.is_released(exam):
+        return
+    in_the_open = [each for each in new.outline.assignments if each.rules.mode is not Mode.EXAM]
+    if any(each.id == exam.id for each in in_the_open):
+        wording = say(
+            "{exam}: it is no longer an exam, so students see their results.", exam=exam.id
+        )
+        yield PublicationEffect(Kind.REVEALED_EXAM, (exam.id,), wording)
+    elif moved := tuple(item for each in in_the_open for item in each.items if item in exam.items):
+        wording = say(
+            "{exam}: marks are not released, yet students could check their answers to {items}.",
+            exam=exam.id,
+            items=moved,
+        )
+        yield PublicationEffect(Kind.REVEALED_EXAM, (exam.id, *moved), wording)

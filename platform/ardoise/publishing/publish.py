@@ -1,0 +1,195 @@
+"""Makes a folder the live course: all or nothing, while the server runs."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from ardoise.accounts.people import members_of
+from ardoise.base.errors import NeedsConsent
+from ardoise.base.wording import Declined, Wording, say
+from ardoise.policy.marks.records import records_of
+from ardoise.policy.running_clocks import ClockChange, clock_changes, store_kept, writers
+from ardoise.policy.terms import Terms
+from ardoise.policy.terms_loader import load_terms
+from ardoise.publishing.clock_effects import clock_effects
+from ardoise.publishing.date_warnings import date_warnings
+from ardoise.publishing.effects import Cohort, PublicationEffect, effects, may_change_marks
+from ardoise.publishing.new_defaults import new_defaults
+from ardoise.publishing.notices import notices
+from ardoise.publishing.sources import pack_sources
+from ardoise.runtime.course import UNPUBLISHED, Course, Item
+from ardoise.runtime.site import Site
+from ardoise.storage.models import CourseRow, PublicationRow, PublishedItemRow, VersionRow
+from ardoise.storage.models.courses import SourcesRow
+from ardoise_graders.items.compiler import compile_course
+from ardoise_graders.items.course import Assignment, CompiledCourse, Outline
+from ardoise_graders.items.course_file import CourseFile
+from ardoise_graders.items.folder import Folder
+from ardoise_graders.items.version import Version
+
+
+@dataclass(frozen=True)
+class Published:
+    course: Course
+    has_changed: bool
+    effects: tuple[str, ...]
+    """What was consented to."""
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class PublicationChange:
+    old: Course | None
+    new: Course
+    effects: tuple[PublicationEffect, ...]
+    given_away: tuple[Assignment, ...]
+    """Those whose solutions come out at once, as last year's dates would have it."""
+    clocks: tuple[ClockChange, ...] = ()
+    """Of those who are writing an exam."""
+    date_warnings: tuple[Wording, ...] = ()
+
+
+def publish_folder(
+    site: Site,
+    folder: Path,
+    *,
+    course_id: str | None = None,
+    has_consent: bool = False,
+    progress: Callable[[int, int], None] | None = None,
+) -> Published:
+    """Raises `BrokenFiles`, `NeedsConsent` or `CannotProceed`, and then nothing has changed."""
+    previous = live_versions(site, id_of_folder(folder, course_id))
+    compiled = compile_course(
+        folder, site.sandbox, course_id=course_id, previous=previous, progress=progress
+    )
+    sources = pack_sources(folder, compiled.versions)
+    return publish(site, compiled, has_consent=has_consent, sources=sources)
+
+
+def publish(
+    site: Site, compiled: CompiledCourse, *, has_consent: bool = False, sources: bytes | None = None
+) -> Published:
+    """It never regrades: results stay those of the version that was answered."""
+    with site.database.writing() as session:
+        change = weigh(site, session, compiled)
+        found = tuple(str(effect.wording) for effect in change.effects)
+        if found and not has_consent:
+            raise NeedsConsent(found)
+        make_live(site, session, change, compiled.versions, sources)
+    warnings = list(map(str, compiled.warnings))
+    warnings += (
+        f"{each.id}: it has already closed, so students see its solutions. Check its dates."
+        for each in change.given_away
+    )
+    warnings += map(str, change.date_warnings)
+    if change.old:
+        with site.database.reading() as session:
+            warnings += map(str, notices(session, change.old, compiled.versions))
+    return Published(change.new, change.old != change.new, found, tuple(warnings))
+
+
+def id_of_folder(folder: Path, chosen: str | None = None) -> str:
+    return CourseFile(Folder(folder.resolve())).outline((), chosen).id
+
+
+def live_versions(site: Site, course_id: str) -> dict[str, Version]:
+    with site.database.reading() as session:
+        course = site.course_cache.course(session, course_id)
+    items = course.items.values() if course else ()
+    return {item.id: site.course_cache.version(item.version_id) for item in items}
+
+
+def weigh(site: Site, session: Session, compiled: CompiledCourse) -> PublicationChange:
+    """Writes nothing. Raises `Declined` for what no consent allows."""
+    # Through JSON, so that it compares with the live course as it will be read back.
+    outline = Outline.model_validate_json(compiled.outline.model_dump_json())
+    new = Course(outline, {name: Item.of(version) for name, version in compiled.versions.items()})
+    old = site.course_cache.course(session, new.id)
+    _check(old, new)
+    if old == new:
+        return PublicationChange(old, new, (), ())
+    now = site.clock()
+    solutions_out = _with_solutions_out(new, load_terms(session, new), now)
+    if old is None:
+        return PublicationChange(old, new, (), solutions_out)
+    terms = load_terms(session, old)
+    already = {each.id for each in _with_solutions_out(old, terms, now)}
+    given_away = tuple(each for each in solutions_out if each.id not in already)
+    students = [member for member in members_of(session, old.id) if not member.is_staff]
+    # Every other writer waits meanwhile, and a large class's answers are slow to read.
+    records = records_of(session, old, students) if may_change_marks(old, new) else {}
+    cohort = Cohort(students, terms, list(records.values()))
+    writing = writers(old, terms, students, now)
+    clocks = tuple(clock_changes(writing, new, terms, students, now, may_shorten=True))
+    found = (
+        *new_defaults(old, new, compiled.versions, site.course_cache.version),
+        *effects(old, new, cohort, now),
+        *clock_effects(new, writing, clocks, terms, now),
+    )
+    warnings = tuple(date_warnings(old, new, cohort, now))
+    return PublicationChange(old, new, found, given_away, clocks, warnings)
+
+
+def make_live(
+    site: Site,
+    session: Session,
+    change: PublicationChange,
+    versions: Mapping[str, Version],
+    sources: bytes | None,
+) -> None:
+    """In the transaction that weighed the change. A comment may alter the sources alone."""
+    if change.old != change.new:
+        _store(site, session, change.new, versions)
+        store_kept(session, change.new.id, change.clocks)
+    session.execute(delete(SourcesRow).filter_by(course_id=change.new.id))
+    if sources is not None:
+        session.add(SourcesRow(course_id=change.new.id, archive=sources))
+
+
+def _check(old: Course | None, new: Course) -> None:
+    if old and old.outline.has_course_file and not new.outline.has_course_file:
+        cause = say(
+            "{course} was published with a course.yaml, and this folder has none. Without it, "
+            "every item would become practice, exams included. Put it back, or publish under "
+            "another id.",
+            course=new.id,
+        )
+        raise Declined(cause)
+    if any(assignment.id == UNPUBLISHED for assignment in new.outline.assignments):
+        raise Declined(say('course.yaml: "{id}" cannot be an assignment\'s id.', id=UNPUBLISHED))
+
+
+def _with_solutions_out(course: Course, terms: Terms, now: datetime) -> tuple[Assignment, ...]:
+    return tuple(each for each in course.outline.assignments if terms.solutions_are_out(each, now))
+
+
+def _store(site: Site, session: Session, course: Course, versions: Mapping[str, Version]) -> None:
+    session.merge(CourseRow(id=course.id))
+    for item in course.items.values():
+        if not session.scalar(select(VersionRow.id).filter_by(id=item.version_id)):
+            session.add(_version_row(item, versions[item.id]))
+    session.flush()
+    publication = PublicationRow(
+        course_id=course.id, outline=course.outline.model_dump_json(), published_at=site.clock()
+    )
+    session.add(publication)
+    session.flush()
+    session.add_all(
+        PublishedItemRow(publication_id=publication.id, item_id=item.id, version_id=item.version_id)
+        for item in course.items.values()
+    )
+
+
+def _version_row(item: Item, version: Version) -> VersionRow:
+    return VersionRow(
+        id=version.id,
+        kind=item.kind,
+        title=item.title,
+        points=str(item.points),
+        takes_answers=item.takes_answers,
+        content=version.to_bytes(),
+    )

@@ -1,0 +1,49 @@
+"""A course's files, kept as a zip so that its teacher can correct one."""
+
+import io
+import os
+import zipfile
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from ardoise_graders.base.problems import BrokenFiles
+from ardoise_graders.items.folder import COURSE_FILE, Folder, as_spelt_on_disk
+from ardoise_graders.items.source import Source
+from ardoise_graders.items.version import Version
+
+
+def pack_sources(root: Path, versions: Mapping[str, Version]) -> bytes:
+    """Only what the course is made of: its folder may hold a class list, or a data folder."""
+    folder, archive = Folder(root.resolve()), io.BytesIO()
+    paths = {folder.name(path): path for path in _used(folder, versions) if folder.holds(path)}
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as file:
+        for name, path in sorted(paths.items()):
+            with suppress(FileNotFoundError, IsADirectoryError):
+                content = path.read_bytes()
+                with file.open(name, "w") as entry:
+                    entry.write(content)
+    return archive.getvalue()
+
+
+def _used(folder: Folder, versions: Mapping[str, Version]) -> Iterator[Path]:
+    for path in folder.walk():
+        if path.name == COURSE_FILE or path.suffix.lower() in (".md", ".py"):
+            yield path
+        if path.suffix.lower() == ".md":
+            for named in _named_paths(folder, path, versions):
+                # An address may climb out of the folder and back in, through a link.
+                spelt = as_spelt_on_disk(path.parent, named)
+                plain = Path(os.path.normpath(spelt))
+                yield plain if plain.is_relative_to(folder.root) else spelt.resolve()
+
+
+def _named_paths(folder: Folder, path: Path, versions: Mapping[str, Version]) -> tuple[str, ...]:
+    with suppress(BrokenFiles):
+        if source := Source.read(folder, path):
+            version = versions.get(source.name)
+            # The same text has the same id, and parsing every file again takes seconds.
+            if version is None or version.markdown != source.markdown:
+                version = versions.get(source.item_id)
+            return (*version.asset_paths, *version.files) if version else ()
+    return ()

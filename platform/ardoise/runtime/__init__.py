@@ -1,0 +1,1 @@
+"""One running site: published courses, the grader and background tasks."""

@@ -1,0 +1,75 @@
+"""Background work other than grading. What is left to do follows from stored facts."""
+
+import logging
+import threading
+from collections.abc import Callable, Mapping
+from enum import Enum, auto
+
+from ardoise.base import logs
+from ardoise.base.errors import StorageUnavailable
+from ardoise.runtime.grading.grader import Grader
+
+logger = logging.getLogger(__name__)
+
+PAUSE_SECONDS = 5
+GIVE_WAY_SECONDS = 1
+"""How long each step of a regrade waits for live grading. In a rush, it crawls."""
+
+Step = Callable[[], bool]
+
+
+class Task(Enum):
+    """Each runs in steps. A step does a little of what is due, may be cut short or
+    repeated at no harm, and returns whether more is due at once."""
+
+    COLLECT_EXAMS = auto()
+    REFRESH_MARKS = auto()
+    REGRADE = auto()
+    SEND_MARKS = auto()
+
+
+class BackgroundTasks:
+    """One thread for each, which looks for work at start, on a timer, and when woken."""
+
+    def __init__(self, grader: Grader) -> None:
+        self._grader = grader
+        self._alarms = {task: threading.Event() for task in Task}
+        self._threads: list[threading.Thread] = []
+        self._closing = False
+
+    def start(self, steps: Mapping[Task, Step]) -> None:
+        for task, step in steps.items():
+            thread = threading.Thread(
+                target=self._repeat, args=(task, step), name=task.name, daemon=True
+            )
+            thread.start()
+            self._threads.append(thread)
+
+    def wake(self, task: Task) -> None:
+        """Call it after the commit. It only spares a wait for the timer."""
+        self._alarms[task].set()
+
+    def close(self) -> None:
+        self._closing = True
+        for alarm in self._alarms.values():
+            alarm.set()
+        for thread in self._threads:
+            thread.join()
+
+    def _repeat(self, task: Task, step: Step) -> None:
+        alarm = self._alarms[task]
+        while not self._closing:
+            if not self._step(task, step) and alarm.wait(PAUSE_SECONDS):
+                alarm.clear()
+
+    def _step(self, task: Task, step: Step) -> bool:
+        if task is Task.REGRADE:
+            self._grader.wait_until_idle(GIVE_WAY_SECONDS)
+        with logs.about(task.name.lower()):
+            try:
+                return step()
+            except StorageUnavailable as error:
+                logger.error("It waits for the database: %s", error)
+            except Exception:
+                logger.exception("It failed, and will be tried again")
+        return False

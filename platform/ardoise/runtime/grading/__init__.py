@@ -1,0 +1,1 @@
+"""Grades stored submissions, and stores their results."""

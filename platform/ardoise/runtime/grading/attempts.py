@@ -1,0 +1,49 @@
+"""Spending and giving back attempts. Only an answer that can earn a score holds one."""
+
+from collections.abc import Mapping
+from itertools import count
+
+from sqlalchemy import bindparam, delete, func, insert, select
+from sqlalchemy.orm import Session
+
+from ardoise.storage.models import AttemptRow, SubmissionRow, WorkRow
+from ardoise.storage.prepared import PreparedStatement
+
+_OF_WORK = AttemptRow.work_id == bindparam("work_id")
+_COUNT = PreparedStatement(select(func.count()).where(_OF_WORK))
+_HELD = PreparedStatement(select(AttemptRow.number, AttemptRow.submission_id).where(_OF_WORK))
+_SPEND = PreparedStatement(insert(AttemptRow))
+
+
+def spent(session: Session, work_id: int) -> int:
+    return int(_COUNT.scalar(session, work_id=work_id))
+
+
+def spent_by_item(
+    session: Session, course_id: str, account_id: int
+) -> Mapping[tuple[str, str], int]:
+    """By assignment id and item id. After a regrade, it may be fewer than were sent."""
+    place = (WorkRow.assignment_id, WorkRow.item_id)
+    counts = (
+        select(*place, func.count())
+        .join_from(WorkRow, AttemptRow)
+        .where(WorkRow.course_id == course_id, WorkRow.account_id == account_id)
+        .group_by(*place)
+    )
+    return {(assignment_id, item_id): n for assignment_id, item_id, n in session.execute(counts)}
+
+
+def hold(session: Session, submission: SubmissionRow) -> bool:
+    """Gives the submission an attempt, unless it has one. False if none is left."""
+    held = dict(_HELD(session, work_id=submission.work_id))
+    if submission.id in held.values():
+        return True
+    if submission.attempts_allowed is not None and len(held) >= submission.attempts_allowed:
+        return False
+    number = next(number for number in count(1) if number not in held)
+    _SPEND(session, work_id=submission.work_id, number=number, submission_id=submission.id)
+    return True
+
+
+def give_back(session: Session, submission: SubmissionRow) -> None:
+    session.execute(delete(AttemptRow).filter_by(submission_id=submission.id))

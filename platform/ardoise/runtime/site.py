@@ -1,0 +1,57 @@
+"""One running Ardoise: the first argument of every feature function."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ardoise.base.clock import Clock, utc_now
+from ardoise.runtime.background_tasks import BackgroundTasks
+from ardoise.runtime.course_cache import CourseCache
+from ardoise.runtime.grading.grader import Grader
+from ardoise.storage.database import Database
+from ardoise.storage.location import Location
+from ardoise.storage.schema import migrate
+from ardoise.storage.secret_key import secret_key
+from ardoise_graders.sandbox.pool import Sandbox
+
+
+@dataclass(frozen=True)
+class Site:
+    database: Database
+    course_cache: CourseCache
+    sandbox: Sandbox
+    grader: Grader
+    tasks: BackgroundTasks
+    clock: Clock
+    secret_key: bytes = field(repr=False)
+
+
+@contextmanager
+def open_site(
+    path: Path | None, sandbox: Sandbox, *, url: str | None = None, clock: Clock = utc_now
+) -> Iterator[Site]:
+    """Creates or migrates the data. Leaving waits for the grading under way."""
+    location = Location(path, url)
+    with closing(location.connect()) as database:
+        migrate(database, location.folder)
+        database.mark_in_use()
+        key, course_cache = secret_key(database), CourseCache(database)
+        if url:
+            # Imported late: its packages are optional.
+            from ardoise.runtime.postgres_jobs import shared_work as background_work
+        else:
+            background_work = _local_work
+        with background_work(database, course_cache, sandbox, clock) as (grader, tasks):
+            yield Site(database, course_cache, sandbox, grader, tasks, clock, key)
+
+
+@contextmanager
+def _local_work(
+    database: Database, course_cache: CourseCache, sandbox: Sandbox, clock: Clock
+) -> Iterator[tuple[Grader, BackgroundTasks]]:
+    with (
+        closing(Grader(database, course_cache, sandbox, clock)) as grader,
+        closing(BackgroundTasks(grader)) as tasks,
+    ):
+        yield grader, tasks

@@ -1,0 +1,123 @@
+"""Notes whose marks a write may change, in that write's own transaction.
+
+It listens to every engine, so no writer has to remember the cache. A high-water mark would not do:
+on PostgreSQL, ids are not committed in order.
+"""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Delete,
+    Engine,
+    Insert,
+    Integer,
+    String,
+    Update,
+    bindparam,
+    event,
+    insert,
+    select,
+    true,
+)
+
+from ardoise.storage.models.base import Base
+from ardoise.storage.models.marks import StaleMarkRow
+from ardoise.storage.models.people import EnrolmentRow
+from ardoise.storage.models.work import SubmissionRow
+
+KEYS_PER_STATEMENT = 10_000
+
+# For each table that marks depend on, the columns that say whose. The first that is set counts.
+_WATCHED = {
+    "accounts": ("id",),
+    "cancellations": ("course_id",),
+    "enrolments": ("account_id",),
+    "extensions": ("account_id", "course_id"),
+    "group_members": ("enrolment_id",),
+    "overrides": ("account_id",),
+    "results": ("submission_id",),
+    "sittings": ("account_id",),
+    "submissions": ("account_id",),
+}
+
+Values = Mapping[str, Any]
+
+
+def _noting(condition: ColumnElement[bool]) -> Insert:
+    enrolments = select(EnrolmentRow.course_id, EnrolmentRow.id, bindparam("token", type_=String))
+    notes = insert(Base.metadata.tables[StaleMarkRow.__tablename__])
+    return notes.from_select(["course_id", "enrolment_id", "nonce"], enrolments.where(condition))
+
+
+_KEYS = bindparam("keys", expanding=True, type_=Integer)
+_AUTHORS = select(SubmissionRow.account_id).where(SubmissionRow.id.in_(_KEYS))
+_NOTE_BY = {
+    "account_id": _noting(EnrolmentRow.account_id.in_(_KEYS)),
+    "course_id": _noting(EnrolmentRow.course_id.in_(bindparam("keys", expanding=True))),
+    "enrolment_id": _noting(EnrolmentRow.id.in_(_KEYS)),
+    "submission_id": _noting(EnrolmentRow.account_id.in_(_AUTHORS)),
+}
+_NOTE_BY["id"] = _NOTE_BY["account_id"]
+_NOTE_EVERYONE = _noting(true())
+
+
+def is_watched(statement: Insert | Update) -> bool:
+    return _owner_columns(statement) is not None
+
+
+def note_course(connection: Connection, course_id: str) -> None:
+    _note(connection, ["course_id"], [{"course_id": course_id}])
+
+
+@event.listens_for(Engine, "before_execute")
+def _note_rows_as_they_were(
+    connection: Connection, statement: Any, many: Sequence[Values], one: Values, _options: Any
+) -> None:
+    if isinstance(statement, Update | Delete) and (columns := _owner_columns(statement)):
+        table = Base.metadata.tables[statement.table.description]
+        owners = select(*table.c[columns]).distinct()
+        if statement.whereclause is not None:
+            owners = owners.where(statement.whereclause)
+        rows = [
+            row for each in many or [one] for row in connection.execute(owners, each).mappings()
+        ]
+        _note(connection, columns, map(dict, rows))
+
+
+@event.listens_for(Engine, "after_execute")
+def _note_rows_as_written(
+    connection: Connection, statement: Any, _many: Any, _one: Any, _options: Any, result: Any
+) -> None:
+    if isinstance(statement, Insert | Update) and (columns := _owner_columns(statement)):
+        is_all_told = _note(connection, columns, result.context.compiled_parameters)
+        # The rows came from a query, say. A new account, for its part, has no marks yet.
+        if not is_all_told and isinstance(statement, Insert) and columns != _WATCHED["accounts"]:
+            connection.execute(_NOTE_EVERYONE, {"token": secrets.token_hex(8)})
+
+
+def _owner_columns(statement: Insert | Update | Delete) -> tuple[str, ...] | None:
+    # A migration has tables of its own, and may run before there is anywhere to write a note.
+    is_ours = getattr(statement.table, "metadata", None) is Base.metadata
+    return _WATCHED.get(statement.table.description) if is_ours else None
+
+
+def _note(connection: Connection, columns: Sequence[str], rows: Iterable[Values]) -> bool:
+    """False if a row does not say whose it is."""
+    keys: dict[str, set[object]] = defaultdict(set)
+    is_all_told = True
+    for row in rows:
+        if column := next((each for each in columns if row.get(each) is not None), None):
+            keys[column].add(row[column])
+        else:
+            is_all_told = False
+    for column, found in keys.items():
+        listed = list(found)
+        for start in range(0, len(listed), KEYS_PER_STATEMENT):
+            some = listed[start : start + KEYS_PER_STATEMENT]
+            connection.execute(_NOTE_BY[column], {"token": secrets.token_hex(8), "keys": some})
+    return is_all_told

@@ -1,0 +1,1 @@
+"""What staff do: class list, deadlines, gradebook, marking, regrading and insight."""

@@ -1,0 +1,88 @@
+"""Marks as the cache holds them. Call `cache.refresh` before reading."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from ardoise.policy.marks.calculation import AssignmentMark, ItemMark, Marks, Standing
+from ardoise.policy.marks.inputs import TOTAL, WHOLE, Column
+from ardoise.storage.models import EnrolmentRow
+from ardoise.storage.models.marks import CachedMarkRow
+
+Stored = tuple[str | None, str, str, bool, bool, bool]
+STORED_COLUMNS = (
+    CachedMarkRow.points,
+    CachedMarkRow.out_of,
+    CachedMarkRow.standing,
+    CachedMarkRow.is_pending,
+    CachedMarkRow.is_late,
+    CachedMarkRow.is_overridden,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class CachedMark:
+    points: Decimal | None
+    out_of: Decimal
+    standing: Standing
+    is_pending: bool
+    is_late: bool = False
+    is_overridden: bool = False
+
+    @classmethod
+    def of(cls, mark: ItemMark | AssignmentMark) -> "CachedMark":
+        flags = (mark.is_pending, mark.is_late, mark.is_overridden)
+        return cls(mark.points, mark.out_of, mark.standing, *flags)
+
+    @classmethod
+    def of_total(cls, marks: Marks) -> "CachedMark":
+        return cls(marks.total, marks.out_of, marks.standing, marks.is_pending)
+
+    @classmethod
+    def unpack(cls, stored: Sequence[Any]) -> "CachedMark":
+        points, out_of, standing, *flags = stored
+        return cls(Decimal(points) if points else None, Decimal(out_of), Standing(standing), *flags)
+
+    def pack(self) -> Stored:
+        points = None if self.points is None else str(self.points)
+        flags = (self.is_pending, self.is_late, self.is_overridden)
+        return (points, str(self.out_of), self.standing.value, *flags)
+
+    @property
+    def is_left_out(self) -> bool:
+        return self.standing.is_left_out
+
+    @property
+    def sort_key(self) -> float:
+        """Below zero come the cells with no figure, like with like."""
+        if self.points is None or self.is_left_out:
+            return -1 - list(Standing).index(self.standing)
+        return float(self.points)
+
+
+def cells_of(marks: Marks) -> Iterator[tuple[Column, CachedMark]]:
+    """Items that are worth nothing have none."""
+    yield TOTAL, CachedMark.of_total(marks)
+    for mark in marks.assignments:
+        yield (mark.assignment.id, WHOLE), CachedMark.of(mark)
+        for each in mark.items:
+            if each.item.points:
+                yield (mark.assignment.id, each.item.id), CachedMark.of(each)
+
+
+def class_cells(
+    session: Session, course_id: str, assignment_id: str = WHOLE, item_id: str = WHOLE
+) -> dict[int, CachedMark]:
+    """One column, by account id, as staff see it. It checks no right."""
+    query = (
+        select(EnrolmentRow.account_id, *STORED_COLUMNS)
+        .join_from(CachedMarkRow, EnrolmentRow)
+        .where(CachedMarkRow.course_id == course_id)
+        .where(CachedMarkRow.assignment_id == assignment_id, CachedMarkRow.item_id == item_id)
+        .order_by(EnrolmentRow.account_id)
+    )
+    return {account_id: CachedMark.unpack(stored) for account_id, *stored in session.execute(query)}

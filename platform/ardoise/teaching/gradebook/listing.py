@@ -1,0 +1,152 @@
+"""One page of the grid. The database sorts and cuts the cache, so the class is never loaded."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sqlalchemy import ColumnElement, and_, func, select
+from sqlalchemy.orm import InstrumentedAttribute, Session
+
+from ardoise.accounts.people import MAX_FIELD_LENGTH, Account, Member, normal_text
+from ardoise.base.text import folded
+from ardoise.policy.access import CourseContext
+from ardoise.policy.marks.inputs import WHOLE, Column
+from ardoise.policy.marks.records import blank_marks
+from ardoise.runtime.site import Site
+from ardoise.storage.models import EnrolmentRow
+from ardoise.storage.models.marks import CachedMarkRow, CachedStudentRow
+from ardoise.teaching.gradebook.cache import refresh
+from ardoise.teaching.gradebook.cells import STORED_COLUMNS, CachedMark
+from ardoise.teaching.gradebook.headings import Heading, first_view, headings_of
+from ardoise.teaching.gradebook.scope import enter_as_staff, groups_seen, is_in, is_seen_by
+from ardoise.teaching.gradebook.warnings import Caveats, awaits_score, caveats
+from ardoise_graders.items.course import Assignment
+
+PAGE_SIZE = 50
+
+
+@dataclass(frozen=True)
+class Query:
+    search: str = ""
+    group: str = ""
+    only_pending: bool = False
+    sort: str = "name"
+    """`name`, `group`, or a heading's key."""
+    is_descending: bool = False
+    page: int = 1
+
+
+@dataclass(frozen=True)
+class StudentLine:
+    student: Member
+    cells: Mapping[Column, CachedMark]
+
+
+@dataclass(frozen=True)
+class GradebookPage:
+    context: CourseContext
+    assignment: Assignment | None
+    query: Query
+    """As it was understood."""
+    headings: tuple[Heading, ...]
+    lines: tuple[StudentLine, ...]
+    count: int
+    """On all pages."""
+    groups: Sequence[str]
+    caveats: Caveats
+
+    @property
+    def pages(self) -> int:
+        return _pages(self.count)
+
+
+def listing(
+    site: Site, viewer: Account, course_id: str, assignment_id: str | None, query: Query
+) -> GradebookPage:
+    """Students by one assignment's exercises, or by the course's assignments."""
+    with site.database.reading() as session:
+        context = enter_as_staff(site, session, viewer, course_id)
+    refresh(site, course_id)
+    shown = assignment_id or first_view(context.course.outline)
+    with site.database.reading() as session:
+        headings = headings_of(blank_marks(session, context.course), shown)
+        conditions = _conditions(context, shown, query)
+        count = session.scalars(select(func.count()).where(*conditions)).one()
+        query = replace(query, page=min(max(query.page, 1), _pages(count)))
+        column = next((each.column for each in headings if each.key == query.sort), None)
+        ids = _page_of_students(session, conditions, query, column)
+        return GradebookPage(
+            context=context,
+            assignment=context.course.assignment(shown),
+            query=query,
+            headings=headings,
+            lines=_lines(session, ids, shown),
+            count=count,
+            groups=groups_seen(session, context),
+            caveats=caveats(session, context, shown),
+        )
+
+
+def _pages(count: int) -> int:
+    return max(1, math.ceil(count / PAGE_SIZE))
+
+
+def _conditions(
+    context: CourseContext, assignment_id: str, query: Query
+) -> list[ColumnElement[bool]]:
+    student = CachedStudentRow.enrolment_id
+    conditions = [
+        CachedStudentRow.course_id == context.course.id,
+        is_seen_by(context.member, student),
+    ]
+    for word in folded(normal_text(query.search[:MAX_FIELD_LENGTH])).split():
+        conditions.append(CachedStudentRow.search_key.contains(word, autoescape=True))
+    if query.group:
+        conditions.append(is_in((normal_text(query.group),), student))
+    if query.only_pending:
+        waiting = select(CachedMarkRow.enrolment_id)
+        conditions.append(
+            student.in_(waiting.where(*awaits_score(context.course.id, assignment_id)))
+        )
+    return conditions
+
+
+def _page_of_students(
+    session: Session, conditions: list[ColumnElement[bool]], query: Query, column: Column | None
+) -> Sequence[int]:
+    student = CachedStudentRow.enrolment_id
+    students = select(student).where(*conditions)
+    key: InstrumentedAttribute[Any]
+    key = CachedStudentRow.group_key if query.sort == "group" else CachedStudentRow.name_key
+    if column:
+        is_theirs = and_(
+            CachedMarkRow.course_id == CachedStudentRow.course_id,
+            CachedMarkRow.enrolment_id == student,
+            CachedMarkRow.assignment_id == column[0],
+            CachedMarkRow.item_id == column[1],
+        )
+        students, key = students.join(CachedMarkRow, is_theirs), CachedMarkRow.sort_key
+    order = key.desc() if query.is_descending else key.asc()
+    students = students.order_by(order, CachedStudentRow.name_key, student)
+    return session.scalars(students.limit(PAGE_SIZE).offset((query.page - 1) * PAGE_SIZE)).all()
+
+
+def _lines(
+    session: Session, enrolment_ids: Sequence[int], assignment_id: str
+) -> tuple[StudentLine, ...]:
+    row = CachedMarkRow
+    is_shown = (
+        row.item_id == WHOLE if assignment_id == WHOLE else row.assignment_id == assignment_id
+    )
+    marks = select(row.enrolment_id, row.assignment_id, row.item_id, *STORED_COLUMNS)
+    cells: dict[int, dict[Column, CachedMark]] = {each: {} for each in enrolment_ids}
+    for key, assignment, item, *stored in session.execute(
+        marks.where(row.enrolment_id.in_(enrolment_ids), is_shown)
+    ):
+        cells[key][assignment, item] = CachedMark.unpack(stored)
+    enrolments = session.scalars(select(EnrolmentRow).where(EnrolmentRow.id.in_(enrolment_ids)))
+    students = {each.id: Member.of(each) for each in enrolments.unique()}
+    return tuple(
+        StudentLine(students[each], cells[each]) for each in enrolment_ids if each in students
+    )

@@ -1,0 +1,98 @@
+"""Staff set a mark, excuse or exempt a student, or undo one of these. Each needs a reason."""
+
+import re
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from ardoise.accounts.people import Account, normal_text
+from ardoise.base.errors import NotFound
+from ardoise.base.wording import Declined, say
+from ardoise.policy.marks.calculation import StudentRecord, assignment_mark
+from ardoise.policy.marks.inputs import WHOLE
+from ardoise.policy.marks.records import record_of
+from ardoise.runtime.course import Course, Place
+from ardoise.runtime.site import Site
+from ardoise.storage.models.marks import Decision, OverrideRow
+from ardoise.teaching.gradebook.scope import enter_as_staff, seen_student
+
+MAX_REASON_LENGTH = 500
+
+_POINTS = re.compile(r"[0-9]{1,9}([.,][0-9]{0,6})?|[.,][0-9]{1,6}")
+
+
+@dataclass(frozen=True)
+class OverrideForm:
+    """As typed."""
+
+    decision: str = "set"
+    points: str = ""
+    reason: str = ""
+
+
+def override(
+    site: Site, viewer: Account, place: Place, account_id: int, form: OverrideForm
+) -> None:
+    """A place with no item id is the whole assignment. Raises `Declined` for a faulty form."""
+    with site.database.writing() as session:
+        context = enter_as_staff(site, session, viewer, place.course_id)
+        record = record_of(session, context, seen_student(session, context, account_id))
+        worth = worth_of(context.course, record, place)
+        decision = _decision(form, (place.assignment_id, place.item_id) in record.overrides)
+        points = _points(form.points, worth) if decision is Decision.SET else None
+        row = OverrideRow(
+            **vars(place),
+            account_id=account_id,
+            decision=decision,
+            points=None if points is None else str(points),
+            out_of=None if points is None else str(worth),
+            reason=_reason(form.reason),
+            author_id=viewer.id,
+            decided_at=context.now,
+        )
+        session.add(row)
+
+
+def worth_of(course: Course, record: StudentRecord, place: Place) -> Decimal:
+    """What a mark set there is out of, for this student."""
+    assignment = course.assignment(place.assignment_id)
+    if assignment is None or assignment not in course.outline.assignments:
+        raise NotFound
+    column = (place.assignment_id, place.item_id)
+    others = {key: each for key, each in record.overrides.items() if key != column}
+    mark = assignment_mark(course, assignment, replace(record, overrides=others))
+    if place.item_id == WHOLE:
+        return mark.out_of
+    if item := mark.item(place.item_id):
+        return item.out_of
+    raise NotFound
+
+
+def _decision(form: OverrideForm, is_overridden: bool) -> Decision:
+    if form.decision not in list(Decision):
+        raise Declined(say("Choose what to do with this mark."))
+    if form.decision == Decision.UNDO and not is_overridden:
+        raise Declined(say("There is no override to undo here."))
+    if form.decision != Decision.SET and form.points.strip():
+        raise Declined(say("Empty the points, or choose to set the mark."))
+    return Decision(form.decision)
+
+
+def _points(typed: str, worth: Decimal) -> Decimal:
+    if not worth:
+        raise Declined(say("This work does not count, so it takes no mark."))
+    text = normal_text(typed)
+    if not _POINTS.fullmatch(text):
+        raise Declined(say("Type the points as a number, such as 2.5."))
+    points = Decimal(text.replace(",", "."))
+    if points > worth:
+        raise Declined(say("That is more points than this work is worth."))
+    return points
+
+
+def _reason(typed: str) -> str:
+    reason = normal_text(typed)
+    if not reason:
+        raise Declined(say("Give a reason. It is kept in the log."))
+    if len(reason) > MAX_REASON_LENGTH:
+        raise Declined(say("A reason takes at most {limit} characters.", limit=MAX_REASON_LENGTH))
+    return reason

@@ -1,0 +1,106 @@
+"""A course, or one assignment, at a glance."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from ardoise.accounts.people import Account
+from ardoise.runtime.course import Item, Place
+from ardoise.runtime.site import Site
+from ardoise.teaching.gradebook.cache import refresh
+from ardoise.teaching.insight.discrimination import Discrimination, discriminations
+from ardoise.teaching.insight.distribution import Spread, spread_of_marks
+from ardoise.teaching.insight.findings import GroupFinding, Survey, survey
+from ardoise.teaching.insight.scope import Scope, open_scope
+from ardoise.teaching.insight.scores import Success, Tries, tries_by_item
+from ardoise_graders.items.course import Assignment, Mode
+
+COMMONEST = 8
+MOST_DOUBTS = 10
+
+
+@dataclass(frozen=True)
+class InsightOverview:
+    scope: Scope
+    doubts: Sequence[GroupFinding]
+    commonest: Sequence[GroupFinding]
+    spread: Spread | None
+
+
+@dataclass(frozen=True)
+class AssignmentLine:
+    assignment: Assignment
+    exercises: int
+    answered: int
+    """Of the exercises times the students."""
+
+
+@dataclass(frozen=True)
+class ItemLine:
+    item: Item
+    success: Success
+    discrimination: Discrimination | None
+    """None for a cancelled question."""
+
+
+def course_overview(
+    site: Site, viewer: Account, course_id: str, group: str = ""
+) -> tuple[InsightOverview, list[AssignmentLine]]:
+    scope = _with_fresh_marks(site, viewer, course_id, group)
+    overview, found = _overview(site, scope)
+    course, lines = scope.context.course, []
+    for assignment in course.outline.assignments:
+        places = [Place(course.id, assignment.id, item.id) for item in exercises(scope, assignment)]
+        if places:
+            answered = sum(found.answered.get(place, 0) for place in places)
+            lines.append(AssignmentLine(assignment, len(places), answered))
+    return overview, lines
+
+
+def assignment_overview(
+    site: Site, viewer: Account, course_id: str, assignment_id: str, group: str = ""
+) -> tuple[InsightOverview, list[ItemLine]]:
+    scope = _with_fresh_marks(site, viewer, course_id, group)
+    assignment = scope.assignment(assignment_id)
+    overview, found = _overview(site, scope, assignment.id)
+    with site.database.reading() as session:
+        tries = tries_by_item(session, scope, assignment.id)
+    items = exercises(scope, assignment)
+    counted = [item for item in items if (assignment.id, item.id) not in found.cancelled]
+    told = discriminations(
+        {item.id: _points(assignment, item, tries.get(item.id, {})) for item in counted}
+    )
+    return overview, [
+        ItemLine(
+            item,
+            Success.of(tries.get(item.id, {}).values(), len(scope.students)),
+            told.get(item.id),
+        )
+        for item in items
+    ]
+
+
+def exercises(scope: Scope, assignment: Assignment) -> list[Item]:
+    return [item for item in scope.context.course.items_of(assignment) if item.points]
+
+
+def _with_fresh_marks(site: Site, viewer: Account, course_id: str, group: str) -> Scope:
+    with site.database.reading() as session:
+        scope = open_scope(site, session, viewer, course_id, group)
+    refresh(site, scope.context.course.id)
+    return scope
+
+
+def _overview(site: Site, scope: Scope, assignment_id: str = "") -> tuple[InsightOverview, Survey]:
+    with site.database.reading() as session:
+        found = survey(session, scope, assignment_id)
+        doubts = found.doubts[:MOST_DOUBTS]
+        commonest = [group for group in found.groups if group not in doubts][:COMMONEST]
+        findings = found.findings(site, session, [*doubts, *commonest])
+        spread = spread_of_marks(session, scope, assignment_id)
+    return InsightOverview(scope, findings[: len(doubts)], findings[len(doubts) :], spread), found
+
+
+def _points(assignment: Assignment, item: Item, tries: Tries) -> Mapping[int, float]:
+    """Where verdicts are shown, nearly all get there in the end: the first try tells them apart."""
+    telling = -1 if assignment.rules.mode is Mode.EXAM else 0
+    return {student: scores[telling] * float(item.points) for student, scores in tries.items()}

@@ -1,0 +1,77 @@
+"""Whose work a member of staff is looking at."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, SQLColumnExpression, and_, bindparam
+from sqlalchemy.orm import Session
+
+from ardoise.accounts.people import Account, Member, members_of
+from ardoise.base.errors import NotFound
+from ardoise.base.text import folded
+from ardoise.policy import access
+from ardoise.policy.access import CourseContext
+from ardoise.runtime.site import Site
+from ardoise.storage.models import WorkRow
+from ardoise_graders.items.course import Assignment
+
+
+@dataclass(frozen=True)
+class Scope:
+    context: CourseContext
+    students: Mapping[int, Member]
+    """By account id: the viewer's students, or those of them in `group`."""
+    groups: tuple[str, ...]
+    """Those that the viewer may choose from."""
+    group: str
+    namesakes: frozenset[int]
+    """Account ids of those who share their name with someone in the course, in any group."""
+
+    def name_of(self, student: Member) -> str:
+        """With the login, where the name alone does not say who it is."""
+        account = student.account
+        return f"{account.name} ({account.login})" if account.id in self.namesakes else account.name
+
+    def work(self, assignment_id: str = "", item_id: str = "") -> ColumnElement[bool]:
+        """The condition on rows of work: in the course, in one assignment, or on one item."""
+        wanted = [
+            WorkRow.course_id == self.context.course.id,
+            among(WorkRow.account_id, self.students),
+        ]
+        if assignment_id:
+            wanted.append(WorkRow.assignment_id == assignment_id)
+        if item_id:
+            wanted.append(WorkRow.item_id == item_id)
+        return and_(*wanted)
+
+    def assignment(self, assignment_id: str) -> Assignment:
+        for assignment in self.context.course.outline.assignments:
+            if assignment.id == assignment_id:
+                return assignment
+        raise NotFound
+
+
+def open_scope(site: Site, session: Session, viewer: Account, course_id: str, group: str) -> Scope:
+    """Raises `Forbidden` for a student. Staff's own answers are never counted."""
+    context = access.enter_course(site, session, viewer, course_id)
+    access.require_staff(context.member)
+    everyone = [member for member in members_of(session, context.course.id) if not member.is_staff]
+    students = [member for member in everyone if access.sees_work_of(context.member, member)]
+    groups = tuple(sorted({name for student in students for name in student.groups}))
+    if group and group not in groups:
+        raise NotFound
+    chosen = {each.account.id: each for each in students if not group or group in each.groups}
+    return Scope(context, chosen, groups, group, _namesakes(everyone))
+
+
+def _namesakes(students: Iterable[Member]) -> frozenset[int]:
+    """Case, accents and the order of the words tell nobody apart."""
+    names = {one.account.id: frozenset(folded(one.account.name).split()) for one in students}
+    uses = Counter(names.values())
+    return frozenset(account_id for account_id, name in names.items() if uses[name] > 1)
+
+
+def among(column: SQLColumnExpression[int], ids: Iterable[int]) -> ColumnElement[bool]:
+    """With the numbers written out, since a statement takes only so many parameters."""
+    return column.in_(bindparam(None, list(ids), expanding=True, literal_execute=True))

@@ -1,0 +1,127 @@
+"""One written answer: laid out for its marker, then marked."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy.orm import Session
+
+from ardoise.accounts.people import Account, Member, find_member
+from ardoise.base.errors import NotFound
+from ardoise.coursework.work import place_of
+from ardoise.policy import access
+from ardoise.runtime.grading.answers import unpack
+from ardoise.runtime.grading.results import latest_result, pack_result, read_result
+from ardoise.runtime.site import Site
+from ardoise.storage.models import ResultRow, SubmissionRow
+from ardoise.storage.models.base import LARGEST_ID
+from ardoise.storage.models.regrades import MarkingRow
+from ardoise.teaching.marking.form_input import read_marking
+from ardoise.teaching.marking.guides import Guide, guide_for
+from ardoise.teaching.marking.queue import ItemQueue, pile_at
+from ardoise.teaching.marking.records import PastMarking, markings_of, precedent_for
+from ardoise.teaching.marking.rubrics import Marking, WrittenPart
+from ardoise.teaching.marking.scoring import marked_result
+from ardoise_graders.base.results import Status
+from ardoise_graders.question import Answer
+
+
+class MarkedMeanwhile(Exception):
+    """Someone has saved a marking that this marker has not seen."""
+
+
+@dataclass(frozen=True)
+class WrittenAnswer:
+    submission_id: int
+    pile: ItemQueue
+    author: Member
+    received_at: datetime
+    answer: Answer
+    guide: Guide
+    markings: tuple[PastMarking, ...]
+    """Newest first."""
+    precedent: Marking
+    """What the same texts got in this student's other attempts."""
+
+    @property
+    def parts(self) -> tuple[WrittenPart, ...]:
+        return self.guide.parts
+
+
+def open_answer(site: Site, viewer: Account, course_id: str, submission_id: int) -> WrittenAnswer:
+    with site.database.reading() as session:
+        return _lay_out(site, session, viewer, course_id, submission_id)[0]
+
+
+def mark_answer(
+    site: Site,
+    viewer: Account,
+    course_id: str,
+    submission_id: int,
+    typed: Mapping[str, str],
+    *,
+    markings_seen: int = 0,
+) -> WrittenAnswer:
+    """`typed` is by `entry.field_name`. Raises `BadMarking` or `MarkedMeanwhile`."""
+    with site.database.writing() as session:
+        written, latest = _lay_out(site, session, viewer, course_id, submission_id)
+        marking, past = read_marking(written.parts, typed), written.markings
+        if past and past[0].marking == marking:
+            return written
+        if markings_seen != len(past):
+            raise MarkedMeanwhile
+        session.add(
+            MarkingRow(
+                submission_id=submission_id,
+                number=len(past) + 1,
+                marker_id=viewer.id,
+                marked_at=site.clock(),
+                content=marking.model_dump_json(),
+            )
+        )
+        session.add(_result_after(site, latest, marking))
+    return written
+
+
+def _result_after(site: Site, latest: ResultRow, marking: Marking) -> ResultRow:
+    # Parts have the same labels and weights in every variant.
+    question = site.course_cache.version(latest.version_id).variants[0].question
+    result = marked_result(question, read_result(latest.content), marking)
+    return ResultRow(
+        submission_id=latest.submission_id,
+        number=latest.number + 1,
+        version_id=latest.version_id,
+        status=result.status,
+        score=result.score,
+        graded_at=site.clock(),
+        content=pack_result(result),
+    )
+
+
+def _lay_out(
+    site: Site, session: Session, viewer: Account, course_id: str, submission_id: int
+) -> tuple[WrittenAnswer, ResultRow]:
+    row = session.get(SubmissionRow, submission_id) if 0 < submission_id <= LARGEST_ID else None
+    if row is None or row.work.course_id != course_id:
+        raise NotFound
+    pile = pile_at(site, session, viewer, place_of(row.work))
+    author = find_member(session, course_id, row.account_id, with_withdrawn=True)
+    if author is None or not access.sees_work_of(pile.entry.member, author):
+        raise NotFound
+    latest = latest_result(session, row.id)
+    if latest is None or latest.status not in (Status.PENDING, Status.GRADED):
+        raise NotFound
+    guide = guide_for(site.course_cache, pile.entry.item, row, latest.version_id)
+    if not guide.parts:
+        raise NotFound
+    written = WrittenAnswer(
+        submission_id=row.id,
+        pile=pile,
+        author=author,
+        received_at=row.received_at,
+        answer=unpack(row.answer),
+        guide=guide,
+        markings=markings_of(session, row.id),
+        precedent=precedent_for(session, row, guide.parts),
+    )
+    return written, latest

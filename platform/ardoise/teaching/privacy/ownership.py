@@ -1,0 +1,52 @@
+"""Whose each row is. It follows foreign keys, so a new table is covered as soon as it has one.
+
+A key to `accounts` named `account_id` makes a row that person's, and so does a key to another row
+of theirs. Any other key to `accounts`, such as `author_id`, signs a row that is someone else's.
+"""
+
+from sqlalchemy import Column, ColumnElement, ForeignKeyConstraint, Table, or_, select, tuple_
+from sqlalchemy.orm import Session
+
+from ardoise.accounts.people import Account, find_account
+from ardoise.base.errors import CannotProceed
+from ardoise.storage.models import AccountRow, Base
+
+ACCOUNTS = Base.metadata.tables[AccountRow.__tablename__]
+
+
+def account_named(session: Session, login: str) -> Account:
+    if row := find_account(session, login):
+        return Account.of(row)
+    raise CannotProceed(f"No account has the login {login!r}. A course's class list shows logins.")
+
+
+def own_rows(account_id: int) -> dict[Table, ColumnElement[bool]]:
+    """The condition that picks the person's rows in each table, after those that it points to."""
+    conditions = {ACCOUNTS: ACCOUNTS.c.id == account_id}
+    for table in Base.metadata.sorted_tables:
+        keys = [
+            key
+            for key in table.foreign_key_constraints
+            if key.referred_table in conditions and not _is_signature(key)
+        ]
+        if keys:
+            conditions[table] = or_(*(_points_to(k, conditions[k.referred_table]) for k in keys))
+    return conditions
+
+
+def signatures() -> list[Column[int]]:
+    return [
+        column
+        for table in Base.metadata.sorted_tables
+        for key in filter(_is_signature, table.foreign_key_constraints)
+        for column in key.columns
+    ]
+
+
+def _is_signature(key: ForeignKeyConstraint) -> bool:
+    return key.referred_table is ACCOUNTS and key.column_keys != ["account_id"]
+
+
+def _points_to(key: ForeignKeyConstraint, condition: ColumnElement[bool]) -> ColumnElement[bool]:
+    targets = select(*(element.column for element in key.elements)).where(condition)
+    return tuple_(*key.columns).in_(targets.correlate(None))

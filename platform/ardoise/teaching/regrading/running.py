@@ -1,0 +1,103 @@
+"""The chore that works out previews. What is left follows from what is stored."""
+
+import logging
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+
+from sqlalchemy import insert, select
+from sqlalchemy.orm import Session
+
+from ardoise.runtime.grading.answers import unpack
+from ardoise.runtime.grading.results import pack_result
+from ardoise.runtime.site import Site
+from ardoise.storage.models import SubmissionRow
+from ardoise.storage.models.regrades import PreviewRow, RegradeRow
+from ardoise.teaching.regrading.scope import is_current, left_to_grade
+from ardoise.teaching.regrading.variants import own_question
+from ardoise_graders.base.results import Result, Status
+from ardoise_graders.grading import grade
+from ardoise_graders.question import Question
+from ardoise_graders.sandbox.slots import cores
+
+logger = logging.getLogger(__name__)
+
+BATCH = 300
+STEP_SECONDS = 1.0
+"""No answer is taken up after this, so that progress shows and the server can stop."""
+
+
+def advance_regrades(site: Site) -> bool:
+    """Grades one batch of each preview, and returns whether there was any to grade."""
+    previews = select(RegradeRow).filter_by(confirmed_at=None).order_by(RegradeRow.id)
+    with site.database.reading() as session:
+        batches = [
+            (regrade, batch)
+            for regrade in session.scalars(previews).all()
+            if is_current(site.course_cache.course(session, regrade.course_id), regrade)
+            and (batch := _next_batch(session, regrade))
+        ]
+    for regrade, batch in batches:
+        _store(site, regrade, _graded(site, regrade.version_id, batch))
+    return bool(batches)
+
+
+def _next_batch(session: Session, regrade: RegradeRow) -> Sequence[SubmissionRow]:
+    # By variant, since one that has left the pool is solved again for each batch that has it.
+    order = (SubmissionRow.version_id, SubmissionRow.variant_index, SubmissionRow.id)
+    left = left_to_grade(regrade).with_only_columns(SubmissionRow)
+    return session.scalars(left.order_by(*order).limit(BATCH)).all()
+
+
+def _graded(site: Site, version_id: str, batch: Sequence[SubmissionRow]) -> dict[int, Result]:
+    """By submission id. `INVALID` stands for an answer that no longer fits."""
+    version = site.course_cache.version(version_id)
+    deadline = time.monotonic() + STEP_SECONDS
+    results: dict[int, Result] = {}
+
+    @cache
+    def question_for(shown_version_id: str, index: int) -> Question | None:
+        shown = site.course_cache.version(shown_version_id).variants[index]
+        return own_question(version, shown, site.sandbox)
+
+    def regrade(sent: SubmissionRow) -> None:
+        if results and time.monotonic() > deadline:
+            return
+        try:
+            question = question_for(sent.version_id, sent.variant_index)
+        except Exception:
+            logger.exception("Solving the variant of submission %d failed", sent.id)
+            results[sent.id] = Result(status=Status.ERROR)
+            return
+        misfit = Result(status=Status.INVALID)
+        results[sent.id] = (
+            grade(question, unpack(sent.answer), site.sandbox) if question else misfit
+        )
+
+    # The sandbox serves its slots in turn. With no more threads than slots, a regrade builds up
+    # no queue, and a student takes the next slot that comes free.
+    with ThreadPoolExecutor(cores(), thread_name_prefix="regrade") as threads:
+        list(threads.map(regrade, batch))
+    return results
+
+
+def _store(site: Site, regrade: RegradeRow, results: dict[int, Result]) -> None:
+    rows = {
+        submission_id: {
+            "regrade_id": regrade.id,
+            "submission_id": submission_id,
+            "status": result.status,
+            "score": result.score,
+            "content": pack_result(result),
+        }
+        for submission_id, result in results.items()
+    }
+    with site.database.writing() as session:
+        # Meanwhile, it may have been dropped, and its id taken by another.
+        stored = session.get(RegradeRow, regrade.id)
+        if stored is None or stored.confirmed_at or stored.version_id != regrade.version_id:
+            return
+        still_wanted = session.scalars(left_to_grade(stored).where(SubmissionRow.id.in_(rows)))
+        if wanted := [rows[submission_id] for submission_id in still_wanted]:
+            session.execute(insert(PreviewRow), wanted)

@@ -1,0 +1,86 @@
+"""Importing a list. The preview's form carries it back, so that the server keeps none of it."""
+
+import base64
+
+from flask import abort, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_login import current_user
+
+from ardoise.teaching.classlist.column_mapping import ColumnChoices
+from ardoise.teaching.classlist.importing import MAX_LIST_BYTES, GivenList, import_list
+from ardoise.teaching.classlist.members import open_roll
+from ardoise.teaching.classlist.roster.tables import MAX_COLUMNS, MAX_FILE_BYTES
+from ardoise.teaching.classlist.roster.titles import Field
+from ardoise.web.classlist.routes import CLASS, blueprint
+from ardoise.web.shared.current import current_site
+from ardoise.web.shared.language import _
+from ardoise.web.shared.login import viewer
+
+ENCODINGS = ("cp1252", "mac_roman", "utf-16", "iso8859_15", "cp1250", "cp1251", "cp850")
+
+
+@blueprint.url_value_preprocessor
+def _make_room(endpoint: str | None, _values: object) -> None:
+    # The CSRF check reads the form before the view runs.
+    if endpoint == "classlist.upload" and current_user.is_authenticated:
+        request.max_content_length = request.max_form_memory_size = MAX_FILE_BYTES
+
+
+@blueprint.route(f"{CLASS}/import", methods=["GET", "POST"])
+def upload(course_id: str) -> ResponseReturnValue:
+    site, account = current_site(), viewer()
+    page: dict[str, object] = {"megabytes": MAX_LIST_BYTES // 10**6}
+    if request.method != "POST":
+        context = open_roll(site, account, course_id, to_change=True).context
+        return render_template("classlist/import.html", context=context, **page)
+    given = _given()
+    preview = import_list(site, account, course_id, given, request.form.get("confirmed"))
+    if preview.is_imported:
+        counts = {"added": preview.added, "updated": preview.updated}
+        flash(_("The list is imported. Enrolled: %(added)s. Updated: %(updated)s.") % counts)
+        return redirect(url_for(".index", course_id=course_id), 303)
+    if not (preview.reading or preview.needs_encoding):
+        page |= {"context": preview.context, "problems": preview.problems}
+        return render_template("classlist/import.html", **page), 400
+    html = render_template(
+        "classlist/preview.html",
+        context=preview.context,
+        preview=preview,
+        problems=preview.problems,
+        given=given,
+        carried=base64.b64encode(given.content).decode(),
+        ENCODINGS=ENCODINGS,
+    )
+    return html, 400 if preview.problems else 200
+
+
+def _given() -> GivenList:
+    form, file = request.form, request.files.get("file")
+    if file:
+        return GivenList(file.filename or "", file.read(MAX_LIST_BYTES + 1))
+    if "carried" not in form:
+        return GivenList("", form.get("pasted", "").encode())
+    encoding = form.get("encoding")
+    try:
+        content, choice = base64.b64decode(form["carried"], validate=True), _choice()
+    except ValueError:
+        abort(400)
+    return GivenList(form["name"], content, encoding if encoding in ENCODINGS else None, choice)
+
+
+def _choice() -> ColumnChoices:
+    """A new encoding, sheet or header sets aside what was chosen under the old one."""
+    form = request.form
+
+    def is_kept(name: str) -> bool:
+        return form.get(name, "") == form.get(f"shown_{name}", "")
+
+    if "header" not in form or not is_kept("encoding"):
+        return ColumnChoices()
+    table, header = form.get("table", type=int), form.get("header", type=int)
+    if not is_kept("table"):
+        return ColumnChoices(table)
+    if not is_kept("header"):
+        return ColumnChoices(table, header)
+    chosen = ((index, form.get(f"column{index}")) for index in range(MAX_COLUMNS))
+    return ColumnChoices(table, header, {index: Field(name) for index, name in chosen if name})

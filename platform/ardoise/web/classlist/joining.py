@@ -1,0 +1,53 @@
+"""A student types the class's join code."""
+
+from flask import redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_login import current_user
+
+from ardoise.accounts.guess_limits import Throttled
+from ardoise.accounts.password_setting import takes_passwords
+from ardoise.accounts.passwords import MAX_PASSWORD_LENGTH, MIN_PASSWORD_LENGTH, BadPassword
+from ardoise.base.wording import Declined
+from ardoise.teaching.classlist import joining
+from ardoise.web.classlist.routes import blueprint
+from ardoise.web.shared.current import current_site
+from ardoise.web.shared.language import _, language
+from ardoise.web.shared.login import start_session, viewer
+from ardoise.web.shared.rate_limits import wait_text
+
+
+@blueprint.route("/join", methods=["GET", "POST"])
+def join() -> ResponseReturnValue:
+    is_newcomer = not current_user.is_authenticated and takes_passwords(current_site())
+    account = None if is_newcomer else viewer()
+    if request.method != "POST":
+        return _form()
+    code, number = request.form["code"], request.form.get("number", "")
+    try:
+        if account is None:
+            return _join_as_newcomer(code, number)
+        joining.join(current_site(), account, code, number)
+    except Declined as declined:
+        return _form(declined.reasons[0].to(language())), 400
+    except Throttled as throttled:
+        return _form(wait_text(throttled)), 429, {"Retry-After": str(throttled.wait_seconds)}
+    return redirect(url_for("home.home"), 303)
+
+
+def _join_as_newcomer(code: str, number: str) -> ResponseReturnValue:
+    form = request.form
+    if form["password"] != form["again"]:
+        return _form(_("The two passwords differ. Type them again.")), 400
+    newcomer = joining.Newcomer(form["first_name"], form["last_name"], form["password"])
+    address = request.remote_addr or ""
+    try:
+        account = joining.join_as_newcomer(current_site(), newcomer, code, number, address)
+    except BadPassword:
+        limits = {"min": MIN_PASSWORD_LENGTH, "max": MAX_PASSWORD_LENGTH}
+        return _form(_("A password takes %(min)s to %(max)s characters.") % limits), 400
+    start_session(account)
+    return redirect(url_for("accounts.welcome"), 303)
+
+
+def _form(error: str | None = None) -> str:
+    return render_template("classlist/join.html", error=error, min_length=MIN_PASSWORD_LENGTH)

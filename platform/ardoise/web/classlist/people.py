@@ -1,0 +1,106 @@
+"""The list, and one person's page."""
+
+import math
+
+from flask import abort, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from ardoise.base.wording import Declined, Wording
+from ardoise.policy.courses import courses_of
+from ardoise.teaching.classlist import codes, editing
+from ardoise.teaching.classlist.editing import BulkAction
+from ardoise.teaching.classlist.members import NO_GROUP, PAGE_SIZE, open_roll
+from ardoise.teaching.classlist.roster.titles import Field
+from ardoise.web.classlist.routes import CLASS, PERSON, blueprint
+from ardoise.web.shared.current import current_site
+from ardoise.web.shared.language import _, ngettext
+from ardoise.web.shared.login import viewer
+from ardoise.web.shared.urls import here
+
+
+@blueprint.get(CLASS)
+def index(course_id: str, problems: tuple[Wording, ...] = ()) -> str:
+    roll, asked = open_roll(current_site(), viewer(), course_id), request.args
+    found = roll.matching(
+        asked.get("q", ""), asked.get("group", ""), withdrawn="withdrawn" in asked
+    )
+    pages = max(1, math.ceil(len(found) / PAGE_SIZE))
+    page = min(max(asked.get("page", 1, type=int), 1), pages)
+    return render_template(
+        "classlist/index.html",
+        context=roll.context,
+        roll=roll,
+        shown=found[(page - 1) * PAGE_SIZE : page * PAGE_SIZE],
+        page=page,
+        pages=pages,
+        waiting=len(codes.waiting(roll)),
+        problems=problems,
+        NO_GROUP=NO_GROUP,
+    )
+
+
+@blueprint.post(CLASS)
+def change(course_id: str) -> ResponseReturnValue:
+    site, account, form = current_site(), viewer(), request.form
+    if form.get("do") not in list(BulkAction):
+        abort(400)
+    action, chosen = BulkAction(form["do"]), set(form.getlist("person", type=int))
+    try:
+        count = editing.change_people(site, account, course_id, chosen, action, form.get("to", ""))
+    except Declined as declined:
+        return index(course_id, declined.reasons), 400
+    return _done(course_id, _outcome(action, count) % {"num": count}, here())
+
+
+@blueprint.route(f"{CLASS}/add", methods=["GET", "POST"])
+def add(course_id: str) -> ResponseReturnValue:
+    site, account = current_site(), viewer()
+    roll = open_roll(site, account, course_id, to_change=True)
+    page = {"context": roll.context, "roll": roll}
+    if request.method != "POST":
+        return render_template("classlist/add.html", **page)
+    try:
+        added = editing.add_person(site, account, course_id, _typed())
+    except Declined as declined:
+        return render_template("classlist/add.html", **page, problems=declined.reasons), 400
+    flash(_("%(name)s is now in the class.") % {"name": added.name})
+    return redirect(url_for(".person", course_id=course_id, account_id=added.id), 303)
+
+
+@blueprint.route(PERSON, methods=["GET", "POST"])
+def person(course_id: str, account_id: int) -> ResponseReturnValue:
+    site, account = current_site(), viewer()
+    roll = open_roll(site, account, course_id, to_change=True)
+    page = {"context": roll.context, "roll": roll, "person": roll.person(account_id)}
+    if request.method != "POST":
+        return render_template("classlist/person.html", **page)
+    try:
+        editing.edit_person(site, account, course_id, account_id, _typed())
+    except Declined as declined:
+        return render_template("classlist/person.html", **page, problems=declined.reasons), 400
+    return _done(course_id, _("The changes are saved."), url_for(".index", course_id=course_id))
+
+
+def _typed() -> dict[Field, str]:
+    return {field: request.form.get(field.name.lower(), "") for field in Field}
+
+
+def _outcome(action: BulkAction, count: int) -> str:
+    if action is BulkAction.MOVE:
+        return ngettext("%(num)s person was moved.", "%(num)s people were moved.", count)
+    if action is BulkAction.RESTORE:
+        return ngettext("%(num)s person was restored.", "%(num)s people were restored.", count)
+    return ngettext(
+        "%(num)s person was withdrawn. Their work is kept.",
+        "%(num)s people were withdrawn. Their work is kept.",
+        count,
+    )
+
+
+def _done(course_id: str, message: str, address: str) -> ResponseReturnValue:
+    """A teacher who has just stepped down may have no Class tab to return to."""
+    contexts = courses_of(current_site(), viewer())
+    if not any(context.course.id == course_id and context.member.is_staff for context in contexts):
+        return redirect(url_for("home.home"), 303)
+    flash(message)
+    return redirect(address, 303)

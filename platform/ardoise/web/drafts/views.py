@@ -1,0 +1,73 @@
+"""A text that is kept beside a draft: its author takes it back, or staff have it count."""
+
+from dataclasses import replace
+
+from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from ardoise.base.wording import Declined
+from ardoise.coursework.drafts.kept import Replaceable, replace_draft, replaceable_draft, view_kept
+from ardoise.coursework.drafts.late import accept_late, review_late
+from ardoise.runtime.course import Place
+from ardoise.web.question.block import QuestionBlock
+from ardoise.web.shared.current import current_site
+from ardoise.web.shared.language import language
+from ardoise.web.shared.login import viewer
+from ardoise.web.shared.urls import assets_url, item_url
+
+blueprint = Blueprint("drafts", __name__, url_prefix="/drafts/<int:draft_id>")
+
+
+@blueprint.app_template_global()
+def own_draft(place: Place) -> Replaceable | None:
+    return replaceable_draft(current_site(), viewer(), place)
+
+
+@blueprint.get("")
+def show(draft_id: int, refusal: str = "") -> str:
+    site, account = current_site(), viewer()
+    kept = view_kept(site, account, draft_id)
+    review = review_late(site, account, draft_id)
+    block = QuestionBlock(
+        version=kept.version,
+        variant=kept.variant,
+        id_mask=kept.id_mask,
+        assets_url=assets_url(kept.place, kept.version.id),
+        answer=kept.answer,
+        readonly=True,
+        is_kept_draft=True,
+        timezone=kept.context.course.outline.timezone,
+    )
+    if review and review.obstacle:
+        refusal = review.obstacle.to(language())
+    return render_template(
+        "drafts/kept.html",
+        kept=kept,
+        q=block,
+        current=None
+        if kept.current in (None, kept.answer)
+        else replace(block, answer=kept.current),
+        is_own=kept.author.account == account,
+        review=review,
+        refusal=refusal,
+    )
+
+
+@blueprint.post("/restore")
+def restore(draft_id: int) -> ResponseReturnValue:
+    site, account = current_site(), viewer()
+    kept = view_kept(site, account, draft_id)
+    if kept.author.account != account:
+        abort(403)
+    seen = request.form.get("seen", "")
+    replace_draft(site, account, kept.place, kept.variant, kept.answer, seen)
+    return redirect(item_url(kept.place), 303)
+
+
+@blueprint.post("/accept")
+def accept(draft_id: int) -> ResponseReturnValue:
+    try:
+        accept_late(current_site(), viewer(), draft_id, request.form.get("seen", ""))
+    except Declined as declined:
+        return show(draft_id, declined.reasons[0].to(language())), 422
+    return redirect(url_for(".show", draft_id=draft_id), 303)

@@ -1,0 +1,1 @@
+"""The page shown while the database is unavailable."""

@@ -1,0 +1,38 @@
+"""Sets up what every page needs, in the application and in the preview."""
+
+from pathlib import Path
+
+from flask import Flask
+from jinja2 import FileSystemLoader
+
+from ardoise.web.figures import views as figures
+from ardoise.web.question import block, read_back
+from ardoise.web.shared import (
+    bundle,
+    error_pages,
+    formats,
+    language,
+    security,
+    times,
+)
+
+_WEB = Path(__file__).parent
+
+
+def init_pages(app: Flask) -> None:
+    """All that drawing a page takes, with no accounts and no database."""
+    # A feature's templates sit beside its views, and are named by that folder.
+    app.jinja_loader = FileSystemLoader([_WEB / "shared" / "templates", _WEB])
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    for concern in (
+        bundle,
+        error_pages,
+        figures,
+        formats,
+        language,
+        block,
+        read_back,
+        security,
+        times,
+    ):
+        concern.init_app(app)

@@ -1,0 +1,1 @@
+"""The block that shows one question, wherever it appears."""

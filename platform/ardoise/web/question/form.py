@@ -1,0 +1,76 @@
+"""What a question's form sends."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from secrets import token_hex
+from zlib import crc32
+
+from flask import abort, request
+
+from ardoise.coursework.drafts.saving import ConflictChoice, Sender
+from ardoise.runtime.grading.answers import answer_stamp
+from ardoise.web.question.block import field_name
+from ardoise_graders.base.id_mask import IdMask
+from ardoise_graders.question import Answer, Question
+
+_INTEGERS = 2**31
+
+
+class Action(StrEnum):
+    SAVE = "save"
+    RESTORE = "restore"
+    """Saves, and draws the answer again."""
+    MINE = "mine"
+    """Saves over the other draft, which the page has just shown."""
+    OTHER = "other"
+    """Keeps the page's text aside, and draws the other draft."""
+    RUN = "run"
+    CALL = "call"
+    SUBMIT = "submit"
+    HINT = "hint"
+    SOLUTION = "solution"
+    VARIANT = "variant"
+
+
+@dataclass(frozen=True)
+class QuestionForm:
+    action: Action
+    answer: Answer
+    expression: str
+    shown: str | None
+    key: str | None
+    sender: Sender
+
+    @property
+    def own_call(self) -> str | None:
+        return self.expression.strip() or None if self.action is Action.CALL else None
+
+
+def read_form(question: Question, id_mask: IdMask) -> QuestionForm:
+    form = request.form
+    # A counterexample's button brings its own call.
+    action = Action.CALL if "load" in form else form.get("do", type=Action)
+    if action is None:
+        abort(400)
+    answer = question.from_form(form, field_name(id_mask), id_mask)
+    return QuestionForm(
+        action=action,
+        answer=answer,
+        expression=form.get("load") or form.get("expression", ""),
+        shown=form.get("shown"),
+        # The back button brings an old key back, perhaps with a new answer.
+        key=f"{form['key']}:{answer_stamp(answer)}" if form.get("key") else None,
+        sender=_sender(action),
+    )
+
+
+def _sender(action: Action) -> Sender:
+    form = request.form
+    # With no script, a page is known by its key, which is drawn anew for each.
+    page = form.get("page", crc32(form.get("key", token_hex()).encode(errors="replace")), int)
+    return Sender(
+        page=page % _INTEGERS,
+        number=form.get("number", 0, int) % _INTEGERS,
+        seen=form.get("other" if action is Action.MINE else "seen", ""),
+        choice=ConflictChoice(action.value) if action in (Action.MINE, Action.OTHER) else None,
+    )

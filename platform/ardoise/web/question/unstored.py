@@ -1,0 +1,42 @@
+"""A question that is answered on the spot and stores nothing, as in the preview and in revision."""
+
+from dataclasses import replace
+
+from flask import request
+
+from ardoise.web.question.block import Help, QuestionBlock, Verdict
+from ardoise.web.question.form import Action, QuestionForm
+from ardoise_graders.grading import grade
+from ardoise_graders.items.version import Variant
+from ardoise_graders.question import Unreadable
+from ardoise_graders.sandbox.pool import Sandbox
+
+
+def unused_help(variant: Variant) -> Help:
+    return Help(hints_left=len(variant.hints), offers_solution=variant.solution is not None)
+
+
+def answered(block: QuestionBlock, form: QuestionForm, sandbox: Sandbox) -> QuestionBlock:
+    question = block.question
+    block = replace(block, answer=form.answer, expression=form.expression, help=_help(block, form))
+    if form.action is Action.SUBMIT:
+        return replace(block, verdict=Verdict(form.answer, grade(question, form.answer, sandbox)))
+    if form.action in (Action.RUN, Action.CALL) and question.can_run:
+        try:
+            return replace(block, run=question.run(str(form.answer), sandbox, form.own_call))
+        except Unreadable as unreadable:
+            return replace(block, verdict=Verdict.unreadable(form.answer, unreadable.message))
+    return block
+
+
+def _help(block: QuestionBlock, form: QuestionForm) -> Help:
+    """Nothing is stored, so the form itself tells what is already on the page."""
+    hints, solution = block.variant.hints, block.variant.solution
+    count = request.form.get("hints", 0, type=int) + (form.action is Action.HINT)
+    is_revealed = "revealed" in request.form or form.action is Action.SOLUTION
+    return Help(
+        hints=hints[:count],
+        hints_left=len(hints[count:]),
+        solution=solution if is_revealed else None,
+        offers_solution=solution is not None and not is_revealed,
+    )

@@ -1,0 +1,1 @@
+"""The Regrade tab."""

@@ -1,0 +1,1 @@
+"""The tab on deadlines and exams."""

@@ -1,0 +1,126 @@
+"""The staff's tab on deadlines and exams."""
+
+from datetime import datetime, time
+from zoneinfo import ZoneInfo
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from ardoise.base.wording import Declined, say
+from ardoise.policy.courses import open_course
+from ardoise.teaching.schedule import extensions
+from ardoise.teaching.schedule.extensions import ExtensionRequest, grant_extension, revoke_extension
+from ardoise.teaching.schedule.extra_time import read_share, set_extra_time
+from ardoise.teaching.schedule.overview import open_details, open_schedule
+from ardoise.teaching.schedule.releases import release_marks, withhold_marks
+from ardoise.web.shared.current import current_site
+from ardoise.web.shared.language import language
+from ardoise.web.shared.login import viewer
+from ardoise.web.shared.times import whole_number
+from ardoise_graders.items.dates import read_moment
+
+blueprint = Blueprint("schedule", __name__, url_prefix="/courses/<course_id>/schedule")
+
+
+@blueprint.get("")
+def index(course_id: str) -> str:
+    return _index_page(course_id)
+
+
+@blueprint.post("")
+def allow(course_id: str) -> ResponseReturnValue:
+    account = viewer()
+    try:
+        student = whole_number(request.form.get("student", ""))
+        if not student:
+            raise Declined(say("Choose a student."))
+        share = read_share(request.form.get("share", ""))
+        set_extra_time(current_site(), account, course_id, student, share)
+    except Declined as declined:
+        return _index_page(course_id, declined.reasons[0].to(language())), 422
+    return redirect(url_for(".index", course_id=course_id, _anchor="extra-time"), 303)
+
+
+@blueprint.get("/<assignment_id>")
+def assignment(course_id: str, assignment_id: str) -> str:
+    return _details_page(course_id, assignment_id)
+
+
+@blueprint.post("/<assignment_id>")
+def extend(course_id: str, assignment_id: str) -> ResponseReturnValue:
+    site, account = current_site(), viewer()
+    zone = ZoneInfo(open_course(site, account, course_id).course.outline.timezone)
+    try:
+        wish = ExtensionRequest(_who(), _new_deadline(zone), request.form.get("reason", ""))
+        grant_extension(site, account, course_id, assignment_id, wish)
+    except Declined as declined:
+        return _details_page(course_id, assignment_id, extension=declined), 422
+    return _back(course_id, assignment_id, "extensions")
+
+
+@blueprint.post("/<assignment_id>/extensions/<int:extension_id>/revoke")
+def revoke(course_id: str, assignment_id: str, extension_id: int) -> ResponseReturnValue:
+    revoke_extension(current_site(), viewer(), course_id, extension_id)
+    return _back(course_id, assignment_id, "extensions")
+
+
+@blueprint.post("/<assignment_id>/release")
+def release(course_id: str, assignment_id: str) -> ResponseReturnValue:
+    has_consent = "consent" in request.form
+    try:
+        release_marks(current_site(), viewer(), course_id, assignment_id, has_consent=has_consent)
+    except Declined as declined:
+        return _details_page(course_id, assignment_id, release=declined), 422
+    return _back(course_id, assignment_id, "release")
+
+
+@blueprint.post("/<assignment_id>/withhold")
+def withhold(course_id: str, assignment_id: str) -> ResponseReturnValue:
+    withhold_marks(current_site(), viewer(), course_id, assignment_id)
+    return _back(course_id, assignment_id, "release")
+
+
+def _who() -> int | str:
+    kind, _, name = request.form.get("who", "").partition(":")
+    if not name:
+        raise Declined(say("Choose a student or a group."))
+    return name if kind == "group" else whole_number(name)
+
+
+def _new_deadline(zone: ZoneInfo) -> datetime | int:
+    days, day, hour = (request.form.get(name, "").strip() for name in ("days", "date", "time"))
+    if bool(days) == bool(day or hour):
+        raise Declined(say("Give either a number of days or a date."))
+    if days:
+        return whole_number(days)
+    try:
+        return read_moment(f"{day} {hour}", zone, bare_date_means=time.max)
+    except ValueError:
+        raise Declined(
+            say("Give a date such as 2027-03-12, and a time that no clock change skips or repeats.")
+        ) from None
+
+
+def _back(course_id: str, assignment_id: str, anchor: str) -> ResponseReturnValue:
+    address = url_for(".assignment", course_id=course_id, assignment_id=assignment_id)
+    return redirect(f"{address}#{anchor}", 303)
+
+
+def _index_page(course_id: str, refusal: str = "") -> str:
+    schedule = open_schedule(current_site(), viewer(), course_id)
+    return render_template(
+        "schedule/index.html", context=schedule.room.context, schedule=schedule, refusal=refusal
+    )
+
+
+def _details_page(course_id: str, assignment_id: str, **declined: Declined) -> str:
+    """`declined` is by the name of the form that was."""
+    details = open_details(current_site(), viewer(), course_id, assignment_id)
+    return render_template(
+        "schedule/assignment.html",
+        context=details.line.room.context,
+        details=details,
+        refusals={form: each.reasons[0].to(language()) for form, each in declined.items()},
+        max_days=extensions.MAX_DAYS,
+        max_reason_length=extensions.MAX_REASON_LENGTH,
+    )

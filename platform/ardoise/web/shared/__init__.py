@@ -1,0 +1,1 @@
+"""What all pages share: templates, language, login, headers and error pages."""

@@ -1,0 +1,43 @@
+"""Serves the scripts, styles and fonts that `platform/frontend` builds."""
+
+import json
+import mimetypes
+from pathlib import Path
+
+from flask import Blueprint, Flask, Response, request, send_from_directory, url_for
+
+FOLDER = Path(__file__).parent.parent / "bundle"
+ONE_YEAR = 365 * 24 * 3600
+
+blueprint = Blueprint("bundle", __name__)
+
+
+def init_app(app: Flask) -> None:
+    app.register_blueprint(blueprint)
+    app.add_template_global(bundled)
+
+
+def bundled(entry: str) -> str:
+    """The address of an entry point, such as `main.js`. It changes with the content."""
+    try:
+        manifest = json.loads((FOLDER / "manifest.json").read_bytes())
+    except FileNotFoundError:
+        raise RuntimeError("The browser bundle is missing. Run `make bundle`.") from None
+    return url_for("bundle.file", name=manifest[entry])
+
+
+@blueprint.get("/bundle/<name>")
+def file(name: str) -> Response:
+    is_compressed = name.endswith((".js", ".css")) and bool(request.accept_encodings["gzip"])
+    response = send_from_directory(
+        FOLDER,
+        f"{name}.gz" if is_compressed else name,
+        mimetype=mimetypes.guess_type(name)[0],
+        download_name=name,
+        max_age=ONE_YEAR,
+    )
+    if is_compressed:
+        response.content_encoding = "gzip"
+    response.vary.add("Accept-Encoding")
+    response.cache_control.immutable = True
+    return response

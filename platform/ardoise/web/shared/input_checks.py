@@ -1,0 +1,42 @@
+"""What no address or form may hold, stopped here so that no view has to think of it."""
+
+from flask import Flask, abort, request
+from werkzeug.datastructures import ImmutableMultiDict, MultiDict
+from werkzeug.exceptions import NotFound
+from werkzeug.routing import IntegerConverter, Map
+
+from ardoise.web.shared.security import is_api_request
+from ardoise_graders.base.messages import storable
+
+MAX_FORM_FIELDS = 25_000
+"""The largest question has 100 parts of 200 boxes."""
+
+
+def init_app(app: Flask, largest_id: int) -> None:
+    """Call it before any route or other hook is added."""
+
+    class Id(IntegerConverter):
+        regex = "[0-9]+"
+
+        def __init__(self, map: Map) -> None:
+            super().__init__(map, max=largest_id)
+
+    app.url_map.converters["int"] = Id
+    app.before_request(_screen)
+
+
+def _screen() -> None:
+    # PostgreSQL refuses NUL even in a search. Werkzeug's decoding lets no lone surrogate through.
+    if request.routing_exception is None and "\0" in request.path:
+        request.routing_exception = NotFound()
+    if request.routing_exception or is_api_request():
+        return
+    is_encoded = request.mimetype == "application/x-www-form-urlencoded"
+    # Werkzeug counts the fields of multipart forms only.
+    if is_encoded and request.get_data().count(b"&") >= MAX_FORM_FIELDS:
+        abort(413)
+    request.args, request.form = _storable(request.args), _storable(request.form)
+
+
+def _storable(fields: MultiDict[str, str]) -> ImmutableMultiDict[str, str]:
+    return ImmutableMultiDict([(name, storable(text)) for name, text in fields.items(multi=True)])

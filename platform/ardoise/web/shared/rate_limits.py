@@ -1,0 +1,42 @@
+"""What a request that comes too fast, or after too many wrong guesses, is told."""
+
+from flask import Flask, current_app
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import TooManyRequests
+
+from ardoise.accounts.guess_limits import Throttled
+from ardoise.accounts.people import Account
+from ardoise.accounts.rate_limits import Pace, Pacer
+from ardoise.runtime.grading.user_locks import TooManyRuns
+from ardoise.web.shared.language import ngettext
+
+
+def init_app(app: Flask) -> None:
+    app.extensions["pacer"] = Pacer()
+
+    @app.errorhandler(Throttled)
+    def refuse(throttled: Throttled) -> ResponseReturnValue:
+        return app.handle_http_exception(_too_many(throttled))
+
+    app.register_error_handler(TooManyRuns, lambda _: refuse(Throttled(1)))
+
+
+def keep_pace(pace: Pace, account: Account) -> None:
+    """Raises 429, with `Retry-After`."""
+    try:
+        current_app.extensions["pacer"].count(pace, account.id)
+    except Throttled as throttled:
+        raise _too_many(throttled) from throttled
+
+
+def wait_text(throttled: Throttled) -> str:
+    minutes = -(-throttled.wait_seconds // 60)
+    return ngettext(
+        "Too many wrong tries. Try again in %(num)s minute.",
+        "Too many wrong tries. Try again in %(num)s minutes.",
+        minutes,
+    ) % {"num": minutes}
+
+
+def _too_many(throttled: Throttled) -> TooManyRequests:
+    return TooManyRequests(str(throttled), retry_after=throttled.wait_seconds)

@@ -1,0 +1,49 @@
+"""Times of day, lengths and shares of time, as the visitor's language writes and types them."""
+
+import re
+from datetime import datetime, timedelta
+from decimal import Decimal
+from fractions import Fraction
+from zoneinfo import ZoneInfo
+
+from babel.dates import format_date, format_time
+from babel.numbers import format_percent
+from flask import Flask
+
+from ardoise.web.shared.language import language
+
+
+def init_app(app: Flask) -> None:
+    for each in (short_moment, clock_time, hours_and_minutes, exact_share):
+        app.add_template_filter(each)
+
+
+def short_moment(instant: datetime, timezone: str) -> str:
+    day = format_date(instant.astimezone(ZoneInfo(timezone)), "medium", locale=language())
+    return f"{day}, {clock_time(instant, timezone)}"
+
+
+def clock_time(instant: datetime, timezone: str, *, seconds: bool = False) -> str:
+    local = instant.astimezone(ZoneInfo(timezone))
+    return format_time(local, "medium" if seconds else "short", locale=language())
+
+
+def hours_and_minutes(duration: timedelta) -> str:
+    """In whole minutes. These units are the same in both languages."""
+    hours, minutes = divmod(duration // timedelta(minutes=1), 60)
+    parts = [f"{hours}\u00a0h"] if hours else []
+    return "\u00a0".join([*parts, f"{minutes}\u00a0min"] if minutes or not hours else parts)
+
+
+def exact_share(value: Fraction | Decimal) -> str:
+    """A percentage where that is exact, and otherwise a fraction, such as 1/3."""
+    exact = Fraction(value)
+    if (exact * 1_000_000).denominator != 1:
+        return str(exact)
+    decimal = Decimal(exact.numerator) / exact.denominator
+    return format_percent(decimal, locale=language(), decimal_quantization=False)
+
+
+def whole_number(typed: str) -> int:
+    """Zero, which is no id and no length of time, for anything else."""
+    return int(typed) if re.fullmatch(r" *\+?[0-9]{1,10} *", typed) else 0

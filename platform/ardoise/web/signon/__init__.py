@@ -1,0 +1,1 @@
+"""Campus sign-on routes."""

@@ -1,0 +1,38 @@
+"""A past submission: what was sent, and what came back."""
+
+from flask import Blueprint, abort, redirect, render_template, request
+from flask.typing import ResponseReturnValue
+
+from ardoise.coursework.drafts.kept import replace_draft
+from ardoise.coursework.history import history, view_submission
+from ardoise.web.question.stored import submission_block
+from ardoise.web.shared.current import current_site
+from ardoise.web.shared.login import viewer
+from ardoise.web.shared.urls import item_url
+
+blueprint = Blueprint("submissions", __name__, url_prefix="/submissions/<int:submission_id>")
+
+
+@blueprint.get("")
+def show(submission_id: int) -> str:
+    site, account = current_site(), viewer()
+    submission = view_submission(site, account, submission_id)
+    past = history(site, account, submission.place, submission.author.account.id)
+    return render_template(
+        "submissions/submission.html",
+        submission=submission,
+        q=submission_block(submission, past),
+        is_own=submission.author.account == account,
+    )
+
+
+@blueprint.post("/restore")
+def restore(submission_id: int) -> ResponseReturnValue:
+    """Makes it the draft again."""
+    site, account = current_site(), viewer()
+    submission = view_submission(site, account, submission_id)
+    if submission.author.account != account:
+        abort(403)
+    seen = request.form.get("seen", "")
+    replace_draft(site, account, submission.place, submission.variant, submission.answer, seen)
+    return redirect(item_url(submission.place), 303)
