@@ -162,13 +162,12 @@ def grant_zoe_more_time(teacher):
 
 def answer_in_two_tabs(student):
     """With one attempt left. The refusal must outlast the save of the draft."""
+    with student.expect_response(lambda reply: "do=save" in (reply.request.post_data or "")):
+        answer(student, "16")
     tab = student.context.new_page()
     tab.goto(student.url)
     submit(student, "16", "No attempt left")
     answer(tab, "17")
-    press(tab, "Keep this page's text")
-    expect(tab.locator(".conflict")).to_have_count(0)
-    tab.get_by_role("textbox").fill("18")
     tab.keyboard.press("Enter")
     expect(tab.get_by_text("Saved", exact=True)).to_be_visible()
     expect(tab.locator("[data-trouble=refused]")).to_be_visible()

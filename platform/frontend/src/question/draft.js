@@ -117,7 +117,7 @@ export class Draft {
       return;
     }
     const [old, now] = [element, reply.markup].map((root) => root.querySelector("[data-conflict]")?.dataset.conflict);
-    if (old !== now) await this.question.swap(reply.markup, ["drafts"]);
+    if (old !== now) await this.question.swap(reply.markup, ["drafts", "attempts"]);
     if (old !== now || action !== "save") element.querySelector("[data-conflict]")?.scrollIntoView({ block: "nearest" });
   }
 

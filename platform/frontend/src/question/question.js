@@ -13,8 +13,8 @@ const CATCH_UP_MS = [500, 5000, 15_000];
 const JUDGED = ["run", "standing", "verdict", "attempts", "help", "history"];
 const REGIONS = {
   save: [],
-  mine: ["drafts"],
-  other: ["answer", "drafts"],
+  mine: ["drafts", ...JUDGED],
+  other: ["answer", "drafts", ...JUDGED],
   run: ["run", "verdict"],
   call: ["run", "verdict"],
   hint: ["help"],
