@@ -13,7 +13,7 @@ UV_INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/p
 PYTEST := $(BIN)/pytest -q --dist loadfile --no-loadscope-reorder
 ON_POSTGRES := $(addprefix tests/platform/,api exams gradebook privacy storage submissions web)
 
-.PHONY: demo test test-postgres test-lms test-wheel lint setup bundle
+.PHONY: demo test test-postgres test-lms test-wheel lint docs setup bundle
 
 demo: $(VENV)/.installed $(BUNDLE)
 	$(BIN)/ardoise demo --data .demo
@@ -39,6 +39,10 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The manual as a site, in site/. A broken link or anchor fails it.
+docs: $(VENV)/.installed-dev
+	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build
 
 setup: $(VENV)/.installed-peers $(PEERS)/node_modules/.package-lock.json $(BUNDLE)
 

@@ -1,4 +1,4 @@
-"""docs/teaching.md names what the pages show, and every key of `course.yaml`."""
+"""docs/teacher/index.md names what the pages show, and every key of `course.yaml`."""
 
 import re
 from pathlib import Path
@@ -9,8 +9,8 @@ from ardoise_graders.items.course_file import CourseFile, _AssignmentKeys, _Cour
 from ardoise_graders.items.folder import Folder
 
 ROOT = Path(__file__).parents[1]
-TEACHING = (ROOT / "docs/teaching.md").read_text(encoding="utf-8")
-AUTHORING = (ROOT / "docs/authoring.md").read_text(encoding="utf-8")
+TEACHING = (ROOT / "docs/teacher/index.md").read_text(encoding="utf-8")
+AUTHORING = (ROOT / "docs/author/index.md").read_text(encoding="utf-8")
 
 
 def test_each_name_in_bold_is_on_a_page():

@@ -81,7 +81,7 @@ def test_a_figure_that_fails_leaves_its_description(browser, course):
 
 
 def test_the_documented_figure_works_even_in_a_closed_box(page, classroom):
-    manual = (Path(__file__).parents[2] / "docs/figures.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs/author/figures.md").read_text("utf-8")
     scripts = dict(re.findall(r'(?s)```js title="figures/(.*?)"\n(.*?)```', manual))
     box = '<details markdown="1"><summary>Voir</summary>\n\n![Carré](square.js)\n\n</details>'
     course = classroom(scripts | {"lesson.md": f"---\ntype: lesson\n---\n{box}"})

@@ -1,4 +1,4 @@
-"""Behind a real nginx, over HTTPS, under a sub-path, set up as docs/deploying.md says."""
+"""Behind a real nginx, over HTTPS, under a sub-path, set up as docs/administrator/index.md says."""
 
 import os
 import re
@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-GUIDE = Path(__file__).parents[2] / "docs/deploying.md"
+GUIDE = Path(__file__).parents[2] / "docs/administrator/index.md"
 CONFIGURATION = """
 daemon off; master_process off; pid nginx.pid;
 events {}

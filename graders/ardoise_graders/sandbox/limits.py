@@ -1,4 +1,4 @@
-"""Every limit on code that runs in the sandbox. `docs/limits.md` states them."""
+"""Every limit on code that runs in the sandbox. `docs/administrator/limits.md` states them."""
 
 KIB = 1024
 MIB = 1024 * KIB

@@ -9,7 +9,7 @@ from ardoise.authoring.checking import check_path
 from ardoise_graders.grading import grade
 from ardoise_graders.items.compiler import compile_item
 
-PAGE = Path(__file__).parents[3] / "docs" / "kinds.md"
+PAGE = Path(__file__).parents[3] / "docs/author/kinds.md"
 EXAMPLES = dict(re.findall(r'(?ms)^```markdown title="(.+?)"\n(.*?)^```', PAGE.read_text("utf-8")))
 
 

@@ -12,7 +12,7 @@ DOCS = Path(__file__).parents[3] / "docs"
 
 
 def spans_in_table(heading, column):
-    table = re.search(rf"(?m)^\| {heading} .*\n(\|.*\n)+", page("typed-answers.md"))[0]
+    table = re.search(rf"(?m)^\| {heading} .*\n(\|.*\n)+", page("student/typed-answers.md"))[0]
     cells = [row.split("|")[column] for row in table.splitlines()]
     return [span for cell in cells for span in re.findall("`(.+?)`", cell)]
 
@@ -22,7 +22,9 @@ def page(name):
 
 
 def test_each_example_file_compiles_and_tells_its_mistakes_apart(tmp_path, sandbox):
-    files = dict(re.findall(r'(?ms)^```\w+ title="(.+?)"\n(.*?)^```', page("kinds-numeric.md")))
+    files = dict(
+        re.findall(r'(?ms)^```\w+ title="(.+?)"\n(.*?)^```', page("author/kinds-numeric.md"))
+    )
     for name, text in files.items():
         (tmp_path / name).write_text(text, "utf-8")
     versions = compile_course(tmp_path, sandbox, course_id="examples").versions

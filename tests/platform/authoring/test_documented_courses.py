@@ -11,7 +11,7 @@ from ardoise.authoring.checking import check_path
 
 DOCS = Path(__file__).parents[3] / "docs"
 FENCE = re.compile(r'(?ms)^(`{3,})\w+ title="(.+?)"\n(.*?)^\1$')
-PAGES = [page for page in sorted(DOCS.glob("*.md")) if FENCE.search(page.read_text("utf-8"))]
+PAGES = [page for page in sorted(DOCS.rglob("*.md")) if FENCE.search(page.read_text("utf-8"))]
 
 
 def write_examples(page, folder):
@@ -24,7 +24,7 @@ def write_examples(page, folder):
     return names
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(DOCS)))
 def test_every_example_passes_check_with_no_warning(page, tmp_path, sandbox):
     names = write_examples(page, tmp_path)
     report = check_path(tmp_path, sandbox)
@@ -33,6 +33,6 @@ def test_every_example_passes_check_with_no_warning(page, tmp_path, sandbox):
 
 
 def test_the_documented_tests_pass(tmp_path):
-    write_examples(DOCS / "authoring.md", tmp_path)
+    write_examples(DOCS / "author/index.md", tmp_path)
     command = [sys.executable, "-m", "pytest", "-q"]
     assert "6 passed" in subprocess.check_output(command, cwd=tmp_path, text=True)

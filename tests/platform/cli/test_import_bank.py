@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from ardoise.cli import main
 
-MANUAL = Path(__file__).parents[3] / "docs" / "importing.md"
+MANUAL = Path(__file__).parents[3] / "docs/author/importing.md"
 
 
 @pytest.fixture

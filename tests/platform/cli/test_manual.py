@@ -1,4 +1,4 @@
-"""docs/commands.md has every command and option, and no other."""
+"""docs/administrator/commands.md has every command and option, and no other."""
 
 import re
 from pathlib import Path
@@ -8,7 +8,7 @@ import pytest
 
 from ardoise.cli import main
 
-MANUAL = (Path(__file__).parents[3] / "docs/commands.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[3] / "docs/administrator/commands.md").read_text(encoding="utf-8")
 OPTION = re.compile(r"--[a-z][a-z-]*")
 
 

@@ -1,4 +1,4 @@
-"""The refusals of `docs/limits.md` that no feature's own tests reach."""
+"""The refusals of `docs/administrator/limits.md` that no feature's own tests reach."""
 
 import io
 import zipfile
