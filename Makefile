@@ -5,13 +5,14 @@ BIN := $(VENV)/bin
 FRONTEND := platform/frontend
 BUNDLE := platform/ardoise/web/bundle/manifest.json
 NODE_MODULES := $(FRONTEND)/node_modules/.package-lock.json
-PEERS := tests_lms/signon/peers
+PEERS := tests/interop/signon/peers
 
 # Contributors install with uv, which is several times faster than pip. The sandbox cannot write
 # bytecode, so it is compiled now.
 UV_INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
 PYTEST := $(BIN)/pytest -q --dist loadfile --no-loadscope-reorder
-ON_POSTGRES := $(addprefix tests/platform/,api exams gradebook privacy storage submissions web)
+ON_POSTGRES := $(addprefix tests/platform/,coursework/exams runtime/grading storage teaching/gradebook \
+	teaching/privacy web) --ignore tests/platform/web/security
 
 .PHONY: demo test test-postgres test-lms test-wheel lint docs setup bundle
 
@@ -27,7 +28,7 @@ test-postgres: $(VENV)/.installed-dev $(BUNDLE)
 
 # Against an LMS, an OpenID provider and a CAS server that others wrote. With CI set, none skips.
 test-lms: $(VENV)/.installed-peers $(PEERS)/node_modules/.package-lock.json $(BUNDLE)
-	CI=1 $(PYTEST) tests_lms
+	CI=1 $(PYTEST) tests/interop
 
 # Builds the last commit from its git URL, and uses it elsewhere: with the newest versions of its
 # dependencies, then with the lowest that it declares.
@@ -62,7 +63,7 @@ $(VENV)/.installed-dev: pyproject.toml | $(BIN)/uv $(NODE_MODULES)
 	$(UV_INSTALL) --editable '.[dev]'
 	touch $@ $(VENV)/.installed
 
-$(VENV)/.installed-peers: tests_lms/requirements.txt $(VENV)/.installed-dev
+$(VENV)/.installed-peers: tests/interop/requirements.txt $(VENV)/.installed-dev
 	$(UV_INSTALL) --requirement $<
 	touch $@
 

@@ -16,15 +16,15 @@ from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
 
-from tests.platform.cluster import Cluster
-from tests.platform.crashes.kills import SERVER_KILLS, kill_and_restart
-from tests.platform.crashes.load import Load, audit, await_results, enrol
-from tests.platform.crashes.services import Server, Service, stop
-
 from ardoise.publishing.publish import publish_folder
 from ardoise.runtime.site import open_site
 from ardoise.storage.location import Location
 from ardoise_graders.sandbox.pool import Sandbox
+
+from tests.builders.cluster import Cluster
+from tests.platform.runtime.crashes.kills import SERVER_KILLS, kill_and_restart
+from tests.platform.runtime.crashes.load import Load, audit, await_results, enrol
+from tests.platform.runtime.crashes.services import Server, Service, stop
 
 COURSE = Path(__file__).parent.parent / "tests/platform/algebra"
 CLIENTS = 6

@@ -19,8 +19,6 @@ from pathlib import Path
 
 from benchmarks.grading import task
 from sqlalchemy import func, select
-from tests.platform.cluster import Cluster
-from tests.platform.processes import running
 
 from ardoise.accounts.people import members_of
 from ardoise.coursework.submitting import submit
@@ -31,6 +29,9 @@ from ardoise.storage.models import ResultRow
 from ardoise.teaching.classlist.roster.importing import import_people
 from ardoise.teaching.classlist.roster.listing import RosterPerson
 from ardoise_graders.sandbox.pool import Sandbox
+
+from tests.builders.cluster import Cluster
+from tests.builders.processes import running
 
 STUDENTS = 100
 WARM_UP_SECONDS = 0.7

@@ -12,7 +12,6 @@ from typing import IO
 
 from benchmarks.grading import footprint
 from sqlalchemy import select
-from tests.platform.processes import launch, port_of
 
 from ardoise.accounts.people import members_of
 from ardoise.accounts.tokens import issue_tokens
@@ -23,6 +22,8 @@ from ardoise.storage.models import ResultRow, SubmissionRow
 from ardoise.teaching.classlist.roster.importing import import_people
 from ardoise.teaching.classlist.roster.listing import RosterPerson
 from ardoise_graders.sandbox.pool import Sandbox
+
+from tests.builders.processes import launch, port_of
 
 COURSE_ID = "bench"
 WEIGHING_SECONDS = 0.5

@@ -34,7 +34,7 @@ from ardoise.teaching.classlist.roster.importing import import_people
 from ardoise.teaching.classlist.roster.listing import RosterPerson
 from ardoise.web.app import create_app
 
-from .cluster import Cluster, find_programs
+from tests.builders.cluster import Cluster, find_programs
 
 COURSE = Path(__file__).parent / "algebra"
 DURING_TERM = datetime(2027, 3, 10, 12, tzinfo=UTC)

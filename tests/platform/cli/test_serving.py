@@ -9,9 +9,9 @@ from ardoise.cli.server import MAX_LINE_BYTES
 from ardoise_graders.sandbox.errors import SandboxUnavailable
 from ardoise_graders.sandbox.pool import Sandbox
 
-from ..crashes.services import Server
-from ..processes import call, eventually, scrape
-from ..rows import dump
+from tests.builders.processes import call, eventually, scrape
+from tests.builders.rows import dump
+from tests.platform.runtime.crashes.services import Server
 
 PRACTICE = "/api/v1/courses/algebra/assignments/practice/exercises"
 RIGHT = "def mean(v): return sum(v) / len(v)"

@@ -18,7 +18,7 @@ from ardoise.storage.models import SubmissionRow
 from ardoise.teaching.insight.lab import watch_lab
 from ardoise.web.app import create_app
 
-from ..web.conftest import PASSWORD, Visitor
+from tests.platform.web.conftest import PASSWORD, Visitor
 
 ITEMS = ("variance-projetee", "composante-principale", "projeter-et-reconstruire", "quand-reduire")
 OUTLINE = """language: fr

@@ -20,7 +20,7 @@ from ardoise.runtime.site import open_site
 from ardoise.storage.models.lms import JoinRule
 from ardoise.teaching.gradebook.overriding import OverrideForm, override
 
-from .stand_in import CLAIM, INSTRUCTOR, KEY, LEARNER, StandIn
+from tests.builders.mock_lms import CLAIM, INSTRUCTOR, KEY, LEARNER, StandIn
 
 PASSWORD = "a sample password"
 

@@ -8,7 +8,7 @@ from ardoise.lms.columns import LISTING_PAUSE
 from ardoise.lms.messages import DEEP_LINKING
 from ardoise.lms.scores import RETRY_DELAYS
 
-from .stand_in import CLAIM, INSTRUCTOR, Reply
+from tests.builders.mock_lms import CLAIM, INSTRUCTOR, Reply
 
 pytestmark = pytest.mark.usefixtures("students")
 

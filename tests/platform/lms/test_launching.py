@@ -16,7 +16,7 @@ from ardoise.teaching.classlist.roster.importing import import_people
 from ardoise.teaching.classlist.roster.listing import RosterPerson
 from ardoise.web.app import create_app
 
-from .stand_in import ASSISTANT, CLAIM, INSTRUCTOR, LEARNER, MEMBERSHIP, TEST_USER
+from tests.builders.mock_lms import ASSISTANT, CLAIM, INSTRUCTOR, LEARNER, MEMBERSHIP, TEST_USER
 
 HOMEWORK = "/courses/algebra/assignments/homework"
 INSTITUTION = "http://purl.imsglobal.org/vocab/lis/v2/institution/person"

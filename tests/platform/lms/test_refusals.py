@@ -4,7 +4,7 @@ import pytest
 
 from ardoise.web.app import create_app
 
-from .stand_in import CLAIM, KEY, Reply, new_key
+from tests.builders.mock_lms import CLAIM, KEY, Reply, new_key
 
 OTHER_KEY = new_key()
 

@@ -20,7 +20,7 @@ from ardoise.teaching.regrading.running import advance_regrades
 from ardoise.teaching.schedule.extensions import ExtensionRequest, grant_extension
 from ardoise.teaching.schedule.releases import release_marks, withhold_marks
 
-from .stand_in import Reply, StandIn
+from tests.builders.mock_lms import Reply, StandIn
 
 TAB = "/courses/algebra/lms"
 GRADES = "https://purl.imsglobal.org/spec/lti-ags/claim/endpoint"

@@ -1,1 +1,1 @@
-from ..classlist.conftest import account, members, rival, teacher, user  # noqa: F401
+from tests.platform.teaching.classlist.conftest import account, members, rival, teacher, user  # noqa: F401

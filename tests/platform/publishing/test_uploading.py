@@ -7,8 +7,8 @@ import pytest
 from ardoise.publishing.publish import publish_folder
 from ardoise.publishing.uploading import UPLOAD_LIFETIME
 
-from ..classlist.conftest import attached
 from .test_archive import zipped
+from tests.platform.teaching.classlist.conftest import attached
 
 TAB = "/courses/algebra/publish"
 

@@ -16,7 +16,7 @@ from ardoise.storage.backup.restoring import restore
 from ardoise.storage.backup.saving import back_up
 from ardoise.storage.models import VersionRow
 
-from ..rows import dump, fill_every_table
+from tests.builders.rows import dump, fill_every_table
 
 
 @pytest.fixture

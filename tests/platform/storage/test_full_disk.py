@@ -5,8 +5,8 @@ from contextlib import contextmanager
 import pytest
 from sqlalchemy import event, text
 
-from ..rows import dump
-from ..web.conftest import visit  # noqa: F401
+from tests.builders.rows import dump
+from tests.platform.web.conftest import visit  # noqa: F401
 
 ANSWER = "def mean(values):\n    return sum(values) / len(values)\n" + "# <b>Mine</b>\n" * 3000
 SUBMISSIONS = "/api/v1/courses/algebra/assignments/homework/exercises/mean/submissions"

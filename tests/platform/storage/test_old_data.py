@@ -14,7 +14,7 @@ from ardoise.storage.backup.saving import back_up
 from ardoise.storage.location import Location
 from ardoise.teaching.gradebook.cache import rebuild
 
-from .old_data.observing import TODAY, observe
+from tests.platform.storage.old_data.observing import TODAY, observe
 
 OLD_DATA = Path(__file__).parent / "old_data"
 

@@ -13,7 +13,7 @@ from ardoise.storage.location import Location
 from ardoise.storage.models import Base
 from ardoise.storage.tables import holds_data
 
-from ..rows import dump
+from tests.builders.rows import dump
 
 
 def contents(location):

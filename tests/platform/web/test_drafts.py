@@ -7,7 +7,7 @@ from ardoise.coursework.history import history
 from ardoise.coursework.item_state import open_item
 from ardoise.publishing.publish import publish_folder
 
-from ..schedule.conftest import visit  # noqa: F401
+from tests.platform.teaching.schedule.conftest import visit  # noqa: F401
 
 SCRIPT = {"X-Fragment": "question"}
 

@@ -16,10 +16,10 @@ from ardoise.storage.data_folder import DataFolder
 from ardoise.storage.revisions import known_revisions
 from ardoise_graders.sandbox.pool import Sandbox
 
-from ...conftest import Clock
-from ...rows import dump
 from .observing import observe
 from .semester import Semester
+from tests.builders.rows import dump
+from tests.platform.conftest import Clock
 
 
 def main():

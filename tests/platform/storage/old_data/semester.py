@@ -32,9 +32,9 @@ from ardoise.teaching.schedule.extensions import ExtensionRequest, grant_extensi
 from ardoise.teaching.schedule.extra_time import set_extra_time
 from ardoise.teaching.schedule.releases import release_marks
 
-from ...conftest import CLASS, COURSE
 from .observing import TODAY
 from .ways_in import link_an_lms, open_ways_in
+from tests.platform.conftest import CLASS, COURSE
 
 ID = "algebra"
 MORE_ITEMS = {
