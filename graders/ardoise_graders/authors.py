@@ -53,6 +53,7 @@ def reference(
     compare: Comparator = None,
     keeps_arguments: bool = False,
     forbid: Iterable[str] = (),
+    files: Iterable[str] = (),
     cpu_seconds: float = 2,
 ) -> Callable[[Function], Function]:
     """Marks a function that students must write, and says how to try theirs."""
@@ -61,6 +62,7 @@ def reference(
         options={
             "keeps_arguments": bool(keeps_arguments),
             "forbid": [forbid] if isinstance(forbid, str) else list(forbid),
+            "files": file_names(files),
             "cpu_seconds": cpu_seconds,
         },
         examples=_argument_tuples("examples", examples),
@@ -102,6 +104,14 @@ def mistake(of: Callable[..., Any], say: str) -> Callable[[Function], Function]:
         return function
 
     return mark
+
+
+def file_names(given: Iterable[str]) -> list[str]:
+    """The option `files`, for a `Declaration`'s options."""
+    names = [given] if isinstance(given, str) else list(given)
+    if not all(isinstance(name, str) for name in names):
+        raise ValueError('`files` lists names as strings, such as ["fruits.csv"].')
+    return names
 
 
 def _argument_tuples(option: str, given: Iterable[Arguments]) -> list[Arguments]:

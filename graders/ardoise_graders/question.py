@@ -72,8 +72,8 @@ class Compiling(Protocol):
     def asset(self, path: str, *at: Key) -> str:
         """Stores a file, given relative to the item, and returns its name in the version."""
 
-    def file(self, path: str) -> bytes:
-        """Reads any file, given relative to the item. The version keeps it, and never serves it."""
+    def file(self, path: str, is_public: bool) -> bytes:
+        """Reads any file, given relative to the item. If public, it must hold no key."""
 
     def report(self, text: str, *at: Key, is_warning: bool = False) -> None:
         """Records a problem at a key of the front matter. After an error, nothing is published."""
@@ -120,6 +120,11 @@ class Question(Frozen, ABC):
     def comparison_rules(self) -> list[Comparison]:
         """How the results of code are compared, if it runs any."""
         return []
+
+    @property
+    def public_files(self) -> dict[str, bytes]:
+        """What students may download, by path."""
+        return {}
 
     @classmethod
     @abstractmethod

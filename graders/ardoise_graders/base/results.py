@@ -63,6 +63,15 @@ class Raised(Frozen):
     line: int | None
 
 
+class Figure(Frozen):
+    """What a student's code drew."""
+
+    png: str
+    """In base 64."""
+    width: int
+    height: int
+
+
 class Call(Frozen):
     """One input and what came of it: an example, a counterexample, or a step of a free run."""
 
@@ -75,6 +84,7 @@ class Call(Frozen):
     got: Shown | None = None
     raised: Raised | None = None
     printed: str = ""
+    figures: tuple[Figure, ...] = ()
     passed: bool | None = None
     """None when nothing is expected of the call."""
     note: Message | None = None
@@ -121,6 +131,8 @@ class Run(Frozen):
     calls: tuple[Call, ...] = ()
     printed: str = ""
     """What the file printed while it loaded."""
+    figures: tuple[Figure, ...] = ()
+    """What it drew meanwhile."""
     raised: Raised | None = None
     """Why the file did not compile or load."""
     drawing: JsonValue = None

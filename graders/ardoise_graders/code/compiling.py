@@ -33,14 +33,23 @@ class Compiled:
     starter: str
 
 
-def compile_python(python: AuthorsPython, item_id: str, read: Callable[[str], bytes]) -> Compiled:
+def compile_python(
+    python: AuthorsPython, item_id: str, read: Callable[[str, bool], bytes]
+) -> Compiled:
+    """`read` is given a path, and whether students will have that file."""
+    python.use_files({path: read(path, True) for path in python.named_files()} or None)
     declarations = python.ask(("describe",), [()], "The file")[0]
     if not declarations:
         raise AuthorsError("No function is marked @reference, so there is nothing to grade.")
     name = declarations[0]["runner"]
-    files = {path: read(path) for declared in declarations for path in declared["files"]}
     specs = tuple(Spec(**declared["spec"]) for declared in declarations)
+    public = {path for spec in specs for path in spec.files}
+    private = {path for declared in declarations for path in declared["files"]}
+    files = {path: read(path, path in public) for path in sorted(public | private)}
+    if both := public & private:
+        raise AuthorsError(f'"{min(both)}" is a reference, and students can read all of `files`.')
     runner = RUNNERS[name](specs, python.packages, files)
+    python.use_files(runner.working_files)
     starter = runner.starter(python)
     parts = []
     for spec, declared in zip(specs, declarations, strict=True):

@@ -16,6 +16,7 @@ OUTCOMES = {
     Ending.TIMEOUT: Outcome.TIMEOUT,
     Ending.ASLEEP: Outcome.TIMEOUT,
     Ending.MEMORY: Outcome.MEMORY,
+    Ending.FOLDER_FULL: Outcome.MEMORY,
     Ending.EXITED: Outcome.CRASH,
     Ending.CRASHED: Outcome.CRASH,
     Ending.GARBLED: Outcome.CRASH,
@@ -60,6 +61,13 @@ def explain_ending(ending: Ending, name: str, seconds: float) -> Message:
                 "without end.",
                 megabytes=limits.MEMORY_BYTES // limits.MIB,
             )
+        case Ending.FOLDER_FULL:
+            return say(
+                "The code writes more than {megabytes} MB, or more than {count} files. Look for "
+                "a loop that writes without end.",
+                megabytes=limits.FOLDER_BYTES // limits.MIB,
+                count=limits.FOLDER_ENTRIES,
+            )
         case Ending.TOO_LARGE:
             return say("The result is far too large, is nested too deep, or contains itself.")
         case Ending.EXITED:
@@ -98,6 +106,15 @@ def _exception(kind: str, text: str) -> Message:
             )
         case "ValueError" | "AxisError" if re.search("broadcast|shape|dimension", text):
             return say("The shapes of these arrays do not fit the operation. Print their `.shape`.")
+        case "FileNotFoundError":
+            return say(
+                "There is no such file here. Use the name that the exercise gives, not a path on "
+                "your own computer."
+            )
+        case "UnsupportedOperation" if text in ("not readable", "not writable"):
+            return say("The file was not opened for this. Check the mode that is given to `open`.")
+        case "ValueError" if "closed file" in text:
+            return say("The file is already closed. Use it inside its `with` block.")
         case "RuntimeError" if "thread" in text:
             return _exception_by_type("PermissionError")
     return _exception_by_type(kind)
@@ -127,8 +144,11 @@ def _exception_by_type(kind: str) -> Message:
             return say("Nobody can answer `input()` here. The data come as arguments.")
         case "SystemExit":
             return say("`exit()` ends the whole program. Use `return` to give a result.")
-        case "PermissionError" | "FileNotFoundError" | "OSError" | "BlockingIOError":
-            return say("Files, the network, processes and threads are not available here.")
+        case "PermissionError" | "OSError" | "BlockingIOError":
+            return say(
+                "Files other than the exercise's, the network, processes and threads are not "
+                "available here."
+            )
         case "SyntaxError":
             return say("This is not valid Python. Check its brackets, commas and quotes.")
     return say("The code raises `{kind}`.", kind=kind)

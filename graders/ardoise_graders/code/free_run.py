@@ -8,6 +8,7 @@ from ardoise_graders.base.messages import storable
 from ardoise_graders.base.results import Call, Run
 from ardoise_graders.code.channels import CHANNELS
 from ardoise_graders.code.comparing import compare
+from ardoise_graders.code.figures import drawn_on, last_drawn
 from ardoise_graders.code.judging import explain_loading, forbids
 from ardoise_graders.code.parts import CodePart
 from ardoise_graders.code.runners.base import Prepared, Runner
@@ -32,6 +33,7 @@ def run_examples(
     with runner.prepare(source, python.sandbox) as prepared:
         if prepared.loading.ending is not Ending.RETURNED:
             return _not_loaded(runner, prepared.loading)
+        figures = last_drawn(runner, prepared)
         reports = [run_cases(prepared, part, part.examples) for part in parts]
         is_alive = not any(report.is_last for listed in reports for report in listed)
         drawn = _drawn(prepared.run_text(drawing)) if drawing and is_alive else None
@@ -41,7 +43,14 @@ def run_examples(
             for part, listed in zip(parts, reports, strict=True)
             for checked in compare(runner, python, part, part.examples, listed)
         ]
-    return Run(calls=tuple(calls), printed=prepared.loading.printed, drawing=drawn)
+    if is_alive:
+        inputs = [(part.spec, case.for_runner) for part in parts for case in part.examples]
+        by_call = drawn_on(runner, python.sandbox, source, inputs)
+        calls = [
+            call.model_copy(update={"figures": some})
+            for call, some in zip(calls, by_call, strict=True)
+        ]
+    return Run(calls=tuple(calls), printed=prepared.loading.printed, figures=figures, drawing=drawn)
 
 
 def run_own_input(runner: Runner, sandbox: Sandbox, source: str, text: str) -> Run:
@@ -49,8 +58,10 @@ def run_own_input(runner: Runner, sandbox: Sandbox, source: str, text: str) -> R
     with runner.prepare(source, sandbox) as prepared:
         if prepared.loading.ending is not Ending.RETURNED:
             return _not_loaded(runner, prepared.loading)
+        figures = last_drawn(runner, prepared)
         report = prepared.run_text(text)
-    call = Call(source=storable(text), printed=report.printed)
+        drawn = last_drawn(runner, prepared)
+    call = Call(source=storable(text), printed=report.printed, figures=drawn)
     try:
         if report.ending is Ending.RETURNED:
             got = CHANNELS[runner.channel].show(plain(decode(report.value)))
@@ -60,7 +71,7 @@ def run_own_input(runner: Runner, sandbox: Sandbox, source: str, text: str) -> R
     if not call.got:
         seconds = max(spec.cpu_seconds for spec in runner.specs)
         call = call.model_copy(update={"raised": runner.explain(report, "", seconds)})
-    return Run(calls=(call,), printed=prepared.loading.printed)
+    return Run(calls=(call,), printed=prepared.loading.printed, figures=figures)
 
 
 def _not_loaded(runner: Runner, loading: RunReport) -> Run:

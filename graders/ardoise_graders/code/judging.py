@@ -11,6 +11,7 @@ from ardoise_graders.code.channels import CHANNELS
 from ardoise_graders.code.checked_case import CheckedCase
 from ardoise_graders.code.comparing import compare
 from ardoise_graders.code.explanations import OUTCOMES, at_line, explain_ending
+from ardoise_graders.code.figures import with_figures
 from ardoise_graders.code.grouping import unnamed
 from ardoise_graders.code.parts import CodePart, Mistake
 from ardoise_graders.code.runners.base import Prepared, Runner
@@ -24,6 +25,7 @@ from ardoise_graders.sandbox.python_file import RunReport
 def judge(
     runner: Runner,
     python: AuthorsPython,
+    source: str,
     parts: Sequence[CodePart],
     prepared: Prepared,
     reports: Mapping[str, Sequence[RunReport]],
@@ -38,7 +40,10 @@ def judge(
             judged.append(Part(name=part.name, score=1, outcome=Outcome.CORRECT))
         else:
             checked = compare(runner, python, part, part.cases, reports[part.name])
-            judged.append(_judge_one(runner, part, checked))
+            verdict = _judge_one(runner, part, checked)
+            if failed := next((each.case for each in checked if not each.passed), None):
+                verdict = with_figures(runner, python, source, part, failed, verdict)
+            judged.append(verdict)
     return [_with_failing_helper(part, judged, prepared) for part in judged]
 
 

@@ -13,6 +13,7 @@ from ardoise_graders.items.document import Place
 from ardoise_graders.items.folder import UnusableFile
 from ardoise_graders.items.markup import Markup, without_paragraph
 from ardoise_graders.items.placeholders import MARK, ProseTemplate
+from ardoise_graders.items.public_files import require_public
 from ardoise_graders.items.source import Source
 from ardoise_graders.items.variants import Draw
 from ardoise_graders.question import Key, Question, Uncompilable
@@ -135,11 +136,15 @@ class Context:
             self.report(f'The file "{path}" {error}', *at)
             return ""
 
-    def file(self, path: str) -> bytes:
+    def file(self, path: str, is_public: bool) -> bytes:
         try:
+            if is_public:
+                require_public(self.resources.source, path)
             return self.resources.assets.keep(path)
         except UnusableFile as error:
-            self.report_python(f'The file "{path}" {error}', None)
+            self.report_python(
+                f'The file "{path}" {error}', self.resources.source.python_line(path)
+            )
             raise Uncompilable from None
 
     def report(self, text: str, *at: Key, is_warning: bool = False) -> None:

@@ -84,6 +84,10 @@ class Source:
         definition = re.search(rf"^def {name}\b", self.python or "", re.MULTILINE)
         return definition.string.count("\n", 0, definition.start()) + 1 if definition else None
 
+    def python_line(self, excerpt: str) -> int | None:
+        before, found, _ = (self.python or "").partition(excerpt or "\0")
+        return before.count("\n") + 1 if found else None
+
     def python_problem(self, text: str, line: int | None, *, is_warning: bool = False) -> Problem:
         return Problem(self.folder.name(self.path.with_suffix(".py")), line or 1, text, is_warning)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from decimal import Decimal
+from pathlib import PurePosixPath
 
 import msgpack
 
@@ -19,6 +20,11 @@ ASSET_PREFIX = "ardoise-asset/"
 
 class Asset(Frozen):
     media_type: str
+    content: bytes
+
+
+class Download(Frozen):
+    file_name: str
     content: bytes
 
 
@@ -48,13 +54,20 @@ class Version(Frozen):
     asset_paths: tuple[str, ...] = ()
     """Where the assets were read, relative to the item."""
     files: Mapping[str, bytes] = {}
-    """Other files that the item names, by path relative to it. They may hold the key."""
+    """Other files that the item names, by path relative to it. Only public ones are served."""
     packages: tuple[str, ...] = ()
     pool_size: int = 1
     """How many variants were asked for. There are fewer if `draw` repeats itself."""
     is_in_exam: bool = False
     """Set only for the kinds that an exam changes."""
     format: int = 1
+
+    def served(self, name: str) -> Asset | Download | None:
+        """An asset, or a public file by its rank, as in `file-1`."""
+        for rank, (path, content) in enumerate(self.variants[0].question.public_files.items(), 1):
+            if name == f"file-{rank}":
+                return Download(file_name=PurePosixPath(path).name, content=content)
+        return self.assets.get(name)
 
     def is_same_as(self, other: "Version") -> bool:
         """For students and for grading."""

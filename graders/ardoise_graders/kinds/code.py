@@ -34,6 +34,7 @@ from ardoise_graders.sandbox import limits
 from ardoise_graders.sandbox.authors_python import AuthorsPython
 from ardoise_graders.sandbox.errors import AuthorsError, SandboxUnavailable
 from ardoise_graders.sandbox.pool import Sandbox
+from ardoise_graders.sandbox.python_file import Files
 from ardoise_graders.values.comparison import Comparison
 from ardoise_graders.values.display import as_json
 from ardoise_graders.values.plain import plain
@@ -89,6 +90,8 @@ class CodeQuestion(Question):
         except AuthorsError as error:
             context.report_python(error.text, error.line)
             raise Uncompilable from None
+        specs = tuple(part.spec for part in compiled.parts)
+        files = RUNNERS[compiled.runner_name](specs, context.packages, compiled.files).working_files
         return cls(
             parts=tuple(_with_checked_mistakes(part, context) for part in compiled.parts),
             runner_name=compiled.runner_name,
@@ -97,7 +100,9 @@ class CodeQuestion(Question):
             given_starter=keys.starter,
             python=context.python,
             packages=context.packages,
-            drawing=_drawing(keys.drawing, context, context.python) if keys.drawing else None,
+            drawing=_drawing(keys.drawing, context, context.python, files)
+            if keys.drawing
+            else None,
         )
 
     @property
@@ -111,6 +116,10 @@ class CodeQuestion(Question):
     @property
     def comparison_rules(self) -> list[Comparison]:
         return [part.rule for part in self.parts]
+
+    @property
+    def public_files(self) -> dict[str, bytes]:
+        return {name: self.files[name] for part in self.parts for name in part.files}
 
     def is_starter(self, answer: Answer) -> bool:
         return isinstance(answer, str) and answer.split() == self.starter.split()
@@ -145,7 +154,7 @@ class CodeQuestion(Question):
             if expression and (text := expression.strip()):
                 _require_length(text, MAX_INPUT_CHARACTERS)
                 return _retried(lambda: run_own_input(runner, sandbox, source, text))
-            python = AuthorsPython(sandbox, self.python, self.packages)
+            python = AuthorsPython(sandbox, self.python, self.packages, runner.working_files)
             drawing = self.drawing.compute if self.drawing else None
             return _retried(lambda: run_examples(runner, python, source, self.parts, drawing))
         except DoesNotCompile as error:
@@ -180,8 +189,8 @@ class CodeQuestion(Question):
         def attempt() -> Result:
             with runner.prepare(source, sandbox) as prepared:
                 reports = run_parts(prepared, parts)
-            with AuthorsPython(sandbox, self.python, self.packages) as python:
-                return Result.graded(judge(runner, python, parts, prepared, reports))
+            with AuthorsPython(sandbox, self.python, self.packages, runner.working_files) as python:
+                return Result.graded(judge(runner, python, source, parts, prepared, reports))
 
         try:
             return _retried(attempt)
@@ -209,7 +218,9 @@ def _require_length(text: str, limit: int) -> None:
 
 def _compiled(context: Compiling, source: str) -> Compiled:
     old = context.previous
-    if isinstance(old, CodeQuestion) and all(context.file(p) == old.files[p] for p in old.files):
+    if isinstance(old, CodeQuestion) and all(
+        context.file(path, path in old.public_files) == old.files[path] for path in old.files
+    ):
         return Compiled(old.runner_name, old.files, old.parts, old.made_starter)
     with AuthorsPython(context.sandbox, source, context.packages) as python:
         return compile_python(python, context.item_id, context.file)
@@ -231,13 +242,13 @@ def _with_checked_mistakes(part: CodePart, context: Compiling) -> CodePart:
     return part.but(mistakes=tuple(map(checked, part.mistakes)))
 
 
-def _drawing(keys: DrawingKeys, context: Compiling, source: str) -> Drawing:
+def _drawing(keys: DrawingKeys, context: Compiling, source: str, files: Files) -> Drawing:
     if not keys.figure.endswith(".js"):
         context.report("A drawing is a script. Give a file that ends in .js.", "drawing", "figure")
         raise Uncompilable
     try:
         # Without the author's helpers and data, which a student's file does not have either.
-        with AuthorsPython(context.sandbox, source, context.packages) as python:
+        with AuthorsPython(context.sandbox, source, context.packages, files) as python:
             value = python.ask(("evaluate", True), [(keys.compute,)], "`compute`", False)[0]
     except AuthorsError as error:
         context.report(error.text, "drawing", "compute")

@@ -9,7 +9,15 @@ from ardoise_graders.sandbox import limits
 from ardoise_graders.sandbox.errors import AuthorsError, UnknownPackage
 from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.sandbox.protocol import Ending
-from ardoise_graders.sandbox.python_file import PythonFile, RunReport, SyntaxFault, Target
+from ardoise_graders.sandbox.python_file import (
+    NO_ARGUMENTS,
+    Files,
+    PythonFile,
+    RunReport,
+    SyntaxFault,
+    Target,
+    python_child,
+)
 from ardoise_graders.values.codec import MAX_DEPTH, Malformed, Opaque, decode, encode
 from ardoise_graders.values.plain import leaves, plain
 from ardoise_graders.values.python_text import python_text
@@ -21,15 +29,19 @@ _FAULTS = {
     Ending.TIMEOUT: "does not end in time",
     Ending.ASLEEP: "does not end in time",
     Ending.MEMORY: "runs out of memory",
+    Ending.FOLDER_FULL: "writes more than its working folder may hold",
 }
 
 
 class AuthorsPython:
     """A context manager. It takes a child when first asked to run. Faults raise `AuthorsError`."""
 
-    def __init__(self, sandbox: Sandbox, source: str, packages: tuple[str, ...] = ()) -> None:
+    def __init__(
+        self, sandbox: Sandbox, source: str, packages: tuple[str, ...] = (), files: Files = None
+    ) -> None:
         self.sandbox = sandbox
         self.packages = packages
+        self._files = files
         self._source = source
         self._stack = ExitStack()
         self._file: PythonFile | None = None
@@ -45,15 +57,36 @@ class AuthorsPython:
         self._file = None
         self._stack.close()
 
-    def _loaded(self) -> PythonFile:
+    def use_files(self, files: Files) -> None:
+        if files != self._files:
+            self.close()
+            self._files = files
+
+    def named_files(self) -> list[str]:
+        """What its declarations give as `files`, as far as can be told without running it."""
+        if "files" not in self._source:
+            return []
+        sizes = [limits.AUTHORS_VALUE_BYTES]
+        reports = self._compiled().call(
+            ("named_files",), [NO_ARGUMENTS], sizes, limits.AUTHORS_SECONDS
+        )
+        return list(value_of(reports[0], "The file"))
+
+    def _compiled(self) -> PythonFile:
         self.close()
         try:
-            child = self._stack.enter_context(self.sandbox.child(self.packages))
+            child = self._stack.enter_context(
+                python_child(self.sandbox, self.packages, self._files)
+            )
         except UnknownPackage as error:
             raise AuthorsError(str(error)) from None
         file = PythonFile(child, self._source)
         if isinstance(fault := file.compile({}), SyntaxFault):
             raise AuthorsError(f"{fault.error_type}: {fault.text}", fault.line)
+        return file
+
+    def _loaded(self) -> PythonFile:
+        file = self._compiled()
         value_of(file.load(limits.AUTHORS_SECONDS), "The file")
         return file
 

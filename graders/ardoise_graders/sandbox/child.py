@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ardoise_graders.sandbox import limits
 from ardoise_graders.sandbox.errors import SandboxUnavailable
+from ardoise_graders.sandbox.folders import WorkingFolder
 from ardoise_graders.sandbox.pidfd import send_signal
 from ardoise_graders.sandbox.protocol import LENGTH, READY, Ending, frame
 
@@ -28,8 +29,10 @@ class ChildStopped(Exception):
 
 
 class Child:
-    def __init__(self, pid: int, pidfd: int, channel: int) -> None:
+    def __init__(self, pid: int, pidfd: int, channel: int, parent: Path | None) -> None:
         self.pid = pid
+        self.folder: WorkingFolder | None = None
+        self._parent = parent
         self.on_slow: Callable[[], None] = lambda: None
         """Called at each tick once the child has used its share of a slot."""
         self.is_asleep = False
@@ -46,8 +49,11 @@ class Child:
         self._poll.register(self._channel, select.POLLIN)
         answered = self._poll.poll(limits.START_SECONDS * 1000)
         greeting = os.read(self._channel, 4096) if answered else b""
-        if greeting != READY:
+        if not greeting.startswith(READY):
             raise SandboxUnavailable(greeting.decode(errors="replace") or _LOST)
+        if self._parent:
+            name = greeting.removeprefix(READY).decode()
+            self.folder = WorkingFolder(self._parent / name, self.pid)
         os.set_blocking(self._channel, False)
         self._spent_at_start = self._cpu_seconds()
 
@@ -73,6 +79,7 @@ class Child:
             if time.monotonic() >= tick and _whole_frame(incoming, max_bytes) is None:
                 self._watch(deadline)
                 tick = time.monotonic() + self._tick
+        self._require_room()
         return body
 
     def demote(self) -> None:
@@ -92,6 +99,8 @@ class Child:
 
     def close(self) -> None:
         self._signal(signal.SIGKILL)
+        if self.folder:
+            self.folder.close(self._pidfd)
         os.close(self._pidfd)
         os.close(self._channel)
 
@@ -99,14 +108,21 @@ class Child:
         with suppress(ProcessLookupError):
             send_signal(self._pidfd, number)
 
+    def _require_room(self) -> None:
+        if self.folder and self.folder.is_full():
+            self._signal(signal.SIGKILL)
+            raise ChildStopped(Ending.FOLDER_FULL)
+
     def _watch(self, deadline: float) -> None:
+        self._require_room()
         # A child that sleeps while its reply waits for us is not the one that is late.
         self.is_asleep = self._status()[0] == b"S" and not self._poll.poll(0)
         if self.is_asleep:
             self._asleep += self._tick
         spent = self.spent
         # In a rush, watching each endless loop closely would take the server a tenth of its time.
-        self._tick = min(max(_TICK_SECONDS, spent / 10), _LONGEST_TICK_SECONDS)
+        if not self.folder:
+            self._tick = min(max(_TICK_SECONDS, spent / 10), _LONGEST_TICK_SECONDS)
         if spent > deadline:
             raise ChildStopped(Ending.ASLEEP if self.is_asleep else Ending.TIMEOUT)
         if spent > limits.DEMOTION_SECONDS:

@@ -7,9 +7,21 @@ SOURCE_CHARACTERS = 100_000
 MEMORY_BYTES = 256 * MIB
 """Above what the template already maps."""
 OPEN_FILES = 64
+FOLDER_BYTES = 10 * MIB
+"""What code may keep in its working folder, besides the item's files."""
+FOLDER_ENTRIES = 100
+"""Files and subfolders, likewise."""
 PRINTED_BYTES = 4000
 """Kept of what one call prints."""
 EXCEPTION_CHARACTERS = 500
+FIGURES = 4
+"""Shown of those that one call draws."""
+FIGURE_PIXELS = 1000
+"""On its longer side."""
+FIGURE_BYTES = 200 * KIB
+"""As a PNG. A heavier one is made coarser."""
+FIGURE_SECONDS = 3.0
+"""For rendering one call's figures. It is not counted against the student."""
 
 RESULT_SLACK_BYTES = 16 * KIB
 RESULT_GROWTH = 10

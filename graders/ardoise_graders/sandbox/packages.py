@@ -2,6 +2,7 @@
 
 import importlib.metadata as metadata
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from packaging.requirements import Requirement
@@ -37,6 +38,12 @@ def resolve(packages: tuple[str, ...]) -> Allowed:
         if path.suffix == ".py" or (path / "__init__.py").exists()
     ]
     return Allowed(preloaded, [str(path) for listed in paths.values() for path in listed])
+
+
+@cache
+def provides(packages: tuple[str, ...], module: str) -> bool:
+    """Itself, or through what one of them requires."""
+    return any(Path(path).name == module for path in resolve(packages).paths)
 
 
 def _distribution(name: str) -> metadata.Distribution:

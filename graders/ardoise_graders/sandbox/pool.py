@@ -9,6 +9,7 @@ from typing import Self
 from ardoise_graders.sandbox import limits, profiles
 from ardoise_graders.sandbox.child import Child, mapped_bytes
 from ardoise_graders.sandbox.errors import SandboxUnavailable
+from ardoise_graders.sandbox.folders import remove_abandoned
 from ardoise_graders.sandbox.slots import Slot, Slots, cores, long_jobs_that_fit
 from ardoise_graders.sandbox.template import Template
 
@@ -22,6 +23,7 @@ class Sandbox:
     def __init__(self, *, confined: bool = True) -> None:
         if sys.platform != "linux":
             raise SandboxUnavailable("The sandbox needs Linux. Use a virtual machine, or WSL 2.")
+        remove_abandoned()
         self.confined = confined
         self._slots = Slots(short=cores(), long=long_jobs_that_fit())
         self._templates: dict[_TemplateKey, Template] = {}

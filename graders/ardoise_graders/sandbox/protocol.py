@@ -11,7 +11,7 @@ READY = b"ready"
 
 
 class Ending(StrEnum):
-    """How one call ended. A child claims the first six; the trusted side finds the others."""
+    """How one call ended. A child claims the first seven; the trusted side finds the others."""
 
     RETURNED = "returned"
     TOO_LARGE = "too_large"
@@ -19,6 +19,7 @@ class Ending(StrEnum):
     MISSING = "missing"
     TIMEOUT = "timeout"
     MEMORY = "memory"
+    FOLDER_FULL = "folder_full"
     ASLEEP = "asleep"
     EXITED = "exited"
     CRASHED = "crashed"

@@ -1,23 +1,31 @@
 """One Python file in one child. Once it is loaded, nothing that the child says is trusted."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 from typing import Any
 
 import msgpack
 
 from ardoise_graders.base.messages import storable
-from ardoise_graders.sandbox import limits
+from ardoise_graders.sandbox import limits, profiles
 from ardoise_graders.sandbox.child import Child, ChildStopped
+from ardoise_graders.sandbox.errors import SandboxUnavailable
+from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.sandbox.protocol import Ending
 
 Target = tuple[str | int, ...]
 """A name in `inside.targets.TARGETS`, then its arguments."""
 
+Files = Mapping[str, bytes] | None
+"""What a working folder holds as each call starts, by path. None for no folder at all."""
+
 NO_ARGUMENTS = b"\x90"
 _CARRIES_ON = frozenset({Ending.RETURNED, Ending.TOO_LARGE, Ending.RAISED})
 _CLAIMS = {
-    ending.value: ending for ending in (*_CARRIES_ON, Ending.MISSING, Ending.TIMEOUT, Ending.MEMORY)
+    ending.value: ending
+    for ending in (*_CARRIES_ON, Ending.MISSING, Ending.TIMEOUT, Ending.MEMORY, Ending.FOLDER_FULL)
 }
 _REPORT_OVERHEAD = limits.PRINTED_BYTES + 8 * limits.EXCEPTION_CHARACTERS + 100
 
@@ -63,6 +71,28 @@ class Usage:
     """A forbidden name that it uses, and the line."""
 
 
+@dataclass(frozen=True)
+class Pixels:
+    width: int
+    height: int
+    rgba: bytes
+
+
+@contextmanager
+def python_child(sandbox: Sandbox, packages: tuple[str, ...], files: Files) -> Iterator[Child]:
+    """A child for a `PythonFile`, with no more rights than `files` needs."""
+    with sandbox.child(packages, profiles.DEFAULT if files is None else profiles.FILES) as child:
+        if files and child.folder:
+            size = child.folder.given_bytes = sum(map(len, files.values()))
+            folders = {folder for name in files for folder in PurePosixPath(name).parents[:-1]}
+            entries = child.folder.given_entries = len(files) + len(folders)
+            try:
+                child.exchange(("files", files, size, entries), limits.AUTHORS_SECONDS, limits.KIB)
+            except ChildStopped:
+                raise SandboxUnavailable("The sandbox could not take the item's files.") from None
+        yield child
+
+
 class PythonFile:
     def __init__(self, child: Child, source: str) -> None:
         self.child = child
@@ -106,6 +136,16 @@ class PythonFile:
         except ChildStopped as stopped:
             return [RunReport(stopped.ending)]
 
+    def figures(self) -> list[Pixels] | None:
+        """Those of the last call, where matplotlib is allowed. None if the child is now unfit."""
+        max_bytes = limits.FIGURES * (4 * limits.FIGURE_PIXELS**2 + limits.KIB)
+        try:
+            reply = self.child.exchange(("figures",), limits.FIGURE_SECONDS, max_bytes)
+            rows = msgpack.unpackb(reply, max_array_len=max(3, limits.FIGURES), max_map_len=0)
+            return [_pixels(row) for row in rows][: limits.FIGURES]
+        except (ChildStopped, ValueError, TypeError, msgpack.UnpackException):
+            return None
+
     def _reports(self, reply: bytes, max_sizes: Sequence[int]) -> list[RunReport]:
         try:
             rows = msgpack.unpackb(
@@ -137,3 +177,11 @@ class PythonFile:
                         line=line if type(line) is int and 0 < line <= self._lines else None,
                     )
         raise ChildStopped(Ending.GARBLED)
+
+
+def _pixels(row: Any) -> Pixels:
+    match row:
+        case [int(width), int(height), bytes(rgba)] if len(rgba) == 4 * width * height:
+            if all(0 < side <= limits.FIGURE_PIXELS for side in (width, height)):
+                return Pixels(int(width), int(height), rgba)
+    raise ChildStopped(Ending.GARBLED)

@@ -6,13 +6,15 @@ import socket
 import subprocess
 import sys
 import threading
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 import ardoise_graders
 from ardoise_graders.sandbox import limits
 from ardoise_graders.sandbox.child import Child
 from ardoise_graders.sandbox.errors import SandboxUnavailable
+from ardoise_graders.sandbox.folders import ParentFolder
+from ardoise_graders.sandbox.profiles import PROFILES
 from ardoise_graders.sandbox.protocol import PID, READY
 
 # Fork handlers mend threads, of which a template has none, and reseed generators, which must
@@ -45,12 +47,21 @@ class Template:
         self, packages: tuple[str, ...], profile: str, *, confined: bool, spares: int
     ) -> None:
         self._receiving = threading.Lock()
+        self._cleanup = ExitStack()
+        self.folder: Path | None = None
+        """It holds its children's folders."""
+        if PROFILES[profile].has_folder:
+            try:
+                self.folder = self._cleanup.enter_context(closing(ParentFolder())).path
+            except OSError as error:
+                raise SandboxUnavailable(f"The sandbox has no temporary folder: {error}.") from None
         self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         self._control.settimeout(limits.START_SECONDS)
         try:
             with theirs:
-                self._process = _launch(theirs.fileno(), packages, profile, confined)
+                self._process = _launch(theirs.fileno(), packages, profile, confined, self.folder)
         except BaseException:
+            self._cleanup.close()
             self._control.close()
             raise
         try:
@@ -84,7 +95,7 @@ class Template:
             raise SandboxUnavailable("The sandbox's template process stopped answering.")
         self._order(0)
         channel, pidfd = descriptors
-        return Child(PID.unpack(message)[0], pidfd, channel)
+        return Child(PID.unpack(message)[0], pidfd, channel, self.folder)
 
     def release(self, child: Child) -> None:
         """Until then the child is not reaped, so its pid cannot be another's."""
@@ -95,6 +106,7 @@ class Template:
         """Its children die with it."""
         self._process.kill()
         self._process.wait()
+        self._cleanup.close()
         self._control.close()
 
     def _order(self, pid: int) -> None:
@@ -113,12 +125,13 @@ class Template:
 
 
 def _launch(
-    control: int, packages: tuple[str, ...], profile: str, confined: bool
+    control: int, packages: tuple[str, ...], profile: str, confined: bool, folder: Path | None
 ) -> subprocess.Popen[bytes]:
     settings = {
         "control": control,
         "profile": profile,
         "confined": confined,
+        "folder": folder and str(folder),
         "path": [str(Path(ardoise_graders.__file__).parent.parent), *filter(None, sys.path)],
         "preloaded": [],
         "package_paths": [],

@@ -25,6 +25,6 @@ def doctor() -> None:
 def _reported(*, confined: bool) -> list[Protection]:
     with Sandbox(confined=confined) as sandbox:
         protections = list(probe(sandbox))
-    for protection in protections:
-        click.echo(f"{'holds' if protection.holds else 'FAILS'}  {protection.claim}")
+    for each in protections:
+        click.echo(f"{'holds' if each.holds else 'FAILS'}  {each.profile:8} {each.claim}")
     return protections

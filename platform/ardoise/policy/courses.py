@@ -11,7 +11,7 @@ from ardoise.runtime.course import Place
 from ardoise.runtime.site import Site
 from ardoise.storage.models import EnrolmentRow, PublicationRow, PublishedItemRow
 from ardoise_graders.base.messages import storable
-from ardoise_graders.items.version import Asset
+from ardoise_graders.items.version import Asset, Download
 
 
 def courses_of(site: Site, viewer: Account) -> tuple[CourseContext, ...]:
@@ -44,7 +44,9 @@ def teachers_context(
     return context
 
 
-def read_asset(site: Site, viewer: Account, place: Place, version_id: str, name: str) -> Asset:
+def read_asset(
+    site: Site, viewer: Account, place: Place, version_id: str, name: str
+) -> Asset | Download:
     """A file of any version that the item has had, under the item's rule of access."""
     was_published = (
         select(PublishedItemRow)
@@ -56,6 +58,6 @@ def read_asset(site: Site, viewer: Account, place: Place, version_id: str, name:
         access.enter_item(site, session, viewer, place)
         if not session.scalar(select(was_published.exists())):
             raise NotFound
-    if asset := site.course_cache.version(version_id).assets.get(name):
+    if asset := site.course_cache.version(version_id).served(name):
         return asset
     raise NotFound

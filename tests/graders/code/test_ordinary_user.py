@@ -16,6 +16,7 @@ import pytest
 
 ROOT = Path(__file__).parents[3]
 NOBODY = 65534
+UNUSED = ("scipy*", "sklearn", "pandas", "matplotlib", "playwright*", "mypy*")
 
 
 def link_or_copy(source, target):
@@ -35,7 +36,7 @@ def install_into(prefix):
     library = prefix / standard.parent.name / standard.name
     packages = library / "site-packages"
     mirror(standard, library, "site-packages", "test", "config-*")
-    mirror(sysconfig.get_path("purelib"), packages, "*.pth", "scipy*", "playwright*", "mypy*")
+    mirror(sysconfig.get_path("purelib"), packages, "*.pth", *UNUSED)
     mirror(ROOT / "graders", packages)
     mirror(ROOT / "platform" / "ardoise", packages / "ardoise")
     for name in ("tests", "exercises"):
@@ -61,6 +62,7 @@ def test_confinement_holds_without_root():
                 *(f"--confcutdir={tests.parents[1]}", f"--basetemp={prefix / 'scratch'}"),
                 *("-p", "no:cacheprovider", "-c", os.devnull, f"--rootdir={tests.parents[2]}"),
                 *(tests / "test_confinement.py", tests / "test_runaways.py"),
+                tests / "test_working_folder.py",
             ],
             user=NOBODY,
             group=NOBODY,

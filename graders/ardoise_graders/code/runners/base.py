@@ -10,7 +10,7 @@ from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.base.results import Call, Raised
 from ardoise_graders.sandbox.authors_python import AuthorsPython
 from ardoise_graders.sandbox.pool import Sandbox
-from ardoise_graders.sandbox.python_file import RunReport, Usage
+from ardoise_graders.sandbox.python_file import Files, Pixels, RunReport, Usage
 
 MAX_INPUT_CHARACTERS = 20_000
 """Of an input that a student types, or loads from a counterexample."""
@@ -26,6 +26,8 @@ class Spec(Frozen):
     parameters: tuple[str, ...] = ()
     keeps_arguments: bool = False
     forbid: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()
+    """Public: they are in the working folder, and students can download them."""
 
 
 class Input(NamedTuple):
@@ -52,6 +54,9 @@ class Prepared(Protocol):
 
     def run_text(self, text: str) -> RunReport:
         """Runs an input as a student types it."""
+
+    def figures(self) -> list[Pixels]:
+        """What its last run drew, or else its loading. Asked only where matplotlib is allowed."""
 
 
 @dataclass(frozen=True)
@@ -85,6 +90,17 @@ class Runner(ABC):
     packages: tuple[str, ...]
     files: Mapping[str, bytes]
     """Those that the declarations name. They may hold the reference."""
+
+    @property
+    def needs_folder(self) -> bool:
+        """Whether each input is run in a fresh working folder."""
+        return any(spec.files for spec in self.specs)
+
+    @property
+    def working_files(self) -> Files:
+        if not self.needs_folder:
+            return None
+        return {name: self.files[name] for spec in self.specs for name in spec.files}
 
     @abstractmethod
     def prepare(self, source: str, sandbox: Sandbox) -> AbstractContextManager[Prepared]:

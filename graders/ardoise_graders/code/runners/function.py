@@ -22,7 +22,14 @@ from ardoise_graders.sandbox.authors_python import AuthorsPython, decode_authors
 from ardoise_graders.sandbox.errors import AuthorsError
 from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.sandbox.protocol import Ending
-from ardoise_graders.sandbox.python_file import PythonFile, RunReport, SyntaxFault, Usage
+from ardoise_graders.sandbox.python_file import (
+    Pixels,
+    PythonFile,
+    RunReport,
+    SyntaxFault,
+    Usage,
+    python_child,
+)
 from ardoise_graders.values.codec import decode_trusted, encode
 from ardoise_graders.values.display import show
 from ardoise_graders.values.plain import NUMBERS, leaves, plain
@@ -134,6 +141,12 @@ class LoadedModule:
         sizes = [limits.FREE_RESULT_BYTES]
         return self._kept(self._file.call(("evaluate",), call, sizes, self._seconds))[0]
 
+    def figures(self) -> list[Pixels]:
+        drawn = self._file.figures() if self._file else None
+        if drawn is None:
+            self._file = None
+        return drawn or []
+
     def _kept(self, reports: list[RunReport]) -> list[RunReport]:
         if reports[-1].is_fatal:
             self._file = None
@@ -141,9 +154,8 @@ class LoadedModule:
 
     def _start(self) -> tuple[dict[str, Usage], RunReport]:
         self._stack.close()
-        file = PythonFile(
-            self._stack.enter_context(self._sandbox.child(self._runner.packages)), self._source
-        )
+        child = python_child(self._sandbox, self._runner.packages, self._runner.working_files)
+        file = PythonFile(self._stack.enter_context(child), self._source)
         usages = file.compile({spec.name: spec.forbid for spec in self._runner.specs})
         if isinstance(usages, SyntaxFault):
             raise DoesNotCompile(explain_syntax(usages))

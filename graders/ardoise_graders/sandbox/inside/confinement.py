@@ -29,6 +29,17 @@ _LANDLOCK_RESTRICT_SELF = 446  # On every architecture.
 _BPF_INSTRUCTION_BYTES = 8
 _CAPABILITY_VERSION_3 = 0x20080522
 _FUTEX_PRIVATE_FLAG = 128
+_READING = AccessFS.READ_FILE | AccessFS.READ_DIR
+_WRITING = AccessFS.WRITE_FILE | AccessFS.TRUNCATE
+_IN_FOLDER = (
+    _READING
+    | _WRITING
+    | AccessFS.MAKE_REG
+    | AccessFS.MAKE_DIR
+    | AccessFS.REMOVE_FILE
+    | AccessFS.REMOVE_DIR
+    | AccessFS.REFER
+)
 
 
 class ResourceLimits:
@@ -68,7 +79,8 @@ class Confinement:
     """The libraries build the rules. Their own ways to enforce them would take a tenth of each
     child's time, so the two system calls are made ready here."""
 
-    def __init__(self, profile: Profile, readable: list[Path]) -> None:
+    def __init__(self, profile: Profile, readable: list[Path], parent: Path | None) -> None:
+        """`parent` holds the children's folders, if the profile gives them one."""
         try:
             self._ruleset = _ruleset(readable)
         except OSError as error:
@@ -76,6 +88,11 @@ class Confinement:
                 f"this kernel offers no Landlock ({error.strerror}). It needs Linux 5.13 or later, "
                 "with `landlock` in its `lsm=` list, and a container must allow its system calls."
             ) from None
+        self._around: list[Path] = []
+        if parent:
+            self._ruleset.allow_path(parent, _IN_FOLDER)
+            self._ruleset.allow_path(os.devnull, _WRITING)
+            self._around = _widest_without(parent, readable)
         program = _system_call_filter(profile)
         self._program = _FilterProgram(len(program) // _BPF_INSTRUCTION_BYTES, program)
         address = ctypes.addressof(self._program)
@@ -84,7 +101,13 @@ class Confinement:
         _prepared("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)()
         _drop_capabilities()
 
-    def apply(self) -> None:
+    def apply(self, folder: Path | None) -> None:
+        if folder:
+            # Both rulesets must allow an access. This one shuts the other children's folders.
+            with _ruleset(self._around) as own:
+                own.allow_path(folder, _IN_FOLDER)
+                own.allow_path(os.devnull, _WRITING)
+                own.restrict()
         self._restrict()
         self._filter()
 
@@ -116,6 +139,13 @@ def _ruleset(readable: list[Path]) -> landlockpy.Ruleset:
     return ruleset
 
 
+def _widest_without(parent: Path, readable: list[Path]) -> list[Path]:
+    """A few paths that cover the readable ones, but not `parent`. Each child adds them anew."""
+    chains = ((*reversed(path.parents), path) for path in map(Path.resolve, readable))
+    outside = ([path for path in chain if not parent.is_relative_to(path)] for chain in chains)
+    return sorted({chain[0] for chain in outside if chain})
+
+
 def _system_call_filter(profile: Profile) -> bytes:
     calls = seccompy.Filter(default=seccompy.Action.ERRNO | errno.EPERM)
     # A shared futex, or a lock, on a file that both may read would let two children talk.
@@ -127,6 +157,13 @@ def _system_call_filter(profile: Profile) -> bytes:
         calls.allow("fcntl", args={1: command})
     writing = os.O_ACCMODE | os.O_CREAT | os.O_TRUNC | os.O_APPEND
     calls.allow("openat", args=[(2, CmpOp.MASKED_EQ, 0, writing)])
+    if profile.has_folder:
+        calls.allow("fcntl", args={1: fcntl.F_DUPFD_CLOEXEC})
+        # Landlock sees each opening for writing. Before Linux 6.2 it misses `O_TRUNC` in any other
+        # mode, and a file made by `O_TMPFILE` would leave no trace in its folder.
+        mask = os.O_ACCMODE | (os.O_TMPFILE & ~os.O_DIRECTORY)
+        for mode in (os.O_WRONLY, os.O_RDWR):
+            calls.allow("openat", args=[(2, CmpOp.MASKED_EQ, mode, mask)])
     calls.errno("ioctl", errno.ENOTTY)
     return calls.program
 

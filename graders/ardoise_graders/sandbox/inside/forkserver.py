@@ -3,14 +3,18 @@
 import gc
 import os
 import random
+import signal
 import socket
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, NoReturn
 
+from ardoise_graders.sandbox import folders
 from ardoise_graders.sandbox.inside import interpreter
 from ardoise_graders.sandbox.inside.confinement import Confinement, ResourceLimits
 from ardoise_graders.sandbox.inside.readable_paths import readable_paths
 from ardoise_graders.sandbox.inside.worker import CHANNEL, Worker
+from ardoise_graders.sandbox.inside.working_folder import OwnFolder
 from ardoise_graders.sandbox.pidfd import open_process
 from ardoise_graders.sandbox.profiles import PROFILES
 from ardoise_graders.sandbox.protocol import PID, READY
@@ -25,6 +29,7 @@ def main(settings: dict[str, Any]) -> None:
     if settings["control"] != CHANNEL:
         os.close(settings["control"])
     profile = PROFILES[settings["profile"]]
+    parent = Path(settings["folder"]) if profile.has_folder else None
     try:
         package_paths = interpreter.prepare(
             settings["standard_path"], settings["preloaded"], settings["package_paths"]
@@ -32,7 +37,7 @@ def main(settings: dict[str, Any]) -> None:
         confinement = None
         if settings["confined"]:
             readable = readable_paths(profile, settings["standard_path"], package_paths)
-            confinement = Confinement(profile, readable)
+            confinement = Confinement(profile, readable, parent)
         worker = Worker([*settings["standard_path"], *settings["path"]])
         for _ in range(_WARM_UPS):
             worker.warm_up()
@@ -43,47 +48,73 @@ def main(settings: dict[str, Any]) -> None:
     # A collection in a child would touch, and so copy, every page of the template.
     gc.collect()
     gc.freeze()
+    children: set[int] = set()
     with suppress(ConnectionError):
         control.send(READY)
-        _serve(control, ResourceLimits(profile), confinement, worker)
+        _serve(control, ResourceLimits(profile), confinement, worker, parent, children)
+    if parent:
+        _clean_up(parent, children)
+
+
+def _clean_up(parent: Path, children: set[int]) -> None:
+    """The server has died, so nobody else will."""
+    for pid in children:
+        os.kill(pid, signal.SIGKILL)
+    for pid in children:
+        os.waitpid(pid, 0)
+    folders.remove(parent)
 
 
 def _serve(
-    control: socket.socket, limits: ResourceLimits, confinement: Confinement | None, worker: Worker
+    control: socket.socket,
+    limits: ResourceLimits,
+    confinement: Confinement | None,
+    worker: Worker,
+    parent: Path | None,
+    children: set[int],
 ) -> None:
-    released: list[int] = []
+    """`children` is kept to those not yet reaped."""
+    released: set[int] = set()
     while order := control.recv(PID.size):
         if pid := PID.unpack(order)[0]:
-            released.append(pid)
+            released.add(pid)
             continue
         ours, theirs = socket.socketpair()
         if (pid := os.fork()) == 0:
-            _become_child(theirs.detach(), limits, confinement, worker)
+            _become_child(theirs.detach(), limits, confinement, worker, parent)
+        children.add(pid)
         pidfd = open_process(pid)
         socket.send_fds(control, [PID.pack(pid)], [ours.fileno(), pidfd])
         os.close(pidfd)
         ours.close()
         theirs.close()
-        released = [pid for pid in released if not os.waitpid(pid, os.WNOHANG)[0]]
+        reaped = {pid for pid in released if os.waitpid(pid, os.WNOHANG)[0]}
+        released -= reaped
+        children -= reaped
 
 
 def _become_child(
-    channel: int, limits: ResourceLimits, confinement: Confinement | None, worker: Worker
+    channel: int,
+    limits: ResourceLimits,
+    confinement: Confinement | None,
+    worker: Worker,
+    parent: Path | None,
 ) -> NoReturn:
     try:
         try:
             os.dup2(channel, CHANNEL)
             os.dup2(1, 2)
             limits.apply()
+            folder = OwnFolder(parent) if parent else None
             if confinement:
-                confinement.apply()
+                confinement.apply(folder.path if folder else None)
         except Exception as error:
             os.write(channel, f"The sandbox cannot confine a process: {error}".encode())
         else:
             os.closerange(CHANNEL + 1, limits.first_unused_descriptor)
             # The first write to each page copies it. Better now than while a student waits.
             worker.warm_up()
-            os.write(CHANNEL, READY)
-            worker.serve()
+            os.write(CHANNEL, READY + (folder.path.name.encode() if folder else b""))
+            worker.serve(folder)
     finally:
         os._exit(0)

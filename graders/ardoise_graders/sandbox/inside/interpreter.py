@@ -13,6 +13,8 @@ from typing import Any
 
 import numpy as np
 
+from ardoise_graders.sandbox.inside import science
+
 # What students often import, and what numpy imports late.
 _WARM_MODULES = (
     "bisect cmath collections copy dataclasses decimal fractions functools heapq itertools json "
@@ -36,8 +38,11 @@ def prepare(standard_path: list[str], preloaded: list[str], package_paths: list[
     """Returns the files and folders of the allowed packages, numpy included."""
     for name in _WARM_MODULES:
         importlib.import_module(name)
+    allowed = {Path(path).name for path in package_paths}
+    science.before_imports(allowed)
     for name in preloaded:
         _import_with_submodules(name)
+    science.after_imports(allowed)
     numpy = Path(np.__file__).parent
     paths = [numpy, *numpy.parent.glob("numpy.libs"), *map(Path, package_paths)]
     sys.meta_path.append(_AllowedPackages(paths))

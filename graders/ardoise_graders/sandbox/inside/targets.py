@@ -12,6 +12,7 @@ import numpy as np
 
 from ardoise_graders.authors import declaration_of
 from ardoise_graders.sandbox.inside import declarations
+from ardoise_graders.sandbox.inside.named_files import named_files
 from ardoise_graders.sandbox.inside.starter import starter
 from ardoise_graders.values.codec import encode
 
@@ -96,6 +97,7 @@ TARGETS: dict[str, Callable[..., Callable[..., Any] | None]] = {
     "evaluate": _evaluate,
     "functions": _functions,
     "draw": _draw,
+    "named_files": lambda file: lambda: named_files(file.source),
     "describe": _describe,
     "starter": _starter,
     "inputs": _inputs,

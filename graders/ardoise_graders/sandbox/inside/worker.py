@@ -20,10 +20,12 @@ from typing import Any
 import msgpack
 
 from ardoise_graders.sandbox import limits
+from ardoise_graders.sandbox.inside import science
 from ardoise_graders.sandbox.inside.output import Output
 from ardoise_graders.sandbox.inside.targets import FILE_NAME, TARGETS, LoadedFile
 from ardoise_graders.sandbox.inside.timeout_line import looping_line
 from ardoise_graders.sandbox.inside.used_names import usages
+from ardoise_graders.sandbox.inside.working_folder import OwnFolder
 from ardoise_graders.sandbox.protocol import LENGTH, Ending, frame
 from ardoise_graders.values.codec import decode_trusted, encode, encode_result
 
@@ -42,6 +44,8 @@ class Worker:
         folders = sorted({f for f in library_folders if len(f) > 1}, key=len, reverse=True)
         self._server_paths = re.compile("|".join(re.escape(f"{folder}/") for folder in folders))
         self._output = Output()
+        self._folder: OwnFolder | None = None
+        self._figures = sys.modules.get(science.FIGURES)
         self._rows: list[list[Any]] = []
         # Given back on a MemoryError, to have room to report it.
         self._reserve = mmap.mmap(-1, 4 * limits.MIB, flags=mmap.MAP_PRIVATE)
@@ -54,11 +58,17 @@ class Worker:
         case = encode(([[1, 2], [3, 5], [4, 4]],))
         frame(self._call(["function", "f"], [case], [limits.KIB], 10, True))
 
-    def serve(self) -> None:
+    def serve(self, folder: OwnFolder | None) -> None:
+        self._folder = folder
+        operations: dict[str, Callable[..., Any]] = {"compile": self._compile, "call": self._call}
+        if self._figures:
+            operations["figures"] = self._figures.pixels
+        if folder:
+            operations["files"] = folder.give
         self._output.install()
         while True:
             operation, *arguments = msgpack.unpackb(_read(LENGTH.unpack(_read(LENGTH.size))[0]))
-            _send(self._compile(*arguments) if operation == "compile" else self._call(*arguments))
+            _send(operations[operation](*arguments))
 
     def _compile(self, source: str, forbid: dict[str, list[str]]) -> list[Any]:
         try:
@@ -82,8 +92,14 @@ class Worker:
         self._rows = []
         signal.setitimer(signal.ITIMER_PROF, max(seconds, 0.001))
         for encoded, max_size in zip(calls, sizes, strict=True):
+            if self._figures:
+                self._figures.forget()
+            if self._folder:
+                self._folder.reset()
             self._rows.append(self._call_once(function, encoded, max_size, watch))
-            if self._rows[-1][0] == Ending.MEMORY:
+            if self._folder and self._folder.is_full():
+                self._rows[-1] = self._row(Ending.FOLDER_FULL)
+            if self._rows[-1][0] in (Ending.MEMORY, Ending.FOLDER_FULL):
                 break
         signal.setitimer(signal.ITIMER_PROF, 0)
         return self._rows

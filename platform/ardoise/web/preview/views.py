@@ -50,7 +50,7 @@ def changes() -> str:
 @blueprint.get("/items/<item_id>/assets/<name>")
 def asset(item_id: str, name: str) -> Response:
     version = _version(_live_folder().snapshot(), item_id)
-    return asset_response((version and version.assets.get(name)) or abort(404))
+    return asset_response((version and version.served(name)) or abort(404))
 
 
 @blueprint.route("/items/<item_id>", methods=["GET", "POST"])

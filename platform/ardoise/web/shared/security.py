@@ -1,15 +1,16 @@
 """Response headers and CSRF tokens."""
 
+import io
 import re
 import secrets
 from collections.abc import Callable
 from typing import TypeVar, cast
 
-from flask import Flask, Response, current_app, g, request, session
+from flask import Flask, Response, current_app, g, request, send_file, session
 from flask_wtf import CSRFProtect
 
 from ardoise.web.shared import cookies
-from ardoise_graders.items.version import Asset
+from ardoise_graders.items.version import Asset, Download
 
 # The nonce is for the editor, which writes a style element.
 PAGE_POLICY = (
@@ -91,7 +92,9 @@ def csp_nonce() -> str:
     return cast(str, g.setdefault("csp_nonce", secrets.token_urlsafe(16)))
 
 
-def asset_response(asset: Asset) -> Response:
+def asset_response(asset: Asset | Download) -> Response:
+    if isinstance(asset, Download):
+        return _download_response(asset)
     response = Response(asset.content, mimetype=asset.media_type)
     sandbox = "sandbox"
     if asset.media_type == "text/html":
@@ -102,6 +105,19 @@ def asset_response(asset: Asset) -> Response:
         response.headers["Content-Disposition"] = "attachment"
     response.cache_control.private = True
     response.cache_control.max_age = ASSET_CACHE_SECONDS
+    return response
+
+
+def _download_response(file: Download) -> Response:
+    """Whatever it holds, a browser saves it and never runs it."""
+    response = send_file(
+        io.BytesIO(file.content),
+        mimetype="application/octet-stream",
+        as_attachment=True,
+        download_name=file.file_name,
+    )
+    response.headers["Content-Security-Policy"] = ASSET_POLICY + "sandbox"
+    response.headers["Cache-Control"] = "no-store"
     return response
 
 
