@@ -1,6 +1,7 @@
 """What an exercise's Python file imports. Every other module of this package is private."""
 
 from ardoise_graders.authors import mistake, reference
-from ardoise_graders.comparators import AnyOrder, Close, Exact, UpToSign
+from ardoise_graders.comparators import AnyOrder, Close, Exact, Text, UpToSign
+from ardoise_graders.programs import program
 
-__all__ = ["AnyOrder", "Close", "Exact", "UpToSign", "mistake", "reference"]
+__all__ = ["AnyOrder", "Close", "Exact", "Text", "UpToSign", "mistake", "program", "reference"]

@@ -1,11 +1,12 @@
 """The decorators of a code exercise. They only annotate: a function stays an ordinary callable."""
 
 import inspect
+import sys
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
-from ardoise_graders.comparators import Comparator, Exact, Tolerance
+from ardoise_graders.comparators import Comparator, Exact, Text, Tolerance
 
 MAX_CPU_SECONDS = 60
 MAX_DRAWS = 1000
@@ -36,6 +37,7 @@ class Declaration:
     files: list[str] = field(default_factory=list)
     """Relative to the item. The version keeps them, and the runner is given them."""
     mistakes: list[DeclaredMistake] = field(default_factory=list)
+    compares_text: bool = False
 
 
 def declaration_of(function: object) -> Declaration | None:
@@ -91,11 +93,34 @@ def declare(declaration: Declaration) -> Callable[[Function], Function]:
     return mark
 
 
+def declare_file(path: str, declaration: Declaration) -> Callable[[], None]:
+    """For a reference that is a file beside the item, which becomes `Spec.source_file`.
+
+    Call it straight from the function that the author calls. It puts a marked function, named as
+    the file is, among the author's globals, and returns it for `@mistake`.
+    """
+
+    def stand_in() -> None:
+        raise TypeError(f"{path} is a file: it cannot be called.")
+
+    author = sys._getframe(2)
+    name = path.rpartition("/")[2]
+    if name in author.f_globals:
+        raise ValueError(f"{name} is declared twice. Give all its cases in one call.")
+    stand_in.__code__ = stand_in.__code__.replace(co_firstlineno=author.f_lineno)
+    options = declaration.options | {"source_file": path}
+    declaration = replace(declaration, options=options, files=[path, *declaration.files])
+    author.f_globals[name] = declare(declaration)(stand_in)
+    return stand_in
+
+
 def mistake(of: Callable[..., Any], say: str) -> Callable[[Function], Function]:
     """Marks a wrong solution. A student whose results match its results is told `say`."""
     declaration = declaration_of(of)
     if declaration is None:
-        raise ValueError("The first argument of @mistake must be a @reference function.")
+        raise ValueError(
+            "The first argument of @mistake must be a @reference function or a program."
+        )
     if not isinstance(say, str) or not say.strip():
         raise ValueError("The second argument of @mistake is what to tell the student.")
 
@@ -136,7 +161,8 @@ def _check_options(declaration: Declaration) -> None:
         raise ValueError(f"`cpu_seconds` is a number above 0, and {MAX_CPU_SECONDS} at most.")
     if not all(isinstance(name, str) and name for name in declaration.options["forbid"]):
         raise ValueError('`forbid` lists names as strings, such as ["sort", "sorted"].')
-    _check_comparator(declaration.compare)
+    if not (declaration.compares_text and isinstance(declaration.compare, Text)):
+        _check_comparator(declaration.compare)
 
 
 def _check_comparator(compare: object) -> None:

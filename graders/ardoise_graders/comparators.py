@@ -48,5 +48,27 @@ class Exact:
     """Equal by value, with no tolerance."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class Text:
+    """Printed text, less what is ignored."""
+
+    ignore_case: bool = False
+    ignore_spacing: bool = False
+    ignore_punctuation: bool = False
+    ignore_words: bool = False
+    """Only the numbers count."""
+    numbers: Close | None = None
+    """With None, they must be written alike."""
+
+    def __post_init__(self) -> None:
+        if not (self.numbers is None or isinstance(self.numbers, Close)):
+            raise ValueError("`numbers` is a tolerance, as in Text(numbers=Close(absolute=0.01)).")
+
+    @property
+    def ignores(self) -> list[str]:
+        names = ("case", "spacing", "punctuation", "words")
+        return [name for name in names if getattr(self, f"ignore_{name}")]
+
+
 Check: TypeAlias = Callable[[tuple[Any, ...], Any, Any], object]
-Comparator: TypeAlias = "Tolerance | Exact | Check | tuple[Comparator, ...] | None"
+Comparator: TypeAlias = "Tolerance | Exact | Text | Check | tuple[Comparator, ...] | None"

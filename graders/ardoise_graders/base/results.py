@@ -42,11 +42,22 @@ class Block(Frozen):
     is_array: bool = False
 
 
+class Span(Frozen):
+    """A stretch of text on a terminal."""
+
+    role: str
+    """A `values.terminal.Role`."""
+    text: str
+    differs: bool = False
+
+
 class Shown(Frozen):
     """A value for display. A tuple such as (number, vector) has one block per element."""
 
     data: JsonValue
     blocks: tuple[Block, ...]
+    terminal: tuple[Span, ...] | None = None
+    """For printed or typed text, in place of the blocks."""
 
 
 class Argument(Frozen):
@@ -92,6 +103,7 @@ class Call(Frozen):
 
 INPUT_JSON: dict[str, Callable[[Call], JsonValue]] = {
     "arguments": lambda call: [argument.value.data for argument in call.arguments],
+    "input": lambda call: call.arguments[0].value.data,
 }
 
 

@@ -99,4 +99,7 @@ def _survivors(
                 f"`{mutant.before}`. Add a case that tells them apart or, if none can, a comment "
                 f'"{EQUIVALENT} why".'
             )
-            yield Finding(text, mutant.line, is_warning=True)
+            if mutant.file:
+                yield Finding(f"{mutant.file}:{mutant.line}: {text}", part.line, is_warning=True)
+            else:
+                yield Finding(text, mutant.line, is_warning=True)

@@ -1,13 +1,14 @@
 """The forms that a result can take. Each is compared, shown and diagnosed in its own way."""
 
+import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from ardoise_graders.base.results import Shown
-from ardoise_graders.code import patterns
+from ardoise_graders.code import patterns, text_patterns
 from ardoise_graders.code.checked_case import CheckedCase
-from ardoise_graders.values import comparison, display
+from ardoise_graders.values import comparison, display, text_comparison, text_display
 from ardoise_graders.values.comparison import Check, Comparison
 
 
@@ -20,8 +21,22 @@ class Channel:
     """A wrong result and the expected one, marked where they differ."""
     pattern: Callable[[Comparison, Sequence[CheckedCase]], patterns.Pattern | None]
     """A general mistake that explains all the showable cases that fail."""
+    essence: Callable[[Comparison, Any], Any] = lambda rule, value: value
+    """What wrong results that are grouped together have in common."""
+
+
+def _text_digest(rule: Comparison, value: Any) -> str:
+    text = "\n".join(text_comparison.lines(text_comparison.compared(rule, value)))
+    return hashlib.sha256(ascii(text).encode()).hexdigest()
 
 
 CHANNELS = {
     "value": Channel(comparison.matches, display.show, display.show_both, patterns.recognise),
+    "text": Channel(
+        text_comparison.matches,
+        text_display.show,
+        text_display.show_both,
+        text_patterns.recognise,
+        _text_digest,
+    ),
 }

@@ -6,14 +6,13 @@ from pydantic import JsonValue
 
 from ardoise_graders.base.messages import storable
 from ardoise_graders.base.results import Call, Run
-from ardoise_graders.code.channels import CHANNELS
 from ardoise_graders.code.comparing import compare
 from ardoise_graders.code.figures import drawn_on, last_drawn
 from ardoise_graders.code.judging import explain_loading, forbids
 from ardoise_graders.code.parts import CodePart
 from ardoise_graders.code.runners.base import Prepared, Runner
 from ardoise_graders.code.running import forbidden_use, run_cases
-from ardoise_graders.code.showing import show_checked
+from ardoise_graders.code.showing import show_checked, show_reported
 from ardoise_graders.sandbox.authors_python import AuthorsPython
 from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.sandbox.protocol import Ending
@@ -61,14 +60,13 @@ def run_own_input(runner: Runner, sandbox: Sandbox, source: str, text: str) -> R
         figures = last_drawn(runner, prepared)
         report = prepared.run_text(text)
         drawn = last_drawn(runner, prepared)
-    call = Call(source=storable(text), printed=report.printed, figures=drawn)
-    try:
-        if report.ending is Ending.RETURNED:
-            got = CHANNELS[runner.channel].show(plain(decode(report.value)))
-            call = call.model_copy(update={"got": got})
-    except Malformed:
+    got = show_reported(runner, report)
+    call = Call(
+        source=storable(text), layout=runner.layout, got=got, printed=report.printed, figures=drawn
+    )
+    if report.ending is Ending.RETURNED and not got:
         report = RunReport(Ending.TOO_LARGE)
-    if not call.got:
+    if report.ending is not Ending.RETURNED:
         seconds = max(spec.cpu_seconds for spec in runner.specs)
         call = call.model_copy(update={"raised": runner.explain(report, "", seconds)})
     return Run(calls=(call,), printed=prepared.loading.printed, figures=figures)

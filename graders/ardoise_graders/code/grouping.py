@@ -1,6 +1,6 @@
 """Groups wrong code that fits no known mistake or pattern, by what it does."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from ardoise_graders.base.behaviours import Cause, behaviour
@@ -13,14 +13,16 @@ _LONGEST_ATOM = 500
 _SMALL_INTEGER = 10**5
 
 
-def unnamed(part: CodePart, shown: Sequence[CheckedCase]) -> str:
+def unnamed(part: CodePart, shown: Sequence[CheckedCase], essence: Callable[[Any], Any]) -> str:
     """Uses only the failed cases, so that adding a case which passes changes nothing."""
     failed = [each for each in shown if not each.passed]
     # Which cases come after a limit or a crash depends on the machine.
     if not failed[0].returned:
         report = failed[0].report
         return behaviour(Cause.FAILURE, part.name, report.ending.name, report.error_type)
-    given = [(each.case.input.hex(), _gist(each.value)) for each in failed if each.returned]
+    given = [
+        (each.case.input.hex(), _gist(essence(each.value))) for each in failed if each.returned
+    ]
     return behaviour(Cause.ALIKE, part.name, given)
 
 

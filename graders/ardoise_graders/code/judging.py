@@ -1,6 +1,7 @@
 """Gives each part its score, outcome and message."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from ardoise_graders.base.behaviours import Cause, behaviour
@@ -116,10 +117,12 @@ def _diagnosis(
     if mistake := known_mistakes.recognise(runner, part, shown):
         return mistake.name, Message.by_author(mistake.say), _declared(part, mistake)
     if pattern := CHANNELS[runner.channel].pattern(part.rule, shown):
-        cause = Cause.FAILURE if pattern.name == "nothing_returned" else Cause.PATTERN
+        gave_nothing = pattern.name in ("nothing_returned", "nothing_printed")
+        cause = Cause.FAILURE if gave_nothing else Cause.PATTERN
         alike = behaviour(cause, part.name, pattern.name, *pattern.traits)
         return pattern.name, pattern.message, alike
-    return None, say("The result is not the expected one on this case."), unnamed(part, shown)
+    alike = unnamed(part, shown, partial(CHANNELS[runner.channel].essence, part.rule))
+    return None, say("The result is not the expected one on this case."), alike
 
 
 def _declared(part: CodePart, mistake: Mistake) -> str:

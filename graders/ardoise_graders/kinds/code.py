@@ -121,6 +121,10 @@ class CodeQuestion(Question):
     def public_files(self) -> dict[str, bytes]:
         return {name: self.files[name] for part in self.parts for name in part.files}
 
+    @property
+    def input_layout(self) -> str:
+        return RUNNERS[self.runner_name].layout
+
     def is_starter(self, answer: Answer) -> bool:
         return isinstance(answer, str) and answer.split() == self.starter.split()
 
@@ -151,7 +155,7 @@ class CodeQuestion(Question):
         """A free run of the examples, or of the student's own input."""
         source, runner = self.read(source), self._runner(self.parts)
         try:
-            if expression and (text := expression.strip()):
+            if (text := self._own_input(expression)) is not None:
                 _require_length(text, MAX_INPUT_CHARACTERS)
                 return _retried(lambda: run_own_input(runner, sandbox, source, text))
             python = AuthorsPython(sandbox, self.python, self.packages, runner.working_files)
@@ -182,6 +186,12 @@ class CodeQuestion(Question):
     def audit(self, sandbox: Sandbox) -> Iterator[Finding]:
         runner = self._runner(self.parts)
         return audit(runner, self.python, self.starter, self.parts, partial(self._grade, sandbox))
+
+    def _own_input(self, typed: str | None) -> str | None:
+        """In a program's input, spaces and blank lines count, and so does having none."""
+        if typed is not None and self.input_layout == "input":
+            return typed.replace("\r\n", "\n")
+        return (typed or "").strip() or None
 
     def _grade(self, sandbox: Sandbox, source: str, parts: Sequence[CodePart]) -> Result:
         runner = self._runner(parts)

@@ -42,7 +42,7 @@ class AuthorsPython:
         self.sandbox = sandbox
         self.packages = packages
         self._files = files
-        self._source = source
+        self.source = source
         self._stack = ExitStack()
         self._file: PythonFile | None = None
 
@@ -64,7 +64,7 @@ class AuthorsPython:
 
     def named_files(self) -> list[str]:
         """What its declarations give as `files`, as far as can be told without running it."""
-        if "files" not in self._source:
+        if "files" not in self.source:
             return []
         sizes = [limits.AUTHORS_VALUE_BYTES]
         reports = self._compiled().call(
@@ -80,7 +80,7 @@ class AuthorsPython:
             )
         except UnknownPackage as error:
             raise AuthorsError(str(error)) from None
-        file = PythonFile(child, self._source)
+        file = PythonFile(child, self.source)
         if isinstance(fault := file.compile({}), SyntaxFault):
             raise AuthorsError(f"{fault.error_type}: {fault.text}", fault.line)
         return file

@@ -28,6 +28,9 @@ RESULT_GROWTH = 10
 """A student's result may be this many times the expected one, plus the slack: 1 takes one byte,
 and 1.0 nine."""
 FREE_RESULT_BYTES = 256 * KIB
+PROGRAM_OUTPUT_BYTES = MIB
+"""What a reference program may read and print on one case."""
+READS_PAST_THE_END = 1000
 AUTHORS_VALUE_BYTES = 16 * MIB
 REPLY_BYTES = 64 * MIB
 

@@ -8,6 +8,8 @@ import msgpack
 LENGTH = struct.Struct("!I")
 PID = struct.Struct("!i")
 READY = b"ready"
+WHOLE_FILE = "<file>"
+"""In place of a function's name, for a rule on all of a source."""
 
 
 class Ending(StrEnum):

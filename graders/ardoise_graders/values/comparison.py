@@ -30,6 +30,8 @@ class Comparison(Frozen):
     elements: tuple["Comparison", ...] = ()
     by_key: Mapping[str, "Comparison"] = {}
     """For the values of a dict that have a scale of their own."""
+    ignores: tuple[str, ...] = ()
+    """In printed text: "case", "spacing", "punctuation" or "words"."""
 
     @property
     def share_of_largest(self) -> float:

@@ -30,7 +30,9 @@ def _details(result: Result, language: Language) -> Iterator[str]:
 
 
 def _counterexample(call: Call) -> Iterator[str]:
-    if call.source:
+    if call.layout == "input":
+        yield f"  input:    {_value(call.arguments[0].value)}"
+    elif call.source:
         yield f"  call:     {call.source}"
     if call.expected:
         yield f"  expected: {_value(call.expected)}"

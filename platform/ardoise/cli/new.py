@@ -2,12 +2,12 @@ from pathlib import Path
 
 import click
 
-from ardoise.authoring.scaffold import new_course, new_item
+from ardoise.authoring.scaffold import CODE_FORMS, new_course, new_item
 from ardoise_graders.kinds.registry import KINDS
 
 
-@click.command(epilog=f"KIND is course, or one of: {', '.join(KINDS)}.")
-@click.argument("kind", type=click.Choice(["course", *KINDS]), metavar="KIND")
+@click.command(epilog=f"KIND is course, or one of: {', '.join([*KINDS, *CODE_FORMS])}.")
+@click.argument("kind", type=click.Choice(["course", *KINDS, *CODE_FORMS]), metavar="KIND")
 @click.argument("name", type=click.Path(path_type=Path), required=False)
 @click.option("--random", "is_randomised", is_flag=True, help="Give each student other numbers.")
 def new(kind: str, name: Path | None, is_randomised: bool) -> None:

@@ -47,7 +47,7 @@ def run_freely(
         raise NotFound
     code = question.read(unpack(pack(source)))
     with site.grader.turns.taking(viewer.id):
-        return question.run(code, site.sandbox, storable(expression) if expression else None)
+        return question.run(code, site.sandbox, expression and storable(expression))
 
 
 def next_hint(site: Site, viewer: Account, place: Place) -> ItemState:

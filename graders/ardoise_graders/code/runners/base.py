@@ -28,6 +28,8 @@ class Spec(Frozen):
     forbid: tuple[str, ...] = ()
     files: tuple[str, ...] = ()
     """Public: they are in the working folder, and students can download them."""
+    source_file: str = ""
+    """The reference, if it is a file of its own: a name in `Runner.files`."""
 
 
 class Input(NamedTuple):
@@ -65,6 +67,8 @@ class Mutant:
     line: int
     before: str
     after: str
+    file: str = ""
+    """Where its line is, if not in the item's Python."""
 
 
 class Solution(Protocol):
@@ -85,6 +89,8 @@ class Solution(Protocol):
 class Runner(ABC):
     channel: ClassVar[str]
     """How its results are compared, shown and diagnosed: a name in `channels.CHANNELS`."""
+    layout: ClassVar[str] = "arguments"
+    """What a student types to try their code: "arguments" for a call, "input" for a text."""
 
     specs: tuple[Spec, ...]
     packages: tuple[str, ...]

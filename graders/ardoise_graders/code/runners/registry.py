@@ -2,7 +2,9 @@
 
 from ardoise_graders.code.runners.base import Runner
 from ardoise_graders.code.runners.function import FunctionRunner
+from ardoise_graders.code.runners.program import ProgramRunner
 
 RUNNERS: dict[str, type[Runner]] = {
     "function": FunctionRunner,
+    "program": ProgramRunner,
 }

@@ -5,7 +5,7 @@ import types
 from typing import Any
 
 from ardoise_graders.authors import Declaration, declaration_of
-from ardoise_graders.comparators import AnyOrder, Close, Exact, Tolerance, UpToSign
+from ardoise_graders.comparators import AnyOrder, Close, Exact, Text, Tolerance, UpToSign
 from ardoise_graders.values.codec import encode
 
 _RULE_KINDS = {Close: "close", UpToSign: "up_to_sign", AnyOrder: "any_order"}
@@ -66,6 +66,8 @@ def _rule(compare: object) -> dict[str, Any]:
     if isinstance(compare, Tolerance):
         kind = _RULE_KINDS[type(compare)]
         return {"kind": kind, "absolute": compare.absolute, "relative": compare.relative}
+    if isinstance(compare, Text):
+        return _rule(compare.numbers) | {"ignores": compare.ignores}
     if isinstance(compare, Exact):
         return {"kind": "exact", "absolute": 0, "relative": 0}
     return {"kind": "check"}

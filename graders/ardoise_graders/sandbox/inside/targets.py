@@ -13,6 +13,7 @@ import numpy as np
 from ardoise_graders.authors import declaration_of
 from ardoise_graders.sandbox.inside import declarations
 from ardoise_graders.sandbox.inside.named_files import named_files
+from ardoise_graders.sandbox.inside.program import Program
 from ardoise_graders.sandbox.inside.starter import starter
 from ardoise_graders.values.codec import encode
 
@@ -94,6 +95,7 @@ def _generator(seed: str) -> np.random.Generator:
 TARGETS: dict[str, Callable[..., Callable[..., Any] | None]] = {
     "load": _load,
     "function": _function,
+    "program": lambda file: Program(file.code),
     "evaluate": _evaluate,
     "functions": _functions,
     "draw": _draw,

@@ -4,6 +4,8 @@ import ast
 import symtable
 from collections.abc import Iterable, Iterator
 
+from ardoise_graders.sandbox.protocol import WHOLE_FILE
+
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
@@ -24,10 +26,22 @@ def usages(tree: ast.Module, forbid: dict[str, list[str]]) -> dict[str, object]:
     found: dict[str, object] = {}
     for function, names in forbid.items():
         reached, involved = _reach(function, statements)
-        uses = _Search(tree, frozenset(names)).uses(involved) if names else []
+        variables: set[ast.AST] = set()
+        if function == WHOLE_FILE:
+            involved, variables = tree.body, _variables(tree)
+        uses = _Search(tree, frozenset(names), variables).uses(involved) if names else []
         others = [name for name in forbid if name != function and name in reached]
         found[function] = [others, min(uses, key=lambda use: use[1], default=None)]
     return found
+
+
+def _variables(tree: ast.Module) -> set[ast.AST]:
+    """A program may set its own `max` under an `if`. It is the built-in where it is called."""
+    nodes = list(ast.walk(tree))
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    assigned = _bound(names) - _INDIRECT_NAMES
+    called = {node.func for node in nodes if isinstance(node, ast.Call)}
+    return {name for name in names if name.id in assigned and name not in called}
 
 
 class _Statement:
@@ -69,7 +83,10 @@ def _bound(nodes: Iterable[ast.AST]) -> set[str]:
 
 
 class _Search:
-    def __init__(self, tree: ast.Module, forbidden: frozenset[str]) -> None:
+    def __init__(
+        self, tree: ast.Module, forbidden: frozenset[str], variables: set[ast.AST]
+    ) -> None:
+        self._variables = variables
         self._names = forbidden | _INDIRECT_NAMES
         self._attributes = forbidden | _INDIRECT_ATTRIBUTES
         nodes = list(ast.walk(tree))
@@ -111,7 +128,7 @@ class _Search:
 
     def _forbidden_in(self, node: ast.AST, own: frozenset[str]) -> Iterable[str]:
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
-            return {node.id} & self._names - own
+            return () if node in self._variables else {node.id} & self._names - own
         if isinstance(node, ast.Attribute) and not self._is_own_attribute(node):
             return {node.attr, ast.unparse(node)} & self._attributes
         if isinstance(node, ast.Import | ast.ImportFrom):

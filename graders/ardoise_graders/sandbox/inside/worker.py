@@ -15,6 +15,7 @@ import traceback
 import types
 import warnings
 from collections.abc import Callable, Iterable
+from os import _exit  # A program is given another `os._exit`.
 from typing import Any
 
 import msgpack
@@ -22,6 +23,7 @@ import msgpack
 from ardoise_graders.sandbox import limits
 from ardoise_graders.sandbox.inside import science
 from ardoise_graders.sandbox.inside.output import Output
+from ardoise_graders.sandbox.inside.program import Program
 from ardoise_graders.sandbox.inside.targets import FILE_NAME, TARGETS, LoadedFile
 from ardoise_graders.sandbox.inside.timeout_line import looping_line
 from ardoise_graders.sandbox.inside.used_names import usages
@@ -47,6 +49,7 @@ class Worker:
         self._folder: OwnFolder | None = None
         self._figures = sys.modules.get(science.FIGURES)
         self._rows: list[list[Any]] = []
+        self._so_far: Callable[[], object] | None = None
         # Given back on a MemoryError, to have room to report it.
         self._reserve = mmap.mmap(-1, 4 * limits.MIB, flags=mmap.MAP_PRIVATE)
         signal.signal(signal.SIGPROF, self._on_timeout)
@@ -90,6 +93,7 @@ class Worker:
         if function is None:
             return [self._row(Ending.MISSING)]
         self._rows = []
+        self._so_far = function.so_far if isinstance(function, Program) else None
         signal.setitimer(signal.ITIMER_PROF, max(seconds, 0.001))
         for encoded, max_size in zip(calls, sizes, strict=True):
             if self._figures:
@@ -138,7 +142,7 @@ class Worker:
         # Not an exception, which the program could catch.
         line = looping_line(self._file.source, _own_lines(traceback.walk_stack(current))[::-1])
         _send([*self._rows, self._row(Ending.TIMEOUT, line=line)])
-        os._exit(0)
+        _exit(0)
 
     def _row(
         self,
@@ -148,6 +152,8 @@ class Worker:
         error: tuple[str, str] = ("", ""),
         line: int | None = None,
     ) -> list[Any]:
+        if self._so_far and not value:
+            value = _encoded(encode, self._so_far(), limits.RESULT_SLACK_BYTES) or b""
         return [ending, value, changed, self._output.take(), *error, line]
 
 

@@ -43,7 +43,7 @@ class QuestionForm:
 
     @property
     def own_call(self) -> str | None:
-        return self.expression.strip() or None if self.action is Action.CALL else None
+        return self.expression if self.action is Action.CALL else None
 
 
 def read_form(question: Question, id_mask: IdMask) -> QuestionForm:
@@ -56,7 +56,7 @@ def read_form(question: Question, id_mask: IdMask) -> QuestionForm:
     return QuestionForm(
         action=action,
         answer=answer,
-        expression=form.get("load") or form.get("expression", ""),
+        expression=form.get("load", form.get("expression", "")),
         shown=form.get("shown"),
         # The back button brings an old key back, perhaps with a new answer.
         key=f"{form['key']}:{answer_stamp(answer)}" if form.get("key") else None,

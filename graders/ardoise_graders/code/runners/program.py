@@ -1,0 +1,136 @@
+"""The runner of Python programs: the whole file runs once for each input."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from importlib.util import decode_source
+
+from ardoise_graders.base.results import Raised
+from ardoise_graders.code.runners.base import DoesNotCompile, Input, Spec
+from ardoise_graders.code.runners.program_explanations import explain_program
+from ardoise_graders.code.runners.program_solution import ProgramSolution
+from ardoise_graders.code.runners.python_syntax import explain_syntax
+from ardoise_graders.code.runners.standard_input import StandardInputRunner
+from ardoise_graders.sandbox import limits
+from ardoise_graders.sandbox.authors_python import AuthorsPython, value_of
+from ardoise_graders.sandbox.errors import AuthorsError
+from ardoise_graders.sandbox.pool import Sandbox
+from ardoise_graders.sandbox.protocol import WHOLE_FILE, Ending
+from ardoise_graders.sandbox.python_file import (
+    Pixels,
+    PythonFile,
+    RunReport,
+    SyntaxFault,
+    python_child,
+)
+from ardoise_graders.values.codec import decode_trusted, encode
+from ardoise_graders.values.terminal import printed
+
+
+class ProgramRunner(StandardInputRunner):
+    @contextmanager
+    def prepare(self, source: str, sandbox: Sandbox) -> Iterator["CompiledProgram"]:
+        with python_child(sandbox, self.packages, self.working_files) as child:
+            yield CompiledProgram(PythonFile(child, source), self.specs[0])
+
+    def explain(self, report: RunReport, name: str, seconds: float) -> Raised:
+        return explain_program(report, seconds)
+
+    def run_authors(
+        self, python: AuthorsPython, spec: Spec, inputs: Sequence[bytes], mistake: int | None = None
+    ) -> list[RunReport]:
+        """As a student's program, so that the reference too starts afresh on each input."""
+        line = None
+        if mistake is not None:
+            line = python.ask(("describe",), [()], "The file")[0][0]["mistakes"][mistake]["line"]
+        python.close()
+        source = self.solution(python.source).runnable(line)
+        sized = [Input(each, limits.PROGRAM_OUTPUT_BYTES) for each in inputs]
+        try:
+            with self.prepare(source, python.sandbox) as prepared:
+                reports = prepared.run(spec, sized)
+        except DoesNotCompile as error:
+            raise _located(spec, error.raised.summary, error.raised.line) from None
+        if mistake is None:
+            _require_output(spec, inputs, reports)
+        return reports
+
+    def starter(self, python: AuthorsPython) -> str:
+        if len(self.specs) > 1:
+            raise AuthorsError("A program is the whole of its item. Move the rest to another.")
+        return self.solution(python.source).starter
+
+    def solution(self, python: str) -> ProgramSolution:
+        (spec,) = self.specs
+        if not spec.source_file:
+            return ProgramSolution(python, spec.name)
+        try:
+            text = decode_source(self.files[spec.source_file])
+            return ProgramSolution(python, spec.name, text, spec.source_file)
+        except SyntaxError as error:
+            raise _located(spec, f"SyntaxError: {error.msg}", error.lineno) from None
+        except UnicodeDecodeError:
+            raise _located(spec, "Save this file as UTF-8.", None) from None
+
+
+class CompiledProgram:
+    """In one child. A program is one part, so nothing is run after a run that kills it."""
+
+    def __init__(self, file: PythonFile, spec: Spec) -> None:
+        usages = file.compile({WHOLE_FILE: spec.forbid})
+        if isinstance(usages, SyntaxFault):
+            raise DoesNotCompile(explain_syntax(usages))
+        self.usages = {spec.name: usages[WHOLE_FILE]} if usages else {}
+        self.loading = RunReport(Ending.RETURNED)
+        self._file = file
+        self._spec = spec
+        self._is_alive = True
+        self._deadline = file.child.spent + spec.cpu_seconds
+
+    def run(self, spec: Spec, inputs: Sequence[Input]) -> list[RunReport]:
+        if not inputs:
+            return []
+        calls = [encode((*decode_trusted(each.encoded), each.max_result_size)) for each in inputs]
+        sizes = [each.max_result_size for each in inputs]
+        child = self._file.child
+        reports = self._file.call(("program",), calls, sizes, self._deadline - child.spent)
+        # The child's own timer can be turned off, and does not count sleep.
+        if not reports[-1].is_fatal and child.spent > self._deadline:
+            reports[-1] = RunReport(Ending.TIMEOUT)
+        self._is_alive = not reports[-1].is_fatal
+        return list(map(_with_output_limit, reports))
+
+    def run_text(self, text: str) -> RunReport:
+        return self.run(self._spec, [Input(encode((text,)), limits.FREE_RESULT_BYTES)])[0]
+
+    def figures(self) -> list[Pixels]:
+        return (self._file.figures() if self._is_alive else None) or []
+
+
+def _with_output_limit(report: RunReport) -> RunReport:
+    if report.error_type != "TooMuchOutput":
+        return report
+    return replace(report, ending=Ending.TOO_LARGE, error_type="", error_text="")
+
+
+def _require_output(spec: Spec, inputs: Sequence[bytes], reports: Sequence[RunReport]) -> None:
+    outputs = []
+    for encoded, report in zip(inputs, reports, strict=False):
+        subject = f"On the input {decode_trusted(encoded)[0]!r:.300}, the program"
+        if report.ending is Ending.TOO_LARGE:
+            raise _located(spec, f"{subject} prints more than 1 MB.", report.line)
+        try:
+            outputs.append(printed(value_of(report, subject)))
+        except AuthorsError as error:
+            raise _located(spec, error.text, error.line) from None
+    if not any(map(str.strip, outputs)):
+        raise AuthorsError(
+            "The program prints nothing on any case, so any code would earn its points. "
+            "It is graded on what it prints, not on what it returns."
+        )
+
+
+def _located(spec: Spec, text: str, line: int | None) -> AuthorsError:
+    if not spec.source_file:
+        return AuthorsError(text, line)
+    return AuthorsError(f"{spec.source_file}:{line or 1}: {text}")

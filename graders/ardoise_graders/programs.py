@@ -1,0 +1,95 @@
+"""`program`: an exercise that reads its standard input, and is graded on what it prints."""
+
+import inspect
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from ardoise_graders.authors import Declaration, declare, declare_file, file_names
+from ardoise_graders.comparators import AnyOrder, Close, Exact, Text
+from ardoise_graders.values.terminal import printed
+
+RUNNER_BY_EXTENSION = {".py": "program"}
+
+TextCheck = Callable[[str, str, str], object]
+
+
+def program(
+    file: str | Callable[[], object] | None = None,
+    /,
+    *,
+    examples: Iterable[str] = (),
+    cases: Iterable[str] = (),
+    secret: Iterable[str] = (),
+    inputs: Callable[[Any, int], str] | None = None,
+    draws: int = 40,
+    compare: Text | Close | AnyOrder | Exact | TextCheck | None = None,
+    forbid: Iterable[str] = (),
+    files: Iterable[str] = (),
+    cpu_seconds: float = 2,
+) -> Callable[..., Any]:
+    """Marks the function, or names the file, that does what students' programs must do."""
+    if not (file is None or isinstance(file, str) or callable(file)):
+        raise ValueError('Name the options of `program`, as in program(examples=["3\\n7"]).')
+    listed = [_texts("examples", examples), _texts("cases", cases), _texts("secret", secret)]
+    options = {
+        "forbid": [forbid] if isinstance(forbid, str) else list(forbid),
+        "files": file_names(files),
+        "cpu_seconds": cpu_seconds,
+    }
+    declaration = Declaration(
+        runner=_runner(file) if isinstance(file, str) else "program",
+        options=options,
+        examples=listed[0] if any(listed) or inputs else [("",)],
+        cases=listed[1],
+        secret=listed[2],
+        inputs=_drawn_texts(inputs) if inputs is not None else None,
+        draws=draws,
+        compare=_on_text(compare),
+        compares_text=True,
+    )
+    if isinstance(file, str):
+        return declare_file(file, declaration)
+    mark = declare(declaration)
+
+    def checked(function: Callable[[], object]) -> Callable[[], object]:
+        if inspect.signature(function).parameters:
+            raise ValueError("A @program function takes no argument: it reads with input().")
+        return mark(function)
+
+    return checked if file is None else checked(file)
+
+
+def _runner(file: str) -> str:
+    for extension, runner in RUNNER_BY_EXTENSION.items():
+        if file.lower().endswith(extension):
+            return runner
+    raise ValueError(f'"{file}" is not a program: give a {" or ".join(RUNNER_BY_EXTENSION)} file.')
+
+
+def _texts(option: str, given: Iterable[str]) -> list[tuple[Any, ...]]:
+    if isinstance(given, str):
+        raise ValueError(f"`{option}` is a list of texts. For one, write [{given[:60]!r}].")
+    return [_case(f"Each entry of `{option}` is", text) for text in given]
+
+
+def _drawn_texts(inputs: Callable[[Any, int], str]) -> Callable[[Any, int], tuple[str]]:
+    if not callable(inputs):
+        raise ValueError("`inputs` is a function (rng, size) that returns the text of an input.")
+    return lambda rng, size: _case("`inputs` must return", inputs(rng, size))
+
+
+def _case(subject: str, text: object) -> tuple[str]:
+    if not isinstance(text, str):
+        raise ValueError(f'{subject} the text that is typed, such as "3\\n7", not {text!r:.60}.')
+    return (str(text),)
+
+
+def _on_text(compare: Any) -> Any:
+    if compare is None or isinstance(compare, Text | Close | AnyOrder | Exact | type):
+        return compare
+    if not callable(compare):
+        raise ValueError(
+            "`compare` of a program is Exact(), Text(...), Close(...), AnyOrder(), "
+            "or a function (input, got, expected)."
+        )
+    return lambda case, got, expected: compare(case[0], printed(got), printed(expected))
