@@ -40,6 +40,8 @@ class Block(Frozen):
 
     rows: tuple[tuple[Cell, ...], ...]
     is_array: bool = False
+    table: str = ""
+    """The caption of a table. Its first row holds the labels, and its first column the index."""
 
 
 class Span(Frozen):
@@ -99,6 +101,10 @@ class Call(Frozen):
     passed: bool | None = None
     """None when nothing is expected of the call."""
     note: Message | None = None
+
+    @property
+    def takes_tables(self) -> bool:
+        return any(block.table for each in self.arguments for block in each.value.blocks)
 
 
 INPUT_JSON: dict[str, Callable[[Call], JsonValue]] = {

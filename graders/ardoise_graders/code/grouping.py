@@ -8,6 +8,7 @@ from ardoise_graders.code.checked_case import CheckedCase
 from ardoise_graders.code.parts import CodePart
 from ardoise_graders.values.plain import NUMBERS, SEQUENCES, SETS
 from ardoise_graders.values.python_text import python_text
+from ardoise_graders.values.table import Table
 
 _LONGEST_ATOM = 500
 _SMALL_INTEGER = 10**5
@@ -31,6 +32,8 @@ def _gist(value: Any) -> object:
     kind = type(value)
     if kind in SEQUENCES:
         return [_gist(each) for each in value]
+    if kind is Table:
+        return _gist([[] if value.is_series else value.labels, value.index, value.columns])
     if kind in SETS or kind is dict:
         return sorted(ascii(_gist(each)) for each in (value.items() if kind is dict else value))
     if kind in NUMBERS and not (kind is int and abs(value) >= _SMALL_INTEGER):

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ardoise_graders.base.messages import Message, say
+from ardoise_graders.code import table_patterns
 from ardoise_graders.code.checked_case import CheckedCase
 from ardoise_graders.code.type_names import describe, family
 from ardoise_graders.values.comparison import Comparison, matches, same_shape
@@ -78,7 +79,17 @@ def changed_arguments_message() -> Message:
 
 def _first_pattern(results: _Results) -> Pattern | None:
     finders = (_transposed, _swapped_pair, _nan, _rounded, _constant_factor, _wrong_type, _shape)
-    return next(filter(None, (find(results) for find in finders)), None)
+    return (
+        _in_tables(results, table_patterns.LAYOUT)
+        or next(filter(None, (find(results) for find in finders)), None)
+        or _in_tables(results, table_patterns.VALUES)
+    )
+
+
+def _in_tables(results: _Results, finders: dict[str, table_patterns.Finder]) -> Pattern | None:
+    wrong = [(pair.got, pair.expected) for pair in results.wrong]
+    found = table_patterns.table_pattern(results.rule, wrong, finders)
+    return Pattern(found[0], found[1], found[2:]) if found else None
 
 
 def _only_wrong_element(whole: _Results) -> Iterator[tuple[int, _Results]]:

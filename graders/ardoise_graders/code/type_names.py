@@ -1,15 +1,19 @@
 """What kind of thing a value is, in a student's words."""
 
+from datetime import date, datetime, time, timedelta
 from typing import Any
 
 from ardoise_graders.base.messages import Message, say
 from ardoise_graders.values.codec import Opaque
 from ardoise_graders.values.plain import NUMBERS, SEQUENCES, SETS, as_array
+from ardoise_graders.values.table import Table
 
 
 def family(value: Any) -> object:
     """Equal for the types that compare alike."""
     kind = type(value)
+    if kind is Table:
+        return value.type_name
     return next((group for group in (NUMBERS, SEQUENCES, SETS) if kind in group), kind)
 
 
@@ -38,5 +42,15 @@ def describe(value: Any) -> Message:
             return say("a set")
         case dict():
             return say("a dictionary")
+        case Table():
+            return say("a `Series`") if value.is_series else say("a `DataFrame`")
+        case datetime():
+            return say("a date with a time")
+        case date():
+            return say("a date")
+        case time():
+            return say("a time of day")
+        case timedelta():
+            return say("a duration")
     name = value.type_name if isinstance(value, Opaque) else type(value).__name__
     return say("an object of type `{name}`", name=name)

@@ -140,6 +140,6 @@ def decode_authors(encoded: bytes, name: str) -> Any:
         if isinstance(leaf, Opaque):
             raise AuthorsError(
                 f"{name} gives a {leaf.type_name}, which is not plain data. Use numbers, "
-                "strings, lists, tuples, sets, dicts or numpy arrays."
+                "strings, lists, tuples, sets, dicts, dates, numpy arrays or pandas tables."
             )
     return value

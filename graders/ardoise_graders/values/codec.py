@@ -8,20 +8,28 @@ import math
 import numbers
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence, Set, ValuesView
+from collections.abc import Callable, Mapping, Sequence, Set, ValuesView
 from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from enum import Enum
+from fractions import Fraction
 from typing import Any
+from zoneinfo import ZoneInfo
 
 import msgpack
 import numpy as np
 
+from ardoise_graders.values.dates import date_fields, rebuild_date
+from ardoise_graders.values.exact_types import KEEPS_TYPES, Related, exact_fields, rebuild_exact
+from ardoise_graders.values.pandas_values import from_pandas, to_pandas
+from ardoise_graders.values.table import Table
+
 MAX_DEPTH = 200
 MAX_DESCRIPTION = 200
-_NUMERIC_DTYPE = re.compile(r"[<>|](b1|[iu][1248]|f[248]|c8|c16)")
+_NUMERIC_DTYPE = re.compile(r"[<>|](b1|[iu][1248]|f[248]|c8|c16|[Mm]8\[([YMWDhm]|[mun]?s)\])")
 _ADDRESS = re.compile(r" at 0x[0-9a-f]+| from '[^']*'")
-_CONTAINERS = frozenset({list, tuple, set, frozenset, dict, np.ndarray})
+_CONTAINERS = frozenset({list, tuple, set, frozenset, dict, np.ndarray, Table, Related})
 _MAX_HASH_COLLISIONS = 100_000
 _MAX_PADDING = 1 << 16
 
@@ -51,6 +59,10 @@ class _Tag(Enum):
     OTHER_ARRAY = 6
     NUMPY_SCALAR = 7
     OPAQUE = 8
+    DATE = 9
+    TABLE = 10
+    EXACT_NUMBER = 11
+    RELATED = 12
 
 
 _HEADS = {tag: msgpack.ExtType(tag.value, b"") for tag in _Tag}
@@ -82,9 +94,18 @@ def decode(data: bytes) -> Any:
 
 def decode_trusted(data: bytes) -> Any:
     """For bytes that `decode` has accepted before."""
+    return _unpack(data, _rebuild)
+
+
+def decode_arguments(data: bytes) -> Any:
+    """For the code that is called, in the sandbox: tables and dates are the real objects."""
+    return _unpack(data, _rebuild_argument)
+
+
+def _unpack(data: bytes, rebuild: Callable[[list[Any]], object]) -> Any:
     return msgpack.unpackb(
         data,
-        list_hook=_rebuild,
+        list_hook=rebuild,
         object_pairs_hook=_rebuild_dict,
         ext_hook=lambda code, _: _TAGS[code],
         strict_map_key=False,
@@ -100,7 +121,7 @@ def _pack(value: object, spell: Any) -> bytes:
 
 
 def _spell_exactly(value: object) -> object:
-    if isinstance(value, np.generic) and value.dtype.kind in "biufcUS":
+    if isinstance(value, np.generic) and value.dtype.kind in "biufcUSMm":
         return [_HEADS[_Tag.NUMPY_SCALAR], np.asarray(value)]
     return _spell(value)
 
@@ -113,25 +134,47 @@ def _spell(value: Any) -> object:
         return _spell_array(value)
     if isinstance(value, np.bool_):
         return bool(value)
+    if isinstance(value, np.datetime64 | np.timedelta64):
+        return [_HEADS[_Tag.NUMPY_SCALAR], np.asarray(value)]
     if isinstance(value, numbers.Complex | Decimal):
         return _spell_number(value)
     if isinstance(value, str):
         return str.__str__(value)
     if isinstance(value, bytes):
         return bytes(memoryview(value))
-    if isinstance(value, Set):
-        return [_HEADS[_Tag.FROZENSET if isinstance(value, frozenset) else _Tag.SET], *value]
-    if isinstance(value, Mapping):
-        return dict(value)
-    if isinstance(value, Sequence | ValuesView):
-        return list(value)
+    if isinstance(value, Set | Mapping | Sequence | ValuesView):
+        return _spell_collection(value)
+    if (converted := from_pandas(value)) is not value:
+        return _spell(converted) if isinstance(converted, Table) else converted
+    if isinstance(value, Table):
+        return [_HEADS[_Tag.TABLE], *vars(value).values()]
+    if isinstance(value, date | time | timedelta):
+        return [_HEADS[_Tag.DATE], *date_fields(value)]
+    if isinstance(value, Related):
+        return [_HEADS[_Tag.RELATED], value.type_name, value.value]
     description = _ADDRESS.sub("", repr(value)[: 2 * MAX_DESCRIPTION])
     return [_HEADS[_Tag.OPAQUE], type(value).__name__, description]
+
+
+def _spell_collection(value: Any) -> object:
+    if isinstance(value, Set):
+        spelt: object = [
+            _HEADS[_Tag.FROZENSET if isinstance(value, frozenset) else _Tag.SET],
+            *value,
+        ]
+    else:
+        spelt = dict(value) if isinstance(value, Mapping) else list(value)
+    if KEEPS_TYPES.get() and type(value) not in (set, frozenset):
+        return [_HEADS[_Tag.RELATED], type(value).__name__, spelt]
+    return spelt
 
 
 def _spell_number(value: Any) -> object:
     if isinstance(value, float):
         return float(value)
+    if KEEPS_TYPES.get() and isinstance(value, Fraction | Decimal):
+        if fields := exact_fields(value):
+            return [_HEADS[_Tag.EXACT_NUMBER], *fields]
     whole = isinstance(value, numbers.Rational) and value.denominator == 1
     if whole or (isinstance(value, Decimal) and value.is_finite() and value == int(value)):
         integer = int(value)
@@ -176,7 +219,24 @@ def _rebuild(items: list[Any]) -> object:
             return array[()]
         case [_Tag.OPAQUE, str(type_name), str(description)]:
             return Opaque(type_name[:MAX_DESCRIPTION], description[:MAX_DESCRIPTION])
+        case [_Tag.DATE, *fields]:
+            return rebuild_date(fields)
+        case [_Tag.TABLE, *fields]:
+            return Table(*fields)
+        case [_Tag.EXACT_NUMBER, str(kind), str(text)]:
+            return rebuild_exact(kind, text)
+        case [_Tag.RELATED, str(type_name), list() | dict() | set() | frozenset() as value]:
+            return Related(type_name[:MAX_DESCRIPTION], value)
     raise Malformed("unknown tagged value")
+
+
+def _rebuild_argument(items: list[Any]) -> object:
+    if not items or type(items[0]) is not _Tag:
+        return items
+    value: Any = to_pandas(_rebuild(items))
+    if isinstance(value, datetime) and items[-1]:
+        return value.astimezone(ZoneInfo(items[-1]))
+    return value.value if type(value) is Related else value
 
 
 def _rebuild_dict(pairs: Any) -> dict[Any, Any]:
@@ -233,6 +293,8 @@ def _check_nesting(value: object) -> None:
             elif type(item) is np.ndarray:
                 # Wrapped, so that each axis counts as a level.
                 below += [item.tolist()] if item.dtype == object else []
+            elif type(item) in (Table, Related):
+                below += vars(item).values()
             elif type(item) in _CONTAINERS:
                 below += item
         level = below

@@ -4,11 +4,14 @@ import cmath
 import math
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Mapping
+from datetime import datetime, time
 from typing import Any, Literal
 
 from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.comparators import Tolerance
+from ardoise_graders.values.exact_types import EXACT_NUMBERS
 from ardoise_graders.values.plain import NUMBERS, SEQUENCES, SETS, as_array, map_numbers
+from ardoise_graders.values.table import Table
 
 INTEGER_SLACK = 1e-9
 _LARGEST_FLOAT_BITS = 1023
@@ -43,6 +46,9 @@ class Comparison(Frozen):
 
     def element(self, index: int) -> "Comparison":
         return self.elements[index] if index < len(self.elements) else self
+
+
+_LABELS = Comparison(absolute=1e-12, relative=1e-12)
 
 
 def matches(
@@ -130,7 +136,40 @@ def _equal(rule: Comparison, got: Any, expected: Any) -> bool:
         return type(got) in SETS and _same_elements(rule, got, expected)
     if kind is dict:
         return type(got) is dict and _same_elements(rule, got.items(), expected.items(), True)
+    if kind is Table:
+        return type(got) is Table and _equal_tables(rule, got, expected)
+    if kind in (datetime, time):  # The same instant in another time zone is another answer.
+        return type(got) is kind and bool(got.isoformat() == expected.isoformat())
     return type(got) is kind and bool(got == expected)
+
+
+def _equal_tables(rule: Comparison, got: Table, expected: Table) -> bool:
+    """By labels and values. The names of a Series and of an index do not count."""
+    sizes = {(each.is_series, len(each.columns), len(each.index)) for each in (got, expected)}
+    if len(sizes) > 1:
+        return False
+    if rule.kind == "any_order":
+        return _same_rows(rule, got, expected)
+    return (
+        (got.is_series or _equal(_LABELS, got.labels, expected.labels))
+        and _equal(_LABELS, got.index, expected.index)
+        and all(_equal(rule, *pair) for pair in zip(got.columns, expected.columns, strict=True))
+    )
+
+
+def _same_rows(rule: Comparison, got: Table, expected: Table) -> bool:
+    """A row keeps its label, unless the expected rows are only numbered."""
+    if not got.is_series:
+        positions = [at for at in got.positions_of(expected.labels) if at is not None]
+        if len(positions) < len(expected.labels):
+            return False
+        got = got.with_columns(positions)
+    is_labelled = not expected.has_default_index
+    given, wanted = (
+        [(label if is_labelled else None, *row) for label, row in zip(t.index, t.rows, strict=True)]
+        for t in (got, expected)
+    )
+    return _same_elements(rule, given, wanted)
 
 
 def _equal_sequences(rule: Comparison, got: Any, expected: Any) -> bool:
@@ -190,7 +229,9 @@ def _identity(value: Any) -> Hashable:
         return (set, frozenset(map(_identity, value)))
     if kind is dict:
         return (dict, frozenset(map(_identity, value.items())))
-    return (bool, value) if kind is bool else value
+    if kind in (datetime, time):
+        return (kind, value.isoformat())
+    return (kind, value) if kind is bool or kind in EXACT_NUMBERS else value
 
 
 def _magnitude(number: Any) -> float:

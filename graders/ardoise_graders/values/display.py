@@ -10,6 +10,8 @@ from ardoise_graders.base.results import Block, Cell, Shown
 from ardoise_graders.values.comparison import Comparison, entry_test, matches, opposite, same_shape
 from ardoise_graders.values.plain import NUMBERS, SEQUENCES, as_array, leaves
 from ardoise_graders.values.python_text import MAX_DECIMAL_BITS, python_text
+from ardoise_graders.values.table import Table
+from ardoise_graders.values.table_display import marked_tables, table_block
 
 MAX_TEXT = 2000
 MAX_CELLS = 400
@@ -53,6 +55,11 @@ def _as_json(value: Any, depth: int) -> JsonValue:
         return [_as_json(element, depth - 1) for element in value]
     if depth and type(value) is dict and all(map(_is_json_text, value)):
         return {key: _as_json(entry, depth - 1) for key, entry in value.items()}
+    if depth and type(value) is Table:
+        fields = {"columns": value.labels, "index": value.index, "data": value.rows}
+        if value.is_series:
+            fields = {"name": value.labels[0], "index": value.index, "data": value.columns[0]}
+        return _as_json(fields, depth - 1)
     is_number = (type(value) is float and math.isfinite(value)) or (
         type(value) in (int, bool) and value.bit_length() <= MAX_DECIMAL_BITS
     )
@@ -71,6 +78,8 @@ def _as_repr(value: Any) -> JsonValue:
 def _pieces(value: Any) -> list[Any]:
     """A short record that holds an array, such as (eigenvalue, eigenvector), is split."""
     is_record = type(value) in SEQUENCES and 1 < len(value) <= _MAX_BLOCKS and not _grid(value)
+    if is_record and Table in map(type, value):
+        return list(value)
     if is_record and any(map(_grid, value)) and len({_depth(piece) for piece in value}) > 1:
         return list(value)
     return [value]
@@ -101,6 +110,8 @@ def _block(value: Any, differing: list[bool] | None = None, in_full: bool = Fals
             return repr(piece)
         return storable(python_text(piece, MAX_TEXT, repr if in_full else short_float))
 
+    if type(value) is Table:
+        return table_block(value, short_float)
     marks = iter(differing or ())
     grid = _grid(value)
     return Block(
@@ -113,6 +124,8 @@ def _block(value: Any, differing: list[bool] | None = None, in_full: bool = Fals
 
 
 def _marked(rule: Comparison, got: Any, expected: Any) -> tuple[Block, Block]:
+    if type(got) is type(expected) is Table:
+        return marked_tables(rule, got, expected, short_float)
     marks = _differing(rule, got, expected)
     blocks = _block(got, marks), _block(expected, marks)
     cells = [[cell for row in block.rows for cell in row] for block in blocks]

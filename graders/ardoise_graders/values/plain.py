@@ -1,9 +1,14 @@
 """Values without numpy, and the shape of those that are arrays of numbers."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
+
+from ardoise_graders.values.dates import Timedelta, Timestamp, without_pandas
+from ardoise_graders.values.exact_types import Related
+from ardoise_graders.values.table import Table
 
 NUMBERS = frozenset({int, float, complex})
 """By exact type: a boolean is not a number."""
@@ -13,7 +18,7 @@ _ATOMS = NUMBERS | {bool, str, bytes, type(None)}
 
 
 def plain(value: Any) -> Any:
-    """Arrays become lists, and numpy scalars Python's own."""
+    """Arrays become lists, and numpy scalars Python's own. In a table, what is missing is None."""
     kind = type(value)
     if kind in _ATOMS:
         return value
@@ -22,8 +27,25 @@ def plain(value: Any) -> Any:
     if kind is dict:
         return {plain(key): plain(entry) for key, entry in value.items()}
     if isinstance(value, np.ndarray | np.generic):
+        if value.dtype.str.endswith("[ns]"):  # `tolist` would give integers.
+            value = value.astype(value.dtype.str.replace("ns", "us"))
         return plain(value.tolist()) if value.dtype == object else value.tolist()
-    return value
+    if kind is Table:
+        return replace(
+            value.with_cells(_plain_cell),
+            labels=list(map(_plain_cell, value.labels)),
+            label_names=plain(value.label_names),
+            index=list(map(_plain_cell, value.index)),
+            index_names=plain(value.index_names),
+        )
+    if kind is Related:
+        return plain(value.value)
+    return without_pandas(value) if kind in (Timestamp, Timedelta) else value
+
+
+def _plain_cell(cell: Any) -> Any:
+    cell = plain(cell)
+    return None if type(cell) is float and cell != cell else cell
 
 
 def as_array(value: Any) -> tuple[tuple[int, ...], list[Any]] | None:
@@ -50,6 +72,8 @@ def leaves(value: Any) -> Iterator[Any]:
             waiting += item
         elif type(item) is dict:
             waiting += item.items()
+        elif type(item) is Table:
+            waiting += item.columns
         else:
             yield item
 
@@ -63,4 +87,6 @@ def map_numbers(value: Any, change: Callable[[Any], Any]) -> Any:
         return kind(map_numbers(element, change) for element in value)
     if kind is dict:
         return {key: map_numbers(entry, change) for key, entry in value.items()}
+    if kind is Table:
+        return value.with_cells(lambda cell: map_numbers(cell, change))
     return value

@@ -6,13 +6,20 @@ from typing import Any
 
 import numpy as np
 
+from ardoise_graders.values.dates import Timedelta, Timestamp, without_pandas
+from ardoise_graders.values.exact_types import Related
+from ardoise_graders.values.table import DataType, Table
+
 CUT = "…"
 MAX_DECIMAL_BITS = 12_000
 """Python refuses to write more than 4,300 digits, which takes quadratic time."""
 
 
 def python_text(value: Any, limit: int, float_text: Callable[[float], str] = repr) -> str:
-    """At most `limit` characters, then `CUT` if there was more. Arrays need `np`."""
+    """At most `limit` characters, then `CUT` if there was more.
+
+    It may need `np`, `pd`, `datetime`, `Fraction` and `Decimal`.
+    """
     text = ""
     for piece in _Writer(limit, float_text).pieces(value):
         text += piece
@@ -39,6 +46,10 @@ class _Writer:
             yield braced if kind is set else f"frozenset({braced})"
         elif kind is dict:
             yield from self._dict(value)
+        elif kind is Table:
+            yield from self._table(value)
+        elif kind is Related:
+            yield from self.pieces(value.value)
         elif isinstance(value, np.ndarray):
             usual = value.dtype.name in ("float64", "int64", "bool") or value.dtype.kind in "US"
             ending = ")" if usual else f", dtype={value.dtype.name!r})"
@@ -62,7 +73,57 @@ class _Writer:
             yield from self.pieces(entry)
         yield "}"
 
+    def _table(self, table: Table) -> Iterator[str]:
+        if table.is_series:
+            yield from self._joined("pd.Series(", table.columns, "")
+            yield from self._option("name", table.labels[0])
+        elif all(type(name) is str for name in table.labels) and _are_distinct(table.labels):
+            columns = dict(zip(table.labels, table.columns, strict=True))
+            yield from self._joined("pd.DataFrame(", [columns], "")
+        else:
+            yield from self._joined("pd.DataFrame(", [table.rows], ", columns=")
+            yield from self._index(table.labels, table.label_names, "object")
+        if not table.has_default_index or table.index_names != [None]:
+            yield ", index="
+            yield from self._index(table.index, table.index_names, table.index_type)
+        yield ")"
+        for label, cells, data_type in zip(table.labels, table.columns, table.types, strict=True):
+            if not _is_inferred(data_type, cells):
+                yield from (
+                    [".astype("] if table.is_series else self._joined(".astype({", [label], ": ")
+                )
+                yield from self._data_type(data_type)
+                yield ")" if table.is_series else "})"
+
+    def _index(self, labels: list[Any], names: list[Any], data_type: DataType) -> Iterator[str]:
+        if len(names) > 1:
+            yield from self._joined("pd.MultiIndex.from_tuples(", [labels], "")
+            yield from self._option("names", names)
+        elif names == [None] and _is_inferred(data_type, labels):
+            yield from self.pieces(labels)
+            return
+        else:
+            yield from self._joined("pd.Index(", [labels], "")
+            yield from self._option("name", names[0] if names else None)
+            if not _is_inferred(data_type, labels):
+                yield ", dtype="
+                yield from self._data_type(data_type)
+        yield ")"
+
+    def _data_type(self, data_type: DataType) -> Iterator[str]:
+        if isinstance(data_type, str):
+            return self.pieces(data_type)
+        return self._joined("pd.CategoricalDtype(", data_type, ")")
+
+    def _option(self, name: str, value: Any) -> Iterator[str]:
+        if value is not None:
+            yield from self._joined(f", {name}=", [value], "")
+
     def _atom(self, value: Any) -> str:
+        if type(value) is Timestamp:
+            return f"pd.Timestamp({str(value).removesuffix(' 00:00:00')!r})"
+        if type(value) is Timedelta:
+            return f"pd.Timedelta({without_pandas(value)!r})"
         if type(value) is float:
             return self._float_text(value) if math.isfinite(value) else f"float('{value}')"
         if type(value) is int and value.bit_length() > MAX_DECIMAL_BITS:
@@ -70,3 +131,16 @@ class _Writer:
         if type(value) in (str, bytes):
             return repr(value[: self._limit])
         return repr(value)
+
+
+def _is_inferred(data_type: DataType, cells: list[Any]) -> bool:
+    """Whether pandas gives these cells that type by itself."""
+    is_usual = data_type in ("int64", "float64", "bool", "str", "object")
+    is_naive_date = (
+        isinstance(data_type, str) and data_type[:10] == "datetime64" and "," not in data_type
+    )
+    return (is_usual or is_naive_date) and any(cell is not None for cell in cells)
+
+
+def _are_distinct(labels: list[str]) -> bool:
+    return len(set(labels)) == len(labels)

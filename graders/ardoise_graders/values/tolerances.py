@@ -8,6 +8,7 @@ import numpy as np
 
 from ardoise_graders.values.comparison import Comparison
 from ardoise_graders.values.plain import NUMBERS, SEQUENCES, SETS, leaves, plain
+from ardoise_graders.values.table import Table
 
 ROUNDING_NOISE = 1e-13
 SINGLE_PRECISION_NOISE = 1e-6
@@ -88,6 +89,8 @@ def _sizes(results: Sequence[Any]) -> list[float]:
 def _has_single_precision(value: Any) -> bool:
     if isinstance(value, np.ndarray | np.generic):
         return value.dtype in (np.float16, np.float32, np.complex64)
+    if type(value) is Table:
+        return "float32" in value.types
     if type(value) is dict:
         value = list(value.values())
     return type(value) in SEQUENCES | SETS and any(map(_has_single_precision, value))

@@ -15,6 +15,7 @@ from ardoise_graders.sandbox.inside import declarations
 from ardoise_graders.sandbox.inside.named_files import named_files
 from ardoise_graders.sandbox.inside.program import Program
 from ardoise_graders.sandbox.inside.starter import starter
+from ardoise_graders.sandbox.inside.written_values import scope_for
 from ardoise_graders.values.codec import encode
 
 FILE_NAME = "solution.py"
@@ -44,7 +45,7 @@ def _evaluate(file: LoadedFile, references_only: bool = False) -> Callable[[str]
 
     def value_of_last_expression(snippet: str) -> Any:
         tree = ast.parse(snippet, "call")
-        scope = {"np": np, **names}
+        scope = scope_for(snippet, names)
         last = tree.body[-1] if tree.body else None
         if not isinstance(last, ast.Expr):
             return exec(compile(tree, "call", "exec"), scope)

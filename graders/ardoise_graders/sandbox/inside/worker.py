@@ -29,7 +29,7 @@ from ardoise_graders.sandbox.inside.timeout_line import looping_line
 from ardoise_graders.sandbox.inside.used_names import usages
 from ardoise_graders.sandbox.inside.working_folder import OwnFolder
 from ardoise_graders.sandbox.protocol import LENGTH, Ending, frame
-from ardoise_graders.values.codec import decode_trusted, encode, encode_result
+from ardoise_graders.values.codec import decode_arguments, encode, encode_result
 
 CHANNEL = 3
 _WARM_UP = """\
@@ -111,7 +111,7 @@ class Worker:
     def _call_once(
         self, function: Callable[..., Any], encoded: bytes, max_size: int, watch: bool
     ) -> list[Any]:
-        arguments = decode_trusted(encoded)
+        arguments = decode_arguments(encoded)
         try:
             result = function(*arguments)
         except MemoryError as error:
