@@ -61,6 +61,10 @@ class Shown(Frozen):
     terminal: tuple[Span, ...] | None = None
     """For printed or typed text, in place of the blocks."""
 
+    @property
+    def has_table(self) -> bool:
+        return any(block.table for block in self.blocks)
+
 
 class Argument(Frozen):
     name: str
@@ -101,10 +105,8 @@ class Call(Frozen):
     passed: bool | None = None
     """None when nothing is expected of the call."""
     note: Message | None = None
-
-    @property
-    def takes_tables(self) -> bool:
-        return any(block.table for each in self.arguments for block in each.value.blocks)
+    heading: str = ""
+    """Shown with the arguments in place of `source`, where that reads badly, as a table does."""
 
 
 INPUT_JSON: dict[str, Callable[[Call], JsonValue]] = {

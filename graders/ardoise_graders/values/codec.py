@@ -172,9 +172,12 @@ def _spell_collection(value: Any) -> object:
 def _spell_number(value: Any) -> object:
     if isinstance(value, float):
         return float(value)
-    if KEEPS_TYPES.get() and isinstance(value, Fraction | Decimal):
-        if fields := exact_fields(value):
-            return [_HEADS[_Tag.EXACT_NUMBER], *fields]
+    if (
+        KEEPS_TYPES.get()
+        and isinstance(value, Fraction | Decimal)
+        and (fields := exact_fields(value))
+    ):
+        return [_HEADS[_Tag.EXACT_NUMBER], *fields]
     whole = isinstance(value, numbers.Rational) and value.denominator == 1
     if whole or (isinstance(value, Decimal) and value.is_finite() and value == int(value)):
         integer = int(value)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ardoise_graders.base.results import Call, Result, Shown
+from ardoise_graders.base.results import Block, Call, Result, Shown
 from ardoise_graders.base.translations import Language
 
 # A student's text must not drive the teacher's terminal.
@@ -32,6 +32,10 @@ def _details(result: Result, language: Language) -> Iterator[str]:
 def _counterexample(call: Call) -> Iterator[str]:
     if call.layout == "input":
         yield f"  input:    {_value(call.arguments[0].value)}"
+    elif call.heading:
+        for argument in call.arguments:
+            yield f"  {argument.name} = {_value(argument.value)}"
+        yield f"  call:     {call.heading}"
     elif call.source:
         yield f"  call:     {call.source}"
     if call.expected:
@@ -43,5 +47,15 @@ def _counterexample(call: Call) -> Iterator[str]:
 
 
 def _value(shown: Shown) -> str:
+    if shown.has_table:
+        return "\n    ".join(line for block in shown.blocks for line in _table(block))
     data = shown.data
     return str(data["repr"]) if isinstance(data, dict) and set(data) == {"repr"} else repr(data)
+
+
+def _table(block: Block) -> Iterator[str]:
+    """Brackets mark the cells that differ."""
+    rows = [[f"[{cell.text}]" if cell.differs else cell.text for cell in row] for row in block.rows]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    yield block.table
+    yield from ("  ".join(map(str.rjust, row, widths)) for row in rows if any(row))

@@ -66,7 +66,7 @@ def test_a_date_keeps_its_type_and_value(value):
 
 
 def test_dates_compare_across_libraries_but_not_across_zones():
-    noon = datetime(2024, 2, 29, 12)
+    noon = datetime.fromisoformat("2024-02-29 12:00")
     for same in pd.Timestamp(noon), np.datetime64(noon, "ns"):
         assert matches(Comparison(), stored(same), noon)
     in_utc = noon.replace(tzinfo=UTC)

@@ -48,13 +48,13 @@ class FunctionRunner(Runner):
     def show(self, spec: Spec, encoded: bytes) -> Call:
         arguments = decode_trusted(encoded)
         names = [*spec.parameters, *map(str, range(len(spec.parameters) + 1, 1000))]
-        return Call(
-            source=_call_text(spec.name, arguments),
-            arguments=tuple(
-                Argument(name=name, value=show(plain(value)))
-                for name, value in zip(names, arguments, strict=False)
-            ),
+        shown = tuple(
+            Argument(name=name, value=show(plain(value)))
+            for name, value in zip(names, arguments, strict=False)
         )
+        has_table = any(each.value.has_table for each in shown)
+        heading = f"{spec.name}({', '.join(each.name for each in shown)})" if has_table else ""
+        return Call(source=_call_text(spec.name, arguments), arguments=shown, heading=heading)
 
     def size(self, spec: Spec, encoded: bytes) -> tuple[int, int]:
         """How much there is to read, then how large its numbers are."""
