@@ -79,7 +79,7 @@ class Child:
             if time.monotonic() >= tick and _whole_frame(incoming, max_bytes) is None:
                 self._watch(deadline)
                 tick = time.monotonic() + self._tick
-        self._require_room()
+        self._require_room(is_thorough=False)
         return body
 
     def demote(self) -> None:
@@ -108,13 +108,13 @@ class Child:
         with suppress(ProcessLookupError):
             send_signal(self._pidfd, number)
 
-    def _require_room(self) -> None:
-        if self.folder and self.folder.is_full():
+    def _require_room(self, *, is_thorough: bool) -> None:
+        if self.folder and self.folder.is_full(is_thorough=is_thorough):
             self._signal(signal.SIGKILL)
             raise ChildStopped(Ending.FOLDER_FULL)
 
     def _watch(self, deadline: float) -> None:
-        self._require_room()
+        self._require_room(is_thorough=True)
         # A child that sleeps while its reply waits for us is not the one that is late.
         self.is_asleep = self._status()[0] == b"S" and not self._poll.poll(0)
         if self.is_asleep:

@@ -40,14 +40,19 @@ class WorkingFolder:
         """What the item's own files take, which does not count."""
         self._process = Path(f"/proc/{pid}")
 
-    def is_full(self) -> bool:
+    def is_full(self, *, is_thorough: bool) -> bool:
+        """Being thorough takes a millisecond, and counts the deleted files that are held."""
         try:
             # The folder starts with this date, which a child cannot set again.
             if self.path.stat().st_mtime_ns == 0:
                 return False
         except FileNotFoundError:
             return False  # Its template has been closed.
-        room = limits.FOLDER_BYTES + self.given_bytes - self._deleted_but_held()
+        room = (
+            limits.FOLDER_BYTES
+            + self.given_bytes
+            - (self._deleted_but_held() if is_thorough else 0)
+        )
         return exceeds(self.path, room, limits.FOLDER_ENTRIES + self.given_entries)
 
     def close(self, pidfd: int) -> None:

@@ -10,6 +10,8 @@ import fcntl
 import os
 import resource
 import signal
+import struct
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -25,7 +27,10 @@ from ardoise_graders.sandbox.profiles import Profile
 _PR_SET_PDEATHSIG = 1
 _PR_SET_SECCOMP, _SECCOMP_MODE_FILTER = 22, 2
 _PR_SET_NO_NEW_PRIVS = 38
-_LANDLOCK_RESTRICT_SELF = 446  # On every architecture.
+# On every architecture.
+_LANDLOCK_CREATE_RULESET, _LANDLOCK_ADD_RULE, _LANDLOCK_RESTRICT_SELF = 444, 445, 446
+_LANDLOCK_RULE_PATH_BENEATH = 1
+_PATH_BENEATH = struct.Struct("=Qi")
 _BPF_INSTRUCTION_BYTES = 8
 _CAPABILITY_VERSION_3 = 0x20080522
 _FUTEX_PRIVATE_FLAG = 128
@@ -88,11 +93,11 @@ class Confinement:
                 f"this kernel offers no Landlock ({error.strerror}). It needs Linux 5.13 or later, "
                 "with `landlock` in its `lsm=` list, and a container must allow its system calls."
             ) from None
-        self._around: list[Path] = []
+        self._own_folder: _FolderRules | None = None
         if parent:
             self._ruleset.allow_path(parent, _IN_FOLDER)
             self._ruleset.allow_path(os.devnull, _WRITING)
-            self._around = _widest_without(parent, readable)
+            self._own_folder = _FolderRules(parent, readable, self._ruleset.handled_fs)
         program = _system_call_filter(profile)
         self._program = _FilterProgram(len(program) // _BPF_INSTRUCTION_BYTES, program)
         address = ctypes.addressof(self._program)
@@ -101,15 +106,47 @@ class Confinement:
         _prepared("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)()
         _drop_capabilities()
 
-    def apply(self, folder: Path | None) -> None:
-        if folder:
-            # Both rulesets must allow an access. This one shuts the other children's folders.
-            with _ruleset(self._around) as own:
-                own.allow_path(folder, _IN_FOLDER)
-                own.allow_path(os.devnull, _WRITING)
-                own.restrict()
+    def apply(self) -> None:
+        """A child with a folder must already be in it."""
+        if self._own_folder:
+            self._own_folder.apply()
         self._restrict()
         self._filter()
+
+
+class _FolderRules:
+    """A second ruleset, made by each child, which shuts the other children's folders.
+
+    Both must allow an access, so a few wide rules can stand for all that is readable.
+    """
+
+    def __init__(self, parent: Path, readable: list[Path], supported: AccessFS) -> None:
+        self._handled = int(_IN_FOLDER & supported)
+        rights = {
+            path: _READING if path.is_dir() else AccessFS.READ_FILE
+            for path in _widest_without(parent, readable)
+        } | {Path(os.devnull): AccessFS.READ_FILE | _WRITING}
+        self._rules = [
+            _PATH_BENEATH.pack(allowed & supported, os.open(path, os.O_PATH))
+            for path, allowed in rights.items()
+        ]
+        self._syscall = ctypes.CDLL(None, use_errno=True).syscall
+
+    def apply(self) -> None:
+        ruleset = self._call(_LANDLOCK_CREATE_RULESET, self._handled.to_bytes(8, sys.byteorder), 8)
+        folder = os.open(".", os.O_PATH)
+        for rule in (*self._rules, _PATH_BENEATH.pack(self._handled, folder)):
+            self._call(_LANDLOCK_ADD_RULE, ruleset, _LANDLOCK_RULE_PATH_BENEATH, rule)
+        self._call(_LANDLOCK_RESTRICT_SELF, ruleset)
+        os.close(folder)
+        os.close(ruleset)
+
+    def _call(self, *arguments: int | bytes) -> int:
+        """With no flags, which come last in all three calls."""
+        words = [ctypes.c_ulong(a) if isinstance(a, int) else a for a in (*arguments, 0)]
+        if (result := self._syscall(*words)) < 0:
+            raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+        return int(result)
 
 
 def _prepared(name: str, *arguments: int) -> Callable[[], None]:
@@ -140,7 +177,7 @@ def _ruleset(readable: list[Path]) -> landlockpy.Ruleset:
 
 
 def _widest_without(parent: Path, readable: list[Path]) -> list[Path]:
-    """A few paths that cover the readable ones, but not `parent`. Each child adds them anew."""
+    """A few paths that cover the readable ones, but not `parent`."""
     chains = ((*reversed(path.parents), path) for path in map(Path.resolve, readable))
     outside = ([path for path in chain if not parent.is_relative_to(path)] for chain in chains)
     return sorted({chain[0] for chain in outside if chain})

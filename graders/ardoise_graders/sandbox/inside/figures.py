@@ -33,7 +33,7 @@ class FigureManager(FigureManagerBase):
 
 
 class FigureCanvas(FigureCanvasAgg):
-    manager_class = FigureManager  # type: ignore[assignment]
+    manager_class = FigureManager
 
 
 def forget() -> None:
@@ -66,7 +66,7 @@ def install() -> None:
     fonts.ttflist = [font for font in fonts.ttflist if font.fname.startswith(own)]
     pyplot.switch_backend(f"module://{__name__}")
     # Code that is written for a server, or for a window, chooses a backend of its own.
-    matplotlib.use = pyplot.switch_backend = lambda *backend, **options: None
+    matplotlib.use = pyplot.switch_backend = lambda *backend, **options: None  # type: ignore[assignment]
     pyplot.plot([0, 1], label="$x$")
     pyplot.legend()
     pixels()

@@ -107,7 +107,7 @@ def _become_child(
             limits.apply()
             folder = OwnFolder(parent) if parent else None
             if confinement:
-                confinement.apply(folder.path if folder else None)
+                confinement.apply()
         except Exception as error:
             os.write(channel, f"The sandbox cannot confine a process: {error}".encode())
         else:
