@@ -118,6 +118,8 @@ def test_a_function_without_files_has_no_folder(total):
         "while True: os.mkdir('d' * 200); os.chdir('d' * 200)",
         "held = [open(str(n), 'wb') for n in range(9)]\n"
         "for f in held: os.remove(f.name); f.truncate(2**21)\nwhile True: pass",
+        "import mmap\nwith open('a', 'w+b') as f:\n f.truncate(1); m = mmap.mmap(f.fileno(), 1)\n"
+        "os.remove('a')\nwhile True: pass",
     ],
 )
 def test_a_full_folder_earns_nothing_and_is_removed(graded, sandbox, act):
