@@ -10,10 +10,14 @@ from ardoise_graders.comparators import Comparator, Exact, Text, Tolerance
 
 MAX_CPU_SECONDS = 60
 MAX_DRAWS = 1000
+METHOD_WRAPPERS = (property, staticmethod, classmethod)
 _ATTRIBUTE = "__ardoise_reference__"
+_LINE = "__ardoise_line__"
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Arguments = tuple[Any, ...]
+Arguments = tuple[Any, ...] | str
+"""A case: the arguments of a call, or a script."""
+Exceptions = type[BaseException] | Iterable[type[BaseException]]
 
 
 @dataclass(frozen=True)
@@ -41,8 +45,23 @@ class Declaration:
 
 
 def declaration_of(function: object) -> Declaration | None:
-    declaration = getattr(function, _ATTRIBUTE, None)
+    # Its own only: the subclasses and instances of a marked class are not marked.
+    declaration = getattr(unwrapped(function), "__dict__", {}).get(_ATTRIBUTE)
     return declaration if isinstance(declaration, Declaration) else None
+
+
+def unwrapped(member: Any) -> Any:
+    """The function behind a property, a static method or a class method."""
+    if isinstance(member, property):
+        return member.fget
+    is_wrapped = isinstance(member, staticmethod | classmethod) or inspect.ismethod(member)
+    return member.__func__ if is_wrapped else member
+
+
+def line_of(marked: type) -> int | None:
+    """Of its decorator. Python keeps no line for a class."""
+    line: int | None = vars(marked).get(_LINE)
+    return line
 
 
 def reference(
@@ -53,15 +72,21 @@ def reference(
     inputs: Callable[[Any, int], Arguments] | None = None,
     draws: int = 40,
     compare: Comparator = None,
+    raises: Exceptions = (),
+    same_message: bool = False,
+    prints: bool = False,
     keeps_arguments: bool = False,
     forbid: Iterable[str] = (),
     files: Iterable[str] = (),
     cpu_seconds: float = 2,
 ) -> Callable[[Function], Function]:
-    """Marks a function that students must write, and says how to try theirs."""
+    """Marks a function, class or method that students must write, and says how to try theirs."""
     declaration = Declaration(
         runner="function",
         options={
+            "raises": _exception_names(raises, same_message),
+            "same_message": bool(same_message),
+            "prints": bool(prints),
             "keeps_arguments": bool(keeps_arguments),
             "forbid": [forbid] if isinstance(forbid, str) else list(forbid),
             "files": file_names(files),
@@ -73,6 +98,7 @@ def reference(
         inputs=inputs,
         draws=draws,
         compare=compare,
+        compares_text=True,
     )
     if misplaced or not (declaration.examples or declaration.cases or declaration.secret or inputs):
         raise ValueError(
@@ -87,7 +113,8 @@ def declare(declaration: Declaration) -> Callable[[Function], Function]:
     _check_options(declaration)
 
     def mark(function: Function) -> Function:
-        setattr(function, _ATTRIBUTE, declaration)
+        setattr(unwrapped(function), _ATTRIBUTE, declaration)
+        _note_line(function)
         return function
 
     return mark
@@ -119,13 +146,19 @@ def mistake(of: Callable[..., Any], say: str) -> Callable[[Function], Function]:
     declaration = declaration_of(of)
     if declaration is None:
         raise ValueError(
-            "The first argument of @mistake must be a @reference function or a program."
+            "The first argument of @mistake must be marked @reference, or be a program."
         )
     if not isinstance(say, str) or not say.strip():
         raise ValueError("The second argument of @mistake is what to tell the student.")
 
     def mark(function: Function) -> Function:
-        declaration.mistakes.append(DeclaredMistake(function, inspect.cleandoc(say)))
+        if inspect.isclass(of) and not inspect.isclass(function):
+            raise ValueError(
+                f"A @mistake of the class {of.__name__} is a class too. "
+                "It can inherit from the reference, and replace one method."
+            )
+        declaration.mistakes.append(DeclaredMistake(unwrapped(function), inspect.cleandoc(say)))
+        _note_line(function)
         return function
 
     return mark
@@ -139,13 +172,29 @@ def file_names(given: Iterable[str]) -> list[str]:
     return names
 
 
+def _note_line(marked: object) -> None:
+    if inspect.isclass(marked):
+        setattr(marked, _LINE, sys._getframe(2).f_lineno)
+
+
+def _exception_names(raises: Exceptions, same_message: bool) -> list[str]:
+    listed = list(raises) if isinstance(raises, tuple | list | set) else [raises]
+    if not all(inspect.isclass(each) and issubclass(each, BaseException) for each in listed):
+        raise ValueError("`raises` is a class of exception, or a tuple: raises=ValueError.")
+    if same_message and not listed:
+        raise ValueError("`same_message` compares exceptions, so it needs `raises=`.")
+    return sorted(each.__name__ for each in listed)
+
+
 def _argument_tuples(option: str, given: Iterable[Arguments]) -> list[Arguments]:
+    if isinstance(given, str):
+        raise ValueError(f"`{option}` is a list of cases. Put the script in brackets.")
     listed = list(given)
     for arguments in listed:
-        if not isinstance(arguments, tuple):
+        if not isinstance(arguments, tuple | str):
             shown = repr(arguments)[:60]
             raise ValueError(
-                f"Each entry of `{option}` is a tuple of arguments. "
+                f"Each entry of `{option}` is a tuple of arguments, or a script. "
                 f"For one argument, add a comma: ({shown},)."
             )
     return listed
@@ -153,7 +202,7 @@ def _argument_tuples(option: str, given: Iterable[Arguments]) -> list[Arguments]
 
 def _check_options(declaration: Declaration) -> None:
     if declaration.inputs is not None and not callable(declaration.inputs):
-        raise ValueError("`inputs` is a function (rng, size) that returns a tuple of arguments.")
+        raise ValueError("`inputs` is a function (rng, size) that returns one case.")
     if not isinstance(declaration.draws, int) or not 1 <= declaration.draws <= MAX_DRAWS:
         raise ValueError(f"`draws` is a whole number from 1 to {MAX_DRAWS}.")
     seconds = declaration.options["cpu_seconds"]

@@ -89,6 +89,13 @@ class Figure(Frozen):
     height: int
 
 
+class ConsoleLine(Frozen):
+    """One statement of a script, and what a console shows after it."""
+
+    source: str
+    output: str = ""
+
+
 class Call(Frozen):
     """One input and what came of it: an example, a counterexample, or a step of a free run."""
 
@@ -97,6 +104,8 @@ class Call(Frozen):
     layout: str = "arguments"
     """What its input is: a name in `INPUT_JSON`, and its key in the public JSON."""
     arguments: tuple[Argument, ...] = ()
+    console: tuple[ConsoleLine, ...] = ()
+    """Shown in place of the input. `expected` and `got` are then about its last step."""
     expected: Shown | None = None
     got: Shown | None = None
     raised: Raised | None = None
@@ -112,6 +121,7 @@ class Call(Frozen):
 INPUT_JSON: dict[str, Callable[[Call], JsonValue]] = {
     "arguments": lambda call: [argument.value.data for argument in call.arguments],
     "input": lambda call: call.arguments[0].value.data,
+    "script": lambda call: call.source or "\n".join(line.source for line in call.console),
 }
 
 

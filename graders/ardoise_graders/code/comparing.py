@@ -8,15 +8,14 @@ from ardoise_graders.code.channels import CHANNELS
 from ardoise_graders.code.checked_case import CheckedCase
 from ardoise_graders.code.parts import Case, CodePart
 from ardoise_graders.code.runners.base import Runner
+from ardoise_graders.code.step_comparing import compare_steps
 from ardoise_graders.sandbox import limits
 from ardoise_graders.sandbox.authors_python import AuthorsPython, value_of
 from ardoise_graders.sandbox.protocol import Ending
 from ardoise_graders.sandbox.python_file import RunReport
 from ardoise_graders.values.codec import Malformed, Opaque, decode, decode_trusted, encode
-from ardoise_graders.values.comparison import Comparison, matches
+from ardoise_graders.values.comparison import EXACT, matches
 from ardoise_graders.values.plain import leaves, plain
-
-_EXACT = Comparison(kind="exact", absolute=0, relative=0)
 
 
 def compare(
@@ -40,10 +39,13 @@ def compare(
         except Malformed:
             return CheckedCase(case, RunReport(Ending.TOO_LARGE, printed=report.printed))
         value = plain(got)
-        check = partial(_check, python, part, case, got)
+        is_statement = part.by_steps and case.expected.value is None
+        check = None if is_statement else partial(_check, python, part, case, got)
         is_right = channel.matches(part.rule, value, case.expected.value, check)
         return CheckedCase(case, report, value, is_right, changed)
 
+    if part.by_steps:
+        return list(map(partial(compare_steps, part, checked), cases, reports))
     return list(map(checked, cases, reports))
 
 
@@ -75,4 +77,4 @@ def changed_arguments(case: Case, report: RunReport) -> bool:
         after = plain(decode(report.changed_arguments))
     except Malformed:
         return True
-    return not matches(_EXACT, after, plain(decode_trusted(case.input)))
+    return not matches(EXACT, after, plain(decode_trusted(case.input)))

@@ -1,7 +1,7 @@
 """Runs an author's file once, and keeps all that grading will need."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -12,6 +12,7 @@ from ardoise_graders.code.comparing import ask_check, changed_arguments, compare
 from ardoise_graders.code.parts import Case, CodePart, Mistake, Observation
 from ardoise_graders.code.runners.base import Runner, Spec
 from ardoise_graders.code.runners.registry import RUNNERS
+from ardoise_graders.code.step_compiling import case_by_steps
 from ardoise_graders.sandbox.authors_python import AuthorsPython, value_of
 from ardoise_graders.sandbox.errors import AuthorsError
 from ardoise_graders.sandbox.protocol import Ending
@@ -59,6 +60,8 @@ def compile_python(
             parts.append(_part(runner, python, item_id, spec, declared))
         except AuthorsError as error:
             raise AuthorsError(error.text, error.line or declared["line"]) from None
+    if scripts := [case.input for part in parts for case in part.cases if case.is_script]:
+        starter = runner.starter_for(python, scripts)
     return Compiled(name, files, tuple(parts), starter)
 
 
@@ -67,12 +70,12 @@ def _part(
 ) -> CodePart:
     size = partial(runner.size, spec)
     showable, secret = (sorted(some, key=size) for some in _inputs(python, item_id, declared))
-    reports = runner.run_authors(python, spec, showable + secret)
+    spec, reports = runner.run_reference(python, spec, showable + secret)
     cases = {
-        encoded: _case(spec.name, encoded, report)
+        encoded: _case(spec, encoded, report)
         for encoded, report in zip(showable + secret, reports, strict=False)
     }
-    results = (case.expected.result for case in cases.values())
+    results = (case.expected.result for case in _with_values(spec, cases.values()))
     part = CodePart(
         **dict(spec),
         line=declared["line"],
@@ -81,7 +84,7 @@ def _part(
         showable=tuple(cases[encoded] for encoded in showable),
         secret=tuple(cases[encoded] for encoded in secret),
     )
-    _require_rule_fits(python, part)
+    _require_rule_fits(runner, python, part)
     mistakes = [_mistake(runner, python, part, *each) for each in enumerate(declared["mistakes"])]
     return part.but(mistakes=tuple(mistakes))
 
@@ -103,21 +106,44 @@ def _inputs(
     return list(showable), list(secret)
 
 
-def _case(name: str, encoded: bytes, report: RunReport) -> Case:
-    value_of(report, name, decode_trusted(encoded))
-    case = Case(input=encoded, expected=Observation(result=report.value))
-    if changed_arguments(case, report):
-        raise AuthorsError(f"{name} changes its own arguments, yet has keeps_arguments=True.")
+def _case(spec: Spec, encoded: bytes, report: RunReport) -> Case:
+    if spec.by_steps:
+        case = case_by_steps(spec, encoded, report)
+        report = RunReport(Ending.RETURNED, changed_arguments=case.expected.steps[0].arguments)
+    else:
+        value_of(report, spec.name, decode_trusted(encoded))
+        case = Case(input=encoded, expected=Observation(result=report.value))
+    if spec.keeps_arguments and changed_arguments(case, report):
+        raise AuthorsError(f"{spec.name} changes its own arguments, yet has keeps_arguments=True.")
     return case
 
 
-def _require_rule_fits(python: AuthorsPython, part: CodePart) -> None:
-    if not any(_has_shape(part.rule, case.expected.value) for case in part.cases):
+def _with_values(spec: Spec, cases: Collection[Case]) -> list[Case]:
+    """The cases, or the steps, whose values `compare` is about."""
+    if not spec.by_steps:
+        return list(cases)
+    steps = [step for case in cases for step in case.by_step if step.expected.value is not None]
+    if spec.returns_nothing:
+        after = [(case.input, case.expected.steps[0].arguments) for case in cases]
+        steps += [Case(input=i, expected=Observation(result=a)) for i, a in after if a]
+    return steps
+
+
+def _require_rule_fits(runner: Runner, python: AuthorsPython, part: CodePart) -> None:
+    cases = _with_values(part, part.cases)
+    if part.rule.ignores and runner.channel == "value" and not part.by_steps:
+        raise AuthorsError("`compare` is Text(), which is for printed text. Add prints=True.")
+    if part.rule.needs_author and part.returns_nothing:
+        raise AuthorsError(
+            f"{part.name} returns nothing, so `compare` has no result to check. Write its cases "
+            "as scripts that end with the value to check."
+        )
+    if cases and not any(_has_shape(part.rule, case.expected.value) for case in cases):
         raise AuthorsError(
             f"`compare` is a tuple that does not fit what {part.name} returns. "
             "Give one comparison for each element of the result."
         )
-    for case in part.cases if part.rule.needs_author else ():
+    for case in cases if part.rule.needs_author else ():
 
         def check(path: tuple[int, ...], case: Case = case) -> bool:
             report = ask_check(

@@ -39,6 +39,11 @@ def explain(report: RunReport, name: str, seconds: float) -> Raised:
     )
 
 
+def explain_missing_class(name: str) -> Raised:
+    cause = say("No class is named `{name}`. Keep the name that is asked for.", name=name)
+    return Raised(summary="", explanation=cause, line=None)
+
+
 def at_line(line: int | None, cause: Message) -> Message:
     return say("Line {line}. {cause}", line=line, cause=cause) if line else cause
 

@@ -6,18 +6,22 @@ from pydantic import JsonValue
 
 from ardoise_graders.base.messages import storable
 from ardoise_graders.base.results import Call, Run
+from ardoise_graders.code import kept_state
 from ardoise_graders.code.comparing import compare
 from ardoise_graders.code.figures import drawn_on, last_drawn
 from ardoise_graders.code.judging import explain_loading, forbids
-from ardoise_graders.code.parts import CodePart
-from ardoise_graders.code.runners.base import Prepared, Runner
+from ardoise_graders.code.parts import Case, CodePart
+from ardoise_graders.code.runners.base import Input, Prepared, Runner
 from ardoise_graders.code.running import forbidden_use, run_cases
 from ardoise_graders.code.showing import show_checked, show_reported
+from ardoise_graders.code.step_showing import show_own_script
+from ardoise_graders.code.steps import read_steps
+from ardoise_graders.sandbox import limits
 from ardoise_graders.sandbox.authors_python import AuthorsPython
 from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.sandbox.protocol import Ending
 from ardoise_graders.sandbox.python_file import RunReport
-from ardoise_graders.values.codec import Malformed, decode
+from ardoise_graders.values.codec import Malformed, decode, encode
 from ardoise_graders.values.display import as_json
 from ardoise_graders.values.plain import plain
 
@@ -37,11 +41,19 @@ def run_examples(
         is_alive = not any(report.is_last for listed in reports for report in listed)
         drawn = _drawn(prepared.run_text(drawing)) if drawing and is_alive else None
     with python:
-        calls = [
-            _with_rule(show_checked(runner, part, checked), part, prepared)
-            for part, listed in zip(parts, reports, strict=True)
-            for checked in compare(runner, python, part, part.examples, listed)
-        ]
+        calls: list[Call] = []
+        earlier: list[tuple[CodePart, Case]] = []
+        for part, listed in zip(parts, reports, strict=True):
+            results = compare(runner, python, part, part.examples, listed)
+            first_failed = next((each for each in results if not each.passed), None)
+            for checked in results:
+                call = show_checked(runner, part, checked)
+                if checked is first_failed and (
+                    kept := kept_state.recognise(runner, python, prepared, part, earlier, checked)
+                ):
+                    call = call.model_copy(update={"note": kept.message})
+                calls.append(_with_rule(call, part, prepared))
+                earlier.append((part, checked.case))
     if is_alive:
         inputs = [(part.spec, case.for_runner) for part in parts for case in part.examples]
         by_call = drawn_on(runner, python.sandbox, source, inputs)
@@ -58,6 +70,11 @@ def run_own_input(runner: Runner, sandbox: Sandbox, source: str, text: str) -> R
         if prepared.loading.ending is not Ending.RETURNED:
             return _not_loaded(runner, prepared.loading)
         figures = last_drawn(runner, prepared)
+        if spec := next((spec for spec in runner.specs if spec.by_steps), None):
+            (report,) = prepared.run(spec, [Input(encode(text), limits.FREE_RESULT_BYTES)])
+            call = show_own_script(runner, spec, text, read_steps(report))
+            call = call.model_copy(update={"figures": last_drawn(runner, prepared)})
+            return Run(calls=(call,), printed=prepared.loading.printed, figures=figures)
         report = prepared.run_text(text)
         drawn = last_drawn(runner, prepared)
     got = show_reported(runner, report)

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from ardoise_graders.base.behaviours import Cause, behaviour
+from ardoise_graders.base.behaviours import Cause, behaviour, cause_of
 from ardoise_graders.base.messages import Message, say
 from ardoise_graders.base.results import Outcome, Part, Raised
-from ardoise_graders.code import known_mistakes
+from ardoise_graders.code import kept_state, known_mistakes, step_diagnosis
 from ardoise_graders.code.channels import CHANNELS
 from ardoise_graders.code.checked_case import CheckedCase
 from ardoise_graders.code.comparing import compare
@@ -42,6 +42,8 @@ def judge(
         else:
             checked = compare(runner, python, part, part.cases, reports[part.name])
             verdict = _judge_one(runner, part, checked)
+            if verdict.counterexample and not _is_declared(verdict):
+                verdict = _with_kept_state(runner, python, prepared, parts, verdict, checked)
             if failed := next((each.case for each in checked if not each.passed), None):
                 verdict = with_figures(runner, python, source, part, failed, verdict)
             judged.append(verdict)
@@ -56,6 +58,34 @@ def _judge_one(runner: Runner, part: CodePart, checked: Sequence[CheckedCase]) -
     if all(each.passed for each in shown):
         return _failed_on_secret(runner, part, checked)
     return _failed_on_showable(runner, part, shown)
+
+
+def _is_declared(verdict: Part) -> bool:
+    return cause_of(verdict.behaviour or "") is Cause.DECLARED
+
+
+def _with_kept_state(
+    runner: Runner,
+    python: AuthorsPython,
+    prepared: Prepared,
+    parts: Sequence[CodePart],
+    verdict: Part,
+    checked: Sequence[CheckedCase],
+) -> Part:
+    position, part = next((n, part) for n, part in enumerate(parts) if part.name == verdict.name)
+    index = next(index for index, each in enumerate(checked) if not each.passed)
+    earlier = [(other, case) for other in parts[:position] for case in other.showable]
+    earlier += [(part, case) for case in part.showable[:index]]
+    kept = kept_state.recognise(runner, python, prepared, part, earlier, checked[index])
+    if not kept or not verdict.counterexample:
+        return verdict
+    changes = {
+        "message": kept.message,
+        "mistake": kept_state.NAME,
+        "behaviour": behaviour(Cause.PATTERN, part.name, kept_state.NAME),
+        "counterexample": verdict.counterexample.model_copy(update={"source": kept.script}),
+    }
+    return verdict.model_copy(update=changes)
 
 
 def forbids(name: str, line: int) -> Message:
@@ -97,8 +127,13 @@ def _failed_on_showable(runner: Runner, part: CodePart, shown: Sequence[CheckedC
     name, message, alike = _diagnosis(runner, part, shown)
     if call.raised and not name:
         message = call.raised.explanation
-    # A limit covers all the cases together, and a crash does not say on which case it happened.
-    is_to_blame = not first.report.is_last
+    elif call.note and not name:
+        message = call.note
+    # A child that was killed, or crashed, did not say where it was: it gives no line.
+    is_to_blame = not first.report.is_last or first.report.line is not None
+    if is_to_blame and first.report.ending is Ending.TIMEOUT:
+        note = say("The time, which is for all the cases together, ran out during this one.")
+        call = call.model_copy(update={"note": note})
     return _failed(
         part,
         OUTCOMES[first.report.ending],
@@ -116,7 +151,11 @@ def _diagnosis(
     """A name, a message and a behaviour."""
     if mistake := known_mistakes.recognise(runner, part, shown):
         return mistake.name, Message.by_author(mistake.say), _declared(part, mistake)
-    if pattern := CHANNELS[runner.channel].pattern(part.rule, shown):
+    if part.by_steps:
+        pattern = step_diagnosis.recognise(part, shown)
+    else:
+        pattern = CHANNELS[runner.channel].pattern(part.rule, shown)
+    if pattern:
         gave_nothing = pattern.name in ("nothing_returned", "nothing_printed")
         cause = Cause.FAILURE if gave_nothing else Cause.PATTERN
         alike = behaviour(cause, part.name, pattern.name, *pattern.traits)
@@ -138,7 +177,7 @@ def _failed_on_secret(runner: Runner, part: CodePart, checked: Sequence[CheckedC
         return _failed(part, outcome, message, mistake.name, behaviour=alike)
     alike = behaviour(Cause.SECRET, part.name, outcome.value)
     if outcome is Outcome.MISSING:
-        message = explain_ending(Ending.MISSING, part.name, 0)
+        message = runner.explain(RunReport(Ending.MISSING), part.name, 0).explanation
         return _failed(part, outcome, message, behaviour=alike)
     cause = say("The result is wrong. Think of the special cases that the statement allows.")
     if outcome is not Outcome.WRONG:

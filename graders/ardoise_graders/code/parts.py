@@ -22,10 +22,24 @@ class Observation(Frozen):
     """Encoded. None if it gave no result."""
     raises: str = ""
     changes_arguments: bool = False
+    steps: tuple["Step", ...] = ()
+    """In place of the rest, for the reference of a part that is graded `by_steps`."""
 
     @cached_property
     def value(self) -> Any:
         return plain(decode_trusted(self.result)) if self.result else None
+
+
+class Step(Observation):
+    """What the reference did at one statement of a script, or in one call."""
+
+    source: str = ""
+    by_name: bytes = b""
+    """The result with only the names of the file's classes, if that differs."""
+    message: str = ""
+    printed: str = ""
+    arguments: bytes = b""
+    """After the call, if it changed them."""
 
 
 def _by_channel(stored: object) -> object:
@@ -40,7 +54,20 @@ class Case(Frozen):
     @cached_property
     def for_runner(self) -> Input:
         size = len(self.expected.result or b"")
-        return Input(self.input, limits.RESULT_SLACK_BYTES + limits.RESULT_GROWTH * size)
+        slack = limits.RESULT_SLACK_BYTES
+        if steps := self.expected.steps:
+            size = len(self.input) + sum(len(s.result or b"") + len(s.arguments) for s in steps)
+            slack += len(steps) * (limits.STEP_PRINTED_BYTES + 2 * limits.PRINTED_BYTES)
+        return Input(self.input, slack + limits.RESULT_GROWTH * size)
+
+    @property
+    def is_script(self) -> bool:
+        return bool(self.expected.steps and self.expected.steps[0].source)
+
+    @cached_property
+    def by_step(self) -> tuple["Case", ...]:
+        """Each step as a case of its own, with the same input."""
+        return tuple(Case(input=self.input, expected=step) for step in self.expected.steps)
 
 
 class Mistake(Frozen):

@@ -8,12 +8,15 @@ from ardoise_graders.code.channels import CHANNELS
 from ardoise_graders.code.checked_case import CheckedCase
 from ardoise_graders.code.parts import Case, CodePart
 from ardoise_graders.code.runners.base import Runner
+from ardoise_graders.code.step_showing import show_checked_steps, show_example
 from ardoise_graders.sandbox.python_file import RunReport
 from ardoise_graders.values.codec import Malformed, decode
 from ardoise_graders.values.plain import plain
 
 
 def show_case(runner: Runner, part: CodePart, case: Case) -> Call:
+    if part.by_steps:
+        return show_example(runner, part, case)
     expected = CHANNELS[runner.channel].show(case.expected.value)
     return runner.show(part.spec, case.input).model_copy(update={"expected": expected})
 
@@ -28,6 +31,8 @@ def show_reported(runner: Runner, report: RunReport) -> Shown | None:
 
 def show_checked(runner: Runner, part: CodePart, checked: CheckedCase) -> Call:
     """Never for a secret case."""
+    if part.by_steps:
+        return show_checked_steps(runner, part, checked)
     channel = CHANNELS[runner.channel]
     fields: dict[str, Any] = {"passed": checked.passed, "printed": checked.report.printed}
     if not checked.returned:

@@ -4,7 +4,7 @@ from datetime import date, datetime, time, timedelta
 from typing import Any
 
 from ardoise_graders.base.messages import Message, say
-from ardoise_graders.values.codec import Opaque
+from ardoise_graders.values.codec import Instance, Opaque
 from ardoise_graders.values.plain import NUMBERS, SEQUENCES, SETS, as_array
 from ardoise_graders.values.table import Table
 
@@ -52,5 +52,7 @@ def describe(value: Any) -> Message:
             return say("a time of day")
         case timedelta():
             return say("a duration")
+        case Instance():
+            return say("the object `{object}`", object=value.description)
     name = value.type_name if isinstance(value, Opaque) else type(value).__name__
     return say("an object of type `{name}`", name=name)

@@ -123,6 +123,8 @@ class CodeQuestion(Question):
 
     @property
     def input_layout(self) -> str:
+        if any(part.by_steps for part in self.parts):
+            return "script"
         return RUNNERS[self.runner_name].layout
 
     def is_starter(self, answer: Answer) -> bool:

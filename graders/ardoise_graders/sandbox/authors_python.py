@@ -119,11 +119,13 @@ class AuthorsPython:
         return self._file.call(target, calls, sizes, seconds, watch_arguments=watch)
 
 
-def value_of(report: RunReport, name: str, arguments: tuple[Any, ...] = ()) -> Any:
+def value_of(report: RunReport, name: str, arguments: tuple[Any, ...] | str = ()) -> Any:
     """What an author's function returned. Anything else is an error that shows the input."""
     if report.ending is Ending.RETURNED:
         return decode_authors(report.value, name)
-    if arguments:
+    if isinstance(arguments, str):
+        name += f", on the script {arguments[:300]!r},"
+    elif arguments:
         name += f"({python_text(list(arguments), 300).removeprefix('[').removesuffix(']')})"
     if report.ending is Ending.RAISED:
         raise AuthorsError(f"{name} raises {report.error_type}: {report.error_text}", report.line)

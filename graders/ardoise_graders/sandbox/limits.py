@@ -22,6 +22,10 @@ FIGURE_BYTES = 200 * KIB
 """As a PNG. A heavier one is made coarser."""
 FIGURE_SECONDS = 3.0
 """For rendering one call's figures. It is not counted against the student."""
+STEP_PRINTED_BYTES = 32 * KIB
+"""Compared of what one step of a script, or one call, prints."""
+ITERATOR_ITEMS = 1000
+"""Read from an iterator that a step gives."""
 
 RESULT_SLACK_BYTES = 16 * KIB
 RESULT_GROWTH = 10

@@ -1,7 +1,9 @@
 """What both ends of the sandbox's channels agree on."""
 
 import struct
+from collections.abc import Sequence
 from enum import StrEnum
+from typing import NamedTuple
 
 import msgpack
 
@@ -26,6 +28,21 @@ class Ending(StrEnum):
     EXITED = "exited"
     CRASHED = "crashed"
     GARBLED = "garbled"
+
+
+class StepRow(NamedTuple):
+    """One step of a case, as a child reports it. `code.steps` reads it."""
+
+    source: str
+    ending: Ending
+    value: bytes = b""
+    by_name: bytes = b""
+    arguments: bytes = b""
+    printed: bytes = b""
+    errors: bytes = b""
+    classes: Sequence[str] = ()
+    message: str = ""
+    line: int | None = None
 
 
 def frame(message: object) -> bytes:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -42,6 +42,8 @@ class RunReport:
     error_type: str = ""
     error_text: str = ""
     line: int | None = None
+    file_lines: int = field(default=0, compare=False)
+    """The file's length, which bounds the lines that steps in `value` may claim."""
 
     @property
     def is_last(self) -> bool:
@@ -164,7 +166,7 @@ class PythonFile:
     def _report(self, row: Any, max_size: int) -> RunReport:
         match row:
             case ["returned", bytes(value)] if len(value) <= max_size:
-                return RunReport(Ending.RETURNED, value)
+                return RunReport(Ending.RETURNED, value, file_lines=self._lines)
             case [str(claim), bytes(value), bytes(changed), bytes(out), str(kind), str(text), line]:
                 if claim in _CLAIMS and max(len(value), len(changed)) <= max_size:
                     return RunReport(
@@ -175,6 +177,7 @@ class PythonFile:
                         error_type=storable(kind[:100]),
                         error_text=storable(text[: limits.EXCEPTION_CHARACTERS]),
                         line=line if type(line) is int and 0 < line <= self._lines else None,
+                        file_lines=self._lines,
                     )
         raise ChildStopped(Ending.GARBLED)
 

@@ -49,6 +49,20 @@ class Opaque:
         return self.description
 
 
+@dataclass(frozen=True)
+class Instance:
+    """An object that a script gave, known only by a description such as `<Jar object>`."""
+
+    description: str
+
+    def __repr__(self) -> str:
+        return self.description
+
+
+MORE_ITEMS = Instance("…")
+"""Ends the items of an iterator that was not read to its end."""
+
+
 class _Tag(Enum):
     TUPLE = 0
     SET = 1
@@ -63,6 +77,7 @@ class _Tag(Enum):
     TABLE = 10
     EXACT_NUMBER = 11
     RELATED = 12
+    INSTANCE = 20
 
 
 _HEADS = {tag: msgpack.ExtType(tag.value, b"") for tag in _Tag}
@@ -152,6 +167,8 @@ def _spell(value: Any) -> object:
         return [_HEADS[_Tag.DATE], *date_fields(value)]
     if isinstance(value, Related):
         return [_HEADS[_Tag.RELATED], value.type_name, value.value]
+    if isinstance(value, Instance):
+        return [_HEADS[_Tag.INSTANCE], value.description]
     description = _ADDRESS.sub("", repr(value)[: 2 * MAX_DESCRIPTION])
     return [_HEADS[_Tag.OPAQUE], type(value).__name__, description]
 
@@ -220,6 +237,8 @@ def _rebuild(items: list[Any]) -> object:
             return _other_array(kind, elements).reshape(_checked_shape(shape))
         case [_Tag.NUMPY_SCALAR, np.ndarray(ndim=0) as array] if array.dtype != object:
             return array[()]
+        case [_Tag.INSTANCE, str(description)]:
+            return Instance(description[:MAX_DESCRIPTION])
         case [_Tag.OPAQUE, str(type_name), str(description)]:
             return Opaque(type_name[:MAX_DESCRIPTION], description[:MAX_DESCRIPTION])
         case [_Tag.DATE, *fields]:

@@ -49,6 +49,7 @@ class Comparison(Frozen):
 
 
 _LABELS = Comparison(absolute=1e-12, relative=1e-12)
+EXACT = Comparison(kind="exact", absolute=0, relative=0)
 
 
 def matches(

@@ -1,6 +1,7 @@
 """A result as lines for a terminal."""
 
 import re
+import textwrap
 from collections.abc import Iterator
 
 from ardoise_graders.base.results import Block, Call, Result, Shown
@@ -36,8 +37,12 @@ def _counterexample(call: Call) -> Iterator[str]:
         for argument in call.arguments:
             yield f"  {argument.name} = {_value(argument.value)}"
         yield f"  call:     {call.heading}"
+    elif call.console:
+        for line in call.console:
+            yield "  >>> " + line.source.replace("\n", "\n  ... ")
+            yield textwrap.indent(line.output, "  ")
     elif call.source:
-        yield f"  call:     {call.source}"
+        yield "  call:     " + call.source.replace("\n", "; ")
     if call.expected:
         yield f"  expected: {_value(call.expected)}"
     if call.got:

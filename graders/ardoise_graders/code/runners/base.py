@@ -30,6 +30,16 @@ class Spec(Frozen):
     """Public: they are in the working folder, and students can download them."""
     source_file: str = ""
     """The reference, if it is a file of its own: a name in `Runner.files`."""
+    raises: tuple[str, ...] = ()
+    same_message: bool = False
+    prints: bool = False
+    is_class: bool = False
+    """A class, or one of its methods."""
+    has_scripts: bool = False
+    by_steps: bool = False
+    """Whether more than a returned value is compared. A report's value then lists its steps."""
+    returns_nothing: bool = False
+    """Its calls are graded on what they print and on what they do to their arguments."""
 
 
 class Input(NamedTuple):
@@ -100,7 +110,7 @@ class Runner(ABC):
     @property
     def needs_folder(self) -> bool:
         """Whether each input is run in a fresh working folder."""
-        return any(spec.files for spec in self.specs)
+        return any(spec.files or spec.has_scripts for spec in self.specs)
 
     @property
     def working_files(self) -> Files:
@@ -130,8 +140,18 @@ class Runner(ABC):
     ) -> list[RunReport]:
         """Runs the reference, or the mistake at that index."""
 
+    def run_reference(
+        self, python: AuthorsPython, spec: Spec, inputs: Sequence[bytes]
+    ) -> tuple[Spec, list[RunReport]]:
+        """With the spec, which a runner may complete from what the reference does."""
+        return spec, self.run_authors(python, spec, inputs)
+
     @abstractmethod
     def starter(self, python: AuthorsPython) -> str: ...
+
+    def starter_for(self, python: AuthorsPython, scripts: Sequence[bytes]) -> str:
+        """With the other names that these scripts need."""
+        return self.starter(python)
 
     @abstractmethod
     def solution(self, python: str) -> Solution: ...

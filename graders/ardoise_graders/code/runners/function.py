@@ -1,13 +1,15 @@
-"""The runner of Python functions. An input is a tuple of arguments."""
+"""The runner of Python functions and classes. An input is a tuple of arguments, or a script."""
 
 import math
+import textwrap
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from itertools import compress
 from typing import Any, Self
 
 from ardoise_graders.base.messages import storable
 from ardoise_graders.base.results import Argument, Call, Raised
-from ardoise_graders.code.explanations import explain
+from ardoise_graders.code.explanations import explain, explain_missing_class
 from ardoise_graders.code.runners.base import (
     MAX_INPUT_CHARACTERS,
     DoesNotCompile,
@@ -17,12 +19,14 @@ from ardoise_graders.code.runners.base import (
 )
 from ardoise_graders.code.runners.python_mutants import PythonSolution
 from ardoise_graders.code.runners.python_syntax import explain_syntax
+from ardoise_graders.code.steps import read_steps
 from ardoise_graders.sandbox import limits
 from ardoise_graders.sandbox.authors_python import AuthorsPython, decode_authors
 from ardoise_graders.sandbox.errors import AuthorsError
 from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.sandbox.protocol import Ending
 from ardoise_graders.sandbox.python_file import (
+    NO_ARGUMENTS,
     Pixels,
     PythonFile,
     RunReport,
@@ -30,10 +34,13 @@ from ardoise_graders.sandbox.python_file import (
     Usage,
     python_child,
 )
-from ardoise_graders.values.codec import decode_trusted, encode
+from ardoise_graders.values.codec import Malformed, Opaque, decode, decode_trusted, encode
 from ardoise_graders.values.display import show
 from ardoise_graders.values.plain import NUMBERS, leaves, plain
 from ardoise_graders.values.python_text import python_text
+
+_ONE_ARGUMENT = b"\x91"
+"""Put before an encoded value, it makes a list of that one value."""
 
 
 class FunctionRunner(Runner):
@@ -43,10 +50,19 @@ class FunctionRunner(Runner):
         return LoadedModule(self, source, sandbox)
 
     def explain(self, report: RunReport, name: str, seconds: float) -> Raised:
+        if report.ending is Ending.MISSING and any(
+            s.is_class for s in self.specs if s.name == name
+        ):
+            return explain_missing_class(name.partition(".")[0])
         return explain(report, name, seconds)
 
     def show(self, spec: Spec, encoded: bytes) -> Call:
         arguments = decode_trusted(encoded)
+        if isinstance(arguments, str):
+            script = storable(textwrap.dedent(arguments).strip())
+            return Call(
+                source=script if len(script) <= MAX_INPUT_CHARACTERS else None, layout="script"
+            )
         names = [*spec.parameters, *map(str, range(len(spec.parameters) + 1, 1000))]
         shown = tuple(
             Argument(name=name, value=show(plain(value)))
@@ -59,9 +75,11 @@ class FunctionRunner(Runner):
     def size(self, spec: Spec, encoded: bytes) -> tuple[int, int]:
         """How much there is to read, then how large its numbers are."""
         arguments = decode_authors(encoded, f"A case of {spec.name}")
+        if type(arguments) is str:
+            return len(arguments), 0
         if type(arguments) is not tuple:
             raise AuthorsError(
-                f"`inputs` of {spec.name} must return a tuple of arguments. "
+                f"`inputs` of {spec.name} must return a tuple of arguments, or a script. "
                 "For one argument, add a comma: return (values,)."
             )
         atoms = list(leaves(plain(arguments)))
@@ -72,13 +90,49 @@ class FunctionRunner(Runner):
     def run_authors(
         self, python: AuthorsPython, spec: Spec, inputs: Sequence[bytes], mistake: int | None = None
     ) -> list[RunReport]:
+        if spec.by_steps:
+            steps = ("steps", spec.name) if mistake is None else ("steps", spec.name, mistake)
+            return python.reports(steps, [_ONE_ARGUMENT + i for i in inputs], spec.cpu_seconds)
         target = ("function", spec.name) if mistake is None else ("mistake", spec.name, mistake)
         return python.reports(target, inputs, spec.cpu_seconds, watch=spec.keeps_arguments)
 
+    def run_reference(
+        self, python: AuthorsPython, spec: Spec, inputs: Sequence[bytes]
+    ) -> tuple[Spec, list[RunReport]]:
+        is_call = [type(decode_trusted(each)) is tuple for each in inputs]
+        if spec.raises or spec.prints or spec.is_class or not all(is_call):
+            return self._by_steps(python, spec, inputs, is_call)
+        reports = self.run_authors(python, spec, inputs)
+        has_generator = any(map(_is_generator, reports))
+        if has_generator or all(map(_returns_none, reports)):
+            python.close()
+            completed, stepped = self._by_steps(python, spec, inputs, is_call)
+            changes = (s.report.changed_arguments for each in stepped for s in read_steps(each))
+            if has_generator or completed.prints or any(changes):
+                return completed, stepped
+        return spec, reports
+
+    def _by_steps(
+        self, python: AuthorsPython, spec: Spec, inputs: Sequence[bytes], is_call: list[bool]
+    ) -> tuple[Spec, list[RunReport]]:
+        spec = spec.model_copy(update={"by_steps": True, "has_scripts": not all(is_call)})
+        if spec.has_scripts:
+            python.use_files(self.working_files or {})
+        reports = self.run_authors(python, spec, inputs)
+        calls = [step for report in compress(reports, is_call) for step in read_steps(report)]
+        returned = [step.report for step in calls if step.report.ending is Ending.RETURNED]
+        if returned and all(map(_returns_none, returned)):
+            prints = spec.prints or any(step.output for step in calls)
+            spec = spec.model_copy(update={"returns_nothing": True, "prints": prints})
+        return spec, reports
+
     def starter(self, python: AuthorsPython) -> str:
-        return str(
-            python.ask(("starter", *(spec.name for spec in self.specs)), [()], "The file")[0]
-        )
+        return self.starter_for(python, ())
+
+    def starter_for(self, python: AuthorsPython, scripts: Sequence[bytes]) -> str:
+        target = ("starter", *(spec.name for spec in self.specs))
+        texts = tuple(map(decode_trusted, scripts))
+        return str(python.ask(target, [texts], "The file", shows_input=False)[0])
 
     def solution(self, python: str) -> PythonSolution:
         return PythonSolution(python)
@@ -89,7 +143,7 @@ class LoadedModule:
 
     def __init__(self, runner: Runner, source: str, sandbox: Sandbox) -> None:
         self._runner = runner
-        self._source = source
+        self.source = source
         self._sandbox = sandbox
         self._seconds = max(spec.cpu_seconds for spec in runner.specs)
         self._used = dict.fromkeys((spec.name for spec in runner.specs), 0.0)
@@ -116,13 +170,7 @@ class LoadedModule:
                 return [loading]
         before = self._file.child.spent
         allowed = spec.cpu_seconds - self._used[spec.name]
-        reports = self._file.call(
-            ("function", spec.name),
-            [each.encoded for each in inputs],
-            [each.max_result_size for each in inputs],
-            allowed,
-            watch_arguments=spec.keeps_arguments,
-        )
+        reports = _call(self._file, spec, inputs, allowed)
         if not reports[-1].is_fatal:
             spent = self._file.child.spent - before
             self._used[spec.name] += spent
@@ -147,6 +195,27 @@ class LoadedModule:
             self._file = None
         return drawn or []
 
+    def run_first(
+        self, calls: Sequence[tuple[Spec, Input]]
+    ) -> tuple[RunReport, list[tuple[str, str]]]:
+        """The first call's report in a new child, and the places in the file that they all change.
+
+        It takes a child of its own, so this module must be closed.
+        """
+        with LoadedModule(self._runner, self.source, self._sandbox) as fresh:
+            fresh._changed_places()
+            first, *_ = [fresh.run(spec, [each])[0] for spec, each in calls]
+            return first, fresh._changed_places()
+
+    def _changed_places(self) -> list[tuple[str, str]]:
+        if self._file is None:
+            return []
+        asked = self._file.call(("kept_state",), [NO_ARGUMENTS], [limits.KIB], self._seconds)
+        try:
+            return [(str(k), str(name)) for k, name in decode(self._kept(asked)[0].value)]
+        except (ValueError, TypeError):
+            return []
+
     def _kept(self, reports: list[RunReport]) -> list[RunReport]:
         if reports[-1].is_fatal:
             self._file = None
@@ -155,13 +224,34 @@ class LoadedModule:
     def _start(self) -> tuple[dict[str, Usage], RunReport]:
         self._stack.close()
         child = python_child(self._sandbox, self._runner.packages, self._runner.working_files)
-        file = PythonFile(self._stack.enter_context(child), self._source)
+        file = PythonFile(self._stack.enter_context(child), self.source)
         usages = file.compile({spec.name: spec.forbid for spec in self._runner.specs})
         if isinstance(usages, SyntaxFault):
             raise DoesNotCompile(explain_syntax(usages))
         loading = file.load(self._seconds)
         self._file = file if loading.ending is Ending.RETURNED else None
         return usages, loading
+
+
+def _call(file: PythonFile, spec: Spec, inputs: Sequence[Input], seconds: float) -> list[RunReport]:
+    sizes = [each.max_result_size for each in inputs]
+    if spec.by_steps:
+        cases = [_ONE_ARGUMENT + each.encoded for each in inputs]
+        return file.call(("steps", spec.name), cases, sizes, seconds)
+    calls = [each.encoded for each in inputs]
+    watch = spec.keeps_arguments
+    return file.call(("function", spec.name), calls, sizes, seconds, watch_arguments=watch)
+
+
+def _returns_none(report: RunReport) -> bool:
+    return report.value == encode(None)
+
+
+def _is_generator(report: RunReport) -> bool:
+    with suppress(Malformed):
+        value = decode(report.value)
+        return isinstance(value, Opaque) and value.type_name == "generator"
+    return False
 
 
 def _call_text(name: str, arguments: tuple[Any, ...]) -> str | None:

@@ -2,10 +2,11 @@
 
 import ast
 import copy
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ardoise_graders.code.runners.base import EQUIVALENT, Mutant
 
+_Definition = ast.FunctionDef | ast.ClassDef
 _RESEED = "\nimport random as _r, numpy as _n\n_r.seed(1)\n_n.random.seed(1)\n"
 _OPERATORS: dict[type[ast.AST], tuple[type[ast.AST], ...]] = {
     ast.Add: (ast.Sub,),
@@ -40,40 +41,63 @@ class PythonSolution:
         self._tree = ast.parse(source)
         self._mistakes = [node for node in self._tree.body if _decorators(node, "mistake")]
         self._tree.body = [node for node in self._tree.body if node not in self._mistakes]
-        self._definitions = {n.name: n for n in self._tree.body if isinstance(n, ast.FunctionDef)}
-        for definition in self._definitions.values():
-            for decorator in _decorators(definition, "reference"):
-                definition.decorator_list.remove(decorator)
+        self._definitions = {n.name: n for n in self._tree.body if isinstance(n, _Definition)}
+        for owner in [n for n in self._tree.body if isinstance(n, ast.ClassDef)]:
+            for method in (n for n in owner.body if isinstance(n, ast.FunctionDef)):
+                self._definitions.setdefault(f"{owner.name}.{method.name}", method)
+        for node in ast.walk(self._tree):
+            if isinstance(node, _Definition):
+                for decorator in _decorators(node, "reference"):
+                    node.decorator_list.remove(decorator)
         self.source = ast.unparse(self._tree)
         self.reseeded = self.source + _RESEED
 
     def with_mistake(self, name: str, line: int | None) -> str | None:
-        """The solution, with the mistake declared at that line in place of the function `name`."""
+        """The solution, with the mistake declared at that line in place of the part `name`."""
+        owner = name.partition(".")[0]
         for node in self._mistakes:
-            if isinstance(node, ast.FunctionDef) and node.decorator_list[0].lineno == line:
-                if any(
-                    isinstance(n, ast.Name) and n.id == name for s in node.body for n in ast.walk(s)
-                ):
+            if isinstance(node, _Definition) and line in (d.lineno for d in node.decorator_list):
+                if isinstance(node, ast.ClassDef):
+                    return self._with_class(owner, node)
+                if name in _names_in(node.body):
                     return None  # It calls the reference, which a student does not have.
-                wrong = _with(node, name=name, decorator_list=[])
-                body = [wrong if n is self._definitions.get(name) else n for n in self._tree.body]
-                return ast.unparse(_with(self._tree, body=body))
+                return self._with_function(name, node)
         return None
 
+    def _with_class(self, name: str, mistake: ast.ClassDef) -> str:
+        ours = _decorators(mistake, "mistake")
+        others = [each for each in mistake.decorator_list if each not in ours]
+        # After the reference, from which it may inherit.
+        wrong = ast.unparse(_with(mistake, name=name, decorator_list=others))
+        alias = f"\n{mistake.name} = {name}" if mistake.name in _names_in(mistake.body) else ""
+        return f"{self.source}\n\n{wrong}{alias}"
+
+    def _with_function(self, name: str, mistake: ast.FunctionDef) -> str | None:
+        if (right := self._definitions.get(name)) is None:
+            return None
+        owner = self._definitions[name.partition(".")[0]]
+        decorators = [] if owner is right else right.decorator_list
+        replaced = _with(mistake, name=right.name, decorator_list=decorators)
+        if owner is not right:
+            replaced = _with(owner, body=[replaced if n is right else n for n in owner.body])
+        body = [replaced if node is owner else node for node in self._tree.body]
+        return ast.unparse(_with(self._tree, body=body))
+
     def mutants(self, name: str, graded: set[str]) -> Iterator[Mutant]:
-        """Of a function and of its helpers. The other graded functions have their own turn."""
+        """Of a part and of its helpers. The other graded parts have their own turn."""
+        elsewhere = [self._definitions.get(other) for other in graded - {name}]
         for definition in self._with_helpers(name, graded):
             for statement in definition.body:
-                for parent in list(ast.walk(statement)):
+                for parent in [] if statement in elsewhere else list(ast.walk(statement)):
                     yield from self._mutants_under(parent)
             yield from self._mutants_under(definition, only="body")
 
-    def _with_helpers(self, name: str, graded: set[str]) -> list[ast.FunctionDef]:
+    def _with_helpers(self, name: str, graded: set[str]) -> list[_Definition]:
         names = [name] if name in self._definitions else []
+        owners = {each.partition(".")[0] for each in graded}
         for known in names:  # The list grows as it is read.
-            for node in ast.walk(self._definitions[known]):
-                is_helper = isinstance(node, ast.Name) and node.id in self._definitions
-                if is_helper and (helper := ast.unparse(node)) not in (*names, *graded):
+            for helper in _names_in([self._definitions[known]]):
+                if helper in self._definitions and helper not in (*names, *owners):
                     names.append(helper)
         return [self._definitions[known] for known in names]
 
@@ -97,6 +121,10 @@ class PythonSolution:
     def _is_excused(self, node: ast.expr | ast.stmt) -> bool:
         above = self._lines[node.lineno - 2].lstrip()
         return EQUIVALENT in self._lines[node.lineno - 1] or above.startswith(EQUIVALENT)
+
+
+def _names_in(statements: Iterable[ast.stmt]) -> list[str]:
+    return [n.id for each in statements for n in ast.walk(each) if isinstance(n, ast.Name)]
 
 
 def _decorators(node: ast.stmt, name: str) -> list[ast.expr]:

@@ -4,7 +4,7 @@ import inspect
 import types
 from typing import Any
 
-from ardoise_graders.authors import Declaration, declaration_of
+from ardoise_graders.authors import METHOD_WRAPPERS, Declaration, declaration_of, line_of, unwrapped
 from ardoise_graders.comparators import AnyOrder, Close, Exact, Text, Tolerance, UpToSign
 from ardoise_graders.values.codec import encode
 
@@ -12,29 +12,51 @@ _RULE_KINDS = {Close: "close", UpToSign: "up_to_sign", AnyOrder: "any_order"}
 
 
 def named(module: types.ModuleType, name: str) -> Declaration:
-    declaration = declaration_of(getattr(module, name))
+    declaration = declaration_of(_marked(module)[name])
     assert declaration
     return declaration
 
 
 def describe(module: types.ModuleType) -> list[dict[str, Any]]:
-    references: dict[str, Any] = {}
+    return [_part(module, name, value) for name, value in _marked(module).items()]
+
+
+def put_mistake(module: types.ModuleType, name: str, index: int) -> dict[str, Any]:
+    """Changes a loaded file. Returns what only the case sees, so a mistake can call a reference."""
+    wrong: Any = named(module, name).mistakes[index].function
+    owner, _, method = name.partition(".")
+    right = getattr(module, owner)
+    if not inspect.isclass(right):
+        return {owner: wrong}
+    if inspect.isclass(wrong):
+        wrong.__name__ = wrong.__qualname__ = owner
+        setattr(module, owner, wrong)
+    else:
+        kind = type(vars(right)[method])
+        setattr(right, method, kind(wrong) if kind in METHOD_WRAPPERS else wrong)
+    return {}
+
+
+def _marked(module: types.ModuleType) -> dict[str, Any]:
+    """Functions, classes and methods, by their names in the file. An alias does not count."""
+    marked: dict[int, tuple[str, Any]] = {}
     for name, value in vars(module).items():
-        is_alias = any(value is known for known in references.values())
-        if declaration_of(value) and not is_alias:
-            references[name] = value
-    return [_part(module, name, value) for name, value in references.items()]
+        is_class = inspect.isclass(value) and value.__module__ == module.__name__
+        members = [(f"{name}.{key}", v) for key, v in vars(value).items()] if is_class else []
+        for path, each in [(name, value), *members]:
+            if declaration_of(each):
+                marked.setdefault(id(unwrapped(each)), (path, unwrapped(each)))
+    return dict(marked.values())
 
 
 def _part(module: types.ModuleType, name: str, function: Any) -> dict[str, Any]:
     declaration = named(module, name)
-    parameters = inspect.signature(function).parameters.values()
-    positional = [
-        p.name for p in parameters if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)
-    ]
+    spec = {"name": name, "parameters": _positional(function), **declaration.options}
+    if declaration.runner == "function" and ("." in name or inspect.isclass(function)):
+        spec["is_class"] = True
     return {
         "runner": declaration.runner,
-        "spec": {"name": name, "parameters": positional, **declaration.options},
+        "spec": spec,
         "files": declaration.files,
         "line": _first_line(function),
         "examples": [encode(arguments) for arguments in declaration.examples],
@@ -53,7 +75,17 @@ def _part(module: types.ModuleType, name: str, function: Any) -> dict[str, Any]:
     }
 
 
+def _positional(function: Any) -> list[str]:
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except ValueError:  # A class that keeps a built-in's constructor.
+        return []
+    return [p.name for p in parameters if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)]
+
+
 def _first_line(function: Any) -> int | None:
+    if inspect.isclass(function):
+        return line_of(function)
     code = getattr(inspect.unwrap(function), "__code__", None)
     return code.co_firstlineno if code else None
 

@@ -3,6 +3,8 @@
 import io
 import sys
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from ardoise_graders.sandbox import limits
@@ -11,6 +13,7 @@ from ardoise_graders.sandbox import limits
 class Output(io.RawIOBase):
     def __init__(self) -> None:
         self._kept = bytearray()
+        self._limit = limits.PRINTED_BYTES
         self.name = "<stdout>"
         self._text = io.TextIOWrapper(
             self, encoding="utf-8", errors="backslashreplace", write_through=True
@@ -20,17 +23,28 @@ class Output(io.RawIOBase):
         sys.stdout = sys.stderr = self._text
         warnings.showwarning = self._show_warning
 
+    @contextmanager
+    def apart_from(self, errors: "Output", limit: int) -> Iterator[None]:
+        """For text that is compared: more is kept, and warnings and `stderr` go elsewhere."""
+        errors.install()
+        sys.stdout, self._limit = self._text, limit
+        try:
+            yield
+        finally:
+            self._limit = limits.PRINTED_BYTES
+            self.install()
+
     def take(self) -> bytes:
         if not self._kept:
             return b""
-        cut = "…".encode() if len(self._kept) > limits.PRINTED_BYTES else b""
-        printed = bytes(self._kept[: limits.PRINTED_BYTES]) + cut
+        cut = "…".encode() if len(self._kept) > self._limit else b""
+        printed = bytes(self._kept[: self._limit]) + cut
         self._kept.clear()
         return printed
 
     def write(self, data: Any) -> int:
-        if len(self._kept) <= limits.PRINTED_BYTES:
-            self._kept += data[: limits.PRINTED_BYTES + 1]
+        if len(self._kept) <= self._limit:
+            self._kept += data[: self._limit + 1]
         return len(data)
 
     def writable(self) -> bool:

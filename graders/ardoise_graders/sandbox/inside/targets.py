@@ -3,29 +3,21 @@
 import ast
 import hashlib
 import sys
-import types
 from collections.abc import Callable
-from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ardoise_graders.authors import declaration_of
-from ardoise_graders.sandbox.inside import declarations
+from ardoise_graders.sandbox.inside import declarations, kept_state
+from ardoise_graders.sandbox.inside.loaded_file import FILE_NAME, LoadedFile
 from ardoise_graders.sandbox.inside.named_files import named_files
 from ardoise_graders.sandbox.inside.program import Program
 from ardoise_graders.sandbox.inside.starter import starter
+from ardoise_graders.sandbox.inside.steps import StepRunner
 from ardoise_graders.sandbox.inside.written_values import scope_for
 from ardoise_graders.values.codec import encode
-
-FILE_NAME = "solution.py"
-
-
-@dataclass(frozen=True)
-class LoadedFile:
-    source: str
-    code: types.CodeType
-    module: types.ModuleType
 
 
 def _load(file: LoadedFile) -> Callable[[], None]:
@@ -69,8 +61,20 @@ def _describe(file: LoadedFile) -> Callable[[], Any]:
     return lambda: declarations.describe(file.module)
 
 
-def _starter(file: LoadedFile, *names: str) -> Callable[[], str]:
-    return lambda: starter(file.source, list(names))
+def _starter(file: LoadedFile, *names: str) -> Callable[..., str]:
+    declared = [declarations.named(file.module, name) for name in names]
+    raised = [name for each in declared for name in each.options.get("raises", ())]
+    return lambda *scripts: starter(file.source, list(names), scripts, raised)
+
+
+def _steps(file: LoadedFile, name: str, mistake: int | None = None) -> StepRunner:
+    if mistake is None:
+        return StepRunner(file, name)
+    return StepRunner(file, name, partial(declarations.put_mistake, name=name, index=mistake))
+
+
+def _kept_state(file: LoadedFile) -> Callable[[], list[kept_state.Place]]:
+    return partial(kept_state.changed_places, file.module)
 
 
 def _inputs(file: LoadedFile, name: str) -> Callable[[str, int], bytes]:
@@ -97,6 +101,8 @@ TARGETS: dict[str, Callable[..., Callable[..., Any] | None]] = {
     "load": _load,
     "function": _function,
     "program": lambda file: Program(file.code),
+    "steps": _steps,
+    "kept_state": _kept_state,
     "evaluate": _evaluate,
     "functions": _functions,
     "draw": _draw,

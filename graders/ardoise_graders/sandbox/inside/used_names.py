@@ -25,12 +25,13 @@ def usages(tree: ast.Module, forbid: dict[str, list[str]]) -> dict[str, object]:
     statements = [_Statement(node) for node in tree.body]
     found: dict[str, object] = {}
     for function, names in forbid.items():
-        reached, involved = _reach(function, statements)
+        owner = function.partition(".")[0]  # A rule on a method holds for its class.
+        reached, involved = _reach(owner, statements)
         variables: set[ast.AST] = set()
         if function == WHOLE_FILE:
             involved, variables = tree.body, _variables(tree)
         uses = _Search(tree, frozenset(names), variables).uses(involved) if names else []
-        others = [name for name in forbid if name != function and name in reached]
+        others = [name for name in forbid if name != owner and name in reached]
         found[function] = [others, min(uses, key=lambda use: use[1], default=None)]
     return found
 

@@ -22,9 +22,11 @@ import msgpack
 
 from ardoise_graders.sandbox import limits
 from ardoise_graders.sandbox.inside import science
+from ardoise_graders.sandbox.inside.loaded_file import FILE_NAME, LoadedFile
 from ardoise_graders.sandbox.inside.output import Output
 from ardoise_graders.sandbox.inside.program import Program
-from ardoise_graders.sandbox.inside.targets import FILE_NAME, TARGETS, LoadedFile
+from ardoise_graders.sandbox.inside.steps import StepRunner
+from ardoise_graders.sandbox.inside.targets import TARGETS
 from ardoise_graders.sandbox.inside.timeout_line import looping_line
 from ardoise_graders.sandbox.inside.used_names import usages
 from ardoise_graders.sandbox.inside.working_folder import OwnFolder
@@ -83,7 +85,8 @@ class Worker:
             return [[type(error).__name__, error.msg, error.lineno], None]
         except (ValueError, MemoryError, RecursionError) as error:
             return [[type(error).__name__, str(error), None], None]
-        self._file = LoadedFile(source, code, types.ModuleType("solution"))
+        module = types.ModuleType("solution")
+        self._file = LoadedFile(source, code, module, self._output, self._describe_error)
         return [None, found]
 
     def _call(
@@ -93,7 +96,7 @@ class Worker:
         if function is None:
             return [self._row(Ending.MISSING)]
         self._rows = []
-        self._so_far = function.so_far if isinstance(function, Program) else None
+        self._so_far = function.so_far if isinstance(function, Program | StepRunner) else None
         signal.setitimer(signal.ITIMER_PROF, max(seconds, 0.001))
         for encoded, max_size in zip(calls, sizes, strict=True):
             if self._figures:
@@ -118,7 +121,8 @@ class Worker:
             self._reserve.close()
             return self._row(Ending.MEMORY, line=_last_line(traceback.walk_tb(error.__traceback__)))
         except BaseException as error:
-            return self._raised(error, function)
+            kind, text, line = self._describe_error(error, function)
+            return self._row(Ending.RAISED, error=(kind, text), line=line)
         value = _encoded(encode_result, result, max_size)
         if value is None:
             return self._row(Ending.TOO_LARGE)
@@ -127,7 +131,9 @@ class Worker:
         row = self._row(Ending.RETURNED, value, changed)
         return row if changed or row[3] else row[:2]
 
-    def _raised(self, error: BaseException, function: object) -> list[Any]:
+    def _describe_error(
+        self, error: BaseException, function: object
+    ) -> tuple[str, str, int | None]:
         try:
             text = str(error)[: 4 * limits.EXCEPTION_CHARACTERS]
         except Exception:
@@ -136,7 +142,7 @@ class Worker:
         line = _last_line(traceback.walk_tb(error.__traceback__))
         if line is None and inspect.isfunction(function) and function.__module__ == "solution":
             line = function.__code__.co_firstlineno  # The call itself was refused.
-        return self._row(Ending.RAISED, error=(type(error).__name__[:100], text), line=line)
+        return type(error).__name__[:100], text, line
 
     def _on_timeout(self, signal_number: int, current: types.FrameType | None) -> None:
         # Not an exception, which the program could catch.

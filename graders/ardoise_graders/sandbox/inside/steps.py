@@ -1,0 +1,181 @@
+"""Runs a case step by step, and notes each step's value, exception and printed text.
+
+A script has one step for each top-level statement. A tuple of arguments is a single step.
+"""
+
+import ast
+import builtins
+import random
+import sys
+import textwrap
+import types
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial, reduce
+from typing import Any
+
+import numpy as np
+
+from ardoise_graders.sandbox import limits
+from ardoise_graders.sandbox.inside.loaded_file import FILE_NAME, LoadedFile
+from ardoise_graders.sandbox.inside.output import Output
+from ardoise_graders.sandbox.inside.step_values import MODULE_NAME, encode_step
+from ardoise_graders.sandbox.protocol import Ending, StepRow
+from ardoise_graders.values.codec import encode
+
+SCRIPT_NAME = "script"
+
+
+class _FileNames(dict[str, Any]):
+    """A script's built-ins: the file's names as they now are, then Python's.
+
+    A script's own variables thus never overwrite the student's.
+    """
+
+    def __init__(self, replaced: dict[str, Any], module: types.ModuleType) -> None:
+        super().__init__(vars(builtins), np=np)
+        self._scopes = (replaced, vars(module), vars(builtins))
+
+    def __getitem__(self, name: str) -> Any:
+        for scope in self._scopes:
+            if name in scope:
+                return scope[name]
+        return super().__getitem__(name)
+
+
+class StepRunner:
+    """Called with one case. `replace` puts an author's mistake in a loaded file."""
+
+    def __init__(
+        self,
+        file: LoadedFile,
+        name: str,
+        replace: Callable[[types.ModuleType], dict[str, Any]] = lambda module: {},
+    ) -> None:
+        self._file = file
+        self._name = name
+        self._replace = replace
+        self._errors = Output()
+        self._function: Any = None
+        self._rows: list[StepRow] = []
+
+    def __call__(self, case: str | tuple[Any, ...]) -> list[StepRow]:
+        with self._file.output.apart_from(self._errors, limits.STEP_PRINTED_BYTES):
+            if isinstance(case, str):
+                self._run_script(case)
+            else:
+                self._run_call(case)
+        rows, self._rows = self._rows, []
+        return rows
+
+    def so_far(self) -> list[StepRow]:
+        """The steps that ended, then the one that a limit cut short."""
+        return self._rows
+
+    def _run_call(self, arguments: tuple[Any, ...]) -> None:
+        if self._function is None:
+            module = self._file.module
+            first, *members = self._name.split(".")
+            found = self._replace(module).get(first) or vars(module).get(first)
+            self._function = reduce(lambda owner, name: getattr(owner, name, None), members, found)
+        if not callable(self._function):
+            self._rows.append(StepRow("", Ending.MISSING))
+            return
+        before = encode(arguments)
+        self._step("", partial(self._function, *arguments))
+        try:
+            after = encode(arguments)
+        except Exception:  # Cyclic.
+            after = encode(None)
+        if after != before:
+            self._rows[-1] = self._rows[-1]._replace(arguments=after)
+
+    def _run_script(self, script: str) -> None:
+        steps = list(_statements(script))
+        with self._fresh_module() as module:
+            names = _FileNames(self._replace(module), module)
+            scope = {"__name__": MODULE_NAME, "__builtins__": names}
+            for source, code in steps:
+                self._step(source, partial(eval, code, scope))
+
+    @contextmanager
+    def _fresh_module(self) -> Iterator[types.ModuleType]:
+        module = sys.modules[MODULE_NAME] = types.ModuleType(MODULE_NAME)
+        module.__file__ = FILE_NAME
+        python_names, stdin = dict(vars(builtins)), sys.stdin
+        builtins.input = _input
+        random.seed(0)
+        np.random.seed(0)
+        try:
+            exec(self._file.code, vars(module))
+            self._file.output.take()
+            self._errors.take()
+            yield module
+        finally:
+            vars(builtins).update(python_names)
+            sys.modules[MODULE_NAME], sys.stdin = self._file.module, stdin
+
+    def _step(self, source: str, action: Callable[[], object]) -> None:
+        self._rows.append(StepRow(source, Ending.TIMEOUT))
+        try:
+            row = self._returned(source, action())
+        except MemoryError:
+            raise
+        except BaseException as error:
+            row = self._raised(source, error)
+        printed, errors = self._file.output.take(), self._errors.take()
+        self._rows[-1] = row._replace(printed=printed, errors=errors) if printed or errors else row
+
+    def _returned(self, source: str, value: object) -> StepRow:
+        try:
+            return StepRow(source, Ending.RETURNED, *encode_step(value))
+        except RecursionError as error:
+            # With a line of the file, it comes from an iterator that was being read.
+            if self._file.describe_error(error, None)[2]:
+                raise
+            return StepRow(source, Ending.TOO_LARGE)
+
+    def _raised(self, source: str, error: BaseException) -> StepRow:
+        _, text, line = self._file.describe_error(error, self._function)
+        is_graded_name = type(error) is NameError and error.name == self._name.partition(".")[0]
+        if is_graded_name and line is None:
+            return StepRow(source, Ending.MISSING)
+        classes = [kind.__name__[:100] for kind in type(error).__mro__[:-1][:20]]
+        return StepRow(source, Ending.RAISED, classes=classes, message=text, line=line)
+
+
+def _input(prompt: object = "", /) -> str:
+    """For a script that sets `sys.stdin`. As in a program, the prompt is not compared."""
+    print(prompt, end="", file=sys.stderr)
+    if not (line := sys.stdin.readline()):
+        raise EOFError("EOF when reading a line")
+    return line.removesuffix("\n")
+
+
+def parse_script(script: str) -> tuple[str, ast.Module]:
+    """Triple-quoted scripts are often indented as a whole."""
+    script = script.replace("\r\n", "\n").replace("\r", "\n")
+    if script.lstrip("\n")[:1].isspace():
+        script = textwrap.dedent(script)
+    return script, ast.parse(script, SCRIPT_NAME)
+
+
+def _statements(script: str) -> Iterator[tuple[str, types.CodeType]]:
+    with warnings.catch_warnings(action="ignore"):
+        script, tree = parse_script(script)
+        lines = script.encode().split(b"\n")
+        for node in tree.body:
+            if isinstance(node, ast.Expr):
+                code = compile(ast.Expression(node.value), SCRIPT_NAME, "eval")
+            else:
+                code = compile(ast.Module([node], []), SCRIPT_NAME, "exec")
+            yield _source_of(node, lines), code
+
+
+def _source_of(node: ast.stmt, lines: list[bytes]) -> str:
+    first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+    own = lines[first - 1 : node.end_lineno]
+    own[-1] = own[-1][: node.end_col_offset]
+    own[0] = own[0][node.col_offset :]
+    return b"\n".join(own).decode()
