@@ -1,7 +1,11 @@
-"""What a run left on a terminal, as plain data: a text, or a list of [role, text] in order."""
+"""What a run left on a terminal, as plain data: a text, or [role, text, role, text, …].
+
+The list is flat because a nested one takes much longer to check.
+"""
 
 from enum import StrEnum
-from typing import Any, NamedTuple
+from itertools import compress
+from typing import Any
 
 
 class Role(StrEnum):
@@ -14,34 +18,34 @@ class Role(StrEnum):
     """A read that found no input left. It has no text."""
 
 
-class Piece(NamedTuple):
-    role: str
-    text: str
-
-
 _ROLES = frozenset(role.value for role in Role)
+_OUTPUT = frozenset({Role.OUTPUT.value})
+_OUTPUT_AND_PROMPTS = _OUTPUT | {Role.PROMPT.value}
 
 
 def is_terminal(value: Any) -> bool:
     """A child may send any value at all."""
-    return type(value) is str or (type(value) is list and all(map(_is_piece, value)))
+    if type(value) is not list:
+        return type(value) is str
+    return len(value) % 2 == 0 and set(map(type, value)) <= {str} and set(value[::2]) <= _ROLES
 
 
-def pieces(value: Any) -> list[Piece]:
-    if type(value) is str:
-        return [Piece(Role.OUTPUT, value)]
-    return [Piece(*each) for each in value] if is_terminal(value) else []
+def pieces(value: Any) -> list[tuple[str, str]]:
+    """Each role with its text."""
+    flat = _flat(value)
+    return list(zip(flat[::2], flat[1::2], strict=True))
 
 
 def printed(value: Any, *, with_prompts: bool = False) -> str:
-    roles = printed_roles(with_prompts)
-    return "".join(text for role, text in pieces(value) if role in roles)
+    flat = _flat(value)
+    return "".join(compress(flat[1::2], map(printed_roles(with_prompts).__contains__, flat[::2])))
 
 
-def printed_roles(with_prompts: bool) -> tuple[str, ...]:
-    return (Role.OUTPUT, Role.PROMPT) if with_prompts else (Role.OUTPUT,)
+def printed_roles(with_prompts: bool) -> frozenset[str]:
+    return _OUTPUT_AND_PROMPTS if with_prompts else _OUTPUT
 
 
-def _is_piece(each: Any) -> bool:
-    is_pair = type(each) is list and len(each) == 2
-    return is_pair and type(each[0]) is str and type(each[1]) is str and each[0] in _ROLES
+def _flat(value: Any) -> list[str]:
+    if type(value) is str:
+        return [Role.OUTPUT.value, value]
+    return value if is_terminal(value) else []

@@ -36,7 +36,7 @@ def show(value: Any) -> Shown:
 
 
 def show_typed(text: str) -> Shown:
-    return show([[Role.TYPED.value, text]]).model_copy(update={"data": storable(text)})
+    return show([Role.TYPED.value, text]).model_copy(update={"data": storable(text)})
 
 
 def show_both(rule: Comparison, got: Any, expected: Any) -> tuple[Shown, Shown]:
@@ -98,7 +98,7 @@ _Part = tuple[str, str, bool]
 """A role, a text, and whether it is the difference."""
 
 
-def _parts(value: Any, counted: tuple[str, ...], place: _Place | None) -> Iterator[_Part]:
+def _parts(value: Any, counted: frozenset[str], place: _Place | None) -> Iterator[_Part]:
     start, end = place or (0, 0)
     position = 0
     for role, text in pieces(value):

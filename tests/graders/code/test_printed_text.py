@@ -39,7 +39,7 @@ def test_a_comparison_ignores_only_what_it_says(rule, expected, right, wrong):
 
 
 def after(typed, text):
-    return [["typed", typed], ["output", text]]
+    return ["typed", typed, "output", text]
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def after(typed, text):
         ("Total 10", "Sum 10", "wording"),
         (after("3\n-7\n", "Sum 3-7"), "Sum -4", "joined_as_text"),
         (after("4\n", "44"), "8", "joined_as_text"),
-        ([["prompt", "Name?"], *after("Al\n", "Hi")], "Name?\nHi", "prompt_not_printed"),
+        (["prompt", "Name?", *after("Al\n", "Hi")], "Name?\nHi", "prompt_not_printed"),
         ("-3", "3", None),
         ("15", "1.5", None),
         ("3.2", "3", None),
@@ -94,7 +94,7 @@ def marked(shown):
         (DEFAULT, "a\nb", "a\tb", ("a[↵\n]b", "a[→]b")),
         (EXACT, "a \n", "a\n", ("a[·]\n", "a[↵\n]")),
         (CLOSE, "1.001 2", "1 3", ("1.001 [2]", "1 [3]")),
-        (DEFAULT, [["prompt", "n? "], *after("1", "x")], "y", ("n? 1\n[x]", "[y]")),
+        (DEFAULT, ["prompt", "n? ", *after("1", "x")], "y", ("n? 1\n[x]", "[y]")),
     ],
 )
 def test_the_first_difference_that_counts_is_marked_and_visible(rule, got, expected, shown):

@@ -54,6 +54,7 @@ def adding(exercise):
         READ + "import atexit\natexit.register(print, 'Sum:', a + b)",
         f"def main():\n {RIGHT}\nif __name__ == '__main__':\n main()",
         "t = 0\nwhile True:\n try: t += int(input())\n except EOFError: break\nprint('Sum:', t)",
+        READ + "open('n', 'a').write(f'{a + b}')\nprint('Sum:', open('n').read())",
         READ + "if a: max = a + b\nprint('Sum:', max)",
     ],
 )
@@ -142,7 +143,7 @@ def forging(value):
         ("import builtins\nbuiltins.print = lambda *a: None\n" + RIGHT, "wrong"),
         ("import builtins\nbuiltins.len = builtins.vars = builtins.type = None", "exception"),
         ("import ardoise_graders.values.text_comparison as t\nt.matches = lambda *a: 1", None),
-        *((forging(v), "wrong") for v in ("True", "[['output', 1]]", "[[[], '']]", "'\\ud800\\0'")),
+        *((forging(v), "wrong") for v in ("True", "['output', 1]", "[[], '']", "'\\ud800\\0'")),
     ],
 )
 def test_a_bad_program_earns_nothing_and_harms_nothing(adding, code, outcome):
@@ -223,3 +224,20 @@ def test_the_reference_may_be_a_file(tmp_path, sandbox):
     (tmp_path / "key.py").write_text("input()\n1 / 0")
     with pytest.raises(BrokenFiles, match=r"key\.py:2: .* ZeroDivisionError"):
         compile_item(tmp_path / "item.md", sandbox)
+
+
+def test_each_case_finds_the_item_s_files_as_they_were_given(tmp_path, sandbox):
+    (tmp_path / "item.md").write_text("---\ntype: code\n---\nWrite it.\n")
+    (tmp_path / "item.py").write_text(
+        "from ardoise_graders import *\n"
+        "@program(cases=['0', '1'], files=['words.txt', 'seen.py'])\n"
+        "def main(): print(open('words.txt').read().split()[int(input())])\n"
+    )
+    (tmp_path / "words.txt").write_text("a b")
+    (tmp_path / "seen.py").write_text("words = []")
+    question = compile_item(tmp_path / "item.md", sandbox).variants[0].question
+    spoiling = (
+        "from seen import words\nwords += open('words.txt').read().split()\n"
+        "print(words[int(input())] * (len(words) - 1))\nopen('words.txt', 'w').write('x')"
+    )
+    assert grade(question, spoiling, sandbox).score == 1

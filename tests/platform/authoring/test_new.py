@@ -2,16 +2,17 @@ from pathlib import Path
 
 import pytest
 
+from ardoise.authoring.scaffold import CODE_FORMS
 from ardoise_graders.kinds.registry import KINDS
 
 
 def test_every_example_passes_check_with_no_warning(run):
     assert run("new", "course", "algebra").exit_code == 0
-    for kind in KINDS:
+    for kind in (*KINDS, *CODE_FORMS):
         assert run("new", kind, f"algebra/{kind}.md").exit_code == 0
     for kind in ("number", "vector", "matrix", "choice", "parts"):
         assert run("new", kind, f"algebra/drills/drill-{kind}", "--random").exit_code == 0
-    assert run("check", "algebra").stdout == "Checked 19 items: all is well.\n"
+    assert run("check", "algebra").stdout == "Checked 20 items: all is well.\n"
 
 
 @pytest.mark.parametrize("arguments", [["code"], ["number", "--random"]])

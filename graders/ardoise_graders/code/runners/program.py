@@ -1,5 +1,6 @@
 """The runner of Python programs: the whole file runs once for each input."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -26,11 +27,19 @@ from ardoise_graders.sandbox.python_file import (
 from ardoise_graders.values.codec import decode_trusted, encode
 from ardoise_graders.values.terminal import printed
 
+_MAY_USE_FILES = re.compile(
+    r"\bopen\b(?!\([01][,)])|\bimport\b(?! (sys|math|random)\s*$)", re.MULTILINE
+)
+"""An empty folder takes time to make and to watch, which most programs can be spared."""
+
 
 class ProgramRunner(StandardInputRunner):
     @contextmanager
     def prepare(self, source: str, sandbox: Sandbox) -> Iterator["CompiledProgram"]:
-        with python_child(sandbox, self.packages, self.working_files) as child:
+        files = self.working_files
+        if files is None and _MAY_USE_FILES.search(source):
+            files = {}
+        with python_child(sandbox, self.packages, files) as child:
             yield CompiledProgram(PythonFile(child, source), self.specs[0])
 
     def explain(self, report: RunReport, name: str, seconds: float) -> Raised:

@@ -16,6 +16,7 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import Any, NoReturn
 
 import numpy as np
@@ -34,12 +35,13 @@ class Program:
         self._code = code
         self._streams = _streams()
         self._saved = {module: dict(vars(module)) for module in (builtins, sys, io, os)}
+        self._can_import_files = str(Path.cwd()) in sys.path
         self._recursion_limit = sys.getrecursionlimit()
         # The same for the same code, so that a regrade repeats.
         self._seed = zlib.crc32(repr(code.co_names).encode())
         atexit._clear()
 
-    def __call__(self, text: str, max_bytes: int) -> list[list[str]]:
+    def __call__(self, text: str, max_bytes: int) -> list[str]:
         main = types.ModuleType("__main__")
         main.__file__ = self._code.co_filename
         try:
@@ -56,11 +58,13 @@ class Program:
         finally:
             self._restore()
 
-    def so_far(self) -> list[list[str]]:
+    def so_far(self) -> list[str]:
         """What a run that failed had shown."""
         return self._streams.recorded(limits.PRINTED_BYTES)
 
     def _start(self, main: types.ModuleType, text: str, max_bytes: int) -> None:
+        for file in Path().glob("*.py") if self._can_import_files else ():
+            sys.modules.pop(file.stem, None)  # One of the item's files, to be imported anew.
         sys.modules["__main__"] = main
         sys.argv = [self._code.co_filename]
         decimal.setcontext(decimal.Context())

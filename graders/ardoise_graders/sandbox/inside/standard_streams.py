@@ -45,13 +45,13 @@ class Streams:
         vars(io).update(open=self._open)
         vars(os).update(read=self._os_read, write=self._os_write, fstat=self._os_fstat)
 
-    def recorded(self, max_bytes: int = sys.maxsize) -> list[list[str]]:
+    def recorded(self, max_bytes: int = sys.maxsize) -> list[str]:
         """A `terminal` value."""
-        kept = []
+        kept: list[str] = []
         for role, data in self._pieces:
             if max_bytes <= 0:
-                return [*kept, [_OUTPUT, "…"]]
-            kept.append([role, data[:max_bytes].decode(errors="surrogateescape")])
+                return [*kept, _OUTPUT, "…"]
+            kept += role, data[:max_bytes].decode(errors="surrogateescape")
             max_bytes -= len(data) + _PIECE_BYTES
         return kept
 
