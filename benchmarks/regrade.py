@@ -27,7 +27,7 @@ from grading.task import REFERENCE, submission
 from ardoise.accounts.passwords import set_password
 from ardoise.accounts.people import members_of
 from ardoise.accounts.tokens import issue_tokens
-from ardoise.coursework.submitting import WAIT_SECONDS, hand_in
+from ardoise.coursework.submitting import WAIT_SECONDS, receive
 from ardoise.publishing.publish import publish_folder
 from ardoise.runtime.course import Place
 from ardoise.runtime.site import open_site
@@ -63,7 +63,7 @@ def prepare(course: Path, data: Path, sources: list[str]) -> str:
         with site.database.reading() as session:
             accounts = {each.account.login: each.account for each in members_of(session, "course")}
         for index, (login, source) in enumerate(zip(logins, sources, strict=True)):
-            hand_in(site, accounts[login], PLACE, source, str(index))
+            receive(site, accounts[login], PLACE, source, str(index))
         site.grader.wait_until_idle(PATIENCE_SECONDS)
         (course / "task.py").write_text(REFERENCE)
         publish_folder(site, course, has_consent=True)

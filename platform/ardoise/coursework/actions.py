@@ -12,7 +12,7 @@ from ardoise.coursework.drafts.keeping import keep_current_draft, set_draft
 from ardoise.coursework.drafts.saving import REFUSALS, Sender, receive_draft
 from ardoise.coursework.drafts.shown import find_shown
 from ardoise.coursework.exams.saved_answers import holds_an_answer
-from ardoise.coursework.item_state import ItemState, lay_item_state, open_item
+from ardoise.coursework.item_state import ItemState, build_item_state, open_item
 from ardoise.coursework.work import begin_work
 from ardoise.policy import access
 from ardoise.runtime.course import Place
@@ -99,5 +99,5 @@ def _change_work(
     with site.database.writing(account_id=viewer.id) as session:
         entry = access.enter_item(site, session, viewer, place)
         work, index = begin_work(site, session, entry)
-        change(lay_item_state(site, session, entry, work, index), work)
+        change(build_item_state(site, session, entry, work, index), work)
     return open_item(site, viewer, place)

@@ -69,12 +69,12 @@ def open_item(site: Site, viewer: Account, place: Place) -> ItemState:
         work = find_work(session, viewer.id, place)
         variants = site.course_cache.version(entry.item.version_id).variants
         if work and (index := variant_index(work, variants)) is not None:
-            return lay_item_state(site, session, entry, work, index)
+            return build_item_state(site, session, entry, work, index)
     with site.database.writing(account_id=viewer.id) as session:
-        return lay_item_state(site, session, entry, *begin_work(site, session, entry))
+        return build_item_state(site, session, entry, *begin_work(site, session, entry))
 
 
-def lay_item_state(
+def build_item_state(
     site: Site,
     session: Session,
     entry: ItemContext,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import select
 
-from ardoise.coursework.item_state import ItemState, lay_item_state
+from ardoise.coursework.item_state import ItemState, build_item_state
 from ardoise.coursework.work import begin_work, variant_index
 from ardoise.policy import access
 from ardoise.policy.access import ItemContext
@@ -75,7 +75,7 @@ def _begun(
             )
             if work is None or (index := variant_index(work, version.variants)) is None:
                 return None
-            item_states.append(lay_item_state(site, session, entry, work, index, record))
+            item_states.append(build_item_state(site, session, entry, work, index, record))
     return item_states
 
 
@@ -85,6 +85,6 @@ def _begin(site: Site, entries: Sequence[ItemContext]) -> list[ItemState]:
     with site.database.writing(account_id=entries[0].member.account.id) as session:
         record = own_record(session, entries[0])
         return [
-            lay_item_state(site, session, one, *begin_work(site, session, one), record)
+            build_item_state(site, session, one, *begin_work(site, session, one), record)
             for one in entries
         ]

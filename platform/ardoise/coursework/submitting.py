@@ -1,4 +1,13 @@
-"""Store, then grade."""
+"""The path of an answer, from top to bottom.
+
+1. Receive it: find who sends it, and for which item.
+2. Check it: against the rules, then that it can be read.
+3. Store it, which spends an attempt and schedules its grading.
+4. Wait a moment while `runtime.grading.grader` grades it and stores the result.
+5. Show what its author may see of that result.
+
+No step writes a mark: `policy.marks.calculation` computes it from results whenever it is read.
+"""
 
 import logging
 from dataclasses import dataclass
@@ -14,15 +23,20 @@ from ardoise.base.errors import Refusal, Refused
 from ardoise.coursework.history import Submission, view_just_sent, view_submission
 from ardoise.coursework.item_state import answer_refusal, attempts_spent
 from ardoise.coursework.repeats import repeated_submission
-from ardoise.coursework.sent_work import glance_at_work, note_answer
-from ardoise.coursework.work import id_mask_for, live_variant, variant_stamp
+from ardoise.coursework.work import (
+    id_mask_for,
+    live_variant,
+    read_work_copy,
+    save_answer_as_draft,
+    variant_stamp,
+)
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext, ItemContext
 from ardoise.runtime.course import Place
 from ardoise.runtime.grading import attempts
 from ardoise.runtime.grading.answers import pack, unpack
 from ardoise.runtime.site import Site
-from ardoise.storage.models import SubmissionRow, WorkRow
+from ardoise.storage.models import ResultRow, SubmissionRow, WorkRow
 from ardoise.storage.prepared import PreparedStatement, new_id
 from ardoise_graders.items.version import Variant
 from ardoise_graders.question import Answer, Unreadable
@@ -40,15 +54,6 @@ _SENT_WITH_KEY = PreparedStatement(
     )
 )
 _APPEND = insert(SubmissionRow)
-
-
-@dataclass(frozen=True)
-class _Received:
-    entry: ItemContext
-    variant: Variant
-    answer: str
-    at: datetime
-    is_from_page: bool
 
 
 @dataclass(frozen=True)
@@ -71,7 +76,7 @@ def submit(
     """Stores the answer, which also becomes the draft, and waits a second for its result.
 
     After that its state is `PENDING`: ask `view_submission` again. A key that the viewer has
-    used before returns that first submission. `stamp` is the `Desk.stamp` of their page,
+    used before returns that first submission. `stamp` is the `ItemState.stamp` of their page,
     which has saved the draft itself.
     A page gets a new key when it is reloaded, so from one, the latest answer counts once too.
     A request that had to wait gives `received_at`: the rules, and that second, go by it.
@@ -81,27 +86,18 @@ def submit(
     only in the sandbox, so it comes back stored, as `INVALID`, and spends nothing either.
     """
     received_at = received_at or site.clock()
-    submission_id, new = hand_in(site, viewer, place, answer, idempotency_key, stamp, received_at)
-    if new:
-        pause = _exam_pause(new.entry, place, new.entry.item.kind)
-    else:
+    submission_id, new = receive(site, viewer, place, answer, idempotency_key, stamp, received_at)
+    if new is None:
         first = view_submission(site, viewer, submission_id)
         pause = _exam_pause(first.context, first.place, first.version.kind)
-    # Past capacity, nothing is left of the wait, and threads go to storing the next answers.
-    waited = (site.clock() - received_at).total_seconds()
-    recorded = None
-    if wait_seconds is not None:
-        recorded = site.grader.wait_for(submission_id, wait_seconds)
-    elif pause:
-        sleep(max(0, pause - waited))
-    else:
-        recorded = site.grader.wait_for(submission_id, max(0, WAIT_SECONDS - waited))
-    if new:
-        return view_just_sent(site, new.entry, new.row, recorded)
-    return view_submission(site, viewer, submission_id)
+        _wait_for_result(site, submission_id, received_at, pause, wait_seconds)
+        return view_submission(site, viewer, submission_id)
+    pause = _exam_pause(new.entry, place, new.entry.item.kind)
+    result = _wait_for_result(site, submission_id, received_at, pause, wait_seconds)
+    return view_just_sent(site, new.entry, new.row, result)
 
 
-def hand_in(
+def receive(
     site: Site,
     viewer: Account,
     place: Place,
@@ -110,70 +106,59 @@ def hand_in(
     stamp: str | None = None,
     received_at: datetime | None = None,
 ) -> tuple[int, NewSubmission | None]:
-    """`submit`, without the wait. An id, and what was stored unless it was sent before."""
+    """Steps 1 to 3. Returns the submission's id, and what was stored unless it was sent before."""
     key = digest(idempotency_key) if idempotency_key else None
     with site.database.reading() as session:
         if submission_id := _sent_before(session, viewer, key):
             return submission_id, None
         entry = access.enter_item(site, session, viewer, place, received_at)
-        work = glance_at_work(session, entry)
+        work = read_work_copy(session, entry)
         spent = attempts_spent(session, entry, work) if work and entry.rules.attempts else 0
-    return _store(site, _receive(site, entry, work, spent, pack(answer), stamp), key)
+    packed = pack(answer)
+    variant = _check(site, entry, work, spent, packed, stamp)
+    return _store(site, entry, variant, packed, key, is_from_page=stamp is not None)
 
 
-def _exam_pause(context: CourseContext, place: Place, kind: str) -> float | None:
-    """A fixed time, while scores are withheld: how long grading takes tells of the answer."""
-    if context.sees_scores(context.course.assignment(place.assignment_id)):
-        return None
-    return EXAM_CODE_PAUSE_SECONDS if kind == "code" else EXAM_PAUSE_SECONDS
-
-
-def _sent_before(session: Session, viewer: Account, key: str | None) -> int | None:
-    if key is None:
-        return None
-    submission_id: int | None = _SENT_WITH_KEY.scalar(session, account_id=viewer.id, key=key)
-    return submission_id
-
-
-def _receive(
+def _check(
     site: Site, entry: ItemContext, work: WorkRow | None, spent: int, packed: str, stamp: str | None
-) -> _Received:
+) -> Variant:
+    """Step 2. Returns the variant that the answer is for."""
     _, variant = live_variant(site, entry, work)
     id_mask = id_mask_for(site, entry.member.account.id, entry.place, variant)
     if stamp is not None and stamp != variant_stamp(id_mask):
         raise Refused(Refusal.VARIANT_CHANGED)
-    # A refusal matters more than a typing mistake, and `_store` has the last word on it.
+    # A refusal matters more than a typing mistake. `_store` raises it, under the write lock.
     if answer_refusal(entry, spent, entry.now) is None:
-        _check_readable(variant, packed)
-    return _Received(entry, variant, packed, entry.now, is_from_page=stamp is not None)
+        try:
+            variant.question.read(unpack(packed))
+        except Unreadable:
+            raise
+        except Exception:
+            # Our fault, so the answer is stored all the same, with its time of receipt.
+            logger.exception("Reading an answer failed")
+    return variant
 
 
-def _check_readable(variant: Variant, packed: str) -> None:
-    try:
-        variant.question.read(unpack(packed))
-    except Unreadable:
-        raise
-    except Exception:
-        # Our fault, so the answer is stored all the same, with its time of receipt.
-        logger.exception("Reading an answer failed")
-
-
-def _store(site: Site, received: _Received, key: str | None) -> tuple[int, NewSubmission | None]:
-    entry = received.entry
+def _store(
+    site: Site,
+    entry: ItemContext,
+    variant: Variant,
+    packed: str,
+    key: str | None,
+    *,
+    is_from_page: bool,
+) -> tuple[int, NewSubmission | None]:
+    """Step 3, in one transaction. It checks again, as another request may have come first."""
     with site.database.writing(account_id=entry.member.account.id) as session:
         if submission_id := _sent_before(session, entry.member.account, key):
             return submission_id, None
-        work, index = note_answer(
-            site, session, entry, received.answer, received.at, is_saved=received.is_from_page
-        )
-        if received.is_from_page and (
-            submission_id := repeated_submission(session, entry, work.id, index, received.answer)
-        ):
-            return submission_id, None
+        work, index = save_answer_as_draft(site, session, entry, packed, is_saved=is_from_page)
+        if is_from_page and (same := repeated_submission(session, entry, work.id, index, packed)):
+            return same, None
         spent = attempts_spent(session, entry, work) if entry.rules.attempts else 0
-        if reason := answer_refusal(entry, spent, received.at):
+        if reason := answer_refusal(entry, spent, entry.now):
             raise Refused(reason)
-        if work.parameters != received.variant.parameters:
+        if work.parameters != variant.parameters:
             raise Refused(Refusal.VARIANT_CHANGED)
         values = {
             "work_id": work.id,
@@ -182,8 +167,8 @@ def _store(site: Site, received: _Received, key: str | None) -> tuple[int, NewSu
             "version_id": entry.item.version_id,
             "variant_index": index,
             "attempts_allowed": entry.rules.attempts,
-            "received_at": received.at,
-            "answer": received.answer,
+            "received_at": entry.now,
+            "answer": packed,
             "is_collected": False,
         }
         submission = SubmissionRow(id=new_id(session, _APPEND, values), **values)
@@ -192,3 +177,27 @@ def _store(site: Site, received: _Received, key: str | None) -> tuple[int, NewSu
         site.grader.schedule(session, submission)
     logger.info("Stored as submission %d", submission.id)
     return submission.id, NewSubmission(entry, submission)
+
+
+def _wait_for_result(
+    site: Site, submission_id: int, received_at: datetime, pause: float | None, limit: float | None
+) -> ResultRow | None:
+    """Step 4. Past capacity, nothing is left of the wait, and threads store the next answers."""
+    waited = (site.clock() - received_at).total_seconds()
+    if limit is not None:
+        return site.grader.wait_for(submission_id, limit)
+    if pause:
+        sleep(max(0, pause - waited))
+        return None
+    return site.grader.wait_for(submission_id, max(0, WAIT_SECONDS - waited))
+
+
+def _exam_pause(context: CourseContext, place: Place, kind: str) -> float | None:
+    """A fixed wait while scores are withheld, since the grading time could reveal the score."""
+    if context.sees_scores(context.course.assignment(place.assignment_id)):
+        return None
+    return EXAM_CODE_PAUSE_SECONDS if kind == "code" else EXAM_PAUSE_SECONDS
+
+
+def _sent_before(session: Session, viewer: Account, key: str | None) -> int | None:
+    return _SENT_WITH_KEY.scalar(session, account_id=viewer.id, key=key) if key else None

@@ -4,7 +4,7 @@ import hmac
 import json
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, insert, select, update
 from sqlalchemy.orm import Session
 
 from ardoise.coursework.drafts.keeping import keep_current_draft, set_draft
@@ -14,15 +14,22 @@ from ardoise.runtime.course import Place
 from ardoise.runtime.grading import attempts
 from ardoise.runtime.site import Site
 from ardoise.storage.models import WorkRow
+from ardoise.storage.prepared import PreparedStatement, new_id
 from ardoise_graders.base.id_mask import IdMask
 from ardoise_graders.items.course import Mode
 from ardoise_graders.items.version import Variant
 
-_WORK = select(WorkRow).filter_by(
-    course_id=bindparam("course_id"),
-    account_id=bindparam("account_id"),
-    assignment_id=bindparam("assignment_id"),
-    item_id=bindparam("item_id"),
+_KEY_COLUMNS = ("course_id", "account_id", "assignment_id", "item_id")
+_KEY: dict[str, object] = {name: bindparam(name) for name in _KEY_COLUMNS}
+_WORK = select(WorkRow).filter_by(**_KEY)
+_READ = ("id", "parameters", "draft", "draft_saved_at")
+_WRITTEN = ("parameters", "draft", "draft_saved_at", "draft_page", "draft_number")
+_FIND = PreparedStatement(select(*(getattr(WorkRow, name) for name in _READ)).filter_by(**_KEY))
+_BEGIN = insert(WorkRow)
+_UPDATE = PreparedStatement(
+    update(WorkRow)
+    .filter_by(id=bindparam("work_id"))
+    .values({name: bindparam(name) for name in _WRITTEN})
 )
 
 
@@ -64,7 +71,7 @@ def begin_work(site: Site, session: Session, entry: ItemContext) -> tuple[WorkRo
     )
     index, variant = live_variant(site, entry, work)
     if work.draft is not None and work.parameters != variant.parameters:
-        if _awaits_the_bell(entry):
+        if _awaits_auto_submit(entry):
             return work, index
         keep_current_draft(session, work)
         set_draft(work, None, None)
@@ -76,7 +83,36 @@ def begin_work(site: Site, session: Session, entry: ItemContext) -> tuple[WorkRo
     return work, index
 
 
-def _awaits_the_bell(entry: ItemContext) -> bool:
+def read_work_copy(session: Session, entry: ItemContext) -> WorkRow | None:
+    """Cheaper than `find_work`: a copy outside the session, with the id, parameters and draft."""
+    rows = _FIND(session, account_id=entry.member.account.id, **vars(entry.place))
+    return WorkRow(**dict(zip(_READ, rows[0], strict=True))) if rows else None
+
+
+def save_answer_as_draft(
+    site: Site, session: Session, entry: ItemContext, answer: str, *, is_saved: bool
+) -> tuple[WorkRow, int]:
+    """As `begin_work`, and the answer becomes the draft. The row is as `read_work_copy`'s.
+
+    If it `is_saved` already, as a page's is, the draft is left alone: it may be newer by now.
+    """
+    work = read_work_copy(session, entry)
+    index, variant = live_variant(site, entry, work)
+    values = {"parameters": variant.parameters, "draft": answer, "draft_saved_at": entry.now}
+    if work is None:
+        key = {"account_id": entry.member.account.id, **vars(entry.place)}
+        work = WorkRow(id=new_id(session, _BEGIN, key | values))
+    elif not (is_saved and work.parameters == variant.parameters):
+        if work.draft != answer:
+            keep_current_draft(session, work)
+        _UPDATE(session, work_id=work.id, draft_page=None, draft_number=None, **values)
+    work.parameters = variant.parameters
+    if is_sitting(entry, entry.assignment):
+        attend(session, entry, entry.assignment)
+    return work, index
+
+
+def _awaits_auto_submit(entry: ItemContext) -> bool:
     """A finished exam's draft keeps its numbers, on which it is graded."""
     return entry.rules.mode is Mode.EXAM and not is_sitting(entry, entry.assignment)
 

@@ -10,7 +10,7 @@ from statistics import NormalDist
 
 from ardoise.accounts.people import Account, members_of
 from ardoise.base.errors import NotFound, Refused
-from ardoise.coursework.submitting import hand_in
+from ardoise.coursework.submitting import receive
 from ardoise.demo.course import COURSE
 from ardoise.demo.people import SAMPLES
 from ardoise.policy.course_lookup import published_course
@@ -73,7 +73,7 @@ class Simulation:
             key = f"{place} {moment}"
             # A visitor may have closed, removed or rewritten the exercise meanwhile.
             with suppress(NotFound, Refused, Unreadable):
-                hand_in(self.at(moment), who, place, answer, key)
+                receive(self.at(moment), who, place, answer, key)
 
     def wait_for_grades(self) -> None:
         self.site.grader.wait_until_idle(_PATIENCE_SECONDS)

@@ -9,8 +9,13 @@ from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account
 from ardoise.base.errors import Refusal, Refused
-from ardoise.coursework.sent_work import glance_at_work
-from ardoise.coursework.work import id_mask_for, live_variant, variant_index, variant_stamp
+from ardoise.coursework.work import (
+    id_mask_for,
+    live_variant,
+    read_work_copy,
+    variant_index,
+    variant_stamp,
+)
 from ardoise.policy import access
 from ardoise.policy.access import ItemContext
 from ardoise.runtime.course import Place
@@ -36,7 +41,7 @@ def find_shown(
     """`stamp` is the page's `Desk.stamp`. Raises as `open_item` does, and writes nothing."""
     with site.database.reading() as session:
         entry = access.enter_item(site, session, viewer, place, received_at)
-        _, variant = live_variant(site, entry, glance_at_work(session, entry))
+        _, variant = live_variant(site, entry, read_work_copy(session, entry))
         id_mask = id_mask_for(site, viewer.id, place, variant)
         if stamp in (None, variant_stamp(id_mask)):
             version = site.course_cache.version(entry.item.version_id)

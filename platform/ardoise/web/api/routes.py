@@ -25,7 +25,7 @@ from ardoise.teaching.gradebook.grid import Grid, GridRow, visible_grid
 from ardoise.teaching.insight.remarks import remarks_json
 from ardoise.web.api.errors import error_reply
 from ardoise.web.shared.current import current_site
-from ardoise.web.shared.rate_limits import keep_pace
+from ardoise.web.shared.rate_limits import check_rate_limit
 from ardoise.web.shared.request_time import received_at
 from ardoise_graders.base.results import Result, Status, verdict
 from ardoise_graders.question import Answer, Unreadable
@@ -54,7 +54,7 @@ def post_submission(
     caller: Account, course_id: str, assignment_id: str, item_id: str
 ) -> ResponseReturnValue:
     site, place = current_site(), Place(course_id, assignment_id, item_id)
-    keep_pace(SUBMISSIONS, caller)
+    check_rate_limit(SUBMISSIONS, caller)
     key = request.headers.get("Idempotency-Key")
     try:
         submission = submit(

@@ -36,7 +36,7 @@ from ardoise.web.shared.current import current_site
 from ardoise.web.shared.error_pages import refusal_text
 from ardoise.web.shared.language import _
 from ardoise.web.shared.login import viewer
-from ardoise.web.shared.rate_limits import keep_pace
+from ardoise.web.shared.rate_limits import check_rate_limit
 from ardoise.web.shared.request_time import received_at
 from ardoise.web.shared.urls import ITEM_ROUTE, Link, item_url, next_address
 from ardoise_graders.base.results import Run
@@ -123,10 +123,10 @@ def _perform(sent: SentDraft) -> ResponseReturnValue:
         return _redraw(sent, status=409)
     match form.action:
         case Action.RUN | Action.CALL:
-            keep_pace(RUNS, viewer())
+            check_rate_limit(RUNS, viewer())
             return _redraw(sent, run=actions.run_freely(*work, form.answer, form.own_call))
         case Action.SUBMIT:
-            keep_pace(SUBMISSIONS, viewer())
+            check_rate_limit(SUBMISSIONS, viewer())
             key, at = form.key, entry.now
             submit(*work, form.answer, idempotency_key=key, stamp=form.shown, received_at=at)
         case Action.HINT:

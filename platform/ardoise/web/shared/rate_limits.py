@@ -21,7 +21,7 @@ def init_app(app: Flask) -> None:
     app.register_error_handler(TooManyRuns, lambda _: refuse(Throttled(1)))
 
 
-def keep_pace(pace: Pace, account: Account) -> None:
+def check_rate_limit(pace: Pace, account: Account) -> None:
     """Raises 429, with `Retry-After`."""
     try:
         current_app.extensions["pacer"].count(pace, account.id)
