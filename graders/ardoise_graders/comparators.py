@@ -1,4 +1,4 @@
-"""What an author may ask of a comparison. `values.comparison` carries it out."""
+"""Comparison options for authors. `values.comparison` applies them."""
 
 import math
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""The one way from an answer to a result."""
+"""The single entry point for grading an answer."""
 
 import logging
 
@@ -11,7 +11,7 @@ logger = logging.getLogger(__name__)
 
 
 def grade(question: Question, answer: Answer, sandbox: Sandbox) -> Result:
-    """Never raises: an unreadable answer is `invalid`, and any fault of ours is `error`."""
+    """Never raises: an unreadable answer is `invalid`, and an internal failure is `error`."""
     try:
         return question.grade(question.read(answer), sandbox)
     except Unreadable as unreadable:

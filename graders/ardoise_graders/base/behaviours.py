@@ -1,7 +1,7 @@
-"""What wrong answers have in common, as a name that outlives variants and versions.
+"""Names for what wrong answers have in common, stable across variants and versions.
 
-Teachers' messages are stored under these names, so what goes into one may never change. Nothing
-goes in that depends on a secret case, a position in the author's file, or our own wording.
+Teachers' messages are stored under these names, so their recipe must never change. They never
+depend on a secret case, a position in the author's file, or our own wording.
 """
 
 import hashlib
@@ -15,18 +15,18 @@ _NUMBER = re.compile(r"[-−]?\d+(?:(?:[.,]|\{,\})\d+)?")
 
 class Cause(StrEnum):
     DECLARED = "declared"
-    """A mistake that the author foresaw."""
+    """A mistake that the author declared."""
     PATTERN = "pattern"
     """One that the grader recognises by itself."""
     MULTIPLE = "multiple"
     """The same simple multiple of the key, whatever the variant."""
     ALIKE = "alike"
-    """The same thing, which nobody has named."""
+    """The same wrong answer, with no declared mistake."""
     FAILURE = "failure"
     """Code that gives no value."""
     BLANK = "blank"
     SECRET = "secret"
-    """Only a secret case fails, so that the outcome is all there is to go by."""
+    """Only a secret case fails, so only the outcome is known."""
 
 
 def behaviour(cause: Cause, *traits: object) -> str:
@@ -38,14 +38,14 @@ def cause_of(name: str) -> Cause:
 
 
 def within(part_id: str, name: str) -> str:
-    """The same, in one part of a question that has several."""
+    """A behaviour within one part of a multi-part question."""
     return behaviour(cause_of(name), part_id, name)
 
 
 def by_explanation(explanations: Sequence[str], index: int) -> str:
     """For a declared mistake with no id: its words, less the numbers that a variant fills in."""
     words = [" ".join(_NUMBER.sub("#", each).split()) for each in explanations]
-    # Some differ only by a number that is no variant's, as λ1 and λ2 do.
+    # Some differ only by a number that is not a parameter, as λ1 and λ2 do.
     rivals = dict.fromkeys(
         each for each, bare in zip(explanations, words, strict=True) if bare == words[index]
     )

@@ -1,4 +1,4 @@
-"""The base of every value that is stored, or that crosses a module's border."""
+"""Base class of stored values, and of values passed between modules."""
 
 from pydantic import BaseModel, ConfigDict
 

@@ -11,13 +11,13 @@ class IdMask:
     secret: bytes
     """Particular to one student and one item, and unknown to the student."""
     variant: bytes = b""
-    """Their numbers. With other numbers, the right option has another place and stand-in."""
+    """The student's numbers. Other numbers give the options another order and other tokens."""
 
     def within(self, name: str) -> "IdMask":
         return IdMask(self._digest("within", name))
 
     def token(self, author_id: str) -> str:
-        """The opaque stand-in for an id."""
+        """The opaque token for an id."""
         return self._digest("token", author_id)[:8].hex()
 
     def reveal(self, tokens: Iterable[str], author_ids: Iterable[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""What is said to a student, by an author or by us."""
+"""Messages to students, from an author or from the grader."""
 
 import html
 import re

@@ -15,7 +15,7 @@ class Status(StrEnum):
     INVALID = "invalid"
     """Unreadable: it spends no attempt."""
     ERROR = "error"
-    """Our fault: never a zero."""
+    """A grading error: never a zero."""
     PENDING = "pending"
     """Readable, and left for staff to mark."""
 
@@ -97,7 +97,7 @@ class ConsoleLine(Frozen):
 
 
 class Call(Frozen):
-    """One input and what came of it: an example, a counterexample, or a step of a free run."""
+    """One input and its outcome: an example, a counterexample, or a step of a free run."""
 
     source: str | None
     """The text that repeats it in a free run, unless it is too long."""

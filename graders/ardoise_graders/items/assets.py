@@ -12,7 +12,7 @@ from ardoise_graders.items.figure_scripts import link_imports
 from ardoise_graders.items.folder import Folder, UnusableFile, as_spelt_on_disk
 from ardoise_graders.items.version import ASSET_PREFIX, Asset
 
-# A list, so that no link can hand out an item's `.md` or `.py`, or `course.yaml`.
+# An allowlist, so that no link can leak an item's `.md` or `.py`, or `course.yaml`.
 _MEDIA_TYPES = {
     ".avif": "image/avif",
     ".bmp": "image/bmp",
@@ -86,7 +86,7 @@ class Assets:
         return ASSET_PREFIX + self.store(path) + (f"#{parts.fragment}" if parts.fragment else "")
 
     def _names_a_file(self, path: str) -> bool:
-        """Rather than a page, such as that of the item `next` or `tp1.b`."""
+        """Whether it names a file, and not a page such as `next` or `tp1.b`."""
         if not path or os.path.lexists(as_spelt_on_disk(self._beside, f"{path}.md")):
             return False
         is_a_name = not path.startswith("/") and PurePosixPath(path).name not in ("", "..")

@@ -173,7 +173,7 @@ class CourseFile:
         )
 
     def _in_total(self, keys: _AssignmentKeys) -> bool:
-        """Practice shows its solutions after one try, so it gives way to any other work."""
+        """Practice shows solutions after one try, so it counts only if nothing else does."""
         if keys.in_total is not None:
             return keys.in_total
         if keys.mode is not Mode.PRACTICE or keys.weight is not None:

@@ -1,4 +1,4 @@
-"""Brings a date that can be read in one way only down to 2027-03-12 18:00."""
+"""Normalises an unambiguous date to the form 2027-03-12 18:00."""
 
 import re
 from contextlib import suppress

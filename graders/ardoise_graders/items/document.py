@@ -83,7 +83,7 @@ class _Reader:
                 raise self._broken(
                     line, "This line has a no-break space. Type a plain one."
                 ) from None
-            # What is left open is noticed lines later, but is to be fixed where it starts.
+            # An unclosed construct is noticed lines later: report where it starts.
             is_unclosed = any(word in str(error.context) for word in ("flow", "quoted", "simple"))
             mark = (is_unclosed and error.context_mark) or error.problem_mark
             raise self._broken(mark.line if mark else 0, syntax_fault(error)) from None

@@ -1,4 +1,4 @@
-"""Checks the questions that lessons hold against the rest of the course."""
+"""Checks the questions embedded in lessons against the rest of the course."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence

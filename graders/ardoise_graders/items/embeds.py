@@ -1,4 +1,4 @@
-"""`![[item-id]]`: the place where a lesson holds a question."""
+"""`![[item-id]]`: embeds a question in a lesson."""
 
 import html
 import re
@@ -31,7 +31,7 @@ class HeldItem(BlockProcessor):
 
 
 def split_at_held(statement: str) -> tuple[list[str], list[str]]:
-    """The HTML around the held items, and their ids: one piece more than there are ids."""
+    """The HTML around the embedded items, and their ids: one more piece than ids."""
     parts = _PLACE.split(statement)
     return parts[::2], [composed(html.unescape(written).strip()) for written in parts[1::2]]
 
@@ -41,6 +41,6 @@ def held_ids(version: Version) -> list[str]:
 
 
 def misplaced(statement: str) -> list[str]:
-    """Each `![[…]]` that holds nothing, because of where it was written."""
+    """Each `![[…]]` written where it cannot embed an item."""
     text = _CODE_OR_MATHS.sub("", _PLACE.sub("", statement))
     return [html.unescape(written) for written in re.findall(r"!\[\[[^\[\]\n]*\]\]", text)]

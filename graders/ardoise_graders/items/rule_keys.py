@@ -43,7 +43,7 @@ def group_key(name: str) -> str:
 
 
 def with_latest_of(rules: Rules, groups: Collection[Dates]) -> Rules:
-    """A date that every group has, and the assignment lacks, binds those in no group too."""
+    """A date set by every group, but not by the assignment, also binds students in no group."""
     latest = {
         key: max(getattr(dates, key) for dates in groups)
         for key in _BARE_DATE_MEANS

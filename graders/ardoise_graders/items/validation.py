@@ -1,4 +1,4 @@
-"""Holds keys against a schema, and words each fault for an author."""
+"""Validates keys against a schema, and explains each error to the author."""
 
 import re
 import reprlib
@@ -87,7 +87,7 @@ def _place(fault: ErrorDetails, data: Any) -> Place:
 
 
 def _one_per_place(faults: list[ErrorDetails], data: Any) -> dict[Place, ErrorDetails]:
-    """A union fails once for each branch: the branch that went deepest was the one meant."""
+    """A union fails once per branch. The deepest error is from the intended branch."""
     found = {_place(fault, data): fault for fault in reversed(faults)}
     parents = {place[:length] for place in found for length in range(len(place))}
     return {place: fault for place, fault in found.items() if place not in parents}

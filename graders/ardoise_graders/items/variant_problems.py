@@ -1,4 +1,4 @@
-"""Problems across the variants of one item, each told once."""
+"""Problems across the variants of one item, each reported once."""
 
 import re
 from collections import defaultdict

@@ -1,1 +1,1 @@
-"""One module per question kind, behind the lifecycle of `base.Question`."""
+"""One module per question kind. Each implements `Question`."""

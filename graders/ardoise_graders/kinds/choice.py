@@ -132,7 +132,7 @@ class ChoiceQuestion(Question):
         return is_wrong and option.say is not None
 
     def _feedback(self, ticked: Sequence[Option], score: float) -> Iterator[Message]:
-        """Only about what was ticked: a word on any other option would give it away."""
+        """Only about ticked options: feedback on the others would reveal the key."""
         for option in ticked:
             if option.say:
                 words = Message.by_author(option.say)

@@ -66,8 +66,8 @@ def assign_ids(
 ) -> list[str]:
     """An id for each (author's id, text, place in the front matter).
 
-    A missing id is made from the text and never from the position, so that after an edit a stored
-    answer means what it meant or no longer fits: it cannot come to name another entry.
+    A missing id comes from the text, never the position. So after an edit, a stored answer cannot
+    come to name another entry.
     """
     ids: list[str] = []
     seen: Counter[str] = Counter()

@@ -36,7 +36,7 @@ class OrderRule(Frozen):
     fatal: bool = False
 
     def breach(self, order: Order) -> Constraint | None:
-        """Leaving out what had to come first breaks a rule as surely as putting it late."""
+        """Omitting a required earlier step also breaks the rule."""
         for first, then in self.constraints:
             if then in order and first not in order[: order.index(then)]:
                 return first, then
@@ -148,7 +148,7 @@ class OrderingQuestion(Question):
         )
 
     def _readings(self, order: Order) -> Iterator[Order]:
-        """Every order that looks the same, in a sequence that the ids of twins do not affect."""
+        """Every order that looks the same, sorted regardless of identical steps' ids."""
         entries = self._entries
         twins, places = defaultdict(list), defaultdict(list)
         for entry in entries.values():
@@ -200,7 +200,7 @@ class OrderingQuestion(Question):
         return say("“{first}” must come before “{then}”.", first=first, then=then)
 
     def _order_breaking(self, rule: OrderRule, earlier: Iterable[OrderRule]) -> Order:
-        """One that keeps the earlier rules if it can, since only the first breach is told."""
+        """Keeps the earlier rules if it can, since only the first broken rule is reported."""
         kept = [pair for other in earlier for pair in other.constraints]
         for first, then in rule.constraints:
             with suppress(CycleError):

@@ -89,7 +89,7 @@ class PartsQuestion(Question):
         }
 
     def read(self, answer: Answer) -> Mapping[str, Any]:
-        """A blank part is left out and earns nothing; an unreadable one holds back the whole."""
+        """A blank part earns nothing. An unreadable one makes the whole answer unreadable."""
         if not isinstance(answer, dict):
             raise Unreadable(say("The answer must be an object, with an entry for each part."))
         require_known(answer, [part.id for part in self.parts])

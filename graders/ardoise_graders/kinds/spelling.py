@@ -45,7 +45,7 @@ class Spelling(Frozen):
 
 
 def _fits(pieces: Sequence[str], text: str) -> bool:
-    """Taking each piece at its first place is never worse, so nothing is tried twice."""
+    """Greedy: the earliest match of each piece is always best, so there is no backtracking."""
     if len(pieces) == 1:
         return text == pieces[0]
     head, *middle, tail = pieces

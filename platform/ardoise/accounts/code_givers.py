@@ -1,8 +1,8 @@
-"""Who else may be behind an account.
+"""Tracks which teachers could know an account's password.
 
-A teacher who reads an activation code can choose the password themselves, and nothing shows it. So
-the account opens another course only if that teacher teaches there too. Otherwise its enrolment
-waits for a personal code, which the course's own teacher hands to the real person.
+A teacher who sees an activation code can use it unnoticed. So the account opens another course only
+if that teacher teaches there too. Otherwise the enrolment waits for a personal code from that
+course's teacher.
 """
 
 from collections.abc import Collection
@@ -38,7 +38,7 @@ def doubted_accounts(session: Session, course_id: str, only: int | None = None) 
 
 
 def shut_givers_out(session: Session, account_id: int) -> None:
-    """Ends any password or code that came from a teacher, with its logins. Nothing then waits."""
+    """Revokes any password or code from a teacher, with its logins. Enrolments then open."""
     if session.scalar(select(exists().where(CodeGiverRow.account_id == account_id))):
         note_giver(session, [account_id], None)
         session.get_one(AccountRow, account_id).password_hash = None

@@ -35,9 +35,9 @@ class Try:
 
 
 def spend_try(site: Site, limit: Limit, *who: str | int) -> Try:
-    """Call it before looking at the guess, outside any transaction. Raises `Throttled`.
+    """Call it before checking the guess, outside any transaction. Raises `Throttled`.
 
-    A refused try is not counted, so a wait never outlasts the limit's period.
+    A refused try is not counted, so a wait never exceeds the limit's period.
     """
     bucket = hmac.new(site.secret_key, json.dumps([limit.name, *who]).encode(), "sha256")
     with site.database.writing() as session:

@@ -59,7 +59,7 @@ def account_for_identity(session: Session, identity: Identity, *, may_create: bo
         raise IdentityRefused(IdentityProblem.UNKNOWN)
     account = Account.of(row or _new_account(session, login, identity.name))
     join_identity(session, identity, account)
-    # Its owner has come, and must not share it with whoever listed their login first.
+    # The real owner is here: lock out whoever listed their login first.
     shut_givers_out(session, account.id)
     return account
 

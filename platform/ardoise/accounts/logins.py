@@ -1,4 +1,4 @@
-"""Who is logged in. A cookie is worth something only while its row is here."""
+"""Login sessions. A cookie is valid only while its row exists."""
 
 import secrets
 from dataclasses import dataclass

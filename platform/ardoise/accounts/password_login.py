@@ -1,7 +1,7 @@
-"""Trying a password, no faster than a person would.
+"""Password checks, with limits on guessing.
 
-Every limit is on one login and none on an address alone, so a room is never locked out. A browser
-in which the password was once right counts apart, so that nobody else can spend its tries.
+Limits are per login, never per address alone, so a room is never locked out. A browser that has
+logged in before is counted separately, so nobody else can spend its tries.
 """
 
 import hmac
@@ -61,7 +61,7 @@ def change_password(site: Site, account: Account, old: str, new: str) -> bool:
 
 
 def browser_mark(site: Site, account: Account) -> str:
-    """It names nobody, opens nothing, and holds until the password changes."""
+    """Anonymous, grants no access, and valid until the password changes."""
     with site.database.reading() as session:
         password_hash = session.get_one(AccountRow, account.id).password_hash
     return _mark(site, password_hash, secrets.token_hex(8))
@@ -75,7 +75,7 @@ def _account_row(site: Site, login: str) -> AccountRow | None:
 
 
 def _is_unchanged(session: Session, row: AccountRow) -> bool:
-    # Hashing is slow enough for a reset to come in between, which must not be outlived.
+    # A reset may have happened during the slow hash, and must win.
     return session.get_one(AccountRow, row.id).password_hash == row.password_hash
 
 

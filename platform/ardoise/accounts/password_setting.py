@@ -21,7 +21,7 @@ def takes_passwords(site: Site) -> bool:
 
 
 def switch_passwords(session: Session, *, on: bool) -> None:
-    """Passwords are kept while they are off, but for those that keep an enrolment waiting."""
+    """Turning them off keeps passwords, except those that block an enrolment."""
     if not on:
         shut_givers_out_of_waiting(session)
     session.execute(delete(LoginSettingRow).filter_by(name=_NAME))

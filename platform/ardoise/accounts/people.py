@@ -87,7 +87,7 @@ class Member:
 
 
 def normal_text(typed: str) -> str:
-    """On one line, with single spaces, and without what a paste brings along unseen."""
+    """On one line, with single spaces and no invisible characters."""
     visible = _UNSEEN.sub("", unicodedata.normalize("NFC", storable(typed)))
     return " ".join(visible.split())
 
@@ -108,7 +108,7 @@ def login_problem(login: str) -> Wording | None:
 
 
 def number_key(number: str) -> str:
-    """What compares two student numbers: a spreadsheet may have dropped the zeros of one."""
+    """A student number for comparison: a spreadsheet may have dropped its leading zeros."""
     return number.lstrip("0").casefold() or number[:1]
 
 
@@ -127,7 +127,7 @@ def taught_by(account: Account) -> Select[str]:
 
 
 def starts_courses(session: Session, account: Account) -> bool:
-    """Any teacher may, and whoever the server's owner has named."""
+    """Any teacher may, and anyone whom the administrator has allowed."""
     is_named = select(AccountRow.id).filter_by(id=account.id, may_publish=True)
     return bool(session.scalar(select(is_named.exists() | taught_by(account).exists())))
 

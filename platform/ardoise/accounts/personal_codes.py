@@ -1,4 +1,4 @@
-"""A code that opens one enrolment to whoever holds it, and gives no control over an account."""
+"""A code that opens one enrolment, and gives no control over the account."""
 
 from collections.abc import Collection
 from datetime import datetime

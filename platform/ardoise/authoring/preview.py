@@ -43,7 +43,7 @@ class LiveFolder:
     def stamp(self) -> str:
         """It changes whenever a file does."""
         digest = hashlib.sha256()
-        # Editors replace files as they save. What lasts, the compiler reports.
+        # Editors replace files as they save. The compiler reports lasting errors.
         with suppress(OSError, BrokenFiles):
             for path in self._folder.walk():
                 status = path.lstat()

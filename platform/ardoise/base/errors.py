@@ -1,4 +1,4 @@
-"""Why a request is turned down. Pages, the API and commands each word these in their own way."""
+"""Why a request is refused. Pages, the API and commands each word these in their own way."""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -25,7 +25,7 @@ class Refusal(StrEnum):
 
 
 class Refused(Forbidden):
-    """The assignment's rules say no."""
+    """The assignment's rules forbid it."""
 
     def __init__(self, reason: Refusal) -> None:
         super().__init__(reason.value)

@@ -1,4 +1,4 @@
-"""What feature logic has to say, worded later: in English for a command, translated for a page."""
+"""Messages from feature code, rendered later: in English for commands, translated for pages."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

@@ -134,7 +134,7 @@ def remove(name: str, yes: bool, data: Path) -> None:
 @click.argument("login")
 @data_option
 def forget(name: str, login: str, data: Path) -> None:
-    """Part the account LOGIN from its person in the LMS."""
+    """Unlink the account LOGIN from its person in the LMS."""
     with site_in(data) as site:
         registry.forget(site, registry.named(site, name.lower()), login)
     click.echo(f"{login} is logged out, and is no longer joined to anyone in {name}.")

@@ -40,7 +40,7 @@ def run_server(
 ) -> None:
     """Serves until a signal, then exits. `announce` gets the address, once the server is ready.
 
-    `config` is the application's. Unless it `works`, grading and chores are left to workers.
+    `config` is the application's. Unless `works` is set, workers do all background work.
     """
     address = address_of(listener)
 

@@ -100,7 +100,7 @@ def cas(
 @sign_on.command("list")
 @data_option
 def list_ways(data: Path) -> None:
-    """Show the ways in."""
+    """List the login methods."""
     with site_in(data) as site:
         ways = ways_in(site)
     for provider in ways.providers:
@@ -124,7 +124,7 @@ def remove(name: str, data: Path) -> None:
 @click.argument("login")
 @data_option
 def forget(name: str, login: str, data: Path) -> None:
-    """Part the account LOGIN from its identity at the provider NAME."""
+    """Unlink the account LOGIN from its identity at the provider NAME."""
     with site_in(data) as site:
         administration.forget(site, name, login)
     click.echo(f"The next person whom {name} names {login} gets this account.")

@@ -1,4 +1,4 @@
-"""What the commands that store have in common."""
+"""Helpers for the commands that use the database."""
 
 import os
 from collections.abc import Iterator

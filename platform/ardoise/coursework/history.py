@@ -49,10 +49,10 @@ class Submission:
     answer: Answer
     version: Version
     variant: Variant
-    """As the author had it. Draw its `statement` and `question`, and nothing else of it."""
+    """As the author saw it. Show only its `statement` and `question`."""
     id_mask: IdMask
     is_collected: bool
-    """It is a draft that was taken at an exam's bell."""
+    """It is a draft that was submitted automatically at an exam's end."""
     state: SubmissionState
     result: Result | None
     """All of it may be shown. None while it is being graded, and when `RECEIVED`."""

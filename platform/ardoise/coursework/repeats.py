@@ -33,7 +33,7 @@ def repeated_submission(
     latest = session.execute(_LATEST_OF_WORK, {"work_id": work_id}).first()
     if latest is None:
         return None
-    # After a fault of ours, sending again asks for a new grading. An exam must not tell of one.
+    # After a grading error, resending asks for a new grading. An exam must not reveal one.
     if latest.status is Status.ERROR and entry.sees_scores(entry.assignment):
         return None
     if (latest.version_id, latest.variant_index) != (entry.item.version_id, variant_index):

@@ -1,4 +1,4 @@
-"""Which account is an LMS's person. An existing one is theirs only by the administrator's rule."""
+"""Matches an LMS user to an account, by the administrator's rule."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -38,7 +38,7 @@ class Directory:
         return Account.of(row) if row else None
 
     def lacks_username(self, person: LmsPerson) -> bool:
-        """An account made for want of it would keep them from their real one for good."""
+        """Creating an account without it would cut them off from their real one."""
         wants_one = self.platform.join_rule is JoinRule.USERNAME
         return wants_one and not person.username and self.known(person) is None
 

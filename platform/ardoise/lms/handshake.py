@@ -1,4 +1,4 @@
-"""A launch's round trip. The LMS asks us to ask who is there, and answers through the browser."""
+"""A launch's OpenID Connect round trip, through the browser."""
 
 import secrets
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""Finds what there is to send, by comparing marks with the scores that were last put out."""
+"""Finds the scores to send, by comparing marks with those last queued."""
 
 from dataclasses import dataclass
 from datetime import datetime

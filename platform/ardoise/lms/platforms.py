@@ -64,7 +64,7 @@ def origin_of(url: str) -> str | None:
 
 
 def is_private(url: str) -> bool:
-    """Whether it is a web address to which nobody on the way can listen."""
+    """Whether it is a web address that is safe from eavesdropping."""
     origin = origin_of(url) or ""
     try:
         return urlsplit(origin).hostname in _LOOPBACK or origin.startswith("https:")

@@ -68,7 +68,7 @@ def remove(site: Site, platform: Platform, *, has_consent: bool) -> None:
 
 
 def forget(site: Site, platform: Platform, login: str) -> None:
-    """Frees the account, for the next subject that the rule leads to it."""
+    """Unlinks the account, so that another subject can be matched to it."""
     with site.database.writing() as session:
         if not part_identity(session, platform.issuer, login):
             raise CannotProceed(f"No account {login!r} is joined to anyone in {platform.id}.")

@@ -34,9 +34,9 @@ def _our_role(principal: str, sub: str) -> Role | None:
 
 
 def role_after(current: Role, before: Role | None, now: Role) -> Role:
-    """The role of someone who is enrolled, of whom the LMS said `before` and says `now`.
+    """The new role of an enrolled person, given the LMS's roles `before` and `now`.
 
-    The first that is heard can raise it. It then follows the LMS, unless a teacher chose another.
+    The LMS's first report can raise it. It then follows the LMS, unless a teacher changed it.
     """
     if before is None:
         return max(current, now, key=(Role.STUDENT, Role.ASSISTANT, Role.TEACHER).index)

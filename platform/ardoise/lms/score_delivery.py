@@ -106,7 +106,7 @@ def _record(site: Site, pending: PendingScore, failure: LmsFailure | None) -> No
 
 
 def _put_off_the_rest(site: Site, platform: Platform, failure: LmsFailure) -> None:
-    """It counts as a try of each, instead of as many time-outs."""
+    """Counts as one try for each score, to avoid a time-out for each."""
     now = site.clock()
     its_columns = select(LmsColumnRow.id).join(LmsLinkRow).filter_by(platform_id=platform.id)
     are_due = (LmsScoreRow.column_id.in_(its_columns), LmsScoreRow.due_at <= now)

@@ -1,4 +1,4 @@
-"""The chore that sends marks to LMSs."""
+"""The background task that sends marks to LMSs."""
 
 from ardoise.base.lms_extra import is_installed
 from ardoise.runtime.site import Site

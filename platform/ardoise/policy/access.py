@@ -1,6 +1,6 @@
-"""Who may see what. Every page, API route and export gets its answer here.
+"""Access control for every page, API route and export.
 
-A role holds in one course only. What a person may not know of raises `NotFound`.
+A role applies to one course only. What a person may not know of raises `NotFound`.
 """
 
 from collections.abc import Iterable
@@ -86,7 +86,7 @@ class CourseContext:
 
 @dataclass(frozen=True)
 class ItemContext(CourseContext):
-    """A person before an item that they may read."""
+    """A person and an item that they may read."""
 
     place: Place
     assignment: Assignment
@@ -150,7 +150,7 @@ def require_teacher(member: Member) -> None:
 
 
 def sees_work_of(viewer: Member, author: Member) -> bool:
-    """An assistant sees their groups' students. Those in no group form one of their own."""
+    """An assistant sees their groups' students. Having no group counts as one group."""
     if viewer.account.id == author.account.id or viewer.role is Role.TEACHER:
         return True
     if viewer.role is Role.STUDENT or author.is_staff:
@@ -162,7 +162,7 @@ def disclose(
     viewer: CourseContext, assignment: Assignment | None, result: Result | None
 ) -> tuple[SubmissionState, Result | None]:
     """All that the viewer may learn of a submission's latest result."""
-    # That an answer is unreadable owes nothing to the key, and its author must be told.
+    # "Unreadable" reveals nothing of the key, and its author must be told.
     is_unreadable = result is not None and result.status is Status.INVALID
     if not (is_unreadable or viewer.sees_scores(assignment)):
         return SubmissionState.RECEIVED, None
@@ -191,7 +191,7 @@ def sees_solution(entry: ItemContext, *, spent: int, is_solved: bool) -> bool:
 
 
 def sees_in_revision(entry: ItemContext, *, spent: int, is_solved: bool) -> bool:
-    """Revision shows solutions, and that a question comes back tells that it was missed."""
+    """Revision shows solutions, and a returning question reveals that it was missed."""
     return entry.sees_items(entry.assignment) and sees_solution(
         entry, spent=spent, is_solved=is_solved
     )

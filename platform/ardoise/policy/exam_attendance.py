@@ -16,7 +16,7 @@ def is_sitting(context: CourseContext, assignment: Assignment) -> bool:
 
 
 def attend(session: Session, context: CourseContext, exam: Assignment) -> SittingRow:
-    """Starts the student's clock, unless it has started, and has the bell take their drafts."""
+    """Starts the student's clock if need be, and schedules the collection of their drafts."""
     key = {
         "course_id": context.course.id,
         "account_id": context.member.account.id,

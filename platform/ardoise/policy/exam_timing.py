@@ -9,7 +9,7 @@ from math import ceil
 from ardoise_graders.items.course import Rules
 
 GRACE = timedelta(seconds=5)
-"""For how long after the bell a draft is still taken."""
+"""For how long after the end a draft is still accepted."""
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class AddedTime:
 
 @dataclass(frozen=True)
 class KeptClock:
-    """What a student who was writing kept, when their rules changed."""
+    """The end that a student kept when the rules changed during their exam."""
 
     until: datetime
     """Before extra time and added time, which may yet change."""
@@ -68,7 +68,7 @@ def bell(
     end, since = unaided_end(rules, sitting, extra), sitting.started_at
     if sitting.kept:
         since = sitting.kept.kept_at
-    # An ending that once spared them does not catch up with them later.
+    # An ending that did not apply to them then does not apply later.
     stops = [each for each in endings if each >= since]
     stops += [sitting.handed_in_at] if sitting.handed_in_at else []
     for added in sitting.added_times:
@@ -79,7 +79,7 @@ def bell(
 
 
 def unaided_end(rules: Rules, sitting: Sitting, extra: timedelta) -> datetime | None:
-    """The bell, if no time were added and nothing cut the exam short."""
+    """The end, if no time were added and nothing cut the exam short."""
     end = _earliest(rules.closes, sitting.started_at + rules.duration if rules.duration else None)
     return max(end, sitting.kept.until + extra) if end and sitting.kept else end
 

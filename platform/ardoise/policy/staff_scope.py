@@ -1,4 +1,4 @@
-"""A member of staff before the students whom they answer for."""
+"""A staff member and the students they are responsible for."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass

@@ -41,7 +41,7 @@ class Terms:
     releases: Mapping[str, datetime] = field(default_factory=dict)
     """By assignment id."""
     endings: Mapping[str, Sequence[datetime]] = field(default_factory=dict)
-    """The same, oldest first, with those taken back: what was seen cannot be unseen."""
+    """Release times, oldest first, even if taken back: students may have seen their marks."""
     sittings: Mapping[tuple[str, int], Sitting] = field(default_factory=dict)
     """By assignment id and account id."""
     uncollected: frozenset[str] = frozenset()
@@ -49,7 +49,7 @@ class Terms:
     unfinished: Mapping[str, Sequence[tuple[datetime, datetime | None]]] = field(
         default_factory=dict
     )
-    """By id of a released exam, the start and bell of each sitting that is not collected."""
+    """By id of a released exam, the start and end of each sitting that is not collected."""
     only_for: int | None = None
     """The account whose sittings were loaded, unless everyone's were."""
 
@@ -90,7 +90,7 @@ class Terms:
         return extended.closes != self._window(assignment, rules).closes
 
     def shows_scores(self, student: Member, assignment: Assignment, now: datetime) -> bool:
-        """Even once released, an exam's wait until it is over for the student and their class."""
+        """Even once released, an exam's marks wait until it ends for the student and class."""
         if assignment.rules.mode is not Mode.EXAM:
             return True
         return (
@@ -151,7 +151,7 @@ class Terms:
         return now > last_instant(rules, last) if last else rules.solutions_from is not None
 
     def unaided_end(self, member: Member, exam: Assignment, sitting: Sitting) -> datetime | None:
-        """Their bell, if no time were added and nothing cut the exam short."""
+        """Their end, if no time were added and nothing cut the exam short."""
         rules, extra = rules_of_groups(exam, member.groups), self.extra_for(member, exam)
         extensions = self.extensions_for(member, exam)
         return unaided_end(self._timed(exam, rules, extensions, extra, sitting)[0], sitting, extra)

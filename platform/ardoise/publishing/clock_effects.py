@@ -20,7 +20,7 @@ def clock_effects(
     terms: Terms,
     now: datetime,
 ) -> Iterator[PublicationEffect]:
-    """Raises `Declined` if an exam that stays in the course would be lost to its writers."""
+    """Raises `Declined` if students would lose access to an exam that they are writing."""
     for exam_id in dict.fromkeys(each.exam.id for each in writing):
         exam = new.assignment(exam_id)
         if exam and exam.rules.mode is Mode.EXAM:

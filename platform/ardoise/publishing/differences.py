@@ -1,4 +1,4 @@
-"""What sets two publications apart, so that a teacher notices a wrong zip."""
+"""Differences between two publications, so that a teacher notices a wrong zip."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""What a publication would do that cannot go unasked."""
+"""The effects of a publication that need consent."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

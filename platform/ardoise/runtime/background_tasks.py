@@ -13,7 +13,7 @@ logger = logging.getLogger(__name__)
 
 PAUSE_SECONDS = 5
 GIVE_WAY_SECONDS = 1
-"""How long each step of a regrade waits for live grading. In a rush, it crawls."""
+"""How long each step of a regrade waits for live grading."""
 
 Step = Callable[[], bool]
 
@@ -46,7 +46,7 @@ class BackgroundTasks:
             self._threads.append(thread)
 
     def wake(self, task: Task) -> None:
-        """Call it after the commit. It only spares a wait for the timer."""
+        """Call it after the commit. It only avoids waiting for the timer."""
         self._alarms[task].set()
 
     def close(self) -> None:

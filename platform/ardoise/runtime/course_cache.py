@@ -31,7 +31,7 @@ class CourseCache:
         self.version = lru_cache(CACHED_VERSIONS)(self._load_version)
 
     def course(self, session: Session, course_id: str) -> Course | None:
-        """The live course. Which one that is, is asked each time: any process may publish."""
+        """The live course, looked up each time since any process may publish."""
         publication_id = _LATEST.scalar(session, course_id=storable(course_id))
         return None if publication_id is None else self._publication(publication_id)
 

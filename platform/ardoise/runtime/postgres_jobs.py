@@ -1,4 +1,4 @@
-"""Grading and chores on PostgreSQL: the same functions, as jobs that any worker may take."""
+"""Grading and background tasks on PostgreSQL, as jobs that any worker may take."""
 
 import logging
 import time
@@ -103,7 +103,7 @@ def _graded(submission_id: int) -> str:
 
 
 class SharedTasks(BackgroundTasks):
-    """Each step is a job, so a long regrade goes back behind the submissions again and again."""
+    """Each step is a job, so submissions can overtake a long regrade."""
 
     def __init__(self, jobs: JobQueue, grader: Grader) -> None:
         super().__init__(grader)

@@ -27,7 +27,7 @@ class DataFolder:
         return (self.path / DEMO_MARK).exists()
 
     def prepare(self) -> None:
-        """Creates what is missing, and keeps all of it for its owner's eyes only."""
+        """Creates what is missing, readable by its owner only."""
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         # SQLite gives its journals the mode of this file. An existing one is not opened:
         # closing it would drop the locks that this process holds on it.

@@ -8,7 +8,7 @@ QUEUE_PREFIX = "procrastinate_"
 
 
 def holds_data(table_name: str) -> bool:
-    """The queue does not: what is left to do follows from the other tables."""
+    """The queue is excluded: pending work follows from the other tables."""
     return table_name != REVISION_TABLE and not table_name.startswith(QUEUE_PREFIX)
 
 

@@ -20,7 +20,7 @@ _WEB = Path(__file__).parent
 
 
 def init_pages(app: Flask) -> None:
-    """All that drawing a page takes, with no accounts and no database."""
+    """Everything needed to render a page, with no accounts and no database."""
     # A feature's templates sit beside its views, and are named by that folder.
     app.jinja_loader = FileSystemLoader([_WEB / "shared" / "templates", _WEB])
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True

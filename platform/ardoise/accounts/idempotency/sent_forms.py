@@ -21,7 +21,7 @@ from ardoise.runtime.site import Site
 from ardoise.storage.models.sent_forms import SentFormRow
 
 LONGEST_WAIT = timedelta(minutes=2)
-"""From the claim. After that, its process is taken for dead."""
+"""Counted from the claim. After that, its process is presumed dead."""
 
 _POLL_SECONDS = 0.05
 # These rows are no account's, so writing them need not stop students' writers on PostgreSQL.
@@ -79,7 +79,7 @@ def claim(site: Site, form: SentForm, now: datetime) -> Claim | None:
     """None if another request has it."""
     digest, salt = _digest(site, form), secrets.token_hex(16)
     with site.database.writing(account_id=_NOBODY) as session:
-        # A form dies with its login, so none that is older can come again.
+        # A form expires with its login, so an older one cannot come again.
         session.execute(delete(SentFormRow).where(SentFormRow.sent_at < now - LONGEST_LIFETIME))
         if session.scalar(select(SentFormRow.digest).filter_by(digest=digest)):
             return None

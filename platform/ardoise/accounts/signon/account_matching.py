@@ -31,7 +31,7 @@ _NOTHING_VERIFIES = (
 def sign_on(
     site: Site, provider: Provider, trip: PendingLogin, return_url: str, reply: Mapping[str, str]
 ) -> Account:
-    """`trip` is the one of this browser whose state the reply bears. Raises `SignOnFailed`."""
+    """`trip` is this browser's, matched by the reply's state. Raises `SignOnFailed`."""
     age = site.clock().timestamp() - trip.started_at
     if trip.provider_id != provider.id or age > TRIP_LIFETIME.total_seconds():
         raise SignOnFailed(Failure.STALE, "The visit is too old, or was to another provider.")
@@ -43,7 +43,7 @@ def admit(site: Site, provider: Provider, vouched: VerifiedUser) -> Account:
     is_unverified = provider.login_claim == "email" and not vouched.claims.get("email_verified")
     login = None if is_unverified else claimed
     identity = Identity(provider.issuer, vouched.subject, _name(vouched), login)
-    # An account made for want of the claim would keep the person from their real one for good.
+    # Creating an account without the claim would cut the person off from their real one.
     lacks_login = provider.login_claim is not None and not login
     try:
         with site.database.writing() as session:

@@ -1,4 +1,4 @@
-"""What an administrator does to the ways in. Each refusal is a `CannotProceed`."""
+"""Administration of login methods. Each refusal is a `CannotProceed`."""
 
 import re
 from dataclasses import asdict
@@ -46,7 +46,7 @@ def remove(site: Site, provider_id: str) -> None:
 
 
 def forget(site: Site, provider_id: str, login: str) -> None:
-    """Frees the account, for the next subject that the rule leads to it."""
+    """Unlinks the account, so that another subject can be matched to it."""
     with site.database.writing() as session:
         if not part_identity(session, _named(session, provider_id).issuer, login):
             raise CannotProceed(f"Nobody has signed on to an account {login!r} through it.")

@@ -31,7 +31,7 @@ class _Http(Session):
 
 
 def probe(provider: Provider) -> None:
-    """A CAS server turns a made-up ticket down in CAS's own words."""
+    """A real CAS server refuses a made-up ticket with a CAS error."""
     _validate(
         provider, PendingLogin(provider.id, "", 0, asks_again=False), provider.issuer, "ST-none"
     )

@@ -83,7 +83,7 @@ def client_for(provider: Provider) -> Client:
 
 
 def require_https(address: object) -> None:
-    """Both protocols rest on it. Loopback is let through, for trials."""
+    """Both protocols rely on HTTPS. Loopback is allowed, for testing."""
     parts = urlsplit(str(address))
     is_local = parts.scheme == "http" and parts.hostname in ("localhost", "127.0.0.1", "::1")
     if not (is_local or (parts.scheme == "https" and parts.hostname)):

@@ -18,7 +18,7 @@ _SUBMITTED = PreparedStatement(
 
 
 def keep_current_draft(session: Session, work: WorkRow) -> None:
-    """Before it is replaced. One that was submitted is among the submissions already."""
+    """Call it before replacing the draft. A submitted draft needs no copy."""
     if work.draft is None or work.draft_saved_at is None:
         return
     if not _SUBMITTED(session, work_id=work.id, answer=work.draft):
@@ -26,7 +26,7 @@ def keep_current_draft(session: Session, work: WorkRow) -> None:
 
 
 def set_draft(work: WorkRow, answer: str | None, at: datetime | None) -> None:
-    """From no page in particular, so that every page must see it before writing over it."""
+    """Saved as from no page, so every page must see it before overwriting it."""
     work.draft, work.draft_saved_at = answer, at
     work.draft_page = work.draft_number = None
 

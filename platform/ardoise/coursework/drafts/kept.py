@@ -108,7 +108,7 @@ def view_kept(site: Site, viewer: Account, draft_id: int) -> KeptDraft:
 def enter_kept(
     site: Site, session: Session, viewer: Account, draft_id: int
 ) -> tuple[KeptDraftRow, CourseContext, Member]:
-    """The row, the viewer's seat, and the author."""
+    """The row, the viewer's course context, and the author."""
     row = session.get(KeptDraftRow, draft_id)
     if row is None:
         raise NotFound

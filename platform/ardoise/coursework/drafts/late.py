@@ -1,4 +1,4 @@
-"""Texts that missed an exam's bell. Staff decide whether one counts."""
+"""Drafts that arrived after an exam's end. Staff decide whether one counts."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -75,7 +75,7 @@ def review_late(site: Site, viewer: Account, draft_id: int) -> Review | None:
 
 
 def accept_late(site: Site, viewer: Account, draft_id: int, seen: str) -> None:
-    """It becomes the draft as of the bell, and is collected. `seen` is the stamp of the text read.
+    """Submits it as of the exam's end. `seen` is the stamp of the text that staff read.
 
     Raises `Declined`.
     """

@@ -62,7 +62,7 @@ REFUSALS = {
 
 
 class ConflictChoice(StrEnum):
-    """What a student has decided, with both texts before them."""
+    """The student's choice between two conflicting texts."""
 
     MINE = "mine"
     OTHER = "other"
@@ -116,7 +116,7 @@ def _stored_work(site: Site, session: Session, shown: ShownVariant) -> WorkRow:
     entry = shown.entry
     rows = _FIND(session, account_id=entry.member.account.id, **vars(entry.place))
     work = WorkRow(**dict(zip(_READ, rows[0], strict=True))) if rows else None
-    # Numbers that a new version has dropped stay the student's while their page shows them.
+    # A variant that a new version dropped stays the student's while their page shows it.
     if work and work.parameters == shown.variant.parameters:
         return work
     return begin_work(site, session, entry)[0]
@@ -170,7 +170,7 @@ def _save(
         draft_page=sender.page if sender else None,
         draft_number=sender.number if sender else None,
     )
-    # If the bell has been here while this request waited, it must come again.
+    # If auto-submit ran while this request waited, it must run again.
     owner = {"account_id": entry.member.account.id, **vars(entry.place)}
     if is_sitting(entry, entry.assignment) and not _AWAITS_COLLECTION(session, **owner):
         attend(session, entry, entry.assignment)

@@ -1,1 +1,1 @@
-"""Timed work, collected at the bell."""
+"""Timed work, submitted automatically at its end."""

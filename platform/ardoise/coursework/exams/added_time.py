@@ -14,7 +14,7 @@ from ardoise_graders.items.course import Assignment
 
 MAX_MINUTES = 600
 STILL_IN_THE_ROOM = timedelta(minutes=15)
-"""For how long after their bell a student shares in time added for the room."""
+"""For how long after their end a student still gets time added for the room."""
 DOUBLE_CLICK = timedelta(seconds=2)
 
 

@@ -1,6 +1,6 @@
-"""At a student's bell, their drafts become submissions. The browser plays no part in it.
+"""When a student's exam ends, the server turns their drafts into submissions.
 
-A save that came in time, and waited longer than the collection, has the sitting collected again.
+If a save was in time but is stored after that, the sitting is collected again.
 """
 
 from collections.abc import Iterator
@@ -89,7 +89,7 @@ def _collect(site: Site, session: Session, sitting_id: int) -> None:
 
 
 def _submit_draft(site: Site, session: Session, entry: ItemContext, work: WorkRow) -> None:
-    """An unreadable draft is stored too: its result says so, and it displaces nothing."""
+    """An unreadable draft is stored too, but does not replace an earlier answer."""
     latest = (
         select(SubmissionRow.answer).filter_by(work_id=work.id).order_by(SubmissionRow.id.desc())
     )

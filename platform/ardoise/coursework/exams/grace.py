@@ -1,4 +1,4 @@
-"""The few seconds in which the text that a page sends at the bell may reach the server."""
+"""The grace period in which a page's last save may reach the server."""
 
 from datetime import datetime, timedelta
 

@@ -26,7 +26,7 @@ CODE_GUESSES = Limit("access-code", tries=10, period=timedelta(minutes=5))
 class Countdown:
     ends_at: datetime
     seconds_left: float
-    """Negative once the bell has rung."""
+    """Negative once the exam has ended."""
 
 
 def enter_exam(
@@ -57,7 +57,7 @@ def start_exam(
 
 
 def hand_in(site: Site, viewer: Account, course_id: str, exam_id: str) -> None:
-    """Rings the student's bell now. Harmless unless they are sitting it."""
+    """Ends the student's exam now. Does nothing unless they are sitting it."""
     with site.database.writing(account_id=viewer.id) as session:
         context, exam = enter_exam(site, session, viewer, course_id, exam_id)
         if is_sitting(context, exam) and context.sees_items(exam):
@@ -71,7 +71,7 @@ def read_countdown(site: Site, viewer: Account, course_id: str, exam_id: str) ->
 
 
 def countdown_of(context: CourseContext, assignment: Assignment) -> Countdown | None:
-    """None unless this is a student before an exam that has an end, and no marks yet."""
+    """None except for a student whose exam has an end, and no marks yet."""
     if context.sees_scores(assignment) or not context.sees_items(assignment):
         return None
     ends_at = context.rules_of(assignment).closes

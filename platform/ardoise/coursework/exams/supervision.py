@@ -58,7 +58,7 @@ class Room:
     saves: Mapping[int, tuple[int, datetime]]
     """By account id: how many items have a draft, and when the last was saved."""
     unreadable: Mapping[int, Sequence[tuple[str, int]]]
-    """By account id: the item id and submission id of each draft that the bell could not read."""
+    """By account id: the item and submission ids of each unreadable collected draft."""
 
     @property
     def counts(self) -> Counter[ExamStatus]:

@@ -58,7 +58,7 @@ def course_marks(
 def assignment_mark(
     course: Course, assignment: Assignment, record: StudentRecord, *, is_withheld: bool = False
 ) -> AssignmentMark:
-    """What is withheld tells what was sent, and nothing that staff or the key decided."""
+    """A withheld mark shows only that something was sent."""
     rules, is_absent = marking_rules(record, assignment), record.is_absent_from(assignment)
     items = tuple(
         item_mark(
@@ -96,7 +96,7 @@ def item_mark(
     is_withheld: bool = False,
     is_absent: bool = False,
 ) -> ItemMark:
-    """An unreadable answer and a fault of ours are no zero."""
+    """Unreadable answers and grading errors do not count as zero."""
     sent = [fact for fact in facts if fact.status is not Status.INVALID]
     if is_withheld:
         return ItemMark(item, len(sent), Standing.PENDING if sent else Standing.NOT_SENT)

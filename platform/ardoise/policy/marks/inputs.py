@@ -60,7 +60,7 @@ class Override:
 
 @dataclass(frozen=True)
 class StudentRecord:
-    """It owes nothing to the outline, so it can be marked under rules not yet published."""
+    """Independent of the outline, so it can be marked under rules not yet published."""
 
     member: Member
     facts: Facts = field(default_factory=dict)

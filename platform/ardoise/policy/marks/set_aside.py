@@ -1,6 +1,6 @@
 """Whether a student is still asked to do an assignment or a question.
 
-It owes nothing to any answer, so it is told even while an exam's marks are withheld.
+This depends on no answer, so it is shown even while an exam's marks are withheld.
 """
 
 from ardoise.policy.marks.inputs import WHOLE, StudentRecord

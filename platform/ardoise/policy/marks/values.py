@@ -44,7 +44,7 @@ class ItemMark:
     counted: Fact | None = None
     """The answer that makes the mark, or would without the override."""
     late_factor: Fraction = Fraction(1)
-    """What its lateness leaves of that answer's points."""
+    """The share of that answer's points left after the late penalty."""
     override: Override | None = None
     cancellation: Cancellation | None = None
 

@@ -10,7 +10,7 @@ from ardoise.storage.models import ResultRow, SubmissionRow
 from ardoise_graders.base.results import Status
 
 RETRY_DELAYS = tuple(timedelta(minutes=minutes) for minutes in (0.5, 2, 10, 60, 360))
-"""How long to wait after each fault of ours. After the last, the submission is left to staff."""
+"""The delay after each grading error. After the last, the submission is left to staff."""
 
 
 def awaits_grading(latest: ResultRow | None) -> bool:

@@ -89,7 +89,7 @@ class Grader:
         return self._line_up(submission_id, account_id or 0)
 
     def sweep(self, *, skip_delays: bool = False) -> list[Grading]:
-        """Takes up whatever has no result, or a fault of ours for a result."""
+        """Grades every submission that has no result, or an error result."""
         with self._database.reading() as session:
             submission_ids = backlog(session, self._clock(), skip_delays=skip_delays)
         return [self.enqueue(submission_id) for submission_id in submission_ids]

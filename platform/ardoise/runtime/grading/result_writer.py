@@ -42,7 +42,7 @@ class Recorder:
         self._changed = threading.Condition()
 
     def record(self, submission: SubmissionRow, row: ResultRow, fault: ResultRow | None) -> bool:
-        """Returns once it is on disk. `fault` is the earlier result of ours that it replaces.
+        """Returns once it is on disk. `fault` is the earlier error result that it replaces.
 
         False if, meanwhile, another process has graded the submission or erased its author.
         """
@@ -90,7 +90,7 @@ def _write(session: Session, batch: list[_Graded]) -> list[_Graded]:
         if row.status in (Status.INVALID, Status.ERROR):
             attempts.give_back(session, each.submission)
         elif fault and not attempts.hold(session, each.submission):
-            # The attempt that the fault gave back has been spent since: the fault stands.
+            # The attempt returned after the error has been spent since, so the error stays.
             row.status, row.score, row.content = fault.status, fault.score, fault.content
     if kept:
         append_results(session, [each.row for each in kept])

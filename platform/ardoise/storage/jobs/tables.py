@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 from ardoise.storage.database import Database
 
 SILENT_SECONDS = 5
-"""A worker whose heartbeat is older than this is taken for dead."""
+"""A worker whose heartbeat is older than this is presumed dead."""
 STUCK_MINUTES = 15
 """A job that has run this long has ended, and its worker failed to say so."""
 

@@ -52,7 +52,7 @@ class AddedTimeRow(Base):
 
 
 class SittingRow(Base):
-    """One student at one exam. Their bell is derived, since the rules may yet change."""
+    """One student at one exam. Their end is computed, since the rules may yet change."""
 
     __tablename__ = "sittings"
     __table_args__ = (
@@ -67,7 +67,7 @@ class SittingRow(Base):
     started_at: Mapped[datetime]
     handed_in_at: Mapped[datetime | None]
     collected_at: Mapped[datetime | None]
-    """None while a draft may be waiting for the bell."""
+    """None while a draft may still need collecting."""
     kept_until: Mapped[datetime | None]
     """The end that they keep, less extra and added time, as their rules changed at `kept_at`."""
     kept_at: Mapped[datetime | None]

@@ -67,7 +67,7 @@ class RemarkRow(Base):
 
 
 class RemarkReadingRow(Base):
-    """A student has put away the news of a remark, as it now reads."""
+    """A student has dismissed the notice of a remark's current text."""
 
     __tablename__ = "remark_readings"
 

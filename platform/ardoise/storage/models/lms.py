@@ -117,7 +117,7 @@ class LmsLinkRow(Base):
     revision: Mapped[int] = mapped_column(default=0)
     """Rises when its members or columns change."""
     compared_stamp: Mapped[str] = mapped_column(default="")
-    """Sums up the state of things when marks were last compared with scores."""
+    """A fingerprint of the state when marks were last compared with scores."""
 
 
 class LmsMemberRow(Base):

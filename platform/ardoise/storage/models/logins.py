@@ -1,4 +1,4 @@
-"""Logins under way, identities from elsewhere, and the ways in that an administrator chose."""
+"""Login sessions, external identities, and the configured login methods."""
 
 from datetime import datetime
 from enum import StrEnum

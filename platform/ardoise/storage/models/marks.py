@@ -118,4 +118,4 @@ class StaleMarkRow(Base):
     course_id: Mapped[str] = mapped_column(primary_key=True)
     enrolment_id: Mapped[int] = _enrolment_key()
     nonce: Mapped[str] = mapped_column(primary_key=True)
-    """Tells a note that has been read from a later one, with no counter for writers to share."""
+    """Distinguishes a note already read from a later one, without a shared counter."""

@@ -48,7 +48,7 @@ class RegradeRow(Base):
 
 
 class PreviewRow(Base):
-    """What a regrade's version makes of a submission. It counts for nothing, and is then erased."""
+    """A submission's previewed result. It never counts, and is erased afterwards."""
 
     __tablename__ = "regrade_previews"
 

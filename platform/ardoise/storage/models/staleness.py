@@ -1,4 +1,4 @@
-"""Notes whose marks a write may change, in that write's own transaction.
+"""Records whose marks a write may change, in that write's own transaction.
 
 It listens to every engine, so no writer has to remember the cache. A high-water mark would not do:
 on PostgreSQL, ids are not committed in order.
@@ -95,7 +95,7 @@ def _note_rows_as_written(
 ) -> None:
     if isinstance(statement, Insert | Update) and (columns := _owner_columns(statement)):
         is_all_told = _note(connection, columns, result.context.compiled_parameters)
-        # The rows came from a query, say. A new account, for its part, has no marks yet.
+        # Such as rows that came from a query. A new account has no marks yet.
         if not is_all_told and isinstance(statement, Insert) and columns != _WATCHED["accounts"]:
             connection.execute(_NOTE_EVERYONE, {"token": secrets.token_hex(8)})
 

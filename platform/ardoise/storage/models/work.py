@@ -10,7 +10,7 @@ from ardoise_graders.base.results import Status
 
 
 class WorkRow(Base):
-    """Where one person stands on one item of one assignment. It outlives any publication."""
+    """One person's state for one item of one assignment. It survives publications."""
 
     __tablename__ = "work"
     __table_args__ = (UniqueConstraint("course_id", "account_id", "assignment_id", "item_id"),)
@@ -47,7 +47,7 @@ class SubmissionRow(Base):
     received_at: Mapped[datetime]
     answer: Mapped[str] = mapped_column(Text)
     is_collected: Mapped[bool] = mapped_column(default=False)
-    """A draft taken at an exam's bell, and received when it was saved. It holds no attempt."""
+    """A draft collected at an exam's end, dated when it was saved. It uses no attempt."""
 
     work: Mapped[WorkRow] = relationship()
 

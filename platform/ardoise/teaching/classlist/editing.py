@@ -101,7 +101,7 @@ def change_people(
 def _changing(
     site: Site, viewer: Account, course_id: str
 ) -> Iterator[tuple[Session, dict[int, EnrolmentRow]]]:
-    """The class's rows, by account. Whatever leaves it without a teacher is undone."""
+    """The class's rows, by account. A change that leaves no teacher is undone."""
     with site.database.writing() as session:
         context = teachers_context(site, session, viewer, course_id)
         enrolled = select(EnrolmentRow).filter_by(course_id=context.course.id)

@@ -166,7 +166,7 @@ def _typed(text: str) -> str:
 
 
 def _free_login(session: Session, name: str) -> str:
-    """Drawn, so that nobody can take a login that a class list or the campus gives to another."""
+    """Random, so that nobody can take a login that a class list or the campus assigns."""
     letters = re.sub(r"[^a-z -]", "", unicodedata.normalize("NFKD", name.casefold()))
     stem = ".".join(letters.split())[:30].strip(".-") or "student"
     while find_account(session, login := f"{stem}.{secrets.randbelow(90_000) + 10_000}"):

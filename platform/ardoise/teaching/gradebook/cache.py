@@ -1,8 +1,8 @@
 """Keeps the cache equal to the mark function, by recomputing the students noted as stale.
 
-Marks are computed outside the write transaction, which stores them only if the notes that were read
-are still there. So of two refreshes of a student, the one that ends last stores nothing, and a
-note written meanwhile waits for the next.
+Marks are computed outside the write transaction, and stored only if the notes that were read are
+still there. Of two concurrent refreshes, the later stores nothing. A note written meanwhile waits
+for the next refresh.
 """
 
 import hashlib
@@ -75,7 +75,7 @@ def _basis(course: Course) -> str:
 def _start_over(session: Session, course_id: str, basis: str) -> None:
     cached = session.get(CachedCourseRow, course_id)
     if cached is None:
-        # At random, lest a rebuilt cache repeat a revision that a reader remembers.
+        # Random, so that a rebuilt cache does not repeat a revision that a reader remembers.
         revision = secrets.randbelow(_REVISIONS)
         session.add(CachedCourseRow(course_id=course_id, basis=basis, revision=revision))
     elif cached.basis != basis:

@@ -58,7 +58,7 @@ class CachedMark:
 
     @property
     def sort_key(self) -> float:
-        """Below zero come the cells with no figure, like with like."""
+        """Cells with no figure sort below zero, grouped by kind."""
         if self.points is None or self.is_left_out:
             return -1 - list(Standing).index(self.standing)
         return float(self.points)

@@ -65,7 +65,7 @@ def visible_grid(site: Site, viewer: Account, course_id: str) -> Grid:
 
 
 def whole_grid(session: Session, course: Course) -> Grid:
-    """Every student and every mark: for commands, which hold the data folder anyway."""
+    """Every student and mark, unchecked: commands have access to all the data anyway."""
     return _grid(session, course, _students(session, course))
 
 

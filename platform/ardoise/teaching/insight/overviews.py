@@ -101,6 +101,6 @@ def _overview(site: Site, scope: Scope, assignment_id: str = "") -> tuple[Insigh
 
 
 def _points(assignment: Assignment, item: Item, tries: Tries) -> Mapping[int, float]:
-    """Where verdicts are shown, nearly all get there in the end: the first try tells them apart."""
+    """With verdicts shown, nearly all succeed in the end, so use the first try."""
     telling = -1 if assignment.rules.mode is Mode.EXAM else 0
     return {student: scores[telling] * float(item.points) for student, scores in tries.items()}

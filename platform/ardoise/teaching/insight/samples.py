@@ -54,6 +54,6 @@ def samples_of(
 
 
 def _variant(site: Site, sent: SubmissionRow, graded_on: Version) -> Variant:
-    """A regrade keeps the student's numbers, which may have moved in the new version's pool."""
+    """A regrade keeps the student's numbers, whose index may differ in the new version."""
     shown = site.course_cache.version(sent.version_id).variants[sent.variant_index]
     return next((each for each in graded_on.variants if each.parameters == shown.parameters), shown)

@@ -25,7 +25,7 @@ class RecentSubmission:
 
 
 def fruitless(answers: Sequence[RecentSubmission], since: datetime) -> list[RecentSubmission]:
-    """The answers sent after `since` that failed, from the last one that beat all before it.
+    """The failed answers sent after `since`, counted from the last best score.
 
     Code that does not compile counts. An answer that awaits its score does not.
     """

@@ -30,7 +30,7 @@ def news_for(site: Site, context: CourseContext) -> list[News]:
 
 
 def put_away(site: Site, viewer: Account, course_id: str, remark_id: int) -> None:
-    """The remark stays with the verdict. Harmless for one that is no news to the viewer."""
+    """The remark stays with the verdict. Does nothing if the viewer has no such notice."""
     with site.database.writing() as session:
         context = access.enter_course(site, session, viewer, course_id)
         if any(news.remark_id == remark_id for news in _unread(session, context)):

@@ -13,7 +13,7 @@ def casts_doubt(group: Group, answered: int) -> bool:
             # Even if they moved on: with attempts to spare, students end up finding a wrong key.
             agreeing = group.students
         case Cause.DECLARED | Cause.PATTERN:
-            # A trap that catches most of a class once is only a good trap.
+            # A known trap that most students then correct is no sign of a wrong key.
             agreeing = group.still
         case _:
             return False

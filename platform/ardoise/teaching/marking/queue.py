@@ -60,7 +60,7 @@ class ItemQueue:
         return next((paper for paper in self.papers if paper.submission_id == submission_id), None)
 
     def waiting_after(self, submission_id: int) -> QueuedAnswer | None:
-        """It comes round to those that were skipped."""
+        """Wraps around to those that were skipped."""
         others = [paper for paper in self.waiting if paper.submission_id != submission_id]
         later = [paper for paper in others if paper.submission_id > submission_id]
         return next(iter(later + others), None)

@@ -1,4 +1,4 @@
-"""From staff's marking to a result, which then goes wherever any result may."""
+"""Turns staff's marking into an ordinary result."""
 
 from decimal import Decimal
 from html import escape

@@ -101,7 +101,7 @@ def _settle_attempts(
         regraded = select(RegradedSubmissionRow.submission_id).filter_by(regrade_id=regrade.id)
         session.execute(delete(AttemptRow).where(AttemptRow.submission_id.in_(regraded)))
         return
-    # A fault gave its attempt back, and the answer now has a score.
+    # A grading error returned its attempt, and the answer now has a score.
     for change in changes:
         if change.was_a_fault and change.fate is RegradeOutcome.REGRADED:
             attempts.hold(session, session.get_one(SubmissionRow, change.submission_id))

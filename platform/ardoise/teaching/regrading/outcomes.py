@@ -1,4 +1,4 @@
-"""What would become of each submission, once its preview meets the result that counts now."""
+"""Compares previewed results with current ones."""
 
 from dataclasses import dataclass, replace
 

@@ -39,7 +39,7 @@ class RegradePreview:
 
     @property
     def stamp(self) -> str:
-        """Tells, when the form comes back, whether this is still what the teacher saw."""
+        """Detects, when the form comes back, any change since the teacher saw it."""
         seen = (self.entry.place, self.entry.item.version_id, self.cancellation)
         gist = self.effect.gist if self.effect else ""
         return hashlib.sha256(f"{seen!r} {gist}".encode()).hexdigest()[:24]

@@ -1,4 +1,4 @@
-"""The chore that works out previews. What is left follows from what is stored."""
+"""The background task that computes previews."""
 
 import logging
 import time
@@ -44,7 +44,7 @@ def advance_regrades(site: Site) -> bool:
 
 
 def _next_batch(session: Session, regrade: RegradeRow) -> Sequence[SubmissionRow]:
-    # By variant, since one that has left the pool is solved again for each batch that has it.
+    # By variant, since a dropped variant is solved again for each batch that has it.
     order = (SubmissionRow.version_id, SubmissionRow.variant_index, SubmissionRow.id)
     left = left_to_grade(regrade).with_only_columns(SubmissionRow)
     return session.scalars(left.order_by(*order).limit(BATCH)).all()

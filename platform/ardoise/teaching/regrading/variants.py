@@ -25,7 +25,7 @@ def own_question(version: Version, shown: Variant, sandbox: Sandbox) -> Question
 
 
 def _solved_again(version: Version, shown: Variant, sandbox: Sandbox) -> Question | None:
-    """Compiles the stored sources. The compiler keeps a published pool, so it is given this one."""
+    """Compiles the stored sources, passing these numbers as the variants to keep."""
     exam_items = frozenset([version.item_id] if version.is_in_exam else [])
     settings = Settings(version.language, version.packages, exam_items)
     pool_of_one = version.model_copy(update={"variants": (shown,)})

@@ -50,7 +50,7 @@ def read_share(typed: str) -> Fraction:
 def set_extra_time(
     site: Site, viewer: Account, course_id: str, account_id: int, share: Fraction
 ) -> None:
-    """It holds at once, in an exam under way too, unless it would end that exam there and then."""
+    """It applies at once, even during an exam, unless it would end that exam immediately."""
     if not 0 <= share <= LARGEST_SHARE:
         raise Declined(say("Extra time is at most twice the length of an exam."))
     with site.database.writing() as session:

@@ -1,4 +1,4 @@
-"""A text that is kept beside a draft: its author takes it back, or staff have it count."""
+"""Texts kept beside a draft: the author restores one, or staff accept one."""
 
 from dataclasses import replace
 

@@ -56,7 +56,7 @@ def clock(course_id: str, exam_id: str) -> ResponseReturnValue:
 
 @blueprint.app_template_global()
 def seconds_left(countdown: Countdown) -> float:
-    """From when the request came in, so that a slow reply does not move the page's bell."""
+    """From when the request came in, so that a slow reply does not move the page's deadline."""
     return (countdown.ends_at - received_at()).total_seconds()
 
 

@@ -1,4 +1,4 @@
-"""A lesson as one page: its text, the questions that it holds, and its table of contents."""
+"""A lesson as one page: its text, embedded questions and table of contents."""
 
 import re
 import unicodedata
@@ -31,7 +31,7 @@ class Passage:
     html: Markup
     held_id: str | None
     block: QuestionBlock | None
-    """None if the held item is not in this assignment, as happens to an unpublished lesson."""
+    """None if the embedded item is not in this assignment, as in an unpublished lesson."""
     heading: int
 
 

@@ -155,7 +155,7 @@ def _frame_of(visit: VerifiedLaunch) -> str | None:
 
 
 def _is_framed() -> bool:
-    """A client that does not say may be."""
+    """True too for a client that does not say."""
     return request.headers.get("Sec-Fetch-Dest") != "document"
 
 

@@ -38,7 +38,7 @@ def _item_state_block(
     place, is_closed = item_state.entry.place, item_state.phase is Phase.CLOSED
     current = list(takewhile(lambda each: _has_numbers_of(item_state, each), history.submissions))
     sent = next((each for each in current if each.state is not SubmissionState.INVALID), None)
-    # An unreadable answer is worth a word only while it is in the box.
+    # Mention an unreadable answer only while it is in the box.
     is_in_box = bool(current) and same_answer(current[0].answer, item_state.draft)
     judged = current[0] if is_in_box else sent
     return QuestionBlock(

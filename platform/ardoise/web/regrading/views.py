@@ -65,7 +65,7 @@ def show(course_id: str, regrade_id: int) -> str:
 
 @blueprint.post("/<int:regrade_id>")
 def decide(course_id: str, regrade_id: int) -> ResponseReturnValue:
-    """One form serves both buttons, so that no box can be ticked and then go unheeded."""
+    """One form serves both buttons, so that no ticked box is ignored."""
     form = request.form
     options = Options(**{each.name: each.name in form for each in fields(Options)})
     if "confirm" not in form:

@@ -114,7 +114,7 @@ def _index_page(course_id: str, refusal: str = "") -> str:
 
 
 def _details_page(course_id: str, assignment_id: str, **declined: Declined) -> str:
-    """`declined` is by the name of the form that was."""
+    """`declined` is keyed by the name of the refused form."""
     details = open_details(current_site(), viewer(), course_id, assignment_id)
     return render_template(
         "schedule/assignment.html",

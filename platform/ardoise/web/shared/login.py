@@ -1,4 +1,4 @@
-"""Who is asking, and what becomes of a request whose login has lapsed."""
+"""The current user, and requests whose login has expired."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -106,7 +106,7 @@ def _on_stale_form(error: CSRFError) -> ResponseReturnValue:
 
 
 def _carry(fields: Sequence[tuple[str, str]]) -> ResponseReturnValue:
-    """What was typed rides in the forms that lead back to where it was sent."""
+    """What was typed is carried in the forms that lead back to its page."""
     if current_user.is_authenticated:
         return render_template("accounts/resume.html", fields=fields, next=here()), 400
     return login_page(here(), carried=fields), 401

@@ -29,7 +29,7 @@ class _BehindProxy:
         return self.application(environ, start_response)
 
     def _client(self, environ: WSGIEnvironment) -> str:
-        """Each proxy appends its own peer. What comes before the first stranger may be made up."""
+        """Each proxy appends its peer. Entries before the first untrusted one may be forged."""
         hops = environ.get("HTTP_X_FORWARDED_FOR", "").split(",")
         client = _address(environ.get("REMOTE_ADDR", ""))
         while client and any(client in proxy for proxy in self.proxies):

@@ -20,6 +20,6 @@ def received_at() -> datetime:
     if connection is None:
         return current_site().clock()
     info = connection.getsockopt(socket.IPPROTO_TCP, socket.TCP_INFO, _SILENCE.size)
-    # The kernel counts in ticks. Less one, no request is dated before it came.
+    # The kernel counts in ticks. Subtract one, so that no request is dated too early.
     waited = max(0, _SILENCE.unpack(info)[0] - _LONGEST_TICK_MILLISECONDS)
     return current_site().clock() - timedelta(milliseconds=waited)

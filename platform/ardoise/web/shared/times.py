@@ -45,5 +45,5 @@ def exact_share(value: Fraction | Decimal) -> str:
 
 
 def whole_number(typed: str) -> int:
-    """Zero, which is no id and no length of time, for anything else."""
+    """Zero for anything else, which is neither a valid id nor a duration."""
     return int(typed) if re.fullmatch(r" *\+?[0-9]{1,10} *", typed) else 0

@@ -45,7 +45,7 @@ def _as_html(block: Tag) -> str:
 
 
 def _holding_nothing(escaped: str) -> str:
-    """Even escaped, `![[x]]` in a lesson is reported as a held item that is out of place."""
+    """Even escaped, `![[x]]` in a lesson is reported as a misplaced embed."""
     return escaped.replace("!&#91;&#91;", "!<span></span>&#91;&#91;")
 
 

@@ -17,7 +17,7 @@ NO_TEACHER_LEFT = say("The course would have no teacher left. Name another one f
 @dataclass(frozen=True)
 class RosterChange:
     person: RosterPerson
-    """As they will be, with nothing left unsaid."""
+    """As they will be, with every field filled in."""
     account: Account | None
     member: Member | None
 

@@ -54,7 +54,7 @@ class Filled:
 
     @property
     def stamp(self) -> str:
-        """Tells, at the download, whether this is still what the teacher's report was about."""
+        """Detects, at the download, any change since the teacher's report."""
         remarks = [(one.number, one.name, one.text.to("en")) for one in self.left + self.to_check]
         return hashlib.sha256(self.content + repr(remarks).encode()).hexdigest()[:24]
 
