@@ -104,6 +104,13 @@ os.chdir("a")"""
     assert graded(act).score == 1
 
 
+def test_a_program_has_an_empty_folder_on_each_case(exercise):
+    source = "import os; print(os.listdir(), open('note', 'x').write(input()), os.listdir())"
+    notes = exercise(f"@program(examples=['a'], secret=['bc'])\ndef main():\n {source}")
+    assert notes.grade(source).score == 1
+    assert notes.grade("print([], len(input()), ['note'])").score == 1
+
+
 def test_a_function_without_files_has_no_folder(total):
     assert "PermissionError" in total.run("x = 1", "open('a', 'w')").calls[0].raised.summary
 
