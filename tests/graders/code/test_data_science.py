@@ -3,12 +3,13 @@
 import base64
 import io
 import textwrap
+from pathlib import Path
 
 import pytest
 
 from ardoise_graders.grading import grade
 from ardoise_graders.items.compiler import compile_item
-from ardoise_graders.sandbox import limits
+from ardoise_graders.sandbox import limits, profiles
 
 Image = pytest.importorskip("PIL.Image")
 pytest.importorskip("sklearn")
@@ -94,12 +95,19 @@ def test_scipy_computes(call, code, expected):
         ("plt.plot([1]); plt.savefig('a.png'); plt.close()", [(640, 480)]),
         ("import matplotlib; matplotlib.use('TkAgg'); plt.plot([1]); 1 / 0", [(640, 480)]),
         ("plt.figure(); pd.read_csv('a.csv').plot.bar()", [(640, 480)]),
+        ("plt.imshow(np.eye(2)); plt.colorbar()", [(640, 480)]),
         ("plt.subplots(figsize=(40, 20))", [(limits.FIGURE_PIXELS, limits.FIGURE_PIXELS / 2)]),
         ("for _ in range(6): plt.figure(figsize=(1, 1)).text(0, 0, 'a')", [(100, 100)] * 4),
     ],
 )
 def test_a_run_shows_what_the_code_draws(call, code, expected):
     assert sizes(call(PYPLOT + code).figures) == expected
+
+
+def test_the_template_keeps_no_font_open(question, sandbox):
+    template = sandbox.template(question.packages, profiles.FILES)
+    opened = [path.resolve() for path in Path(f"/proc/{template.pid}/fd").iterdir()]
+    assert not [path for path in opened if path.suffix == ".ttf"]
 
 
 def test_a_heavy_figure_is_made_lighter(call):

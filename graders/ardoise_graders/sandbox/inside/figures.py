@@ -50,6 +50,8 @@ def pixels() -> list[tuple[int, int, bytes]]:
         canvas = FigureCanvasAgg(figure)
         try:
             with warnings.catch_warnings(action="ignore"):
+                if figure.get_layout_engine() is None:
+                    figure.set_layout_engine("tight")  # Or long labels would be cut off.
                 canvas.draw()  # type: ignore[no-untyped-call]
         except Exception:  # Such as a label in bad TeX, which only drawing finds.
             continue
@@ -67,7 +69,7 @@ def install() -> None:
     pyplot.switch_backend(f"module://{__name__}")
     # Code that is written for a server, or for a window, chooses a backend of its own.
     matplotlib.use = pyplot.switch_backend = lambda *backend, **options: None  # type: ignore[assignment]
-    pyplot.plot([0, 1], label="$x$")
+    pyplot.plot([0, 1], label="x")
     pyplot.legend()
     pixels()
     forget()
