@@ -1,4 +1,4 @@
-"""What a student can do on an item, short of submitting. Each raises as `open_item` does."""
+"""A student's actions on an item, other than submitting. Each raises like `open_item`."""
 
 import secrets
 from collections.abc import Callable
@@ -73,7 +73,7 @@ def reveal_solution(site: Site, viewer: Account, place: Place) -> ItemState:
 
 
 def change_variant(site: Site, viewer: Account, place: Place) -> ItemState:
-    """Other numbers, on a clean desk. Raises `Forbidden` unless `ItemState.can_change_variant`."""
+    """Gives a new variant. Raises `Forbidden` unless `ItemState.can_change_variant`."""
 
     def change(item_state: ItemState, work: WorkRow) -> None:
         if not item_state.can_change_variant:

@@ -1,4 +1,4 @@
-"""An item as one person has it before them."""
+"""One user's state for an item."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -35,10 +35,10 @@ class ItemState:
     """The course, member, place, assignment and item, and the `rules` that bind this person."""
     version: Version
     variant: Variant
-    """Draw its `statement` and `question`. Its hints and solution are not to be shown as such."""
+    """Show its `statement` and `question`, never its hints or solution."""
     id_mask: IdMask
     stamp: str
-    """For a hidden input, and back to `submit`: it tells which numbers the page showed."""
+    """Identifies the variant shown. It goes in a hidden input, then back to `submit`."""
     draft: Answer
     """The last text saved or submitted, or None."""
     draft_saved_at: datetime | None
@@ -82,7 +82,7 @@ def build_item_state(
     index: int,
     record: StudentRecord | None = None,
 ) -> ItemState:
-    """The desks of one assignment can share their `own_record`."""
+    """The item states of one assignment can share their `own_record`."""
     now, spent = entry.now, attempts_spent(session, entry, work)
     version = site.course_cache.version(entry.item.version_id)
     variant = version.variants[index]
@@ -123,7 +123,7 @@ def build_item_state(
 
 
 def attempts_spent(session: Session, entry: ItemContext, work: WorkRow) -> int:
-    """While scores are withheld, a fault of ours gives no attempt back: that would tell of it.
+    """While scores are withheld, a grading error returns no attempt, which would reveal it.
 
     The answer is graded again later, so its author loses nothing.
     """

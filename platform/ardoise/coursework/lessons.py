@@ -1,4 +1,4 @@
-"""The questions that a lesson holds, and the steps that an assignment is left with."""
+"""The questions embedded in a lesson, and the resulting steps of an assignment."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ from ardoise_graders.items.version import Version
 
 @dataclass(frozen=True)
 class Step:
-    """One page of an assignment: an item, with those that it holds if it is a lesson."""
+    """One page of an assignment: an item, with those that it embeds if it is a lesson."""
 
     item: Item
     held: tuple[Item, ...] = ()

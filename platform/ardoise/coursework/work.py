@@ -42,7 +42,7 @@ def place_of(work: WorkRow) -> Place:
 
 
 def variant_index(work: WorkRow, variants: Sequence[Variant]) -> int | None:
-    """Where the student's numbers are in a version, if its pool has them."""
+    """The index of the student's numbers among a version's variants, if they are there."""
     matches = (index for index, each in enumerate(variants) if each.parameters == work.parameters)
     return next(matches, None)
 

@@ -1,4 +1,4 @@
-"""Where the sample class acts: through the same functions as any visitor, at a time of its own."""
+"""Runs the sample class's actions through the real functions, on a simulated clock."""
 
 import random
 import threading

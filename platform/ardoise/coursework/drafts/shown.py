@@ -38,7 +38,7 @@ class ShownVariant:
 def find_shown(
     site: Site, viewer: Account, place: Place, stamp: str | None, received_at: datetime | None
 ) -> ShownVariant:
-    """`stamp` is the page's `Desk.stamp`. Raises as `open_item` does, and writes nothing."""
+    """`stamp` is the page's `ItemState.stamp`. Raises like `open_item`, and writes nothing."""
     with site.database.reading() as session:
         entry = access.enter_item(site, session, viewer, place, received_at)
         _, variant = live_variant(site, entry, read_work_copy(session, entry))

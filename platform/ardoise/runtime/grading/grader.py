@@ -1,6 +1,6 @@
 """Grades stored submissions on background threads, each exactly once.
 
-On PostgreSQL, `sharing.SharedGrader` lets any process do it.
+On PostgreSQL, `postgres_jobs.SharedGrader` lets any process do it.
 """
 
 import logging
