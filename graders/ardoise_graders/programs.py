@@ -66,7 +66,7 @@ def _runner(file: str) -> str:
     raise ValueError(f'"{file}" is not a program: give a {" or ".join(RUNNER_BY_EXTENSION)} file.')
 
 
-def _texts(option: str, given: Iterable[str]) -> list[tuple[Any, ...]]:
+def _texts(option: str, given: Iterable[str]) -> list[tuple[Any, ...] | str]:
     if isinstance(given, str):
         raise ValueError(f"`{option}` is a list of texts. For one, write [{given[:60]!r}].")
     return [_case(f"Each entry of `{option}` is", text) for text in given]

@@ -69,6 +69,7 @@ def test_every_way_to_read_write_and_end_earns_the_points(adding, code):
         "import math\nassert not hasattr(math, 'seen')\nmath.seen = 1",
         "import builtins\nassert abs(-1) == 1\nbuiltins.abs = None",
         "import decimal\nassert decimal.getcontext().prec == 28\ndecimal.getcontext().prec = 2",
+        "import sys\nassert sys.stderr and sys.argv[1:] == []\nsys.stderr = None; sys.argv += 'a'",
         "import sys\nassert sys.getrecursionlimit() < 9999\nsys.setrecursionlimit(9999)",
     ],
 )

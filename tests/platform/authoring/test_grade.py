@@ -82,3 +82,16 @@ def test_a_broken_exercise_is_a_message(run):
 def test_grading_loads_no_server_and_no_database():
     program = "import sys, ardoise.cli.grade; print({'flask', 'sqlalchemy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
+
+
+def test_a_program_s_counterexample_is_its_input_and_both_outputs(run):
+    run("new", "program", "larger")
+    files = {"texts.py": "print('The larger is', max(input(), input()))"}
+    (line,) = verdicts(run("grade", "larger.md", *files, "--json", files=files))
+    (part,) = line["parts"]
+    assert part["mistake"] == "compares_texts"
+    numbers = part["counterexample"]["input"].split()
+    assert part["counterexample"]["expected"] == f"The larger is {max(map(int, numbers))}\n"
+    assert (
+        f"input:    {part['counterexample']['input']!r}" in run("grade", "larger.md", *files).stdout
+    )

@@ -7,7 +7,6 @@ surprise: nothing that a program keeps from one case can earn it a point on anot
 import atexit
 import builtins
 import decimal
-import io
 import os
 import random
 import sys
@@ -25,7 +24,12 @@ from ardoise_graders.sandbox import limits
 from ardoise_graders.sandbox.inside.standard_streams import Streams
 
 _import = builtins.__import__
-_SEEDS: dict[str, Callable[[int], None]] = {"random": random.seed, "numpy": np.random.seed}
+_RESETS: dict[str, Callable[[int], None]] = {
+    "random": random.seed,
+    "numpy": np.random.seed,
+    "decimal": lambda seed: decimal.setcontext(decimal.Context()),
+}
+"""For state that is not in a module's names. Each is called at a run's first import of it."""
 
 
 class Program:
@@ -34,8 +38,9 @@ class Program:
     def __init__(self, code: types.CodeType) -> None:
         self._code = code
         self._streams = _streams()
-        self._saved = {module: dict(vars(module)) for module in (builtins, sys, io, os)}
-        self._can_import_files = str(Path.cwd()) in sys.path
+        self._saved = {builtins: dict(vars(builtins))}
+        """The names in each module that the program has imported, as it found them."""
+        self._can_import_files = os.getcwd() in sys.path  # noqa: PTH109 (faster in a new child)
         self._recursion_limit = sys.getrecursionlimit()
         # The same for the same code, so that a regrade repeats.
         self._seed = zlib.crc32(repr(code.co_names).encode())
@@ -67,8 +72,7 @@ class Program:
             sys.modules.pop(file.stem, None)  # One of the item's files, to be imported anew.
         sys.modules["__main__"] = main
         sys.argv = [self._code.co_filename]
-        decimal.setcontext(decimal.Context())
-        self._seeded: set[str] = set()
+        self._reset: set[str] = set()
         self._streams.start(text, max_bytes)
         vars(builtins)["__import__"] = self._watched_import
         vars(os)["_exit"] = _exit
@@ -103,9 +107,9 @@ class Program:
             if module not in self._saved:
                 self._saved[module] = dict(vars(module))
             package = name.partition(".")[0]
-            if package in _SEEDS and package not in self._seeded:
-                self._seeded.add(package)
-                _SEEDS[package](self._seed)
+            if package in _RESETS and package not in self._reset:
+                self._reset.add(package)
+                _RESETS[package](self._seed)
         return module
 
 

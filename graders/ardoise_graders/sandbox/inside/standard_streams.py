@@ -35,7 +35,7 @@ class Streams:
         self._pieces: list[tuple[str, bytearray]] = []
 
     def start(self, text: str, max_bytes: int) -> None:
-        """Replaces each way to reach the streams. The caller puts the real ones back."""
+        """Replaces each way to reach the streams, for the rest of the child's life."""
         self._input, self._position = text.encode(errors="replace"), 0
         self._pieces, self._room, self._empty_reads = [], max_bytes, 0
         self._stdout = self._writer("utf-8")
