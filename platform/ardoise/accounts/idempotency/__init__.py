@@ -1,1 +1,1 @@
-"""A form that is sent twice does its work once. `web.idempotency` applies this to every form."""
+"""A form that is sent twice does its work once. See `web.shared.idempotency`."""

@@ -62,7 +62,7 @@ def mark_answer(
     *,
     markings_seen: int = 0,
 ) -> WrittenAnswer:
-    """`typed` is by `entry.field_name`. Raises `BadMarking` or `MarkedMeanwhile`."""
+    """`typed` is by `form_input.field_name`. Raises `BadMarking` or `MarkedMeanwhile`."""
     with site.database.writing() as session:
         written, latest = _lay_out(site, session, viewer, course_id, submission_id)
         marking, past = read_marking(written.parts, typed), written.markings
