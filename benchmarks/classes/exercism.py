@@ -1,11 +1,10 @@
 """Hosts Exercism's exercises: the solution must earn full marks, and the stub must not."""
 
 import ast
-import shutil
 import tarfile
 from pathlib import Path
 
-from unittest_scripts import convert
+from unittest_scripts import convert, renamed_helper
 
 from ardoise_graders.base.problems import BrokenFiles
 from ardoise_graders.grading import grade
@@ -41,7 +40,7 @@ def obstacle(exercise: Path, folder: Path, sandbox: Sandbox) -> str | None:
     )
     folder.mkdir()
     for path in helpers:
-        shutil.copy(path, folder)
+        (folder / path.name).write_text(renamed_helper(path.read_text(), module))
     (folder / "item.md").write_text("---\ntype: code\ntitle: Exercise\n---\nSee the tests.\n")
     (folder / "item.py").write_text(
         f"{solution}\n\nimport ardoise_graders\nardoise_graders.reference({options})({used[-1]})\n"

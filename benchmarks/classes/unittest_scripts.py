@@ -38,6 +38,11 @@ def convert(tests: str, module: str, own_names: set[str]) -> Converted:
     return converted
 
 
+def renamed_helper(source: str, module: str) -> str:
+    """A helper may look for the module's name among the frames that call it."""
+    return source.replace(f'"{module}"', f'"{LOADED_AS}"')
+
+
 class _Renamed(ast.NodeTransformer):
     def __init__(self, module: str) -> None:
         self._module = module

@@ -9,7 +9,7 @@ from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.base.messages import Prose
 from ardoise_graders.code.runners.base import Input, Spec
 from ardoise_graders.sandbox import limits
-from ardoise_graders.values.codec import decode_trusted
+from ardoise_graders.values.codec import decode_trusted, encode
 from ardoise_graders.values.comparison import Comparison
 from ardoise_graders.values.float_batches import FloatArrays
 from ardoise_graders.values.plain import plain
@@ -58,7 +58,8 @@ class Case(Frozen):
         if steps := self.expected.steps:
             size = len(self.input) + sum(len(s.result or b"") + len(s.arguments) for s in steps)
             slack += len(steps) * (limits.STEP_PRINTED_BYTES + 2 * limits.PRINTED_BYTES)
-        return Input(self.input, slack + limits.RESULT_GROWTH * size)
+        encoded = encode([step.source for step in steps]) if self.is_script else self.input
+        return Input(encoded, slack + limits.RESULT_GROWTH * size)
 
     @property
     def is_script(self) -> bool:

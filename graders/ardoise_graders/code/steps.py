@@ -27,7 +27,10 @@ class StepReport:
 def read_steps(report: RunReport) -> list[StepReport]:
     """If the run stopped, the last one says why."""
     try:
-        rows = decode(report.value) if report.value else []
+        packed = decode(report.value) if report.value else b"\x90"
+        if type(packed) is not bytes:
+            raise Malformed("not steps")
+        rows = decode(packed)
         if type(rows) is not list:
             raise Malformed("not steps")
         steps = [_step(row, report.file_lines) for row in rows]
@@ -43,6 +46,8 @@ def read_steps(report: RunReport) -> list[StepReport]:
 
 def _step(row: object, lines: int) -> StepReport:
     match row:
+        case bytes(value):
+            return StepReport("", RunReport(Ending.RETURNED, value))
         case (
             str(source),
             str(claim),

@@ -41,6 +41,8 @@ def main(settings: dict[str, Any]) -> None:
         worker = Worker([*settings["standard_path"], *settings["path"]])
         for _ in range(_WARM_UPS):
             worker.warm_up()
+            if parent:
+                worker.warm_up_scripts()
     except Exception as error:
         control.send(f"The sandbox cannot start: {error}".encode()[:4000])
         return
@@ -114,6 +116,8 @@ def _become_child(
             os.closerange(CHANNEL + 1, limits.first_unused_descriptor)
             # The first write to each page copies it. Better now than while a student waits.
             worker.warm_up()
+            if folder:
+                worker.warm_up_scripts()
             os.write(CHANNEL, READY + (folder.path.name.encode() if folder else b""))
             worker.serve(folder)
     finally:

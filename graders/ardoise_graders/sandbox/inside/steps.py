@@ -12,9 +12,10 @@ import types
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
 from typing import Any
 
+import msgpack
 import numpy as np
 
 from ardoise_graders.sandbox import limits
@@ -25,6 +26,7 @@ from ardoise_graders.sandbox.protocol import Ending, StepRow
 from ardoise_graders.values.codec import encode
 
 SCRIPT_NAME = "script"
+_NO_MORE = StepRow("", Ending.RETURNED)[3:]
 
 
 class _FileNames(dict[str, Any]):
@@ -58,20 +60,23 @@ class StepRunner:
         self._replace = replace
         self._errors = Output()
         self._function: Any = None
+        self._names_steps = False
         self._rows: list[StepRow] = []
 
-    def __call__(self, case: str | tuple[Any, ...]) -> list[StepRow]:
+    def __call__(self, case: str | list[str] | tuple[Any, ...]) -> bytes:
+        """A list holds a script's statements, which spares each student's child from parsing it."""
+        self._names_steps = isinstance(case, str)
         with self._file.output.apart_from(self._errors, limits.STEP_PRINTED_BYTES):
-            if isinstance(case, str):
-                self._run_script(case)
-            else:
+            if isinstance(case, tuple):
                 self._run_call(case)
+            else:
+                self._run_script(_statements(case) if isinstance(case, str) else case)
         rows, self._rows = self._rows, []
-        return rows
+        return _packed(rows)
 
-    def so_far(self) -> list[StepRow]:
+    def so_far(self) -> bytes:
         """The steps that ended, then the one that a limit cut short."""
-        return self._rows
+        return _packed(self._rows)
 
     def _run_call(self, arguments: tuple[Any, ...]) -> None:
         if self._function is None:
@@ -91,13 +96,12 @@ class StepRunner:
         if after != before:
             self._rows[-1] = self._rows[-1]._replace(arguments=after)
 
-    def _run_script(self, script: str) -> None:
-        steps = list(_statements(script))
+    def _run_script(self, statements: list[str]) -> None:
         with self._fresh_module() as module:
             names = _FileNames(self._replace(module), module)
             scope = {"__name__": MODULE_NAME, "__builtins__": names}
-            for source, code in steps:
-                self._step(source, partial(eval, code, scope))
+            for source in statements:
+                self._step(source * self._names_steps, partial(eval, _compiled(source), scope))
 
     @contextmanager
     def _fresh_module(self) -> Iterator[types.ModuleType]:
@@ -145,6 +149,15 @@ class StepRunner:
         return StepRow(source, Ending.RAISED, classes=classes, message=text, line=line)
 
 
+def _packed(rows: list[StepRow]) -> bytes:
+    """A step that gave a value, and did nothing else, is sent as that value."""
+    short = [
+        row.value if row == ("", Ending.RETURNED, row.value, *_NO_MORE) else row for row in rows
+    ]
+    packed: bytes = msgpack.packb(short, unicode_errors="replace")
+    return packed
+
+
 def _input(prompt: object = "", /) -> str:
     """For a script that sets `sys.stdin`. As in a program, the prompt is not compared."""
     print(prompt, end="", file=sys.stderr)
@@ -161,16 +174,20 @@ def parse_script(script: str) -> tuple[str, ast.Module]:
     return script, ast.parse(script, SCRIPT_NAME)
 
 
-def _statements(script: str) -> Iterator[tuple[str, types.CodeType]]:
+def _statements(script: str) -> list[str]:
     with warnings.catch_warnings(action="ignore"):
         script, tree = parse_script(script)
-        lines = script.encode().split(b"\n")
-        for node in tree.body:
-            if isinstance(node, ast.Expr):
-                code = compile(ast.Expression(node.value), SCRIPT_NAME, "eval")
-            else:
-                code = compile(ast.Module([node], []), SCRIPT_NAME, "exec")
-            yield _source_of(node, lines), code
+        compile(tree, SCRIPT_NAME, "exec")  # Some faults, such as a stray `return`, show only now.
+    lines = script.encode().split(b"\n")
+    return [_source_of(node, lines) for node in tree.body]
+
+
+@lru_cache(maxsize=1000)
+def _compiled(statement: str) -> types.CodeType:
+    try:
+        return compile(statement, SCRIPT_NAME, "eval", dont_inherit=True)
+    except SyntaxError:
+        return compile(statement, SCRIPT_NAME, "exec", dont_inherit=True)
 
 
 def _source_of(node: ast.stmt, lines: list[bytes]) -> str:

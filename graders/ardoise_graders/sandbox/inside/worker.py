@@ -41,6 +41,13 @@ def f(rows):
     table = table - table.mean(axis=0)
     return table.T @ table / len(rows), [sum(x * x for x in row) ** 0.5 for row in rows]
 """
+_WARM_UP_CLASS = """\
+class C:
+    def __init__(self, n):
+        self.n = n
+    def share(self, k):
+        return self.n / k
+"""
 
 
 class Worker:
@@ -62,6 +69,15 @@ class Worker:
         self._call(["load"], [encode(())], [limits.KIB], 10, False)
         case = encode(([[1, 2], [3, 5], [4, 4]],))
         frame(self._call(["function", "f"], [case], [limits.KIB], 10, True))
+
+    def warm_up_scripts(self) -> None:
+        """Only where there is a working folder, so that a plain function never pays for it."""
+        streams = sys.stdout, sys.stderr
+        self._compile(_WARM_UP_CLASS, {"C": []})
+        self._call(["load"], [encode(())], [limits.KIB], 10, False)
+        script = encode((["c = C(2)", "c.n", "[str(c.n), c]", "c.share(0)"],))
+        frame(self._call(["steps", "C"], [script], [limits.KIB], 10, False))
+        sys.stdout, sys.stderr = streams
 
     def serve(self, folder: OwnFolder | None) -> None:
         self._folder = folder
