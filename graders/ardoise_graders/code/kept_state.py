@@ -37,7 +37,7 @@ def recognise(
 ) -> KeptState | None:
     """Runs the case again, first in a new child. No case here may be secret."""
     calls = [(each, case) for each, case in earlier if not case.is_script]
-    if not isinstance(prepared, LoadedModule) or not _MAY_KEEP_STATE.search(prepared.source):
+    if type(prepared) is not LoadedModule or not _MAY_KEEP_STATE.search(prepared.source):
         return None
     if not calls or failed.case.is_script or failed.report.is_last:
         return None

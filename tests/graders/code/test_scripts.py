@@ -122,6 +122,7 @@ def test_a_secret_script_leaks_nothing(jar, leak):
         "[]",
         "None",
         "[1, 2]",
+        "[b'\\xc0'] * 4",
         "[('', 'returned', b'\\xc1', b'', b'', b'', b'', [], '', None)] * 9",
         "[('', 'raised', b'', b'', b'', b'', b'', ['Full', '\\0'], '\\0', 10**9)] * 9",
         "[('', 'returned', b'\\xc0', b'\\xc1', b'\\xc1', b'', b'', [], '', None)]",
@@ -131,7 +132,7 @@ def test_a_secret_script_leaks_nothing(jar, leak):
 def test_forged_steps_earn_nothing_and_are_not_our_fault(jar, rows):
     source = (
         "from ardoise_graders.sandbox.inside.steps import StepRunner\n"
-        f"StepRunner.__call__ = lambda self, case: {rows}"
+        f"import msgpack\nStepRunner.__call__ = lambda self, case: msgpack.packb({rows})"
     )
     result = jar.grade(source)
     assert (result.status, result.score) == ("graded", 0)
@@ -266,7 +267,7 @@ def test_scripts_see_iterators_callables_constants_and_instances(tools, old, new
 def test_the_starter_defines_what_scripts_use(tools):
     starter = tools.question.starter
     for text in (
-        "LIMIT = 3",
+        "LIMIT = None",
         "    BLUE = 2",
         "@dataclasses.dataclass\nclass Tag:",
         "def twice(f):",
@@ -293,3 +294,16 @@ def test_the_starter_defines_what_scripts_use(tools):
 def test_a_faulty_script_is_refused_with_its_cause(exercise, options, words):
     with pytest.raises(BrokenFiles, match=words):
         exercise(f"@reference({options})\ndef f(x): return 1 / x")
+
+
+def test_each_script_has_an_empty_folder_and_may_type_its_input(exercise):
+    source = (
+        "def note():\n with open('log.txt', 'a') as log: log.write(input('Text? '))\n print('ok')"
+    )
+    script = "import io, sys\nsys.stdin = io.StringIO('{}')\nnote()\nopen('log.txt').read()"
+    scripts = [script.format(text) for text in "ab"]
+    notes = exercise(f"@reference(examples={scripts!r})\n{source}")
+    assert [call.console[-1].output for call in notes.question.examples()] == ["'a'", "'b'"]
+    assert notes.grade(source.replace("Text? ", "Say: ")).score == 1
+    assert notes.part(source.replace("'Text? ')", ") * 2")).counterexample.got.data == "aa"
+    assert notes.part(source.replace("'ok'", "'OK'")).mistake == "letter_case"

@@ -22,17 +22,16 @@ def starter(source: str, names: list[str], scripts: Iterable[str], raised: list[
     definitions = {node.name: node for node in tree.body if isinstance(node, _DEFINITIONS)}
     graded = list(dict.fromkeys(name.partition(".")[0] for name in names))
     used, attributes = _used_by(scripts)
-    needed = {*graded, *used, *raised}
+    asked, needed = {*graded, *used, *raised}, set[str]()
     stubs: dict[str, str] = {}
-    while waiting := (needed & definitions.keys()) - stubs.keys():
+    while waiting := ((asked | needed) & definitions.keys()) - stubs.keys():
         for name in waiting:
-            stubs[name] = _stub(definitions[name], source, attributes)
+            stubs[name] = _stub(definitions[name], source, attributes, is_graded=name in graded)
             needed |= _names_in(ast.parse(stubs[name]))
-    before, after = _statements(tree, needed - set(graded), stubs.keys())
+    preamble = "\n".join(_preamble(tree, needed - set(graded), asked - set(graded)))
     ordered = [stubs[name] for name in definitions if name in stubs]
     unwritten = [f"def {name}(*args):\n    pass" for name in graded if name not in stubs]
-    blocks = ["\n".join(before), *ordered, *unwritten, "\n".join(after)]
-    return "\n\n\n".join(filter(None, blocks)) + "\n"
+    return "\n\n\n".join(filter(None, [preamble, *ordered, *unwritten])) + "\n"
 
 
 def _used_by(scripts: Iterable[str]) -> tuple[set[str], set[str]]:
@@ -61,7 +60,14 @@ def _names_in(tree: ast.AST) -> set[str]:
     return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
 
 
-def _stub(definition: _Definition, source: str, attributes: set[str], depth: int = 0) -> str:
+def _stub(
+    definition: _Definition,
+    source: str,
+    attributes: set[str],
+    depth: int = 0,
+    *,
+    is_graded: bool = False,
+) -> str:
     bare = copy.copy(definition)
     bare.body = [ast.Pass()]
     # A function's decorator, such as a cache, is part of the answer. A property's is not.
@@ -73,7 +79,7 @@ def _stub(definition: _Definition, source: str, attributes: set[str], depth: int
         lines.append(f"{margin}{ast.get_source_segment(source, definition.body[0])}")
     if not isinstance(definition, ast.ClassDef):
         return "\n".join([*lines, f"{margin}pass"])
-    members = _members(definition, attributes)
+    members = _members(definition, attributes, is_graded)
     for previous, member in zip([None, *members], members, strict=False):
         is_field = not isinstance(member, _DEFINITIONS)
         if len(lines) > 1 and not (is_field and isinstance(previous, ast.Assign | ast.AnnAssign)):
@@ -85,7 +91,7 @@ def _stub(definition: _Definition, source: str, attributes: set[str], depth: int
     return "\n".join(lines if len(lines) > 1 else [*lines, f"{margin}pass"])
 
 
-def _members(definition: ast.ClassDef, attributes: set[str]) -> list[ast.stmt]:
+def _members(definition: ast.ClassDef, attributes: set[str], is_graded: bool) -> list[ast.stmt]:
     """Public methods, declared fields, and the constants that scripts or signatures mention."""
     functions = [node for node in definition.body if isinstance(node, _FUNCTIONS)]
     in_signatures = {
@@ -101,10 +107,10 @@ def _members(definition: ast.ClassDef, attributes: set[str]) -> list[ast.stmt]:
         elif isinstance(node, ast.AnnAssign) and not ast.unparse(node.target).startswith("_"):
             members.append(node)
         elif isinstance(node, ast.Assign):
-            is_asked = is_enum or _assigned(node) & (attributes | in_signatures)
-            # `size = property(_get)` would name a method that the starter leaves out.
-            if is_asked and not _names_in(node.value) & {each.name for each in functions}:
+            if (is_enum and not is_graded) or _assigned(node) & in_signatures:
                 members.append(node)
+            elif names := _assigned(node) & attributes:
+                members += ast.parse(_unset(names)).body
     return members
 
 
@@ -120,34 +126,26 @@ def _assigned(node: ast.Assign | ast.AnnAssign) -> set[str]:
     return {name for target in targets for n in ast.walk(target) for name in _bound_by(n)}
 
 
-def _statements(
-    tree: ast.Module, needed: set[str], stubs: Iterable[str]
-) -> tuple[list[str], list[str]]:
-    """The imports and constants that are needed: those to put before the stubs, and after."""
-    kept: list[ast.stmt] = []
+def _unset(names: set[str]) -> str:
+    """The value of a constant that scripts look at is part of the answer."""
+    return " = ".join([*sorted(names), "None"])
+
+
+def _preamble(tree: ast.Module, needed: set[str], asked: set[str]) -> list[str]:
+    """The imports and constants that signatures need, or that scripts ask for."""
+    defined = {node.name for node in tree.body if isinstance(node, _DEFINITIONS)}
+    lines: list[str] = []
     for node in reversed(tree.body):
         if isinstance(node, ast.Import | ast.ImportFrom):
-            node = copy.copy(node)
+            kept = copy.copy(node)
             if getattr(node, "module", None) != "__future__":
-                node.names = [alias for alias in node.names if needed & set(_bound_by(alias))]
-            if node.names:
-                kept.insert(0, node)
-        elif isinstance(node, ast.Assign | ast.AnnAssign) and _assigned(node) & needed:
-            needed = needed | _names_in(node)
-            kept.insert(0, node)
-    defined = {node.name for node in tree.body if isinstance(node, _DEFINITIONS)}
-    late, unknown = set(stubs), defined - set(stubs)
-    before: list[str] = []
-    after: list[str] = []
-    for node in kept:
-        if not isinstance(node, ast.Assign | ast.AnnAssign):
-            before.append(ast.unparse(node))
-        elif _names_in(node) & unknown:  # The author's helper computes it: the student's will.
-            unknown |= _assigned(node)
-            before.append(" = ".join([*sorted(_assigned(node)), "None"]))
-        elif _names_in(node) & late:
-            late |= _assigned(node)
-            after.append(ast.unparse(node))
-        else:
-            before.append(ast.unparse(node))
-    return before, after
+                kept.names = [a for a in node.names if (needed | asked) & set(_bound_by(a))]
+            if kept.names:
+                lines.insert(0, ast.unparse(kept))
+        elif isinstance(node, ast.Assign | ast.AnnAssign):
+            if _assigned(node) & needed and not _names_in(node) & defined:
+                needed = needed | _names_in(node)
+                lines.insert(0, ast.unparse(node))
+            elif names := _assigned(node) & (needed | asked):
+                lines.insert(0, _unset(names))
+    return lines

@@ -22,6 +22,7 @@ from ardoise_graders.sandbox import limits
 from ardoise_graders.sandbox.inside.loaded_file import FILE_NAME, LoadedFile
 from ardoise_graders.sandbox.inside.output import Output
 from ardoise_graders.sandbox.inside.step_values import MODULE_NAME, encode_step
+from ardoise_graders.sandbox.inside.written_values import scope_for
 from ardoise_graders.sandbox.protocol import Ending, StepRow
 from ardoise_graders.values.codec import encode
 
@@ -36,7 +37,7 @@ class _FileNames(dict[str, Any]):
     """
 
     def __init__(self, replaced: dict[str, Any], module: types.ModuleType) -> None:
-        super().__init__(vars(builtins), np=np)
+        super().__init__(vars(builtins), **scope_for("", {}))
         self._scopes = (replaced, vars(module), vars(builtins))
 
     def __getitem__(self, name: str) -> Any:
