@@ -178,7 +178,7 @@ def _note_line(marked: object) -> None:
 
 
 def _exception_names(raises: Exceptions, same_message: bool) -> list[str]:
-    listed = list(raises) if isinstance(raises, tuple | list | set) else [raises]
+    listed: list[Any] = list(raises) if isinstance(raises, tuple | list | set) else [raises]
     if not all(inspect.isclass(each) and issubclass(each, BaseException) for each in listed):
         raise ValueError("`raises` is a class of exception, or a tuple: raises=ValueError.")
     if same_message and not listed:

@@ -49,7 +49,8 @@ def show_checked_steps(runner: Runner, part: CodePart, checked: CheckedCase) -> 
     if case.is_script:
         # The statements are the reference's: those that the child reports could be anything.
         sources = [step.source for step in case.expected.steps]
-        outputs = [_output(step) for step in checked.steps[: difference and difference.index]]
+        before = checked.steps[: difference.index] if difference else checked.steps
+        outputs = [_output(step) for step in before]
         count = difference.index + 1 if difference else len(sources)
         outputs += [""] * (count - len(outputs))
         lines = [ConsoleLine(source=s, output=o) for s, o in zip(sources, outputs, strict=False)]
@@ -76,7 +77,8 @@ def show_own_script(runner: Runner, spec: Spec, script: str, steps: Sequence[Ste
 
 def _last_step(part: CodePart, checked: CheckedCase, difference: Difference) -> dict[str, Any]:
     step, report = checked.case.expected.steps[difference.index], checked.steps[-1].report
-    expected, got, printed = _expected(part, step), None, report.printed
+    expected: Shown | None = _expected(part, step)
+    got, printed = None, report.printed
     match difference.aspect:
         case Aspect.VALUE:
             got, expected = display.show_both(part.rule, difference.got, step.value)

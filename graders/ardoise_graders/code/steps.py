@@ -60,7 +60,7 @@ def _step(row: object, lines: int) -> StepReport:
             str(message),
             line,
         ) if claim in _CLAIMS and all(type(name) is str for name in classes):
-            names = tuple(storable(name[:100]) for name in classes)
+            names = tuple(storable(str(name)[:100]) for name in classes)
             report = RunReport(
                 Ending(claim),
                 value,

@@ -56,7 +56,7 @@ class PythonSolution:
         """The solution, with the mistake declared at that line in place of the part `name`."""
         owner = name.partition(".")[0]
         for node in self._mistakes:
-            if isinstance(node, _Definition) and line in (d.lineno for d in node.decorator_list):
+            if isinstance(node, _Definition) and any(d.lineno == line for d in node.decorator_list):
                 if isinstance(node, ast.ClassDef):
                     return self._with_class(owner, node)
                 if name in _names_in(node.body):
