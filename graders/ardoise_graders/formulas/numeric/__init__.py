@@ -1,0 +1,1 @@
+"""Decides equality by evaluation."""
