@@ -10,7 +10,7 @@ from ardoise_graders.formulas.limits import Budget, TooComplex
 from ardoise_graders.formulas.rewriting import rewritten
 from ardoise_graders.formulas.tree import ZERO, entries
 from ardoise_graders.formulas.writing import write
-from ardoise_graders.kinds.base import Compiling, Unreadable
+from ardoise_graders.question import Compiling, Unreadable
 from ardoise_graders.sandbox.errors import AuthorsError
 from ardoise_graders.typed.checker import BadVerdict
 
@@ -72,7 +72,9 @@ def _audit_direction(key: FormulaKey, context: Compiling) -> None:
         node = key.tree(key.answer)
         comparison = Comparison(node, node, key.rules, _budget())
         if comparison.agree(comparison.expressions()[0], [ZERO] * len(entries(node))):
-            context.report('The answer is zero, so it has no multiples. Remove "compare".', "answer")
+            context.report(
+                'The answer is zero, so it has no multiples. Remove "compare".', "answer"
+            )
 
 
 def _audit_checker(key: FormulaKey, context: Compiling) -> None:

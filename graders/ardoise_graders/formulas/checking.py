@@ -14,13 +14,13 @@ from ardoise_graders.formulas.numeric.regions import as_tests
 from ardoise_graders.formulas.tree import ARRAYS, Node, bits
 from ardoise_graders.formulas.writing import write
 from ardoise_graders.sandbox.pool import Sandbox
-from ardoise_graders.typed.checker import Checker
+from ardoise_graders.typed.checker import CheckFunction
 
 _ADAPTER = Path(__file__).with_name("check_arguments.py")
 
 
 def checked_scores(
-    checker: Checker, readings: Sequence[Node], key: Node, rules: Rules, sandbox: Sandbox
+    checker: CheckFunction, readings: Sequence[Node], key: Node, rules: Rules, sandbox: Sandbox
 ) -> list[float]:
     notation = rules.notation
     names = (*notation.variables, notation.unknown) if notation.unknown else notation.variables

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from fractions import Fraction
 
+from ardoise_graders.base.messages import Message
 from ardoise_graders.formulas import limits
 from ardoise_graders.formulas.comparison import Compare
 from ardoise_graders.formulas.domains import NAMED, Domain
@@ -19,8 +20,7 @@ from ardoise_graders.formulas.numeric.primitives import in_primitives
 from ardoise_graders.formulas.schema import AlternativeKeys, FormulaKeys, MistakeKeys, Written
 from ardoise_graders.formulas.shapes import notation_for
 from ardoise_graders.formulas.tree import INFINITY, Node, entries, rational
-from ardoise_graders.kinds.base import Compiling, Key, Uncompilable, Unreadable
-from ardoise_graders.messages import Message
+from ardoise_graders.question import Compiling, Key, Uncompilable, Unreadable
 from ardoise_graders.typed.checker import checker_for
 
 
@@ -73,7 +73,9 @@ class KeyCompiler:
         for given, domain in pairs:
             name = canonical(given) if isinstance(given, str) else None
             if name is None or len(name) > limits.NAME_LENGTH:
-                text = f'"{given!s:.40}" cannot name a variable. Use a name such as x, x_1 or theta.'
+                text = (
+                    f'"{given!s:.40}" cannot name a variable. Use a name such as x, x_1 or theta.'
+                )
                 raise self._stop(text, "variables")
             if name in domains:
                 raise self._stop(f'The variable "{name}" is listed twice.', "variables")

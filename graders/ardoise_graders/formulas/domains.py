@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from ardoise_graders.frozen import Frozen
+from ardoise_graders.base.frozen import Frozen
 
 
 class Domain(Frozen):

@@ -10,7 +10,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
+from ardoise_graders.base.messages import Message, Prose, say
 from ardoise_graders.formulas.comparison import Compare, Comparison
+from ardoise_graders.formulas.names import INTEGRATION_CONSTANT
 from ardoise_graders.formulas.notation import Shape
 from ardoise_graders.formulas.numeric.balls import OutOfReach, Undefined, holds_zero, size
 from ardoise_graders.formulas.numeric.equality import Difference, Pair, Seen, offset
@@ -19,9 +21,7 @@ from ardoise_graders.formulas.numeric.points import simplest
 from ardoise_graders.formulas.numeric.primitives import NoDerivative, derivative, in_primitives
 from ardoise_graders.formulas.numeric.regions import Sample, sweeps
 from ardoise_graders.formulas.tree import ZERO, Node, substitute, variable, walk
-from ardoise_graders.formulas.names import INTEGRATION_CONSTANT
 from ardoise_graders.formulas.writing import decimal, write
-from ardoise_graders.messages import Message, Prose, say
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from enum import StrEnum
 from fractions import Fraction
 
+from ardoise_graders.base.messages import Message, say
 from ardoise_graders.formulas.limits import Budget
 from ardoise_graders.formulas.polynomials import Algebra, degree, letters_of, whole_exponent
 from ardoise_graders.formulas.tree import ONE, I, Node, entries, joined, rational, terms, walk
 from ardoise_graders.formulas.writing import write
-from ardoise_graders.messages import Message, say
 
 
 class Form(StrEnum):
@@ -32,7 +32,9 @@ class Form(StrEnum):
         return say("Write it as partial fractions.")
 
 
-def form_fault(form: Form, reading: Node, variables: tuple[str, ...], budget: Budget) -> Message | None:
+def form_fault(
+    form: Form, reading: Node, variables: tuple[str, ...], budget: Budget
+) -> Message | None:
     for node in entries(reading):
         match form:
             case Form.EXPANDED:
@@ -122,7 +124,9 @@ def _unreduced(node: Node, budget: Budget) -> Iterator[Message]:
             continue
         factors = list(_factors(part))
         if any(power < 0 and _has_surd(factor) for factor, power in factors):
-            yield say("Clear the root, or `i`, from the denominator of `{term}`.", term=_quoted(part))
+            yield say(
+                "Clear the root, or `i`, from the denominator of `{term}`.", term=_quoted(part)
+            )
         elif _is_reducible(part, factors, budget):
             yield say("`{term}` can still be reduced.", term=_quoted(part))
 

@@ -4,7 +4,10 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import lru_cache
 
-from ardoise_graders.behaviours import Cause, behaviour, by_explanation
+from ardoise_graders.base.behaviours import Cause, behaviour, by_explanation
+from ardoise_graders.base.frozen import Frozen
+from ardoise_graders.base.messages import Message
+from ardoise_graders.base.results import Outcome, Part
 from ardoise_graders.formulas import limits
 from ardoise_graders.formulas.checking import checked_scores
 from ardoise_graders.formulas.comparison import Compare, Comparison, Rules
@@ -15,11 +18,8 @@ from ardoise_graders.formulas.grouping import fingerprint, value_at
 from ardoise_graders.formulas.limits import Budget, TooComplex
 from ardoise_graders.formulas.notation import FormulaNotation
 from ardoise_graders.formulas.tree import Node
-from ardoise_graders.frozen import Frozen
-from ardoise_graders.messages import Message
-from ardoise_graders.results import Outcome, Part
 from ardoise_graders.sandbox.pool import Sandbox
-from ardoise_graders.typed.checker import Checker
+from ardoise_graders.typed.checker import CheckFunction
 
 _PART_NAME = "answer"
 _SAME_FOR_ALL = ("sign", "differentiated", "integrated", "reversed", "strict_bound")
@@ -45,7 +45,7 @@ class FormulaKey(Frozen):
     answer: Target
     alternatives: tuple[Target, ...] = ()
     mistakes: tuple[Target, ...] = ()
-    checker: Checker | None = None
+    checker: CheckFunction | None = None
     wrong_message: Message | None = None
 
     @property
@@ -107,7 +107,9 @@ class FormulaKey(Frozen):
         if mistake.has_id:
             alike = behaviour(Cause.DECLARED, mistake.name)
         else:
-            words = [one.message.to("en").text if one.message else one.text for one in self.mistakes]
+            words = [
+                one.message.to("en").text if one.message else one.text for one in self.mistakes
+            ]
             alike = by_explanation(words, self.mistakes.index(mistake))
         score = max(mistake.score, least)
         return _wrong_part(score, mistake.message or otherwise, mistake.name, alike)

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 
+from ardoise_graders.base.translations import Language
 from ardoise_graders.formulas.names import GREEK_NAMES, INTEGRATION_CONSTANT, TRIGONOMETRIC
 from ardoise_graders.formulas.tree import INFINITY, Node
 from ardoise_graders.formulas.writing import decimal
-from ardoise_graders.translations import Language
 
 _SIGNS = {"≤": r"\le", "≥": r"\ge", "≠": r"\ne"}
 _LINKS = {"union": r" \cup ", "intersection": r" \cap ", "without": r" \setminus "}

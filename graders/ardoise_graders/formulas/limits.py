@@ -1,7 +1,7 @@
 """Every bound on a formula. docs/formulas.md states them."""
 
-from ardoise_graders.kinds.base import Unreadable
-from ardoise_graders.messages import say
+from ardoise_graders.base.messages import say
+from ardoise_graders.question import Unreadable
 
 LENGTH = 2000
 VARIABLES = 20

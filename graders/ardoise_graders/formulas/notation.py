@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import AfterValidator, Field
 
+from ardoise_graders.base.frozen import Frozen
+from ardoise_graders.base.messages import say
+from ardoise_graders.base.translations import Language
 from ardoise_graders.formulas import limits
 from ardoise_graders.formulas.names import canonical
 from ardoise_graders.formulas.tree import INFINITY, Node, walk
-from ardoise_graders.frozen import Frozen
-from ardoise_graders.kinds.base import Answer, Unreadable
-from ardoise_graders.messages import say
-from ardoise_graders.translations import Language
+from ardoise_graders.question import Answer, Unreadable
 from ardoise_graders.typed.expressions import too_long
 
 if TYPE_CHECKING:
@@ -98,7 +98,10 @@ class FormulaNotation(Frozen):
                 raise Unreadable(not_an_equation) if is_equation else NotACondition
             if self.shape is Shape.INTERVAL and not self._is_solved(relation):
                 raise Unreadable(
-                    say("Solve it: give an interval, or bounds on `{name}` alone.", name=self.subject)
+                    say(
+                        "Solve it: give an interval, or bounds on `{name}` alone.",
+                        name=self.subject,
+                    )
                 )
         return node
 

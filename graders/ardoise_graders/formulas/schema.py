@@ -4,8 +4,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.formulas import limits
-from ardoise_graders.frozen import Frozen
 
 Written = Any
 """Text, a number, or lists of those. Compiling it gives the better messages."""

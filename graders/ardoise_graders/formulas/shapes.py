@@ -8,7 +8,7 @@ from ardoise_graders.formulas.notation import FormulaNotation, Shape
 from ardoise_graders.formulas.reading.spelling import respell_formula
 from ardoise_graders.formulas.reading.structures import EMPTY
 from ardoise_graders.formulas.tree import Node, walk
-from ardoise_graders.kinds.base import Unreadable
+from ardoise_graders.question import Unreadable
 
 _INTERVAL = re.compile(
     r"[∞∪∩∖ℝ∈]|\b(?:oo|inf|infini(?:ty)?)\b|\A\]|\[\Z|\A\[[^][(]*\)\Z|\A\([^][)]*\]\Z"
@@ -22,7 +22,9 @@ def notation_for(text: str, plain: FormulaNotation, shape: Shape | None) -> Form
     notation = plain.model_copy(update={"shape": shape})
     if shape in (Shape.VECTOR, Shape.MATRIX):
         node = notation.read(text)
-        size = (len(node.args), len(node.args[0].args)) if node.op == "matrix" else (len(node.args),)
+        size = (
+            (len(node.args), len(node.args[0].args)) if node.op == "matrix" else (len(node.args),)
+        )
         return notation.model_copy(update={"shape": Shape(node.op), "size": size})
     if shape is Shape.INTERVAL:
         node = plain.model_copy(update={"shape": Shape.INEQUALITY}).read(text)
@@ -30,7 +32,9 @@ def notation_for(text: str, plain: FormulaNotation, shape: Shape | None) -> Form
             name for one in walk(node) if one.op in ("interval", "set") for name in one.variables
         }
         if not plain.variables or plain.variables[0] in bounds:
-            unknown = next(name for name in ("x", "t", "x_0", "x_00") if name not in plain.variables)
+            unknown = next(
+                name for name in ("x", "t", "x_0", "x_00") if name not in plain.variables
+            )
             return notation.model_copy(update={"unknown": unknown})
     return notation
 

@@ -49,7 +49,9 @@ def write(node: Node, *, is_explicit: bool = False) -> str:
             return f"{inner(args[0])} ; {high}".join(str(node.value))
         case "relation":
             signs = [f" {sign} " for sign in str(node.value)]
-            return "".join(inner(side) + sign for side, sign in zip(args, [*signs, ""], strict=True))
+            return "".join(
+                inner(side) + sign for side, sign in zip(args, [*signs, ""], strict=True)
+            )
     if op in _LINKS:
         return _LINKS[op].join(inner(arg, "or", "and") for arg in args)
     return f"{op}({', '.join(map(inner, args))})"

@@ -5,6 +5,9 @@ from typing import Self
 
 from werkzeug.datastructures import MultiDict
 
+from ardoise_graders.base.id_mask import IdMask
+from ardoise_graders.base.messages import Message, say
+from ardoise_graders.base.results import Result
 from ardoise_graders.formulas.audit import audit, model_answer
 from ardoise_graders.formulas.comparison import Compare
 from ardoise_graders.formulas.compiling import KeyCompiler
@@ -13,10 +16,7 @@ from ardoise_graders.formulas.notation import FormulaNotation, Shape
 from ardoise_graders.formulas.schema import FormulaKeys
 from ardoise_graders.formulas.tree import Node
 from ardoise_graders.formulas.writing import write
-from ardoise_graders.kinds.base import Answer, Compiling, KnownMistake, Question
-from ardoise_graders.kinds.disguise import Disguise
-from ardoise_graders.messages import Message, say
-from ardoise_graders.results import Result
+from ardoise_graders.question import Answer, Compiling, KnownMistake, Question
 from ardoise_graders.sandbox.pool import Sandbox
 
 
@@ -49,7 +49,7 @@ class FormulaQuestion(Question):
             told.append(say("Any nonzero multiple will do."))
         return [*told, self.key.form.announcement()] if self.key.form else told
 
-    def from_form(self, form: MultiDict[str, str], field: str, disguise: Disguise) -> Answer:
+    def from_form(self, form: MultiDict[str, str], field: str, id_mask: IdMask) -> Answer:
         return form.get(field, "")
 
     def read(self, answer: Answer) -> Node:
@@ -77,7 +77,9 @@ def _shape_wanted(notation: FormulaNotation) -> Message:
         case Shape.SET:
             return say("Write a set between braces: `{example}`.", example="{1 ; 2}")
         case Shape.VECTOR:
-            return say("Give a vector of {count} entries, with `;` between them.", count=notation.size[0])
+            return say(
+                "Give a vector of {count} entries, with `;` between them.", count=notation.size[0]
+            )
         case Shape.MATRIX:
             return say(
                 "Give {height} rows of {width} entries, as in `[[a ; b] ; [c ; d]]`.",

@@ -11,7 +11,7 @@ from ardoise_graders.kinds.entries import MAX_ENTRIES, Words
 from ardoise_graders.kinds.registry import question_class
 
 PartKind = Literal[
-    "number", "vector", "matrix", "choice", "matching", "ordering", "text", "written"
+    "number", "vector", "matrix", "formula", "choice", "matching", "ordering", "text", "written"
 ]
 
 

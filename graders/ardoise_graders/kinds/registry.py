@@ -13,6 +13,7 @@ KINDS = {
     "number": "number:NumberQuestion",
     "vector": "vector:VectorQuestion",
     "matrix": "matrix:MatrixQuestion",
+    "formula": "formula:FormulaQuestion",
     "choice": "choice:ChoiceQuestion",
     "matching": "matching:MatchingQuestion",
     "ordering": "ordering:OrderingQuestion",

@@ -87,6 +87,21 @@ def logarithm(value: Real) -> Real:
     return math.log(value)
 
 
+def trigonometric(name: str, value: Real) -> Real:
+    """In radians."""
+    if name.startswith("a"):
+        if magnitude(value) > 1 and not name.endswith("tan"):
+            raise Unreadable(say("`{name}` takes a number from −1 to 1.", name=name))
+        return bounded(getattr(math, f"a{name[-3:]}")(value))
+    if magnitude(value) > limits.POWER:
+        raise out_of_range()
+    # π is rounded, yet sin(π) is 0 and tan(π/2) has no value.
+    noise = float(magnitude(value)) * 1e-15
+    sin, cos = (0.0 if abs(one) < noise else one for one in (math.sin(value), math.cos(value)))
+    ratios = {"tan": (sin, cos), "cot": (cos, sin), "sec": (1.0, cos), "csc": (1.0, sin)}
+    return divide(*ratios[name]) if name in ratios else {"sin": sin, "cos": cos}[name]
+
+
 def _not_real() -> Unreadable:
     return Unreadable(say("This is not a real number: check what is under the root or logarithm."))
 

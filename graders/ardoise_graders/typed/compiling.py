@@ -7,13 +7,19 @@ from ardoise_graders.base.names import as_keyword
 from ardoise_graders.question import Compiling, Key, Uncompilable, Unreadable
 from ardoise_graders.typed import limits
 from ardoise_graders.typed.arithmetic import Number
-from ardoise_graders.typed.checker import CheckFunction
+from ardoise_graders.typed.checker import checker_for
 from ardoise_graders.typed.comparison import Compare, normalised
 from ardoise_graders.typed.key import AnswerKey, Target
 from ardoise_graders.typed.notation import Notation, Values
 from ardoise_graders.typed.precision import Precision, PrecisionKind
-from ardoise_graders.typed.schema import AlternativeKeys, ArrayKeys, MistakeKeys, TypedKeys, Written
-from ardoise_graders.values.codec import encode
+from ardoise_graders.typed.schema import (
+    AlternativeKeys,
+    ArrayKeys,
+    MistakeKeys,
+    NumberKeys,
+    TypedKeys,
+    Written,
+)
 
 
 class KeyCompiler:
@@ -24,7 +30,12 @@ class KeyCompiler:
         self._context = context
         self._compare = self._read_compare(comparisons)
         unit = keys.unit.strip() or ("°" if self._compare is Compare.AXIS else "")
-        self._notation = Notation(language=context.language, shape=self._shape(rank), unit=unit)
+        self._notation = Notation(
+            language=context.language,
+            shape=self._shape(rank),
+            unit=unit,
+            trigonometry=isinstance(keys, NumberKeys) and keys.trigonometry,
+        )
         self._precision = self._read_precision()
 
     def compile(self) -> AnswerKey:
@@ -41,7 +52,7 @@ class KeyCompiler:
             key=Target(values=key, precision=self._precision.around(key), message=message),
             alternatives=tuple(filter(None, alternatives)),
             mistakes=tuple(filter(None, mistakes)),
-            checker=self._checker(),
+            checker=checker_for(keys.check, self._context),
             partial_credit=isinstance(keys, ArrayKeys) and keys.partial_credit,
             wrong_message=self._message(keys.say_wrong, "say_wrong"),
         )
@@ -145,19 +156,6 @@ class KeyCompiler:
 
     def _message(self, markdown: str | None, *at: Key) -> Message | None:
         return Message.by_author(self._context.inline(markdown, *at)) if markdown else None
-
-    def _checker(self) -> CheckFunction | None:
-        context, function = self._context, self._keys.check
-        if function is None:
-            return None
-        if context.python is None:
-            raise self._stop(f'Define "{function}" in a .py file of the same name.', "check")
-        return CheckFunction(
-            source=context.python,
-            function=function,
-            packages=context.packages,
-            parameters=encode(context.parameters).hex(),
-        )
 
 
 def _as_lists(written: Written) -> Written:

@@ -97,6 +97,9 @@ class Evaluation(Transformer[Token, Term]):
     def exponential(self, term: Term) -> Term:
         return Term(arithmetic.power(math.e, term.value))
 
+    def trigonometric(self, name: Token, term: Term) -> Term:
+        return Term(arithmetic.trigonometric(str(name), term.value))
+
     def logarithm(self, term: Term) -> Term:
         return Term(arithmetic.logarithm(term.value))
 

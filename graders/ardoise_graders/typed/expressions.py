@@ -18,15 +18,16 @@ if TYPE_CHECKING:
     from ardoise_graders.typed.evaluation import Term
 
 _WORD = re.compile(r"\\?[^\W\d_]+")
+_TRIGONOMETRIC = re.compile(r"(?:arc|a)?(?:sin|cos|tan)|cot|sec|csc")
 _KNOWN_WORDS = re.compile(r"π?(?:e|E|exp|ln)?|\\frac")
 
 
-def read_quantity(text: str, language: Language, unit: str) -> Real:
+def read_quantity(text: str, language: Language, unit: str, trigonometry: bool = False) -> Real:
     """A number, with or without the displayed unit. Where there is none, `80 %` is 0.8."""
     if len(text) > limits.NUMBER_LENGTH:
         raise too_long(limits.NUMBER_LENGTH)
     bare = without_unit(text, unit or "%")
-    value = read_expression(bare, language)
+    value = read_expression(bare, language, trigonometry)
     if not unit and bare != text:
         if re.search(r"[0-9)] ?[-+]", bare):
             raise Unreadable(say("Give one percentage, with no sum in it."))
@@ -38,19 +39,21 @@ def too_long(limit: int) -> Unreadable:
     return Unreadable(say("This is too long: the limit is {limit} characters.", limit=limit))
 
 
-def read_expression(text: str, language: Language) -> Real:
+def read_expression(text: str, language: Language, trigonometry: bool = False) -> Real:
     from lark import UnexpectedCharacters, UnexpectedToken
 
     if len(text) > limits.NUMBER_LENGTH:
         raise too_long(limits.NUMBER_LENGTH)
-    if reason := _foreign_part(text):
+    if trigonometry:
+        text = _spell_angles(text)
+    if reason := _foreign_part(_TRIGONOMETRIC.sub(" ", text) if trigonometry else text):
         raise Unreadable(reason)
     try:
         term = _parser(language).parse(_spell_power_of_ten(text))
     except UnexpectedCharacters as error:
-        raise Unreadable(_unexpected(error.char)) from None
+        raise Unreadable(unexpected(error.char)) from None
     except UnexpectedToken as error:
-        raise Unreadable(_unexpected(str(error.token))) from None
+        raise Unreadable(unexpected(str(error.token))) from None
     return cast("Term", term).value
 
 
@@ -64,6 +67,14 @@ def _parser(language: Language) -> "Lark":
     return Lark.open(
         "expression.lark", rel_to=__file__, parser="lalr", transformer=Evaluation(language)
     )
+
+
+def _spell_angles(text: str) -> str:
+    text = re.sub(r"([0-9][0-9.,]*) ?°(?= ?[)}])", r"(\1*π/180)", text)
+    text = re.sub(r"\\(?=(?:arc)?(?:sin|cos|tan|cot|sec|csc))", "", text)
+    if found := re.search(rf"({_TRIGONOMETRIC.pattern})(?! ?[({{[]|[a-z])", text):
+        raise Unreadable(say("Put the argument in brackets: `{name}(…)`.", name=found[1]))
+    return text
 
 
 def _spell_power_of_ten(text: str) -> str:
@@ -104,7 +115,7 @@ def _unknown_word(word: str) -> Message:
     )
 
 
-def _unexpected(symbol: str) -> Message:
+def unexpected(symbol: str) -> Message:
     if not symbol:
         return say("The expression is not finished: a number or a bracket is missing.")
     shown = symbol if symbol.isprintable() else f"U+{ord(symbol[0]):04X}"

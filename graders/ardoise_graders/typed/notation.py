@@ -35,6 +35,7 @@ class Notation(Frozen):
     shape: Annotated[tuple[PositiveInt, ...], Field(max_length=2), AfterValidator(_few)] = ()
     """Empty for a number, the length of a vector, or the rows and columns of a matrix."""
     unit: Annotated[str, Field(max_length=limits.UNIT_LENGTH)] = ""
+    trigonometry: bool = False
 
     @property
     def height(self) -> int:
@@ -71,7 +72,7 @@ class Notation(Frozen):
         return [entry for row in rows for entry in row]
 
     def _lone_entry(self, text: str) -> ArrayEntry:
-        value = read_quantity(text, self.language, self.unit)
+        value = read_quantity(text, self.language, self.unit, self.trigonometry)
         if self.unit == "%" and value and -1 < value < 1 and without_unit(text, "%") == text:
             raise Unreadable(
                 say(

@@ -37,5 +37,9 @@ class TypedKeys(Frozen):
     say_wrong: str | None = None
 
 
+class NumberKeys(TypedKeys):
+    trigonometry: bool = False
+
+
 class ArrayKeys(TypedKeys):
     partial_credit: bool = False

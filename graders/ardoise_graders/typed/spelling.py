@@ -15,6 +15,10 @@ _CHARACTERS = str.maketrans(
 )
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", "0123456789+-")
 
+# In a formula, `c` and `x` are variables.
+_R_VECTOR = r"\bc(?=\()"
+_TIMES = r"(?<=[0-9)}π]) ?[xX] ?(?=[0-9(√π])"
+
 # In order. Runs of spaces are collapsed early, so that no later pattern backtracks over them.
 _REWRITES = (
     (r"\r\n?|\\\\", "\n"),
@@ -37,14 +41,19 @@ _REWRITES = (
     (r"\\frac ?([0-9]) ?([0-9])", r"\\frac{\1}{\2}"),
     (r"\b(?:np|numpy|math)\.", ""),
     (r", ?dtype ?= ?\w+", ""),
-    (r"\b(?:array|[mM]atrix|tensor|c|(?:float|int)(?:32|64))(?=\()", ""),
+    (r"\b(?:array|[mM]atrix|tensor|(?:float|int)(?:32|64))(?=\()", ""),
+    (_R_VECTOR, ""),
     (r"(?i)(?<![a-z])\\?(?:sqrt|racine(?: carr[ée]e)?(?: de)?|rac)(?![a-z]) ?", "√"),
     (r"(?i)(?<![a-z])\\?pi(?![a-z])", "π"),
     (r"\\(?=ln|exp)", ""),
     (r"\*\*", "^"),
-    (r"(?<=[0-9)}π]) ?[xX] ?(?=[0-9(√π])", "*"),
+    (_TIMES, "*"),
     (r"  +", " "),
 )
+_NUMBER_REWRITES = [(re.compile(pattern), replacement) for pattern, replacement in _REWRITES]
+_FORMULA_REWRITES = [one for one in _NUMBER_REWRITES if one[0].pattern not in (_R_VECTOR, _TIMES)]
+_PLAIN_FORMULA = re.compile(r"(?:[-+*/^()0-9]|[a-zA-Z](?![a-zA-Z]))*")
+"""Needs no rewriting, but for `**` and `+/-`."""
 
 # A name such as `λ₁`, `\lambda_{1}`, `Var(X)`, `S[0][1]` or `‖v‖`, or none, then the equals sign.
 _NAME = r"(?:[^\W\d]|[\\|‖])[\w\\{}^'′()[\]|‖, \u0300-\u036f\u20d7]{0,40}+"
@@ -55,12 +64,14 @@ _UNIT_SYNONYMS = {
 }
 
 
-def respell(text: str) -> str:
+def respell(text: str, *, has_variables: bool = False) -> str:
+    if has_variables and _PLAIN_FORMULA.fullmatch(text) and "+/" not in text:
+        return text.replace("**", "^")
     text = unicodedata.normalize("NFC", without_invisible(text)).translate(_CHARACTERS)
     text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻]+", lambda run: f"^({run[0].translate(_SUPERSCRIPTS)})", text)
     text = re.sub("[¼-¾⅐-⅞]", _spell_fraction, text)
-    for pattern, replacement in _REWRITES:
-        text = re.sub(pattern, replacement, text)
+    for pattern, replacement in _FORMULA_REWRITES if has_variables else _NUMBER_REWRITES:
+        text = pattern.sub(replacement, text)
     return text.strip()
 
 

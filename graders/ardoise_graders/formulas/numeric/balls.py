@@ -97,7 +97,9 @@ class Arithmetic:
     def constant(self, name: str) -> Ball:
         if name == "i":
             return mp.fzero, mp.fone, EXACT
-        return self._rounded((mp.mpf_pi if name == "π" else mp.mpf_e)(self.precision), mp.fzero, EXACT)
+        return self._rounded(
+            (mp.mpf_pi if name == "π" else mp.mpf_e)(self.precision), mp.fzero, EXACT
+        )
 
     def _rounded(self, real: Float, imaginary: Float, error: float) -> Ball:
         if imaginary[1]:
@@ -265,7 +267,9 @@ class Arithmetic:
             raise Undefined
         if whole is not None and whole <= _LARGEST_FACTORIAL:
             self.budget.spend(whole)
-            return self._rounded(mp.from_int(math.factorial(whole), self.precision), mp.fzero, EXACT)
+            return self._rounded(
+                mp.from_int(math.factorial(whole), self.precision), mp.fzero, EXACT
+            )
         self.budget.spend(1500 if a[1][1] else 300)
         shifted = self.total([a, ONE])
         argument = (*(mp.mpf_pos(part, 2 * _GAMMA_PRECISION) for part in shifted[:2]), 0)

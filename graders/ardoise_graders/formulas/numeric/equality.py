@@ -64,7 +64,9 @@ class Pair:
         seen: set[Seen] = set()
         for point in self._points(seen):
             found = self.at(point)
-            if found is Seen.DIFFERENT or (found is Seen.UNDEFINED and not self._is_isolated(point)):
+            if found is Seen.DIFFERENT or (
+                found is Seen.UNDEFINED and not self._is_isolated(point)
+            ):
                 return Difference(point, found is Seen.UNDEFINED)
             # Far out, an innocent answer may overflow. Near the origin, it could hide anything.
             if found is Seen.UNKNOWN and all(_is_small(value) for value in point.values()):

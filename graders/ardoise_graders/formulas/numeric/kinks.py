@@ -41,7 +41,11 @@ def has_branches(*trees: Node) -> bool:
         and (
             node.op in ("abs", "ln", "floor")
             or (node.op == "atan" and (has_poles or node.uses_i))
-            or (node.op == "power" and not _is_whole(node.args[1]) and not _is_positive(node.args[0]))
+            or (
+                node.op == "power"
+                and not _is_whole(node.args[1])
+                and not _is_positive(node.args[0])
+            )
         )
         for node in nodes
     )
@@ -135,7 +139,9 @@ class Line:
             ball = self._fixed.value(node)
             if abs(size(ball)) > 1100 and not holds_zero(ball):
                 return None
-            return None if ball[1][1] else ([] if holds_zero(ball) else [as_fraction(ball[0])], unit)
+            return (
+                None if ball[1][1] else ([] if holds_zero(ball) else [as_fraction(ball[0])], unit)
+            )
         if node.op == "variable":
             return [Fraction(0), Fraction(1)], unit
         op, args = node.op, node.args

@@ -13,7 +13,10 @@ from ardoise_graders.formulas.numeric.kinks import Line, critical, has_branches
 from ardoise_graders.formulas.numeric.roots import log2
 from ardoise_graders.formulas.tree import Node
 
-_ORDINARY = [Fraction(int((0.3 + 0.4 * (math.sqrt(2 * n + 0.7) * 97 % 1)) * 2**44) | 1, 2**44) for n in range(61)]
+_ORDINARY = [
+    Fraction(int((0.3 + 0.4 * (math.sqrt(2 * n + 0.7) * 97 % 1)) * 2**44) | 1, 2**44)
+    for n in range(61)
+]
 """Between 0.3 and 0.7, and near no number that anyone writes."""
 _SCALES = (1, -3, 5, -1, 11, -23, 2, 170, -350)
 _WHOLE = (3, -2, 8, 5, -7, 0, 1, 2, -1, 4, 6, 7, 12, -3, -4, 13, 30, -21)
@@ -91,7 +94,10 @@ def combinations(pools: Mapping[str, Sequence[Value]], most: int) -> Iterator[Po
         chosen = list(product(*pools.values()))
     else:
         chance = random.Random(0)
-        chosen = [tuple(pool[end] for pool in pools.values()) for end in (0, -2 % min(map(len, pools.values())))]
+        chosen = [
+            tuple(pool[end] for pool in pools.values())
+            for end in (0, -2 % min(map(len, pools.values())))
+        ]
         chosen += [
             tuple(pool[int(chance.random() * len(pool))] for pool in pools.values())
             for _ in range(most - 2)

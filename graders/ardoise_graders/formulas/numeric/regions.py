@@ -34,10 +34,14 @@ def as_tests(node: Node, subject: str) -> Node:
         pairs = zip(pairwise(args), str(node.value), strict=True)
         return joined("and", [_test(left, sign, right) for (left, right), sign in pairs])
     if op == "interval":
-        left, right = ("≤" if one == closed else "<" for one, closed in zip(str(node.value), "[]", strict=True))
+        left, right = (
+            "≤" if one == closed else "<" for one, closed in zip(str(node.value), "[]", strict=True)
+        )
         return Node("and", _test(args[0], left, x), _test(x, right, args[1]))
     if op == "set":
-        return joined("or", [_test(x, "=", member) for member in args] or [Node("test", ONE, value="=")])
+        return joined(
+            "or", [_test(x, "=", member) for member in args] or [Node("test", ONE, value="=")]
+        )
     first, *rest = (as_tests(arg, subject) for arg in args)
     if op == "without":
         return Node("and", first, *(Node("not", one) for one in rest))

@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass
 
+from ardoise_graders.base.messages import say
 from ardoise_graders.formulas import limits
 from ardoise_graders.formulas.reading.lists import both_signs, cut
 from ardoise_graders.formulas.reading.structures import EMPTY, Reader
 from ardoise_graders.formulas.tree import INFINITY, ZERO, Node, joined
-from ardoise_graders.kinds.base import Unreadable
-from ardoise_graders.messages import say
+from ardoise_graders.question import Unreadable
 from ardoise_graders.typed.brackets import groups, outline, split
 from ardoise_graders.typed.limits import DEPTH
 
@@ -17,7 +17,9 @@ _INFINITY = re.compile(r"(?i)([-+]?) ?(?:∞|oo|inf|infty|infinity|infini)")
 _INTERVAL = re.compile(r"(?s)([][(])(.*[;,].*)([][)])")
 _UNION = re.compile(r"∪|(?<=[][)}]) ?(?:[Uu]|union) ?(?=[][({])")
 _WITHOUT = re.compile(r"∖|\\(?= ?[][{(])|(?<=[ℝR]) ?-(?= ?[][{])|privé de")
-_REALS = re.compile(r"(?:ℝ|I?R)((?:[ _^{}()]|[-+*])*)|(?i:(?:all )?real(?: number)?s|tous les réels)")
+_REALS = re.compile(
+    r"(?:ℝ|I?R)((?:[ _^{}()]|[-+*])*)|(?i:(?:all )?real(?: number)?s|tous les réels)"
+)
 _LABEL = re.compile(r"\A(?:[A-Z](?:_? ?\w)? ?= ?(?=[][({ℝ∅]|I?R\b)|\w+ ?∈|\w+ (?:in|dans) )")
 _BUILDER = re.compile(r"\{ ?\w+ ?(?:∈ ?[ℝR] ?)?[|:/;,](.*[<>≤≥≠].*)\}")
 _LINE = Node("interval", -INFINITY, INFINITY, value="][")
@@ -98,7 +100,9 @@ class ConditionReader:
 
 class NotACondition(Unreadable):
     def __init__(self) -> None:
-        super().__init__(say("Give an interval or an inequality, such as `]0 ; 1]` or `0 < x ≤ 1`."))
+        super().__init__(
+            say("Give an interval or an inequality, such as `]0 ; 1]` or `0 < x ≤ 1`.")
+        )
 
 
 def _operands(text: str, word: str) -> list[str]:

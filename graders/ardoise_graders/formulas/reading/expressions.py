@@ -8,11 +8,11 @@ from typing import Any, cast
 from lark import Lark, Token, UnexpectedToken
 from lark.lexer import Lexer
 
+from ardoise_graders.base.translations import Language
 from ardoise_graders.formulas.reading.pieces import Kind, Piece, call, product, quotient
 from ardoise_graders.formulas.reading.tokens import Tokenizer, Vocabulary
 from ardoise_graders.formulas.tree import PI, Node, number
-from ardoise_graders.kinds.base import Unreadable
-from ardoise_graders.translations import Language
+from ardoise_graders.question import Unreadable
 from ardoise_graders.typed import expressions
 from ardoise_graders.typed.brackets import groups
 
@@ -81,7 +81,9 @@ class _Building:
         piece = product(children[0])
         is_open = piece.kind in (Kind.NUMERAL, Kind.NAME) and piece.exponent is None
         kind = piece.kind if is_open else Kind.OTHER
-        return [Piece(kind, -piece.node, is_juxtaposed=piece.is_juxtaposed, bare_call=piece.bare_call)]
+        return [
+            Piece(kind, -piece.node, is_juxtaposed=piece.is_juxtaposed, bare_call=piece.bare_call)
+        ]
 
     def add(self, children: list[Pieces]) -> Pieces:
         return _extended(Kind.SUM, "add", product(children[0]), _node(children[1]))

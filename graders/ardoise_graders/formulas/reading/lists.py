@@ -2,9 +2,9 @@
 
 import re
 
-from ardoise_graders.kinds.base import Unreadable
-from ardoise_graders.messages import say
-from ardoise_graders.translations import Language
+from ardoise_graders.base.messages import say
+from ardoise_graders.base.translations import Language
+from ardoise_graders.question import Unreadable
 from ardoise_graders.typed.brackets import outline, split
 
 _PLAIN_COMMA = r"(?<![0-9]),|,(?![0-9])"

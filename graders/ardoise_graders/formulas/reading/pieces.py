@@ -6,11 +6,11 @@ The grammar only lists the pieces. Here they get their one usual meaning, or are
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
+from ardoise_graders.base.messages import say
 from ardoise_graders.formulas.names import TRIGONOMETRIC
 from ardoise_graders.formulas.tree import ONE, PI, ZERO, E, Node, joined, number, rational
 from ardoise_graders.formulas.writing import write
-from ardoise_graders.kinds.base import Unreadable
-from ardoise_graders.messages import say
+from ardoise_graders.question import Unreadable
 
 
 class Kind(Enum):
@@ -94,7 +94,9 @@ def _next_factor(waiting: list[Piece], depth: int = 0) -> Piece:
     first = _next_factor(waiting, depth + 1)
     if first.kind in (Kind.GROUP, Kind.BARS, Kind.CALL):
         if first.exponent is not None:
-            raise _two_ways(call(function, first.node), call(function, first.base) ** first.exponent)
+            raise _two_ways(
+                call(function, first.node), call(function, first.base) ** first.exponent
+            )
         return Piece(Kind.CALL, call(function, first.base), bare_call=first.bare_call)
     is_root = function.function in ("sqrt", "cbrt")
     taken = [first]
@@ -157,7 +159,9 @@ def quotient(top: Piece, last: Piece, bottom: Piece) -> Node:
     if bottom.is_juxtaposed:
         is_negative = under.op == "negate"
         first, *rest = (under.args[0] if is_negative else under).args
-        raise _two_ways(over / under, Node("multiply", over / (-first if is_negative else first), *rest))
+        raise _two_ways(
+            over / under, Node("multiply", over / (-first if is_negative else first), *rest)
+        )
     if top.bare_call and not under.variables:
         inner, *others = top.bare_call.args
         raise _two_ways(Node(top.bare_call.op, inner / under, *others), top.bare_call / under)

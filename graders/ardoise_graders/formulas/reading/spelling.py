@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
+from ardoise_graders.base.invisible import without_invisible
 from ardoise_graders.formulas.names import GREEK
-from ardoise_graders.invisible import without_invisible
 from ardoise_graders.typed.spelling import respell
 
 _SYMBOLS = {

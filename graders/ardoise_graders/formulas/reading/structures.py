@@ -3,14 +3,14 @@
 import re
 from dataclasses import dataclass
 
+from ardoise_graders.base.messages import say
+from ardoise_graders.base.translations import Language
 from ardoise_graders.formulas import limits
 from ardoise_graders.formulas.reading.expressions import read_expression
 from ardoise_graders.formulas.reading.lists import both_signs, cut
 from ardoise_graders.formulas.reading.tokens import Vocabulary
 from ardoise_graders.formulas.tree import ONE, Node
-from ardoise_graders.kinds.base import Unreadable
-from ardoise_graders.messages import say
-from ardoise_graders.translations import Language
+from ardoise_graders.question import Unreadable
 from ardoise_graders.typed.brackets import groups, outline, split, unwrap
 from ardoise_graders.typed.spelling import without_label
 
@@ -18,7 +18,9 @@ EMPTY = re.compile(
     r"(?i)∅|\{ ?\}|(?:ensemble )?vide|empty(?: ?set)?|none|(?:no|aucune|pas de) solutions?"
 )
 _TRANSPOSED = re.compile(r"(?<=[])]) ?(?:[ᵀᵗ⊤']|\^ ?(?:[T⊤]|\\top|\{ ?(?:[Tt]|\\top)\}))$")
-_DERIVATIVE_LABEL = re.compile(r"\A(?:[d∂]\w? ?/ ?[d∂]\w|\\frac\{[d∂]\w?\}\{[d∂]\w\}|∇ ?\w[\w(), ]*) ?=")
+_DERIVATIVE_LABEL = re.compile(
+    r"\A(?:[d∂]\w? ?/ ?[d∂]\w|\\frac\{[d∂]\w?\}\{[d∂]\w\}|∇ ?\w[\w(), ]*) ?="
+)
 
 
 def unlabelled(text: str) -> str:
@@ -45,7 +47,9 @@ class Reader:
             if groups(inner) == [(0, len(inner))]:
                 inner = inner[1:-1]
                 if group[0] != "{" and re.search("[;,]", outline(inner)):
-                    raise Unreadable(say("Write a set between braces: `{example}`.", example="{1 ; 2}"))
+                    raise Unreadable(
+                        say("Write a set between braces: `{example}`.", example="{1 ; 2}")
+                    )
             for piece in cut(inner, self.language):
                 members += both_signs(unlabelled(piece))
         if len(members) > limits.SET_SIZE:

@@ -8,12 +8,12 @@ from functools import lru_cache
 
 from lark import Token
 
+from ardoise_graders.base.messages import Message, say
+from ardoise_graders.base.translations import Language
 from ardoise_graders.formulas import names
 from ardoise_graders.formulas.reading.pieces import Kind, Piece
 from ardoise_graders.formulas.tree import PI, E, I, Node, number, variable
-from ardoise_graders.kinds.base import Unreadable
-from ardoise_graders.messages import Message, say
-from ardoise_graders.translations import Language
+from ardoise_graders.question import Unreadable
 from ardoise_graders.typed import limits
 from ardoise_graders.typed.expressions import too_long, unexpected
 from ardoise_graders.typed.numerals import read_numeral, two_readings
@@ -42,7 +42,9 @@ class Vocabulary:
             self.values |= {
                 word: constant for word in names.CONSTANT_SPELLINGS if word.lower() not in taken
             } | {"C": constant}
-        self.values |= {word: variable(name) for name in variables for word in names.spellings(name)}
+        self.values |= {
+            word: variable(name) for name in variables for word in names.spellings(name)
+        }
         self.functions = {
             spelt: name
             for word, name in names.FUNCTIONS.items()
