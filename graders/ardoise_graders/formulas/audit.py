@@ -72,9 +72,7 @@ def _audit_direction(key: FormulaKey, context: Compiling) -> None:
         node = key.tree(key.answer)
         comparison = Comparison(node, node, key.rules, _budget())
         if comparison.agree(comparison.expressions()[0], [ZERO] * len(entries(node))):
-            context.report(
-                'The answer is zero, so it has no multiples. Remove "compare".', "answer"
-            )
+            context.report('The answer is zero, so it has no multiples. Drop "compare".', "answer")
 
 
 def _audit_checker(key: FormulaKey, context: Compiling) -> None:

@@ -17,10 +17,10 @@ from ardoise_graders.formulas.notation import Shape
 from ardoise_graders.formulas.numeric.balls import OutOfReach, Undefined, holds_zero, size
 from ardoise_graders.formulas.numeric.equality import Difference, Pair, Seen, offset
 from ardoise_graders.formulas.numeric.evaluation import Evaluator, Point, Value
-from ardoise_graders.formulas.numeric.points import simplest
+from ardoise_graders.formulas.numeric.points import beside, simplest
 from ardoise_graders.formulas.numeric.primitives import NoDerivative, derivative, in_primitives
 from ardoise_graders.formulas.numeric.regions import Sample, sweeps
-from ardoise_graders.formulas.tree import ZERO, Node, substitute, variable, walk
+from ardoise_graders.formulas.tree import ONE, ZERO, Node, substitute, variable, walk
 from ardoise_graders.formulas.writing import decimal, write
 
 
@@ -66,7 +66,8 @@ def _pattern(comparison: Comparison, keys: list[Node], answers: list[Node]) -> D
             return Diagnosis(say("Check the sign."), "sign")
         if not any(key.variables for key in keys) and len(keys) == 1:
             return _rounded(comparison, keys[0], answers[0])
-        if factor := comparison.factor(wanted, given):
+        factor = comparison.factor(wanted, given)
+        if factor and not agree([factor], [ONE]):
             return Diagnosis(say("This is off by a constant factor."), "factor", factor)
         if is_integral or len(keys) > 1:
             return None
@@ -123,10 +124,12 @@ def _at_point(comparison: Comparison, pair: Pair, difference: Difference) -> Dia
 def _simple_points(pair: Pair, difference: Difference) -> Iterator[Point]:
     names = list(difference.point)
     candidates: list[Point] = []
-    # Not for a gap in the domain: a small number could be a lone pole, which is forgiven.
-    if not difference.is_undefined:
-        for start, step in ((1, 0), (0, 0), (1, 1), (2, 1), (-1, -1), (3, 1), (-2, 1)):
-            candidates.append({name: Fraction(start + step * n) for n, name in enumerate(names)})
+    for start, step in ((1, 0), (0, 0), (-1, 0), (1, 1), (2, 1), (-1, -1), (3, 1), (-2, 1)):
+        small = {name: Fraction(start + step * n) for n, name in enumerate(names)}
+        # A lone pole is forgiven, so it is not the place to show.
+        near = {name: beside(value) for name, value in small.items()}
+        if not difference.is_undefined or pair.at(near) is Seen.UNDEFINED:
+            candidates.append(small)
     for places in (0, 1, 2, 3, 4, 6, 9, 13):
         for shift in (0, 1, -1):
             candidates.append(

@@ -1,5 +1,6 @@
 """What a kind is given while it compiles: the `Compiling` protocol, for one variant."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from urllib.parse import unquote
@@ -48,6 +49,17 @@ class ItemResources:
                 template = ProseTemplate(markdown, self._render(markdown, faults))
             self._templates[markdown, has_placeholders] = template, faults
         return self._templates[markdown, has_placeholders]
+
+    @cached_property
+    def has_formulas(self) -> bool:
+        """Whether the item, or one of its parts, is a formula question."""
+        keys = self.source.front_matter.data
+        parts = keys.get("parts")
+        questions = [keys, *(parts if isinstance(parts, list) else [])]
+        return any(
+            isinstance(one, Mapping) and str(one.get("type")).lower() == "formula"
+            for one in questions
+        )
 
     @cached_property
     def _markup(self) -> Markup:
@@ -120,6 +132,7 @@ class Context:
             self.draw.values if template.slots else {},
             self.language,
             lambda text, excerpt: self._report_prose(text, excerpt, at, False),
+            has_formulas=self.resources.has_formulas,
         )
         if not set(at) & set(_SHOWN_LATER):
             self.shown.append(prose.html)

@@ -7,7 +7,7 @@ from enum import Enum, auto
 
 from ardoise_graders.base.translations import Language
 
-STYLES = ("+", "()", "row")
+STYLES = ("+", "()", "row", "formula")
 _DECIMALS = re.compile(r"\.(\d\d?)f")
 _MAX_DIGITS = 1000
 _TEX_SPECIALS = str.maketrans(

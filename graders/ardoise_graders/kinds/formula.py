@@ -12,11 +12,11 @@ from ardoise_graders.formulas.audit import audit, model_answer
 from ardoise_graders.formulas.comparison import Compare
 from ardoise_graders.formulas.compiling import KeyCompiler
 from ardoise_graders.formulas.key import FormulaKey
-from ardoise_graders.formulas.notation import FormulaNotation, Shape
+from ardoise_graders.formulas.notation import FormulaNotation, Shape, as_text
 from ardoise_graders.formulas.schema import FormulaKeys
 from ardoise_graders.formulas.tree import Node
 from ardoise_graders.formulas.writing import write
-from ardoise_graders.question import Answer, Compiling, KnownMistake, Question
+from ardoise_graders.question import Answer, Compiling, KnownMistake, Question, Unreadable
 from ardoise_graders.sandbox.pool import Sandbox
 
 
@@ -48,6 +48,13 @@ class FormulaQuestion(Question):
         elif self.key.compare is Compare.UP_TO_FACTOR:
             told.append(say("Any nonzero multiple will do."))
         return [*told, self.key.form.announcement()] if self.key.form else told
+
+    def as_typed(self, answer: Answer) -> str:
+        """What the field shows of a stored answer, which the API may have sent as a list."""
+        try:
+            return as_text(answer, self.notation.shape).replace("\n", r" \\ ")
+        except Unreadable:
+            return ""
 
     def from_form(self, form: MultiDict[str, str], field: str, id_mask: IdMask) -> Answer:
         return form.get(field, "")

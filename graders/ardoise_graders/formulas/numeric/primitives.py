@@ -79,7 +79,7 @@ _DEFINITIONS: dict[str, Callable[..., Node]] = {
 
 @lru_cache(maxsize=64)
 def in_primitives(node: Node) -> Node:
-    """With only arithmetic, `exp`, `ln`, `sin`, `cos`, `atan`, `abs`, `floor`, `factorial`, `conj`."""
+    """With only arithmetic, exp, ln, sin, cos, atan, abs, floor, factorial and conj."""
     return _lowered(node)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from ardoise_graders.kinds.choice import ChoiceQuestion
 from ardoise_graders.kinds.entries import Entry
+from ardoise_graders.kinds.formula import FormulaQuestion
 from ardoise_graders.kinds.matching import MatchingQuestion
 from ardoise_graders.kinds.ordering import OrderingQuestion
 from ardoise_graders.kinds.parts import PartsQuestion
@@ -36,6 +37,9 @@ def quote(question: Question, answer: Answer, part_name: str) -> Quotation:
         case TypedQuestion(), _:
             key = question.notation.write(question.marking.key.values, _KEY_DIGITS)
             return Quotation(_escaped(question.notation.as_text(answer)), _escaped(key))
+        case FormulaQuestion(), _:
+            key = question.model or question.key.answer.text
+            return Quotation(_escaped(question.as_typed(answer)), _escaped(key))
         case TextQuestion(), str():
             return Quotation(_escaped(answer), _escaped(str(question.right_answer())))
         case ChoiceQuestion(), list():

@@ -1,3 +1,4 @@
+import { typeset } from "../maths.js";
 import { askParser } from "./server.js";
 
 const PAUSE_MS = 250;
@@ -15,6 +16,7 @@ export function readBack(element) {
     line.innerHTML = reading?.html ?? "";
     line.classList.toggle("unreadable", !reading?.is_readable);
     line.classList.remove("stale");
+    typeset(line);
   }
 
   async function refresh() {

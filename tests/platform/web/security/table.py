@@ -86,6 +86,7 @@ OWN_ACCOUNT = (
     get("/account", LOGGED_IN),
     post("/account/tokens/{token_id}/revoke", ADA),
     post("/reading", LOGGED_IN, NOTATION | {"field": "q", "q": "1/2"}, writes=False),
+    post("/reading/formula", LOGGED_IN, NOTATION | {"field": "q", "q": "1/2"}, writes=False),
     post("/reading/paste", LOGGED_IN, NOTATION | {"text": "1/2"}, writes=False),
 )
 WORK = (

@@ -1,0 +1,1 @@
+export { readBack as default } from "../typed/read-back.js";
