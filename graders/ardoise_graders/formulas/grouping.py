@@ -24,7 +24,9 @@ def fingerprint(node: Node, comparison: Comparison) -> object:
     rules, space = comparison.rules, comparison.space
     notation = rules.notation
     names = (*notation.variables, INTEGRATION_CONSTANT)
-    points = [ordinary(space, names, turn) for turn in range(3 if notation.variables else 1)]
+    points: list[Point] = [
+        ordinary(space, names, turn) for turn in range(3 if notation.variables else 1)
+    ]
     is_scaled = rules.compare is Compare.UP_TO_FACTOR
     if notation.shape.is_condition:
         tests = as_tests(node, notation.subject)

@@ -74,7 +74,7 @@ class FormulaKey(Frozen):
         return Part(name=_PART_NAME, score=1, outcome=Outcome.CORRECT, message=right.message)
 
     def form_fault(self, got: Node, budget: Budget) -> Message | None:
-        return self.form and form_fault(self.form, got, self.notation.variables, budget)
+        return form_fault(self.form, got, self.notation.variables, budget) if self.form else None
 
     def first_match(self, got: Node, targets: Iterable[Target], budget: Budget) -> Target | None:
         rules = self.rules

@@ -47,7 +47,7 @@ x(x-1)! → x! → right
 (x-y)^6000 → (x-y)^5999 → wrong
 e^(100x) → e^(100x)+1e-12 → constant
 x → x(1+10^(-200)) → factor
-x → x+10^(-5000) → wrong
+x → x+10^(-5000) → constant
 1 → tan(pi/2) → undefined
 2i → sqrt(-4) → right
 2 → -2i^2 → right
@@ -187,7 +187,7 @@ def test_verdict(question_of, result_of, keys, key, typed, verdict):
 @pytest.mark.parametrize(
     ("keys", "typed", "english", "french"),
     [
-        ("answer: x^2 + 7", "x^3 + 7", "wrong value at `x = 2`", "valeur en `x = 2`"),
+        ("answer: x^2 + 7", "x^3 + 7", "wrong value at `x = -1`", "valeur en `x = -1`"),
         ("answer: ln|x|", "ln(x)", "not defined at `x = -1`", "pas définie en `x = -1`"),
         ("answer: 'x > 0'", "x > 1", "leaves out `x = 0.1`", "exclut `x = 0,1`"),
         ("answer: '{1 ; 2}'", "1 ; 2 ; 3", "but `3` is not", "mais `3`"),

@@ -41,11 +41,11 @@ def size(ball: Ball) -> float:
     real, imaginary, _ = ball
     if imaginary[1]:
         return float(max(_size(real), _size(imaginary)) + 1)
-    return real[2] + real[3] if real[1] else EXACT  # type: ignore[no-any-return]
+    return real[2] + real[3] if real[1] else EXACT
 
 
 def _size(part: Float) -> float:
-    return part[2] + part[3] if part[1] else EXACT  # type: ignore[no-any-return]
+    return part[2] + part[3] if part[1] else EXACT
 
 
 def holds_zero(ball: Ball) -> bool:

@@ -195,11 +195,12 @@ class Line:
             ball = Evaluator(self._space, {**self._point, self._name: x}, precision).value(node)
             if ball[2] > -20 and holds_zero(ball):
                 raise OutOfReach
-            if holds_zero(ball) or not ball[part][1]:
+            value = ball[1] if part else ball[0]
+            if holds_zero(ball) or not value[1]:
                 return Fraction(0)
             # Far from a root, the sign is all that counts.
-            exponent = max(-1500, min(ball[part][2], 1500))
-            return as_fraction((*ball[part][:2], exponent, ball[part][3]))
+            exponent = max(-1500, min(value[2], 1500))
+            return as_fraction((*value[:2], exponent, value[3]))
 
         known = sorted(self.places)
         marks = self._landmarks(node)
