@@ -8,7 +8,28 @@ from ardoise_graders.sandbox.pool import Sandbox
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+BUILDERS = (
+    "banks browser courses databases exams interop items lms pages signon site teaching world"
+)
+pytest.register_assert_rewrite("tests.builders")
+pytest_plugins = [f"tests.builders.{name}" for name in BUILDERS.split()]
+
 ROOT = Path(__file__).parent.parent
+FOLDER_MARKERS = {
+    "browser": pytest.mark.browser,
+    "interop": pytest.mark.browser,
+    "platform/coursework/exams": pytest.mark.site("exam"),
+    "platform/lms": pytest.mark.site("lms"),
+    "platform/runtime/postgres_jobs": pytest.mark.postgres,
+    "platform/teaching/gradebook": pytest.mark.site("gradebook"),
+    "platform/teaching/marking": pytest.mark.site("written"),
+}
+
+
+def pytest_itemcollected(item):
+    for folder, marker in FOLDER_MARKERS.items():
+        if item.nodeid.startswith(f"tests/{folder}/") and not item.get_closest_marker(marker.name):
+            item.add_marker(marker)
 
 
 @pytest.fixture(scope="session")

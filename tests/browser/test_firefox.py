@@ -7,7 +7,8 @@ import warnings
 
 import pytest
 
-from .conftest import PASSWORD, PATIENCE_MS
+from tests.builders import PASSWORD
+from tests.builders.browser import PATIENCE_MS
 
 with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # It uses telnetlib.
     from marionette_driver import Wait, errors

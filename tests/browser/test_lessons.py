@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from tests.builders.processes import serving
+
 FIGURE = """import { grow } from "./kit.js";
 export default async function draw(root) {
   const tried = (action) => Promise.resolve().then(action).then(() => "allowed", () => "refused");
@@ -50,7 +52,7 @@ def test_a_question_is_answered_with_no_page_load(page, course, violations):
     assert violations(page) == []
 
 
-def test_the_preview_shows_questions_and_figures(page, course, serving):
+def test_the_preview_shows_questions_and_figures(page, course):
     with serving("preview", course.folder) as url:
         page.goto(f"{url}/items/lesson")
         page.wait_for_selector(".lesson[data-ready] [data-state=shown]")

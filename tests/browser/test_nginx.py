@@ -12,6 +12,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from tests.builders.processes import serving
+
 GUIDE = Path(__file__).parents[2] / "docs/administrator/index.md"
 CONFIGURATION = """
 daemon off; master_process off; pid nginx.pid;
@@ -69,7 +71,7 @@ def nginx(folder, port, upstream):
 
 
 @pytest.fixture
-def public_url(server, serving, tmp_path):
+def public_url(server, tmp_path):
     with socket.socket() as reserved:
         # Bound but not listening: nginx can have the port, and nobody is handed it by chance.
         reserved.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)

@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from tests.builders.processes import serving
+
 ITEM = """---
 type: number
 title: Double
@@ -17,7 +19,7 @@ def solve(parameters):
 """
 
 
-def test_an_author_tries_variants_and_sees_each_save(new_page, serving, violations, tmp_path):
+def test_an_author_tries_variants_and_sees_each_save(new_page, violations, tmp_path):
     item = tmp_path / "double.md"
     item.write_text(ITEM)
     item.with_suffix(".py").write_text(PYTHON)

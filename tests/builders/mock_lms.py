@@ -1,4 +1,4 @@
-"""An LMS of our own, which can be told to misbehave. `tests_lms/` has one that others wrote."""
+"""An LMS of our own, which can be told to misbehave. `tests/interop/` has one that others wrote."""
 
 import json
 import threading
@@ -31,7 +31,7 @@ class Reply:
     headers: dict = field(default_factory=dict)
 
 
-class StandIn(ThreadingHTTPServer):
+class MockLms(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"

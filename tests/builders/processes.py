@@ -3,6 +3,7 @@
 import http.client
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -11,10 +12,12 @@ from pathlib import Path
 
 from prometheus_client.parser import text_string_to_metric_families
 
+ARDOISE = Path(sys.executable).with_name("ardoise")
+
 
 def launch(arguments, environment, **options):
     """An `ardoise` command. It is ready once it has printed a line."""
-    command = [Path(sys.executable).with_name("ardoise"), *map(str, arguments)]
+    command = [ARDOISE, *map(str, arguments)]
     inherited = {name: value for name, value in os.environ.items() if "ARDOISE" not in name}
     return subprocess.Popen(
         command, env=inherited | environment, stdout=subprocess.PIPE, text=True, **options
@@ -28,6 +31,22 @@ def running(*arguments, **environment):
             yield process
         finally:
             process.terminate()
+
+
+@contextmanager
+def announced(*command):
+    """Runs a server, and yields the address on the first line that it prints."""
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            address = re.search(r"http://[\w.:/-]+", process.stdout.readline())
+            assert address, f"{command} did not start"
+            yield address[0]
+        finally:
+            process.terminate()
+
+
+def serving(*arguments):
+    return announced(ARDOISE, *arguments, "--port", "0")
 
 
 def port_of(server):

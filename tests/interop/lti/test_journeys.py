@@ -1,14 +1,17 @@
+import re
 import time
 from dataclasses import dataclass
 
 import pytest
+from flask import Flask
 from playwright.sync_api import expect
 
 from ardoise.publishing.publish import publish_folder
 from ardoise.runtime.site import open_site
 
-from .peer import Course, Peer
-from tests.browser.conftest import PATIENCE_MS, Classroom, enrol
+from .peer import CLIENT_ID, DEPLOYMENT_ID, Course, Peer, add_pages, add_services
+from tests.builders.browser import PATIENCE_MS, Classroom, enrol
+from tests.builders.interop import listening
 
 FILES = {
     "course.yaml": """
@@ -20,6 +23,41 @@ assignments:
     "trace.md": "---\ntype: number\ntitle: Trace\nanswer: 15\n---\nThe trace?\n",
     "rank.md": "---\ntype: number\ntitle: Rank\nanswer: 2\n---\nThe rank?\n",
 }
+COOKIE_CONTROLS = (
+    "enableThirdPartyCookieRestriction",
+    "disableThirdPartyCookieMetadata",
+    "disableThirdPartyCookieHeuristics",
+)
+
+
+@pytest.fixture(scope="session")
+def peer(ardoise):
+    """Registered in an administrator's order: the ids come last."""
+    app = Flask("peer")
+    with listening(app) as listener:
+        url = f"http://localhost:{listener.server_port}"
+        options = ("--moodle", url, "--join", "username", "--public-url", ardoise.url)
+        printed = ardoise("lms", "add", "peer", *options)
+        peer = Peer(url=url, tool=dict(re.findall(r"^  (\S.*?)  +(\S.*)$", printed, re.MULTILINE)))
+        add_pages(app, peer)
+        add_services(app, peer)
+        ids = ("--client-id", CLIENT_ID, "--deployment-id", DEPLOYMENT_ID)
+        assert "peer: ready" in ardoise("lms", "set", "peer", *ids)
+        yield peer
+
+
+@pytest.fixture
+def new_profile(new_page):
+    """A page whose Chromium blocks third-party cookies, or allows them."""
+
+    def new_profile(*, blocks_cookies):
+        page = new_page(hosts=("127.0.0.1", "localhost"), locale="en-GB")
+        devtools = page.context.new_cdp_session(page)
+        devtools.send("Network.enable")
+        devtools.send("Network.setCookieControls", dict.fromkeys(COOKIE_CONTROLS, blocks_cookies))
+        return page
+
+    return new_profile
 
 
 def wait_until(holds):

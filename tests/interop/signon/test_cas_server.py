@@ -3,11 +3,13 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.builders.interop import running_peer
+
 
 @pytest.fixture(scope="module")
-def register(peer, ardoise, tmp_path_factory):
+def register(ardoise, tmp_path_factory):
     database, service = tmp_path_factory.mktemp("cas") / "db", f"{ardoise.url}/sign-on/campus/back"
-    with peer("cas_campus.py", database, service) as address:
+    with running_peer("cas_campus.py", database, service) as address:
         for login in ("ada", "bob"):
             ardoise("account", login, "--name", f"Listed {login}", "--code")
 
@@ -40,9 +42,9 @@ def test_a_newcomer_gets_an_account_only_if_the_administrator_says_so(register, 
     expect(sign_on("lea", page).locator(".facts")).to_have_text("Sample LéaYour login is lea")
 
 
-def test_a_ticket_holds_once_and_only_in_the_browser_that_asked(register, sign_on, new_visitor):
+def test_a_ticket_holds_once_and_only_in_the_browser_that_asked(register, sign_on, new_tab):
     register()
-    ada, victim = sign_on("ada"), new_visitor()
+    ada, victim = sign_on("ada"), new_tab()
 
     def follow(page, address):
         return page.request.get(address, max_redirects=0).headers["location"]

@@ -5,14 +5,18 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.builders.interop import running_peer
+
 SECRET = "a sample secret: with +, % and ="
 
 
 @pytest.fixture(scope="module", autouse=True)
-def campus(peer, ardoise):
+def campus(ardoise):
     command = ("sign-on", "oidc", "campus", "--public-url", ardoise.url, "--issuer")
     settings = ardoise(*command, "https://campus.example")
-    with peer("oidc.js", "ardoise", SECRET, re.search(r"URI +(\S+)", settings)[1]) as issuer:
+    with running_peer(
+        "oidc.js", "ardoise", SECRET, re.search(r"URI +(\S+)", settings)[1]
+    ) as issuer:
         rule = ("--login-from", "email", "--create-accounts", "--label", "Sample Campus")
         ardoise(*command, issuer, "--client-id", "ardoise", *rule, typed=SECRET)
         for name in ("ada", "bob"):
@@ -42,15 +46,15 @@ def test_a_newcomer_gets_an_account_and_the_next_person_is_asked_who_they_are(si
     expect(sign_on("s1", page).locator("main")).to_contain_text("Listed ada")
 
 
-def test_cancelling_at_the_campus_leads_back_to_the_login_page(new_visitor):
-    page = new_visitor()
+def test_cancelling_at_the_campus_leads_back_to_the_login_page(new_tab):
+    page = new_tab()
     page.goto("sign-on/campus")
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_role("alert")).to_contain_text("was cancelled")
 
 
-def test_a_reply_holds_once_even_with_the_cookie_that_asked_for_it(new_visitor):
-    page, thief, replies = new_visitor(), new_visitor(), []
+def test_a_reply_holds_once_even_with_the_cookie_that_asked_for_it(new_tab):
+    page, thief, replies = new_tab(), new_tab(), []
     page.on("request", lambda request: "/back?" in request.url and replies.append(request.url))
     page.goto("sign-on/campus?next=/maths/account")
     cookies = page.context.cookies()

@@ -5,7 +5,6 @@ from contextlib import suppress
 from datetime import timedelta
 
 import pytest
-from argon2 import PasswordHasher
 
 from ardoise.accounts import password_login
 from ardoise.accounts.guess_limits import Limit, Throttled, refund, spend_try
@@ -33,7 +32,6 @@ print(peak() - before)
 @pytest.fixture
 def attempt(site, people, monkeypatch):
     """Whether a password logs in. Hashes are made cheap, as these tests guess a lot."""
-    monkeypatch.setattr("ardoise.accounts.passwords._HASHER", PasswordHasher(1, 8, 1))
     for login in ("ada", "bob"):
         set_password(site, people[login], PASSWORD)
     return lambda login, password, browser=ROOM: bool(

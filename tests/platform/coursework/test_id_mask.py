@@ -2,8 +2,6 @@ import re
 
 from ardoise.publishing.publish import publish_folder
 
-from tests.platform.teaching.schedule.conftest import visit  # noqa: F401
-
 CHOICE = """\
 ---
 type: choice
@@ -25,7 +23,7 @@ def solve(parameters):
 def test_the_right_option_of_one_variant_is_not_recognised_in_the_next(
     site,
     course_folder,
-    visit,  # noqa: F811
+    visit,
 ):
     (course_folder / "double.md").write_text(CHOICE, encoding="utf-8")
     (course_folder / "double.py").write_text(DRAW, encoding="utf-8")

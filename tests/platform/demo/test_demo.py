@@ -18,7 +18,8 @@ from ardoise.storage.models import SubmissionRow
 from ardoise.teaching.insight.lab import watch_lab
 from ardoise.web.app import create_app
 
-from tests.platform.web.conftest import PASSWORD, Visitor
+from tests.builders import PASSWORD
+from tests.builders.pages import Visitor
 
 ITEMS = ("variance-projetee", "composante-principale", "projeter-et-reconstruire", "quand-reduire")
 OUTLINE = """language: fr
@@ -90,7 +91,7 @@ def submissions(site):
 def test_each_visitor_finds_the_sample_class_at_work(demo, demo_app, login, expected):
     site, _ = demo
     set_password(site, open_stage(site, utc_now(), threading.Event()).accounts[login], PASSWORD)
-    visitor = Visitor(demo_app.test_client())
+    visitor = Visitor(demo_app)
     visitor.log_in(login)
     for path, text in expected.items():
         assert text in visitor.get(path if path == "/" else f"/courses/{COURSE}/{path}").text

@@ -111,16 +111,16 @@ def test_a_faulty_registration_names_its_cause_and_changes_nothing(command, site
     assert registry.registered(site) == before
 
 
-def test_removing_a_linked_lms_takes_consent_and_keeps_people(command, prof, roll):
+def test_removing_a_linked_lms_takes_consent_and_keeps_people(command, prof, by_name):
     assert "'LMS course c1' no longer opens algebra" in command("lms", "remove", "moodle").stderr
     assert command("lms", "remove", "moodle", "--yes").exit_code == 0
     assert "No LMS is registered" in command("lms", "list").stdout
     assert "ardoise lms add" in prof.get("/courses/algebra/lms").text
-    assert "Prof" in roll()
+    assert "Prof" in by_name()
 
 
-def test_without_the_extra_pages_and_commands_say_what_to_install(data, log_in):
-    log_in("teacher")
+def test_without_the_extra_pages_and_commands_say_what_to_install(data, user):
+    user("teacher")
     script = [sys.executable, "-c", WITHOUT_THE_EXTRA, data, "a sample password"]
     printed = subprocess.run(script, capture_output=True, text=True, check=True).stdout
     assert printed.count("/path/to/ardoise[lms]") == 4

@@ -21,7 +21,7 @@ def column(url):
 
 @pytest.mark.parametrize("cause", ["content is chosen", "a mark changes"])
 def test_a_recreated_activity_gets_every_mark_unopened(prof, lms, sent, decide, clock, cause):
-    decide("ada", "1")
+    decide("ada", "homework", "set", "1")
     assert sent() == [ADA]
     for _ in range(2):
         clock.now += LISTING_PAUSE
@@ -38,7 +38,7 @@ def test_a_recreated_activity_gets_every_mark_unopened(prof, lms, sent, decide, 
         assert prof.launch("prof", INSTRUCTOR, more=choosing).status == 200
         assert sent() == []
     else:
-        decide("bob", "2")
+        decide("bob", "homework", "set", "2")
     lms.columns = [column(f"{lms.url}/new")]
     lms.requests.clear()
     clock.now += LISTING_PAUSE
@@ -50,7 +50,7 @@ def test_a_recreated_activity_gets_every_mark_unopened(prof, lms, sent, decide, 
 def test_each_listed_activity_gets_a_mark_once(lms, sent, decide):
     opened = "https://other-name.example/c1/homework?type_id=1"
     lms.columns = [column(opened), column(f"{lms.url}/second")]
-    decide("ada", "1")
+    decide("ada", "homework", "set", "1")
     assert sent() + sent() == [ADA, ADA]
     assert (lms.asked("/homework/scores"), lms.asked("/second/scores")) == (1, 1)
 
@@ -59,7 +59,7 @@ def test_a_timestamp_that_canvas_finds_stale_is_sent_again(lms, sent, decide, cl
     stamp = clock.now.isoformat(timespec="milliseconds")
     message = f"Provided timestamp of {stamp} before last updated timestamp of {stamp}"
     lms.routes["/scores"] = lambda _: Reply({"errors": {"message": message}}, 400)
-    decide("ada", "1")
+    decide("ada", "homework", "set", "1")
     assert sent() == []
     lms.routes["/scores"] = lms.keep_score
     clock.now += RETRY_DELAYS[0]
@@ -81,7 +81,7 @@ def token_used(lms, sent, decide):
         return lms.keep_score(request)
 
     def token_used():
-        decide("ada", f"1.{len(taken)}")
+        decide("ada", "homework", "set", f"1.{len(taken)}")
         assert len(sent()) == 1
         return taken[-1]
 

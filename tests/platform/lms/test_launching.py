@@ -62,10 +62,10 @@ def test_only_a_role_in_the_course_counts(roles, ours):
     assert role_of(roles) is ours
 
 
-def test_the_test_student_of_canvas_is_not_enrolled(prof, browser, roll):
-    before = roll()
-    assert "does not enrol a test student" in browser.launch("test", LEARNER, TEST_USER).text
-    assert (roll(), browser.is_logged_in) == (before, False)
+def test_the_test_student_of_canvas_is_not_enrolled(prof, visitor, by_name):
+    before = by_name()
+    assert "does not enrol a test student" in visitor.launch("test", LEARNER, TEST_USER).text
+    assert (by_name(), visitor.is_logged_in) == (before, False)
 
 
 def test_a_role_follows_the_lms_unless_it_was_chosen_here():
@@ -77,141 +77,141 @@ def test_a_role_follows_the_lms_unless_it_was_chosen_here():
     assert role_after(student, teacher, teacher) is student
 
 
-def test_people_land_on_the_assignment_in_their_role(prof, browser, roll):
-    assert browser.launch("zoe").path == HOMEWORK
-    assert browser.launch("zoe").path == HOMEWORK
-    assert browser.get("/courses/algebra/lms").status == 403
-    browser.launch("yan", INSTRUCTOR, ASSISTANT)
-    assert browser.get("/courses/algebra/lms").status == 403
-    assert [roll()[each].role for each in ("Zoe", "Yan", "Prof")] == list(Role)
-    browser.launch("yan", LEARNER)
-    assert roll()["Yan"].role is Role.STUDENT
-    assert "neither a student" in browser.launch("eve", f"{INSTITUTION}#Administrator").text
-    assert "does not have" in browser.launch("zoe", assignment="-").text
-    assert browser.launch("zoe", assignment="").path == "/"
+def test_people_land_on_the_assignment_in_their_role(prof, visitor, by_name):
+    assert visitor.launch("zoe").path == HOMEWORK
+    assert visitor.launch("zoe").path == HOMEWORK
+    assert visitor.get("/courses/algebra/lms").status == 403
+    visitor.launch("yan", INSTRUCTOR, ASSISTANT)
+    assert visitor.get("/courses/algebra/lms").status == 403
+    assert [by_name()[each].role for each in ("Zoe", "Yan", "Prof")] == list(Role)
+    visitor.launch("yan", LEARNER)
+    assert by_name()["Yan"].role is Role.STUDENT
+    assert "neither a student" in visitor.launch("eve", f"{INSTITUTION}#Administrator").text
+    assert "does not have" in visitor.launch("zoe", assignment="-").text
+    assert visitor.launch("zoe", assignment="").path == "/"
 
 
-def test_a_launch_does_not_undo_a_withdrawal(prof, site, people, new_browser, roll):
-    new_browser().launch("zoe")
+def test_a_launch_does_not_undo_a_withdrawal(prof, site, people, new_visitor, by_name):
+    new_visitor().launch("zoe")
     change_people(
-        site, people["teacher"], "algebra", [roll()["Zoe"].account.id], BulkAction.WITHDRAW
+        site, people["teacher"], "algebra", [by_name()["Zoe"].account.id], BulkAction.WITHDRAW
     )
-    assert "have been withdrawn" in new_browser().launch("zoe").text
-    assert roll()["Zoe"].is_withdrawn
+    assert "have been withdrawn" in new_visitor().launch("zoe").text
+    assert by_name()["Zoe"].is_withdrawn
 
 
-def test_with_no_rule_nothing_that_the_lms_says_joins_an_account(prof, browser, roll, people):
+def test_with_no_rule_nothing_that_the_lms_says_joins_an_account(prof, visitor, by_name, people):
     said = {"name": "Sample Eve", "email": "ada", "email_verified": True} | numbered("007")
-    browser.launch("ada", more=said)
-    eve = roll()["Eve"]
+    visitor.launch("ada", more=said)
+    eve = by_name()["Eve"]
     assert eve.account.id != people["ada"].id
     assert (eve.account.login.startswith("user-"), eve.number, eve.email) == (True, "", "")
 
 
 def test_a_user_name_joins_by_rule_and_a_look_alike_does_not(
-    prof, browser, roll, configure, command
+    prof, visitor, by_name, configure, command
 ):
     configure(join_rule=JoinRule.USERNAME)
 
     def launch(subject, username, **more):
-        return browser.launch(subject, more={f"{CLAIM}ext": {"user_username": username}} | more)
+        return visitor.launch(subject, more={f"{CLAIM}ext": {"user_username": username}} | more)
 
     assert "Sample Ada" in launch("17", "Ada").text
     assert "already joined" in launch("18", "ada").text
     assert "No account 'bob' is joined" in command("lms", "forget", "moodle", "bob").stderr
     command("lms", "forget", "moodle", "ada")
-    assert not browser.is_logged_in
+    assert not visitor.is_logged_in
     assert "Sample Ada" in launch("18", "ada").text
     for unusable in ("b\u200bob", None):
         assert "did not send a user name" in launch("eve", unusable, email="bob").text
     assert "Sample Ada" in launch("18", None).text
     launch("zoe", "zoe.m")
-    assert roll()["Zoe"].account.login == "zoe.m"
-    assert set(roll()) == {"Ada", "Bob", "Assistant", "Teacher", "Prof", "Zoe"}
+    assert by_name()["Zoe"].account.login == "zoe.m"
+    assert set(by_name()) == {"Ada", "Bob", "Assistant", "Teacher", "Prof", "Zoe"}
 
 
 @pytest.mark.usefixtures("prof", "other_course")
-def test_a_number_joins_by_rule_unless_one_teacher_alone_says_so(site, browser, roll, configure):
+def test_a_number_joins_by_rule_unless_one_teacher_alone_says_so(site, visitor, by_name, configure):
     configure(join_rule=JoinRule.NUMBER)
     made_up = [
         RosterPerson(1, "teacher", "Sample Teacher", "666"),
         RosterPerson(2, "bob", "Sample Bob", "667"),
     ]
     import_people(site, "other", made_up)
-    assert "Sample Ada" in browser.launch("17", more=numbered("7")).text
-    assert "Sample Eve" in browser.launch("eve", more=numbered("666")).text
-    assert "Sample Yan" in browser.launch("yan", more=numbered("667")).text
-    assert roll()["Eve"].number == "666"
+    assert "Sample Ada" in visitor.launch("17", more=numbered("7")).text
+    assert "Sample Eve" in visitor.launch("eve", more=numbered("666")).text
+    assert "Sample Yan" in visitor.launch("yan", more=numbered("667")).text
+    assert by_name()["Eve"].number == "666"
     for subject in ("kim", "max"):
-        assert browser.launch(subject, more=numbered("$Person.sourcedId")).path == HOMEWORK
-    assert (roll()["Kim"].number, roll()["Max"].number) == ("", "")
+        assert visitor.launch(subject, more=numbered("$Person.sourcedId")).path == HOMEWORK
+    assert (by_name()["Kim"].number, by_name()["Max"].number) == ("", "")
 
 
 @pytest.mark.usefixtures("other_course")
-def test_teaching_in_the_lms_gives_no_right_here(browser, new_browser, roll):
-    assert "not linked" in new_browser().launch("zoe").text
-    assert "not linked" in new_browser().launch("yan", INSTRUCTOR, ASSISTANT).text
-    form = browser.launch("eve", INSTRUCTOR)
+def test_teaching_in_the_lms_gives_no_right_here(visitor, new_visitor, by_name):
+    assert "not linked" in new_visitor().launch("zoe").text
+    assert "not linked" in new_visitor().launch("yan", INSTRUCTOR, ASSISTANT).text
+    form = visitor.launch("eve", INSTRUCTOR)
     assert "Algebra" not in form.text
     for typed in ({"code": "AAAA-BBBB-CCCC"}, {"course": "algebra"}):
-        refused = browser.press(form, "Link with this code", **typed)
+        refused = form.press("Link with this code", **typed)
         assert (refused.status, "unknown, used or expired" in refused.text) == (400, True)
-    assert not browser.is_logged_in
-    assert "Eve" not in roll()
+    assert not visitor.is_logged_in
+    assert "Eve" not in by_name()
 
 
 @pytest.mark.usefixtures("other_course")
-def test_a_code_gives_one_course_once_and_not_its_makers_account(
-    site, log_in, browser, new_browser
-):
+def test_a_code_gives_one_course_once_and_not_its_makers_account(site, user, visitor, new_visitor):
     import_people(site, "other", [RosterPerson(1, "teacher", "Sample Teacher", role=Role.TEACHER)])
-    teacher = log_in("teacher")
-    tab = teacher.press(teacher.get("/courses/algebra/lms"), "Make a link code")
+    teacher = user("teacher")
+    tab = teacher.get("/courses/algebra/lms").press("Make a link code")
     code = tab.soup.select_one(".lms-code").text
-    form = browser.launch("prof", INSTRUCTOR)
-    assert browser.press(form, "Link with this code", code=f" {code.lower()} ").path == HOMEWORK
-    assert browser.get("/courses/algebra/lms").status == 200
-    assert browser.get("/courses/other/lms").status == 404
-    assert browser.press(form, "Link with this code", code=code).status == 403
-    eve = new_browser()
+    form = visitor.launch("prof", INSTRUCTOR)
+    assert form.press("Link with this code", code=f" {code.lower()} ").path == HOMEWORK
+    assert visitor.get("/courses/algebra/lms").status == 200
+    assert visitor.get("/courses/other/lms").status == 404
+    assert form.press("Link with this code", code=code).status == 403
+    eve = new_visitor()
     form = eve.launch("eve", INSTRUCTOR, course="c2")
-    assert eve.press(form, "Link with this code", code=code).status == 400
+    assert form.press("Link with this code", by=eve, code=code).status == 400
 
 
-def test_a_code_lapses_with_time_or_with_its_makers_role(prof, site, people, browser, clock, roll):
+def test_a_code_lapses_with_time_or_with_its_makers_role(
+    prof, site, people, visitor, clock, by_name
+):
     def use(code):
-        form = browser.launch("eve", INSTRUCTOR, course="c2")
-        return browser.press(form, "Link with this code", code=code).status
+        form = visitor.launch("eve", INSTRUCTOR, course="c2")
+        return form.press("Link with this code", code=code).status
 
     code = issue_link_code(site, people["teacher"], "algebra")
     clock.now += timedelta(hours=1)
     assert use(code) == 400
     code = issue_link_code(site, people["teacher"], "algebra")
     change_people(
-        site, roll()["Prof"].account, "algebra", [people["teacher"].id], BulkAction.WITHDRAW
+        site, by_name()["Prof"].account, "algebra", [people["teacher"].id], BulkAction.WITHDRAW
     )
     assert use(code) == 400
 
 
-def test_a_copied_course_stays_shut_until_a_teacher_links_it(prof, new_browser):
-    assert "not linked" in new_browser().launch("zoe", course="copy").text
+def test_a_copied_course_stays_shut_until_a_teacher_links_it(prof, new_visitor):
+    assert "not linked" in new_visitor().launch("zoe", course="copy").text
     form = prof.launch("prof", INSTRUCTOR, course="copy")
-    assert prof.press(form, "Link this course", course="algebra").path == HOMEWORK
-    assert new_browser().launch("zoe", course="copy").path == HOMEWORK
+    assert form.press("Link this course", course="algebra").path == HOMEWORK
+    assert new_visitor().launch("zoe", course="copy").path == HOMEWORK
 
 
 def test_a_choice_goes_back_signed_with_its_column_and_needs_no_cookie(
-    prof, lms, browser, configure
+    prof, lms, visitor, configure
 ):
-    answer = browser.answer(browser.claims("prof", INSTRUCTOR) | picking(lms, data="opaque"))
-    browser.client.delete_cookie("lti")
-    picker = browser.post("/lti/launch", answer)
+    answer = visitor.answer(visitor.claims("prof", INSTRUCTOR) | picking(lms, data="opaque"))
+    visitor.client.delete_cookie("lti")
+    picker = visitor.deliver("/lti/launch", answer)
     for faulty in ([], ["-"], ["exam", "homework"]):
-        assert browser.press(picker, "Add to the LMS", assignment=faulty).status == 400
-    page = browser.press(picker, "Add to the LMS", assignment="homework")
+        assert picker.press("Add to the LMS", assignment=faulty).status == 400
+    page = picker.press("Add to the LMS", assignment="homework")
 
     assert page.soup.form["action"] == f"{lms.url}/back?id=1"
-    [key] = browser.client.get("/lti/keys").json["keys"]
+    [key] = visitor.client.get("/lti/keys").json["keys"]
     assert "d" not in key
     token = page.soup.select_one("[name=JWT]")["value"]
     claims = jwt.decode(token, jwt.PyJWK(key), audience=lms.url, issuer="client")
@@ -220,10 +220,10 @@ def test_a_choice_goes_back_signed_with_its_column_and_needs_no_cookie(
     assert "url" not in item
     assert item["custom"] == {"ardoise_assignment": "homework"}
     assert (item["lineItem"]["scoreMaximum"], item["lineItem"]["resourceId"]) == (3, "homework")
-    assert not browser.is_logged_in
+    assert not visitor.is_logged_in
 
     configure(product=Product.CANVAS)
-    token = browser.press(picker, "Add to the LMS", assignment="exam").soup.form.input["value"]
+    token = picker.press("Add to the LMS", assignment="exam").soup.form.input["value"]
     [item] = jwt.decode(token, jwt.PyJWK(key), audience=lms.url)[f"{DEEP_LINKING}content_items"]
     assert item["url"] == "http://localhost/lti/launch"
 
@@ -234,10 +234,10 @@ def test_moodle_alone_gets_a_whole_maximum_of_100_at_most(out_of, in_moodle):
     assert column_maximum(Product.CANVAS, Decimal(out_of)) == Decimal(out_of)
 
 
-def test_only_staff_pick_and_only_for_the_registered_lms(prof, lms, browser):
-    assert "Only a teacher" in browser.launch("zoe", more=picking(lms)).text
+def test_only_staff_pick_and_only_for_the_registered_lms(prof, lms, visitor):
+    assert "Only a teacher" in visitor.launch("zoe", more=picking(lms)).text
     elsewhere = picking(lms, deep_link_return_url="https://other.example/back")
-    assert "not registered" in browser.launch("prof", INSTRUCTOR, more=elsewhere).text
+    assert "not registered" in visitor.launch("prof", INSTRUCTOR, more=elsewhere).text
 
 
 def test_a_frame_without_cookies_offers_a_tab_before_the_lms_is_asked(app, lms):

@@ -11,7 +11,7 @@ OTHER_KEY = new_key()
 pytestmark = pytest.mark.usefixtures("prof")
 
 
-def test_a_faulty_launch_is_refused_with_its_cause(browser, clock, roll):
+def test_a_faulty_launch_is_refused_with_its_cause(visitor, clock, by_name):
     now = int(clock().timestamp())
     faults = [
         ({"exp": now}, "has expired"),
@@ -39,53 +39,53 @@ def test_a_faulty_launch_is_refused_with_its_cause(browser, clock, roll):
         ({"name": "x" * 100_000}, "incomplete"),
     ]
     for change, cause in faults:
-        page = browser.launch("zoe", more=change)
+        page = visitor.launch("zoe", more=change)
         assert (page.status in (400, 403), cause in page.text) == (True, True), change
-    assert not browser.is_logged_in
-    assert "Zoe" not in roll()
-    assert browser.launch("zoe", more={"aud": ["client"], "iat": now + 30}).status == 200
+    assert not visitor.is_logged_in
+    assert "Zoe" not in by_name()
+    assert visitor.launch("zoe", more={"aud": ["client"], "iat": now + 30}).status == 200
 
 
-def test_only_the_lms_key_signs(browser):
+def test_only_the_lms_key_signs(visitor):
     for signing in (
         {"key": OTHER_KEY},
         {"key": OTHER_KEY, "kid": "unknown"},
         {"key": None, "algorithm": "none"},
         {"key": "a secret of thirty-two characters", "algorithm": "HS256"},
     ):
-        page = browser.post("/lti/launch", browser.answer(browser.claims("zoe"), **signing))
+        page = visitor.deliver("/lti/launch", visitor.answer(visitor.claims("zoe"), **signing))
         assert (page.status, "signature" in page.text) == (403, True), signing
-    assert not browser.is_logged_in
+    assert not visitor.is_logged_in
 
 
-def test_a_launch_works_once_even_on_another_server(browser, new_browser, reopened):
-    answer = browser.answer(browser.claims("zoe"))
-    assert browser.post("/lti/launch", answer).status == 200
+def test_a_launch_works_once_even_on_another_server(visitor, new_visitor, reopened):
+    answer = visitor.answer(visitor.claims("zoe"))
+    assert visitor.deliver("/lti/launch", answer).status == 200
     with reopened() as other_site:
-        elsewhere = new_browser(create_app(other_site))
-        elsewhere.client.set_cookie("lti", browser.client.get_cookie("lti").value)
-        assert "already been used" in elsewhere.post("/lti/launch", answer).text
+        elsewhere = new_visitor(create_app(other_site))
+        elsewhere.client.set_cookie("lti", visitor.client.get_cookie("lti").value)
+        assert "already been used" in elsewhere.deliver("/lti/launch", answer).text
         assert not elsewhere.is_logged_in
-        fresh = browser.answer(browser.claims("zoe"))
-        assert elsewhere.post("/lti/launch", fresh).status == 200
+        fresh = visitor.answer(visitor.claims("zoe"))
+        assert elsewhere.deliver("/lti/launch", fresh).status == 200
 
 
-def test_a_launch_cannot_be_finished_in_another_browser(browser, new_browser):
-    answer, other = browser.answer(browser.claims("zoe")), new_browser()
-    assert "another browser" in other.post("/lti/launch", answer).text
+def test_a_launch_cannot_be_finished_in_another_browser(visitor, new_visitor):
+    answer, other = visitor.answer(visitor.claims("zoe")), new_visitor()
+    assert "another browser" in other.deliver("/lti/launch", answer).text
     other.begin()
-    assert "another browser" in other.post("/lti/launch", answer).text
+    assert "another browser" in other.deliver("/lti/launch", answer).text
     assert not other.is_logged_in
 
 
-def test_a_long_lived_token_expires_with_its_state(browser, clock):
-    answer = browser.answer(browser.claims("zoe") | {"exp": 2**32})
+def test_a_long_lived_token_expires_with_its_state(visitor, clock):
+    answer = visitor.answer(visitor.claims("zoe") | {"exp": 2**32})
     clock.now += timedelta(minutes=10)
-    assert "has expired" in browser.post("/lti/launch", answer).text
+    assert "has expired" in visitor.deliver("/lti/launch", answer).text
 
 
-def test_what_is_no_launch_gets_a_page_that_says_so(browser, lms):
-    state = browser.begin()["state"]
+def test_what_is_no_launch_gets_a_page_that_says_so(visitor, lms):
+    state = visitor.begin()["state"]
     for path, form, cause in (
         ("/lti/launch", {}, "incomplete"),
         ("/lti/launch", {"state": state + "x", "id_token": "a.b.c"}, "incomplete"),
@@ -96,22 +96,24 @@ def test_what_is_no_launch_gets_a_page_that_says_so(browser, lms):
         ("/lti/login", {"iss": "<b>x</b>\0", "login_hint": "h"}, "<b>x</b>"),
         ("/lti/login", {"iss": lms.url, "login_hint": "h", "client_id": "other"}, "another tool"),
     ):
-        page = browser.post(path, form)
+        page = visitor.deliver(path, form)
         assert (page.status in (400, 403), cause in page.text) == (True, True), form
         assert lms.url in page.headers["Content-Security-Policy"].partition("frame-ancestors")[2]
 
 
-def test_an_unfinished_registration_lets_nobody_in(browser, lms, configure):
+def test_an_unfinished_registration_lets_nobody_in(visitor, lms, configure):
     configure(deployment_ids=())
-    assert "check the deployment id" in browser.launch("zoe").text
+    assert "check the deployment id" in visitor.launch("zoe").text
     configure(client_id="")
-    page = browser.post("/lti/login", {"iss": lms.url, "login_hint": "h"})
+    page = visitor.deliver("/lti/login", {"iss": lms.url, "login_hint": "h"})
     assert "not been given its client id" in page.text
 
 
-def test_keys_are_fetched_once_and_again_when_they_change(browser, lms, clock):
+def test_keys_are_fetched_once_and_again_when_they_change(visitor, lms, clock):
     def launch(key, kid):
-        return browser.post("/lti/launch", browser.answer(browser.claims("zoe"), key=key, kid=kid))
+        return visitor.deliver(
+            "/lti/launch", visitor.answer(visitor.claims("zoe"), key=key, kid=kid)
+        )
 
     lms.keys = {"second": OTHER_KEY}
     assert [launch(KEY, "first").status, launch(OTHER_KEY, "second").status] == [200, 403]

@@ -8,7 +8,7 @@ from ardoise.storage.models import Role
 from ardoise.storage.models.lms import JoinRule
 from ardoise.teaching.classlist.editing import BulkAction, change_people
 
-from tests.builders.mock_lms import ASSISTANT, TEST_USER, Reply, StandIn
+from tests.builders.mock_lms import ASSISTANT, TEST_USER, MockLms, Reply
 
 TAB = "/courses/algebra/lms"
 
@@ -22,12 +22,12 @@ def member(subject, *roles, **more):
 def pull(prof, lms):
     def pull(*members):
         lms.members = [member("prof", "Instructor"), *members]
-        return prof.press(prof.get(TAB), "Fetch the class list")
+        return prof.get(TAB).press("Fetch the class list")
 
     return pull
 
 
-def test_every_page_is_enrolled_and_nobody_twice(pull, lms, roll, configure, browser):
+def test_every_page_is_enrolled_and_nobody_twice(pull, lms, by_name, configure, visitor):
     configure(join_rule=JoinRule.USERNAME)
     listed = [
         member("ada"),
@@ -42,41 +42,41 @@ def test_every_page_is_enrolled_and_nobody_twice(pull, lms, roll, configure, bro
     assert "The LMS lists 5 people. Newly enrolled: 2" in first
     assert "until they open an activity: 1 Sample Bob" in first
     assert (lms.asked("/members"), lms.asked("token.php")) == (4, 2)
-    before = roll()
+    before = by_name()
     assert set(before) == {"Ada", "Bob", "Assistant", "Teacher", "Prof", "Zoe", "Yan"}
     assert (before["Zoe"].number, before["Zoe"].family_name) == ("0042", "Zoe")
     assert before["Yan"].role is Role.ASSISTANT
     again = pull(*listed).text
     assert "Nobody was enrolled or withdrawn" in again
     assert "1 student is unknown to the LMS, which gets none of their marks. Sample Bob" in again
-    browser.launch("zoe")
-    assert roll() == before
+    visitor.launch("zoe")
+    assert by_name() == before
 
 
-def test_whoever_leaves_is_withdrawn_until_they_come_back(pull, roll, browser, site, people):
+def test_whoever_leaves_is_withdrawn_until_they_come_back(pull, by_name, visitor, site, people):
     def withdrawn():
-        return {name for name, each in roll().items() if each.is_withdrawn}
+        return {name for name, each in by_name().items() if each.is_withdrawn}
 
     pull(member("zoe"), member("yan"), member("max"), member("kim", "Instructor"))
     change_people(
-        site, people["teacher"], "algebra", [roll()["Max"].account.id], BulkAction.WITHDRAW
+        site, people["teacher"], "algebra", [by_name()["Max"].account.id], BulkAction.WITHDRAW
     )
     assert "still teaching here: 1" in pull(member("yan", status="Deleted")).text
     assert withdrawn() == {"Zoe", "Yan", "Max"}
-    browser.launch("zoe")
+    visitor.launch("zoe")
     assert "withdrawn here by a teacher: 1" in pull(*map(member, ("zoe", "yan", "max"))).text
     assert withdrawn() == {"Max"}
 
 
-def test_a_student_of_another_linked_course_stays(pull, link, browser, roll):
+def test_a_student_of_another_linked_course_stays(pull, link, visitor, by_name):
     link("c2")
     pull(member("zoe"))
-    browser.launch("zoe", course="c2")
+    visitor.launch("zoe", course="c2")
     pull()
-    assert not roll()["Zoe"].is_withdrawn
+    assert not by_name()["Zoe"].is_withdrawn
 
 
-def test_a_list_that_goes_wrong_changes_nothing(pull, lms, roll, monkeypatch):
+def test_a_list_that_goes_wrong_changes_nothing(pull, lms, by_name, monkeypatch):
     def page(next_url):
         return Reply({"members": [member("eve")]}, headers={"Link": f'<{next_url}>; rel="next"'})
 
@@ -86,11 +86,11 @@ def test_a_list_that_goes_wrong_changes_nothing(pull, lms, roll, monkeypatch):
             yield part
 
     pull(member("zoe"))
-    before = roll()
+    before = by_name()
     monkeypatch.setattr("ardoise.lms.services.MAX_PAGES", 5)
     monkeypatch.setattr("ardoise.lms.services.MAX_MEMBERS", 10)
     monkeypatch.setattr("ardoise.lms.transport.MAX_REPLY_BYTES", 5000)
-    with StandIn() as stranger:
+    with MockLms() as stranger:
         replies = [
             (lambda _: page(f"{stranger.url}/members"), "not the registered LMS's"),
             (lambda _: Reply("", 302, headers={"Location": f"{stranger.url}/members"}), "302"),
@@ -109,15 +109,15 @@ def test_a_list_that_goes_wrong_changes_nothing(pull, lms, roll, monkeypatch):
     monkeypatch.setattr("ardoise.lms.transport.TIMEOUT_SECONDS", 0.2)
     lms.routes["/members"] = lambda _: Reply(trickle())
     assert "took too long" in pull().text
-    assert roll() == before
+    assert by_name() == before
 
 
-def test_someone_who_is_writing_an_exam_is_withdrawn_only_after_it(pull, roll, site):
+def test_someone_who_is_writing_an_exam_is_withdrawn_only_after_it(pull, by_name, site):
     pull(member("zoe"))
-    exam = (site, roll()["Zoe"].account, "algebra", "exam")
+    exam = (site, by_name()["Zoe"].account, "algebra", "exam")
     start_exam(*exam)
     assert "fetch the list again after it: 1 Sample Zoe" in pull().text
-    assert not roll()["Zoe"].is_withdrawn
+    assert not by_name()["Zoe"].is_withdrawn
     hand_in(*exam)
     pull()
-    assert roll()["Zoe"].is_withdrawn
+    assert by_name()["Zoe"].is_withdrawn

@@ -20,7 +20,7 @@ from ardoise.teaching.regrading.running import advance_regrades
 from ardoise.teaching.schedule.extensions import ExtensionRequest, grant_extension
 from ardoise.teaching.schedule.releases import release_marks, withhold_marks
 
-from tests.builders.mock_lms import Reply, StandIn
+from tests.builders.mock_lms import MockLms, Reply
 
 TAB = "/courses/algebra/lms"
 GRADES = "https://purl.imsglobal.org/spec/lti-ags/claim/endpoint"
@@ -43,7 +43,7 @@ def test_a_mark_goes_once_after_a_submission_and_an_override(site, lms, send, se
     assert sent() == [graded("ada", 2)]
     send("ada", "homework/trace", "14")
     assert sent() == []
-    decide("ada", "1,5")
+    decide("ada", "homework", "set", "1,5")
     send_marks(site)
     stamps = [datetime.fromisoformat(each["timestamp"]) for each in (first, *lms.scores)]
     assert stamps[1] - stamps[0] == timedelta(seconds=1)
@@ -53,7 +53,7 @@ def test_a_mark_goes_once_after_a_submission_and_an_override(site, lms, send, se
 def test_canvas_alone_is_told_that_a_mark_is_no_new_submission(site, lms, decide, configure):
     for points, product in enumerate((Product.MOODLE, Product.CANVAS)):
         configure(product=product, join_rule=JoinRule.NONE)
-        decide("ada", str(points))
+        decide("ada", "homework", "set", str(points))
         send_marks(site)
     said = [each.get("https://canvas.instructure.com/lti/submission") for each in lms.scores]
     assert said == [None, {"new_submission": False}]
@@ -76,14 +76,14 @@ def test_a_regrade_sends_what_it_changed(site, people, send, sent, edit, course_
 
 
 def test_an_excused_or_undone_mark_empties_its_cell(sent, decide):
-    decide("ada", "2")
-    decide("bob", decision="excuse")
+    decide("ada", "homework", "set", "2")
+    decide("bob", "homework", "excuse")
     assert sent() == [graded("ada", 2)]
-    decide("ada", decision="excuse")
+    decide("ada", "homework", "excuse")
     assert sent() == [("ada", None, "NotReady")]
-    decide("bob", "0")
+    decide("bob", "homework", "set", "0")
     assert sent() == [graded("bob", 0)]
-    decide("bob", decision="undo")
+    decide("bob", "homework", "undo")
     assert sent() == [("bob", None, "NotReady")]
 
 
@@ -100,13 +100,13 @@ def test_a_mark_that_awaits_a_teacher_goes_as_pending(site, send, sent, edit, co
 
 
 def test_an_exam_waits_for_its_release_and_each_bell(
-    site, people, prof, browser, sent, decide, clock
+    site, people, prof, visitor, sent, decide, clock
 ):
-    browser.launch("ada", assignment="exam")
+    visitor.launch("ada", assignment="exam")
     exam = (site, people["teacher"], "algebra", "exam")
     grant_extension(*exam, ExtensionRequest(people["bob"].id, 2))
-    decide("ada", "1", assignment="exam")
-    decide("bob", "2", assignment="exam")
+    decide("ada", "exam", "set", "1")
+    decide("bob", "exam", "set", "2")
     clock.now += timedelta(days=1)
     assert sent() == []
     assert "its marks go once you release them" in prof.get(TAB).text
@@ -125,8 +125,8 @@ def test_one_refusal_is_shown_and_stops_nobody_else(prof, lms, sent, decide, clo
         return lms.keep_score(request)
 
     lms.routes["/scores"] = refuse_ada
-    decide("ada", "1")
-    decide("bob", "2")
+    decide("ada", "homework", "set", "1")
+    decide("bob", "homework", "set", "2")
     assert sent() == [graded("bob", 2)]
     clock.now += timedelta(days=1)
     assert (sent(), lms.asked("/scores")) == ([], 2)
@@ -134,11 +134,11 @@ def test_one_refusal_is_shown_and_stops_nobody_else(prof, lms, sent, decide, clo
     assert "Not sent. The LMS refused. 400 Incorrect score received <b>not gradable</b>" in tab.text
 
     lms.routes["/scores"] = lms.keep_score
-    assert "1 mark will be sent again" in prof.press(tab, "Send these again").text
+    assert "1 mark will be sent again" in tab.press("Send these again").text
     assert sent() == [graded("ada", 1)]
     column = prof.get(tab.soup.select_one(".lms-columns a")["href"])
     assert "Sample Bob (bob) 2 / 3 Sent on" in column.text
-    prof.press(column, "Send all again")
+    column.press("Send all again")
     assert sent() == [graded("ada", 1), graded("bob", 2)]
 
 
@@ -146,14 +146,14 @@ def test_the_failure_of_someone_who_has_left_is_no_longer_counted(prof, lms, sen
     def counts():
         return [cell.text for cell in prof.get(TAB).soup.select(".lms-columns td")]
 
-    decide("bob", "2")
+    decide("bob", "homework", "set", "2")
     sent()
     lms.routes["/scores"] = lambda _: Reply(status=400)
-    decide("ada", "1")
+    decide("ada", "homework", "set", "1")
     sent()
     assert counts() == ["1", "0", "1"]
     lms.members = [{"user_id": "prof", "roles": ["Instructor"]}]
-    prof.press(prof.get(TAB), "Fetch the class list")
+    prof.get(TAB).press("Fetch the class list")
     assert counts() == ["1", "0", "0"]
     column = prof.get(f"{TAB}/columns/1").text
     assert ("Sample Ada" in column, "Sample Bob" in column) == (False, True)
@@ -163,8 +163,8 @@ def test_the_failure_of_someone_who_has_left_is_no_longer_counted(prof, lms, sen
 def test_retries_are_spaced_and_end(prof, lms, sent, decide, clock, route, calls):
     sent()
     working, lms.routes[route] = lms.routes[route], lambda _: Reply("busy", 503)
-    decide("ada", "1")
-    decide("bob", "2")
+    decide("ada", "homework", "set", "1")
+    decide("bob", "homework", "set", "2")
     lms.requests.clear()
     sent()
     assert (sent(), lms.asked(route)) == ([], calls)
@@ -175,7 +175,7 @@ def test_retries_are_spaced_and_end(prof, lms, sent, decide, clock, route, calls
     assert lms.asked(route) == 8 * calls
     assert prof.get(TAB).text.count("Not sent.") == 2
     lms.routes[route] = working
-    decide("ada", "2")
+    decide("ada", "homework", "set", "2")
     assert sent() == [graded("ada", 2)]
 
 
@@ -184,7 +184,7 @@ def test_a_hanging_lms_times_out_and_a_restart_sends(
 ):
     gate = threading.Event()
     lms.routes["/scores"] = lambda _: gate.wait(20) and Reply()
-    decide("ada", "1")
+    decide("ada", "homework", "set", "1")
     with monkeypatch.context() as hurried:
         hurried.setattr("ardoise.lms.transport.TIMEOUT_SECONDS", 0.2)
         assert sent() == []
@@ -199,39 +199,39 @@ def test_a_hanging_lms_times_out_and_a_restart_sends(
 def test_a_mark_that_changes_on_its_way_is_sent_again(site, lms, sent, decide):
     def change_meanwhile(request):
         lms.routes["/scores"] = lms.keep_score
-        decide("ada", "2")
+        decide("ada", "homework", "set", "2")
         compare_all(site)
         return lms.keep_score(request)
 
     lms.routes["/scores"] = change_meanwhile
-    decide("ada", "1")
+    decide("ada", "homework", "set", "1")
     assert sent() == [graded("ada", 1), graded("ada", 2)]
 
 
 def test_two_servers_send_a_mark_once(site, sent, decide, reopened):
-    decide("ada", "1")
-    decide("bob", "2")
+    decide("ada", "homework", "set", "1")
+    decide("bob", "homework", "set", "2")
     with reopened() as other, ThreadPoolExecutor() as pool:
         list(pool.map(send_marks, (site, other)))
     assert sent() == [graded("ada", 1), graded("bob", 2)]
 
 
-def test_nothing_goes_to_a_column_that_is_elsewhere(prof, browser, sent, decide):
-    with StandIn() as stranger:
-        browser.launch("ada", assignment="practice", more={GRADES: {"lineitem": stranger.url}})
-        decide("ada", "1", assignment="practice")
+def test_nothing_goes_to_a_column_that_is_elsewhere(prof, visitor, sent, decide):
+    with MockLms() as stranger:
+        visitor.launch("ada", assignment="practice", more={GRADES: {"lineitem": stranger.url}})
+        decide("ada", "practice", "set", "1")
         assert (sent(), stranger.requests) == ([], [])
     tab = prof.get(TAB)
     assert "not the registered LMS's" in tab.text
     column = prof.get(tab.soup.select_one(".lms-columns tr:has(.lms-failed) a")["href"])
-    assert "did not reach" not in prof.press(column, "Forget this column").text
+    assert "did not reach" not in column.press("Forget this column").text
 
 
 def test_a_column_that_nobody_opened_is_found_with_no_further_change(lms, sent, decide, clock):
     sent()
     ours = {"id": f"{lms.url}/7", "tag": "ardoise", "resourceId": "practice"}
     lms.columns = [ours | {"id": f"{lms.url}/6", "tag": "other"}, ours]
-    decide("ada", "1", assignment="practice")
+    decide("ada", "practice", "set", "1")
     assert (sent(), lms.asked("/columns")) == ([], 1)
     clock.now += LISTING_PAUSE
     assert sent() + sent() == [graded("ada", 1)]
@@ -243,7 +243,7 @@ def test_a_column_that_nobody_opened_is_found_with_no_further_change(lms, sent, 
 
 
 def test_with_nothing_new_no_mark_is_read_and_nothing_written(lms, sent, decide, statements):
-    decide("ada", "1")
+    decide("ada", "homework", "set", "1")
     sent()
     requests = list(lms.requests)
     statements.clear()
@@ -255,24 +255,24 @@ def test_with_nothing_new_no_mark_is_read_and_nothing_written(lms, sent, decide,
     assert lms.requests == requests
 
 
-def test_unlinking_stops_launches_and_marks(prof, browser, sent, decide, roll):
-    decide("ada", "1")
+def test_unlinking_stops_launches_and_marks(prof, visitor, sent, decide, by_name):
+    decide("ada", "homework", "set", "1")
     sent()
-    prof.press(prof.get(TAB), "Unlink")
-    decide("ada", "2")
+    prof.get(TAB).press("Unlink")
+    decide("ada", "homework", "set", "2")
     assert sent() == []
-    assert "not linked" in browser.launch("ada").text
-    assert not roll()["Ada"].is_withdrawn
+    assert "not linked" in visitor.launch("ada").text
+    assert not by_name()["Ada"].is_withdrawn
 
 
-def test_a_link_is_out_of_reach_of_other_courses(site, prof, log_in, course_folder):
+def test_a_link_is_out_of_reach_of_other_courses(site, prof, user, course_folder):
     publish_folder(site, course_folder, course_id="other")
     import_people(site, "other", [RosterPerson(1, "bob", "Sample Bob", role=Role.TEACHER)])
-    bob = log_in("bob")
+    bob = user("bob")
     token = {"csrf_token": bob.get("/").soup.select_one("[name=csrf_token]")["value"]}
     for course, status in (("other", 404), ("algebra", 403)):
         assert bob.get(f"/courses/{course}/lms/columns/1").status == status
         for action in ("links/1/pull", "links/1/send", "links/1/unlink", "columns/1/forget"):
-            assert bob.post(f"/courses/{course}/lms/{action}", token).status == status
+            assert bob.deliver(f"/courses/{course}/lms/{action}", token).status == status
     assert prof.get(f"{TAB}/columns/1").status == 200
     assert prof.get(f"{TAB}/columns/{2**70}").status == 404

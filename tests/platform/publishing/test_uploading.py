@@ -8,7 +8,7 @@ from ardoise.publishing.publish import publish_folder
 from ardoise.publishing.uploading import UPLOAD_LIFETIME
 
 from .test_archive import zipped
-from tests.platform.teaching.classlist.conftest import attached
+from tests.builders.pages import attached
 
 TAB = "/courses/algebra/publish"
 
@@ -24,7 +24,7 @@ def folder_zip(course_folder):
 
 @pytest.fixture
 def upload(teacher, folder_zip):
-    return lambda *more: teacher.open(TAB).press("Check the files", file=folder_zip(*more))
+    return lambda *more: teacher.get(TAB).press("Check the files", file=folder_zip(*more))
 
 
 @pytest.fixture
@@ -76,7 +76,7 @@ def test_dates_that_would_give_solutions_away_are_pointed_out(teacher, upload, e
     assert warning in review.text
     review.press("Publish the course")
     assert warning not in upload().text
-    assert warning in teacher.open(TAB).press("Check the new course", id="next-year").text
+    assert warning in teacher.get(TAB).press("Check the new course", id="next-year").text
 
 
 def test_consent_holds_only_for_the_effects_that_were_shown(upload, edit, live, send):
@@ -102,7 +102,7 @@ def test_a_publication_made_meanwhile_is_not_overwritten_unseen(upload, edit, si
 
 def test_an_upload_is_its_teachers_alone_and_does_not_last(upload, rival, clock):
     review = upload()
-    assert rival.open(review.path).status == 409
+    assert rival.get(review.path).status == 409
     review.press("Discard this upload")
     assert review.press("Publish the course").status == 409
     review = upload()
@@ -126,7 +126,7 @@ def test_the_download_is_the_live_course_and_nothing_beside_it(
 
 def test_next_year_is_a_new_course_with_the_uploader_alone(teacher, live, members, upload, edit):
     before = live(), members()
-    page = teacher.open(TAB).press("Check the new course", id=" algèbre 2028 ")
+    page = teacher.get(TAB).press("Check the new course", id=" algèbre 2028 ")
     assert "No student yet" in page.press("Publish the course").text
     assert live("algèbre 2028").items == live().items
     assert {login: m.role for login, m in members("algèbre 2028").items()} == {"teacher": "teacher"}
@@ -136,14 +136,14 @@ def test_next_year_is_a_new_course_with_the_uploader_alone(teacher, live, member
 def test_nobody_overwrites_a_course_that_they_do_not_teach(rival, user, folder_zip, edit, live):
     before = live()
     edit("course.yaml", "title: Algebra", "id: algebra\ntitle: Mine")
-    page = rival.open("/publish").press("Check the files", file=folder_zip())
+    page = rival.get("/publish").press("Check the files", file=folder_zip())
     assert "A course already has the id 'algebra'" in page.text
     assert "no slash" in page.press("Check the files", file=folder_zip(), id="../algebra").text
     for someone, status in ((rival, 404), (user("assistant"), 403), (user("ada"), 403)):
         assert someone.post(TAB, file=folder_zip()).status == status
         assert someone.post(f"{TAB}/again", id="copy").status == status
-        assert someone.open(f"{TAB}/sources.zip").status == status
-    page = rival.open("/courses/other/publish").press("Check the files", file=folder_zip())
+        assert someone.get(f"{TAB}/sources.zip").status == status
+    page = rival.get("/courses/other/publish").press("Check the files", file=folder_zip())
     page.press("Accept this and publish")
     assert (live("other").outline.title, live()) == ("Mine", before)
 
@@ -152,7 +152,7 @@ def test_an_id_taken_since_the_upload_is_not_overwritten(teacher, rival, members
     def check(someone):
         one = ("one.md", "---\ntype: number\ntitle: One\nanswer: 1\n---\nOne?\n")
         file = attached(zipped(one), "wanted.zip")
-        return someone.open("/publish").press("Check the files", file=file)
+        return someone.get("/publish").press("Check the files", file=file)
 
     first, second = check(teacher), check(rival)
     first.press("Publish the course")
@@ -162,19 +162,19 @@ def test_an_id_taken_since_the_upload_is_not_overwritten(teacher, rival, members
 
 def test_a_first_course_needs_the_right_that_the_command_gives(command, user, members):
     command("account", "zoe", "--code")
-    assert user("zoe").open("/publish").status == 403
+    assert user("zoe").get("/publish").status == 403
     command("account", "zoe", "--publisher", "--code")
     zoe = user("zoe")
-    assert 'href="/publish"' in zoe.open("/").html
+    assert 'href="/publish"' in zoe.get("/").html
     file = attached(zipped(("m/a.md", "---\ntype: lesson\ntitle: A\n---\nRead.\n")), "sent.zip")
-    zoe.open("/publish").press("Check the files", file=file).press("Publish the course")
+    zoe.get("/publish").press("Check the files", file=file).press("Publish the course")
     assert members("m")["zoe"].role == "teacher"
 
 
 def test_a_lost_course_file_is_refused_before_any_review(upload, course_folder, teacher):
     (course_folder / "course.yaml").unlink()
     assert "this folder has none" in upload().text
-    assert "Choose a zip file first" in teacher.open(TAB).press("Check the files").text
+    assert "Choose a zip file first" in teacher.get(TAB).press("Check the files").text
 
 
 def test_the_review_shows_the_dates_of_a_group_that_is_left_behind(

@@ -6,7 +6,6 @@ import pytest
 from sqlalchemy import event, text
 
 from tests.builders.rows import dump
-from tests.platform.web.conftest import visit  # noqa: F401
 
 ANSWER = "def mean(values):\n    return sum(values) / len(values)\n" + "# <b>Mine</b>\n" * 3000
 SUBMISSIONS = "/api/v1/courses/algebra/assignments/homework/exercises/mean/submissions"
@@ -55,7 +54,7 @@ def test_the_api_and_the_health_check_say_so_until_there_is_room(api, site, full
     assert ada.post(SUBMISSIONS, json={"answer": ANSWER}).json["score"] == 1
 
 
-def test_a_page_keeps_the_answer_to_send_again(visit, site, full_disk):  # noqa: F811
+def test_a_page_keeps_the_answer_to_send_again(visit, site, full_disk):
     ada = visit("ada")
     item = ada.open("homework/mean")
     with full_disk:

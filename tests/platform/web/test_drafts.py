@@ -7,8 +7,6 @@ from ardoise.coursework.history import history
 from ardoise.coursework.item_state import open_item
 from ardoise.publishing.publish import publish_folder
 
-from tests.platform.teaching.schedule.conftest import visit  # noqa: F401
-
 SCRIPT = {"X-Fragment": "question"}
 
 
@@ -114,7 +112,7 @@ def test_a_draft_is_set_aside_when_a_publication_drops_its_numbers(
     assert before.statement.html in kept(ada, "practice/double")[0].html
 
 
-def test_only_the_newest_texts_are_kept_and_classmates_see_none(ada, visit):  # noqa: F811
+def test_only_the_newest_texts_are_kept_and_classmates_see_none(ada, visit):
     stale = ada.open("homework/trace")
     ada.send(ada.open("homework/trace"), "-1", do="save")
     for number in range(MAX_KEPT_DRAFTS + 1):

@@ -11,10 +11,10 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-def test_any_names_give_distinct_files_inside_the_folder(run, tmp_path, sandbox):
+def test_any_names_give_distinct_files_inside_the_folder(import_text, tmp_path, sandbox):
     names = ["Été", "ete", "ETE", "../../x", "x" * 500, "x" * 501, "数学", "...", "NUL", "a\x1b[2J"]
     bank = "$CATEGORY: ../../.git\n\n" + "\n\n".join(f"::{name}::Q {{T}}" for name in names)
-    report = run(bank, into=tmp_path / "course")
+    report = import_text(bank, into=tmp_path / "course")
     assert [kept.path.stem for kept in report.kept] == [
         *("ete", "ete-2", "ete-3", "x", "x" * 60, "x" * 60 + "-2"),
         *("question", "question-2", "nul-question", "a-2j"),
@@ -23,15 +23,15 @@ def test_any_names_give_distinct_files_inside_the_folder(run, tmp_path, sandbox)
     assert check_path(tmp_path / "course", sandbox).problems == ()
 
 
-def test_importing_again_changes_nothing(run, tmp_path):
+def test_importing_again_changes_nothing(import_text, tmp_path):
     bank, folder = f"{FRENCH}\n\n{FRENCH}", tmp_path / "course"
-    run(bank, into=folder)
+    import_text(bank, into=folder)
     before = contents(folder)
-    assert [kept.is_new for kept in run(bank, into=folder).kept] == [False, False]
+    assert [kept.is_new for kept in import_text(bank, into=folder).kept] == [False, False]
     assert contents(folder) == before
 
 
-def test_files_and_ids_already_in_the_course_are_left_alone(run, tmp_path):
+def test_files_and_ids_already_in_the_course_are_left_alone(import_text, tmp_path):
     folder = tmp_path / "course"
     (folder / "new").mkdir(parents=True)
     (folder / "course.yaml").write_text("language: fr\n")
@@ -39,7 +39,7 @@ def test_files_and_ids_already_in_the_course_are_left_alone(run, tmp_path):
     (folder / "new/q-2.md").write_text("Notes")
     (folder / "new/q-3.py").write_text("")
     before = contents(folder)
-    report = run("::Q::What is it? {T}", into=folder / "new")
+    report = import_text("::Q::What is it? {T}", into=folder / "new")
     assert (report.kept[0].path.name, report.language, report.needs_listing) == (
         "q-4.md",
         "fr",
@@ -48,12 +48,12 @@ def test_files_and_ids_already_in_the_course_are_left_alone(run, tmp_path):
     assert before.items() < contents(folder).items()
 
 
-def test_nothing_is_written_through_a_link(run, tmp_path):
+def test_nothing_is_written_through_a_link(import_text, tmp_path):
     for name in ("course", "elsewhere"):
         (tmp_path / name).mkdir()
     (tmp_path / "course/algebra").symlink_to(tmp_path / "elsewhere")
     with pytest.raises(CannotProceed, match="symbolic link"):
-        run("$CATEGORY: Algebra\n\nQ {T}", into=tmp_path / "course")
+        import_text("$CATEGORY: Algebra\n\nQ {T}", into=tmp_path / "course")
     assert contents(tmp_path / "elsewhere") == {}
 
 
@@ -69,8 +69,8 @@ def test_the_language_can_be_chosen(item):
     assert item("What is the number? {#4.303}", language="fr").score("4,303") == 1
 
 
-def test_the_language_of_a_course_is_never_changed(run, tmp_path):
-    run("What is it? {T}", into=tmp_path / "course")
-    assert run(FRENCH, into=tmp_path / "course").language == "en"
+def test_the_language_of_a_course_is_never_changed(import_text, tmp_path):
+    import_text("What is it? {T}", into=tmp_path / "course")
+    assert import_text(FRENCH, into=tmp_path / "course").language == "en"
     with pytest.raises(CannotProceed, match="new folder"):
-        run(FRENCH, into=tmp_path / "course", language="fr")
+        import_text(FRENCH, into=tmp_path / "course", language="fr")

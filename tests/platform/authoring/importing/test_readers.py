@@ -62,8 +62,8 @@ def test_an_unescaped_sign_in_feedback_is_listed(item):
     assert "starts another answer" in item("Even? {\n~3#3=2+1\n=4\n}").notes
 
 
-def test_a_broken_question_is_named_by_its_line_and_spares_the_others(run):
-    report = run("One {T}\n\nTwo {=a\n\nThree {F}\n\nFour {T}\nFive {F}")
+def test_a_broken_question_is_named_by_its_line_and_spares_the_others(import_text):
+    report = import_text("One {T}\n\nTwo {=a\n\nThree {F}\n\nFour {T}\nFive {F}")
     assert [kept.path.name for kept in report.kept] == ["one.md", "three.md"]
     assert [(one.title, one.line) for one in report.left_out] == [("Two", 3), ("Four", 7)]
 
@@ -95,13 +95,15 @@ def test_html_written_straight_into_the_xml_is_kept(item, xml):
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_an_unreadable_bank_is_explained_and_nothing_is_written(run, tmp_path, content, message):
+def test_an_unreadable_bank_is_explained_and_nothing_is_written(
+    import_text, tmp_path, content, message
+):
     with pytest.raises(CannotProceed, match=message):
-        run(content, into=tmp_path / "course")
+        import_text(content, into=tmp_path / "course")
     assert not (tmp_path / "course").exists()
 
 
-def test_a_bank_that_is_too_large_is_refused(run, monkeypatch):
+def test_a_bank_that_is_too_large_is_refused(import_text, monkeypatch):
     monkeypatch.setattr(limits, "BANK_BYTES", 1_000_000)
     with pytest.raises(CannotProceed, match="over 1 MB"):
-        run(" " * 1_000_001)
+        import_text(" " * 1_000_001)

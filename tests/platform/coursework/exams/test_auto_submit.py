@@ -10,7 +10,7 @@ from ardoise.policy.access import SubmissionState
 from ardoise.publishing.publish import publish_folder
 from ardoise.runtime.site import open_site
 
-from .conftest import RIGHT_CODE
+from tests.builders.exams import RIGHT_CODE
 
 
 def answers(submissions):

@@ -14,8 +14,8 @@ from ardoise.teaching.schedule.extensions import ExtensionRequest, grant_extensi
 from ardoise.teaching.schedule.extra_time import set_extra_time
 from ardoise.teaching.schedule.releases import release_marks
 
-from .conftest import FINAL, RIGHT_CODE
-from tests.platform.teaching.schedule.conftest import rule  # noqa: F401
+from tests.builders.courses import FINAL
+from tests.builders.exams import RIGHT_CODE
 from tests.platform.teaching.schedule.test_group_changes import (
     by_a_list,
     by_the_command,
@@ -29,7 +29,7 @@ DAY = 24 * 60
 
 
 @pytest.fixture
-def publish(rule):  # noqa: F811
+def publish(rule):
     return rule
 
 

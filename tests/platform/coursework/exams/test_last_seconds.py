@@ -12,7 +12,7 @@ from ardoise.policy.exam_timing import GRACE
 from ardoise.teaching.schedule.extensions import ExtensionRequest, grant_extension
 from ardoise.teaching.schedule.releases import release_marks
 
-from tests.platform.conftest import DURING_TERM
+from tests.builders.courses import DURING_TERM
 
 BELL = DURING_TERM + timedelta(hours=1)
 SECOND = timedelta(seconds=1)

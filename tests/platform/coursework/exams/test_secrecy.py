@@ -20,9 +20,9 @@ from ardoise.teaching.schedule.releases import release_marks
 from ardoise.web.app import create_app
 from ardoise_graders.base.results import Result, Status
 
-from .conftest import CODE, RIGHT_CODE
-from tests.platform.teaching.schedule.conftest import logged_in
-from tests.platform.web.conftest import Page
+from tests.builders.courses import CODE
+from tests.builders.exams import RIGHT_CODE
+from tests.builders.pages import Page, logged_in
 
 # Drawn afresh for each reply, or a hash of an item's sources.
 NOISE = re.compile(r'(?:nonce|name="(?:csrf_token|form_id|key)" value)="[^"]*"|(?<=/assets/)\w+')
@@ -70,13 +70,13 @@ class World:
 
 
 @pytest.fixture
-def worlds(site, people, published_data, tmp_path, sandbox, clock, course_folder, edit):
+def worlds(site, people, prepared, tmp_path, sandbox, clock, course_folder, edit):
     edit("rank.md", "answer: 3\nmistakes:\n  - {answer: 2", "answer: 2\nmistakes:\n  - {answer: 3")
     edit("determinant.md", "answer: 14", "answer: 41")
     edit("largest.py", "max(values)", "values[1]")
     edit("largest.py", "2],)]", "2],)], secret=[([9, 1],)]")
     with open_site(
-        shutil.copytree(published_data, tmp_path / "twin"), sandbox, clock=clock
+        shutil.copytree(prepared / "data", tmp_path / "twin"), sandbox, clock=clock
     ) as twin:
         publish_folder(twin, course_folder, has_consent=True)
         yield World(site, people), World(twin, people)

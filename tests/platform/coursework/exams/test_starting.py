@@ -5,8 +5,7 @@ import pytest
 from ardoise.base.errors import Refusal, Refused
 from ardoise.coursework.exams.sitting import CODE_GUESSES, start_exam
 
-from .conftest import CODE
-from tests.platform.conftest import DURING_TERM
+from tests.builders.courses import CODE, DURING_TERM
 
 PAGE = "/courses/algebra/assignments/final"
 API = f"/api/v1{PAGE}"

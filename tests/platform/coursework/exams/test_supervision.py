@@ -10,7 +10,7 @@ from ardoise.teaching.classlist.roster.listing import RosterPerson
 from ardoise.teaching.schedule.extensions import ExtensionRequest, grant_extension
 from ardoise.teaching.schedule.releases import release_marks, withhold_marks
 
-from .conftest import CODE
+from tests.builders.courses import CODE
 
 ROOM = "/courses/algebra/exams/final/room"
 DETAILS = "/courses/algebra/schedule/final"

@@ -6,9 +6,16 @@ from sqlalchemy import insert
 
 from ardoise.base.logs import Formatter
 from ardoise.storage.models.secrets import SecretRow
+from ardoise.web.app import create_app
 
 # In two halves, since a traceback quotes this file's lines.
 SECRET = "s3cr3t" + "VALUE"
+
+
+@pytest.fixture
+def app(site):
+    """Of its own, as a test adds a route to it."""
+    return create_app(site, {"TESTING": True})
 
 
 @pytest.fixture

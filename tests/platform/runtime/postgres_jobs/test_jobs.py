@@ -22,14 +22,14 @@ from tests.builders.rows import dump
 
 
 @pytest.fixture
-def ada(server):
-    with server.database.reading() as session:
+def ada(queueing_site):
+    with queueing_site.database.reading() as session:
         return members_of(session, "algebra")[0].account
 
 
 @pytest.fixture
-def store(server, ada, at):
-    return lambda wait=0: submit(server, ada, at("homework/trace"), "15", wait_seconds=wait)
+def store(queueing_site, ada, at):
+    return lambda wait=0: submit(queueing_site, ada, at("homework/trace"), "15", wait_seconds=wait)
 
 
 @pytest.fixture
@@ -49,16 +49,16 @@ def tasks_are(monkeypatch, **steps):
     )
 
 
-def test_a_job_shares_the_fate_of_its_transaction(server, store):
-    with suppress(ZeroDivisionError), server.database.writing() as session:
-        server.grader.schedule(session, SubmissionRow(id=99, account_id=1))
+def test_a_job_shares_the_fate_of_its_transaction(queueing_site, store):
+    with suppress(ZeroDivisionError), queueing_site.database.writing() as session:
+        queueing_site.grader.schedule(session, SubmissionRow(id=99, account_id=1))
         raise ZeroDivisionError
     sent = store()
-    assert (sent.state, queued(server)) == ("pending", [sent.id])
+    assert (sent.state, queued(queueing_site)) == ("pending", [sent.id])
 
 
-def test_a_server_is_unhealthy_until_a_worker_runs(server, open_worker):
-    client = create_app(server).test_client()
+def test_a_server_is_unhealthy_until_a_worker_runs(queueing_site, open_worker):
+    client = create_app(queueing_site).test_client()
     reply = client.get("/healthz")
     assert (reply.status_code, reply.json) == (503, {"status": "unavailable", "cause": "workers"})
     with open_worker() as worker:
@@ -79,76 +79,81 @@ def test_a_server_is_told_of_a_result_from_elsewhere(store, open_worker, monkeyp
 
 
 def test_submissions_go_before_a_regrade_that_was_queued_first(
-    server, store, open_worker, monkeypatch
+    queueing_site, store, open_worker, monkeypatch
 ):
     graded_by_then = []
     tasks_are(
         monkeypatch, REGRADE=lambda site: graded_by_then.append(len(dump(site.database)["results"]))
     )
     monkeypatch.setattr("ardoise.storage.jobs.worker.JOBS_AT_ONCE", 1)
-    server.tasks.wake(Task.REGRADE)
+    queueing_site.tasks.wake(Task.REGRADE)
     store(), store()
     with open_worker() as worker:
         start_working(worker)
         assert eventually(lambda: graded_by_then)[0] == 2
 
 
-def test_one_student_holds_one_job_even_after_a_takeover(server, store, at, open_worker):
+def test_one_student_holds_one_job_even_after_a_takeover(queueing_site, store, at, open_worker):
     def running():
-        with server.database.reading() as session:
+        with queueing_site.database.reading() as session:
             jobs = "SELECT args ->> 'submission_id' FROM procrastinate_jobs WHERE status = 'doing'"
             return sorted(map(int, session.scalars(text(f"{jobs} AND task_name = 'grade'"))))
 
-    with server.database.reading() as session:
+    with queueing_site.database.reading() as session:
         bob = next(m.account for m in members_of(session, "algebra") if m.account.login == "bob")
     first, _ = store(), store()
-    other = submit(server, bob, at("homework/trace"), "15", wait_seconds=0)
-    with server.database.unlocked() as session:
+    other = submit(queueing_site, bob, at("homework/trace"), "15", wait_seconds=0)
+    with queueing_site.database.unlocked() as session:
         # As a worker that has since died left it.
         session.execute(text("UPDATE procrastinate_jobs SET status = 'doing' WHERE id = 1"))
-    server.grader._jobs._take_over()
+    queueing_site.grader._jobs._take_over()
     with open_worker() as worker:
-        with server.database.writing():
+        with queueing_site.database.writing():
             worker.grader.start_taking_jobs()
             eventually(lambda: other.id in running())
             assert running() == [first.id, other.id]
-        eventually(lambda: not queued(server))
+        eventually(lambda: not queued(queueing_site))
 
 
-def test_a_worker_that_is_stopped_ends_the_job_that_it_has_begun(server, store, open_worker):
+def test_a_worker_that_is_stopped_ends_the_job_that_it_has_begun(queueing_site, store, open_worker):
     store()
     with ThreadPoolExecutor(1) as threads, ExitStack() as running:
         worker = running.enter_context(open_worker())
         # No result can be recorded meanwhile.
-        with server.database.writing():
+        with queueing_site.database.writing():
             worker.grader.start_taking_jobs()
             eventually(lambda: worker.grader._under_way)
             stopping = threads.submit(running.pop_all().close)
             eventually(worker.grader._jobs._worker._stopping.is_set)
         stopping.result()
-    assert ([row.score for row in dump(server.database)["results"]], queued(server)) == ([1], [])
+    assert (
+        [row.score for row in dump(queueing_site.database)["results"]],
+        queued(queueing_site),
+    ) == ([1], [])
 
 
-def test_two_servers_never_exceed_the_attempts(server, open_worker, ada, at):
+def test_two_servers_never_exceed_the_attempts(queueing_site, open_worker, ada, at):
     def answer(site, key):
         with suppress(Refused):
             place = at("homework/trace")
             return submit(site, ada, place, "15", idempotency_key=key, wait_seconds=0).id
 
     with open_worker() as other, ThreadPoolExecutor(8) as threads:
-        ids = list(threads.map(answer, [server, other] * 4, "aabbccdd"))
+        ids = list(threads.map(answer, [queueing_site, other] * 4, "aabbccdd"))
     # Each double click gets one reply twice.
     assert ids[::2] == ids[1::2]
-    assert len(set(ids) - {None}) == len(dump(server.database)["submissions"]) == 2
+    assert len(set(ids) - {None}) == len(dump(queueing_site.database)["submissions"]) == 2
 
 
-def test_a_task_runs_in_one_process_at_a_time_until_it_is_done(server, open_worker, monkeypatch):
+def test_a_task_runs_in_one_process_at_a_time_until_it_is_done(
+    queueing_site, open_worker, monkeypatch
+):
     inside, crowds = [], []
 
     def step(site):
         inside.append(site)
         # A second job, which an idle worker takes at once.
-        server.tasks.wake(Task.SEND_MARKS)
+        queueing_site.tasks.wake(Task.SEND_MARKS)
         threading.Event().wait(0.05)
         crowds.append(len(inside))
         inside.remove(site)
@@ -158,14 +163,14 @@ def test_a_task_runs_in_one_process_at_a_time_until_it_is_done(server, open_work
     monkeypatch.setattr(postgres_jobs, "PAUSE_SECONDS", 59)
     with open_worker() as one, open_worker() as other:
         start_working(one), start_working(other)
-        server.tasks.wake(Task.SEND_MARKS)
+        queueing_site.tasks.wake(Task.SEND_MARKS)
         eventually(lambda: len(crowds) >= 8)
     assert set(crowds) == {1}
 
 
-def test_a_newer_procrastinate_gets_new_tables_and_loses_no_work(server, store, open_worker):
+def test_a_newer_procrastinate_gets_new_tables_and_loses_no_work(queueing_site, store, open_worker):
     sent = store()
-    with server.database.altering() as session:
+    with queueing_site.database.altering() as session:
         session.execute(text("COMMENT ON TABLE procrastinate_jobs IS '3.0'"))
     with open_worker() as worker:
         assert queued(worker) == []
@@ -174,8 +179,11 @@ def test_a_newer_procrastinate_gets_new_tables_and_loses_no_work(server, store, 
         assert queued(worker) == [sent.id]
 
 
-def test_two_students_write_side_by_side(server):
-    with server.database.writing(account_id=1), server.database.writing(account_id=2) as session:
+def test_two_students_write_side_by_side(queueing_site):
+    with (
+        queueing_site.database.writing(account_id=1),
+        queueing_site.database.writing(account_id=2) as session,
+    ):
         locks = "SELECT count(DISTINCT pid) FROM pg_locks WHERE locktype = 'advisory'"
         assert session.scalar(text(f"{locks} AND mode = 'ExclusiveLock'")) == 2
 

@@ -12,13 +12,13 @@ BUSY_WORKERS = text(
 )
 
 
-def test_two_servers_and_two_workers_outlive_one_worker(server, location, sandbox, tmp_path):
+def test_two_servers_and_two_workers_outlive_one_worker(queueing_site, location, sandbox, tmp_path):
     def start(kind, name, *arguments):
         return stack.enter_context(closing(kind(location, tmp_path / name, *arguments)))
 
     def kill_one_with_work_in_hand():
         # No result can be recorded meanwhile, so what it holds can only be taken over.
-        with server.database.writing() as session:
+        with queueing_site.database.writing() as session:
             if session.scalar(BUSY_WORKERS) == 2:
                 victim.process.kill()
                 return victim.process.wait()

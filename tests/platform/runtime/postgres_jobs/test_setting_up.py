@@ -13,7 +13,6 @@ from ardoise.storage.data_folder import DEMO_MARK
 from ardoise.storage.location import URL_VARIABLE, Location
 
 from tests.builders.rows import dump, fill_every_table
-from tests.platform.storage.conftest import release_later  # noqa: F401
 
 NO_FOLDER = {"ARDOISE_DATA": None}
 
@@ -65,7 +64,7 @@ def test_a_database_that_could_not_hold_all_text_is_refused(command, cluster):
     assert "encoding is LATIN1" in command("token", "ada", env={URL_VARIABLE: url}).stderr
 
 
-def test_an_upgrade_waits_for_somewhere_to_back_up(command, release_later):  # noqa: F811
+def test_an_upgrade_waits_for_somewhere_to_back_up(command, release_later):
     release_later()
     assert "once with --data DIR" in command("token", "ada", env=NO_FOLDER).stderr
 

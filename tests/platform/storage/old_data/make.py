@@ -18,8 +18,8 @@ from ardoise_graders.sandbox.pool import Sandbox
 
 from .observing import observe
 from .semester import Semester
+from tests.builders.courses import Clock
 from tests.builders.rows import dump
-from tests.platform.conftest import Clock
 
 
 def main():

@@ -34,7 +34,7 @@ from ardoise.teaching.schedule.releases import release_marks
 
 from .observing import TODAY
 from .ways_in import link_an_lms, open_ways_in
-from tests.platform.conftest import CLASS, COURSE
+from tests.builders.courses import CLASS, COURSE
 
 ID = "algebra"
 MORE_ITEMS = {

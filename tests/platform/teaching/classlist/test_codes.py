@@ -6,7 +6,8 @@ from ardoise.accounts.password_setting import switch_passwords
 from ardoise.accounts.passwords import authenticate
 from ardoise.teaching.classlist.codes import LOAN_LIFETIME
 
-from .conftest import CLASS, PASSWORD
+from tests.builders import PASSWORD
+from tests.builders.pages import CLASS_PAGE
 
 LEND = "Let their other teacher give a code"
 
@@ -14,7 +15,7 @@ LEND = "Let their other teacher give a code"
 @pytest.fixture
 def paste():
     def paste(user, course, text):
-        page = user.open(f"/courses/{course}/class/import").press("Preview the list", pasted=text)
+        page = user.get(f"/courses/{course}/class/import").press("Preview the list", pasted=text)
         return page.press("Import this list")
 
     return paste
@@ -24,10 +25,10 @@ def test_slips_go_once_to_those_with_no_way_in(teacher, paste, site):
     assert (
         "2 people cannot log in yet" in paste(teacher, "algebra", "login,group\nzoe,X\nleo,Y").text
     )
-    form = teacher.open(f"{CLASS}/codes")
+    form = teacher.get(f"{CLASS_PAGE}/codes")
     [zoe] = form.press("Make the slips", group="X").codes
     [leo] = form.press("Make the slips").codes
-    assert teacher.post(f"{CLASS}/codes").codes == []
+    assert teacher.post(f"{CLASS_PAGE}/codes").codes == []
     assert activate(site, zoe, PASSWORD).login == "zoe"
     assert activate(site, zoe, PASSWORD) is None
     assert form.press("Make the slips", group="X", with_unused="on").codes == []
@@ -38,9 +39,9 @@ def test_slips_go_once_to_those_with_no_way_in(teacher, paste, site):
 
 def test_a_reset_ends_the_password_logins_and_tokens(teacher, user, api, site, page_of):
     ada, script = user("ada"), api("ada")
-    [code] = teacher.open(page_of("ada")).press("Reset the password").codes
+    [code] = teacher.get(page_of("ada")).press("Reset the password").codes
     assert authenticate(site, "ada", PASSWORD) is None
-    assert ada.open("/").path.startswith("/login")
+    assert ada.get("/").path.startswith("/login")
     assert script.get("/api/v1/courses/algebra/grades").status_code == 401
     assert activate(site, code, "another password").login == "ada"
 
@@ -75,10 +76,10 @@ def test_two_teachers_together_give_a_shared_student_one_code(
 ):
     paste(rival, "other", "login\nada\n")
     reset = f"{page_of('ada')}/reset"
-    rival.open(page_of("ada", "other")).press(LEND)
-    assert len(teacher.open(page_of("ada")).press("Make a code").codes) == 1
+    rival.get(page_of("ada", "other")).press(LEND)
+    assert len(teacher.get(page_of("ada")).press("Make a code").codes) == 1
     assert teacher.post(reset).status == 403
-    rival.open(page_of("ada", "other")).press(LEND)
+    rival.get(page_of("ada", "other")).press(LEND)
     clock.now += LOAN_LIFETIME
     assert teacher.post(reset).status == 403
 
@@ -86,13 +87,13 @@ def test_two_teachers_together_give_a_shared_student_one_code(
 def test_a_class_that_two_teachers_imported_gets_its_slips(teacher, rival, paste):
     paste(teacher, "algebra", "login\nzoe\nleo\n")
     paste(rival, "other", "login\nzoe\nleo\n")
-    assert teacher.post(f"{CLASS}/codes").codes == []
-    rival.open("/courses/other/class/codes").press(LEND)
-    assert len(teacher.open(f"{CLASS}/codes").press("Make the slips").codes) == 2
+    assert teacher.post(f"{CLASS_PAGE}/codes").codes == []
+    rival.get("/courses/other/class/codes").press(LEND)
+    assert len(teacher.get(f"{CLASS_PAGE}/codes").press("Make the slips").codes) == 2
 
 
 def test_no_code_is_made_while_passwords_are_off(teacher, site, page_of):
     with site.database.writing() as session:
         switch_passwords(session, on=False)
-    assert teacher.post(f"{CLASS}/codes", with_unused="on").codes == []
+    assert teacher.post(f"{CLASS_PAGE}/codes", with_unused="on").codes == []
     assert teacher.post(f"{page_of('ada')}/reset").status == 403

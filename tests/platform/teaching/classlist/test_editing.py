@@ -4,14 +4,14 @@ from ardoise.teaching.classlist.members import PAGE_SIZE
 from ardoise.teaching.classlist.roster.importing import import_people
 from ardoise.teaching.classlist.roster.listing import RosterPerson
 
-from .conftest import CLASS
+from tests.builders.pages import CLASS_PAGE
 
 
 def test_the_list_is_searched_without_accents_and_filtered_by_group(teacher, site):
     import_people(site, "algebra", [RosterPerson(1, "zoe", "Zoé Exemple")])
 
     def found(query):
-        text = teacher.open(f"{CLASS}?{query}").text
+        text = teacher.get(f"{CLASS_PAGE}?{query}").text
         return [name for name in ("Sample Ada", "Sample Bob", "Zoé Exemple") if name in text]
 
     assert found("q=EXEMPLE+zoe") == found("group=,") == ["Zoé Exemple"]
@@ -22,32 +22,37 @@ def test_the_list_is_searched_without_accents_and_filtered_by_group(teacher, sit
 def test_a_large_class_takes_pages_and_no_more_queries(teacher, site, statements):
     def cost():
         statements.clear()
-        teacher.open(CLASS)
+        teacher.get(CLASS_PAGE)
         return len(statements)
 
     small = cost()
     import_people(site, "algebra", [RosterPerson(n, f"z{n:03}", "") for n in range(PAGE_SIZE)])
     assert 0 < cost() <= small
-    assert "z199" not in teacher.open(CLASS).text
-    assert "z199" in teacher.open(f"{CLASS}?page=9").text
+    assert "z199" not in teacher.get(CLASS_PAGE).text
+    assert "z199" in teacher.get(f"{CLASS_PAGE}?page=9").text
 
 
 def test_an_assistant_sees_their_groups_and_changes_nothing(user, page_of, members, account):
     assistant, before = user("assistant"), members()
-    text = assistant.open(CLASS).text
+    text = assistant.get(CLASS_PAGE).text
     assert ("Sample Ada" in text, "Sample Bob" in text) == (True, False)
-    assert user("bob").open(CLASS).status == 403
-    paths = [f"{CLASS}/{each}" for each in ("add", "import", "codes")] + [page_of("ada")]
-    assert {assistant.open(path).status for path in paths} == {403}
-    paths += [CLASS, f"{page_of('ada')}/reset", f"{page_of('ada')}/lend", f"{CLASS}/codes/lend"]
-    paths += [f"{CLASS}/join-code", f"{CLASS}/join-code/revoke"]
+    assert user("bob").get(CLASS_PAGE).status == 403
+    paths = [f"{CLASS_PAGE}/{each}" for each in ("add", "import", "codes")] + [page_of("ada")]
+    assert {assistant.get(path).status for path in paths} == {403}
+    paths += [
+        CLASS_PAGE,
+        f"{page_of('ada')}/reset",
+        f"{page_of('ada')}/lend",
+        f"{CLASS_PAGE}/codes/lend",
+    ]
+    paths += [f"{CLASS_PAGE}/join-code", f"{CLASS_PAGE}/join-code/revoke"]
     form = {"do": "withdraw", "person": account("ada").id, "login": "zoe", "pasted": "login\nzoe"}
     assert {assistant.post(path, **form).status for path in paths} == {403}
     assert members() == before
 
 
 def test_one_person_is_added_and_a_refused_form_comes_back_filled(teacher, members):
-    page = teacher.open(f"{CLASS}/add")
+    page = teacher.get(f"{CLASS_PAGE}/add")
     page = page.press("Add to the class", first_name="Zoé", last_name="Exemple", number="7")
     assert "the student number 7 is also ada's" in page.text
     assert "already listed" in page.press("Add to the class", number="", login="Bob").text
@@ -60,7 +65,7 @@ def test_one_person_is_added_and_a_refused_form_comes_back_filled(teacher, membe
 
 
 def test_a_persons_details_are_corrected_but_not_their_login(teacher, page_of, members):
-    page = teacher.open(page_of("ada"))
+    page = teacher.get(page_of("ada"))
     assert "is not an e-mail address" in page.press("Save", email="ada").text
     assert "is also bob's" in page.press("Save", number="8").text
     page.press("Save", first_name="Ada", last_name="Exemple", group="", number="", login="x")
@@ -76,8 +81,8 @@ def test_a_persons_details_are_corrected_but_not_their_login(teacher, page_of, m
 def test_moving_keeps_the_work_and_hands_it_to_the_new_assistant(teacher, send, api, account):
     address = f"/api/v1/submissions/{send('bob', 'homework/trace', '15').id}"
     assert api("assistant").get(address).status_code == 404
-    assert "Tick at least one" in teacher.open(CLASS).press("Change group", to="A").text
-    teacher.open(CLASS).press("Change group", person=[account("bob").id], to="A")
+    assert "Tick at least one" in teacher.get(CLASS_PAGE).press("Change group", to="A").text
+    teacher.get(CLASS_PAGE).press("Change group", person=[account("bob").id], to="A")
     assert api("assistant").get(address).json["score"] == 1
 
 
@@ -89,25 +94,26 @@ def test_the_withdrawn_lose_access_and_keep_their_history(teacher, user, send, a
 
     before = rows()
     assert (
-        "Sample Ada" not in teacher.open(CLASS).press("Withdraw those ticked", person=ticked).text
+        "Sample Ada"
+        not in teacher.get(CLASS_PAGE).press("Withdraw those ticked", person=ticked).text
     )
     assert [row["login"] for row in rows()] == ["bob"]
-    assert "Algebra" not in ada.open("/").text
+    assert "Algebra" not in ada.get("/").text
     assert api("ada").get(f"/api/v1/submissions/{sent.id}").status_code == 404
     assert api("teacher").get(f"/api/v1/submissions/{sent.id}").json["score"] == 1
-    assert teacher.open(f"/courses/algebra/marks/{ticked[0]}").status == 200
-    teacher.open(f"{CLASS}?withdrawn=1").press("Restore those ticked", person=ticked)
+    assert teacher.get(f"/courses/algebra/marks/{ticked[0]}").status == 200
+    teacher.get(f"{CLASS_PAGE}?withdrawn=1").press("Restore those ticked", person=ticked)
     assert rows() == before
-    assert "Algebra" in ada.open("/").text
+    assert "Algebra" in ada.get("/").text
 
 
 @pytest.mark.parametrize(
     ("button", "typed"), [("Withdraw from the class", {}), ("Save", {"role": "student"})]
 )
 def test_the_last_teacher_stays_until_there_is_another(teacher, page_of, members, button, typed):
-    own, before = teacher.open(page_of("teacher")), members()
+    own, before = teacher.get(page_of("teacher")), members()
     assert "no teacher left" in own.press(button, **typed).text
     assert members() == before
-    teacher.open(page_of("assistant")).press("Save", role="teacher")
+    teacher.get(page_of("assistant")).press("Save", role="teacher")
     assert own.press(button, **typed).status == 200
-    assert teacher.open(CLASS).status in (403, 404)
+    assert teacher.get(CLASS_PAGE).status in (403, 404)

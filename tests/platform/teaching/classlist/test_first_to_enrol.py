@@ -21,7 +21,8 @@ from ardoise.storage.models import Role
 from ardoise.storage.models.deadlines import ExtraTimeRow
 from ardoise.storage.models.lms import LmsLinkRow
 
-from .conftest import CLASS, PASSWORD, User
+from tests.builders import PASSWORD
+from tests.builders.pages import CLASS_PAGE, Visitor
 
 HOMEWORK = "/courses/algebra/assignments/homework"
 NEWCOMER = {"first_name": "Sample", "last_name": "Zoe", "password": "her own one"}
@@ -29,25 +30,25 @@ NEWCOMER["again"] = NEWCOMER["password"]
 
 
 def add(teacher, course, **person):
-    return teacher.open(f"/courses/{course}/class/add").press("Add to the class", **person)
+    return teacher.get(f"/courses/{course}/class/add").press("Add to the class", **person)
 
 
 def paste(teacher, text):
-    return teacher.open(f"{CLASS}/import").press("Preview the list", pasted=text)
+    return teacher.get(f"{CLASS_PAGE}/import").press("Preview the list", pasted=text)
 
 
 def activated(app, code):
-    user = User(app)
-    user.open("/activate").press("Activate", code=code, password=PASSWORD, again=PASSWORD)
+    user = Visitor(app)
+    user.get("/activate").press("Activate", code=code, password=PASSWORD, again=PASSWORD)
     return user
 
 
 def join(user, code, **more):
-    return user.open("/join").press("Join the class", code=code, **more)
+    return user.get("/join").press("Join the class", code=code, **more)
 
 
 def enters(user):
-    return user.open(HOMEWORK).status == 200
+    return user.get(HOMEWORK).status == 200
 
 
 @pytest.fixture
@@ -81,9 +82,9 @@ def test_an_enrolment_opens_nothing_to_them(teacher, holder, way, role, command,
     else:
         (file := tmp_path / "list.csv").write_text(listed)
         [row] = csv.DictReader(command("roster", "algebra", file).stdout.splitlines())
-    assert {holder.open(path).status for path in (HOMEWORK, CLASS)} == {404}
-    assert "Algebra" not in holder.open("/").text
-    assert holder.open("/publish").status == 403
+    assert {holder.get(path).status for path in (HOMEWORK, CLASS_PAGE)} == {404}
+    assert "Algebra" not in holder.get("/").text
+    assert holder.get("/publish").status == 403
     if way == "command":
         join(holder, row["code"])
         assert enters(holder)
@@ -109,13 +110,13 @@ def test_nor_making_the_other_teacher_their_colleague(teacher, rival, holder):
 
 @pytest.mark.parametrize("then", ["listed", "promoted"])
 def test_nor_the_join_code(teacher, holder, page_of, then):
-    [code] = teacher.open(f"{CLASS}/codes").press("Make a join code").codes
+    [code] = teacher.get(f"{CLASS_PAGE}/codes").press("Make a join code").codes
     join(holder, code)
     assert enters(holder), "as anyone may, who has the code"
     if then == "listed":
         paste(teacher, "login\nzoe\n").press("Import this list")
     else:
-        teacher.open(page_of("zoe")).press("Save", role="assistant")
+        teacher.get(page_of("zoe")).press("Save", role="assistant")
     assert "personal code" in join(holder, code).text
     assert not enters(holder)
 
@@ -132,7 +133,7 @@ def test_someone_whose_login_was_taken_gets_their_place_and_nothing_else(
     teacher, holder, slip, stranger, members, account, site
 ):
     teacher.post("/courses/algebra/schedule", student=account("zoe").id, share="1/3")
-    page = stranger.open("/activate").press("Activate", code=slip, **NEWCOMER)
+    page = stranger.get("/activate").press("Activate", code=slip, **NEWCOMER)
     page.press("Join the class", **NEWCOMER)
     assert (enters(stranger), enters(holder)) == (True, False)
     [zoe] = [each for each in members().values() if each.number == "42"]
@@ -145,11 +146,11 @@ def test_someone_whose_login_was_taken_gets_their_place_and_nothing_else(
 
 def test_a_place_is_never_parted_from_its_work(teacher, holder, slip, stranger, page_of):
     join(holder, slip)
-    page = holder.open(f"{HOMEWORK}/items/trace")
+    page = holder.get(f"{HOMEWORK}/items/trace")
     [box] = [name for name in page.fields if name.startswith("q")]
     page.press("Submit", **{box: "15"})
-    teacher.open(page_of("zoe")).press("Save", role="assistant")
-    [again] = teacher.open(page_of("zoe")).press("Make a code").codes
+    teacher.get(page_of("zoe")).press("Save", role="assistant")
+    [again] = teacher.get(page_of("zoe")).press("Make a code").codes
     assert "This code is for zoe" in join(stranger, again, **NEWCOMER).text
 
 
@@ -181,7 +182,7 @@ def test_a_better_proof_of_the_owner_ends_that_password(holder, slip, site, comm
             switch_passwords(session, on=False)
         assert not any(each.awaits_code for each in members_of(session, "algebra"))
     assert authenticate(site, "zoe", PASSWORD) is None
-    assert holder.open("/").path.startswith("/login")
+    assert holder.get("/").path.startswith("/login")
 
 
 def sample_link(session, site):

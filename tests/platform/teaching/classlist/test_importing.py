@@ -5,7 +5,7 @@ from ardoise.storage.models import Base
 from ardoise.teaching.classlist.importing import MAX_LIST_BYTES, MAX_PEOPLE
 from ardoise.teaching.gradebook.exports.files import ExportFormat
 
-from .conftest import CLASS, attached
+from tests.builders.pages import CLASS_PAGE, attached
 from tests.platform.teaching.classlist.roster.test_reading import workbook
 
 LIST = (
@@ -21,7 +21,7 @@ def preview(teacher):
         given = (
             {"pasted": content} if isinstance(content, str) else {"file": attached(content, name)}
         )
-        return teacher.open(f"{CLASS}/import").press("Preview the list", **given)
+        return teacher.get(f"{CLASS_PAGE}/import").press("Preview the list", **given)
 
     return preview
 
@@ -115,7 +115,7 @@ def test_a_refused_list_gets_one_message_and_no_button(preview, content, cause):
 
 
 def test_a_refusal_is_in_the_teachers_language(preview, teacher):
-    page = teacher.open(f"{CLASS}/import")
+    page = teacher.get(f"{CLASS_PAGE}/import")
     teacher.client.set_cookie("language", "fr")
     assert (
         "Ligne 2 : « x » n’est pas un rôle"
@@ -124,7 +124,7 @@ def test_a_refusal_is_in_the_teachers_language(preview, teacher):
 
 
 def test_changes_are_shown_and_nobody_is_restored(preview, teacher, page_of, members):
-    teacher.open(page_of("bob")).press("Withdraw from the class")
+    teacher.get(page_of("bob")).press("Withdraw from the class")
     page = preview("login,name,group\nada,,B\nbob,,\nada2,Sample Assistant,\n")
     for remark in ("Groups A → B", "Stays withdrawn", "assistant, in the class, has this name"):
         assert remark in page.text

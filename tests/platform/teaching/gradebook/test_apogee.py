@@ -1,5 +1,4 @@
 import html
-import io
 import re
 
 import pytest
@@ -10,6 +9,8 @@ from ardoise.teaching.gradebook.exports.apogee import Absence, fill
 from ardoise.teaching.gradebook.exports.apogee_file import MAX_FILE_BYTES
 from ardoise.teaching.gradebook.grid import staff_grid
 from ardoise_graders.base.results import Status
+
+from tests.builders.pages import attached
 
 FILE = (
     "Libelle_objet;Algèbre\r\nBareme_saisie_note;100\r\nBareme_modifiable;{}\r\n\r\n"
@@ -90,21 +91,21 @@ def test_a_file_saved_again_by_a_spreadsheet_is_filled_in_alike(filled):
 
 
 def download_from(teacher, report):
-    hidden = re.findall(r'type="hidden" name="(\w+)" value="(.*?)"', report.text)
+    hidden = re.findall(r'type="hidden" name="(\w+)" value="(.*?)"', report.html)
     return teacher.post("exports/apogee/file", **{k: html.unescape(v) for k, v in hidden})
 
 
 def through_the_pages(teacher, content):
-    report = teacher.post("exports/apogee", file=(io.BytesIO(content), "notes.csv"))
-    return report.text, download_from(teacher, report).data
+    report = teacher.post("exports/apogee", file=attached(content, "notes.csv"))
+    return report.html, download_from(teacher, report).data
 
 
 def test_the_download_is_the_file_whose_report_was_read(teacher, filled, decide):
-    report = teacher.post("exports/apogee", file=(io.BytesIO(BLANK.encode()), "notes.csv"))
+    report = teacher.post("exports/apogee", file=attached(BLANK.encode(), "notes.csv"))
     decide("ada", "exam", "set", "3")
     again = download_from(teacher, report)
-    assert (again.status_code, "Nothing was downloaded" in again.text) == (409, True)
-    assert download_from(teacher, again).text == FILE.format(1, "17.78;20", "ABJ;20", "0;20")
+    assert (again.status, "Nothing was downloaded" in again.html) == (409, True)
+    assert download_from(teacher, again).html == FILE.format(1, "17.78;20", "ABJ;20", "0;20")
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-8-sig"])
@@ -131,5 +132,5 @@ def test_another_file_is_refused_with_the_cause(teacher):
         (b"Code_etudiant;Note;Bareme\r\n", "lists no student"),
         (b"x" * (MAX_FILE_BYTES + 1), "at most 1 MB"),
     ]:
-        reply = teacher.post("exports/apogee", file=(io.BytesIO(content), "notes.csv"))
-        assert (reply.status_code, cause in reply.text) == (422, True)
+        reply = teacher.post("exports/apogee", file=attached(content, "notes.csv"))
+        assert (reply.status, cause in reply.html) == (422, True)

@@ -127,7 +127,7 @@ def test_an_export_can_be_of_one_group(teacher):
         "login",
         "bob",
     ]
-    assert teacher.get("exports/file?layout=other").status_code == 404
+    assert teacher.get("exports/file?layout=other").status == 404
 
 
 @pytest.fixture

@@ -53,7 +53,7 @@ def test_the_grid_is_searched_filtered_and_sorted(teacher, decide):
         "grades?group=B": "Bob",
     }.items():
         assert names(teacher.rows(address)) == expected.split(), address
-    assert teacher.get("grades/nothing").status_code == 404
+    assert teacher.get("grades/nothing").status == 404
 
 
 def test_pages_hold_everyone_once_and_keep_their_query_count(
@@ -83,7 +83,8 @@ def test_pages_hold_everyone_once_and_keep_their_query_count(
         counts = []
         for page in pages:
             statements.clear()
-            assert teacher.get(page).status_code == 200
+            reply = teacher.get(page)
+            assert (reply.status, reply.redirects) == (200, [])
             counts.append(len(statements))
         return counts
 
@@ -92,7 +93,7 @@ def test_pages_hold_everyone_once_and_keep_their_query_count(
     assert counts_with(2) == counts_with(60)
     first, second = (names(teacher.rows(f"grades?sort=total&page={page}")) for page in (1, 2))
     assert (len(first), len(second), len({*first, *second})) == (50, 13, 63)
-    assert "sort=total&amp;page=2" in teacher.get("grades?sort=total").text
+    assert "sort=total&amp;page=2" in teacher.get("grades?sort=total").html
 
 
 def test_the_grid_shows_assistants_those_whose_work_they_may_see(site, people):
@@ -113,17 +114,17 @@ def test_others_marks_are_closed_to_students_and_other_groups(visit, people, dec
     decide("bob", "homework/two", "excuse", reason="A private matter")
     ada, assistant, bob = visit("ada"), visit("assistant"), f"marks/{people['bob'].id}"
     for path in (bob, f"{bob}/homework", f"{bob}/homework/one", f"marks/{10**30}"):
-        assert {each.get(path).status_code for each in (ada, assistant)} == {404}
+        assert {each.get(path).status for each in (ada, assistant)} == {404}
     for path in ("grades", "overrides", "exports", "exports/file?layout=moodle.csv"):
-        assert ada.get(path).status_code == 403
+        assert ada.get(path).status == 403
         assert not {"Bob", "private", "awaits"} & set(
             assistant.read(path).replace(",", " ").split()
         )
     form = {"decision": "excuse", "reason": "None"}
-    assert assistant.post(f"{bob}/homework", **form).status_code == 404
-    assert ada.post(f"marks/{people['ada'].id}/homework", **form).status_code == 403
-    assert ada.post("exports/apogee").status_code == 403
-    assert assistant.post(f"marks/{people['ada'].id}/homework", **form).status_code == 303
+    assert assistant.post(f"{bob}/homework", **form).status == 404
+    assert ada.post(f"marks/{people['ada'].id}/homework", **form).status == 403
+    assert ada.post("exports/apogee").status == 403
+    assert assistant.post(f"marks/{people['ada'].id}/homework", **form).redirects == [303]
 
 
 def test_a_mark_explains_itself(visit, people, clock, store, decide):
@@ -180,16 +181,16 @@ def test_a_faulty_override_is_refused_and_comes_back_filled_in(teacher, people):
         ("bless", "", "Why", "Choose what to do"),
     ]:
         reply = teacher.post(page, decision=decision, points=points, reason=reason)
-        assert reply.status_code == 422
+        assert reply.status == 422
         for shown in (cause, f'value="{reason}"', f'name="points" value="{points}"'):
-            assert shown in reply.text
+            assert shown in reply.html
     assert "No mark has been overridden" in teacher.read("overrides")
 
 
 @pytest.mark.parametrize("path", ["nothing", "homework/three", "-", "%00/one"])
 def test_only_published_work_takes_an_override(teacher, people, path):
     page = f"marks/{people['ada'].id}/{path}"
-    assert teacher.post(page, decision="excuse", reason="Why").status_code == 404
+    assert teacher.post(page, decision="excuse", reason="Why").status == 404
 
 
 def test_an_undone_override_stays_in_the_log(teacher, people, send):

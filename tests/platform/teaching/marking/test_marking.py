@@ -46,15 +46,15 @@ def test_a_marker_goes_through_the_queue_and_the_student_reads_the_rubric(visit,
     assert "<script>alert" not in verdict.html
 
 
-def test_points_are_read_as_people_type_them_or_refused(send, give, result_of):
+def test_points_are_read_as_people_type_them_or_refused(send, give, stored_result):
     sent = send("ada", WHY, "Because.")
     for typed in ("1,5", " 1.50\u00a0", "\uff11.\uff15"):
         give(sent, typed, ",0")
-        assert result_of(sent).score == 0.5
+        assert stored_result(sent).score == 0.5
     for typed in ("", "2,01", "-1", "nan", "1e0", "0,125", "one", "9" * 5000):
         with pytest.raises(BadMarking):
             give(sent, typed, "1")
-    assert result_of(sent).score == 0.5
+    assert stored_result(sent).score == 0.5
 
 
 def test_a_refused_form_comes_back_filled_in(visit, send, waiting):
@@ -66,16 +66,16 @@ def test_a_refused_form_comes_back_filled_in(visit, send, waiting):
     assert "at most 5,000 characters" in page.text
 
 
-def test_a_second_marker_is_shown_the_first_marking_before_replacing_it(visit, send, result_of):
+def test_a_second_marker_is_shown_the_first_marking_before_replacing_it(visit, send, stored_result):
     sent, teacher, assistant = send("ada", WHY, "Because."), visit("teacher"), visit("assistant")
     early, late = (marker.get(f"{TAB}/{sent.id}") for marker in (teacher, assistant))
     for _sent_twice in range(2):
         assert save(teacher, early, "2", "1", "Good").status == 200
     clash = save(assistant, late, "0", "0", "Too short")
-    assert (clash.status, result_of(sent).score) == (409, 1)
+    assert (clash.status, stored_result(sent).score) == (409, 1)
     assert "Marked by Sample Teacher" in clash.text
     assistant.send(clash)
-    assert result_of(sent).score == 0
+    assert stored_result(sent).score == 0
     record = teacher.get(f"{TAB}/{sent.id}").text
     assert (record.count("Marked by"), "Good" in record) == (2, True)
 
@@ -91,44 +91,44 @@ def test_assistants_mark_their_own_groups_and_students_nothing(visit, send, wait
     assert {ada.get(TAB + path).status for path in ("", f"/{own.id}", "/homework/why")} == {403}
 
 
-def test_a_written_part_joins_the_others_by_its_weight(send, give, result_of, waiting, visit):
+def test_a_written_part_joins_the_others_by_its_weight(send, give, stored_result, waiting, visit):
     blank = send("bob", BOTH, {"value": "5", "reason": " "})
     first = send("ada", BOTH, {"value": "4", "reason": "Pythagoras."})
     second = send("ada", BOTH, {"value": "5", "reason": "Pythagoras."})
-    assert (result_of(blank).score, waiting()) == (0.75, [first.id, second.id])
+    assert (stored_result(blank).score, waiting()) == (0.75, [first.id, second.id])
     give(first, "0,5", comment="Say more.")
     teacher = visit("teacher")
     page = teacher.get(f"{TAB}/{second.id}")
     assert ('value="5"' in page.html, page.text.count("Pythagoras.")) == (True, 1)
     teacher.send(page)
-    assert [result_of(sent).score for sent in (first, second)] == [0.125, 0.875]
+    assert [stored_result(sent).score for sent in (first, second)] == [0.125, 0.875]
     assert teacher.get(f"{TAB}/{blank.id}").status == 404
 
 
-def test_a_marking_survives_the_regrade_of_another_part(send, give, fix, regrade, result_of):
+def test_a_marking_survives_the_regrade_of_another_part(send, give, fix, regrade, stored_result):
     marked = send("ada", BOTH, {"value": "6", "reason": "Pythagoras."})
     unmarked = send("bob", BOTH, {"value": "5", "reason": "Thales."})
     give(marked, "1", comment="Clear.")
     fix("both.md", "answer: 5", "answer: 6")
     regrade(BOTH, nobody_loses=True)
     give(unmarked, "0")
-    assert [result_of(sent).score for sent in (marked, unmarked)] == [1, 0.75]
-    assert result_of(marked).parts[1].message.to("en").text == "Clear."
+    assert [stored_result(sent).score for sent in (marked, unmarked)] == [1, 0.75]
+    assert stored_result(marked).parts[1].message.to("en").text == "Clear."
 
 
 def test_a_marking_outlives_its_rubric_and_its_kind(
-    send, give, fix, regrade, result_of, course_folder
+    send, give, fix, regrade, stored_result, course_folder
 ):
     marked, later = send("ada", WHY, "Because."), send("bob", WHY, "Why not?")
     give(marked, "2", "1")
     fix("why.md", "  - Concludes", "  - Concludes\n  - Is brief")
     give(later, "0", "0", "1")
     regrade(WHY)
-    assert [result_of(sent).score for sent in (marked, later)] == [1, 0.25]
+    assert [stored_result(sent).score for sent in (marked, later)] == [1, 0.25]
     (course_folder / "why.md").write_text("---\ntype: text\nanswer: KEY\n---\nWhy?", "utf-8")
     fix("why.md", "KEY", "spread")
     assert len(regrade(WHY).effect.meeting("misfit")) == 2
-    assert result_of(marked).score == 1
+    assert stored_result(marked).score == 1
 
 
 def test_an_exam_queues_the_last_answer_and_withholds_its_marking(

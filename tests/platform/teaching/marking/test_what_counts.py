@@ -29,14 +29,14 @@ def test_a_marker_is_told_that_an_override_decides_the_mark(path, site, people, 
     ids=["reweighted", "line removed", "reworded"],
 )
 def test_a_regrade_puts_the_whole_class_on_the_new_rubric(
-    change, score, proposed, send, give, fix, regrade, result_of, visit
+    change, score, proposed, send, give, fix, regrade, stored_result, visit
 ):
     early, late = send("ada", WHY, "Because."), send("bob", WHY, "Because.")
     give(early, "1", "1", comment="Say more.")
     fix("why.md", *change)
     give(late, *proposed, comment="Say more.")
     effect = regrade(WHY).effect
-    assert [result_of(sent).score for sent in (early, late)] == [score, score]
+    assert [stored_result(sent).score for sent in (early, late)] == [score, score]
     assert (len(effect.going("down")), effect.to_mark_again) == (score != 2 / 3, 0)
     page = visit("teacher").get(f"{TAB}/{early.id}")
     assert list(marking_fields(page).values()) == [*proposed, "Say more."]

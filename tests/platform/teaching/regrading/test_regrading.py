@@ -160,7 +160,7 @@ def number_of(site, people, at):
 
 @pytest.mark.parametrize("pool", ["1, 1000", "5000, 9000"], ids=["same pool", "other numbers"])
 def test_the_corrected_solve_runs_on_the_numbers_that_the_student_saw(
-    pool, number_of, send, edit, fix, regrade, result_of, course_folder
+    pool, number_of, send, edit, fix, regrade, stored_result, course_folder
 ):
     edit("double.md", "What is", "![A square](square.svg) What is")
     tripled = send("ada", "practice/double", str(3 * number_of("ada")))
@@ -169,7 +169,7 @@ def test_the_corrected_solve_runs_on_the_numbers_that_the_student_saw(
     fix("double.py", "2 * ", "3 * ")
     number_of("ada")
     regrade("practice/double")
-    assert (result_of(tripled).score, result_of(doubled).score) == (1, 0)
+    assert (stored_result(tripled).score, stored_result(doubled).score) == (1, 0)
 
 
 @pytest.mark.parametrize(

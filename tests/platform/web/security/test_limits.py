@@ -18,7 +18,7 @@ from ardoise_graders.question import Unreadable
 from ardoise_graders.sandbox import limits
 
 from .table import TRACE, VISITOR, C
-from tests.platform.lms.conftest import Browser
+from tests.builders.lms import LmsVisitor
 
 
 def zipped(name, content):
@@ -50,7 +50,7 @@ def test_a_form_has_only_so_many_fields(world, count, status):
 
 
 def test_a_form_with_a_file_has_fewer(world):
-    # Not empty: the test client writes those unlike a browser, and two may then be read as one.
+    # Not empty: the test client writes those unlike a visitor, and two may then be read as one.
     form = {"file": b"a", "a": ["a"] * 999}
     assert world.ask("teacher", "POST", f"{C}/publish", form).status_code == 413
 
@@ -155,11 +155,11 @@ def test_a_subject_too_long_makes_no_account(world):
 
 
 def test_a_launch_with_an_address_too_long_is_refused(world):
-    browser = Browser(world.app, world.lms, world.site.clock)
+    visitor = LmsVisitor(world.app, world.lms, world.site.clock)
     for length, is_let_in in ((2001, False), (2000, True)):
         columns = {"lineitems": f"{world.lms.url}/".ljust(length, "a")}
-        browser.launch("zoe", more={GRADES: columns})
-        assert browser.is_logged_in == is_let_in
+        visitor.launch("zoe", more={GRADES: columns})
+        assert visitor.is_logged_in == is_let_in
 
 
 def test_no_code_or_token_is_stored_as_it_is(world):

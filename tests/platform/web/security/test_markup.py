@@ -4,7 +4,7 @@ import pytest
 
 from .escaping import breaches
 from .table import C
-from .world import markup
+from tests.builders.full_site import markup
 
 SHOWN_ON = {
     f"{C}/class": "name group login number",

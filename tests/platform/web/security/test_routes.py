@@ -7,11 +7,11 @@ import pytest
 
 from .escaping import breaches
 from .table import EVERYONE, HER_STAFF, ROUTES, VISITOR, C
+from tests.builders.lms import LmsVisitor
 from tests.builders.mock_lms import CLAIM, INSTRUCTOR
-from tests.platform.lms.conftest import Browser
 
 BY_PROOF = ("/lti/launch", "/lti/pick", "/lti/link", "/lti/picked", "/sign-on/campus/back")
-"""These trust no login, but what an LMS or the campus has signed for one browser."""
+"""These trust no login, but what an LMS or the campus has signed for one visitor."""
 
 
 def is_sent_to_log_in(reply):
@@ -97,12 +97,12 @@ def test_enrolling_someone_gives_a_teacher_no_hold_on_their_account(world, login
     assert world.undo() == ["enrolments", "stale_marks"]
 
 
-def proof_for(url, world, browser):
+def proof_for(url, world, visitor):
     """The fields that the browser is about to send."""
     if url.startswith("/sign-on"):
-        service = dict(parse_qsl(urlsplit(browser.client.get("/sign-on/campus").location).query))
+        service = dict(parse_qsl(urlsplit(visitor.client.get("/sign-on/campus").location).query))
         return dict(parse_qsl(urlsplit(service["service"]).query)) | {"ticket": "ST-1"}
-    claims = browser.claims("prof", INSTRUCTOR, course="c3" if url == "/lti/link" else "c1")
+    claims = visitor.claims("prof", INSTRUCTOR, course="c3" if url == "/lti/link" else "c1")
     if "pick" in url:
         claims[f"{CLAIM}message_type"] = "LtiDeepLinkingRequest"
         claims["https://purl.imsglobal.org/spec/lti-dl/claim/deep_linking_settings"] = {
@@ -110,10 +110,10 @@ def proof_for(url, world, browser):
             "accept_types": ["ltiResourceLink"],
             "accept_presentation_document_targets": ["iframe"],
         }
-    launch = browser.answer(claims)
+    launch = visitor.answer(claims)
     if url in ("/lti/launch", "/lti/pick"):
         return launch
-    page = browser.post("/lti/launch", launch)
+    page = visitor.deliver("/lti/launch", launch)
     assert page.status == 200, page.text
     ticket = page.soup.select_one("[name=ticket]")["value"]
     return {"ticket": ticket, "code": world.values["link_code"], "assignment": "homework"}
@@ -121,8 +121,8 @@ def proof_for(url, world, browser):
 
 @pytest.mark.parametrize("url", BY_PROOF)
 def test_a_login_is_no_proof_and_a_proof_serves_one_browser(world, url):
-    browser = Browser(world.app, world.lms, world.site.clock)
-    fields = proof_for(url, world, browser)
+    visitor = LmsVisitor(world.app, world.lms, world.site.clock)
+    fields = proof_for(url, world, visitor)
     method, query = ("POST", None) if "lti" in url else ("GET", fields)
     before = world.dump()
     for who in sorted(EVERYONE):
@@ -132,7 +132,7 @@ def test_a_login_is_no_proof_and_a_proof_serves_one_browser(world, url):
             assert world.ask(who, method, url, fields, query_string=query).status_code in (400, 403)
     changed = [table.name for table, rows in world.dump().items() if rows != before[table]]
     assert changed in ([], ["lms_platforms"]), "only the LMS's keys may be fetched"
-    reply = browser.client.open(url, method=method, data=fields, query_string=query)
-    assert (reply.status_code, browser.is_logged_in) == (
+    reply = visitor.client.open(url, method=method, data=fields, query_string=query)
+    assert (reply.status_code, visitor.is_logged_in) == (
         (200, False) if "pick" in url else (303, True)
     )

@@ -9,7 +9,7 @@ import pytest
 
 from .table import ROUTES, TRACE, VISITOR, C, post
 from .test_routes import proof_for
-from tests.platform.lms.conftest import Browser
+from tests.builders.lms import LmsVisitor
 
 NOISE = re.compile(r'(?:nonce|name="(?:csrf_token|form_id|key)" value)="[^"]*"')
 # The API has its own `Idempotency-Key`. The LMS sends these itself, and a launch must work once.
@@ -69,12 +69,12 @@ def test_a_form_sent_twice_works_once_and_is_answered_alike(world, route):
 
 @pytest.mark.parametrize("url", WITH_A_TICKET)
 def test_so_is_a_form_in_an_lms_frame(world, url):
-    browser = Browser(world.app, world.lms, world.site.clock)
-    fields = proof_for(url, world, browser)
-    first, once = browser.client.post(url, data=fields), rows(world)
-    second = browser.client.post(url, data=fields)
+    visitor = LmsVisitor(world.app, world.lms, world.site.clock)
+    fields = proof_for(url, world, visitor)
+    first, once = visitor.client.post(url, data=fields), rows(world)
+    second = visitor.client.post(url, data=fields)
     assert first.status_code < 400
     assert (shown(second), rows(world)) == (shown(first), once)
     if url == "/lti/link":
-        assert browser.is_logged_in
+        assert visitor.is_logged_in
         assert world.ask(VISITOR, "POST", url, fields).status_code in (400, 403)

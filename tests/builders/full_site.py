@@ -51,8 +51,8 @@ from ardoise.teaching.schedule.extra_time import set_extra_time
 from ardoise.teaching.schedule.releases import release_marks
 from ardoise.web.question import block
 
+from tests.builders.courses import COURSE
 from tests.builders.mock_lms import LEARNER, Reply
-from tests.platform.conftest import COURSE
 
 PASSWORD = "a sample password"
 CAS = '<r xmlns="http://www.yale.edu/tp/cas">{}</r>'

@@ -1,4 +1,4 @@
-"""A provider on loopback that misbehaves on demand. `tests/interop/` has the well-behaved ones."""
+"""A sign-on provider on loopback that misbehaves on demand."""
 
 import json
 import threading
@@ -60,10 +60,8 @@ def campus():
 
 
 @pytest.fixture
-def client(app):
-    client = app.test_client()
-    client.environ_base["HTTP_ACCEPT_LANGUAGE"] = "en"
-    return client
+def client(stranger):
+    return stranger.client
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""One site for all these tests, which is put back as it was after each change."""
+"""One site for the tests of every route, which is put back as it was after each change."""
 
 import io
 import re
@@ -8,18 +8,18 @@ import pytest
 from sqlalchemy import MetaData, delete, insert, select
 from werkzeug.test import Client
 
-from ardoise.accounts.logins import open_login
-from ardoise.base.clock import utc_now
 from ardoise.runtime.site import open_site
 from ardoise.storage.models import Base
 from ardoise.teaching.gradebook.cache import refresh
 from ardoise.web.app import create_app
 from ardoise.web.shared.bundle import bundled
 
-from .table import APOGEE, EVERYONE, STAFF, VISITOR, C
-from .world import build
-from tests.builders.mock_lms import StandIn
-from tests.platform.conftest import Clock
+from tests.builders.courses import Clock
+from tests.builders.databases import ON_POSTGRES
+from tests.builders.full_site import build
+from tests.builders.mock_lms import MockLms
+from tests.builders.pages import Visitor, logged_in
+from tests.platform.web.security.table import APOGEE, EVERYONE, STAFF, VISITOR, C
 
 # Copies, since writing to the models' own tables leaves notes for the gradebook's cache.
 _COPIES = MetaData()
@@ -86,12 +86,10 @@ class World:
         return re.search(r'name="stamp" value="([^"]+)"', report.text)[1]
 
     def _log_in(self, who):
-        client = self.app.test_client()
-        if who != VISITOR:
-            with client.session_transaction() as session:
-                session["_user_id"] = open_login(self.site, self.people[who], utc_now()).secret
-        token = re.search(r'name="csrf_token" value="([^"]+)"', client.get("/login").text)[1]
-        return client.get_cookie("session").value, token
+        account = None if who == VISITOR else self.people[who]
+        visitor = logged_in(self.app, self.site, account) if account else Visitor(self.app)
+        token = visitor.csrf_token
+        return visitor.client.get_cookie("session").value, token
 
 
 _EVERY_ROW = {table: select(table).order_by(*table.primary_key) for table in TABLES}
@@ -104,17 +102,17 @@ def _sendable(value, who):
     return (io.BytesIO(value), "sample.zip") if isinstance(value, bytes) else value
 
 
-@pytest.fixture(scope="package")
-def built_world(tmp_path_factory, sandbox, on_postgres, request):
+@pytest.fixture(scope="session")
+def built_world(tmp_path_factory, sandbox, request):
     scratch, url = tmp_path_factory.mktemp("world"), None
     with ExitStack() as stack:
-        if on_postgres:
+        if ON_POSTGRES:
             cluster = request.getfixturevalue("cluster")
             url = cluster.url(name := cluster.create())
             stack.callback(cluster.drop, name)
         site = stack.enter_context(open_site(scratch / "data", sandbox, url=url, clock=Clock()))
         site.grader.start_taking_jobs()
-        yield World(site, scratch, stack.enter_context(StandIn()))
+        yield World(site, scratch, stack.enter_context(MockLms()))
 
 
 @pytest.fixture

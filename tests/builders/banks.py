@@ -1,3 +1,5 @@
+"""Question banks, imported from their text."""
+
 from itertools import count
 from xml.sax.saxutils import escape
 
@@ -33,22 +35,22 @@ def compiled(sandbox):
 
 
 @pytest.fixture
-def run(tmp_path, sandbox):
+def import_text(tmp_path, sandbox):
     """Imports a bank's text, into a new folder by default."""
     numbers = count()
 
-    def run(bank, into=None, **options):
+    def import_text(bank, into=None, **options):
         path = tmp_path / "bank.txt"
         path.write_bytes(bank if isinstance(bank, bytes) else bank.encode())
         return import_bank(path, into or tmp_path / f"course-{next(numbers)}", sandbox, **options)
 
-    return run
+    return import_text
 
 
 @pytest.fixture
-def item(run, compiled):
+def item(import_text, compiled):
     def item(bank, **options):
-        report = run(bank, **options)
+        report = import_text(bank, **options)
         assert report.left_out == ()
         [kept] = report.kept
         return compiled(kept)
@@ -57,9 +59,9 @@ def item(run, compiled):
 
 
 @pytest.fixture
-def refusal(run):
+def refusal(import_text):
     def refusal(bank):
-        report = run(bank)
+        report = import_text(bank)
         assert report.kept == ()
         [left_out] = report.left_out
         return left_out.reason

@@ -4,11 +4,8 @@ import os
 import re
 import shutil
 import subprocess
-import sys
 import uuid
-from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from urllib.parse import quote
 
@@ -23,20 +20,21 @@ from ardoise.storage.models import Role
 from ardoise.teaching.classlist.roster.importing import import_people
 from ardoise.teaching.classlist.roster.listing import RosterPerson
 
-ARDOISE = Path(sys.executable).with_name("ardoise")
-AXE = Path(__file__).parents[2] / "platform/frontend/node_modules/axe-core/axe.min.js"
+from tests.builders import PASSWORD, ROOT, missing
+from tests.builders.items import write_all
+from tests.builders.processes import ARDOISE, serving
+
+AXE = ROOT / "platform/frontend/node_modules/axe-core/axe.min.js"
 WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 # Describing every element that passes, and sending it all to Python, takes longer than the rules.
 RUN_AXE = """async (tags) => {
   const { violations } = await axe.run({ runOnly: tags, resultTypes: ["violations"] });
   return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => [id, html]));
 }"""
-PASSWORD = "a sample password"
 PATIENCE_MS = 40_000
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-# Light on a desk, and dark on the narrowest screen that WCAG asks for.
+# Light on a wide screen, and dark on the narrowest screen that WCAG asks for.
 SCREENS = (({"width": 1440, "height": 900}, "light"), ({"width": 320, "height": 700}, "dark"))
-
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -45,7 +43,7 @@ def browser():
     names = (os.environ.get("CHROMIUM", "chromium-headless-shell"), *BROWSERS)
     path = next(filter(None, map(shutil.which, names)), None)
     if path is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
+        missing("Chromium")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path)
         yield browser
@@ -62,17 +60,17 @@ def new_page(browser):
         if message.type == "error" and not message.text.startswith("Failed to load resource"):
             faults.append(message.text)
 
-    def on_request(request):
-        if not request.url.startswith(("http://127.0.0.1:", "data:", "blob:")):
+    def on_request(hosts, request):
+        if not request.url.startswith((*(f"http://{host}:" for host in hosts), "data:", "blob:")):
             faults.append(f"Loaded from another host: {request.url}")
 
-    def open_page(**options):
+    def open_page(hosts=("127.0.0.1",), **options):
         defaults = {"locale": "fr-FR", "viewport": {"width": 1440, "height": 900}}
         context = browser.new_context(**defaults | options)
         contexts.append(context)
         context.set_default_timeout(PATIENCE_MS)
         context.on("console", on_console)
-        context.on("request", on_request)
+        context.on("request", lambda request: on_request(hosts, request))
         context.on("weberror", lambda error: faults.append(str(error.error)))
         return context.new_page()
 
@@ -115,24 +113,6 @@ def audit(violations):
     return audit
 
 
-@pytest.fixture(scope="session")
-def serving():
-    """Runs a command of ours that serves, on a free port, and yields its address."""
-
-    @contextmanager
-    def serve(*arguments):
-        command = [ARDOISE, *arguments, "--port", "0"]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-            try:
-                address = re.search(r"http://[\d.:]+", process.stdout.readline())
-                assert address, "the server did not start"
-                yield address[0]
-            finally:
-                process.terminate()
-
-    return serve
-
-
 @dataclass(frozen=True)
 class Server:
     url: str
@@ -144,7 +124,7 @@ class Server:
 
 
 @pytest.fixture(scope="session")
-def server(browser, serving, tmp_path_factory):
+def server(browser, tmp_path_factory):
     data = tmp_path_factory.mktemp("data")
     with serving("serve", "--data", data) as url:
         yield Server(url, data)
@@ -201,9 +181,7 @@ def classroom(server, sandbox, tmp_path_factory):
         if isinstance(files, Path):
             shutil.copytree(files, folder)
         else:
-            folder.mkdir()
-            for name, text in files.items():
-                (folder / name).write_text(text, encoding="utf-8")
+            write_all(folder, files)
         with open_site(server.data, sandbox) as site:
             publish_folder(site, folder, course_id=folder.name, has_consent=True)
             enrol(site, folder.name)
@@ -218,9 +196,4 @@ def enrol(site, course_id):
     import_people(site, course_id, people, has_consent=True)
     with site.database.writing() as session:
         for member in members_of(session, course_id):
-            store_password(session, member.account.id, hashed_password())
-
-
-@cache
-def hashed_password():
-    return hash_password(PASSWORD)
+            store_password(session, member.account.id, hash_password(PASSWORD))
