@@ -71,11 +71,14 @@ class Page:
 
     @cached_property
     def forms(self):
-        """Each one's action and typed fields, with every box ticked."""
-        return [
-            (form.get("action", self._url), _values(form, "input, textarea"))
-            for form in self.soup("form")
-        ]
+        """Each one's action, and the fields from there to the next, with every box ticked."""
+        forms = []
+        for tag in self.soup.select("form, input[name], textarea[name]"):
+            if tag.name == "form":
+                forms.append((tag.get("action", self._url), {}))
+            else:
+                forms[-1][1][tag["name"]] = _value(tag)
+        return forms
 
     @property
     def fields(self):
@@ -91,23 +94,22 @@ class Page:
     def answer(self):
         return self.fields[self.answer_name]
 
-    def press(self, label, *, by=None, **typed):
-        """Sends the form of the one button that says this, with no box ticked."""
-        [button] = [each for each in self.soup("button") if each.text.strip() == label]
+    def press(self, label, *, by=None, first=False, **typed):
+        """Sends the form of the one button that says this (or the first), with no box ticked."""
+        buttons = [each for each in self.soup("button") if each.text.strip() == label]
+        [button] = buttons[:1] if first else buttons
         form = button.find_parent("form")
-        fields = _values(form, "input:not([type=checkbox], [type=file]), select")
+        tags = form.select("input[name]:not([type=checkbox], [type=file]), select[name]")
+        fields = {tag["name"]: _value(tag) for tag in tags}
         own = {button["name"]: button["value"]} if button.has_attr("name") else {}
         action = button.get("formaction", form.get("action", self._url))
         return (by or self._visitor).deliver(action, fields | own | typed)
 
 
-def _values(form, selector):
-    def value(tag):
-        if tag.name == "select":
-            return (tag.select_one("[selected]") or tag.option or {}).get("value", "")
-        return tag.text.removeprefix("\n") if tag.name == "textarea" else tag.get("value", "")
-
-    return {tag["name"]: value(tag) for tag in form.select(selector) if tag.has_attr("name")}
+def _value(tag):
+    if tag.name == "select":
+        return (tag.select_one("[selected]") or tag.option or {}).get("value", "")
+    return tag.text.removeprefix("\n") if tag.name == "textarea" else tag.get("value", "")
 
 
 class Visitor:

@@ -22,7 +22,7 @@ def member(subject, *roles, **more):
 def pull(prof, lms):
     def pull(*members):
         lms.members = [member("prof", "Instructor"), *members]
-        return prof.get(TAB).press("Fetch the class list")
+        return prof.get(TAB).press("Fetch the class list", first=True)
 
     return pull
 
@@ -38,7 +38,7 @@ def test_every_page_is_enrolled_and_nobody_twice(pull, lms, by_name, configure, 
         member("test student", "Learner", TEST_USER),
         member("bob", ext_user_username=None),
     ]
-    first = pull(*listed).text
+    first = pull(*listed).words
     assert "The LMS lists 5 people. Newly enrolled: 2" in first
     assert "until they open an activity: 1 Sample Bob" in first
     assert (lms.asked("/members"), lms.asked("token.php")) == (4, 2)
@@ -46,7 +46,7 @@ def test_every_page_is_enrolled_and_nobody_twice(pull, lms, by_name, configure, 
     assert set(before) == {"Ada", "Bob", "Assistant", "Teacher", "Prof", "Zoe", "Yan"}
     assert (before["Zoe"].number, before["Zoe"].family_name) == ("0042", "Zoe")
     assert before["Yan"].role is Role.ASSISTANT
-    again = pull(*listed).text
+    again = pull(*listed).words
     assert "Nobody was enrolled or withdrawn" in again
     assert "1 student is unknown to the LMS, which gets none of their marks. Sample Bob" in again
     visitor.launch("zoe")
@@ -61,10 +61,10 @@ def test_whoever_leaves_is_withdrawn_until_they_come_back(pull, by_name, visitor
     change_people(
         site, people["teacher"], "algebra", [by_name()["Max"].account.id], BulkAction.WITHDRAW
     )
-    assert "still teaching here: 1" in pull(member("yan", status="Deleted")).text
+    assert "still teaching here: 1" in pull(member("yan", status="Deleted")).words
     assert withdrawn() == {"Zoe", "Yan", "Max"}
     visitor.launch("zoe")
-    assert "withdrawn here by a teacher: 1" in pull(*map(member, ("zoe", "yan", "max"))).text
+    assert "withdrawn here by a teacher: 1" in pull(*map(member, ("zoe", "yan", "max"))).words
     assert withdrawn() == {"Max"}
 
 
@@ -104,11 +104,11 @@ def test_a_list_that_goes_wrong_changes_nothing(pull, lms, by_name, monkeypatch)
             (lambda _: Reply({"members": []}), "lists nobody"),
         ]
         for lms.routes["/members"], cause in replies:
-            assert cause in pull().text
+            assert cause in pull().words
         assert stranger.requests == []
     monkeypatch.setattr("ardoise.lms.transport.TIMEOUT_SECONDS", 0.2)
     lms.routes["/members"] = lambda _: Reply(trickle())
-    assert "took too long" in pull().text
+    assert "took too long" in pull().words
     assert by_name() == before
 
 
@@ -116,7 +116,7 @@ def test_someone_who_is_writing_an_exam_is_withdrawn_only_after_it(pull, by_name
     pull(member("zoe"))
     exam = (site, by_name()["Zoe"].account, "algebra", "exam")
     start_exam(*exam)
-    assert "fetch the list again after it: 1 Sample Zoe" in pull().text
+    assert "fetch the list again after it: 1 Sample Zoe" in pull().words
     assert not by_name()["Zoe"].is_withdrawn
     hand_in(*exam)
     pull()

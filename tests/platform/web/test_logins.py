@@ -18,7 +18,7 @@ def copy_of(app):
     """Another browser, with a copy of the visitor's cookie."""
 
     def copy(visitor):
-        twin = type(visitor)(app.test_client())
+        twin = type(visitor)(app)
         twin.client.set_cookie("session", visitor.client.get_cookie("session").value)
         assert is_in(twin)
         return twin

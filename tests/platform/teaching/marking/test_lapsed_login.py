@@ -8,8 +8,8 @@ COMMENT = 'Bien vu : "x < y".\nÀ détailler.'
 
 
 @pytest.fixture
-def marker(visit):
-    return visit("teacher")
+def marker(teacher):
+    return teacher
 
 
 @pytest.fixture

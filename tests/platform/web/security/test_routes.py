@@ -11,7 +11,7 @@ from tests.builders.lms import LmsVisitor
 from tests.builders.mock_lms import CLAIM, INSTRUCTOR
 
 BY_PROOF = ("/lti/launch", "/lti/pick", "/lti/link", "/lti/picked", "/sign-on/campus/back")
-"""These trust no login, but what an LMS or the campus has signed for one visitor."""
+"""These trust no login, but what an LMS or the campus has signed for one browser."""
 
 
 def is_sent_to_log_in(reply):

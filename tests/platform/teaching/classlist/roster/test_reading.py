@@ -44,10 +44,10 @@ def workbook(*sheets, number_format="General"):
         "007;Exemple;Zoé;zoe@example.org ;TP A;;\n;;\nTotal;1\nÉdité le 3 mars\n",
         'First name, Last name, ID number, Email address, Groups, Notes\n"Zoé", "Exemple", 007, '
         'zoe@example.org, "TP A", "two, short\nlines, here"\n',
-        "Student,ID,SIS Visitor ID,SIS Login ID,Section,Quiz\n,,,,,Manual Posting\n"
+        "Student,ID,SIS User ID,SIS Login ID,Section,Quiz\n,,,,,Manual Posting\n"
         '  Points Possible,,,,,20\n"Exemple, Zoé",1,007,zoe@example.org,TP A,\n'
         '"Student, Test",2,,0f3a,TP A,\n',
-        "LastName,FirstName,ID,SIS Visitor ID,SIS Login ID,Section\n  Points Possible,,,,,\n"
+        "LastName,FirstName,ID,SIS User ID,SIS Login ID,Section\n  Points Possible,,,,,\n"
         "Exemple,Zoé,1,007,zoe@example.org,TP A\nStudent,Test,2,,0f3a,TP A\n",
         "Code de l’étudiant;Nom usuel;Nom patronymique;Prénom(s);Mail tuteur;"
         "Adresse mail universitaire;Groupe de TP\n"
@@ -79,14 +79,14 @@ def test_a_bare_id_is_the_number_only_when_nothing_else_identifies():
 
 def test_groups_are_read_as_each_platform_words_them():
     assert read("Login\tGroups\nzoe\tNo groups\n") == [("zoe", "", "", ())]
-    canvas = 'SIS Visitor ID,Section\n1,A\n2,A and B\n3,"A, B, and C"\n4,Data and Society\n'
+    canvas = 'SIS User ID,Section\n1,A\n2,A and B\n3,"A, B, and C"\n4,Data and Society\n'
     groups = [("A",), ("A", "B"), ("A", "B", "C"), ("Data and Society",)]
     assert [person[3] for person in read(canvas)] == groups
 
 
 def test_a_workbook_keeps_the_zeros_that_it_shows():
     rows = [["Number", "Email", "Name", "Group"], [7.0, "zoe@example.org", "Zoé Exemple", "TP A"]]
-    assert read(workbook([["Read me"]], rows, number_format="000"), "CLASS_PAGE.XLSX") == [ZOE]
+    assert read(workbook([["Read me"]], rows, number_format="000"), "CLASS.XLSX") == [ZOE]
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
