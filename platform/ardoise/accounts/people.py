@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from sqlalchemy import Select, bindparam, select
 from sqlalchemy.orm import Session
 
+from ardoise.base.text import folded
 from ardoise.base.wording import Wording, say
 from ardoise.storage.models import AccountRow, EnrolmentRow, GroupMemberRow, Role
 from ardoise.storage.prepared import PreparedStatement
@@ -167,3 +168,8 @@ def members_of(session: Session, course_id: str, *, with_withdrawn: bool = False
     query = select(EnrolmentRow).filter_by(course_id=course_id)
     rows = session.scalars(query if with_withdrawn else query.where(IS_ENROLLED)).unique()
     return sorted(map(Member.of, rows), key=lambda member: member.account.login)
+
+
+def name_key(member: Member) -> str:
+    """The family name first, where it is known."""
+    return folded(f"{member.family_name} {member.given_name}".strip())

@@ -11,9 +11,9 @@ from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account
 from ardoise.base.errors import NotFound
+from ardoise.base.ids import LARGEST_ID
 from ardoise.runtime.site import Site
 from ardoise.storage.models import AccountRow, TokenRow
-from ardoise.storage.models.base import LARGEST_ID
 from ardoise.storage.prepared import PreparedStatement
 from ardoise_graders.base.messages import storable
 

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
+from ardoise.base.text import decimal_text
+
 _FORMULA_SIGNS = ("=", "+", "-", "@")
 
 Value = str | Decimal | None
@@ -77,4 +79,4 @@ def _cell(value: Value, is_french: bool) -> str:
         return value
     if isinstance(value, str):
         return disarm(value, "," if is_french else ";")
-    return "" if value is None else f"{value:f}".replace(".", "," if is_french else ".")
+    return "" if value is None else decimal_text(value, "fr" if is_french else "en")

@@ -1,12 +1,31 @@
-"""Text as it is sorted and searched."""
+"""Accents and decimal commas."""
 
 import unicodedata
+from decimal import Decimal
+from functools import cache
+
+from babel.numbers import get_decimal_symbol, parse_decimal
 
 # Letters and signs that Unicode does not take apart.
 _PLAIN = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "’": "'"})
+_decimal_symbol = cache(get_decimal_symbol)
+
+
+def without_accents(text: str) -> str:
+    letters = unicodedata.normalize("NFKD", text)
+    return "".join(each for each in letters if not unicodedata.combining(each))
 
 
 def folded(text: str) -> str:
-    """Without case or accents, so that É comes with E, and not after Z."""
-    letters = unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN)
-    return "".join(each for each in letters if not unicodedata.combining(each))
+    """For sorting and searching: without case or accents, so that É comes with E."""
+    return without_accents(unicodedata.normalize("NFKD", text).casefold()).translate(_PLAIN)
+
+
+def decimal_text(value: Decimal, language: str) -> str:
+    """Every digit as it is, trailing zeros too, and no separator between thousands."""
+    return f"{value:f}".replace(".", _decimal_symbol(language))
+
+
+def read_decimal(text: str) -> Decimal:
+    """Digits with a decimal comma or point. French takes both: it groups with neither."""
+    return parse_decimal(text, locale="fr")

@@ -9,6 +9,7 @@ from pathlib import Path
 from babel.dates import format_date, format_time
 
 from ardoise.base.errors import CannotProceed
+from ardoise.base.text import decimal_text
 from ardoise_graders.base.translations import Language, load_translations
 
 _LOCALE_FOLDER = Path(__file__).parent.parent / "locale"
@@ -61,5 +62,5 @@ def _word(value: object, language: Language) -> object:
             day = format_date(value, "medium", locale=language)
             return f"{day}, {format_time(value, 'short', locale=language)}"
         case Decimal():
-            return f"{value:f}".replace(".", "," if language == "fr" else ".")
+            return decimal_text(value, language)
     return value

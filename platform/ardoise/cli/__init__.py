@@ -1,33 +1,59 @@
 """The `ardoise` command."""
 
 import os
-import pkgutil
-from typing import Any, cast
+from typing import Any
 
 import click
 
-# Named rather than imported, so that `ardoise grade` loads no web server and no database.
-COMMANDS = {
-    "account": "account:account",
-    "backup": "backup:backup",
-    "check": "check:check",
-    "demo": "demo:demo",
-    "doctor": "doctor:doctor",
-    "grade": "grade:grade",
-    "grades": "grades:grades",
-    "import": "import_bank:import_bank",
-    "lms": "lms:lms",
-    "new": "new:new",
-    "person": "person:person",
-    "preview": "preview:preview",
-    "publish": "publish:publish",
-    "restore": "backup:restore",
-    "roster": "roster:roster",
-    "serve": "serve:serve",
-    "sign-on": "sign_on:sign_on",
-    "token": "token:token",
-    "worker": "worker:worker",
-}
+COMMANDS = (
+    "account backup check demo doctor grade grades import lms new person preview "
+    "publish restore roster serve sign-on token worker"
+).split()
+
+
+def _load(name: str) -> click.Command | None:
+    """Imported only when asked for, so that `ardoise grade` loads no web server and no database."""
+    command: click.Command | None = None
+    match name:
+        case "account":
+            from ardoise.cli.account import account as command
+        case "backup":
+            from ardoise.cli.backup import backup as command
+        case "check":
+            from ardoise.cli.check import check as command
+        case "demo":
+            from ardoise.cli.demo import demo as command
+        case "doctor":
+            from ardoise.cli.doctor import doctor as command
+        case "grade":
+            from ardoise.cli.grade import grade as command
+        case "grades":
+            from ardoise.cli.grades import grades as command
+        case "import":
+            from ardoise.cli.import_bank import import_bank as command
+        case "lms":
+            from ardoise.cli.lms import lms as command
+        case "new":
+            from ardoise.cli.new import new as command
+        case "person":
+            from ardoise.cli.person import person as command
+        case "preview":
+            from ardoise.cli.preview import preview as command
+        case "publish":
+            from ardoise.cli.publish import publish as command
+        case "restore":
+            from ardoise.cli.backup import restore as command
+        case "roster":
+            from ardoise.cli.roster import roster as command
+        case "serve":
+            from ardoise.cli.serve import serve as command
+        case "sign-on":
+            from ardoise.cli.sign_on import sign_on as command
+        case "token":
+            from ardoise.cli.token import token as command
+        case "worker":
+            from ardoise.cli.worker import worker as command
+    return command
 
 
 class _LazyGroup(click.Group):
@@ -35,9 +61,7 @@ class _LazyGroup(click.Group):
         return sorted(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        return cast(click.Command, pkgutil.resolve_name(f"{__name__}.{COMMANDS[cmd_name]}"))
+        return _load(cmd_name)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -9,7 +9,7 @@ from ardoise.accounts.enrolling import enrol, ensure_account
 from ardoise.accounts.passwords import BadPassword, hash_password, store_password
 from ardoise.base.errors import CannotProceed
 from ardoise.cli.storing import data_option, site_in
-from ardoise.policy.course_lookup import published_course
+from ardoise.policy.courses import published_course
 from ardoise.storage.models import AccountRow, Role
 
 

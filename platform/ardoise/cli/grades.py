@@ -4,7 +4,7 @@ import click
 
 from ardoise.cli.storing import data_option, print_utf8, site_in
 from ardoise.cli.terminal import warn
-from ardoise.policy.course_lookup import published_course
+from ardoise.policy.courses import published_course
 from ardoise.policy.terms_loader import load_terms
 from ardoise.teaching.gradebook import cache
 from ardoise.teaching.gradebook.exports.sheets import grades_csv

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session, contains_eager
 
 from ardoise.accounts.people import Account, Member, find_member
 from ardoise.base.errors import NotFound
+from ardoise.base.ids import LARGEST_ID
 from ardoise.coursework.work import find_work, id_mask_for, place_of
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext, ItemContext, SubmissionState
@@ -17,7 +18,6 @@ from ardoise.runtime.grading.answers import unpack
 from ardoise.runtime.grading.results import is_latest_result, unpack_result
 from ardoise.runtime.site import Site
 from ardoise.storage.models import ResultRow, SubmissionRow, WorkRow
-from ardoise.storage.models.base import LARGEST_ID
 from ardoise_graders.base.id_mask import IdMask
 from ardoise_graders.base.results import Result
 from ardoise_graders.items.version import Variant, Version

@@ -11,9 +11,9 @@ from ardoise.base.errors import Refusal
 from ardoise.coursework.work import begin_work, find_work, id_mask_for, variant_index, variant_stamp
 from ardoise.policy import access, rules
 from ardoise.policy.access import ItemContext
-from ardoise.policy.marks.calculation import ItemMark, Standing, StudentRecord
-from ardoise.policy.marks.inputs import WHOLE
-from ardoise.policy.marks.set_aside import set_aside
+from ardoise.policy.marks.calculation import set_aside
+from ardoise.policy.marks.inputs import WHOLE, StudentRecord
+from ardoise.policy.marks.values import ItemMark, Standing
 from ardoise.policy.marks.visible import own_item_mark, own_record
 from ardoise.runtime.course import Place
 from ardoise.runtime.grading import attempts

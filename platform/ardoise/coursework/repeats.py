@@ -1,13 +1,16 @@
-"""Recognises an answer that is the same as the one last submitted."""
+"""Compares an answer or a draft with the answer last submitted."""
 
 from sqlalchemy import ScalarSelect, bindparam, or_, select
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
-from ardoise.policy.access import ItemContext
+from ardoise.coursework.exams.saved_answers import holds_an_answer
+from ardoise.policy.access import CourseContext, ItemContext
 from ardoise.runtime.grading.answers import same_answer, unpack
 from ardoise.runtime.grading.results import is_latest_result
-from ardoise.storage.models import ResultRow, SubmissionRow
+from ardoise.runtime.site import Site
+from ardoise.storage.models import ResultRow, SubmissionRow, WorkRow
 from ardoise_graders.base.results import Status
+from ardoise_graders.items.course import Assignment
 
 _LATEST_READABLE = (
     select(SubmissionRow.answer)
@@ -21,7 +24,7 @@ _LATEST_OF_WORK = _LATEST_READABLE.add_columns(
 ).where(SubmissionRow.work_id == bindparam("work_id"))
 
 
-def latest_readable(work_id: InstrumentedAttribute[int]) -> ScalarSelect[str]:
+def _latest_readable(work_id: InstrumentedAttribute[int]) -> ScalarSelect[str]:
     """The packed answer, as a column of a query on work."""
     return _LATEST_READABLE.where(SubmissionRow.work_id == work_id).scalar_subquery()
 
@@ -39,3 +42,24 @@ def repeated_submission(
     if (latest.version_id, latest.variant_index) != (entry.item.version_id, variant_index):
         return None
     return int(latest.id) if same_answer(unpack(latest.answer), unpack(packed)) else None
+
+
+def unsent_items(site: Site, context: CourseContext, assignment: Assignment) -> set[str]:
+    """The ids of the items whose draft is not the person's latest readable submission."""
+    query = select(WorkRow.item_id, WorkRow.draft, _latest_readable(WorkRow.id)).where(
+        WorkRow.course_id == context.course.id,
+        WorkRow.account_id == context.member.account.id,
+        WorkRow.assignment_id == assignment.id,
+        WorkRow.item_id.in_(assignment.items),
+    )
+    with site.database.reading() as session:
+        rows = session.execute(query).all()
+    return {
+        item_id
+        for item_id, draft, sent in rows
+        if draft
+        and not (sent and same_answer(unpack(draft), unpack(sent)))
+        and holds_an_answer(
+            site.course_cache.version(context.course.items[item_id].version_id), unpack(draft)
+        )
+    }

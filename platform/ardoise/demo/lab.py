@@ -6,8 +6,7 @@ from datetime import datetime, timedelta
 from ardoise.coursework.actions import save_draft
 from ardoise.demo import lab_code as code
 from ardoise.demo.course import COURSE
-from ardoise.demo.remarks import write_about
-from ardoise.demo.simulation import Actor, Simulation
+from ardoise.demo.simulation import Actor, Simulation, write_about
 from ardoise.runtime.course import Place
 from ardoise.teaching.insight.lab import SESSION
 

@@ -3,9 +3,8 @@
 from datetime import datetime, timedelta
 
 from ardoise.demo.lab import LAB_ITEMS
-from ardoise.demo.remarks import write_about
 from ardoise.demo.sample_answers import Guesser
-from ardoise.demo.simulation import Simulation
+from ardoise.demo.simulation import Simulation, write_about
 from ardoise.runtime.course import Place
 from ardoise_graders.items.course import Mode
 

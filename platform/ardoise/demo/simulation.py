@@ -13,9 +13,11 @@ from ardoise.base.errors import NotFound, Refused
 from ardoise.coursework.submitting import receive
 from ardoise.demo.course import COURSE
 from ardoise.demo.people import SAMPLES
-from ardoise.policy.course_lookup import published_course
+from ardoise.policy.courses import published_course
 from ardoise.runtime.course import Course, Place
 from ardoise.runtime.site import Site
+from ardoise.teaching.insight.remarks import write_remark
+from ardoise_graders.grading import grade
 from ardoise_graders.question import Answer, Unreadable
 
 _PATIENCE_SECONDS = 120
@@ -84,3 +86,12 @@ def open_stage(site: Site, today: datetime, stopping: threading.Event) -> Simula
         course = published_course(site, session, COURSE)
         accounts = {each.account.login: each.account for each in members_of(session, course.id)}
     return Simulation(site, course, accounts, today, stopping)
+
+
+def write_about(stage: Simulation, place: Place, answer: str, text: str) -> None:
+    """To everyone whose answer goes wrong as this one first does."""
+    stage.wait_for_grades()
+    version = stage.site.course_cache.version(stage.course.items[place.item_id].version_id)
+    result = grade(version.variants[0].question, answer, stage.site.sandbox)
+    behaviour = next(part.behaviour for part in result.parts if part.behaviour)
+    write_remark(stage.site, stage.accounts["teacher"], place, behaviour, text)

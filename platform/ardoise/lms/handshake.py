@@ -4,8 +4,10 @@ import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 from urllib.parse import urlencode
 
+from itsdangerous import BadData, URLSafeSerializer
 from sqlalchemy import delete
 
 from ardoise.accounts.tokens import digest
@@ -13,7 +15,6 @@ from ardoise.lms.errors import LaunchRefused, Reason
 from ardoise.lms.messages import Launch
 from ardoise.lms.platforms import Platform
 from ardoise.lms.registry import registered
-from ardoise.lms.signed_tokens import seal, unseal
 from ardoise.lms.verifying import verified_launch
 from ardoise.runtime.site import Site
 from ardoise.storage.models.lms import LmsNonceRow
@@ -110,3 +111,22 @@ def _still_registered(site: Site, platform_id: str) -> Platform:
         if platform.id == platform_id:
             return platform
     raise LaunchRefused(Reason.UNKNOWN_LMS)
+
+
+def seal(site: Site, purpose: str, content: object, lifetime: timedelta) -> str:
+    expiry = (site.clock() + lifetime).timestamp()
+    return _serializer(site, purpose).dumps([expiry, content])
+
+
+def unseal(site: Site, purpose: str, sealed: str) -> Any:
+    try:
+        expiry, content = _serializer(site, purpose).loads(sealed)
+    except BadData as error:
+        raise LaunchRefused(Reason.MALFORMED, purpose) from error
+    if site.clock().timestamp() >= expiry:
+        raise LaunchRefused(Reason.EXPIRED)
+    return content
+
+
+def _serializer(site: Site, purpose: str) -> URLSafeSerializer:
+    return URLSafeSerializer(site.secret_key, salt=f"lti-{purpose}")

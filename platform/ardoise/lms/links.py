@@ -9,11 +9,11 @@ from sqlalchemy.orm import Session
 from ardoise.accounts.activation import code_digest, readable_secret
 from ardoise.accounts.people import Account, find_member
 from ardoise.base.errors import NotFound
+from ardoise.base.ids import LARGEST_ID
 from ardoise.lms.platforms import Platform
 from ardoise.policy.courses import teachers_context
 from ardoise.runtime.site import Site
 from ardoise.storage.models import Role
-from ardoise.storage.models.base import LARGEST_ID
 from ardoise.storage.models.lms import (
     LmsColumnRow,
     LmsLinkCodeRow,

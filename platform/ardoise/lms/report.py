@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account, Member, members_of
 from ardoise.base.errors import NotFound
+from ardoise.base.ids import LARGEST_ID
 from ardoise.lms.columns import delete_column
 from ardoise.lms.links import CourseLink, own_link
 from ardoise.lms.pending_scores import students_of
@@ -20,7 +21,6 @@ from ardoise.policy.courses import teachers_context
 from ardoise.runtime.background_tasks import Task
 from ardoise.runtime.site import Site
 from ardoise.storage.models import AccountRow
-from ardoise.storage.models.base import LARGEST_ID
 from ardoise.storage.models.lms import Fault, LmsColumnRow, LmsLinkRow, LmsMemberRow, LmsScoreRow
 from ardoise_graders.items.course import Assignment
 

@@ -3,9 +3,11 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from datetime import datetime
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 from typing import Any, Final, TypeVar
 from urllib.parse import urljoin
+from weakref import WeakKeyDictionary
 
 from pydantic import TypeAdapter
 from pylti1p3.assignments_grades import AssignmentsGradesService
@@ -14,7 +16,6 @@ from pylti1p3.grade import Grade
 from pylti1p3.service_connector import ServiceConnector
 from requests.utils import parse_header_links
 
-from ardoise.lms.access_tokens import AccessTokens
 from ardoise.lms.errors import LmsFailure
 from ardoise.lms.keys import backdated, signing_registration
 from ardoise.lms.messages import LineItem, ListedMember, MembersPage
@@ -22,6 +23,7 @@ from ardoise.lms.platforms import Platform
 from ardoise.lms.scores import Score
 from ardoise.lms.transport import Transport
 from ardoise.runtime.site import Site
+from ardoise.storage.database import Database
 from ardoise.storage.models.lms import Fault, GradingProgress, Product
 
 SCORE_SCOPE: Final = "https://purl.imsglobal.org/spec/lti-ags/scope/score"
@@ -44,6 +46,28 @@ _PROGRESS = {
 _NO_SUBMISSION = {"https://canvas.instructure.com/lti/submission": {"new_submission": False}}
 
 _Page = TypeVar("_Page")
+LONGEST_SECONDS = 3600
+MARGIN_SECONDS = 60
+"""So that a token does not expire on its way."""
+
+
+class AccessTokens:
+    """Those of one LMS, by scope. Changing any of its settings leaves them behind."""
+
+    def __init__(self, site: Site, platform: Platform) -> None:
+        self._clock = site.clock
+        self._tokens = _BY_DATABASE.setdefault(site.database, {}).setdefault(platform, {})
+
+    def get(self, scope_key: str) -> str | None:
+        token = self._tokens.get(scope_key)
+        return token.value if token and self._clock() < token.good_until else None
+
+    def keep(self, scope_key: str, value: str, expires_in: float) -> None:
+        seconds = max(0, min(LONGEST_SECONDS, float(expires_in or 0)) - MARGIN_SECONDS)
+        self._tokens[scope_key] = _Token(value, self._clock() + timedelta(seconds=seconds))
+
+    def forget(self) -> None:
+        self._tokens.clear()
 
 
 class Services(ServiceConnector):
@@ -156,3 +180,12 @@ def _reading() -> Iterator[None]:
         yield
     except (LtiServiceException, ValueError, KeyError, TypeError, RecursionError) as error:
         raise LmsFailure(Fault.UNREADABLE) from error
+
+
+@dataclass(frozen=True)
+class _Token:
+    value: str
+    good_until: datetime
+
+
+_BY_DATABASE: WeakKeyDictionary[Database, dict[Platform, dict[str, _Token]]] = WeakKeyDictionary()

@@ -5,23 +5,35 @@ name the algorithm, reads only the first audience, and accepts a nonce any numbe
 """
 
 from collections.abc import Mapping
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 import jwt
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 from pylti1p3.exception import LtiException
 from pylti1p3.message_validators.deep_link import DeepLinkMessageValidator
 from pylti1p3.message_validators.resource_message import ResourceMessageValidator
+from sqlalchemy import update
 
 from ardoise.lms.errors import LaunchRefused, LmsFailure, Reason
-from ardoise.lms.key_sets import public_key
 from ardoise.lms.keys import CLOCK_SKEW_SECONDS
 from ardoise.lms.messages import CLAIM, DEEP_LINKING, Launch
 from ardoise.lms.platforms import Platform
+from ardoise.lms.transport import Transport
 from ardoise.runtime.site import Site
+from ardoise.storage.models.lms import Fault, LmsPlatformRow
 
 MAX_TOKEN_LENGTH = 100_000
+LIFETIME = timedelta(hours=1)
+PAUSE = timedelta(seconds=10)
+"""Between two requests for a key that the copy lacks, which anyone can cause."""
+
+
+class KeySet(BaseModel):
+    keys: list[dict[str, object]]
+
+    def find(self, key_id: str) -> dict[str, object] | None:
+        return next((key for key in self.keys if key.get("kid") == key_id), None)
 
 
 def verified_launch(site: Site, platform: Platform, token: str, nonce: str) -> Launch:
@@ -87,3 +99,31 @@ def _read(claims: dict[str, Any]) -> Launch:
     except ValidationError as error:
         claim = ".".join(map(str, error.errors()[0]["loc"]))
         raise LaunchRefused(Reason.MALFORMED, claim) from error
+
+
+def public_key(site: Site, platform: Platform, key_id: str) -> dict[str, object] | None:
+    """Raises `LmsFailure`."""
+    with site.database.reading() as session:
+        row = session.get_one(LmsPlatformRow, platform.id)
+        copy, fetched_at = row.key_set, row.key_set_fetched_at
+    if copy and fetched_at:
+        key = KeySet.model_validate_json(copy).find(key_id)
+        if site.clock() - fetched_at < (LIFETIME if key else PAUSE):
+            return key
+    return _fetch(site, platform).find(key_id)
+
+
+def _fetch(site: Site, platform: Platform) -> KeySet:
+    with Transport(platform) as transport:
+        content = transport.get(platform.key_set_url).content
+    try:
+        key_set = KeySet.model_validate_json(content)
+    except ValidationError as error:
+        raise LmsFailure(Fault.UNREADABLE, platform.key_set_url) from error
+    with site.database.writing() as session:
+        session.execute(
+            update(LmsPlatformRow)
+            .filter_by(id=platform.id, key_set_url=platform.key_set_url)
+            .values(key_set=key_set.model_dump_json(), key_set_fetched_at=site.clock())
+        )
+    return key_set

@@ -4,13 +4,14 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import HAS_ACCESS, Account, starts_courses
-from ardoise.base.errors import NotFound
+from ardoise.base.errors import CannotProceed, NotFound
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import Course, Place
 from ardoise.runtime.site import Site
-from ardoise.storage.models import EnrolmentRow, PublicationRow, PublishedItemRow
+from ardoise.storage.models import CourseRow, EnrolmentRow, PublicationRow, PublishedItemRow
 from ardoise_graders.base.messages import storable
+from ardoise_graders.base.names import composed
 from ardoise_graders.items.version import Asset, Download
 
 
@@ -61,3 +62,13 @@ def read_asset(
     if asset := site.course_cache.version(version_id).served(name):
         return asset
     raise NotFound
+
+
+def published_course(site: Site, session: Session, course_id: str) -> Course:
+    if course := site.course_cache.course(session, composed(course_id)):
+        return course
+    known = ", ".join(sorted(session.scalars(select(CourseRow.id)))) or "none"
+    raise CannotProceed(
+        f"No course {course_id!r} is published in this data folder (it has: {known}). "
+        "Check --data, or run `ardoise publish` first."
+    )

@@ -13,16 +13,31 @@ from ardoise.base.errors import Forbidden
 from ardoise.base.wording import Declined, Wording, say
 from ardoise.policy.access import CourseContext
 from ardoise.policy.courses import teachers_context
-from ardoise.publishing.differences import Differences, differences
 from ardoise.publishing.notices import notices
 from ardoise.publishing.publish import PublicationChange, make_live, weigh
 from ardoise.publishing.uploading import compiled_in, require_free
+from ardoise.runtime.course import Course
 from ardoise.runtime.site import Site
 from ardoise.storage.models import Role
 from ardoise.storage.models.courses import UploadRow
 from ardoise_graders.base.messages import storable
 from ardoise_graders.base.problems import Problem
 from ardoise_graders.items.version import Version
+
+
+@dataclass(frozen=True)
+class Ids:
+    added: list[str]
+    changed: list[str]
+    removed: list[str]
+
+
+@dataclass(frozen=True)
+class Differences:
+    items: Ids
+    assignments: Ids
+    settings: list[str]
+    """Of the course as a whole, named as in `course.yaml`."""
 
 
 @dataclass(frozen=True)
@@ -92,3 +107,29 @@ def _notices(
 ) -> tuple[Wording, ...]:
     with site.database.reading() as session:
         return tuple(notices(session, change.old, versions)) if change.old else ()
+
+
+def differences(old: Course | None, new: Course) -> Differences:
+    before, after = _assignments(old), _assignments(new)
+    settings = _compare(_settings(old), _settings(new)).changed
+    if before.keys() == after.keys() and list(before) != list(after):
+        settings.append("assignments")
+    return Differences(
+        _compare(old.items if old else {}, new.items), _compare(before, after), settings
+    )
+
+
+def _assignments(course: Course | None) -> dict[str, object]:
+    return {each.id: each for each in course.outline.assignments} if course else {}
+
+
+def _settings(course: Course | None) -> dict[str, object]:
+    return course.outline.model_dump(exclude={"assignments", "has_course_file"}) if course else {}
+
+
+def _compare(old: Mapping[str, object], new: Mapping[str, object]) -> Ids:
+    return Ids(
+        added=[each for each in new if each not in old],
+        changed=[each for each in new if each in old and old[each] != new[each]],
+        removed=sorted(old.keys() - new.keys()),
+    )

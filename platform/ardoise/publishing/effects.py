@@ -8,7 +8,8 @@ from enum import StrEnum
 
 from ardoise.accounts.people import Member
 from ardoise.base.wording import Wording, ngettext, say
-from ardoise.policy.marks.calculation import StudentRecord, course_marks, item_mark
+from ardoise.policy.marks.calculation import course_marks, item_mark
+from ardoise.policy.marks.inputs import StudentRecord
 from ardoise.policy.rules import Phase, phase
 from ardoise.policy.terms import Terms
 from ardoise.runtime.course import Course

@@ -7,7 +7,6 @@ from werkzeug import exceptions
 
 from ardoise.base.errors import Forbidden, NotFound
 from ardoise.runtime.site import Site
-from ardoise.storage.models.base import LARGEST_ID
 from ardoise.web import api, classlist, gradebook, lms
 from ardoise.web.accounts import views as accounts
 from ardoise.web.assignments import views as assignments
@@ -68,7 +67,7 @@ def create_app(site: Site, config: Mapping[str, object] | None = None) -> Flask:
     app.register_error_handler(
         Forbidden, lambda _: app.handle_http_exception(exceptions.Forbidden())
     )
-    input_checks.init_app(app, LARGEST_ID)
+    input_checks.init_app(app)
     idempotency.init_app(app)
     init_pages(app)
     login.init_app(app)

@@ -7,14 +7,7 @@ from jinja2 import FileSystemLoader
 
 from ardoise.web.figures import views as figures
 from ardoise.web.question import block, read_back
-from ardoise.web.shared import (
-    bundle,
-    error_pages,
-    formats,
-    language,
-    security,
-    times,
-)
+from ardoise.web.shared import bundle, error_pages, formats, language, security
 
 _WEB = Path(__file__).parent
 
@@ -24,15 +17,5 @@ def init_pages(app: Flask) -> None:
     # A feature's templates sit beside its views, and are named by that folder.
     app.jinja_loader = FileSystemLoader([_WEB / "shared" / "templates", _WEB])
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    for concern in (
-        bundle,
-        error_pages,
-        figures,
-        formats,
-        language,
-        block,
-        read_back,
-        security,
-        times,
-    ):
+    for concern in (bundle, error_pages, figures, formats, language, block, read_back, security):
         concern.init_app(app)

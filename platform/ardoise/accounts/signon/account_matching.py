@@ -9,13 +9,13 @@ from ardoise.accounts.identities import (
     account_for_identity,
 )
 from ardoise.accounts.people import Account
+from ardoise.accounts.signon.clients import client_for
 from ardoise.accounts.signon.protocol import (
     TRIP_LIFETIME,
     Failure,
     PendingLogin,
     SignOnFailed,
     VerifiedUser,
-    client_for,
 )
 from ardoise.accounts.signon.providers import Provider
 from ardoise.runtime.site import Site

@@ -8,7 +8,8 @@ from sqlalchemy.orm import Session
 
 from ardoise.accounts.identities import part_identity
 from ardoise.accounts.password_setting import switch_passwords
-from ardoise.accounts.signon.protocol import SignOnFailed, client_for, require_https
+from ardoise.accounts.signon.clients import client_for
+from ardoise.accounts.signon.protocol import SignOnFailed, require_https
 from ardoise.accounts.signon.providers import Protocol, Provider, providers_in
 from ardoise.base.errors import CannotProceed
 from ardoise.runtime.site import Site

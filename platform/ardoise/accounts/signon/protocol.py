@@ -1,16 +1,11 @@
 """What the two protocols have in common."""
 
 import secrets
-import typing
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
 from enum import StrEnum
-from importlib import import_module
 from urllib.parse import urlsplit
-
-from ardoise.accounts.signon.providers import Protocol, Provider
-from ardoise.base.lms_extra import INSTALL_COMMAND
 
 TIMEOUT_SECONDS = 5
 TRIP_LIFETIME = timedelta(minutes=30)
@@ -58,28 +53,6 @@ class VerifiedUser:
     subject: str
     claims: Mapping[str, object]
     """With `email_verified` as a real boolean, about the `email` beside it."""
-
-
-class Client(typing.Protocol):
-    """The modules `oidc` and `cas`. Each function may raise `SignOnFailed`."""
-
-    def probe(self, provider: Provider) -> None: ...
-
-    def way_there(self, provider: Provider, trip: PendingLogin, return_url: str) -> str: ...
-
-    def confirm(
-        self, provider: Provider, trip: PendingLogin, return_url: str, reply: Mapping[str, str]
-    ) -> VerifiedUser: ...
-
-
-def client_for(provider: Provider) -> Client:
-    """Imported late, since the default install has neither library."""
-    name = "oidc" if provider.protocol is Protocol.OIDC else "cas"
-    try:
-        return typing.cast(Client, import_module(f"ardoise.accounts.signon.{name}"))
-    except ImportError as error:
-        advice = f"Campus sign-on needs the `lms` extra: {INSTALL_COMMAND}"
-        raise SignOnFailed(Failure.UNAVAILABLE, advice) from error
 
 
 def require_https(address: object) -> None:

@@ -1,11 +1,11 @@
 """Names for files and folders, whatever the bank calls things."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from itertools import count
 
 from ardoise.authoring.importing import limits
+from ardoise.base.text import without_accents
 
 _LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l"})
 _WINDOWS_DEVICE = re.compile("con|prn|aux|nul|com[0-9]|lpt[0-9]")
@@ -13,8 +13,7 @@ _WINDOWS_DEVICE = re.compile("con|prn|aux|nul|com[0-9]|lpt[0-9]")
 
 def slug(name: str, otherwise: str) -> str:
     """Lower-case ASCII words and hyphens, which every file system keeps apart."""
-    letters = unicodedata.normalize("NFKD", name[:1000].casefold().translate(_LIGATURES))
-    words = re.findall("[a-z0-9]+", "".join(c for c in letters if not unicodedata.combining(c)))
+    words = re.findall("[a-z0-9]+", without_accents(name[:1000].casefold().translate(_LIGATURES)))
     joined = "-".join(words)[: limits.NAME_LENGTH].rstrip("-") or otherwise
     return f"{joined}-{otherwise}" if _WINDOWS_DEVICE.fullmatch(joined) else joined
 

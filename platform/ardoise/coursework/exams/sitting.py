@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from ardoise.accounts.guess_limits import Limit, refund, spend_try
 from ardoise.accounts.people import Account, normal_text
 from ardoise.base.errors import Forbidden, NotFound, Refusal, Refused
+from ardoise.base.text import without_accents
 from ardoise.base.wording import Declined, say
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext
@@ -100,6 +101,6 @@ def _check_code(site: Site, viewer: Account, code: str, typed: str) -> None:
 
 def _as_compared(code: str) -> bytes:
     """A code is read out or copied from a board: case, accents, spaces and dashes are lost."""
-    characters = unicodedata.normalize("NFKD", normal_text(code).casefold())
-    kept = "".join(c for c in characters if unicodedata.category(c) not in ("Mn", "Zs", "Pd"))
-    return (kept or characters).encode()
+    text = normal_text(code).casefold()
+    kept = (c for c in without_accents(text) if unicodedata.category(c) not in ("Mn", "Zs", "Pd"))
+    return ("".join(kept) or text).encode()

@@ -1,16 +1,15 @@
 """What one person has to revise: the cards that they met, and the questions that they missed."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
-from fsrs import Rating
+from fsrs import Card, Rating, Scheduler
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account
-from ardoise.coursework.revision.schedule import Review, next_due
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext, ItemContext
 from ardoise.runtime.course import UNPUBLISHED
@@ -20,6 +19,12 @@ from ardoise.storage.models import AttemptRow, ResultRow, ReviewRow, SubmissionR
 
 # Too long for a minute's revision, or not graded on the spot.
 _LEFT_OUT = ("code", "written", "lesson")
+
+
+@dataclass(frozen=True)
+class Review:
+    rating: Rating
+    at: datetime
 
 
 @dataclass(frozen=True)
@@ -97,3 +102,19 @@ def _reviews(session: Session, context: CourseContext) -> dict[str, list[Review]
     for row in session.scalars(rows.order_by(ReviewRow.number)):
         reviews[row.item_id].append(Review(Rating(row.rating), row.reviewed_at))
     return reviews
+
+
+def next_due(reviews: Sequence[Review], now: datetime) -> datetime:
+    """What was never revised is due now. What was just forgotten comes back in ten minutes."""
+    # With no fuzz, the same reviews always give the same date, so none has to be stored.
+    scheduler = Scheduler(learning_steps=[timedelta(minutes=10)], enable_fuzzing=False)
+    card = Card(card_id=0, due=now)
+    for review in reviews:
+        card, _ = scheduler.review_card(card, review.rating, review.at)
+    return card.due
+
+
+def rating_for(score: float, *, had_hint: bool) -> Rating:
+    if score < 1:
+        return Rating.Again
+    return Rating.Hard if had_hint else Rating.Good

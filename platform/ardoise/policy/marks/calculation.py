@@ -7,28 +7,13 @@ from fractions import Fraction
 from functools import lru_cache
 from operator import itemgetter
 
-from ardoise.policy.marks.inputs import WHOLE, Cancellation, Fact, Facts, Override, StudentRecord
-from ardoise.policy.marks.values import AssignmentMark, ItemMark, Marks, Standing, rounded
+from ardoise.policy.marks.inputs import WHOLE, Cancellation, Fact, Override, StudentRecord
+from ardoise.policy.marks.values import AssignmentMark, ItemMark, Marks, Standing
 from ardoise.policy.rules import late_factor
 from ardoise.runtime.course import Course, Item
 from ardoise.storage.models.marks import Decision
 from ardoise_graders.base.results import Status
 from ardoise_graders.items.course import Assignment, Counts, Rules
-
-__all__ = [
-    "AssignmentMark",
-    "Fact",
-    "Facts",
-    "ItemMark",
-    "Marks",
-    "Standing",
-    "StudentRecord",
-    "assignment_mark",
-    "course_marks",
-    "item_mark",
-    "marking_rules",
-    "rounded",
-]
 
 _PRACTICE = Rules()
 _ON_TIME = Fraction(1)
@@ -221,3 +206,16 @@ def _fraction(points: Decimal) -> Fraction:
 @lru_cache(4096)
 def _points(score: float, worth: Decimal) -> Fraction:
     return _exact(score) * _fraction(worth)
+
+
+def set_aside(record: StudentRecord, assignment_id: str, item_id: str = WHOLE) -> Standing | None:
+    """Why the student is no longer asked for it: cancelled, excused or exempt. None if they are.
+
+    It depends on no answer, so it is told even while an exam's marks are withheld.
+    """
+    if (assignment_id, item_id) in record.cancelled:
+        return Standing.CANCELLED
+    for column in ((assignment_id, WHOLE), (assignment_id, item_id)):
+        if (override := record.overrides.get(column)) and override.decision in _SET_ASIDE:
+            return _SET_ASIDE[override.decision]
+    return None

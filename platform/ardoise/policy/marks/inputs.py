@@ -87,9 +87,3 @@ class StudentRecord:
 
         facts = {column: list(map(supposed, each)) for column, each in self.facts.items()}
         return replace(self, facts=facts)
-
-    def cancelling(
-        self, assignment_id: str, item_id: str, *, full_marks: bool = False
-    ) -> "StudentRecord":
-        added = {(assignment_id, item_id): Cancellation.of(full_marks)}
-        return replace(self, cancelled={**self.cancelled, **added})

@@ -9,9 +9,10 @@ from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account, Member
 from ardoise.policy.access import CourseContext
-from ardoise.policy.marks.calculation import Marks, course_marks
+from ardoise.policy.marks.calculation import course_marks
 from ardoise.policy.marks.cancellations import cancellations
 from ardoise.policy.marks.inputs import Column, Fact, Override, StudentRecord
+from ardoise.policy.marks.values import Marks
 from ardoise.policy.terms import Terms
 from ardoise.policy.terms_loader import load_extensions
 from ardoise.runtime.course import Course

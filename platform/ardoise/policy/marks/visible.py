@@ -5,15 +5,10 @@ from dataclasses import replace
 from sqlalchemy.orm import Session
 
 from ardoise.policy.access import CourseContext, ItemContext
-from ardoise.policy.marks.calculation import (
-    ItemMark,
-    Marks,
-    StudentRecord,
-    course_marks,
-    item_mark,
-    marking_rules,
-)
+from ardoise.policy.marks.calculation import course_marks, item_mark, marking_rules
+from ardoise.policy.marks.inputs import StudentRecord
 from ardoise.policy.marks.records import record_of
+from ardoise.policy.marks.values import ItemMark, Marks
 
 
 def seen_marks(context: CourseContext, record: StudentRecord) -> Marks:

@@ -6,8 +6,6 @@ from enum import StrEnum
 from sqlalchemy import DateTime, Dialect, Enum, MetaData, TypeDecorator
 from sqlalchemy.orm import DeclarativeBase
 
-LARGEST_ID = 2**31 - 1
-
 
 class UtcDateTime(TypeDecorator[datetime]):
     impl = DateTime

@@ -2,7 +2,6 @@
 
 import re
 import secrets
-import unicodedata
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -23,6 +22,7 @@ from ardoise.accounts.people import (
 )
 from ardoise.accounts.personal_codes import enrolment_for, take_enrolment
 from ardoise.base.errors import Forbidden
+from ardoise.base.text import without_accents
 from ardoise.base.wording import Declined, say
 from ardoise.policy.access import CourseContext
 from ardoise.policy.courses import teachers_context
@@ -167,7 +167,7 @@ def _typed(text: str) -> str:
 
 def _free_login(session: Session, name: str) -> str:
     """Random, so that nobody can take a login that a class list or the campus assigns."""
-    letters = re.sub(r"[^a-z -]", "", unicodedata.normalize("NFKD", name.casefold()))
+    letters = re.sub(r"[^a-z -]", "", without_accents(name.casefold()))
     stem = ".".join(letters.split())[:30].strip(".-") or "student"
     while find_account(session, login := f"{stem}.{secrets.randbelow(90_000) + 10_000}"):
         continue

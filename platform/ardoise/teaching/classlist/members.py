@@ -11,7 +11,7 @@ from ardoise.policy import access
 from ardoise.policy.access import CourseContext
 from ardoise.runtime.site import Site
 from ardoise.teaching.classlist.account_permissions import AccountPermissions, custodies
-from ardoise.teaching.classlist.roster.titles import folded
+from ardoise.teaching.classlist.roster.titles import match_key
 
 PAGE_SIZE = 200
 NO_GROUP = ","
@@ -34,11 +34,11 @@ class ClassList:
     @property
     def groups(self) -> list[str]:
         names = {name for each in self.everyone for name in each.member.groups}
-        return sorted(names, key=lambda name: (folded(name), name))
+        return sorted(names, key=lambda name: (match_key(name), name))
 
     def matching(self, text: str = "", group: str = "", *, withdrawn: bool = False) -> list[Listed]:
         """Each word is looked for in names, logins, numbers and addresses, whatever its accents."""
-        words = [folded(word) for word in text.split()]
+        words = [match_key(word) for word in text.split()]
         return [
             each
             for each in self.everyone
@@ -74,9 +74,9 @@ def read_roll(site: Site, session: Session, context: CourseContext) -> ClassList
 
 def _order(member: Member) -> tuple[bool, str, str]:
     name = member.account.name
-    return not member.is_staff, folded(member.family_name or name), folded(name)
+    return not member.is_staff, match_key(member.family_name or name), match_key(name)
 
 
 def _searched(member: Member) -> str:
     texts = (member.account.name, member.account.login, member.number, member.email)
-    return " ".join(map(folded, texts))
+    return " ".join(map(match_key, texts))

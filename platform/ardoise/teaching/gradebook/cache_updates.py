@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import bindparam, delete, insert, select
 from sqlalchemy.orm import Session
 
-from ardoise.accounts.people import IS_ENROLLED, Member
+from ardoise.accounts.people import IS_ENROLLED, Member, name_key
 from ardoise.base.text import folded
 from ardoise.policy.marks.calculation import course_marks
 from ardoise.policy.marks.records import records_of
@@ -15,7 +15,6 @@ from ardoise.runtime.course import Course
 from ardoise.storage.models import Base, EnrolmentRow, Role
 from ardoise.storage.models.marks import CachedMarkRow, CachedStudentRow, StaleMarkRow
 from ardoise.teaching.gradebook.cells import STORED_COLUMNS, CachedMark, cells_of
-from ardoise.teaching.gradebook.sort_keys import name_key
 
 MAX_STUDENTS = 30_000
 """A statement takes only so many parameters. The rest of a larger class waits for the next call."""

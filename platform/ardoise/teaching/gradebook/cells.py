@@ -8,8 +8,8 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ardoise.policy.marks.calculation import AssignmentMark, ItemMark, Marks, Standing
 from ardoise.policy.marks.inputs import TOTAL, WHOLE, Column
+from ardoise.policy.marks.values import AssignmentMark, ItemMark, Marks, Standing
 from ardoise.storage.models import EnrolmentRow
 from ardoise.storage.models.marks import CachedMarkRow
 

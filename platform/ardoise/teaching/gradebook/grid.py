@@ -9,9 +9,9 @@ from sqlalchemy.orm import Session
 from ardoise.accounts.people import Account, Member, members_of
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext
-from ardoise.policy.marks.calculation import Marks, course_marks
+from ardoise.policy.marks.calculation import course_marks
 from ardoise.policy.marks.records import blank_marks, records_of
-from ardoise.policy.marks.values import points_on
+from ardoise.policy.marks.values import Marks, points_on
 from ardoise.policy.marks.visible import own_marks
 from ardoise.runtime.course import Course
 from ardoise.runtime.site import Site

@@ -3,27 +3,42 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from typing import Any
 
 from sqlalchemy import ColumnElement, and_, func, select
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from ardoise.accounts.people import MAX_FIELD_LENGTH, Account, Member, normal_text
+from ardoise.base.errors import NotFound
 from ardoise.base.text import folded
 from ardoise.policy.access import CourseContext
-from ardoise.policy.marks.inputs import WHOLE, Column
+from ardoise.policy.marks.inputs import TOTAL, WHOLE, Column
 from ardoise.policy.marks.records import blank_marks
+from ardoise.policy.marks.values import Marks
 from ardoise.runtime.site import Site
 from ardoise.storage.models import EnrolmentRow
 from ardoise.storage.models.marks import CachedMarkRow, CachedStudentRow
 from ardoise.teaching.gradebook.cache import refresh
 from ardoise.teaching.gradebook.cells import STORED_COLUMNS, CachedMark
-from ardoise.teaching.gradebook.headings import Heading, first_view, headings_of
 from ardoise.teaching.gradebook.scope import enter_as_staff, groups_seen, is_in, is_seen_by
 from ardoise.teaching.gradebook.warnings import Caveats, awaits_score, caveats
-from ardoise_graders.items.course import Assignment
+from ardoise_graders.items.course import Assignment, Outline
 
 PAGE_SIZE = 50
+
+
+@dataclass(frozen=True)
+class Heading:
+    column: Column
+    out_of: Decimal
+    title: str = ""
+    """Empty for the total."""
+
+    @property
+    def key(self) -> str:
+        """What names it in an address."""
+        return f"mark.{self.column[1] or self.column[0]}" if self.title else "total"
 
 
 @dataclass(frozen=True)
@@ -150,3 +165,29 @@ def _lines(
     return tuple(
         StudentLine(students[each], cells[each]) for each in enrolment_ids if each in students
     )
+
+
+def first_view(outline: Outline) -> str:
+    """The course's own view adds nothing to a lone assignment's, unless it has a scale."""
+    is_lone = len(outline.assignments) == 1 and outline.scale is None
+    return outline.assignments[0].id if is_lone else WHOLE
+
+
+def headings_of(blank: Marks, assignment_id: str) -> tuple[Heading, ...]:
+    """Those of what is worth points, then the total."""
+    if assignment_id == WHOLE:
+        assignments = (
+            Heading((each.assignment.id, WHOLE), each.out_of, each.assignment.title)
+            for each in blank.assignments
+            if any(one.item.points for one in each.items)
+        )
+        return (*assignments, Heading(TOTAL, blank.out_of))
+    mark = blank.assignment(assignment_id)
+    if mark is None:
+        raise NotFound
+    items = (
+        Heading((assignment_id, each.item.id), each.out_of, each.item.title)
+        for each in mark.items
+        if each.item.points
+    )
+    return (*items, Heading((assignment_id, WHOLE), mark.out_of))

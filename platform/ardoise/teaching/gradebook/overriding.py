@@ -6,9 +6,10 @@ from decimal import Decimal
 
 from ardoise.accounts.people import Account, normal_text
 from ardoise.base.errors import NotFound
+from ardoise.base.text import read_decimal
 from ardoise.base.wording import Declined, say
-from ardoise.policy.marks.calculation import StudentRecord, assignment_mark
-from ardoise.policy.marks.inputs import WHOLE
+from ardoise.policy.marks.calculation import assignment_mark
+from ardoise.policy.marks.inputs import WHOLE, StudentRecord
 from ardoise.policy.marks.records import record_of
 from ardoise.runtime.course import Course, Place
 from ardoise.runtime.site import Site
@@ -83,7 +84,7 @@ def _points(typed: str, worth: Decimal) -> Decimal:
     text = normal_text(typed)
     if not _POINTS.fullmatch(text):
         raise Declined(say("Type the points as a number, such as 2.5."))
-    points = Decimal(text.replace(",", "."))
+    points = read_decimal(text)
     if points > worth:
         raise Declined(say("That is more points than this work is worth."))
     return points

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from ardoise.accounts.people import Account
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext
-from ardoise.policy.marks.calculation import Marks, StudentRecord
+from ardoise.policy.marks.inputs import StudentRecord
 from ardoise.policy.marks.records import record_of
+from ardoise.policy.marks.values import Marks
 from ardoise.policy.marks.visible import seen_marks
 from ardoise.policy.rules import Phase
 from ardoise.runtime.course import Item

@@ -5,11 +5,11 @@ from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from ardoise.accounts.people import Account, Member, find_member
 from ardoise.base.errors import NotFound
+from ardoise.base.ids import LARGEST_ID
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext
 from ardoise.runtime.site import Site
 from ardoise.storage.models import GroupMemberRow, Role
-from ardoise.storage.models.base import LARGEST_ID
 from ardoise.storage.models.marks import CachedStudentRow
 
 EnrolmentId = InstrumentedAttribute[int]

@@ -12,9 +12,10 @@ from ardoise.accounts.people import Account, Member
 from ardoise.base.errors import NotFound
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext
-from ardoise.policy.marks.calculation import AssignmentMark, ItemMark, Marks, marking_rules
+from ardoise.policy.marks.calculation import marking_rules
 from ardoise.policy.marks.inputs import WHOLE
 from ardoise.policy.marks.records import record_of
+from ardoise.policy.marks.values import AssignmentMark, ItemMark, Marks
 from ardoise.policy.marks.visible import seen_marks
 from ardoise.policy.rules import days_late
 from ardoise.runtime.course import Place

@@ -12,8 +12,10 @@ from ardoise.teaching.insight.groups import Group, answered_by_place, groups_in
 from ardoise.teaching.insight.remarks import remarks_of_course
 from ardoise.teaching.insight.samples import Sample, samples_of
 from ardoise.teaching.insight.scope import Scope
-from ardoise.teaching.insight.suspect_keys import casts_doubt
+from ardoise_graders.base.behaviours import Cause
 from ardoise_graders.base.results import Part
+
+FEWEST_AGREEING = 5
 
 
 @dataclass(frozen=True)
@@ -88,3 +90,17 @@ def survey(session: Session, scope: Scope, assignment_id: str = "", item_id: str
         remarks=remarks_of_course(session, course.id),
         cancelled=cancelled_in(session, course.id),
     )
+
+
+def casts_doubt(group: Group, answered: int) -> bool:
+    """When most of the `answered` students give one "wrong" answer, the key may be wrong."""
+    match group.cause:
+        case Cause.ALIKE | Cause.MULTIPLE:
+            # Even if they moved on: with attempts to spare, students end up finding a wrong key.
+            agreeing = group.students
+        case Cause.DECLARED | Cause.PATTERN:
+            # A known trap that most students then correct is no sign of a wrong key.
+            agreeing = group.still
+        case _:
+            return False
+    return agreeing >= FEWEST_AGREEING and 2 * agreeing > answered

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
+from ardoise.base.text import read_decimal
 from ardoise.teaching.marking.rubrics import Award, Marking, PartMarking, WrittenPart
 from ardoise_graders.base.messages import storable
 from ardoise_graders.kinds.written import Criterion
@@ -59,4 +60,4 @@ def field_values(parts: Sequence[WrittenPart], marking: Marking) -> dict[str, De
 
 def _points(typed: str) -> Decimal | None:
     text = unicodedata.normalize("NFKC", typed).strip()
-    return Decimal(text.replace(",", ".")) if _POINTS.fullmatch(text) else None
+    return read_decimal(text) if _POINTS.fullmatch(text) else None

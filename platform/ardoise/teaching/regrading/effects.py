@@ -7,8 +7,9 @@ from fractions import Fraction
 
 from ardoise.accounts.people import Member
 from ardoise.policy.access import ItemContext
-from ardoise.policy.marks.calculation import AssignmentMark, ItemMark, assignment_mark
+from ardoise.policy.marks.calculation import assignment_mark
 from ardoise.policy.marks.inputs import Cancellation, StudentRecord
+from ardoise.policy.marks.values import AssignmentMark, ItemMark
 from ardoise.storage.models.regrades import RegradeOutcome, Trend
 from ardoise.teaching.regrading.outcomes import ResultChange
 

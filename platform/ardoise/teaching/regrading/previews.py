@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account, members_of
 from ardoise.base.errors import NotFound
+from ardoise.base.ids import LARGEST_ID
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext, ItemContext
 from ardoise.policy.marks.cancellations import cancellations
@@ -16,7 +17,6 @@ from ardoise.policy.marks.records import records_of
 from ardoise.runtime.background_tasks import Task
 from ardoise.runtime.course import Place
 from ardoise.runtime.site import Site
-from ardoise.storage.models.base import LARGEST_ID
 from ardoise.storage.models.regrades import PreviewRow, RegradeRow
 from ardoise.teaching.regrading.effects import Options, RegradeEffect, effect_of
 from ardoise.teaching.regrading.outcomes import changes_of

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from sqlalchemy import and_, select, update
 
 from ardoise.accounts.people import Account
+from ardoise.base.ids import LARGEST_ID
 from ardoise.coursework.history import view_submission
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext
 from ardoise.runtime.site import Site
 from ardoise.storage.models import ResultRow
-from ardoise.storage.models.base import LARGEST_ID
 from ardoise.storage.models.regrades import (
     RegradedMarkRow,
     RegradedSubmissionRow,

@@ -9,13 +9,13 @@ from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account, Member, normal_text
 from ardoise.base.errors import NotFound
+from ardoise.base.ids import LARGEST_ID
 from ardoise.base.wording import Declined, say
 from ardoise.policy.rules import days_after, last_instant
 from ardoise.policy.running_clocks import keeping_clocks
 from ardoise.policy.staff_scope import StaffScope, enter_staff_scope, names_of
 from ardoise.policy.terms import Extension, Terms
 from ardoise.runtime.site import Site
-from ardoise.storage.models.base import LARGEST_ID
 from ardoise.storage.models.deadlines import ExtensionRow
 from ardoise_graders.items.course import Assignment
 

@@ -10,6 +10,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account, Member
+from ardoise.base.text import read_decimal
 from ardoise.base.wording import Declined, say
 from ardoise.policy.running_clocks import keeping_clocks
 from ardoise.policy.staff_scope import StaffScope, enter_staff_scope, names_of
@@ -43,7 +44,7 @@ def read_share(typed: str) -> Fraction:
     if written is None:
         raise Declined(say("Write the extra time as a fraction or a percentage: 1/3, or 25%."))
     if written["percent"]:
-        return Fraction(written["percent"].replace(",", ".")) / 100
+        return Fraction(read_decimal(written["percent"])) / 100
     return Fraction((written["ratio"] or "0").replace("\N{FRACTION SLASH}", "/"))
 
 

@@ -6,7 +6,7 @@ from flask import Blueprint
 from flask.typing import ResponseReturnValue
 
 from ardoise.base.errors import StorageUnavailable
-from ardoise.storage.health import check_storage
+from ardoise.runtime.monitoring.health import check_storage
 from ardoise.web.shared.current import current_site
 from ardoise_graders.sandbox.errors import SandboxUnavailable
 

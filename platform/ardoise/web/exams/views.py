@@ -17,11 +17,11 @@ from ardoise.coursework.exams.sitting import (
 from ardoise.coursework.exams.supervision import open_room
 from ardoise.web.shared.agenda import assignment_page, assignment_url
 from ardoise.web.shared.current import current_site
+from ardoise.web.shared.formats import whole_number
 from ardoise.web.shared.language import language
 from ardoise.web.shared.login import viewer
 from ardoise.web.shared.rate_limits import wait_text
 from ardoise.web.shared.request_time import received_at
-from ardoise.web.shared.times import whole_number
 
 EXAM_ROUTE = "/courses/<course_id>/exams/<exam_id>"
 

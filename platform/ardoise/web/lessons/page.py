@@ -1,13 +1,13 @@
 """A lesson as one page: its text, embedded questions and table of contents."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from html import unescape
 
 from markupsafe import Markup
 
+from ardoise.base.text import without_accents
 from ardoise.web.question.block import QuestionBlock, with_assets
 from ardoise_graders.base.messages import Prose
 from ardoise_graders.items.embeds import split_at_held
@@ -78,8 +78,7 @@ def _anchored(html: str, sections: list[Section]) -> str:
 
 def _anchor(title: str, taken: set[str]) -> str:
     """Made of the title's words, so that a link survives edits elsewhere in the lesson."""
-    letters = unicodedata.normalize("NFKD", unescape(re.sub(_TAG, "", title)).lower())
-    words = re.findall(r"\w+", "".join(c for c in letters if not unicodedata.combining(c)))
+    words = re.findall(r"\w+", without_accents(unescape(re.sub(_TAG, "", title)).lower()))
     anchor = "-".join(["section", *words])
     while anchor in taken:
         anchor += "-bis"

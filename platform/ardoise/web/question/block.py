@@ -11,7 +11,7 @@ from markupsafe import Markup, escape
 
 from ardoise.coursework.drafts.kept import ListedDraft
 from ardoise.coursework.exams.saved_answers import holds_an_answer
-from ardoise.policy.marks.calculation import ItemMark, Standing
+from ardoise.policy.marks.values import ItemMark, Standing
 from ardoise.runtime.grading.answers import answer_stamp, same_answer
 from ardoise.web.figures.views import with_figures
 from ardoise_graders.base.id_mask import IdMask

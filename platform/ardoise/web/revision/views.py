@@ -7,9 +7,8 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from fsrs import Rating
 
-from ardoise.coursework.revision.deck import Deck, open_deck
+from ardoise.coursework.revision.deck import Deck, open_deck, rating_for
 from ardoise.coursework.revision.rounds import Round, lay_round, open_round, rate
-from ardoise.coursework.revision.schedule import rating_for
 from ardoise.teaching.insight.remarks import remarks_on
 from ardoise.web.question.block import QuestionBlock, question_block, wants_fragment, with_assets
 from ardoise.web.question.form import Action, read_form

@@ -14,9 +14,9 @@ from ardoise.teaching.schedule.extra_time import read_share, set_extra_time
 from ardoise.teaching.schedule.overview import open_details, open_schedule
 from ardoise.teaching.schedule.releases import release_marks, withhold_marks
 from ardoise.web.shared.current import current_site
+from ardoise.web.shared.formats import whole_number
 from ardoise.web.shared.language import language
 from ardoise.web.shared.login import viewer
-from ardoise.web.shared.times import whole_number
 from ardoise_graders.items.dates import read_moment
 
 blueprint = Blueprint("schedule", __name__, url_prefix="/courses/<course_id>/schedule")

@@ -9,12 +9,12 @@ from flask import abort, render_template, url_for
 from ardoise.base.errors import Refusal
 from ardoise.coursework.exams.saved_answers import saved_answers
 from ardoise.coursework.lessons import assignment_steps
-from ardoise.coursework.unsent import unsent_items
+from ardoise.coursework.repeats import unsent_items
 from ardoise.coursework.work import attempts_by_item
 from ardoise.policy.access import CourseContext
-from ardoise.policy.marks.calculation import AssignmentMark, ItemMark, Standing, StudentRecord
-from ardoise.policy.marks.inputs import WHOLE
-from ardoise.policy.marks.set_aside import set_aside
+from ardoise.policy.marks.calculation import set_aside
+from ardoise.policy.marks.inputs import WHOLE, StudentRecord
+from ardoise.policy.marks.values import AssignmentMark, ItemMark, Standing
 from ardoise.policy.rules import Phase, attempts_left, phase
 from ardoise.runtime.course import Item
 from ardoise.teaching.gradebook.progress import Progress, progress

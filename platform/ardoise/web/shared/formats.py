@@ -1,7 +1,8 @@
 """Numbers and dates as the visitor's language writes them."""
 
 import math
-from datetime import datetime
+import re
+from datetime import datetime, timedelta
 from decimal import Decimal
 from fractions import Fraction
 from zoneinfo import ZoneInfo
@@ -14,7 +15,8 @@ from ardoise.web.shared.language import _, language
 
 
 def init_app(app: Flask) -> None:
-    app.jinja_env.filters.update(number=number, percent=percent, moment=moment)
+    for each in (number, percent, exact_share, moment, short_moment, clock_time, hours_and_minutes):
+        app.add_template_filter(each)
 
 
 def number(value: Decimal) -> str:
@@ -37,3 +39,34 @@ def moment(instant: datetime, timezone: str, *, seconds: bool = False) -> str:
     if locale == "fr" and local.day == 1:
         date = date.replace("1 ", "1er ", 1)
     return _("%(date)s at %(time)s") % {"date": date, "time": time}
+
+
+def short_moment(instant: datetime, timezone: str) -> str:
+    day = format_date(instant.astimezone(ZoneInfo(timezone)), "medium", locale=language())
+    return f"{day}, {clock_time(instant, timezone)}"
+
+
+def clock_time(instant: datetime, timezone: str, *, seconds: bool = False) -> str:
+    local = instant.astimezone(ZoneInfo(timezone))
+    return format_time(local, "medium" if seconds else "short", locale=language())
+
+
+def hours_and_minutes(duration: timedelta) -> str:
+    """In whole minutes. These units are the same in both languages."""
+    hours, minutes = divmod(duration // timedelta(minutes=1), 60)
+    parts = [f"{hours}\u00a0h"] if hours else []
+    return "\u00a0".join([*parts, f"{minutes}\u00a0min"] if minutes or not hours else parts)
+
+
+def exact_share(value: Fraction | Decimal) -> str:
+    """A percentage where that is exact, and otherwise a fraction, such as 1/3."""
+    exact = Fraction(value)
+    if (exact * 1_000_000).denominator != 1:
+        return str(exact)
+    decimal = Decimal(exact.numerator) / exact.denominator
+    return format_percent(decimal, locale=language(), decimal_quantization=False)
+
+
+def whole_number(typed: str) -> int:
+    """Zero for anything else, which is neither a valid id nor a duration."""
+    return int(typed) if re.fullmatch(r" *\+?[0-9]{1,10} *", typed) else 0

@@ -5,6 +5,7 @@ from werkzeug.datastructures import ImmutableMultiDict, MultiDict
 from werkzeug.exceptions import NotFound
 from werkzeug.routing import IntegerConverter, Map
 
+from ardoise.base.ids import LARGEST_ID
 from ardoise.web.shared.security import is_api_request
 from ardoise_graders.base.messages import storable
 
@@ -12,16 +13,16 @@ MAX_FORM_FIELDS = 25_000
 """The largest question has 100 parts of 200 boxes."""
 
 
-def init_app(app: Flask, largest_id: int) -> None:
+class _Id(IntegerConverter):
+    regex = "[0-9]+"
+
+    def __init__(self, map: Map) -> None:
+        super().__init__(map, max=LARGEST_ID)
+
+
+def init_app(app: Flask) -> None:
     """Call it before any route or other hook is added."""
-
-    class Id(IntegerConverter):
-        regex = "[0-9]+"
-
-        def __init__(self, map: Map) -> None:
-            super().__init__(map, max=largest_id)
-
-    app.url_map.converters["int"] = Id
+    app.url_map.converters["int"] = _Id
     app.before_request(_screen)
 
 

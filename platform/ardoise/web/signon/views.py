@@ -7,7 +7,8 @@ from flask import Blueprint, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 
 from ardoise.accounts.signon.account_matching import sign_on
-from ardoise.accounts.signon.protocol import Failure, PendingLogin, SignOnFailed, client_for
+from ardoise.accounts.signon.clients import client_for
+from ardoise.accounts.signon.protocol import Failure, PendingLogin, SignOnFailed
 from ardoise.accounts.signon.providers import find_provider
 from ardoise.web.shared.current import current_site
 from ardoise.web.shared.language import _

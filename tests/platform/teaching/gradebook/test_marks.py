@@ -1,11 +1,13 @@
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
 import pytest
 
 from ardoise.accounts.people import Account, Member
-from ardoise.policy.marks.calculation import Standing, course_marks, item_mark
+from ardoise.policy.marks.calculation import course_marks, item_mark
 from ardoise.policy.marks.inputs import Cancellation, Fact, Override, StudentRecord
+from ardoise.policy.marks.values import Standing
 from ardoise.policy.terms import Extension, Terms
 from ardoise.runtime.course import Course, Item
 from ardoise.storage.models import Role
@@ -152,8 +154,8 @@ def test_a_student_excused_from_everything_has_no_final_mark():
 
 def test_a_cancelled_item_leaves_the_denominator_or_is_given_to_all():
     student, scaled = record(a_x=0.5, a_y=0.0), course(20, a={})
-    assert course_marks(scaled, student.cancelling("a", "y")).total == 10
-    assert course_marks(scaled, student.cancelling("a", "y", full_marks=True)).total == 17.5
+    for how, total in ((Cancellation.LEFT_OUT, 10), (Cancellation.FULL_MARKS, 17.5)):
+        assert course_marks(scaled, replace(student, cancelled={("a", "y"): how})).total == total
 
 
 def test_an_override_outlives_a_new_result_and_ends_the_wait():

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from ardoise.teaching.insight.discrimination import FEWEST_STUDENTS, Discrimination, discriminations
+from ardoise.teaching.insight.findings import casts_doubt
 from ardoise.teaching.insight.groups import Group
 from ardoise.teaching.insight.overviews import assignment_overview
-from ardoise.teaching.insight.suspect_keys import casts_doubt
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ardoise.base.wording import say
 from ardoise.teaching.classlist.roster.tables import BadRoster, Table, TableRow, on_line
-from ardoise.teaching.classlist.roster.titles import Field, folded, meaning
+from ardoise.teaching.classlist.roster.titles import Field, match_key, meaning
 
 MAX_TITLE_ROWS = 200
 
@@ -76,12 +76,12 @@ def _candidates(line: TableRow) -> dict[Field, list[int]]:
     if any(named[field] for field in _NAMING) and not any(named[each] for each in IDENTIFYING):
         # Beside anything better, a bare "ID" is as often a platform's own key.
         bare = ("id", "userid", "uid")
-        named[Field.NUMBER] = [i for i, cell in enumerate(line.cells) if folded(cell) in bare]
+        named[Field.NUMBER] = [i for i, cell in enumerate(line.cells) if match_key(cell) in bare]
     return {field: indexes for field, indexes in named.items() if indexes}
 
 
 def _refuse_twins(layout: RosterLayout) -> None:
-    titles = [folded(cell) for cell in layout.header.cells]
+    titles = [match_key(cell) for cell in layout.header.cells]
     for index in layout.columns.values():
         if titles.count(titles[index]) > 1:
             title = layout.header.cells[index]

@@ -12,7 +12,7 @@ from ardoise.accounts.enrolling import rename, set_groups
 from ardoise.accounts.people import HAS_ACCESS, Account, members_of
 from ardoise.accounts.personal_codes import issue_personal_codes, require_code
 from ardoise.base.errors import NeedsConsent
-from ardoise.policy.course_lookup import published_course
+from ardoise.policy.courses import published_course
 from ardoise.runtime.site import Site
 from ardoise.storage.models import AccountRow, ActivationCodeRow, EnrolmentRow, Role
 from ardoise.storage.models.deadlines import SittingRow

@@ -10,7 +10,7 @@ from ardoise.base.wording import Declined, Wording, say
 from ardoise.storage.models import Role
 from ardoise.teaching.classlist.roster.columns import IDENTIFYING, RosterLayout
 from ardoise.teaching.classlist.roster.tables import BadRoster, TableRow, on_line
-from ardoise.teaching.classlist.roster.titles import Field, folded
+from ardoise.teaching.classlist.roster.titles import Field, match_key
 
 MAX_PROBLEMS_SHOWN = 20
 
@@ -98,15 +98,15 @@ def is_same_name(one: str, other: str) -> bool:
 
 def name_key(name: str) -> tuple[str, ...]:
     """Offices differ on capitals, accents and order: « D'ARC Leo » is « Léo D’Arc »."""
-    return tuple(sorted(map(folded, name.split())))
+    return tuple(sorted(map(match_key, name.split())))
 
 
 def _is_nobody(layout: RosterLayout, line: TableRow, cells: Mapping[Field, str]) -> bool:
     filled = [cell for cell in line.cells if cell]
-    if not any(cells.values()) or not any(map(folded, filled)):
+    if not any(cells.values()) or not any(map(match_key, filled)):
         return True
     if _is_canvas(layout) and not cells.get(Field.NUMBER):
-        return folded(_names(cells)[0]) in _NOT_PEOPLE
+        return match_key(_names(cells)[0]) in _NOT_PEOPLE
     if any("@" in cell for cell in filled):
         return False
     # A name alone is someone whose login is missing, and must not be dropped.
@@ -141,7 +141,7 @@ def _person(layout: RosterLayout, line: TableRow, cells: Mapping[Field, str]) ->
     if (whole := cells.get(Field.NAME)) and _is_canvas(layout):
         last, _, first = whole.partition(", ")
         cells = {**cells, Field.FIRST_NAME: first, Field.LAST_NAME: last}
-    blanks = {f: "" for f in (Field.GROUP, Field.ROLE) if folded(cells.get(f, "")) in _NOTHING}
+    blanks = {f: "" for f in (Field.GROUP, Field.ROLE) if match_key(cells.get(f, "")) in _NOTHING}
     if number := _FORMATTED_NUMBER.fullmatch(cells.get(Field.NUMBER, "")):
         cells = {**cells, Field.NUMBER: number[1].replace(" ", "")}
     return read_person(line.number, {**cells, **blanks})
@@ -196,7 +196,7 @@ def _role(cell: str) -> Role | None:
     if not cell:
         return None
     for role, words in _ROLE_WORDS.items():
-        if folded(cell) in words.split():
+        if match_key(cell) in words.split():
             return role
     raise Declined(say("'{text}' is not a role. Use student, assistant or teacher.", text=cell))
 

@@ -1,9 +1,10 @@
 """What a column holds, going by its title."""
 
 import re
-import unicodedata
 from enum import StrEnum
 from types import MappingProxyType
+
+from ardoise.base.text import without_accents
 
 
 class Field(StrEnum):
@@ -17,7 +18,7 @@ class Field(StrEnum):
     ROLE = "role"
 
 
-# As `folded` gives them, best first: Canvas has both "SIS User ID" and its own "ID".
+# As `match_key` gives them, best first: Canvas has both "SIS User ID" and its own "ID".
 _TITLES = {
     Field.LOGIN: "login username sisloginid loginid nomdutilisateur nomutilisateur "
     "identifiantdeconnexion identifiantdeconnexionsis idsisdeconnexion iddeconnexionsis "
@@ -58,14 +59,14 @@ _QUALIFIERS = _GRAMMAR | frozenset(
 )
 
 
-def folded(text: str) -> str:
+def match_key(text: str) -> str:
     """Letters and digits alone, without case or accents."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold())))
+    return "".join(filter(str.isalnum, without_accents(text.casefold())))
 
 
 def meaning(title: str) -> tuple[Field, tuple[int, int]] | None:
     """The field, and a rank: among titles for one field, the lowest is the surest."""
-    words = [folded(word) for word in re.split(r"[\W_]+", title)]
+    words = [match_key(word) for word in re.split(r"[\W_]+", title)]
     for looseness, ignored in enumerate(((), _GRAMMAR, _QUALIFIERS)):
         if known := _RANKS.get("".join(word for word in words if word not in ignored)):
             return known[0], (looseness, known[1])

@@ -14,9 +14,8 @@ from ardoise.accounts.people import MAX_FIELD_LENGTH, number_key
 from ardoise.base.errors import NotFound
 from ardoise.base.text import folded
 from ardoise.base.wording import Wording, say
-from ardoise.policy.marks.calculation import AssignmentMark, Marks, Standing
 from ardoise.policy.marks.inputs import WHOLE
-from ardoise.policy.marks.values import rounded
+from ardoise.policy.marks.values import AssignmentMark, Marks, Standing, rounded
 from ardoise.teaching.gradebook.exports.apogee_file import ApogeeFile, ApogeeStudent
 from ardoise.teaching.gradebook.exports.sheets import by_name, figure
 from ardoise.teaching.gradebook.grid import Grid, GridRow

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
-from ardoise.accounts.people import Member
+from ardoise.accounts.people import Member, name_key
 from ardoise.base.spreadsheet import Value, to_csv
+from ardoise.base.text import decimal_text
 from ardoise.base.wording import Wording, say
-from ardoise.policy.marks.calculation import Standing
 from ardoise.policy.marks.inputs import TOTAL, WHOLE, Column
+from ardoise.policy.marks.values import Standing
 from ardoise.teaching.gradebook.cells import CachedMark, cells_of
 from ardoise.teaching.gradebook.grid import Grid, GridRow
-from ardoise.teaching.gradebook.sort_keys import name_key
 from ardoise_graders.base.translations import Language
 
 # Not translations: these are headings that the reader of class lists knows.
@@ -62,7 +62,7 @@ def by_name(grid: Grid) -> list[GridRow]:
 
 
 def figure(value: Decimal, language: Language = "en") -> str:
-    return f"{value.normalize():f}".replace(".", "," if language == "fr" else ".")
+    return decimal_text(value.normalize(), language)
 
 
 def _who(student: Member) -> list[Value]:
