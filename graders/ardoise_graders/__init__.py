@@ -3,5 +3,16 @@
 from ardoise_graders.authors import mistake, reference
 from ardoise_graders.comparators import AnyOrder, Close, Exact, Text, UpToSign
 from ardoise_graders.programs import program
+from ardoise_graders.variables_form import variables
 
-__all__ = ["AnyOrder", "Close", "Exact", "Text", "UpToSign", "mistake", "program", "reference"]
+__all__ = [
+    "AnyOrder",
+    "Close",
+    "Exact",
+    "Text",
+    "UpToSign",
+    "mistake",
+    "program",
+    "reference",
+    "variables",
+]

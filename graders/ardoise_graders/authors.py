@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from ardoise_graders.comparators import Comparator, Exact, Text, Tolerance
+from ardoise_graders.source_rules import rule_options
 
 MAX_CPU_SECONDS = 60
 MAX_DRAWS = 1000
@@ -42,6 +43,7 @@ class Declaration:
     """Relative to the item. The version keeps them, and the runner is given them."""
     mistakes: list[DeclaredMistake] = field(default_factory=list)
     compares_text: bool = False
+    compare_by_name: dict[str, Comparator] = field(default_factory=dict)
 
 
 def declaration_of(function: object) -> Declaration | None:
@@ -76,7 +78,9 @@ def reference(
     same_message: bool = False,
     prints: bool = False,
     keeps_arguments: bool = False,
+    exact_type: bool = False,
     forbid: Iterable[str] = (),
+    require: Iterable[str] = (),
     files: Iterable[str] = (),
     cpu_seconds: float = 2,
 ) -> Callable[[Function], Function]:
@@ -88,7 +92,8 @@ def reference(
             "same_message": bool(same_message),
             "prints": bool(prints),
             "keeps_arguments": bool(keeps_arguments),
-            "forbid": [forbid] if isinstance(forbid, str) else list(forbid),
+            "exact_type": bool(exact_type),
+            **rule_options(forbid, require),
             "files": file_names(files),
             "cpu_seconds": cpu_seconds,
         },
@@ -146,7 +151,7 @@ def mistake(of: Callable[..., Any], say: str) -> Callable[[Function], Function]:
     declaration = declaration_of(of)
     if declaration is None:
         raise ValueError(
-            "The first argument of @mistake must be marked @reference, or be a program."
+            "The first argument of @mistake must be a @reference, @variables or a program."
         )
     if not isinstance(say, str) or not say.strip():
         raise ValueError("The second argument of @mistake is what to tell the student.")
@@ -211,13 +216,13 @@ def _check_options(declaration: Declaration) -> None:
     if not all(isinstance(name, str) and name for name in declaration.options["forbid"]):
         raise ValueError('`forbid` lists names as strings, such as ["sort", "sorted"].')
     if not (declaration.compares_text and isinstance(declaration.compare, Text)):
-        _check_comparator(declaration.compare)
+        check_comparator(declaration.compare)
 
 
-def _check_comparator(compare: object) -> None:
+def check_comparator(compare: object) -> None:
     if isinstance(compare, tuple):
         for element in compare:
-            _check_comparator(element)
+            check_comparator(element)
     elif isinstance(compare, type):
         raise ValueError(f"`compare` needs {compare.__name__}(), with its parentheses.")
     elif not (compare is None or isinstance(compare, Tolerance | Exact) or callable(compare)):

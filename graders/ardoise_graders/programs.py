@@ -6,6 +6,7 @@ from typing import Any
 
 from ardoise_graders.authors import Declaration, declare, declare_file, file_names
 from ardoise_graders.comparators import AnyOrder, Close, Exact, Text
+from ardoise_graders.source_rules import rule_options
 from ardoise_graders.values.terminal import printed
 
 RUNNER_BY_EXTENSION = {".py": "program"}
@@ -24,6 +25,7 @@ def program(
     draws: int = 40,
     compare: Text | Close | AnyOrder | Exact | TextCheck | None = None,
     forbid: Iterable[str] = (),
+    require: Iterable[str] = (),
     files: Iterable[str] = (),
     cpu_seconds: float = 2,
 ) -> Callable[..., Any]:
@@ -32,7 +34,7 @@ def program(
         raise ValueError('Name the options of `program`, as in program(examples=["3\\n7"]).')
     listed = [_texts("examples", examples), _texts("cases", cases), _texts("secret", secret)]
     options = {
-        "forbid": [forbid] if isinstance(forbid, str) else list(forbid),
+        **rule_options(forbid, require),
         "files": file_names(files),
         "cpu_seconds": cpu_seconds,
     }

@@ -122,6 +122,10 @@ class Question(Frozen, ABC):
         return []
 
     @property
+    def takes_notebooks(self) -> bool:
+        return False
+
+    @property
     def public_files(self) -> dict[str, bytes]:
         """What students may download, by path."""
         return {}
@@ -167,6 +171,10 @@ class Question(Frozen, ABC):
         grading can tell."""
         return None
 
-    def audit(self, sandbox: Sandbox) -> Iterator[Finding] | None:
+    def contradicts(self, other: "Question") -> bool:
+        """Whether code that is right for another variant must be wrong for this one."""
+        return False
+
+    def audit(self, sandbox: Sandbox, *, with_mutants: bool = True) -> Iterator[Finding] | None:
         """The kind's own proofs. With None, `check` grades the key and the known mistakes."""
         return None

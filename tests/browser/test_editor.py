@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.builders.notebooks import notebook
+
 PYTHON = '''from ardoise_graders import reference
 
 @reference(examples=[(1,)], cpu_seconds=1.5)
@@ -11,7 +13,7 @@ def double(x):
     return 2 * x
 '''
 # Work belongs to an assignment, so each test gets a blank exercise from one publication.
-SHEETS = [f"sheet{number}" for number in range(12)]
+SHEETS = [f"sheet{number}" for number in range(13)]
 UNUSED_SHEETS = iter(SHEETS)
 OUTLINE = "".join(f"\n  - {{id: {sheet}, items: [double]}}" for sheet in SHEETS)
 FILES = {
@@ -155,3 +157,18 @@ def test_code_is_run_and_submitted_with_no_javascript(new_page, course, sheet):
     expect(page.locator(".run")).to_contain_text("1 sur 1")
     page.get_by_role("button", name="Soumettre").click()
     expect(page.locator(".verdict.right")).to_be_visible()
+
+
+def test_a_notebook_opens_in_the_editor_and_can_be_undone(page):
+    def choose(content):
+        file = {"name": "tp.ipynb", "mimeType": "text/plain", "buffer": content.encode()}
+        page.locator("input[type=file]").set_input_files(file)
+
+    expect(editor(page)).to_contain_text("double")
+    choose("{")
+    expect(page.locator("[data-upload-refused]")).to_contain_text(".ipynb")
+    choose(notebook("%ls\nanswer = 42", output="x" * 3_000_000))
+    expect(source(page)).to_have_value("answer = 42\n")
+    expect(page.locator("[data-upload-refused]")).to_be_hidden()
+    page.keyboard.press("Control+z")
+    expect(editor(page)).to_contain_text("double")

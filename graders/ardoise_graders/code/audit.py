@@ -19,7 +19,12 @@ Grade = Callable[[str, Sequence[CodePart]], Result]
 
 
 def audit(
-    runner: Runner, python: str, starter: str, parts: Sequence[CodePart], grade: Grade
+    runner: Runner,
+    python: str,
+    starter: str,
+    parts: Sequence[CodePart],
+    grade: Grade,
+    with_mutants: bool,
 ) -> Iterator[Finding]:
     solution = runner.solution(python)
     graded = {part.name for part in parts}
@@ -33,10 +38,12 @@ def audit(
         fault = _reference_fault(solution, part, grade)
         if fault:
             yield fault
-        else:
+        elif with_mutants and not (part.declared_by and part is not parts[0]):
             # A mutant that loops for ever need not be given the whole of a student's time.
             seconds = min(part.cpu_seconds, 0.1 + 2 * (time.monotonic() - started))
-            hurried = part.but(cpu_seconds=seconds, mistakes=())
+            # A mutant of one declaration is caught by any of its parts.
+            together = parts if part.declared_by else [part]
+            hurried = [each.but(cpu_seconds=seconds, mistakes=()) for each in together]
             yield from _survivors(solution, hurried, graded, grade)
 
 
@@ -60,7 +67,7 @@ def _reference_fault(solution: Solution, part: CodePart, grade: Grade) -> Findin
 
 def _why(result: Part) -> str:
     if result.mistake == "forbidden":
-        return "it uses a name that its own `forbid` rules out."
+        return "it breaks its own `forbid` or `require`."
     call = result.counterexample
     where = f" The case is {call.source[:300]}." if call and call.source else ""
     return (result.message.to("en").text if result.message else "") + where
@@ -90,12 +97,13 @@ def _replayed(case: Case, failure: Observation | None) -> CheckedCase:
 
 
 def _survivors(
-    solution: Solution, part: CodePart, graded: set[str], grade: Grade
+    solution: Solution, parts: Sequence[CodePart], graded: set[str], grade: Grade
 ) -> Iterator[Finding]:
+    part = parts[0]
     for mutant in islice(solution.mutants(part.name, graded), MAX_MUTANTS):
-        if grade(mutant.source, [part]).score:
+        if all(grade(mutant.source, [each]).score for each in parts):
             text = (
-                f"{part.name} still passes with `{mutant.after}` in place of "
+                f"{part.declared_by or part.name} still passes with `{mutant.after}` in place of "
                 f"`{mutant.before}`. Add a case that tells them apart or, if none can, a comment "
                 f'"{EQUIVALENT} why".'
             )

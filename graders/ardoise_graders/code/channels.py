@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ardoise_graders.base.results import Shown
-from ardoise_graders.code import patterns, text_patterns
+from ardoise_graders.code import patterns, text_patterns, variable_patterns
 from ardoise_graders.code.checked_case import CheckedCase
 from ardoise_graders.values import comparison, display, text_comparison, text_display
 from ardoise_graders.values.comparison import Check, Comparison
@@ -32,6 +32,9 @@ def _text_digest(rule: Comparison, value: Any) -> str:
 
 CHANNELS = {
     "value": Channel(comparison.matches, display.show, display.show_both, patterns.recognise),
+    "variable": Channel(
+        comparison.matches, display.show, display.show_both, variable_patterns.recognise
+    ),
     "text": Channel(
         text_comparison.matches,
         text_display.show,

@@ -7,6 +7,7 @@ from typing import Any
 from ardoise_graders.code.channels import CHANNELS
 from ardoise_graders.code.checked_case import CheckedCase
 from ardoise_graders.code.parts import Case, CodePart
+from ardoise_graders.code.result_types import other_type
 from ardoise_graders.code.runners.base import Runner
 from ardoise_graders.code.step_comparing import compare_steps
 from ardoise_graders.sandbox import limits
@@ -15,6 +16,7 @@ from ardoise_graders.sandbox.protocol import Ending
 from ardoise_graders.sandbox.python_file import RunReport
 from ardoise_graders.values.codec import Malformed, Opaque, decode, decode_trusted, encode
 from ardoise_graders.values.comparison import EXACT, matches
+from ardoise_graders.values.exact_types import Related, exact_types
 from ardoise_graders.values.plain import leaves, plain
 
 
@@ -42,6 +44,8 @@ def compare(
         is_statement = part.by_steps and case.expected.value is None
         check = None if is_statement else partial(_check, python, part, case, got)
         is_right = channel.matches(part.rule, value, case.expected.value, check)
+        if is_right and part.exact_type and case.expected.result:
+            is_right = not other_type(part.rule, got, decode_trusted(case.expected.result))
         return CheckedCase(case, report, value, is_right, changed)
 
     if part.by_steps:
@@ -64,8 +68,11 @@ def ask_check(
 ) -> RunReport:
     expected = decode_trusted(case.expected.result or b"")
     for index in path:
-        got, expected = got[index], expected[index]
-    call = encode((decode_trusted(case.input), got, expected))
+        got, expected = (
+            (each.value if type(each) is Related else each)[index] for each in (got, expected)
+        )
+    with exact_types(part.exact_type):
+        call = encode((decode_trusted(case.input), got, expected))
     return python.reports(("check", part.name, *path), [call], limits.AUTHORS_SECONDS)[0]
 
 

@@ -62,7 +62,20 @@ def compile_python(
             raise AuthorsError(error.text, error.line or declared["line"]) from None
     if scripts := [case.input for part in parts for case in part.cases if case.is_script]:
         starter = runner.starter_for(python, scripts)
-    return Compiled(name, files, tuple(parts), starter)
+    return Compiled(name, files, tuple(_with_own_mistakes(part, parts) for part in parts), starter)
+
+
+def _with_own_mistakes(part: CodePart, parts: list[CodePart]) -> CodePart:
+    """Parts of one declaration share its mistakes. One that none catches is left to be reported."""
+    if not part.declared_by:
+        return part
+    caught = {each.line for other in parts for each in other.mistakes if any(each.failures)}
+    own = (
+        each
+        for each in part.mistakes
+        if any(each.failures) or (each.line not in caught and part is parts[0])
+    )
+    return part.but(mistakes=tuple(own))
 
 
 def _part(

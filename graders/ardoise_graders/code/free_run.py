@@ -9,8 +9,9 @@ from ardoise_graders.base.results import Call, Run
 from ardoise_graders.code import kept_state
 from ardoise_graders.code.comparing import compare
 from ardoise_graders.code.figures import drawn_on, last_drawn
-from ardoise_graders.code.judging import explain_loading, forbids
+from ardoise_graders.code.judging import explain_loading
 from ardoise_graders.code.parts import Case, CodePart
+from ardoise_graders.code.rule_messages import broken_rule
 from ardoise_graders.code.runners.base import Input, Prepared, Runner
 from ardoise_graders.code.running import forbidden_use, run_cases
 from ardoise_graders.code.showing import show_checked, show_reported
@@ -94,9 +95,9 @@ def _not_loaded(runner: Runner, loading: RunReport) -> Run:
 
 
 def _with_rule(call: Call, part: CodePart, prepared: Prepared) -> Call:
-    """Tells of a forbidden name now, before it costs an attempt."""
+    """Tells of a broken rule now, before it costs an attempt."""
     use = forbidden_use(prepared, part)
-    return call.model_copy(update={"passed": False, "note": forbids(*use)}) if use else call
+    return call.model_copy(update={"passed": False, "note": broken_rule(*use)}) if use else call
 
 
 def _drawn(report: RunReport) -> JsonValue:

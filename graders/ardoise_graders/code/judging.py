@@ -7,14 +7,15 @@ from typing import Any
 from ardoise_graders.base.behaviours import Cause, behaviour, cause_of
 from ardoise_graders.base.messages import Message, say
 from ardoise_graders.base.results import Outcome, Part, Raised
-from ardoise_graders.code import kept_state, known_mistakes, step_diagnosis
+from ardoise_graders.code import kept_state, known_mistakes, result_types, step_diagnosis
 from ardoise_graders.code.channels import CHANNELS
 from ardoise_graders.code.checked_case import CheckedCase
 from ardoise_graders.code.comparing import compare
-from ardoise_graders.code.explanations import OUTCOMES, at_line, explain_ending
+from ardoise_graders.code.explanations import OUTCOMES, explain_ending
 from ardoise_graders.code.figures import with_figures
 from ardoise_graders.code.grouping import unnamed
 from ardoise_graders.code.parts import CodePart, Mistake
+from ardoise_graders.code.rule_messages import broken_rule
 from ardoise_graders.code.runners.base import Prepared, Runner
 from ardoise_graders.code.running import forbidden_use
 from ardoise_graders.code.showing import show_checked
@@ -88,10 +89,6 @@ def _with_kept_state(
     return verdict.model_copy(update=changes)
 
 
-def forbids(name: str, line: int) -> Message:
-    return at_line(line, say("This exercise is to be solved without `{name}`.", name=name))
-
-
 def explain_loading(runner: Runner, loading: RunReport) -> Raised:
     raised = runner.explain(loading, "", max(spec.cpu_seconds for spec in runner.specs))
     explanation = say(
@@ -103,12 +100,14 @@ def explain_loading(runner: Runner, loading: RunReport) -> Raised:
 
 def _is_certainly_right(part: CodePart, reports: Sequence[RunReport]) -> bool:
     clean = [r.value for r in reports if r.ending is Ending.RETURNED and not r.changed_arguments]
-    return part.float_arrays is not None and part.float_arrays.all_match(clean)
+    return (
+        not part.exact_type and part.float_arrays is not None and part.float_arrays.all_match(clean)
+    )
 
 
 def _forbidden(part: CodePart, name: str, line: int) -> Part:
-    message, alike = forbids(name, line), behaviour(Cause.FAILURE, part.name, "forbidden", name)
-    return _failed(part, Outcome.WRONG, message, "forbidden", line=line, behaviour=alike)
+    message, alike = broken_rule(name, line), behaviour(Cause.FAILURE, part.name, "forbidden", name)
+    return _failed(part, Outcome.WRONG, message, "forbidden", line=line or None, behaviour=alike)
 
 
 def _failed_to_load(runner: Runner, part: CodePart, loading: RunReport) -> Part:
@@ -151,6 +150,12 @@ def _diagnosis(
     """A name, a message and a behaviour."""
     if mistake := known_mistakes.recognise(runner, part, shown):
         return mistake.name, Message.by_author(mistake.say), _declared(part, mistake)
+    if part.exact_type and (pattern := result_types.recognise(part.rule, shown)):
+        return (
+            pattern.name,
+            pattern.message,
+            behaviour(Cause.PATTERN, part.name, pattern.name, *pattern.traits),
+        )
     if part.by_steps:
         pattern = step_diagnosis.recognise(part, shown)
     else:

@@ -2,29 +2,45 @@
 
 import json
 from pathlib import Path
+from typing import IO
 
 from ardoise_graders.base.messages import say, storable
-from ardoise_graders.question import Answer, Unreadable
+from ardoise_graders.code.notebooks import MAX_NOTEBOOK_BYTES, notebook_code
+from ardoise_graders.question import Answer, Question, Unreadable
 
 MAX_FILE_BYTES = 1_000_000
 _ANSWERED_IN_JSON = ("choice", "ordering", "matching", "parts")
 
 
-def read_answer(given: Path | str, kind: str) -> Answer:
+def read_answer(given: Path | str, question: Question) -> Answer:
     """Raises `Unreadable`."""
-    text = _read(given) if isinstance(given, Path) else storable(given)
-    return _from_json(text) if kind in _ANSWERED_IN_JSON else text
+    text = _read(given, question) if isinstance(given, Path) else storable(given)
+    return _from_json(text) if question.kind in _ANSWERED_IN_JSON else text
 
 
-def _read(path: Path) -> str:
+def read_file(file: IO[bytes], name: str, question: Question) -> str:
+    """Its text or, of a notebook, its code. Raises `Unreadable`."""
+    is_notebook = question.takes_notebooks and name.lower().endswith(".ipynb")
+    content = file.read((MAX_NOTEBOOK_BYTES if is_notebook else MAX_FILE_BYTES) + 1)
+    if len(content) > MAX_NOTEBOOK_BYTES:
+        raise Unreadable(say("The notebook is larger than 20 MB. Clear its outputs, and save it."))
+    if len(content) > MAX_FILE_BYTES and not is_notebook:
+        raise Unreadable(say("The file is larger than 1 MB."))
     try:
-        with path.open("rb") as file:
-            content = file.read(MAX_FILE_BYTES + 1)
-        if len(content) > MAX_FILE_BYTES:
-            raise Unreadable(say("The file is larger than 1 MB."))
-        return content.decode("utf-8-sig")
+        text = content.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise Unreadable(say("The file is not UTF-8. Save it as UTF-8.")) from None
+    return notebook_code(text) if is_notebook else text
+
+
+def no_file_sent() -> Unreadable:
+    return Unreadable(say("No file was opened. Choose one, then press “Open the file”."))
+
+
+def _read(path: Path, question: Question) -> str:
+    try:
+        with path.open("rb") as file:
+            return read_file(file, path.name, question)
     except OSError as error:
         raise Unreadable(say("The file cannot be read: {cause}.", cause=error.strerror)) from None
 

@@ -13,10 +13,10 @@ from ardoise_graders.base.names import Id, Title, suggestion, title_from
 from ardoise_graders.base.problems import BrokenFiles, Problem
 from ardoise_graders.items import limits
 from ardoise_graders.items.assets import Assets
+from ardoise_graders.items.code_variants import has_variants, ignored_draw
 from ardoise_graders.items.context import STATEMENT, Context, ItemResources
 from ardoise_graders.items.course import Settings
 from ardoise_graders.items.folder import UnusableFile
-from ardoise_graders.items.ignored_draw import ignored_draw
 from ardoise_graders.items.placeholders import PLACEHOLDER
 from ardoise_graders.items.source import Source
 from ardoise_graders.items.validation import Model, validate
@@ -86,7 +86,7 @@ class ItemCompiler:
         if not is_published:
             self.problems += self._misleading()
         if None not in variants:
-            self.problems += self._look_alikes(contexts)
+            self.problems += self._look_alikes(contexts, list(filter(None, variants)))
         if None in variants or not all(problem.is_warning for problem in self.problems):
             raise BrokenFiles(self.problems)
         return self._version(common, tuple(filter(None, variants)))
@@ -135,11 +135,10 @@ class ItemCompiler:
         )
 
     def _draws(self, common: CommonKeys) -> list[Draw]:
-        pool = None if self._kind.kind == "code" else self._pool(common.variants)
+        may_draw = self._kind.kind != "code" or has_variants(self._source)
+        pool = self._pool(common.variants) if may_draw else None
         if pool is None and "variants" in self._document.data:
             text = f'"variants" needs a draw(rng) function in {self._source.name}.py. Add it.'
-            if self._kind.kind == "code":
-                text = 'A code exercise has no variants. Remove "variants".'
             self.problems.append(self._document.problem(text, "variants"))
         if pool and PLACEHOLDER.search(common.title or ""):
             text = "All variants share the title, so it cannot hold a placeholder. Remove it."
@@ -186,11 +185,18 @@ class ItemCompiler:
             pass
         return None
 
-    def _look_alikes(self, contexts: Sequence[Context]) -> Iterator[Problem]:
-        first_seen: dict[tuple[str, ...], Draw] = {}
-        for context in contexts:
-            twin = first_seen.setdefault(tuple(context.shown), context.draw)
-            if twin.solution.answer != context.draw.solution.answer:
+    def _look_alikes(
+        self, contexts: Sequence[Context], variants: Sequence[Variant]
+    ) -> Iterator[Problem]:
+        first_seen: dict[tuple[str, ...], tuple[Draw, Question]] = {}
+        for context, variant in zip(contexts, variants, strict=True):
+            own = context.draw, variant.question
+            twin, asked = first_seen.setdefault(tuple(context.shown), own)
+            if twin is context.draw:
+                continue
+            if twin.solution.answer != context.draw.solution.answer or asked.contradicts(
+                variant.question
+            ):
                 text = (
                     f"The variants {describe(twin.parameters)} and {describe(context.parameters)} "
                     "read the same but have different keys. Show what differs, as <<name>>."

@@ -51,7 +51,8 @@ def draw_pool(
         if "draw" not in python.functions:
             return None
         pool = [decode(one) for one in kept] or _distinct(python, source, size)
-        if "solve" not in python.functions:
+        # In a code exercise, the reference gives the key, and may itself be named `solve`.
+        if "solve" not in python.functions or source.front_matter.data.get("type") == "code":
             return [Draw(encode(parameters), parameters) for parameters in pool]
         returned = python.call("solve", [(parameters,) for parameters in pool])
     return [_solved(*pair, source) for pair in zip(pool, returned, strict=True)]

@@ -15,8 +15,10 @@ from ardoise_graders.base.problems import Finding
 from ardoise_graders.base.results import Call, Result, Run, Status
 from ardoise_graders.code.audit import audit
 from ardoise_graders.code.compiling import Compiled, compile_python
+from ardoise_graders.code.constants import Constants
 from ardoise_graders.code.free_run import run_examples, run_own_input
 from ardoise_graders.code.judging import judge
+from ardoise_graders.code.notebooks import is_notebook, notebook_code
 from ardoise_graders.code.parts import CodePart, Mistake
 from ardoise_graders.code.runners.base import MAX_INPUT_CHARACTERS, DoesNotCompile, Runner
 from ardoise_graders.code.runners.registry import RUNNERS
@@ -86,7 +88,9 @@ class CodeQuestion(Question):
             )
             raise Uncompilable
         try:
-            compiled = _compiled(context, context.python)
+            constants = Constants.of(context.parameters)
+            python = constants.in_python(context.python)
+            compiled = _compiled(context, python, constants)
         except AuthorsError as error:
             context.report_python(error.text, error.line)
             raise Uncompilable from None
@@ -96,13 +100,11 @@ class CodeQuestion(Question):
             parts=tuple(_with_checked_mistakes(part, context) for part in compiled.parts),
             runner_name=compiled.runner_name,
             files=compiled.files,
-            made_starter=compiled.starter,
-            given_starter=keys.starter,
-            python=context.python,
+            made_starter=constants.in_text(compiled.starter),
+            given_starter=keys.starter and constants.in_text(keys.starter),
+            python=python,
             packages=context.packages,
-            drawing=_drawing(keys.drawing, context, context.python, files)
-            if keys.drawing
-            else None,
+            drawing=_drawing(keys.drawing, context, python, files) if keys.drawing else None,
         )
 
     @property
@@ -127,6 +129,10 @@ class CodeQuestion(Question):
             return "script"
         return RUNNERS[self.runner_name].layout
 
+    @property
+    def takes_notebooks(self) -> bool:
+        return RUNNERS[self.runner_name].takes_notebooks
+
     def is_starter(self, answer: Answer) -> bool:
         return isinstance(answer, str) and answer.split() == self.starter.split()
 
@@ -140,8 +146,11 @@ class CodeQuestion(Question):
     def read(self, answer: Answer) -> str:
         if not isinstance(answer, str) or not answer.strip():
             raise Unreadable(say("There is no code to run."))
+        source = answer.removeprefix("\ufeff")
+        if self.takes_notebooks and is_notebook(source):
+            return notebook_code(source)
         _require_length(answer, limits.SOURCE_CHARACTERS)
-        return answer.removeprefix("\ufeff")
+        return source
 
     def grade(self, reading: str, sandbox: Sandbox) -> Result:
         return self._grade(sandbox, reading, self.parts)
@@ -185,9 +194,26 @@ class CodeQuestion(Question):
         before = earlier.parts if isinstance(earlier, CodeQuestion) else ()
         return now.model_dump() in (part.model_dump() for part in before) or None
 
-    def audit(self, sandbox: Sandbox) -> Iterator[Finding]:
+    def contradicts(self, other: Question) -> bool:
+        if not isinstance(other, CodeQuestion) or other.starter != self.starter:
+            return False
+        keys = {(p.name, case.input): case.expected for p in other.parts for case in p.cases}
+        return any(
+            keys.get((part.name, case.input), case.expected).result != case.expected.result
+            for part in self.parts
+            for case in part.cases
+        )
+
+    def audit(self, sandbox: Sandbox, *, with_mutants: bool = True) -> Iterator[Finding]:
         runner = self._runner(self.parts)
-        return audit(runner, self.python, self.starter, self.parts, partial(self._grade, sandbox))
+        return audit(
+            runner,
+            self.python,
+            self.starter,
+            self.parts,
+            partial(self._grade, sandbox),
+            with_mutants,
+        )
 
     def _own_input(self, typed: str | None) -> str | None:
         """In a program's input, spaces and blank lines count, and so does having none."""
@@ -228,14 +254,21 @@ def _require_length(text: str, limit: int) -> None:
         raise Unreadable(say("The code is longer than {limit} characters.", limit=limit))
 
 
-def _compiled(context: Compiling, source: str) -> Compiled:
+def _compiled(context: Compiling, source: str, constants: Constants) -> Compiled:
+    def read(path: str, is_public: bool) -> bytes:
+        content = context.file(path, is_public)
+        return content if is_public else constants.in_file(path, content)
+
     old = context.previous
-    if isinstance(old, CodeQuestion) and all(
-        context.file(path, path in old.public_files) == old.files[path] for path in old.files
+    # A regrade offers the question that a student had, which may come from other Python.
+    if (
+        isinstance(old, CodeQuestion)
+        and (old.python, old.packages) == (source, context.packages)
+        and all(read(path, path in old.public_files) == old.files[path] for path in old.files)
     ):
         return Compiled(old.runner_name, old.files, old.parts, old.made_starter)
     with AuthorsPython(context.sandbox, source, context.packages) as python:
-        return compile_python(python, context.item_id, context.file)
+        return compile_python(python, context.item_id, read)
 
 
 def _with_checked_mistakes(part: CodePart, context: Compiling) -> CodePart:

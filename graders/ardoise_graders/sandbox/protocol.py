@@ -10,6 +10,8 @@ import msgpack
 LENGTH = struct.Struct("!I")
 PID = struct.Struct("!i")
 READY = b"ready"
+EXACT_TYPES = "exact"
+"""Put before a target, it keeps the types of what is returned."""
 WHOLE_FILE = "<file>"
 """In place of a function's name, for a rule on all of a source."""
 

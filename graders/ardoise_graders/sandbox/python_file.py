@@ -70,7 +70,7 @@ class Usage:
     reaches: tuple[str, ...]
     """The other graded functions that it relies on."""
     forbidden: tuple[str, int] | None
-    """A forbidden name that it uses, and the line."""
+    """A rule on the source that it breaks, and the line, or 0."""
 
 
 @dataclass(frozen=True)

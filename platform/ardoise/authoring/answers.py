@@ -21,7 +21,7 @@ def question_of(version: Version, variant: int) -> Question:
 
 def grade_given(question: Question, given: Path | str, sandbox: Sandbox) -> Result:
     try:
-        answer = read_answer(given, question.kind)
+        answer = read_answer(given, question)
     except Unreadable as unreadable:
         return Result(status=Status.INVALID, message=unreadable.message)
     return grade(question, answer, sandbox)

@@ -12,21 +12,28 @@ from ardoise_graders.sandbox.errors import AuthorsError
 from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.values.codec import decode
 
+MUTATED_VARIANTS = 3
+"""Variants share their code, and mutants take most of the time."""
+
 
 def prove(source: Source, version: Version, sandbox: Sandbox) -> list[Problem]:
-    if (findings := version.variants[0].question.audit(sandbox)) is not None:
-        return [
-            source.python_problem(finding.text, finding.line, is_warning=finding.is_warning)
-            for finding in findings
-        ]
     found = [
-        (one.parameters and decode(one.parameters), list(_problems(source, one.question, sandbox)))
-        for one in version.variants
+        (
+            one.parameters and decode(one.parameters),
+            list(_problems(source, one.question, sandbox, index)),
+        )
+        for index, one in enumerate(version.variants)
     ]
     return list(told_once(found))
 
 
-def _problems(source: Source, question: Question, sandbox: Sandbox) -> Iterator[Problem]:
+def _problems(
+    source: Source, question: Question, sandbox: Sandbox, index: int
+) -> Iterator[Problem]:
+    if (findings := question.audit(sandbox, with_mutants=index < MUTATED_VARIANTS)) is not None:
+        for finding in findings:
+            yield source.python_problem(finding.text, finding.line, is_warning=finding.is_warning)
+        return
     try:
         if fault := _key_fault(question, sandbox):
             yield _located(source, fault, "answer")

@@ -8,7 +8,7 @@ from ardoise.base.errors import CannotProceed
 from ardoise_graders.base.names import valid_id
 from ardoise_graders.items.folder import COURSE_FILE
 
-CODE_FORMS = ("program", "class")
+CODE_FORMS = ("program", "class", "variables")
 """Examples of the kind `code`, other than a function."""
 _EXAMPLES = Path(__file__).parent / "examples"
 

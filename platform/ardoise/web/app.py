@@ -18,6 +18,7 @@ from ardoise.web.marking import views as marking
 from ardoise.web.outage import views as outage
 from ardoise.web.pages import init_pages
 from ardoise.web.publishing import views as publishing
+from ardoise.web.question import upload
 from ardoise.web.regrading import views as regrading
 from ardoise.web.revision import views as revision
 from ardoise.web.schedule import views as schedule
@@ -74,6 +75,7 @@ def create_app(site: Site, config: Mapping[str, object] | None = None) -> Flask:
     for feature in FEATURES:
         app.register_blueprint(feature.blueprint)
     api.init_app(app)
+    upload.init_app(app)
     rate_limits.init_app(app)
     request_id.init_app(app)
     proxy.init_app(app)

@@ -5,9 +5,6 @@ import pytest
 from ardoise_graders.base.problems import BrokenFiles
 
 LESSON = "---\ntype: lesson\n---\nFirst.\n\n{}\n"
-CODE = "---\ntype: code\n---\n{}\n"
-IMPORT = "from ardoise_graders import reference\n"
-DRAW = "def draw(rng, size=1):\n    return (int(rng.integers(9)),)\n"
 
 
 def item(keys):
@@ -75,25 +72,3 @@ def test_a_reference_is_not_served_under_another_name(compile_text, write_files)
     (write_files({"other.py": "KEY = 1"}) / "start.txt").symlink_to("other.py")
     with pytest.raises(BrokenFiles, match="cannot be shown"):
         compile_text(LESSON.format("[Start](start.txt)"))
-
-
-@pytest.mark.parametrize(
-    ("statement", "options"),
-    [("Add <<k>>.", "cases=[(1,)]"), ("Add.", "cases=[(1,)]"), ("Add <<k>>.", "inputs=draw")],
-)
-def test_a_draw_that_a_code_exercise_ignores_is_an_error(problems_of, statement, options):
-    python = f"{IMPORT}{DRAW}@reference({options})\ndef f(x): return x\n"
-    [problem] = problems_of(CODE.format(statement), python)
-    assert problem.startswith("item.py:2: A code exercise has no variants")
-
-
-@pytest.mark.parametrize(
-    "python",
-    [
-        "@reference(cases=[(1,)])\ndef draw(x): return x\n",
-        f"{DRAW}@reference(inputs=draw)\ndef f(x): return x\n",
-    ],
-    ids=["reference", "inputs"],
-)
-def test_a_function_that_is_used_may_be_named_draw(compile_text, python):
-    assert len(compile_text(CODE.format("Write it."), IMPORT + python).variants) == 1

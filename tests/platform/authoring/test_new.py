@@ -10,9 +10,9 @@ def test_every_example_passes_check_with_no_warning(run):
     assert run("new", "course", "algebra").exit_code == 0
     for kind in (*KINDS, *CODE_FORMS):
         assert run("new", kind, f"algebra/{kind}.md").exit_code == 0
-    for kind in ("number", "vector", "matrix", "formula", "choice", "parts"):
+    for kind in ("number", "vector", "matrix", "formula", "choice", "parts", "code"):
         assert run("new", kind, f"algebra/drills/drill-{kind}", "--random").exit_code == 0
-    assert run("check", "algebra").stdout == "Checked 23 items: all is well.\n"
+    assert run("check", "algebra").stdout == "Checked 25 items: all is well.\n"
 
 
 @pytest.mark.parametrize("arguments", [["code"], ["number", "--random"]])
@@ -37,7 +37,7 @@ def test_nothing_is_overwritten_or_half_written(run, arguments, mine):
     [
         (["number"], "Give it a name"),
         (["number", ".a"], "cannot be an id"),
-        (["card", "a", "--random"], "only: choice, formula, matrix, number, parts, vector"),
+        (["card", "a", "--random"], "only: choice, code, formula, matrix, number, parts, vector"),
     ],
 )
 def test_a_bad_request_says_what_to_do(run, arguments, told):

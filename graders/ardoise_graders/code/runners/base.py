@@ -10,7 +10,9 @@ from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.base.results import Call, Raised
 from ardoise_graders.sandbox.authors_python import AuthorsPython
 from ardoise_graders.sandbox.pool import Sandbox
-from ardoise_graders.sandbox.python_file import Files, Pixels, RunReport, Usage
+from ardoise_graders.sandbox.protocol import EXACT_TYPES
+from ardoise_graders.sandbox.python_file import Files, Pixels, RunReport, Target, Usage
+from ardoise_graders.source_rules import REQUIRED
 
 MAX_INPUT_CHARACTERS = 20_000
 """Of an input that a student types, or loads from a counterexample."""
@@ -26,6 +28,10 @@ class Spec(Frozen):
     parameters: tuple[str, ...] = ()
     keeps_arguments: bool = False
     forbid: tuple[str, ...] = ()
+    require: tuple[str, ...] = ()
+    exact_type: bool = False
+    declared_by: str = ""
+    """The author's function, where one gives several parts."""
     files: tuple[str, ...] = ()
     """Public: they are in the working folder, and students can download them."""
     source_file: str = ""
@@ -40,6 +46,13 @@ class Spec(Frozen):
     """Whether more than a returned value is compared. A report's value then lists its steps."""
     returns_nothing: bool = False
     """Its calls are graded on what they print and on what they do to their arguments."""
+
+    @property
+    def source_rules(self) -> tuple[str, ...]:
+        return (*self.forbid, *(REQUIRED + word for word in self.require))
+
+    def target(self, target: Target) -> Target:
+        return (EXACT_TYPES, *target) if self.exact_type else target
 
 
 class Input(NamedTuple):
@@ -99,6 +112,7 @@ class Solution(Protocol):
 class Runner(ABC):
     channel: ClassVar[str]
     """How its results are compared, shown and diagnosed: a name in `channels.CHANNELS`."""
+    takes_notebooks: ClassVar[bool] = False
     layout: ClassVar[str] = "arguments"
     """What a student types to try their code: "arguments" for a call, "input" for a text."""
 

@@ -31,6 +31,7 @@ from ardoise_graders.sandbox.python_file import (
     PythonFile,
     RunReport,
     SyntaxFault,
+    Target,
     Usage,
     python_child,
 )
@@ -45,6 +46,7 @@ _ONE_ARGUMENT = b"\x91"
 
 class FunctionRunner(Runner):
     channel = "value"
+    takes_notebooks = True
 
     def prepare(self, source: str, sandbox: Sandbox) -> "LoadedModule":
         return LoadedModule(self, source, sandbox)
@@ -92,9 +94,13 @@ class FunctionRunner(Runner):
     ) -> list[RunReport]:
         if spec.by_steps:
             steps = ("steps", spec.name) if mistake is None else ("steps", spec.name, mistake)
-            return python.reports(steps, [_ONE_ARGUMENT + i for i in inputs], spec.cpu_seconds)
+            return python.reports(
+                spec.target(steps), [_ONE_ARGUMENT + i for i in inputs], spec.cpu_seconds
+            )
         target = ("function", spec.name) if mistake is None else ("mistake", spec.name, mistake)
-        return python.reports(target, inputs, spec.cpu_seconds, watch=spec.keeps_arguments)
+        return python.reports(
+            spec.target(target), inputs, spec.cpu_seconds, watch=spec.keeps_arguments
+        )
 
     def run_reference(
         self, python: AuthorsPython, spec: Spec, inputs: Sequence[bytes]
@@ -170,7 +176,7 @@ class LoadedModule:
                 return [loading]
         before = self._file.child.spent
         allowed = spec.cpu_seconds - self._used[spec.name]
-        reports = _call(self._file, spec, inputs, allowed)
+        reports = self._call(self._file, spec, inputs, allowed)
         if not reports[-1].is_fatal:
             spent = self._file.child.spent - before
             self._used[spec.name] += spent
@@ -187,7 +193,8 @@ class LoadedModule:
                 return loading
         call = [encode((text,))]
         sizes = [limits.FREE_RESULT_BYTES]
-        return self._kept(self._file.call(("evaluate",), call, sizes, self._seconds))[0]
+        target = max(self._runner.specs, key=lambda spec: spec.exact_type).target(self._evaluation)
+        return self._kept(self._file.call(target, call, sizes, self._seconds))[0]
 
     def figures(self) -> list[Pixels]:
         drawn = self._file.figures() if self._file else None
@@ -202,7 +209,7 @@ class LoadedModule:
 
         It takes a child of its own, so this module must be closed.
         """
-        with LoadedModule(self._runner, self.source, self._sandbox) as fresh:
+        with type(self)(self._runner, self.source, self._sandbox) as fresh:
             fresh._changed_places()
             first, *_ = [fresh.run(spec, [each])[0] for spec, each in calls]
             return first, fresh._changed_places()
@@ -225,22 +232,35 @@ class LoadedModule:
         self._stack.close()
         child = python_child(self._sandbox, self._runner.packages, self._runner.working_files)
         file = PythonFile(self._stack.enter_context(child), self.source)
-        usages = file.compile({spec.name: spec.forbid for spec in self._runner.specs})
+        usages = self._compile(file)
         if isinstance(usages, SyntaxFault):
             raise DoesNotCompile(explain_syntax(usages))
-        loading = file.load(self._seconds)
+        loading = self._load(file)
         self._file = file if loading.ending is Ending.RETURNED else None
         return usages, loading
 
+    def _compile(self, file: PythonFile) -> SyntaxFault | dict[str, Usage]:
+        return file.compile({spec.name: spec.source_rules for spec in self._runner.specs})
 
-def _call(file: PythonFile, spec: Spec, inputs: Sequence[Input], seconds: float) -> list[RunReport]:
-    sizes = [each.max_result_size for each in inputs]
-    if spec.by_steps:
-        cases = [_ONE_ARGUMENT + each.encoded for each in inputs]
-        return file.call(("steps", spec.name), cases, sizes, seconds)
-    calls = [each.encoded for each in inputs]
-    watch = spec.keeps_arguments
-    return file.call(("function", spec.name), calls, sizes, seconds, watch_arguments=watch)
+    def _load(self, file: PythonFile) -> RunReport:
+        return file.load(self._seconds)
+
+    def _call(
+        self, file: PythonFile, spec: Spec, inputs: Sequence[Input], seconds: float
+    ) -> list[RunReport]:
+        sizes = [each.max_result_size for each in inputs]
+        if spec.by_steps:
+            cases = [_ONE_ARGUMENT + each.encoded for each in inputs]
+            return file.call(spec.target(("steps", spec.name)), cases, sizes, seconds)
+        calls = [each.encoded for each in inputs]
+        watch = spec.keeps_arguments
+        return file.call(
+            spec.target(("function", spec.name)), calls, sizes, seconds, watch_arguments=watch
+        )
+
+    @property
+    def _evaluation(self) -> Target:
+        return ("evaluate",)
 
 
 def _returns_none(report: RunReport) -> bool:

@@ -34,6 +34,8 @@ _MAY_USE_FILES = re.compile(
 
 
 class ProgramRunner(StandardInputRunner):
+    takes_notebooks = True
+
     @contextmanager
     def prepare(self, source: str, sandbox: Sandbox) -> Iterator["CompiledProgram"]:
         files = self.working_files
@@ -86,7 +88,7 @@ class CompiledProgram:
     """In one child. A program is one part, so nothing is run after a run that kills it."""
 
     def __init__(self, file: PythonFile, spec: Spec) -> None:
-        usages = file.compile({WHOLE_FILE: spec.forbid})
+        usages = file.compile({WHOLE_FILE: spec.source_rules})
         if isinstance(usages, SyntaxFault):
             raise DoesNotCompile(explain_syntax(usages))
         self.usages = {spec.name: usages[WHOLE_FILE]} if usages else {}

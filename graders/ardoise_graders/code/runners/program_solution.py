@@ -60,7 +60,10 @@ class ProgramSolution:
         for node in needed:
             first = node.lineno if _is_declared(node) else _first_line(node)
             kept[first - 1 : node.end_lineno] = lines[first - 1 : node.end_lineno]
-        return "\n".join([*kept, f"{function.name}()\n"])
+        return "\n".join([*kept, self._call_of(function)])
+
+    def _call_of(self, function: ast.FunctionDef) -> str:
+        return f"{function.name}()\n"
 
 
 class _WholeFile(PythonSolution):
@@ -126,7 +129,7 @@ def _is_declared(node: ast.stmt) -> bool:
 
 def _is_declaration(node: ast.expr) -> bool:
     called = node.func if isinstance(node, ast.Call) else node
-    return ast.unparse(called).split(".")[-1] in ("program", "mistake")
+    return ast.unparse(called).split(".")[-1] in ("program", "variables", "mistake")
 
 
 def _first_line(node: ast.stmt) -> int:

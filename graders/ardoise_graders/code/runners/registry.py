@@ -3,8 +3,10 @@
 from ardoise_graders.code.runners.base import Runner
 from ardoise_graders.code.runners.function import FunctionRunner
 from ardoise_graders.code.runners.program import ProgramRunner
+from ardoise_graders.code.runners.variables import VariablesRunner
 
 RUNNERS: dict[str, type[Runner]] = {
     "function": FunctionRunner,
     "program": ProgramRunner,
+    "variables": VariablesRunner,
 }

@@ -1,24 +1,64 @@
 """An author's declarations, as plain data for the trusted side."""
 
+import copy
 import inspect
 import types
+from dataclasses import replace
 from typing import Any
+
+import numpy as np
 
 from ardoise_graders.authors import METHOD_WRAPPERS, Declaration, declaration_of, line_of, unwrapped
 from ardoise_graders.comparators import AnyOrder, Close, Exact, Text, Tolerance, UpToSign
+from ardoise_graders.sandbox.inside.variables import returned_names
 from ardoise_graders.values.codec import encode
+from ardoise_graders.values.exact_types import exact_types
 
 _RULE_KINDS = {Close: "close", UpToSign: "up_to_sign", AnyOrder: "any_order"}
 
 
 def named(module: types.ModuleType, name: str) -> Declaration:
-    declaration = declaration_of(_marked(module)[name])
+    declaration = declaration_of(function_of(module, name))
     assert declaration
-    return declaration
+    return replace(declaration, compare=declaration.compare_by_name.get(name, declaration.compare))
+
+
+def function_of(module: types.ModuleType, name: str) -> Any:
+    """A part that nothing is named after is one of the names that `@variables` returns."""
+    marked = _marked(module)
+    return marked.get(name) or next(filter(_sets_variables, marked.values()))
 
 
 def describe(module: types.ModuleType) -> list[dict[str, Any]]:
-    return [_part(module, name, value) for name, value in _marked(module).items()]
+    parts = []
+    for name, function in _marked(module).items():
+        if _sets_variables(function):
+            parts += [_part(module, each, function) for each in _variables(function)]
+        else:
+            parts.append(_part(module, name, function))
+    return parts
+
+
+def encode_case(declaration: Declaration, case: object) -> bytes:
+    with exact_types(declaration.options.get("exact_type", False)):
+        return encode(case)
+
+
+def _sets_variables(function: Any) -> bool:
+    declaration = declaration_of(function)
+    return declaration is not None and declaration.runner == "variables"
+
+
+def _variables(function: Any) -> list[str]:
+    declaration: Any = declaration_of(function)
+    listed = declaration.examples + declaration.cases + declaration.secret
+    case = copy.deepcopy(listed[0]) if listed else declaration.inputs(np.random.default_rng(0), 1)
+    if not isinstance(case, tuple):
+        raise ValueError("`inputs` must return a tuple. For one value, add a comma: (values,).")
+    names = list(returned_names(function, case))
+    if unknown := sorted(declaration.compare_by_name.keys() - names):
+        raise ValueError(f'`compare` names "{unknown[0]}", which is not returned.')
+    return names
 
 
 def put_mistake(module: types.ModuleType, name: str, index: int) -> dict[str, Any]:
@@ -54,14 +94,16 @@ def _part(module: types.ModuleType, name: str, function: Any) -> dict[str, Any]:
     spec = {"name": name, "parameters": _positional(function), **declaration.options}
     if declaration.runner == "function" and ("." in name or inspect.isclass(function)):
         spec["is_class"] = True
+    if _sets_variables(function):
+        spec["declared_by"] = function.__name__
     return {
         "runner": declaration.runner,
         "spec": spec,
         "files": declaration.files,
         "line": _first_line(function),
-        "examples": [encode(arguments) for arguments in declaration.examples],
-        "cases": [encode(arguments) for arguments in declaration.cases],
-        "secret": [encode(arguments) for arguments in declaration.secret],
+        "examples": [encode_case(declaration, case) for case in declaration.examples],
+        "cases": [encode_case(declaration, case) for case in declaration.cases],
+        "secret": [encode_case(declaration, case) for case in declaration.secret],
         "draws": declaration.draws if declaration.inputs else 0,
         "rule": _rule(declaration.compare),
         "mistakes": [

@@ -16,6 +16,7 @@ from ardoise_graders.sandbox.inside.named_files import named_files
 from ardoise_graders.sandbox.inside.program import Program
 from ardoise_graders.sandbox.inside.starter import starter
 from ardoise_graders.sandbox.inside.steps import StepRunner
+from ardoise_graders.sandbox.inside.variables import Cells, authors_variable
 from ardoise_graders.sandbox.inside.written_values import scope_for
 from ardoise_graders.values.codec import encode
 
@@ -78,8 +79,23 @@ def _kept_state(file: LoadedFile) -> Callable[[], list[kept_state.Place]]:
 
 
 def _inputs(file: LoadedFile, name: str) -> Callable[[str, int], bytes]:
-    inputs: Any = declarations.named(file.module, name).inputs
-    return lambda seed, size: encode(inputs(_generator(seed), size))
+    declared: Any = declarations.named(file.module, name)
+    return lambda seed, size: declarations.encode_case(
+        declared, declared.inputs(_generator(seed), size)
+    )
+
+
+def _variable(file: LoadedFile, name: str, *given: str) -> Callable[..., Any]:
+    return partial(Cells(file, given).variable, name)
+
+
+def _variables(file: LoadedFile, graded: str, *given: str) -> Callable[[str], Any]:
+    return partial(Cells(file, given).evaluate, graded.split())
+
+
+def _authors_variable(file: LoadedFile, name: str, index: int | None = None) -> Callable[..., Any]:
+    mistake = None if index is None else _mistake(file, name, index)
+    return partial(authors_variable, name, declarations.function_of(file.module, name), mistake)
 
 
 def _mistake(file: LoadedFile, name: str, index: int) -> Callable[..., Any]:
@@ -102,6 +118,9 @@ TARGETS: dict[str, Callable[..., Callable[..., Any] | None]] = {
     "function": _function,
     "program": lambda file: Program(file.code),
     "steps": _steps,
+    "variable": _variable,
+    "variables": _variables,
+    "authors_variable": _authors_variable,
     "kept_state": _kept_state,
     "evaluate": _evaluate,
     "functions": _functions,

@@ -4,7 +4,9 @@ import ast
 import symtable
 from collections.abc import Iterable, Iterator
 
+from ardoise_graders.sandbox.inside.constructs import broken_rules
 from ardoise_graders.sandbox.protocol import WHOLE_FILE
+from ardoise_graders.source_rules import CONSTRUCTS, REQUIRED
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
@@ -21,7 +23,7 @@ Use = tuple[str, int]
 
 
 def usages(tree: ast.Module, forbid: dict[str, list[str]]) -> dict[str, object]:
-    """For each function, the others that it reaches and the first forbidden name that it uses."""
+    """For each function, the others that it reaches and the first rule that it breaks."""
     statements = [_Statement(node) for node in tree.body]
     found: dict[str, object] = {}
     for function, names in forbid.items():
@@ -30,9 +32,15 @@ def usages(tree: ast.Module, forbid: dict[str, list[str]]) -> dict[str, object]:
         variables: set[ast.AST] = set()
         if function == WHOLE_FILE:
             involved, variables = tree.body, _variables(tree)
-        uses = _Search(tree, frozenset(names), variables).uses(involved) if names else []
+        rules = [each for each in names if each in CONSTRUCTS or each.startswith(REQUIRED)]
+        words = frozenset(names) - set(rules)
+        uses = _Search(tree, words, variables).uses(involved) if words else []
+        if rules:
+            # A demo's `for n in …` is no part of a function whose parameter is `n`.
+            own = _reach(owner, [_Statement(node).without_locals() for node in tree.body])[1]
+            uses += broken_rules(tree.body if function == WHOLE_FILE else own, rules)
         others = [name for name in forbid if name != owner and name in reached]
-        found[function] = [others, min(uses, key=lambda use: use[1], default=None)]
+        found[function] = [others, min(uses, key=lambda use: (not use[1], use[1]), default=None)]
     return found
 
 
@@ -57,6 +65,11 @@ class _Statement:
             # `table.append(x)` and `table[0] = x` shape `table`; `print(f(x))` shapes nothing.
             bases = (n.value for n in nodes if isinstance(n, ast.Attribute | ast.Subscript))
             self.shapes = _bound(nodes) | {n.id for n in bases if isinstance(n, ast.Name)}
+
+    def without_locals(self) -> "_Statement":
+        if isinstance(self.node, ast.FunctionDef):
+            self.mentions -= _locals(self.node)
+        return self
 
 
 def _reach(function: str, statements: list[_Statement]) -> tuple[set[str], list[ast.stmt]]:

@@ -30,8 +30,9 @@ from ardoise_graders.sandbox.inside.targets import TARGETS
 from ardoise_graders.sandbox.inside.timeout_line import looping_line
 from ardoise_graders.sandbox.inside.used_names import usages
 from ardoise_graders.sandbox.inside.working_folder import OwnFolder
-from ardoise_graders.sandbox.protocol import LENGTH, Ending, frame
+from ardoise_graders.sandbox.protocol import EXACT_TYPES, LENGTH, Ending, frame
 from ardoise_graders.values.codec import decode_arguments, encode, encode_result
+from ardoise_graders.values.exact_types import exact_types
 
 CHANNEL = 3
 _WARM_UP = """\
@@ -108,6 +109,9 @@ class Worker:
     def _call(
         self, target: list[Any], calls: list[bytes], sizes: list[int], seconds: float, watch: bool
     ) -> list[list[Any]]:
+        if target[0] == EXACT_TYPES:
+            with exact_types():
+                return self._call(target[1:], calls, sizes, seconds, watch)
         function = TARGETS[target[0]](self._file, *target[1:])
         if function is None:
             return [self._row(Ending.MISSING)]

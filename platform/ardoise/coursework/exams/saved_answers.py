@@ -82,8 +82,9 @@ def _fails_to_compile(site: Site, context: CourseContext, variant: Variant, sour
 
 def holds_an_answer(version: Version, draft: Answer) -> bool:
     """Readable or not. A code exercise's starter is the author's work, not the student's."""
-    question = version.variants[0].question
-    return question.earns_points and not _is_blank(draft) and not question.is_starter(draft)
+    if not version.variants[0].question.earns_points or _is_blank(draft):
+        return False
+    return not any(each.question.is_starter(draft) for each in version.variants)
 
 
 def _is_blank(draft: Answer) -> bool:

@@ -121,6 +121,8 @@ def _perform(sent: SentDraft) -> ResponseReturnValue:
         raise Refused(Refusal.VARIANT_CHANGED)
     if sent.is_in_conflict and form.action not in _NEEDS_NO_DRAFT:
         return _redraw(sent, status=409)
+    if form.bad_upload:
+        raise form.bad_upload
     match form.action:
         case Action.RUN | Action.CALL:
             check_rate_limit(RUNS, viewer())

@@ -1,17 +1,19 @@
 """What a question's form sends."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from secrets import token_hex
 from zlib import crc32
 
-from flask import abort, request
+from flask import abort, jsonify, request
 
 from ardoise.coursework.drafts.saving import ConflictChoice, Sender
 from ardoise.runtime.grading.answers import answer_stamp
-from ardoise.web.question.block import field_name
+from ardoise.web.question.block import field_name, wants_fragment
+from ardoise.web.question.upload import uploaded_code
+from ardoise.web.shared.language import language
 from ardoise_graders.base.id_mask import IdMask
-from ardoise_graders.question import Answer, Question
+from ardoise_graders.question import Answer, Question, Unreadable
 
 _INTEGERS = 2**31
 
@@ -40,6 +42,8 @@ class QuestionForm:
     shown: str | None
     key: str | None
     sender: Sender
+    bad_upload: Unreadable | None = None
+    """Why a file was not opened. The answer is then the editor's text, which is only saved."""
 
     @property
     def own_call(self) -> str | None:
@@ -47,6 +51,20 @@ class QuestionForm:
 
 
 def read_form(question: Question, id_mask: IdMask) -> QuestionForm:
+    form = _typed(question, id_mask)
+    # A script asks only for the file's code, and puts it in the editor itself.
+    try:
+        code = uploaded_code(question)
+    except Unreadable as unreadable:
+        if wants_fragment():
+            abort(jsonify(refusal=unreadable.message.to(language()).text.replace("`", "")))
+        return replace(form, action=Action.RESTORE, bad_upload=unreadable)
+    if code is not None and wants_fragment():
+        abort(jsonify(code=code))
+    return form if code is None else replace(form, action=Action.RESTORE, answer=code)
+
+
+def _typed(question: Question, id_mask: IdMask) -> QuestionForm:
     form = request.form
     # A counterexample's button brings its own call.
     action = Action.CALL if "load" in form else form.get("do", type=Action)

@@ -19,6 +19,8 @@ def unused_help(variant: Variant) -> Help:
 def answered(block: QuestionBlock, form: QuestionForm, sandbox: Sandbox) -> QuestionBlock:
     question = block.question
     block = replace(block, answer=form.answer, expression=form.expression, help=_help(block, form))
+    if form.bad_upload:
+        return replace(block, verdict=Verdict.unreadable(form.answer, form.bad_upload.message))
     if form.action is Action.SUBMIT:
         return replace(block, verdict=Verdict(form.answer, grade(question, form.answer, sandbox)))
     if form.action in (Action.RUN, Action.CALL) and question.can_run:

@@ -2,6 +2,7 @@ import { isolateHistory } from "@codemirror/commands";
 
 import { createEditor } from "../editor/editor.js";
 import { markLines } from "../editor/failing-lines.js";
+import { offerUpload } from "../editor/upload.js";
 
 export default function enhance(element) {
   const question = element.closest(".question");
@@ -20,6 +21,7 @@ export default function enhance(element) {
   textarea.labels[0].addEventListener("click", () => view.focus());
   if (keysHelp) keysHelp.hidden = false;
   offerReset(element, view);
+  offerUpload(element, view);
 
   const markFailures = () => markLines(view, failingLines(question));
   question.addEventListener("ardoise:judged", markFailures);

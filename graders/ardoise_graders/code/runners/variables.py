@@ -1,0 +1,114 @@
+"""The runner of notebook-style code. An input gives some variables, and each part is another."""
+
+import ast
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ardoise_graders.base.messages import say, storable
+from ardoise_graders.base.results import Call, Raised
+from ardoise_graders.code.explanations import at_line, explain
+from ardoise_graders.code.runners.base import MAX_INPUT_CHARACTERS, Input, Runner, Spec
+from ardoise_graders.code.runners.function import FunctionRunner, LoadedModule
+from ardoise_graders.code.runners.program_solution import ProgramSolution
+from ardoise_graders.sandbox.authors_python import AuthorsPython, decode_authors
+from ardoise_graders.sandbox.errors import AuthorsError
+from ardoise_graders.sandbox.pool import Sandbox
+from ardoise_graders.sandbox.protocol import WHOLE_FILE, Ending
+from ardoise_graders.sandbox.python_file import PythonFile, RunReport, SyntaxFault, Target, Usage
+from ardoise_graders.values.codec import decode_trusted
+from ardoise_graders.values.python_text import python_text
+
+
+class VariablesRunner(Runner):
+    channel = "variable"
+    takes_notebooks = True
+
+    def prepare(self, source: str, sandbox: Sandbox) -> "CompiledCells":
+        return CompiledCells(self, source, sandbox)
+
+    def explain(self, report: RunReport, name: str, seconds: float) -> Raised:
+        if report.ending is not Ending.MISSING:
+            return explain(report, name, seconds)
+        cause = say("The code gives no value to the variable `{name}`.", name=name)
+        return Raised(summary="", explanation=at_line(report.line, cause), line=report.line)
+
+    def show(self, spec: Spec, encoded: bytes) -> Call:
+        values = zip(spec.parameters, decode_trusted(encoded), strict=True)
+        given = [f"{name} = {python_text(value, MAX_INPUT_CHARACTERS)}" for name, value in values]
+        source = "; ".join([*given, spec.name])
+        repeats = storable(source) if len(source) <= MAX_INPUT_CHARACTERS else None
+        call = self._as_function.show(spec, encoded)
+        return call.model_copy(update={"source": repeats, "heading": spec.name})
+
+    def size(self, spec: Spec, encoded: bytes) -> tuple[int, int]:
+        values = decode_authors(encoded, f"A case of {spec.declared_by}")
+        if type(values) is not tuple or len(values) != len(spec.parameters):
+            raise AuthorsError(
+                f"Each case of {spec.declared_by} is a tuple, with one value for each parameter."
+            )
+        return self._as_function.size(spec, encoded)
+
+    def run_authors(
+        self, python: AuthorsPython, spec: Spec, inputs: Sequence[bytes], mistake: int | None = None
+    ) -> list[RunReport]:
+        target = ("authors_variable", spec.name, *([] if mistake is None else [mistake]))
+        return python.reports(spec.target(target), inputs, spec.cpu_seconds)
+
+    def starter(self, python: AuthorsPython) -> str:
+        if len({spec.declared_by for spec in self.specs}) > 1:
+            raise AuthorsError("@variables is the whole of its item. Move the rest to another.")
+        blanks = "".join(f"{spec.name} = ...\n" for spec in self.specs)
+        return self.solution(python.source).starter + blanks
+
+    def solution(self, python: str) -> "VariablesSolution":
+        return VariablesSolution(python, self.specs)
+
+    @property
+    def _as_function(self) -> FunctionRunner:
+        return FunctionRunner(self.specs, self.packages, self.files)
+
+
+class CompiledCells(LoadedModule):
+    """Nothing runs when it loads: the whole file runs for each case of each part."""
+
+    def _compile(self, file: PythonFile) -> SyntaxFault | dict[str, Usage]:
+        specs = self._runner.specs
+        usages = file.compile({WHOLE_FILE: specs[0].source_rules})
+        if isinstance(usages, SyntaxFault):
+            return usages
+        return {spec.name: usage for spec in specs for usage in usages.values()}
+
+    def _load(self, file: PythonFile) -> RunReport:
+        return RunReport(Ending.RETURNED)
+
+    def _call(
+        self, file: PythonFile, spec: Spec, inputs: Sequence[Input], seconds: float
+    ) -> list[RunReport]:
+        target = spec.target(("variable", spec.name, *spec.parameters))
+        sizes = [each.max_result_size for each in inputs]
+        reports = file.call(target, [each.encoded for each in inputs], sizes, seconds)
+        if reports[-1].is_fatal:
+            return reports
+        for index, report in enumerate(reports):
+            if report.error_type == "NoSuchVariable":
+                text = report.error_text
+                is_line = text.isascii() and text.isdigit() and int(text) <= report.file_lines
+                line = int(text) if is_line else None
+                return [*reports[:index], replace(report, ending=Ending.MISSING, line=line)]
+        return reports
+
+    @property
+    def _evaluation(self) -> Target:
+        specs = self._runner.specs
+        return ("variables", " ".join(spec.name for spec in specs), *specs[0].parameters)
+
+
+class VariablesSolution(ProgramSolution):
+    def __init__(self, python: str, specs: Sequence[Spec]) -> None:
+        self._specs = specs
+        super().__init__(python, specs[0].declared_by)
+        self.reseeded = f"import random, numpy\nrandom.seed(1)\nnumpy.random.seed(1)\n{self.source}"
+
+    def _call_of(self, function: ast.FunctionDef) -> str:
+        call = f"_values = {function.name}({', '.join(self._specs[0].parameters)})\n"
+        return call + "".join(f"{s.name} = _values.get({s.name!r})\n" for s in self._specs)
