@@ -4,6 +4,7 @@ import pytest
 
 from ardoise_graders.grading import grade
 from ardoise_graders.items.compiler import compile_item
+
 from tests.builders.notebooks import notebook
 
 pytest.importorskip("pandas")

@@ -1,7 +1,7 @@
 import pytest
 
 from ardoise.authoring.proof import prove
-from ardoise.teaching.regrading.variants import own_question
+from ardoise.teaching.regrading.running import own_question
 from ardoise_graders.grading import grade
 from ardoise_graders.items.compiler import compile_course
 from ardoise_graders.items.folder import Folder
