@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ardoise_graders.base.names import composed
@@ -31,6 +31,7 @@ class Built:
     source: Source | None = None
     version: Version | None = None
     """None if one of the problems is an error."""
+    fingerprint: str = ""
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,8 @@ class Builder:
     settings: Settings
     sandbox: Sandbox
     previous: Mapping[str, Version]
+    fingerprints: Mapping[str, str] = field(default_factory=dict)
+    """By item id, for the versions of `previous` whose id is older than their sources give."""
 
     def build(self, path: Path) -> Built | None:
         """None if the file is not an item. Raises nothing but `SandboxUnavailable`."""
@@ -51,7 +54,8 @@ class Builder:
                 item_id = source.item_id
                 if item_id == source.name or not self._is_published(source, item_id):
                     return self._compile(source)
-            return Built(item_id, file, (), source, self.previous[item_id])
+            version = self.previous[item_id]
+            return Built(item_id, file, (), source, version, self._fingerprint(version))
         except BrokenFiles as broken:
             return Built(item_id, file, broken.problems, source)
         except SandboxUnavailable:
@@ -69,15 +73,21 @@ class Builder:
 
     def _is_published(self, source: Source, item_id: str) -> bool:
         published = self.previous.get(item_id)
-        return published is not None and is_unchanged(source, self.settings, published)
+        return published is not None and is_unchanged(
+            source, self.settings, published, self._fingerprint(published)
+        )
+
+    def _fingerprint(self, published: Version) -> str:
+        return self.fingerprints.get(published.item_id, published.id)
 
     def _compile(self, source: Source) -> Built:
         published = self.previous.get(source.item_id)
         compiler = ItemCompiler(source, self.settings, self.sandbox, published)
         version = compiler.compile()
+        fingerprint, problems = version.id, tuple(compiler.problems)
         if published and published.is_same_as(version):
             version = published  # Another id would tell everyone that the item has changed.
-        return Built(version.item_id, source.file, tuple(compiler.problems), source, version)
+        return Built(version.item_id, source.file, problems, source, version, fingerprint)
 
 
 def our_fault(file: str, error: Exception) -> Problem:

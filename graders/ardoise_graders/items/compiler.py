@@ -6,7 +6,7 @@ from types import MappingProxyType
 
 from ardoise_graders.base.problems import BrokenFiles, Problem
 from ardoise_graders.items.build import Builder, Built, duplicate_ids, survey
-from ardoise_graders.items.course import CompiledCourse, Outline
+from ardoise_graders.items.course import CompiledCourse, Origin, Outline
 from ardoise_graders.items.course_file import CourseFile
 from ardoise_graders.items.embed_problems import holding_problems
 from ardoise_graders.items.folder import Folder
@@ -27,6 +27,7 @@ def compile_course(
     *,
     course_id: str | None = None,
     previous: Mapping[str, Version] = MappingProxyType({}),
+    fingerprints: Mapping[str, str] = MappingProxyType({}),
     progress: Progress | None = None,
 ) -> CompiledCourse:
     """Raises `BrokenFiles` with every problem. Versions in `previous` are reused if unchanged."""
@@ -34,14 +35,15 @@ def compile_course(
         raise BrokenFiles([Problem(str(folder), 1, "This is not a folder. Name the course's.")])
     course_file = CourseFile(Folder(folder.resolve()))
     paths, problems = survey(course_file.folder)
-    builder = Builder(course_file.folder, course_file.settings, sandbox, previous)
+    builder = Builder(course_file.folder, course_file.settings, sandbox, previous, fingerprints)
     items = build_all(builder.build, paths, progress)
     outline, course_problems = assemble(course_file, items, course_id)
     problems += [*course_problems, *(problem for item in items for problem in item.problems)]
     versions = {item.item_id: item.version for item in items if item.version}
     if len(versions) < len(items) or not all(problem.is_warning for problem in problems):
         raise BrokenFiles(problems)
-    return CompiledCourse(outline, versions, tuple(sorted(set(problems))))
+    origins = {item.item_id: Origin(item.file, item.fingerprint) for item in items}
+    return CompiledCourse(outline, versions, tuple(sorted(set(problems))), origins)
 
 
 def compile_item(path: Path, sandbox: Sandbox) -> Version:

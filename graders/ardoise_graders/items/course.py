@@ -1,7 +1,7 @@
 """A course as compiled: its settings, assignments and rules."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import timedelta
 from decimal import Decimal
 from enum import StrEnum
@@ -107,8 +107,17 @@ class Outline(Frozen):
 
 
 @dataclass(frozen=True)
+class Origin:
+    file: str
+    fingerprint: str
+    """The id that its sources give. A version that comes out the same keeps an older one."""
+
+
+@dataclass(frozen=True)
 class CompiledCourse:
     outline: Outline
     versions: Mapping[str, Version]
     """By item id, those that no assignment lists included."""
     warnings: tuple[Problem, ...]
+    origins: Mapping[str, Origin] = field(default_factory=dict)
+    """By item id."""

@@ -48,7 +48,7 @@ def version_id(source: Source, item_id: str, kind: str, settings: Settings, asse
     return hashlib.sha256(hashed.encode()).hexdigest()[:32]
 
 
-def is_unchanged(source: Source, settings: Settings, published: Version) -> bool:
+def is_unchanged(source: Source, settings: Settings, published: Version, fingerprint: str) -> bool:
     """Found with no YAML, Markdown or sandbox work."""
     assets = Assets(source.folder, source.path)
     try:
@@ -58,7 +58,7 @@ def is_unchanged(source: Source, settings: Settings, published: Version) -> bool
             assets.keep(path)
     except UnusableFile:
         return False
-    return version_id(source, published.item_id, published.kind, settings, assets) == published.id
+    return version_id(source, published.item_id, published.kind, settings, assets) == fingerprint
 
 
 class ItemCompiler:

@@ -13,8 +13,10 @@ from ardoise.base.errors import Forbidden
 from ardoise.base.wording import Declined, Wording, say
 from ardoise.policy.access import CourseContext
 from ardoise.policy.courses import teachers_context
+from ardoise.publishing.live_files import Sources
 from ardoise.publishing.notices import notices
 from ardoise.publishing.publish import PublicationChange, make_live, weigh
+from ardoise.publishing.sources import unzipped
 from ardoise.publishing.uploading import compiled_in, require_free
 from ardoise.runtime.course import Course
 from ardoise.runtime.site import Site
@@ -58,7 +60,8 @@ class PublicationReview:
     def fingerprint(self) -> str:
         """Consent holds for these effects, on this live course."""
         old, effects = self.change.old, self.change.effects
-        live = old and (old.outline.model_dump_json(), sorted(old.items.items()))
+        versions = sorted(item.version_id for item in old.items.values()) if old else ()
+        live = old and (old.outline.model_dump_json(), versions)
         subjects = sorted((each.kind, each.subject) for each in effects)
         return hashlib.sha256(repr((live, subjects)).encode()).hexdigest()
 
@@ -72,7 +75,7 @@ def review_upload(
         context, compiled = _context(site, session, viewer, row), compiled_in(row)
         review = PublicationReview(context, weigh(site, session, compiled), compiled.warnings)
         if confirmed == review.fingerprint:
-            make_live(site, session, review.change, compiled.versions, row.archive)
+            make_live(site, session, review.change, compiled, Sources(unzipped(row.archive)))
             if row.is_new_course:
                 enrol(session, row.course_id, viewer.id, Role.TEACHER)
             session.delete(row)

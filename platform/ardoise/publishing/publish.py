@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from types import MappingProxyType
 
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
@@ -18,13 +19,14 @@ from ardoise.policy.terms_loader import load_terms
 from ardoise.publishing.clock_effects import clock_effects
 from ardoise.publishing.date_warnings import date_warnings
 from ardoise.publishing.effects import Cohort, PublicationEffect, effects, may_change_marks
+from ardoise.publishing.live_files import Sources, live_fingerprints, store_files
 from ardoise.publishing.new_defaults import new_defaults
 from ardoise.publishing.notices import notices
-from ardoise.publishing.sources import pack_sources
+from ardoise.publishing.sources import read_sources
 from ardoise.runtime.course import UNPUBLISHED, Course, Item
 from ardoise.runtime.site import Site
 from ardoise.storage.models import CourseRow, PublicationRow, PublishedItemRow, VersionRow
-from ardoise.storage.models.courses import SourcesRow
+from ardoise.storage.models.courses import CourseFileRow
 from ardoise_graders.items.compiler import compile_course
 from ardoise_graders.items.course import Assignment, CompiledCourse, Outline
 from ardoise_graders.items.course_file import CourseFile
@@ -62,16 +64,39 @@ def publish_folder(
     progress: Callable[[int, int], None] | None = None,
 ) -> Published:
     """Raises `BrokenFiles`, `NeedsConsent` or `CannotProceed`, and then nothing has changed."""
-    previous = live_versions(site, id_of_folder(folder, course_id))
-    compiled = compile_course(
-        folder, site.sandbox, course_id=course_id, previous=previous, progress=progress
-    )
-    sources = pack_sources(folder, compiled.versions)
+    compiled = compile_update(site, folder, course_id, progress)
+    sources = Sources(read_sources(folder, compiled.versions))
     return publish(site, compiled, has_consent=has_consent, sources=sources)
 
 
+def compile_update(
+    site: Site,
+    folder: Path,
+    course_id: str | None,
+    progress: Callable[[int, int], None] | None = None,
+) -> CompiledCourse:
+    """Compiles only the items that differ from the live ones. Raises `BrokenFiles`."""
+    live_id = id_of_folder(folder, course_id)
+    # One view of both: a fingerprint vouches for the version that was live with it.
+    with site.database.reading() as session:
+        course = site.course_cache.course(session, live_id)
+        fingerprints = live_fingerprints(session, live_id)
+    return compile_course(
+        folder,
+        site.sandbox,
+        course_id=course_id,
+        previous=_versions(site, course),
+        fingerprints=fingerprints,
+        progress=progress,
+    )
+
+
 def publish(
-    site: Site, compiled: CompiledCourse, *, has_consent: bool = False, sources: bytes | None = None
+    site: Site,
+    compiled: CompiledCourse,
+    *,
+    has_consent: bool = False,
+    sources: Sources | None = None,
 ) -> Published:
     """It never regrades: results stay those of the version that was answered."""
     with site.database.writing() as session:
@@ -79,7 +104,7 @@ def publish(
         found = tuple(str(effect.wording) for effect in change.effects)
         if found and not has_consent:
             raise NeedsConsent(found)
-        make_live(site, session, change, compiled.versions, sources)
+        make_live(site, session, change, compiled, sources)
     warnings = list(map(str, compiled.warnings))
     warnings += (
         f"{each.id}: it has already closed, so students see its solutions. Check its dates."
@@ -99,15 +124,28 @@ def id_of_folder(folder: Path, chosen: str | None = None) -> str:
 def live_versions(site: Site, course_id: str) -> dict[str, Version]:
     with site.database.reading() as session:
         course = site.course_cache.course(session, course_id)
+    return _versions(site, course)
+
+
+def _versions(site: Site, course: Course | None) -> dict[str, Version]:
     items = course.items.values() if course else ()
     return {item.id: site.course_cache.version(item.version_id) for item in items}
 
 
-def weigh(site: Site, session: Session, compiled: CompiledCourse) -> PublicationChange:
-    """Writes nothing. Raises `Declined` for what no consent allows."""
+def weigh(
+    site: Site,
+    session: Session,
+    compiled: CompiledCourse,
+    untouched: Mapping[str, Item] = MappingProxyType({}),
+) -> PublicationChange:
+    """Writes nothing. Raises `Declined` for what no consent allows.
+
+    `untouched` are live items that stay, though `compiled` leaves them out.
+    """
     # Through JSON, so that it compares with the live course as it will be read back.
     outline = Outline.model_validate_json(compiled.outline.model_dump_json())
-    new = Course(outline, {name: Item.of(version) for name, version in compiled.versions.items()})
+    items = {name: Item.of(version) for name, version in compiled.versions.items()}
+    new = Course(outline, {**untouched, **items})
     old = site.course_cache.course(session, new.id)
     _check(old, new)
     if old == new:
@@ -138,16 +176,17 @@ def make_live(
     site: Site,
     session: Session,
     change: PublicationChange,
-    versions: Mapping[str, Version],
-    sources: bytes | None,
+    compiled: CompiledCourse,
+    sources: Sources | None,
 ) -> None:
     """In the transaction that weighed the change. A comment may alter the sources alone."""
     if change.old != change.new:
-        _store(site, session, change.new, versions)
+        _store(site, session, change, compiled.versions)
         store_kept(session, change.new.id, change.clocks)
-    session.execute(delete(SourcesRow).filter_by(course_id=change.new.id))
-    if sources is not None:
-        session.add(SourcesRow(course_id=change.new.id, archive=sources))
+    if sources is None:
+        session.execute(delete(CourseFileRow).filter_by(course_id=change.new.id))
+    else:
+        store_files(session, compiled, sources)
 
 
 def _check(old: Course | None, new: Course) -> None:
@@ -167,20 +206,32 @@ def _with_solutions_out(course: Course, terms: Terms, now: datetime) -> tuple[As
     return tuple(each for each in course.outline.assignments if terms.solutions_are_out(each, now))
 
 
-def _store(site: Site, session: Session, course: Course, versions: Mapping[str, Version]) -> None:
-    session.merge(CourseRow(id=course.id))
-    for item in course.items.values():
+def _store(
+    site: Site, session: Session, change: PublicationChange, versions: Mapping[str, Version]
+) -> None:
+    """Only what changes, unless an item is removed: see `PublicationRow.base_id`."""
+    old, new = change.old, change.new
+    session.merge(CourseRow(id=new.id))
+    before = old.items if old else {}
+    changed = [item for item in new.items.values() if before.get(item.id) != item]
+    for item in changed:
         if not session.scalar(select(VersionRow.id).filter_by(id=item.version_id)):
             session.add(_version_row(item, versions[item.id]))
     session.flush()
-    publication = PublicationRow(
-        course_id=course.id, outline=course.outline.model_dump_json(), published_at=site.clock()
+    row = PublicationRow(
+        course_id=new.id, outline=new.outline.model_dump_json(), published_at=site.clock()
     )
-    session.add(publication)
+    if old and old.items.keys() <= new.items.keys():
+        latest = select(PublicationRow).filter_by(course_id=new.id)
+        last = session.scalars(latest.order_by(PublicationRow.id.desc()).limit(1)).one()
+        row.base_id = last.base_id or last.id
+        if old.outline == new.outline and not (last.base_id and last.outline):
+            row.outline = ""
+    session.add(row)
     session.flush()
     session.add_all(
-        PublishedItemRow(publication_id=publication.id, item_id=item.id, version_id=item.version_id)
-        for item in course.items.values()
+        PublishedItemRow(publication_id=row.id, item_id=item.id, version_id=item.version_id)
+        for item in (changed if row.base_id else new.items.values())
     )
 
 

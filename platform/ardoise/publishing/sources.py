@@ -1,4 +1,4 @@
-"""A course's files, kept as a zip so that its teacher can correct one."""
+"""The files that a course is made of."""
 
 import io
 import os
@@ -13,17 +13,28 @@ from ardoise_graders.items.source import Source
 from ardoise_graders.items.version import Version
 
 
-def pack_sources(root: Path, versions: Mapping[str, Version]) -> bytes:
+def read_sources(root: Path, versions: Mapping[str, Version]) -> dict[str, bytes]:
     """Only what the course is made of: its folder may hold a class list, or a data folder."""
-    folder, archive = Folder(root.resolve()), io.BytesIO()
-    paths = {folder.name(path): path for path in _used(folder, versions) if folder.holds(path)}
+    folder, files = Folder(root.resolve()), {}
+    for path in filter(folder.holds, _used(folder, versions)):
+        with suppress(FileNotFoundError, IsADirectoryError):
+            files[folder.name(path)] = path.read_bytes()
+    return files
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as file:
-        for name, path in sorted(paths.items()):
-            with suppress(FileNotFoundError, IsADirectoryError):
-                content = path.read_bytes()
-                with file.open(name, "w") as entry:
-                    entry.write(content)
+        for name, content in sorted(files.items()):
+            with file.open(name, "w") as entry:
+                entry.write(content)
     return archive.getvalue()
+
+
+def unzipped(archive: bytes) -> dict[str, bytes]:
+    """Only for what `zipped` made: it checks no limit."""
+    with zipfile.ZipFile(io.BytesIO(archive)) as file:
+        return {name: file.read(name) for name in file.namelist()}
 
 
 def _used(folder: Folder, versions: Mapping[str, Version]) -> Iterator[Path]:

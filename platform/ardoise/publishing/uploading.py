@@ -14,15 +14,16 @@ from ardoise.base.wording import Declined, say
 from ardoise.policy.access import CourseContext
 from ardoise.policy.courses import teachers_context
 from ardoise.publishing.archive import unpacked
-from ardoise.publishing.publish import id_of_folder, live_versions, weigh
-from ardoise.publishing.sources import pack_sources
+from ardoise.publishing.live_files import live_files
+from ardoise.publishing.publish import compile_update, id_of_folder, weigh
+from ardoise.publishing.sources import read_sources, zipped
 from ardoise.runtime.site import Site
 from ardoise.storage.models import CourseRow, PublicationRow
-from ardoise.storage.models.courses import SourcesRow, UploadRow
+from ardoise.storage.models.courses import UploadRow
 from ardoise_graders.base.names import ID_LENGTH, valid_id
 from ardoise_graders.base.problems import Problem
 from ardoise_graders.items.compiler import compile_course
-from ardoise_graders.items.course import CompiledCourse, Outline
+from ardoise_graders.items.course import CompiledCourse, Origin, Outline
 from ardoise_graders.items.version import Version
 
 UPLOAD_LIFETIME = timedelta(days=1)
@@ -53,10 +54,10 @@ def live_sources(site: Site, viewer: Account, course_id: str) -> Zip:
     """They hold the keys, so assistants do not get them."""
     with site.database.reading() as session:
         course_id = teachers_context(site, session, viewer, course_id).course.id
-        archive = session.scalar(select(SourcesRow.archive).filter_by(course_id=course_id))
-    if archive is None:
+        files = live_files(session, course_id)
+    if not files:
         raise NotFound
-    return Zip(f"{course_id}.zip", archive)
+    return Zip(f"{course_id}.zip", zipped(files))
 
 
 def upload_update(site: Site, viewer: Account, course_id: str, given: Zip) -> str:
@@ -66,9 +67,8 @@ def upload_update(site: Site, viewer: Account, course_id: str, given: Zip) -> st
     """
     course_id = open_live(site, viewer, course_id).context.course.id
     with unpacked(given.content, given.name) as folder:
-        previous = live_versions(site, course_id)
-        compiled = compile_course(folder, site.sandbox, course_id=course_id, previous=previous)
-        sources = pack_sources(folder, compiled.versions)
+        compiled = compile_update(site, folder, course_id)
+        sources = zipped(read_sources(folder, compiled.versions))
     return _keep(site, viewer, compiled, sources, is_new_course=False)
 
 
@@ -82,7 +82,7 @@ def upload_new(site: Site, viewer: Account, typed_id: str, given: Zip) -> str:
         with site.database.reading() as session:
             require_free(session, course_id)
         compiled = compile_course(folder, site.sandbox, course_id=course_id)
-        sources = pack_sources(folder, compiled.versions)
+        sources = zipped(read_sources(folder, compiled.versions))
     return _keep(site, viewer, compiled, sources, is_new_course=True)
 
 
@@ -96,11 +96,13 @@ def require_free(session: Session, course_id: str) -> None:
 
 
 def compiled_in(row: UploadRow) -> CompiledCourse:
-    outline, stored, warnings = msgpack.unpackb(row.compiled)
+    # An upload made before an upgrade has no origins.
+    outline, stored, warnings, *origins = msgpack.unpackb(row.compiled)
     return CompiledCourse(
         Outline.model_validate_json(outline),
         {version.item_id: version for version in map(Version.from_bytes, stored)},
         tuple(Problem(*fields) for fields in warnings),
+        {item_id: Origin(*fields) for item_id, *fields in origins},
     )
 
 
@@ -123,6 +125,7 @@ def _keep(
         weigh(site, session, compiled)
     versions = [version.to_bytes() for version in compiled.versions.values()]
     fields = [compiled.outline.model_dump_json(), versions, list(map(astuple, compiled.warnings))]
+    fields += [(item_id, *astuple(origin)) for item_id, origin in compiled.origins.items()]
     key, now = secrets.token_hex(16), site.clock()
     row = UploadRow(
         key=key,

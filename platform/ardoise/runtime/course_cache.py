@@ -3,7 +3,7 @@
 from decimal import Decimal
 from functools import lru_cache
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import Select, bindparam, func, select
 from sqlalchemy.orm import Session
 
 from ardoise.runtime.course import Course, Item
@@ -36,20 +36,32 @@ class CourseCache:
         return None if publication_id is None else self._publication(publication_id)
 
     def _load_publication(self, publication_id: int) -> Course:
-        listed = (
-            select(PublishedItemRow.item_id, VersionRow)
-            .join(VersionRow)
-            .where(PublishedItemRow.publication_id == publication_id)
-        )
         with self._database.reading() as session:
-            outline = session.get_one(PublicationRow, publication_id).outline
-            items = {item_id: _item(item_id, row) for item_id, row in session.execute(listed)}
-        return Course(Outline.model_validate_json(outline), items)
+            row = session.get_one(PublicationRow, publication_id)
+            outline, base_id = row.outline, row.base_id
+            listed = (
+                select(PublishedItemRow.item_id, VersionRow)
+                .join(VersionRow)
+                .where(PublishedItemRow.publication_id.in_(_since_base(row)))
+                .order_by(PublishedItemRow.publication_id)
+            )
+            items = {item_id: _item(item_id, each) for item_id, each in session.execute(listed)}
+        if base_id is None:
+            return Course(Outline.model_validate_json(outline), items)
+        base = self._publication(base_id)
+        own = Outline.model_validate_json(outline) if outline else base.outline
+        return Course(own, {**base.items, **items})
 
     def _load_version(self, version_id: str) -> Version:
         with self._database.reading() as session:
             content = session.scalars(select(VersionRow.content).filter_by(id=version_id)).one()
         return Version.from_bytes(content)
+
+
+def _since_base(row: PublicationRow) -> Select[tuple[int]]:
+    first = row.id if row.base_id is None else row.base_id + 1
+    of_course = select(PublicationRow.id).filter_by(course_id=row.course_id)
+    return of_course.where(PublicationRow.id.between(first, row.id))
 
 
 def _item(item_id: str, row: VersionRow) -> Item:

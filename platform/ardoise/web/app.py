@@ -7,7 +7,7 @@ from werkzeug import exceptions
 
 from ardoise.base.errors import Forbidden, NotFound
 from ardoise.runtime.site import Site
-from ardoise.web import api, classlist, gradebook, lms
+from ardoise.web import api, classlist, editor, gradebook, lms
 from ardoise.web.accounts import views as accounts
 from ardoise.web.assignments import views as assignments
 from ardoise.web.drafts import views as drafts
@@ -34,6 +34,7 @@ FEATURES = (
     assignments,
     classlist,
     drafts,
+    editor,
     exams,
     gradebook,
     home,

@@ -1,12 +1,10 @@
 """What the shared code promises to a runner, and what it keeps from one."""
 
-import io
-import zipfile
 from dataclasses import replace
 
 import pytest
 
-from ardoise.publishing.sources import pack_sources
+from ardoise.publishing.sources import read_sources
 from ardoise_graders.base.problems import BrokenFiles
 from ardoise_graders.base.results import INPUT_JSON, verdict
 from ardoise_graders.code.channels import CHANNELS
@@ -71,7 +69,7 @@ def test_a_runner_is_added_by_lines_in_registries(folder, sandbox):
 def test_a_named_file_is_stored_with_the_sources_and_is_no_asset(folder, sandbox):
     versions = compile_course(folder, sandbox).versions
     assert (list(versions["item"].files), versions["item"].assets) == (["data/key.word"], {})
-    names = zipfile.ZipFile(io.BytesIO(pack_sources(folder, versions))).namelist()
+    names = sorted(read_sources(folder, versions))
     assert names == ["course.yaml", "data/key.word", "item.md", "item.py"]
 
 

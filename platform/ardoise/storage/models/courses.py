@@ -23,6 +23,9 @@ class PublicationRow(Base):
     course_id: Mapped[str] = mapped_column(ForeignKey("courses.id"), index=True)
     outline: Mapped[str] = mapped_column(Text)
     published_at: Mapped[datetime]
+    base_id: Mapped[int | None]
+    """The last publication that lists every item. If set, this one lists only the items that it
+    adds or changes, and its outline is empty while no publication since has changed it."""
 
 
 class VersionRow(Base):
@@ -46,13 +49,36 @@ class PublishedItemRow(Base):
     version_id: Mapped[str] = mapped_column(ForeignKey("versions.id"), index=True)
 
 
-class SourcesRow(Base):
-    """The files of the live publication, for a teacher to download and correct."""
+class CourseFileRow(Base):
+    """A file of the live publication."""
 
-    __tablename__ = "course_sources"
+    __tablename__ = "course_files"
 
     course_id: Mapped[str] = mapped_column(ForeignKey("courses.id"), primary_key=True)
-    archive: Mapped[bytes] = mapped_column(deferred=True)
+    path: Mapped[str] = mapped_column(primary_key=True)
+    digest: Mapped[str]
+    item_id: Mapped[str | None]
+    """Set for an item's Markdown, like the next two, unless an older release published it."""
+    fingerprint: Mapped[str | None]
+    uses: Mapped[str | None] = mapped_column(Text)
+    """The paths of the files that it names, each between two line ends."""
+    content: Mapped[bytes] = mapped_column(deferred=True)
+
+
+class FileEditRow(Base):
+    """One teacher's unpublished text of a file."""
+
+    __tablename__ = "file_edits"
+
+    course_id: Mapped[str] = mapped_column(ForeignKey("courses.id"), primary_key=True)
+    account_id: Mapped[int] = mapped_column(ForeignKey("accounts.id"), primary_key=True)
+    path: Mapped[str] = mapped_column(primary_key=True)
+    saved_at: Mapped[datetime]
+    base_digest: Mapped[str]
+    base: Mapped[bytes | None] = mapped_column(deferred=True)
+    """The live text that it started from. None for a new file."""
+    content: Mapped[bytes | None]
+    """None if the file is to be deleted."""
 
 
 class UploadRow(Base):

@@ -11,7 +11,7 @@ from tests.builders.rows import dump, fill_every_table, marker
 
 # A new table must be reached from `accounts`, or be listed here once it is sure to name nobody.
 ABOUT_NOBODY = set(
-    """cached_courses cancellations course_sources courses join_codes lms_columns lms_keys lms_links
+    """cached_courses cancellations course_files courses join_codes lms_columns lms_keys lms_links
     lms_nonces lms_platforms login_settings publications published_items regrades releases remarks
     secrets sent_forms sign_on_providers tries versions""".split()
 )

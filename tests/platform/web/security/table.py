@@ -191,6 +191,7 @@ MARKS = (
     get(f"{C}/lab", STAFF),
 )
 COURSE = (
+    get(f"{C}/edit", TEACHER),
     get(f"{C}/publish", TEACHER),
     post(f"{C}/publish", TEACHER, {"file": "{zip}"}),
     post(f"{C}/publish/again", TEACHER, {"id": "next-year", "file": "{zip}"}),
