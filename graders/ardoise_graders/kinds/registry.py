@@ -1,32 +1,49 @@
 """The kinds by name, and how a question of any of them is stored."""
 
-import pkgutil
-from typing import Annotated, Any, cast
+from typing import Annotated, Any
 
 from pydantic import PlainSerializer, PlainValidator
 
 from ardoise_graders.question import Question
 
-# Named rather than imported: `parts` holds the others, and a command loads only what it meets.
-KINDS = {
-    "code": "code:CodeQuestion",
-    "number": "number:NumberQuestion",
-    "vector": "vector:VectorQuestion",
-    "matrix": "matrix:MatrixQuestion",
-    "formula": "formula:FormulaQuestion",
-    "choice": "choice:ChoiceQuestion",
-    "matching": "matching:MatchingQuestion",
-    "ordering": "ordering:OrderingQuestion",
-    "text": "text:TextQuestion",
-    "written": "written:WrittenQuestion",
-    "parts": "parts:PartsQuestion",
-    "card": "card:Card",
-    "lesson": "lesson:Lesson",
-}
+KINDS = (
+    "code number vector matrix formula choice matching ordering text written parts card lesson"
+).split()
 
 
 def question_class(kind: str) -> type[Question]:
-    return cast(type[Question], pkgutil.resolve_name(f"{__package__}.{KINDS[kind]}"))
+    """Imported only when asked for: all the kinds together would slow each command's start."""
+    found: type[Question]
+    match kind:
+        case "code":
+            from ardoise_graders.kinds.code import CodeQuestion as found
+        case "number":
+            from ardoise_graders.kinds.number import NumberQuestion as found
+        case "vector":
+            from ardoise_graders.kinds.vector import VectorQuestion as found
+        case "matrix":
+            from ardoise_graders.kinds.matrix import MatrixQuestion as found
+        case "formula":
+            from ardoise_graders.kinds.formula import FormulaQuestion as found
+        case "choice":
+            from ardoise_graders.kinds.choice import ChoiceQuestion as found
+        case "matching":
+            from ardoise_graders.kinds.matching import MatchingQuestion as found
+        case "ordering":
+            from ardoise_graders.kinds.ordering import OrderingQuestion as found
+        case "text":
+            from ardoise_graders.kinds.text import TextQuestion as found
+        case "written":
+            from ardoise_graders.kinds.written import WrittenQuestion as found
+        case "parts":
+            from ardoise_graders.kinds.parts import PartsQuestion as found
+        case "card":
+            from ardoise_graders.kinds.card import Card as found
+        case "lesson":
+            from ardoise_graders.kinds.lesson import Lesson as found
+        case _:
+            raise KeyError(kind)
+    return found
 
 
 def _load(stored: Any) -> Question:

@@ -11,7 +11,7 @@ from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.logins import end_logins
-from ardoise.accounts.people import Account, find_account
+from ardoise.accounts.people import Account
 from ardoise.runtime.site import Site
 from ardoise.storage.models import AccountRow, ActivationCodeRow
 from ardoise_graders.base.messages import storable
@@ -31,14 +31,6 @@ class BadPassword(ValueError):
         super().__init__(
             f"A password takes {MIN_PASSWORD_LENGTH} to {MAX_PASSWORD_LENGTH} characters."
         )
-
-
-def authenticate(site: Site, login: str, password: str) -> Account | None:
-    """The account, if this is its password. Pages go through `password_login`, which throttles."""
-    with site.database.reading() as session:
-        row = find_account(session, login)
-    is_right = is_password(row.password_hash if row else None, password)
-    return Account.of(row) if row and is_right else None
 
 
 def is_password(password_hash: str | None, password: str) -> bool:

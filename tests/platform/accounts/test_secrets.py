@@ -4,8 +4,10 @@ import pytest
 
 from ardoise.accounts.activation import activate, issue_code
 from ardoise.accounts.logins import find_login, open_login
-from ardoise.accounts.passwords import BadPassword, authenticate, set_password
+from ardoise.accounts.passwords import BadPassword, set_password
 from ardoise.accounts.tokens import account_for_token, issue_tokens
+
+from tests.builders.passwords import authenticate
 
 
 @pytest.fixture

@@ -4,9 +4,10 @@ import sys
 import pytest
 
 from ardoise.accounts.activation import activate
-from ardoise.accounts.passwords import authenticate
 from ardoise.accounts.tokens import account_for_token
 from ardoise.policy.courses import open_course
+
+from tests.builders.passwords import authenticate
 
 ON_SQLITE = {"ARDOISE_DATABASE_URL": None}
 

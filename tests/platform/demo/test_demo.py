@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 import pytest
 from sqlalchemy import func, select
 
-from ardoise.accounts.passwords import authenticate, set_password
+from ardoise.accounts.passwords import set_password
 from ardoise.base.clock import utc_now
 from ardoise.demo import assessed
 from ardoise.demo.course import COURSE
@@ -20,6 +20,7 @@ from ardoise.web.app import create_app
 
 from tests.builders import PASSWORD
 from tests.builders.pages import Visitor
+from tests.builders.passwords import authenticate
 
 ITEMS = ("variance-projetee", "composante-principale", "projeter-et-reconstruire", "quand-reduire")
 OUTLINE = """language: fr

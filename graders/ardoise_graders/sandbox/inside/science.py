@@ -40,7 +40,9 @@ def _matplotlib() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["MPLCONFIGDIR"] = folder
         os.environ["MPL_IGNORE_SYSTEM_FONTS"] = "1"
-        importlib.import_module(FIGURES).install()
+        from ardoise_graders.sandbox.inside import figures
+
+        figures.install()
 
 
 def _scipy() -> None:

@@ -12,12 +12,18 @@ from ardoise.accounts.guess_limits import Throttled
 from ardoise.accounts.logins import open_login
 from ardoise.accounts.overview import log_out_everywhere, overview_of
 from ardoise.accounts.password_setting import takes_passwords
-from ardoise.accounts.passwords import MAX_PASSWORD_LENGTH, MIN_PASSWORD_LENGTH, BadPassword
+from ardoise.accounts.passwords import MIN_PASSWORD_LENGTH, BadPassword
 from ardoise.accounts.tokens import revoke_token
 from ardoise.base.clock import utc_now
 from ardoise.teaching.classlist.joining import is_personal_code
 from ardoise.web.shared.cookies import set_cookie
 from ardoise.web.shared.current import current_site
+from ardoise.web.shared.forms import (
+    NewPasswordForm,
+    SentField,
+    first_error,
+    password_length_error,
+)
 from ardoise.web.shared.language import _
 from ardoise.web.shared.login import LOGGED_OUT, end_session, login_page, replace_login, viewer
 from ardoise.web.shared.rate_limits import wait_text
@@ -26,6 +32,14 @@ from ardoise.web.shared.urls import next_address
 BROWSER_COOKIE = "browser"
 
 blueprint = Blueprint("accounts", __name__)
+
+
+class ActivationForm(NewPasswordForm):
+    code = SentField()
+
+
+class PasswordChangeForm(NewPasswordForm):
+    current = SentField()
 
 
 @blueprint.route("/login", methods=["GET", "POST"])
@@ -71,14 +85,14 @@ def activate() -> ResponseReturnValue:
         return redirect(url_for(".log_in"), 303)
     if request.method != "POST":
         return _activation_form()
-    code, password = request.form["code"], request.form["password"]
-    if password != request.form["again"]:
-        return _activation_form(_("The two passwords differ. Type them again.")), 400
+    form = ActivationForm(request.form)
+    if error := first_error(form):
+        return _activation_form(error), 400
     try:
-        account = activation.activate(current_site(), code, password)
+        account = activation.activate(current_site(), form.code.data, form.password.data)
     except BadPassword:
-        return _activation_form(_length_rule()), 400
-    if account is None and is_personal_code(current_site(), code):
+        return _activation_form(password_length_error()), 400
+    if account is None and is_personal_code(current_site(), form.code.data):
         error = _("This is a personal code for one class. Type it on this page instead.")
         return render_template(
             "classlist/join.html", error=error, min_length=MIN_PASSWORD_LENGTH
@@ -105,15 +119,15 @@ def account_page(error: str | None = None) -> str:
 
 @blueprint.post("/account")
 def change_password() -> ResponseReturnValue:
-    account, form = viewer(), request.form
-    if form["password"] != form["again"]:
-        return account_page(_("The two passwords differ. Type them again.")), 400
+    account, form = viewer(), PasswordChangeForm(request.form)
+    if error := first_error(form):
+        return account_page(error), 400
     try:
         was_right = password_login.change_password(
-            current_site(), account, form["current"], form["password"]
+            current_site(), account, form.current.data, form.password.data
         )
     except BadPassword:
-        return account_page(_length_rule()), 400
+        return account_page(password_length_error()), 400
     except Throttled as throttled:
         return account_page(wait_text(throttled)), 429, {"Retry-After": str(throttled.wait_seconds)}
     if not was_right:
@@ -134,11 +148,6 @@ def _marking_browser(response: Response) -> Response:
     mark = password_login.browser_mark(current_site(), viewer())
     set_cookie(response, BROWSER_COOKIE, mark, timedelta(days=365))
     return response
-
-
-def _length_rule() -> str:
-    limits = {"min": MIN_PASSWORD_LENGTH, "max": MAX_PASSWORD_LENGTH}
-    return _("A password takes %(min)s to %(max)s characters.") % limits
 
 
 def _activation_form(error: str | None = None) -> str:

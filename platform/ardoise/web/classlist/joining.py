@@ -6,14 +6,25 @@ from flask_login import current_user
 
 from ardoise.accounts.guess_limits import Throttled
 from ardoise.accounts.password_setting import takes_passwords
-from ardoise.accounts.passwords import MAX_PASSWORD_LENGTH, MIN_PASSWORD_LENGTH, BadPassword
+from ardoise.accounts.passwords import MIN_PASSWORD_LENGTH, BadPassword
 from ardoise.base.wording import Declined
 from ardoise.teaching.classlist import joining
 from ardoise.web.classlist.routes import blueprint
 from ardoise.web.shared.current import current_site
-from ardoise.web.shared.language import _, language
+from ardoise.web.shared.forms import (
+    NewPasswordForm,
+    SentField,
+    first_error,
+    password_length_error,
+)
+from ardoise.web.shared.language import language
 from ardoise.web.shared.login import start_session, viewer
 from ardoise.web.shared.rate_limits import wait_text
+
+
+class NewcomerForm(NewPasswordForm):
+    first_name = SentField()
+    last_name = SentField()
 
 
 @blueprint.route("/join", methods=["GET", "POST"])
@@ -35,16 +46,15 @@ def join() -> ResponseReturnValue:
 
 
 def _join_as_newcomer(code: str, number: str) -> ResponseReturnValue:
-    form = request.form
-    if form["password"] != form["again"]:
-        return _form(_("The two passwords differ. Type them again.")), 400
-    newcomer = joining.Newcomer(form["first_name"], form["last_name"], form["password"])
+    form = NewcomerForm(request.form)
+    if error := first_error(form):
+        return _form(error), 400
+    newcomer = joining.Newcomer(form.first_name.data, form.last_name.data, form.password.data)
     address = request.remote_addr or ""
     try:
         account = joining.join_as_newcomer(current_site(), newcomer, code, number, address)
     except BadPassword:
-        limits = {"min": MIN_PASSWORD_LENGTH, "max": MAX_PASSWORD_LENGTH}
-        return _form(_("A password takes %(min)s to %(max)s characters.") % limits), 400
+        return _form(password_length_error()), 400
     start_session(account)
     return redirect(url_for("accounts.welcome"), 303)
 

@@ -1,23 +1,21 @@
 """The staff's tab on deadlines and exams."""
 
-from datetime import datetime, time
 from zoneinfo import ZoneInfo
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from ardoise.base.wording import Declined, say
+from ardoise.base.wording import Declined
 from ardoise.policy.courses import open_course
 from ardoise.teaching.schedule import extensions
-from ardoise.teaching.schedule.extensions import ExtensionRequest, grant_extension, revoke_extension
-from ardoise.teaching.schedule.extra_time import read_share, set_extra_time
+from ardoise.teaching.schedule.extensions import grant_extension, revoke_extension
+from ardoise.teaching.schedule.extra_time import set_extra_time
 from ardoise.teaching.schedule.overview import open_details, open_schedule
 from ardoise.teaching.schedule.releases import release_marks, withhold_marks
+from ardoise.web.schedule.forms import ExtensionForm, ExtraTimeForm
 from ardoise.web.shared.current import current_site
-from ardoise.web.shared.formats import whole_number
 from ardoise.web.shared.language import language
 from ardoise.web.shared.login import viewer
-from ardoise_graders.items.dates import read_moment
 
 blueprint = Blueprint("schedule", __name__, url_prefix="/courses/<course_id>/schedule")
 
@@ -31,11 +29,7 @@ def index(course_id: str) -> str:
 def allow(course_id: str) -> ResponseReturnValue:
     account = viewer()
     try:
-        student = whole_number(request.form.get("student", ""))
-        if not student:
-            raise Declined(say("Choose a student."))
-        share = read_share(request.form.get("share", ""))
-        set_extra_time(current_site(), account, course_id, student, share)
+        set_extra_time(current_site(), account, course_id, *ExtraTimeForm(request.form).read())
     except Declined as declined:
         return _index_page(course_id, declined.reasons[0].to(language())), 422
     return redirect(url_for(".index", course_id=course_id, _anchor="extra-time"), 303)
@@ -51,7 +45,7 @@ def extend(course_id: str, assignment_id: str) -> ResponseReturnValue:
     site, account = current_site(), viewer()
     zone = ZoneInfo(open_course(site, account, course_id).course.outline.timezone)
     try:
-        wish = ExtensionRequest(_who(), _new_deadline(zone), request.form.get("reason", ""))
+        wish = ExtensionForm(request.form).read(zone)
         grant_extension(site, account, course_id, assignment_id, wish)
     except Declined as declined:
         return _details_page(course_id, assignment_id, extension=declined), 422
@@ -78,27 +72,6 @@ def release(course_id: str, assignment_id: str) -> ResponseReturnValue:
 def withhold(course_id: str, assignment_id: str) -> ResponseReturnValue:
     withhold_marks(current_site(), viewer(), course_id, assignment_id)
     return _back(course_id, assignment_id, "release")
-
-
-def _who() -> int | str:
-    kind, _, name = request.form.get("who", "").partition(":")
-    if not name:
-        raise Declined(say("Choose a student or a group."))
-    return name if kind == "group" else whole_number(name)
-
-
-def _new_deadline(zone: ZoneInfo) -> datetime | int:
-    days, day, hour = (request.form.get(name, "").strip() for name in ("days", "date", "time"))
-    if bool(days) == bool(day or hour):
-        raise Declined(say("Give either a number of days or a date."))
-    if days:
-        return whole_number(days)
-    try:
-        return read_moment(f"{day} {hour}", zone, bare_date_means=time.max)
-    except ValueError:
-        raise Declined(
-            say("Give a date such as 2027-03-12, and a time that no clock change skips or repeats.")
-        ) from None
 
 
 def _back(course_id: str, assignment_id: str, anchor: str) -> ResponseReturnValue:

@@ -3,8 +3,9 @@
 from datetime import UTC, datetime
 
 from ardoise.accounts.logins import find_login
-from ardoise.accounts.passwords import authenticate
 from ardoise.web.app import create_app
+
+from tests.builders.passwords import authenticate
 
 TODAY = datetime(2027, 3, 15, 12, tzinfo=UTC)
 PASSWORD = "a sample password"

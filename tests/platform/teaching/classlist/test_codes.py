@@ -3,11 +3,11 @@ import pytest
 from ardoise.accounts.activation import activate
 from ardoise.accounts.identities import Identity, join_identity
 from ardoise.accounts.password_setting import switch_passwords
-from ardoise.accounts.passwords import authenticate
 from ardoise.teaching.classlist.codes import LOAN_LIFETIME
 
 from tests.builders import PASSWORD
 from tests.builders.pages import CLASS_PAGE
+from tests.builders.passwords import authenticate
 
 LEND = "Let their other teacher give a code"
 

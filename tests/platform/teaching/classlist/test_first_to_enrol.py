@@ -11,7 +11,6 @@ from ardoise.accounts.activation import activate
 from ardoise.accounts.code_givers import doubted_accounts
 from ardoise.accounts.identities import Identity, account_for_identity
 from ardoise.accounts.password_setting import switch_passwords
-from ardoise.accounts.passwords import authenticate
 from ardoise.accounts.people import find_account, members_of
 from ardoise.lms.members import admit
 from ardoise.lms.platforms import moodle_at
@@ -23,6 +22,7 @@ from ardoise.storage.models.lms import LmsLinkRow
 
 from tests.builders import PASSWORD
 from tests.builders.pages import CLASS_PAGE, Visitor
+from tests.builders.passwords import authenticate
 
 HOMEWORK = "/courses/algebra/assignments/homework"
 NEWCOMER = {"first_name": "Sample", "last_name": "Zoe", "password": "her own one"}

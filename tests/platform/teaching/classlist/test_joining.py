@@ -4,12 +4,12 @@ import pytest
 
 from ardoise.accounts.guess_limits import Limit
 from ardoise.accounts.password_setting import switch_passwords
-from ardoise.accounts.passwords import authenticate
 from ardoise.teaching.classlist import joining
 
 from .test_importing import everything_stored
 from tests.builders import PASSWORD
 from tests.builders.pages import CLASS_PAGE
+from tests.builders.passwords import authenticate
 
 
 @pytest.fixture

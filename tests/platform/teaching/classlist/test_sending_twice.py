@@ -11,13 +11,13 @@ from sqlalchemy import update
 
 from ardoise.accounts.activation import activate
 from ardoise.accounts.idempotency.sent_forms import LONGEST_WAIT
-from ardoise.accounts.passwords import authenticate
 from ardoise.runtime.site import open_site
 from ardoise.storage.models import SentFormRow
 from ardoise.web.app import create_app
 
 from tests.builders import PASSWORD
 from tests.builders.pages import CLASS_PAGE, Visitor
+from tests.builders.passwords import authenticate
 from tests.builders.rows import dump
 
 CHOSEN = {"password": "a chosen password", "again": "a chosen password"}
