@@ -12,14 +12,14 @@ from ardoise.accounts.tokens import digest
 from ardoise.runtime.site import Site
 from ardoise.storage.models import AccountRow
 from ardoise.storage.models.logins import LoginRow
-from ardoise.storage.prepared import PreparedStatement
+from ardoise.storage.statements import execute
 
 IDLE_LIFETIME = timedelta(hours=12)
 LONGEST_LIFETIME = timedelta(days=30)
 
 _RENEWAL_STEP = timedelta(hours=1)
 """So that few page views write."""
-_FIND = PreparedStatement(
+_FIND = (
     select(AccountRow.id, AccountRow.login, AccountRow.name)
     .add_columns(LoginRow.started_at, LoginRow.expires_at)
     .join_from(AccountRow, LoginRow)
@@ -56,7 +56,7 @@ def add_login(session: Session, account: Account, now: datetime) -> Login:
 
 def find_login(site: Site, secret: str, now: datetime) -> Login | None:
     with site.database.reading() as session:
-        rows = _FIND(session, digest=digest(secret), now=now)
+        rows = execute(session, _FIND, digest=digest(secret), now=now).all()
     if not rows:
         return None
     account_id, login, name, started_at, expires_at = rows[0]

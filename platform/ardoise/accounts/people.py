@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from ardoise.base.text import folded
 from ardoise.base.wording import Wording, say
 from ardoise.storage.models import AccountRow, EnrolmentRow, GroupMemberRow, Role
-from ardoise.storage.prepared import PreparedStatement
+from ardoise.storage.statements import execute
 from ardoise_graders.base.messages import storable
 
 MAX_FIELD_LENGTH = 254
@@ -24,7 +24,7 @@ HAS_ACCESS = IS_ENROLLED & ~EnrolmentRow.awaits_code
 _ENROLMENT = select(EnrolmentRow).filter_by(
     course_id=bindparam("course_id"), account_id=bindparam("account_id")
 )
-_MEMBER = PreparedStatement(
+_MEMBER = (
     select(GroupMemberRow.group_name, AccountRow.login, AccountRow.name, AccountRow.family_name)
     .add_columns(EnrolmentRow.role, EnrolmentRow.number, EnrolmentRow.email)
     .add_columns(EnrolmentRow.withdrawn_at, EnrolmentRow.is_self_enrolled)
@@ -142,7 +142,7 @@ def find_enrolment(session: Session, course_id: str, account_id: int) -> Enrolme
 def find_member(
     session: Session, course_id: str, account_id: int, *, with_withdrawn: bool = False
 ) -> Member | None:
-    rows = _MEMBER(session, course_id=course_id, account_id=account_id)
+    rows = execute(session, _MEMBER, course_id=course_id, account_id=account_id).all()
     if not rows:
         return None
     _, login, name, family_name, role, number, email, withdrawn_at, is_self_enrolled, awaits = rows[

@@ -14,10 +14,10 @@ from ardoise.base.errors import NotFound
 from ardoise.base.ids import LARGEST_ID
 from ardoise.runtime.site import Site
 from ardoise.storage.models import AccountRow, TokenRow
-from ardoise.storage.prepared import PreparedStatement
+from ardoise.storage.statements import execute
 from ardoise_graders.base.messages import storable
 
-_HOLDER = PreparedStatement(
+_HOLDER = (
     select(AccountRow.id, AccountRow.login, AccountRow.name)
     .join(TokenRow)
     .filter_by(digest=bindparam("digest"))
@@ -48,7 +48,7 @@ def issue_tokens(site: Site, accounts: Sequence[Account]) -> list[str]:
 
 def account_for_token(site: Site, token: str) -> Account | None:
     with site.database.reading() as session:
-        rows = _HOLDER(session, digest=digest(token))
+        rows = execute(session, _HOLDER, digest=digest(token)).all()
     return Account(*rows[0]) if rows else None
 
 

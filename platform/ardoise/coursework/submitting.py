@@ -37,7 +37,7 @@ from ardoise.runtime.grading import attempts
 from ardoise.runtime.grading.answers import pack, unpack
 from ardoise.runtime.site import Site
 from ardoise.storage.models import ResultRow, SubmissionRow, WorkRow
-from ardoise.storage.prepared import PreparedStatement, new_id
+from ardoise.storage.statements import execute, new_id
 from ardoise_graders.items.version import Variant
 from ardoise_graders.question import Answer, Unreadable
 
@@ -48,10 +48,8 @@ EXAM_PAUSE_SECONDS = 0.2
 EXAM_CODE_PAUSE_SECONDS = 1.0
 """Long enough to tell its author that code does not compile."""
 
-_SENT_WITH_KEY = PreparedStatement(
-    select(SubmissionRow.id).filter_by(
-        account_id=bindparam("account_id"), idempotency_key=bindparam("key")
-    )
+_SENT_WITH_KEY = select(SubmissionRow.id).filter_by(
+    account_id=bindparam("account_id"), idempotency_key=bindparam("key")
 )
 _APPEND = insert(SubmissionRow)
 
@@ -200,4 +198,4 @@ def _exam_pause(context: CourseContext, place: Place, kind: str) -> float | None
 
 
 def _sent_before(session: Session, viewer: Account, key: str | None) -> int | None:
-    return _SENT_WITH_KEY.scalar(session, account_id=viewer.id, key=key) if key else None
+    return execute(session, _SENT_WITH_KEY, account_id=viewer.id, key=key).scalar() if key else None

@@ -14,7 +14,7 @@ from ardoise.runtime.course import Place
 from ardoise.runtime.grading import attempts
 from ardoise.runtime.site import Site
 from ardoise.storage.models import WorkRow
-from ardoise.storage.prepared import PreparedStatement, new_id
+from ardoise.storage.statements import execute, new_id
 from ardoise_graders.base.id_mask import IdMask
 from ardoise_graders.items.course import Mode
 from ardoise_graders.items.version import Variant
@@ -24,9 +24,9 @@ _KEY: dict[str, object] = {name: bindparam(name) for name in _KEY_COLUMNS}
 _WORK = select(WorkRow).filter_by(**_KEY)
 _READ = ("id", "parameters", "draft", "draft_saved_at")
 _WRITTEN = ("parameters", "draft", "draft_saved_at", "draft_page", "draft_number")
-_FIND = PreparedStatement(select(*(getattr(WorkRow, name) for name in _READ)).filter_by(**_KEY))
+_FIND = select(*(getattr(WorkRow, name) for name in _READ)).filter_by(**_KEY)
 _BEGIN = insert(WorkRow)
-_UPDATE = PreparedStatement(
+_UPDATE = (
     update(WorkRow)
     .filter_by(id=bindparam("work_id"))
     .values({name: bindparam(name) for name in _WRITTEN})
@@ -85,7 +85,7 @@ def begin_work(site: Site, session: Session, entry: ItemContext) -> tuple[WorkRo
 
 def read_work_copy(session: Session, entry: ItemContext) -> WorkRow | None:
     """Cheaper than `find_work`: a copy outside the session, with the id, parameters and draft."""
-    rows = _FIND(session, account_id=entry.member.account.id, **vars(entry.place))
+    rows = execute(session, _FIND, account_id=entry.member.account.id, **vars(entry.place)).all()
     return WorkRow(**dict(zip(_READ, rows[0], strict=True))) if rows else None
 
 
@@ -105,7 +105,7 @@ def save_answer_as_draft(
     elif not (is_saved and work.parameters == variant.parameters):
         if work.draft != answer:
             keep_current_draft(session, work)
-        _UPDATE(session, work_id=work.id, draft_page=None, draft_number=None, **values)
+        execute(session, _UPDATE, work_id=work.id, draft_page=None, draft_number=None, **values)
     work.parameters = variant.parameters
     if is_sitting(entry, entry.assignment):
         attend(session, entry, entry.assignment)

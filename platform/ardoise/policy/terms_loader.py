@@ -18,32 +18,30 @@ from ardoise.storage.models.deadlines import (
     ReleaseRow,
     SittingRow,
 )
-from ardoise.storage.prepared import PreparedStatement
+from ardoise.storage.statements import execute
 from ardoise_graders.items.course import Mode
 
 # Nearly every request runs these, and building a statement costs more than running it.
 _COURSE: dict[str, BindParameter[str]] = {"course_id": bindparam("course_id")}
-_UNCOLLECTED = PreparedStatement(
-    select(SittingRow.assignment_id).filter_by(**_COURSE, collected_at=None).distinct()
-)
-_EXTRA_TIMES = PreparedStatement(
+_UNCOLLECTED = select(SittingRow.assignment_id).filter_by(**_COURSE, collected_at=None).distinct()
+_EXTRA_TIMES = (
     select(ExtraTimeRow.account_id, ExtraTimeRow.share)
     .filter_by(**_COURSE)
     .order_by(ExtraTimeRow.id)
 )
-_EXTENSIONS = PreparedStatement(
+_EXTENSIONS = (
     select(ExtensionRow.assignment_id, ExtensionRow.account_id, ExtensionRow.group_name)
     .add_columns(ExtensionRow.due, ExtensionRow.closes)
     .filter_by(**_COURSE, revoked_at=None)
     .order_by(ExtensionRow.id)
 )
-_RELEASES = PreparedStatement(
+_RELEASES = (
     select(ReleaseRow.assignment_id, ReleaseRow.granted_at, ReleaseRow.revoked_at)
     .filter_by(**_COURSE)
     .order_by(ReleaseRow.id)
 )
 _SITTINGS = select(SittingRow).filter_by(**_COURSE).options(joinedload(SittingRow.added_times))
-_OWN_SITTINGS = PreparedStatement(
+_OWN_SITTINGS = (
     select(SittingRow.assignment_id, SittingRow.started_at, SittingRow.handed_in_at)
     .add_columns(SittingRow.kept_until, SittingRow.kept_at)
     .add_columns(AddedTimeRow.minutes, AddedTimeRow.granted_at)
@@ -69,7 +67,9 @@ def load_terms(session: Session, course: Course, account_id: int | None = None) 
         releases=releases,
         endings=endings,
         sittings=_sittings(session, course.id, account_id),
-        uncollected=frozenset(each for (each,) in _UNCOLLECTED(session, course_id=course.id)),
+        uncollected=frozenset(
+            each for (each,) in execute(session, _UNCOLLECTED, course_id=course.id).all()
+        ),
         only_for=account_id,
     )
     if terms.uncollected.isdisjoint(releases):
@@ -97,13 +97,13 @@ def _unfinished(
 
 
 def extra_times(session: Session, course_id: str) -> dict[int, Fraction]:
-    latest = dict(_EXTRA_TIMES(session, course_id=course_id))
+    latest = dict(execute(session, _EXTRA_TIMES, course_id=course_id).all())
     return {account_id: Fraction(share) for account_id, share in latest.items() if share != "0"}
 
 
 def load_extensions(session: Session, course_id: str) -> dict[str, list[Extension]]:
     extensions: dict[str, list[Extension]] = {}
-    for assignment_id, *fields in _EXTENSIONS(session, course_id=course_id):
+    for assignment_id, *fields in execute(session, _EXTENSIONS, course_id=course_id).all():
         extensions.setdefault(assignment_id, []).append(Extension(*fields))
     return extensions
 
@@ -111,7 +111,7 @@ def load_extensions(session: Session, course_id: str) -> dict[str, list[Extensio
 def _releases(
     session: Session, course_id: str
 ) -> tuple[dict[str, datetime], dict[str, list[datetime]]]:
-    rows = _RELEASES(session, course_id=course_id)
+    rows = execute(session, _RELEASES, course_id=course_id).all()
     endings: dict[str, list[datetime]] = {}
     for assignment_id, granted_at, _ in rows:
         endings.setdefault(assignment_id, []).append(granted_at)
@@ -132,7 +132,7 @@ def _own_sittings(
 ) -> dict[tuple[str, int], Sitting]:
     """Outside the ORM, since each save and clock reading needs them."""
     found: dict[tuple[str, int], Sitting] = {}
-    rows = _OWN_SITTINGS(session, course_id=course_id, account_id=account_id)
+    rows = execute(session, _OWN_SITTINGS, course_id=course_id, account_id=account_id).all()
     for exam_id, started_at, handed_in_at, until, kept_at, minutes, granted_at in rows:
         key = exam_id, account_id
         added = found[key].added_times if key in found else ()

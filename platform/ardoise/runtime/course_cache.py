@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from ardoise.runtime.course import Course, Item
 from ardoise.storage.database import Database
 from ardoise.storage.models import PublicationRow, PublishedItemRow, VersionRow
-from ardoise.storage.prepared import PreparedStatement
+from ardoise.storage.statements import execute
 from ardoise_graders.base.messages import storable
 from ardoise_graders.items.course import Outline
 from ardoise_graders.items.version import Version
@@ -17,9 +17,7 @@ from ardoise_graders.items.version import Version
 CACHED_COURSES = 64
 CACHED_VERSIONS = 256
 
-_LATEST = PreparedStatement(
-    select(func.max(PublicationRow.id)).filter_by(course_id=bindparam("course_id"))
-)
+_LATEST = select(func.max(PublicationRow.id)).filter_by(course_id=bindparam("course_id"))
 
 
 class CourseCache:
@@ -32,7 +30,7 @@ class CourseCache:
 
     def course(self, session: Session, course_id: str) -> Course | None:
         """The live course, looked up each time since any process may publish."""
-        publication_id = _LATEST.scalar(session, course_id=storable(course_id))
+        publication_id = execute(session, _LATEST, course_id=storable(course_id)).scalar()
         return None if publication_id is None else self._publication(publication_id)
 
     def _load_publication(self, publication_id: int) -> Course:

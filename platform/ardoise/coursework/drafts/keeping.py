@@ -7,13 +7,13 @@ from sqlalchemy.orm import Session
 
 from ardoise.storage.models import SubmissionRow, WorkRow
 from ardoise.storage.models.drafts import KeptDraftRow, KeptReason
-from ardoise.storage.prepared import PreparedStatement
+from ardoise.storage.statements import execute
 
 MAX_KEPT_DRAFTS = 20
 """For one person and one item. The oldest goes first."""
 
-_SUBMITTED = PreparedStatement(
-    select(SubmissionRow.id).filter_by(work_id=bindparam("work_id"), answer=bindparam("answer"))
+_SUBMITTED = select(SubmissionRow.id).filter_by(
+    work_id=bindparam("work_id"), answer=bindparam("answer")
 )
 
 
@@ -21,7 +21,7 @@ def keep_current_draft(session: Session, work: WorkRow) -> None:
     """Call it before replacing the draft. A submitted draft needs no copy."""
     if work.draft is None or work.draft_saved_at is None:
         return
-    if not _SUBMITTED(session, work_id=work.id, answer=work.draft):
+    if not execute(session, _SUBMITTED, work_id=work.id, answer=work.draft).all():
         keep(session, work.id, work.parameters, work.draft, work.draft_saved_at)
 
 

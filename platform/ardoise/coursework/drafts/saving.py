@@ -24,25 +24,23 @@ from ardoise.runtime.site import Site
 from ardoise.storage.models import WorkRow
 from ardoise.storage.models.deadlines import SittingRow
 from ardoise.storage.models.drafts import KeptDraftRow, KeptReason
-from ardoise.storage.prepared import PreparedStatement
+from ardoise.storage.statements import execute
 from ardoise_graders.items.course import Mode
 from ardoise_graders.question import Answer
 
 _OWNER = ("course_id", "account_id", "assignment_id")
 _DRAFT = ("draft", "draft_saved_at", "draft_page", "draft_number")
 _READ = ("id", "parameters", *_DRAFT)
-_FIND = PreparedStatement(
-    select(*(getattr(WorkRow, name) for name in _READ)).filter_by(
-        **{name: bindparam(name) for name in (*_OWNER, "item_id")}
-    )
+_FIND = select(*(getattr(WorkRow, name) for name in _READ)).filter_by(
+    **{name: bindparam(name) for name in (*_OWNER, "item_id")}
 )
-_SAVE = PreparedStatement(
+_SAVE = (
     update(WorkRow)
     .filter_by(id=bindparam("work_id"))
     .values({name: bindparam(name) for name in _DRAFT})
 )
-_AWAITS_COLLECTION = PreparedStatement(
-    select(SittingRow.id).filter_by(collected_at=None, **{name: bindparam(name) for name in _OWNER})
+_AWAITS_COLLECTION = select(SittingRow.id).filter_by(
+    collected_at=None, **{name: bindparam(name) for name in _OWNER}
 )
 
 
@@ -114,7 +112,7 @@ def receive_draft(
 def _stored_work(site: Site, session: Session, shown: ShownVariant) -> WorkRow:
     """Most often a copy, outside the ORM."""
     entry = shown.entry
-    rows = _FIND(session, account_id=entry.member.account.id, **vars(entry.place))
+    rows = execute(session, _FIND, account_id=entry.member.account.id, **vars(entry.place)).all()
     work = WorkRow(**dict(zip(_READ, rows[0], strict=True))) if rows else None
     # A variant that a new version dropped stays the student's while their page shows it.
     if work and work.parameters == shown.variant.parameters:
@@ -162,8 +160,9 @@ def _save(
         own = {"work_id": work.id, "page": sender.page, "reason": KeptReason.CONFLICT}
         session.execute(delete(KeptDraftRow).filter_by(**own, accepted_by=None))
         keep_current_draft(session, work)
-    _SAVE(
+    execute(
         session,
+        _SAVE,
         work_id=work.id,
         draft=text,
         draft_saved_at=entry.now,
@@ -172,5 +171,8 @@ def _save(
     )
     # If auto-submit ran while this request waited, it must run again.
     owner = {"account_id": entry.member.account.id, **vars(entry.place)}
-    if is_sitting(entry, entry.assignment) and not _AWAITS_COLLECTION(session, **owner):
+    if (
+        is_sitting(entry, entry.assignment)
+        and not execute(session, _AWAITS_COLLECTION, **owner).all()
+    ):
         attend(session, entry, entry.assignment)

@@ -7,16 +7,16 @@ from sqlalchemy import bindparam, delete, func, insert, select
 from sqlalchemy.orm import Session
 
 from ardoise.storage.models import AttemptRow, SubmissionRow, WorkRow
-from ardoise.storage.prepared import PreparedStatement
+from ardoise.storage.statements import execute
 
 _OF_WORK = AttemptRow.work_id == bindparam("work_id")
-_COUNT = PreparedStatement(select(func.count()).where(_OF_WORK))
-_HELD = PreparedStatement(select(AttemptRow.number, AttemptRow.submission_id).where(_OF_WORK))
-_SPEND = PreparedStatement(insert(AttemptRow))
+_COUNT = select(func.count()).where(_OF_WORK)
+_HELD = select(AttemptRow.number, AttemptRow.submission_id).where(_OF_WORK)
+_SPEND = insert(AttemptRow)
 
 
 def spent(session: Session, work_id: int) -> int:
-    return int(_COUNT.scalar(session, work_id=work_id))
+    return int(execute(session, _COUNT, work_id=work_id).scalar_one())
 
 
 def spent_by_item(
@@ -35,13 +35,13 @@ def spent_by_item(
 
 def hold(session: Session, submission: SubmissionRow) -> bool:
     """Gives the submission an attempt, unless it has one. False if none is left."""
-    held = dict(_HELD(session, work_id=submission.work_id))
+    held = dict(execute(session, _HELD, work_id=submission.work_id).all())
     if submission.id in held.values():
         return True
     if submission.attempts_allowed is not None and len(held) >= submission.attempts_allowed:
         return False
     number = next(number for number in count(1) if number not in held)
-    _SPEND(session, work_id=submission.work_id, number=number, submission_id=submission.id)
+    execute(session, _SPEND, work_id=submission.work_id, number=number, submission_id=submission.id)
     return True
 
 

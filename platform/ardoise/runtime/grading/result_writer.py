@@ -11,18 +11,16 @@ from ardoise.runtime.grading import attempts
 from ardoise.runtime.grading.results import append_results
 from ardoise.storage.database import Database
 from ardoise.storage.models import ResultRow, SubmissionRow
-from ardoise.storage.prepared import PreparedStatement
+from ardoise.storage.statements import execute
 from ardoise_graders.base.results import Status
 
-_LACKING = PreparedStatement(
-    select(SubmissionRow.id).where(
-        SubmissionRow.id == bindparam("id"),
-        # SQLite gives an erased row's id to the next one.
-        SubmissionRow.account_id == bindparam("account_id"),
-        ~exists().where(
-            ResultRow.submission_id == SubmissionRow.id, ResultRow.number == bindparam("number")
-        ),
-    )
+_LACKING = select(SubmissionRow.id).where(
+    SubmissionRow.id == bindparam("id"),
+    # SQLite gives an erased row's id to the next one.
+    SubmissionRow.account_id == bindparam("account_id"),
+    ~exists().where(
+        ResultRow.submission_id == SubmissionRow.id, ResultRow.number == bindparam("number")
+    ),
 )
 
 
@@ -99,4 +97,4 @@ def _write(session: Session, batch: list[_Graded]) -> list[_Graded]:
 
 def _still_lacks(session: Session, submission: SubmissionRow, number: int) -> bool:
     asked = {"id": submission.id, "account_id": submission.account_id, "number": number}
-    return bool(_LACKING(session, **asked))
+    return bool(execute(session, _LACKING, **asked).all())

@@ -66,10 +66,6 @@ _NOTE_BY["id"] = _NOTE_BY["account_id"]
 _NOTE_EVERYONE = _noting(true())
 
 
-def is_watched(statement: Insert | Update) -> bool:
-    return _owner_columns(statement) is not None
-
-
 def note_course(connection: Connection, course_id: str) -> None:
     _note(connection, ["course_id"], [{"course_id": course_id}])
 
