@@ -8,9 +8,9 @@ from ardoise_graders.formulas.domains import NAMED, Domain
 from ardoise_graders.formulas.limits import Budget
 from ardoise_graders.formulas.names import INTEGRATION_CONSTANT
 from ardoise_graders.formulas.notation import FormulaNotation, Shape
+from ardoise_graders.formulas.numeric.branches import critical
 from ardoise_graders.formulas.numeric.equality import Difference, Pair, common_factor, offset
 from ardoise_graders.formulas.numeric.evaluation import Evaluator, Space
-from ardoise_graders.formulas.numeric.kinks import critical
 from ardoise_graders.formulas.numeric.primitives import in_primitives
 from ardoise_graders.formulas.numeric.regions import as_tests, sweeps
 from ardoise_graders.formulas.tree import Node, entries, walk

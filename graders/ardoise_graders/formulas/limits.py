@@ -16,9 +16,9 @@ TARGETS = 30
 
 PRECISION = 4096
 """In bits."""
-VERDICT_WORK = 350_000
-FEEDBACK_WORK = 120_000
-"""Work is counted and not timed, so that a verdict never depends on the load. A unit is about a
+VERDICT_WORK = 600_000
+FEEDBACK_WORK = 200_000
+"""Work is counted and not timed, so that a verdict never depends on the load. A unit is under a
 microsecond."""
 
 FORM_DEGREE = 24

@@ -118,8 +118,10 @@ class Pair:
     def _look(self, evaluator: Evaluator, point: Point) -> tuple[Seen, float]:
         try:
             wanted = evaluator.value(self.key)
-        except (Undefined, OutOfReach):
+        except Undefined:
             return Seen.NOTHING, evaluator.spread
+        except OutOfReach:
+            return self._look_at_rest(evaluator), evaluator.spread
         spread = evaluator.spread
         try:
             evaluator.value(self.answer)
@@ -141,6 +143,16 @@ class Pair:
             return Seen.DIFFERENT, spread
         is_sure = gap[2] < max(0 if holds_zero(wanted) else size(wanted), 0) - sure
         return Seen.EQUAL if is_sure else Seen.UNKNOWN, spread
+
+    def _look_at_rest(self, evaluator: Evaluator) -> Seen:
+        """A term that both share may be too large to compute, while the others still differ."""
+        with suppress(Undefined, OutOfReach):
+            for _, term in terms(self.key):
+                with suppress(OutOfReach):
+                    evaluator.value(term)
+            if not self._along and not holds_zero(self._gap(evaluator)):
+                return Seen.DIFFERENT
+        return Seen.NOTHING
 
     def _gap(self, evaluator: Evaluator) -> Ball:
         balls = []

@@ -4,7 +4,7 @@ Between two such places each formula is analytic, so agreement at one ordinary p
 agreement on the whole stretch.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
@@ -17,6 +17,7 @@ from ardoise_graders.formulas.numeric.balls import (
     holds_zero,
     size,
 )
+from ardoise_graders.formulas.numeric.branches import is_positive, is_whole
 from ardoise_graders.formulas.numeric.evaluation import Evaluator, Point, Space
 from ardoise_graders.formulas.numeric.roots import Polynomial
 from ardoise_graders.formulas.tree import ONE, PI, Node, number, walk
@@ -27,56 +28,6 @@ _SCALES = [*range(-6, 12), *range(12, 41, 4), -12, -24, 64, 128, 400, 1000]
 _GRID = [sign * Fraction(2) ** power * Fraction(73, 64) for power in _SCALES for sign in (1, -1)]
 _GRID += [Fraction(n, 2) for n in range(-6, 7)]
 _Ratio = tuple[Polynomial, Polynomial]
-
-
-def has_branches(*trees: Node) -> bool:
-    """Without any, a formula is one analytic function of real variables, whatever its poles."""
-    nodes = list(walk(*trees))
-    has_poles = any(
-        node.op in ("divide", "power", "factorial") and node.variables and _may_blow_up(node)
-        for node in nodes
-    )
-    return any(
-        node.variables
-        and (
-            node.op in ("abs", "ln", "floor")
-            or (node.op == "atan" and (has_poles or node.uses_i))
-            or (
-                node.op == "power"
-                and not _is_whole(node.args[1])
-                and not _is_positive(node.args[0])
-            )
-        )
-        for node in nodes
-    )
-
-
-def _may_blow_up(node: Node) -> bool:
-    last = node.args[-1]
-    return bool(last.variables) if node.op == "divide" else not _is_positive(last)
-
-
-def _is_whole(node: Node) -> bool:
-    return isinstance(node.value, Fraction) and node.value.denominator == 1
-
-
-def _is_positive(node: Node) -> bool:
-    return isinstance(node.value, Fraction) and node.value > 0
-
-
-def critical(*trees: Node) -> Iterator[Node]:
-    """The expressions whose zeros matter, the inner ones first."""
-    for node in walk(*trees):
-        if not node.variables:
-            continue
-        if node.op in ("abs", "ln"):
-            yield node.args[0]
-        elif node.op == "divide":
-            yield node.args[1]
-        elif node.op == "power" and not (_is_whole(node.args[1]) and _is_positive(node.args[1])):
-            yield node.args[0]
-        elif node.op in ("floor", "factorial"):
-            yield from (node.args[0] - number(step) for step in range(-2, 3))
 
 
 class Line:
@@ -103,6 +54,8 @@ class Line:
         if self._name not in node.variables or node.key in self._searched or node.op == "exp":
             return
         self._searched.add(node.key)
+        if not self._space.is_complex and is_positive(node):
+            return
         if node.op in ("multiply", "divide", "negate", "abs", "atan"):
             for arg in node.args:
                 self._add_zeros(arg)
@@ -145,7 +98,7 @@ class Line:
         if node.op == "variable":
             return [Fraction(0), Fraction(1)], unit
         op, args = node.op, node.args
-        if op == "power" and _is_whole(args[1]) and 0 < abs(int(args[1].value)) <= _DEGREE:
+        if op == "power" and is_whole(args[1]) and 0 < abs(int(args[1].value)) <= _DEGREE:
             count = int(args[1].value)
             op, args = ("multiply" if count > 0 else "divide"), (ONE, *[args[0]] * abs(count))
         if op not in ("add", "multiply", "divide", "negate"):

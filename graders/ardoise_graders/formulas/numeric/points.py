@@ -8,8 +8,9 @@ from functools import lru_cache
 from itertools import pairwise, product
 
 from ardoise_graders.formulas.domains import Domain
+from ardoise_graders.formulas.numeric.branches import critical, has_branches
 from ardoise_graders.formulas.numeric.evaluation import Point, Space, Value
-from ardoise_graders.formulas.numeric.kinks import Line, critical, has_branches
+from ardoise_graders.formulas.numeric.kinks import Line
 from ardoise_graders.formulas.numeric.roots import log2
 from ardoise_graders.formulas.tree import Node
 
@@ -60,7 +61,7 @@ def points(space: Space, trees: Sequence[Node]) -> Iterator[Point]:
     yield ordinary(space, names, 1)
     domains = [space.domain(name) for name in names]
     is_discrete = any(domain.is_integer for domain in domains)
-    if not is_discrete and not has_branches(*trees):
+    if not is_discrete and not has_branches(*trees, is_complex=space.is_complex):
         if any(domain.is_complex for domain in domains) or len(names) > 2:
             yield ordinary(space, names, 2)
         return

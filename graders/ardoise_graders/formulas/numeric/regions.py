@@ -8,8 +8,9 @@ from itertools import pairwise
 from ardoise_graders.formulas import limits
 from ardoise_graders.formulas.numeric import roots
 from ardoise_graders.formulas.numeric.balls import OutOfReach, Undefined
+from ardoise_graders.formulas.numeric.branches import critical
 from ardoise_graders.formulas.numeric.evaluation import Evaluator, Point, Space, Value
-from ardoise_graders.formulas.numeric.kinks import Line, critical
+from ardoise_graders.formulas.numeric.kinks import Line
 from ardoise_graders.formulas.numeric.points import (
     beside,
     between,
