@@ -75,9 +75,8 @@ def main() -> int:
     ratio = statistics.median(theirs) / statistics.median(ours)
     print(f"{len(rows) - disagreements} of {len(rows)} rows agree with their label")
     for name, times in (("Ardoise", ours), ("simplify", theirs)):
-        print(
-            f"{name}: median {statistics.median(times) * 1e3:.2f} ms, {max(times) * 1e3:.0f} at most"
-        )
+        median, most = statistics.median(times) * 1e3, max(times) * 1e3
+        print(f"{name}: median {median:.2f} ms, {most:.0f} at most")
     print(f"The median verdict is {ratio:.1f} times faster")
     print(f"The slowest hostile text takes {max(hostile):.2f} s")
     is_met = (

@@ -11,12 +11,13 @@ def room(classroom):
     return classroom(
         {
             "course.yaml": "title: Algèbre\nlanguage: fr\nassignments:\n"
-            "  - {id: practice, items: [variance, axe, table, draft, plain, wide]}\n",
+            "  - {id: practice, items: [variance, axe, table, draft, plain, wide, slope]}\n",
             "variance.md": item("type: number\nanswer: 28.04\ntolerance: 0.01\nunit: points²"),
             "axe.md": item("type: vector\nanswer: [1, 2]\ncompare: unit_vector\ndecimals: 2"),
             "table.md": item("type: matrix\nanswer: [[21, 12], [11, 14]]"),
             "draft.md": item("type: vector\nanswer: [1, 2]"),
             "plain.md": item("type: matrix\nanswer: [[21, 12], [11, 14]]"),
+            "slope.md": item("type: formula\nvariables: [x]\nanswer: x/2 + ln|x|"),
             "wide.md": item(f"type: matrix\nanswer: {[[1] * 8] * 2}"),
         }
     )

@@ -115,15 +115,28 @@ class KeyCompiler:
             shape = Shape.VECTOR if isinstance(keys.answer, list | tuple) else Shape.SET
         with self._reading("answer"):
             notation = notation_for(_as_text(keys.answer, shape or Shape.EXPRESSION), plain, shape)
-        first = next(iter(self._domains.values()), None)
-        if is_integral and (first is None or first.is_integer):
-            raise self._stop('List the variable of integration first in "variables".', "compare")
+        if is_integral:
+            notation = self._along_the_key(notation)
         is_value_only = notation.shape is Shape.SET or notation.shape.is_condition
         is_moot = (notation.shape, self._compare) == (Shape.EQUATION, Compare.UP_TO_FACTOR)
         if is_value_only and self._compare is not Compare.VALUE and not is_moot:
             text = f'"{keys.compare}" does not apply to this {notation.shape}. Remove "compare".'
             raise self._stop(text, "compare")
         return notation
+
+    def _along_the_key(self, notation: FormulaNotation) -> FormulaNotation:
+        """Along a variable that the key lacks, nearly any answer would be its antiderivative."""
+        advice = 'List the variable of integration first in "variables".'
+        with self._reading("answer"):
+            used = notation.read(_as_text(self._keys.answer, notation.shape)).variables
+        first = next((name for name in notation.variables if name in used or not used), None)
+        if first is None or self._domains[first].is_integer:
+            raise self._stop(advice, "compare")
+        if first != notation.variables[0]:
+            text = f"The answer has no {notation.variables[0]}, so {first} is taken. {advice}"
+            self._context.report(text, "variables", is_warning=True)
+        others = (name for name in notation.variables if name != first)
+        return notation.model_copy(update={"variables": (first, *others)})
 
     def _needs_complex(self, key: Node) -> bool:
         is_complex = key.uses_i or any(one.is_complex for one in self._domains.values())

@@ -89,7 +89,8 @@ def _unfactored(node: Node, budget: Budget) -> Iterator[Message]:
             power and letter.variables
             for power, letter in zip(bottom.degrees(), algebra.letters, strict=True)
         )
-        if has_fraction or sum(power for _, power in algebra.factors(top)) > 1:
+        every = range(len(algebra.letters))
+        if has_fraction or sum(power for _, power in algebra.factors(top, every)) > 1:
             yield say("`{factor}` can still be factored.", factor=_quoted(factor))
         elif bottom.is_ground and top:
             common = Fraction(int(top.content()), abs(int(bottom.LC)))
@@ -189,11 +190,6 @@ def _is_simple_fraction(term: Node, name: str, budget: Budget) -> bool:
     algebra = Algebra(term, budget)
     places = [index for index, letter in enumerate(algebra.letters) if name in letter.variables]
 
-    def degree_of(polynomial: dict[tuple[int, ...], int]) -> int:
-        return max((sum(powers[index] for index in places) for powers in polynomial), default=0)
-
     top, bottom = algebra.ratio(term)
-    if not degree_of(bottom):
-        return True
-    below = [factor for factor, _ in algebra.factors(bottom) if degree_of(factor)]
-    return len(below) == 1 and degree_of(top) < degree_of(below[0])
+    below = algebra.factors(bottom, places)
+    return not below or (len(below) == 1 and degree(top, places) < below[0][0])

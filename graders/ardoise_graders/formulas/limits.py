@@ -40,6 +40,10 @@ class Budget:
     def __init__(self, work: int) -> None:
         self._left = work
 
+    @property
+    def is_ample(self) -> bool:
+        return self._left > VERDICT_WORK // 2
+
     def renew(self, work: int) -> None:
         self._left = work
 

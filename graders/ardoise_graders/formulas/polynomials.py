@@ -3,6 +3,9 @@
 Every product is bounded before it is made, and sympy is imported on first use.
 """
 
+import math
+import random
+from collections.abc import Collection
 from fractions import Fraction
 from functools import cache
 from typing import Any
@@ -14,6 +17,7 @@ from ardoise_graders.formulas.tree import Node, rational
 Polynomial = Any
 """sympy's `PolyElement`, with whole coefficients."""
 Ratio = tuple[Polynomial, Polynomial]
+_LINES = 3
 
 
 def whole_exponent(node: Node) -> int | None:
@@ -41,8 +45,10 @@ def _ring(count: int) -> Any:
     return ring([f"g_{index}" for index in range(count)], ZZ)[0]
 
 
-def degree(polynomial: Polynomial) -> int:
-    return max(map(sum, polynomial), default=0)
+def degree(polynomial: Polynomial, letters: Collection[int] | None = None) -> int:
+    """In all the letters together, or in those with these indices."""
+    chosen = range(polynomial.ring.ngens) if letters is None else letters
+    return max((sum(powers[index] for index in chosen) for powers in polynomial), default=0)
 
 
 class Algebra:
@@ -88,12 +94,34 @@ class Algebra:
         self._budget.spend(10 + len(a) * len(b) * (2 + (_bits(a) + _bits(b)) // 500))
         return a * b
 
-    def factors(self, polynomial: Polynomial) -> list[tuple[Polynomial, int]]:
-        """Those that are irreducible over the rationals, each with its power."""
-        if degree(polynomial) < 2:
-            return [(polynomial.primitive()[1], 1)] if degree(polynomial) else []
+    def factors(self, polynomial: Polynomial, moving: Collection[int]) -> list[tuple[int, int]]:
+        """The degree and the power of each irreducible factor that holds a moving letter.
+
+        Factoring in several letters has no useful bound. Along nearly any line a polynomial splits
+        as it does everywhere (Hilbert's irreducibility theorem), so it is factored along a few.
+        """
+        if degree(polynomial, moving) < 2:
+            return [(1, 1)] * degree(polynomial, moving)
         self.afford(polynomial)
-        return list(polynomial.factor_list()[1])
+        used = [index for index, power in enumerate(polynomial.degrees()) if power > 0]
+        chance, t = random.Random(0), _ring(1).gens[0]
+        found = []
+        for _ in range(_LINES if len(used) > 1 else 1):
+            line = {
+                index: t * chance.randint(1, 99) * (index in moving) + chance.randint(1000, 99_999)
+                if len(used) > 1
+                else t
+                for index in used
+            }
+            along = sum(
+                coefficient * math.prod(line[index] ** powers[index] for index in used)
+                for powers, coefficient in polynomial.items()
+            )
+            if degree(along) == degree(polynomial, moving):
+                found.append([(degree(one), power) for one, power in along.factor_list()[1]])
+        if not found:
+            raise TooComplex
+        return min(found, key=len)
 
     def gcd(self, a: Polynomial, b: Polynomial) -> Polynomial:
         if len(a) > 1 and len(b) > 1:

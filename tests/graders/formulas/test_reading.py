@@ -49,6 +49,9 @@ sin 2πx → sin(2*pi*x)
 2pix → 2*pi*x
 sin²x + cos^2(x) → sin(x)^2 + cos(x)^2
 sin^2 2x → sin(2*x)^2
+cos(x^2)2x → cos(x^2)*2*x
+ln x/ln 2 → ln(x)/ln(2)
+x:2. → x/2
 sin(x)^2 → sin(x)^2
 sin x / x → sin(x)/x
 1/cos x → 1/cos(x)
@@ -90,6 +93,7 @@ inequality → x ∈ ]-∞ ; 0[ U ]1 ; +inf[ → ]-∞ ; 0[ ∪ ]1 ; +∞[
 inequality → S = (-oo, 0) ∪ {1} → ]-∞ ; 0[ ∪ {1}
 inequality → [0,1) or (2,3] → [0 ; 1[ or ]2 ; 3]
 inequality → R\{0} → ]-∞ ; +∞[ ∖ {0}
+inequality → R\[0;1] → ]-∞ ; +∞[ ∖ [0 ; 1]
 inequality → ℝ \ {0 ; 1} → ]-∞ ; +∞[ ∖ {0 ; 1}
 inequality → \mathbb{R}\setminus\left\lbrace0\right\rbrace → ]-∞ ; +∞[ ∖ {0}
 inequality → \mathbb{R}_+^* → ]0 ; +∞[

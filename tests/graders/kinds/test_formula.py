@@ -79,6 +79,8 @@ x → x + floor(x) → wrong
 x^3 → -x^3 + 1 → sign
 x^3/3 → 2x + C → differentiated
 e^(2x)/2 → e^(2x) → factor
+# variables: [c, x]; compare: up_to_constant
+x^2 → x^3 → wrong
 # variables: [x]; compare: up_to_factor
 x^2-1 → 3(1-x)(1+x) → right
 x^2-1 → 0 → wrong
@@ -139,6 +141,8 @@ x^4-1 → (x^2+1)(x^2-1) → form
 x^4+4 → (x^2+2x+2)(x^2-2x+2) → right
 x^2-a^2 → -(a-x)(a+x) → right
 ax+a → ax+a → form
+x^2-4a^2 → x^2-4a^2 → form
+x^3-a^3 → (x-a)(x^2+ax+a^2) → right
 2x+1 → 2(x+0.5) → right
 x e^x+e^x → (x+1)e^x → right
 ix-2i → ix-2i → form

@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-WORDS = r"""x y x y 0 1 2 3 0,5 1e300 999999 e i pi + - * / ^ ^ ( ) ( ) [ ] { } | ! ; , = < <= > ± ∪ ∞
-sin tan ln sqrt log_2 log_ root asin acosh floor exp abs or and ° _ . ² \frac \sqrt[ \left( \right)
-\begin{pmatrix} \end{pmatrix} \\ & \ R ∅ C ' ∈""".split()
+WORDS = r"""x y x y 0 1 2 3 0,5 1e300 999999 e i pi + - * / ^ ^ ( ) ( ) [ ] { } | ! ; , = < <= >
+± ∪ ∞ sin tan ln sqrt log_2 log_ root asin acosh floor exp abs or and ° _ . ² \frac \sqrt[
+\left( \right) \begin{pmatrix} \end{pmatrix} \\ & \ R ∅ C ' ∈""".split()
 FUNCTIONS = "sin tan ln sqrt exp abs floor asin atanh acosh tanh factorial conj cbrt acot".split()
 ATOMS = ["x", "y", "x", "0", "1", "2", "0.5", "i", "pi", "9^9", "1e-300", "1000"]
 QUESTIONS = {

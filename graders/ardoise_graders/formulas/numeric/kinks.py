@@ -33,7 +33,11 @@ _Ratio = tuple[Polynomial, Polynomial]
 class Line:
     """One variable moves, and the others stay where they are at a point."""
 
-    def __init__(self, space: Space, point: Point, name: str, bits: int) -> None:
+    def __init__(
+        self, space: Space, point: Point, name: str, bits: int, *, is_spare: bool = False
+    ) -> None:
+        """A spare line repeats another elsewhere, so it gives up slow searches to save work."""
+        self._is_spare = is_spare
         self._space = space
         self._point = point
         self._name = name
@@ -70,7 +74,7 @@ class Line:
         elif node.op in ("sin", "cos") and self._ratio(node.args[0]):
             counts = range(-4, 5, 2) if node.op == "sin" else range(-3, 4, 2)
             self.places.update(self._quarter_turns(node.args[0], counts))
-        else:
+        elif self._space.budget.is_ample or not self._is_spare:
             for part in (0, 1) if self._space.is_complex else (0,):
                 self._scan(node, part)
 

@@ -55,7 +55,7 @@ def product(pieces: list[Piece]) -> Piece:
     while waiting:
         piece = _next_factor(waiting)
         if factors:
-            _refuse_ambiguous_neighbours(factors[-1], piece)
+            _refuse_ambiguous_neighbours(factors[-1], piece, is_last=not waiting)
         factors.append(piece)
     node = joined("multiply", [factor.node for factor in factors])
     return Piece(Kind.OTHER, node, is_juxtaposed=len(factors) > 1, bare_call=factors[-1].bare_call)
@@ -125,12 +125,15 @@ def _continues_argument(last: Piece, following: Piece) -> bool:
     return last.base == PI or (last.kind is Kind.NUMERAL and not following.follows_space)
 
 
-def _refuse_ambiguous_neighbours(left: Piece, right: Piece) -> None:
+def _refuse_ambiguous_neighbours(left: Piece, right: Piece, *, is_last: bool) -> None:
     if right.kind is Kind.NUMERAL:
         is_apart = right.follows_space or left.kind not in (Kind.NAME, Kind.NUMERAL)
         if left.kind is Kind.NUMERAL and left.exponent is None:
             raise Unreadable(say("An operation is missing between two numbers."))
-        if not (left.kind is Kind.FRACTION or (is_apart and right.exponent is not None)):
+        # `x2` and `(x+1)2` may have lost an exponent's sign. `cos(x²)2x` has not.
+        is_closed = left.kind is not Kind.NAME or left.exponent is not None
+        is_factor = (is_apart and right.exponent is not None) or (is_closed and not is_last)
+        if not (is_factor or left.kind is Kind.FRACTION):
             raise _two_ways(left.node * right.node, left.node**right.node)
     is_mixed = left.kind is Kind.NUMERAL and right.kind is Kind.FRACTION and left.exponent is None
     if is_mixed and all(arg.op == "number" for arg in right.base.args):
@@ -162,7 +165,7 @@ def quotient(top: Piece, last: Piece, bottom: Piece) -> Node:
         raise _two_ways(
             over / under, Node("multiply", over / (-first if is_negative else first), *rest)
         )
-    if top.bare_call and not under.variables:
+    if top.bare_call and not under.variables and under.op != top.bare_call.op:
         inner, *others = top.bare_call.args
         raise _two_ways(Node(top.bare_call.op, inner / under, *others), top.bare_call / under)
     if last.exponent_is_open and last.exponent in (ONE, -ONE) and under.op == "number":

@@ -67,6 +67,8 @@ _LATEX = (
     (r"\\m?right ?(?:\||\\r?vert)", "⟧"),
     (r"\\m?(?:left|right)\.", ""),
     (r"(?<=[Rℝ\][)]) ?\\ ?(?= \{|\{[^\\]*$)", "∖"),
+    (r"(?<=[Rℝ]) ?\\ ?(?=[][(].)", "∖"),
+    (r"(\\(?!placeholder|lbrace|left)[a-zA-Z]{2,})\{\}(?!\{)", r"\1 "),
     # Without braces, a command takes one character: `\sqrt2x` is √2 × x.
     (r"\\[dtc]?frac ?(\\[a-zA-Z]+|[0-9a-zA-Z])", r"\\frac{\1}"),
     (r"\\[dtc]?frac ?(\{(?:[^{}]|\{[^{}]*\})*+\}) ?(\\[a-zA-Z]+|[0-9a-zA-Z])", r"\\frac\1{\2}"),
@@ -98,7 +100,8 @@ def respell_formula(text: str) -> str:
     if re.search("[=>/_]", text):
         for pattern, replacement in _PLAIN:
             text = re.sub(pattern, replacement, text)
-    return respell(text, has_variables=True)
+    # An answer may end like a sentence.
+    return respell(text, has_variables=True).removesuffix(".").removesuffix(";").strip()
 
 
 def _flat(raised_or_lowered: str) -> str:

@@ -22,7 +22,7 @@ _SIGNS = {
     **{"+": "PLUS", "-": "MINUS", "*": "STAR", "/": "SLASH", "^": "CIRCUMFLEX", ".": "STAR"},
     **{"(": "LPAR", ")": "RPAR", "{": "LBRACE", "}": "RBRACE", "[": "LSQB", "]": "RSQB"},
     **{"⟦": "_OPEN_BAR", "⟧": "_CLOSE_BAR", "!": "_FACTORIAL", "°": "_DEGREES"},
-    **{",": "_SEPARATOR", ";": "_SEPARATOR"},
+    **{",": "_SEPARATOR", ";": "_SEPARATOR", ":": "SLASH"},
 }
 _ENDS_A_VALUE = {"PIECE", "RPAR", "RBRACE", "RSQB", "_CLOSE_BAR", "_FACTORIAL", "_DEGREES"}
 _DIGITS = r"[0-9]+(?:[.,][0-9]+)*(?:\.(?![\w(\\√]))?|\.[0-9]+"
