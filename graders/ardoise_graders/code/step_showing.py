@@ -41,10 +41,6 @@ def show_checked_steps(runner: Runner, part: CodePart, checked: CheckedCase) -> 
     """Never for a secret case."""
     case, difference = checked.case, checked.difference
     call = runner.show(part.spec, case.input)
-    if checked.passed and not case.is_script:
-        shown = show_example(runner, part, case)
-        printed = "" if part.prints else checked.steps[0].report.printed
-        return shown.model_copy(update={"passed": True, "got": shown.expected, "printed": printed})
     fields: dict[str, Any] = {"passed": checked.passed}
     if case.is_script:
         # The statements are the reference's: those that the child reports could be anything.
@@ -56,7 +52,12 @@ def show_checked_steps(runner: Runner, part: CodePart, checked: CheckedCase) -> 
         lines = [ConsoleLine(source=s, output=o) for s, o in zip(sources, outputs, strict=False)]
         fields |= {"console": tuple(lines), "source": _joined(lines)}
     elif part.returns_nothing and case.expected.steps[0].arguments:
-        fields["source"] = show_example(runner, part, case).source
+        example = show_example(runner, part, case)
+        fields |= {"source": example.source, "heading": call.heading or call.source}
+        fields["console"] = example.console if checked.passed else ()
+    elif checked.passed:
+        line = ConsoleLine(source=call.source or part.name, output=_output(checked.steps[0]))
+        fields["console"] = (line,)
     if difference:
         fields |= _last_step(part, checked, difference)
     if not checked.returned:

@@ -6,7 +6,7 @@ from ardoise_graders.base.messages import storable
 from ardoise_graders.sandbox import limits
 from ardoise_graders.sandbox.protocol import Ending
 from ardoise_graders.sandbox.python_file import RunReport
-from ardoise_graders.values.codec import Malformed, decode
+from ardoise_graders.values.codec import Malformed, decode, encode
 
 _CLAIMS = (Ending.RETURNED, Ending.RAISED, Ending.TOO_LARGE, Ending.MISSING, Ending.TIMEOUT)
 
@@ -22,6 +22,13 @@ class StepReport:
     """Standard output alone, and not cut as `report.printed` is."""
     classes: tuple[str, ...] = ()
     """Of its exception: the class, then those that it inherits from."""
+
+
+def _only_value(value: bytes) -> StepReport:
+    return StepReport("", RunReport(Ending.RETURNED, value))
+
+
+_COMMON = {value: _only_value(value) for value in map(encode, (None, True, False, *range(128)))}
 
 
 def read_steps(report: RunReport) -> list[StepReport]:
@@ -47,7 +54,7 @@ def read_steps(report: RunReport) -> list[StepReport]:
 def _step(row: object, lines: int) -> StepReport:
     match row:
         case bytes(value):
-            return StepReport("", RunReport(Ending.RETURNED, value))
+            return _COMMON.get(value) or _only_value(value)
         case (
             str(source),
             str(claim),

@@ -124,6 +124,7 @@ def test_state_that_is_not_the_cause_is_not_blamed(total):
     assert total.part(source).mistake is None
 
 
+@pytest.mark.slow
 def test_a_timeout_shows_its_case_unless_it_is_secret(total):
     source = "def total(xs):\n while xs[0] == {}: pass\n return sum(xs)"
     assert total.part(source.format(4)).counterexample.source == "total([4, 5, 6])"

@@ -10,6 +10,7 @@ from ardoise_graders.sandbox import limits
 from ardoise_graders.values.codec import MORE_ITEMS, Instance, Opaque, decode_trusted, encode_result
 
 MODULE_NAME = "solution"
+_NONE = encode_result(None)
 _ATOMS = frozenset({int, float, str, bool, bytes, complex, type(None)})
 _DATA = (int, float, complex, str, bytes, list, tuple, set, frozenset, dict, Iterator, Enum)
 
@@ -19,6 +20,8 @@ def encode_step(value: object) -> tuple[bytes, bytes]:
 
     It differs for a class such as a named tuple, whose instances are data too.
     """
+    if value is None:
+        return _NONE, b""
     if type(value) in _ATOMS:
         return encode_result(value), b""
     reader = _Reader()

@@ -27,7 +27,8 @@ from ardoise_graders.sandbox.protocol import Ending, StepRow
 from ardoise_graders.values.codec import encode
 
 SCRIPT_NAME = "script"
-_NO_MORE = StepRow("", Ending.RETURNED)[3:]
+_Row = StepRow | bytes
+"""A step that gave a value, and did nothing else, is sent as that value."""
 
 
 class _FileNames(dict[str, Any]):
@@ -62,7 +63,8 @@ class StepRunner:
         self._errors = Output()
         self._function: Any = None
         self._names_steps = False
-        self._rows: list[StepRow] = []
+        self._rows: list[_Row] = []
+        self._running: str | None = None
 
     def __call__(self, case: str | list[str] | tuple[Any, ...]) -> bytes:
         """A list holds a script's statements, which spares each student's child from parsing it."""
@@ -77,7 +79,8 @@ class StepRunner:
 
     def so_far(self) -> bytes:
         """The steps that ended, then the one that a limit cut short."""
-        return _packed(self._rows)
+        cut_short = [] if self._running is None else [StepRow(self._running, Ending.TIMEOUT)]
+        return _packed([*self._rows, *cut_short])
 
     def _run_call(self, arguments: tuple[Any, ...]) -> None:
         if self._function is None:
@@ -89,13 +92,13 @@ class StepRunner:
             self._rows.append(StepRow("", Ending.MISSING))
             return
         before = encode(arguments)
-        self._step("", partial(self._function, *arguments))
+        self._step("", partial(self._function, *arguments), self._function)
         try:
             after = encode(arguments)
         except Exception:  # Cyclic.
             after = encode(None)
         if after != before:
-            self._rows[-1] = self._rows[-1]._replace(arguments=after)
+            self._rows[-1] = _in_full(self._rows[-1])._replace(arguments=after)
 
     def _run_script(self, statements: list[str]) -> None:
         with self._fresh_module() as module:
@@ -121,28 +124,32 @@ class StepRunner:
             vars(builtins).update(python_names)
             sys.modules[MODULE_NAME], sys.stdin = self._file.module, stdin
 
-    def _step(self, source: str, action: Callable[[], object]) -> None:
-        self._rows.append(StepRow(source, Ending.TIMEOUT))
+    def _step(self, source: str, action: Callable[[], object], called: object = None) -> None:
+        self._running = source
         try:
             row = self._returned(source, action())
         except MemoryError:
             raise
         except BaseException as error:
-            row = self._raised(source, error)
+            row = self._raised(source, error, called)
         printed, errors = self._file.output.take(), self._errors.take()
-        self._rows[-1] = row._replace(printed=printed, errors=errors) if printed or errors else row
+        if printed or errors:
+            row = _in_full(row)._replace(printed=printed, errors=errors)
+        self._rows.append(row)
+        self._running = None
 
-    def _returned(self, source: str, value: object) -> StepRow:
+    def _returned(self, source: str, value: object) -> _Row:
         try:
-            return StepRow(source, Ending.RETURNED, *encode_step(value))
+            encoded, by_name = encode_step(value)
         except RecursionError as error:
             # With a line of the file, it comes from an iterator that was being read.
             if self._file.describe_error(error, None)[2]:
                 raise
             return StepRow(source, Ending.TOO_LARGE)
+        return StepRow(source, Ending.RETURNED, encoded, by_name) if source or by_name else encoded
 
-    def _raised(self, source: str, error: BaseException) -> StepRow:
-        _, text, line = self._file.describe_error(error, self._function)
+    def _raised(self, source: str, error: BaseException, called: object) -> StepRow:
+        _, text, line = self._file.describe_error(error, called)
         is_graded_name = type(error) is NameError and error.name == self._name.partition(".")[0]
         if is_graded_name and line is None:
             return StepRow(source, Ending.MISSING)
@@ -150,12 +157,12 @@ class StepRunner:
         return StepRow(source, Ending.RAISED, classes=classes, message=text, line=line)
 
 
-def _packed(rows: list[StepRow]) -> bytes:
-    """A step that gave a value, and did nothing else, is sent as that value."""
-    short = [
-        row.value if row == ("", Ending.RETURNED, row.value, *_NO_MORE) else row for row in rows
-    ]
-    packed: bytes = msgpack.packb(short, unicode_errors="replace")
+def _in_full(row: _Row) -> StepRow:
+    return StepRow("", Ending.RETURNED, row) if isinstance(row, bytes) else row
+
+
+def _packed(rows: list[_Row]) -> bytes:
+    packed: bytes = msgpack.packb(rows, unicode_errors="replace")
     return packed
 
 
