@@ -307,3 +307,26 @@ def test_each_script_has_an_empty_folder_and_may_type_its_input(exercise):
     assert notes.grade(source.replace("Text? ", "Say: ")).score == 1
     assert notes.part(source.replace("'Text? ')", ") * 2")).counterexample.got.data == "aa"
     assert notes.part(source.replace("'ok'", "'OK'")).mistake == "letter_case"
+
+
+def test_a_tuple_calls_a_class_and_its_mistake_leaves_the_reference_alone(exercise):
+    age = exercise("""
+        @reference(examples=[(-1,), "Age(3).years"], raises=ValueError)
+        class Age:
+            def __init__(self, years):
+                if years < 0: raise ValueError
+                self.years = years
+        @mistake(Age, "Refuse a negative age.")
+        class Lax:
+            def __init__(self, years): self.years = years
+    """)
+    assert age.part("class Age:\n def __init__(s, n): s.years = n").mistake == "Lax"
+
+
+def test_exact_types_hold_at_each_step(exercise):
+    imports = "from fractions import Fraction\nfrom collections import deque\n"
+    body = "def half(n): return deque([Fraction(n, 2)])"
+    half = exercise(f"{imports}@reference(examples=['half(n=1)'], exact_type=True)\n{body}")
+    assert half.grade(imports + body).score == 1
+    assert half.grade(imports + body.replace("Fraction(n, 2)", "n / 2")).score == 0
+    assert half.grade(imports + body.replace("deque", "list")).score == 0

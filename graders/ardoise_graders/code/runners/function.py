@@ -93,12 +93,13 @@ class FunctionRunner(Runner):
         self, python: AuthorsPython, spec: Spec, inputs: Sequence[bytes], mistake: int | None = None
     ) -> list[RunReport]:
         if spec.by_steps:
-            if spec.is_class and mistake is not None:
-                python.close()  # The last mistake may have changed the loaded class.
             steps = ("steps", spec.name) if mistake is None else ("steps", spec.name, mistake)
-            return python.reports(
+            reports = python.reports(
                 spec.target(steps), [_ONE_ARGUMENT + i for i in inputs], spec.cpu_seconds
             )
+            if spec.is_class and mistake is not None:
+                python.close()  # The mistake may have replaced the loaded class.
+            return reports
         target = ("function", spec.name) if mistake is None else ("mistake", spec.name, mistake)
         return python.reports(
             spec.target(target), inputs, spec.cpu_seconds, watch=spec.keeps_arguments

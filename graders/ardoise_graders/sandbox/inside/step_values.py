@@ -8,6 +8,7 @@ from typing import Any
 
 from ardoise_graders.sandbox import limits
 from ardoise_graders.values.codec import MORE_ITEMS, Instance, Opaque, decode_trusted, encode_result
+from ardoise_graders.values.exact_types import KEEPS_TYPES, Related
 
 MODULE_NAME = "solution"
 _NONE = encode_result(None)
@@ -51,18 +52,17 @@ class _Reader:
             return value
         if isinstance(value, Enum):
             return Instance(f"<{kind.__name__}.{value.name}>")
-        if isinstance(value, list | tuple):
-            return (list if isinstance(value, list) else tuple)(map(self.read, value))
-        if isinstance(value, set | frozenset):
-            members = list(map(self.read, value))
-            return _whole(frozenset if isinstance(value, frozenset) else set, members)
-        if isinstance(value, dict):
-            return _whole(dict, [(self.read(k), self.read(v)) for k, v in value.items()])
+        if isinstance(value, tuple):
+            return tuple(map(self.read, value))
+        if isinstance(value, Mapping | Set | Sequence | ValuesView):
+            contents = self._contents(value)
+            is_related = KEEPS_TYPES.get() and kind not in (list, dict, set, frozenset)
+            return Related(kind.__name__, contents) if is_related else contents
         if isinstance(value, Iterator):
             return list(map(self.read, self._first_items(value)))
         if isinstance(value, type):
             return Instance(f"<class '{value.__name__}'>")
-        return Instance("<function>") if callable(value) else self._other(value)
+        return Instance("<function>") if callable(value) else _other(value)
 
     def _first_items(self, iterator: Iterator[Any]) -> list[Any]:
         if id(iterator) not in self._items:
@@ -72,18 +72,19 @@ class _Reader:
             self._items[id(iterator)] = iterator, items
         return self._items[id(iterator)][1]
 
-    def _other(self, value: Any) -> Any:
-        """A related type, such as a `deque`, or a library's object, which is known by its repr."""
-        if isinstance(value, Instance):
-            return value
-        if isinstance(value, Mapping):
-            return self.read(dict(value))
-        if isinstance(value, Set):
-            return _whole(set, list(map(self.read, value)))
-        if isinstance(value, Sequence | ValuesView):
-            return list(map(self.read, value))
-        spelt = decode_trusted(encode_result(value))
-        return Instance(spelt.description) if isinstance(spelt, Opaque) else value
+    def _contents(self, collection: Any) -> Any:
+        if isinstance(collection, Mapping):
+            return _whole(dict, [(self.read(k), self.read(v)) for k, v in collection.items()])
+        members = list(map(self.read, collection))
+        if isinstance(collection, Set):
+            return _whole(frozenset if isinstance(collection, frozenset) else set, members)
+        return members
+
+
+def _other(value: Any) -> Any:
+    """Plain data such as an array or a date, or a library's object, which is known by its repr."""
+    spelt = decode_trusted(encode_result(value))
+    return Instance(spelt.description) if isinstance(spelt, Opaque) else value
 
 
 def _whole(kind: type, members: list[Any]) -> Any:
