@@ -53,6 +53,17 @@ def test_a_number_is_read_back_as_it_is_typed(room, page, violations):
     expect(page.locator(".verdict.right")).to_be_visible()
 
 
+def test_a_formula_is_typeset_as_it_is_typed(room, page, violations):
+    room.open(page, "slope")
+    page.get_by_label("Votre réponse").fill("1/2x")
+    expect(page.locator(".read-back")).to_contain_text("deux façons")
+    page.get_by_label("Votre réponse").fill("ln(x²)/2 + 0,5x")
+    expect(page.locator(".read-back .katex .mfrac")).to_be_visible()
+    assert violations(page) == []
+    page.keyboard.press("Enter")
+    expect(page.locator(".verdict.right")).to_be_visible()
+
+
 def test_a_pasted_formula_fills_a_vector(room, page):
     room.open(page, "axe")
     paste(page, 0, "0,8")

@@ -62,6 +62,7 @@ x → sqrt(x^2) → right
 (-1)^n → cos(n pi) → right
 (-1)^n → 1 → wrong
 n! → n(n-1)! → right
+1 → 2/(1-(-1)^n) → undefined
 sin(t) → sqrt(1-cos(t)^2) → right
 cos(t) → sqrt(1-sin(t)^2) → wrong
 |z|^2 → z conj(z) → right

@@ -87,7 +87,8 @@ class Pair:
         """For an integer variable: `n(n-1)!` is `n!`, though not at 0."""
         for name, value in point.items():
             if self.space.domain(name).is_integer and isinstance(value, Fraction):
-                beside = [x for x in (value - 1, value + 1) if self.space.domain(name).holds(x)]
+                near = (value + step for step in (-3, -2, -1, 1, 2, 3))
+                beside = [x for x in near if self.space.domain(name).holds(x)]
                 seen = [self.at({**point, name: x}) for x in beside]
                 if Seen.UNDEFINED not in seen and Seen.EQUAL in seen:
                     return True
