@@ -11,7 +11,7 @@ from functools import partial
 from large_class import Class, Row, judge, measure, two_classes
 
 from ardoise.coursework.submitting import submit
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 
 ROUNDS = 11
 MAX_RATIO, MAX_SECONDS, LINEAR_ENOUGH = 2, 0.3, 1.5
@@ -42,7 +42,7 @@ OTHER_PAGES = {
 
 
 def fetch_after_an_answer(group: Class) -> tuple[float, int]:
-    submit(group.site, group.students.pop(), Place("course", "a0", "q0-0"), "1", wait_seconds=60)
+    submit(group.site, group.students.pop(), ItemRef("course", "a0", "q0-0"), "1", wait_seconds=60)
     return group.fetch(BY_MARK)
 
 

@@ -29,7 +29,7 @@ from ardoise.accounts.people import members_of
 from ardoise.accounts.tokens import issue_tokens
 from ardoise.coursework.submitting import WAIT_SECONDS, receive
 from ardoise.publishing.publish import publish_folder
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 from ardoise.runtime.site import open_site
 from ardoise.storage.models import Role
 from ardoise.teaching.classlist.roster.importing import import_people
@@ -39,7 +39,7 @@ from ardoise_graders.sandbox.pool import Sandbox
 ARDOISE = Path(sys.executable).with_name("ardoise")
 # The benchmark's class goes to its own data folder, never to a configured database.
 ENVIRONMENT = {key: value for key, value in os.environ.items() if not key.startswith("ARDOISE_")}
-PLACE = Place("course", "practice", "task")
+PLACE = ItemRef("course", "practice", "task")
 ATTEMPTS_EACH = 5
 PASSWORD = "a sample password"
 STUDENT_PAUSE_SECONDS = 0.2

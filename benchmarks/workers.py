@@ -23,7 +23,7 @@ from sqlalchemy import func, select
 from ardoise.accounts.people import members_of
 from ardoise.coursework.submitting import submit
 from ardoise.publishing.publish import publish_folder
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 from ardoise.runtime.site import Site, open_site
 from ardoise.storage.models import ResultRow
 from ardoise.teaching.classlist.roster.importing import import_people
@@ -35,7 +35,7 @@ from tests.builders.processes import running
 
 STUDENTS = 100
 WARM_UP_SECONDS = 0.7
-PLACE = Place("bench", "practice", "task")
+PLACE = ItemRef("bench", "practice", "task")
 # Under the 50 ms after which a program gives its core's slot to the next.
 PREAMBLES = {"covariance": "", "asleep": "import time\ntime.sleep(0.03)\n"}
 

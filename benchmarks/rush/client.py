@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class Connection:
     reader: asyncio.StreamReader
     writer: asyncio.StreamWriter
 
-    async def submit(self, token: str, place: Place, source: str) -> dict:
+    async def submit(self, token: str, place: ItemRef, source: str) -> dict:
         """With a key, as a page sends one."""
         path = f"courses/{place.course_id}/assignments/{place.assignment_id}"
         return await self._ask(

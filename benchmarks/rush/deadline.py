@@ -12,11 +12,11 @@ from benchmarks.grading.targets import report
 from benchmarks.rush.client import connect
 from benchmarks.rush.stage import COURSE_ID, Stage
 
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 
 ROOT = Path(__file__).parents[2]
 COURSE = ROOT / "exercises" / "reduction-de-dimension"
-PLACE = Place(COURSE_ID, "composantes-principales", "composante-principale")
+PLACE = ItemRef(COURSE_ID, "composantes-principales", "composante-principale")
 PER_SECOND = 1000 / 60
 ENDLESS = "p-boucle-infinie"
 ENDLESS_SHARE = 0.03

@@ -11,10 +11,10 @@ from benchmarks.grading.targets import report
 from benchmarks.rush.client import connect
 from benchmarks.rush.stage import COURSE_ID, Stage
 
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 from ardoise_graders.sandbox.slots import cores
 
-PLACE = Place(COURSE_ID, "practice", "task")
+PLACE = ItemRef(COURSE_ID, "practice", "task")
 CLIENTS = 8 * cores()
 SUBMISSIONS = 500
 FRESH_SUBMISSIONS = 40

@@ -6,7 +6,7 @@ import pytest
 
 from ardoise.accounts.people import Account, find_account
 from ardoise.coursework.item_state import open_item
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 from ardoise.runtime.site import open_site
 from ardoise.web.question.block import field_name
 
@@ -84,7 +84,7 @@ def item_states(room, sandbox):
             course = site.course_cache.course(session, room.id)
             student = Account.of(find_account(session, f"student-{room.id}"))
         return [
-            open_item(site, student, Place(room.id, assignment.id, item))
+            open_item(site, student, ItemRef(room.id, assignment.id, item))
             for assignment in course.outline.assignments
             for item in assignment.items
         ]

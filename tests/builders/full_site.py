@@ -20,7 +20,7 @@ from ardoise.accounts.people import members_of
 from ardoise.accounts.signon.administration import register
 from ardoise.accounts.signon.providers import Protocol, Provider
 from ardoise.accounts.tokens import issue_tokens
-from ardoise.coursework.drafts.saving import Sender, receive_draft
+from ardoise.coursework.drafts.saving import SavingPage, receive_draft
 from ardoise.coursework.drafts.shown import find_shown
 from ardoise.coursework.exams.sitting import start_exam
 from ardoise.coursework.item_state import open_item
@@ -31,7 +31,7 @@ from ardoise.lms.platforms import moodle_at
 from ardoise.publishing.confirming import review_upload
 from ardoise.publishing.publish import publish_folder
 from ardoise.publishing.uploading import live_sources, upload_update
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 from ardoise.runtime.grading.answers import answer_stamp
 from ardoise.storage.models import ActivationCodeRow, Role, TokenRow, lms
 from ardoise.teaching.classlist.editing import BulkAction, change_people
@@ -79,7 +79,7 @@ def markup(source):
 
 
 def at(path):
-    return Place("algebra", *path.split("/"))
+    return ItemRef("algebra", *path.split("/"))
 
 
 def build(site, scratch, stand_in):
@@ -158,7 +158,7 @@ def _work(site, people):
     [part] = open_answer(site, teacher, "algebra", essay.id).guide.parts
     marking = {field_name(part): markup("comment"), field_name(part, part.criteria[0]): "1"}
     mark_answer(site, teacher, "algebra", essay.id, marking)
-    for place in (at("homework/mean"), Place("algebra", "homework", "")):
+    for place in (at("homework/mean"), ItemRef("algebra", "homework", "")):
         override(site, teacher, place, ada.id, OverrideForm(points="1", reason=markup("reason")))
     grant_extension(
         site, teacher, "algebra", "homework", ExtensionRequest(ada.id, 2, markup("excuse"))
@@ -184,7 +184,7 @@ def _kept_drafts(site, ada):
     """One that another page's draft kept out, then one that came after an exam."""
     for path in ("homework/essay", "past/size"):
         shown = find_shown(site, ada, at(path), None, None)
-        receive_draft(site, shown, markup("answer") + " Again.", Sender(page=1))
+        receive_draft(site, shown, markup("answer") + " Again.", SavingPage(page=1))
     return {
         "draft_stamp": answer_stamp(markup("answer")),
         "late_stamp": answer_stamp(markup("answer") + " Again."),

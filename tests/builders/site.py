@@ -13,11 +13,11 @@ from jinja2 import FileSystemBytecodeCache
 from sqlalchemy import event
 
 from ardoise.accounts.people import Account, find_account, members_of
-from ardoise.accounts.rate_limits import Pacer
+from ardoise.accounts.rate_limits import RateLimiter
 from ardoise.accounts.tokens import issue_tokens
 from ardoise.cli import main
 from ardoise.coursework.submitting import submit
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 from ardoise.runtime.site import open_site
 from ardoise.teaching.classlist.roster.importing import import_people
 from ardoise.teaching.classlist.roster.listing import RosterPerson
@@ -102,7 +102,7 @@ def crowd(site, people, members):
 @pytest.fixture
 def at():
     """`at("homework/trace")` is that place in `algebra`."""
-    return lambda path: Place("algebra", *path.split("/"))
+    return lambda path: ItemRef("algebra", *path.split("/"))
 
 
 @pytest.fixture
@@ -128,7 +128,9 @@ def app(built_app, site, monkeypatch):
     """Serves the test's site. A test that adds a route calls `create_app` itself."""
     monkeypatch.setattr("ardoise.coursework.submitting.WAIT_SECONDS", 60)
     monkeypatch.setattr(built_app, "config", copy(built_app.config))
-    monkeypatch.setattr(built_app, "extensions", built_app.extensions | {"pacer": Pacer()})
+    monkeypatch.setattr(
+        built_app, "extensions", built_app.extensions | {"rate_limiter": RateLimiter()}
+    )
     built_app.secret_key = site.secret_key
     attach_site(built_app, site)
     return built_app

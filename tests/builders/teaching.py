@@ -8,7 +8,7 @@ from ardoise.coursework.history import view_submission
 from ardoise.coursework.work import find_work
 from ardoise.policy.marks.calculation import assignment_mark
 from ardoise.policy.marks.records import records_of
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 from ardoise.runtime.grading.results import latest_result, pack_result
 from ardoise.storage.models import ResultRow, SubmissionRow, WorkRow
 from ardoise.teaching.gradebook.overriding import OverrideForm, override
@@ -28,7 +28,7 @@ def decide(site, people):
     """`decide("ada", "homework/one", "set", "0,5")`; a path may stop at the assignment."""
 
     def decide(login, path, decision, points="", reason="A sample reason", by="teacher"):
-        place = Place("algebra", *path.partition("/")[::2])
+        place = ItemRef("algebra", *path.partition("/")[::2])
         override(site, people[by], place, people[login].id, OverrideForm(decision, points, reason))
 
     return decide
@@ -39,7 +39,7 @@ def store(site, people, clock):
     """Stores an answer and its result without grading it. With no status, it has no result."""
 
     def store(login, path, status=None, score=None):
-        place, account_id = Place("algebra", *path.split("/")), people[login].id
+        place, account_id = ItemRef("algebra", *path.split("/")), people[login].id
         with site.database.writing() as session:
             version_id = (
                 site.course_cache.course(session, "algebra").items[place.item_id].version_id

@@ -17,7 +17,7 @@ from ardoise_graders.code.explanations import at_line
 from ardoise_graders.code.patterns import Pattern
 from ardoise_graders.code.text_messages import wording
 from ardoise_graders.values.comparison import Comparison
-from ardoise_graders.values.terminal import Role, pieces, printed
+from ardoise_graders.values.terminal import TextRole, pieces, printed
 from ardoise_graders.values.text_comparison import NUMBER, compared, lines, same_text
 
 _ZERO_DECIMALS = re.compile(r"(?<=[0-9])\.0+(?![0-9])")
@@ -43,7 +43,7 @@ class Failure:
 
     @cached_property
     def numbers_read(self) -> list[str]:
-        typed = (text for role, text in pieces(self.got_value) if role == Role.TYPED)
+        typed = (text for role, text in pieces(self.got_value) if role == TextRole.TYPED)
         return NUMBER.findall("".join(typed))
 
     def is_right_as(self, text: str) -> bool:
@@ -87,8 +87,8 @@ def _prompt_printed(failure: Failure) -> bool:
         kept = []
         for (role, text), (following, _) in pairwise([*parts, ("", "")]):
             head, newline, last = text.removesuffix("\n").rpartition("\n")
-            is_question = following == Role.TYPED and last.rstrip() not in spared
-            if role == Role.OUTPUT:
+            is_question = following == TextRole.TYPED and last.rstrip() not in spared
+            if role == TextRole.OUTPUT:
                 kept.append(head + newline if is_question else text)
         if failure.is_right_as("".join(kept)):
             return True
@@ -96,7 +96,7 @@ def _prompt_printed(failure: Failure) -> bool:
 
 
 def _prompts(value: Any) -> int:
-    return sum(role == Role.PROMPT for role, _ in pieces(value))
+    return sum(role == TextRole.PROMPT for role, _ in pieces(value))
 
 
 def _prompt_not_printed(failure: Failure) -> bool:

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from ardoise_graders.formulas import limits
 from ardoise_graders.formulas.checking import checked_scores
-from ardoise_graders.formulas.comparison import Compare, Comparison
+from ardoise_graders.formulas.comparison import FormulaCompare, FormulaComparison
 from ardoise_graders.formulas.key import FormulaKey
 from ardoise_graders.formulas.limits import Budget, TooComplex
 from ardoise_graders.formulas.rewriting import rewritten
@@ -68,9 +68,9 @@ def _audit_mistakes(key: FormulaKey, context: Compiling) -> None:
 
 
 def _audit_direction(key: FormulaKey, context: Compiling) -> None:
-    if key.compare is Compare.UP_TO_FACTOR and not key.notation.shape.is_condition:
+    if key.compare is FormulaCompare.UP_TO_FACTOR and not key.notation.shape.is_condition:
         node = key.tree(key.answer)
-        comparison = Comparison(node, node, key.rules, _budget())
+        comparison = FormulaComparison(node, node, key.rules, _budget())
         if comparison.agree(comparison.expressions()[0], [ZERO] * len(entries(node))):
             context.report('The answer is zero, so it has no multiples. Drop "compare".', "answer")
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import JsonValue
 
 from ardoise_graders.formulas import limits
-from ardoise_graders.formulas.comparison import Rules
+from ardoise_graders.formulas.comparison import FormulaRules
 from ardoise_graders.formulas.names import spellings
 from ardoise_graders.formulas.numeric.primitives import in_primitives
 from ardoise_graders.formulas.numeric.regions import as_tests
@@ -20,7 +20,11 @@ _ADAPTER = Path(__file__).with_name("check_arguments.py")
 
 
 def checked_scores(
-    checker: CheckFunction, readings: Sequence[Node], key: Node, rules: Rules, sandbox: Sandbox
+    checker: CheckFunction,
+    readings: Sequence[Node],
+    key: Node,
+    rules: FormulaRules,
+    sandbox: Sandbox,
 ) -> list[float]:
     notation = rules.notation
     names = (*notation.variables, notation.unknown) if notation.unknown else notation.variables
@@ -33,7 +37,7 @@ def checked_scores(
     return checker.scores(given, _plain(key, rules), sandbox, adapter)
 
 
-def _plain(node: Node, rules: Rules) -> JsonValue:
+def _plain(node: Node, rules: FormulaRules) -> JsonValue:
     if rules.notation.shape.is_condition:
         return {"text": write(node), "tree": _tree(as_tests(node, rules.notation.subject))}
     if node.op in ARRAYS:

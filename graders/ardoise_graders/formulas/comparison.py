@@ -9,7 +9,7 @@ from ardoise_graders.formulas.limits import Budget
 from ardoise_graders.formulas.names import INTEGRATION_CONSTANT
 from ardoise_graders.formulas.notation import FormulaNotation, Shape
 from ardoise_graders.formulas.numeric.branches import critical
-from ardoise_graders.formulas.numeric.equality import Difference, Pair, common_factor, offset
+from ardoise_graders.formulas.numeric.equality import NumericDifference, Pair, common_factor, offset
 from ardoise_graders.formulas.numeric.evaluation import Evaluator, Space
 from ardoise_graders.formulas.numeric.primitives import in_primitives
 from ardoise_graders.formulas.numeric.regions import as_tests, sweeps
@@ -18,29 +18,29 @@ from ardoise_graders.formulas.tree import Node, entries, walk
 _MIRRORED = str.maketrans("<>≤≥", "><≥≤")
 
 
-class Compare(StrEnum):
+class FormulaCompare(StrEnum):
     VALUE = "value"
     UP_TO_CONSTANT = "up_to_constant"
     UP_TO_FACTOR = "up_to_factor"
 
 
 @dataclass(frozen=True)
-class Rules:
+class FormulaRules:
     notation: FormulaNotation
     domains: Mapping[str, Domain]
-    compare: Compare
+    compare: FormulaCompare
     is_complex: bool
 
 
-class Comparison:
-    def __init__(self, key: Node, answer: Node, rules: Rules, budget: Budget) -> None:
+class FormulaComparison:
+    def __init__(self, key: Node, answer: Node, rules: FormulaRules, budget: Budget) -> None:
         self.key = key
         self.answer = answer
         self.rules = rules
         # Positive, so that `ln(C|x|)` is defined.
         domains = {**rules.domains, INTEGRATION_CONSTANT: NAMED["positive"]}
         self.space = Space(domains, rules.is_complex or key.uses_i or answer.uses_i, budget)
-        self.first_difference: tuple[int, Pair, Difference] | None = None
+        self.first_difference: tuple[int, Pair, NumericDifference] | None = None
         """The entry, what was compared for it, and where they part."""
 
     def is_equal(self) -> bool:
@@ -52,7 +52,7 @@ class Comparison:
         if shape.is_condition:
             return self._same_condition(*self.tests())
         keys, answers = self.expressions()
-        if self.rules.compare is Compare.UP_TO_FACTOR and (
+        if self.rules.compare is FormulaCompare.UP_TO_FACTOR and (
             factor := common_factor(keys, answers, self.space)
         ):
             keys = [factor * key for key in keys]
@@ -72,7 +72,7 @@ class Comparison:
         return as_tests(self.key, subject), as_tests(self.answer, subject)
 
     def pair(self, key: Node, answer: Node) -> Pair:
-        if self.rules.compare is not Compare.UP_TO_CONSTANT:
+        if self.rules.compare is not FormulaCompare.UP_TO_CONSTANT:
             return Pair(key, answer, self.space)
         name = self.rules.notation.variables[0]
         # A floor has no slope, yet `x + floor(x)` is no antiderivative of 1.

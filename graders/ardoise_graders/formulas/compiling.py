@@ -6,10 +6,10 @@ from fractions import Fraction
 
 from ardoise_graders.base.messages import Message
 from ardoise_graders.formulas import limits
-from ardoise_graders.formulas.comparison import Compare
+from ardoise_graders.formulas.comparison import FormulaCompare
 from ardoise_graders.formulas.domains import NAMED, Domain
-from ardoise_graders.formulas.forms import Form
-from ardoise_graders.formulas.key import FormulaKey, Target
+from ardoise_graders.formulas.forms import FormulaForm
+from ardoise_graders.formulas.key import FormulaKey, FormulaTarget
 from ardoise_graders.formulas.limits import Budget
 from ardoise_graders.formulas.names import canonical
 from ardoise_graders.formulas.notation import FormulaNotation, Shape, as_text
@@ -17,18 +17,23 @@ from ardoise_graders.formulas.numeric.balls import OutOfReach, Undefined, as_fra
 from ardoise_graders.formulas.numeric.equality import defined_point
 from ardoise_graders.formulas.numeric.evaluation import Evaluator, Space
 from ardoise_graders.formulas.numeric.primitives import in_primitives
-from ardoise_graders.formulas.schema import AlternativeKeys, FormulaKeys, MistakeKeys, Written
+from ardoise_graders.formulas.schema import (
+    FormulaAlternativeKeys,
+    FormulaKeys,
+    FormulaMistakeKeys,
+    Written,
+)
 from ardoise_graders.formulas.shapes import notation_for
 from ardoise_graders.formulas.tree import INFINITY, Node, entries, rational
 from ardoise_graders.question import Compiling, Key, Uncompilable, Unreadable
 from ardoise_graders.typed.checker import checker_for
 
 
-class KeyCompiler:
+class FormulaKeyCompiler:
     def __init__(self, keys: FormulaKeys, context: Compiling) -> None:
         self._keys = keys
         self._context = context
-        self._compare = Compare(keys.compare)
+        self._compare = FormulaCompare(keys.compare)
         self._domains = self._read_variables(keys.variables)
         self._notation = self._read_notation()
 
@@ -40,8 +45,8 @@ class KeyCompiler:
             domains=self._domains,
             is_complex=self._needs_complex(self._notation.read(text)),
             compare=self._compare,
-            form=Form(keys.form) if keys.form else None,
-            answer=Target(text=text, message=self._message(keys.say_right, "say_right")),
+            form=FormulaForm(keys.form) if keys.form else None,
+            answer=FormulaTarget(text=text, message=self._message(keys.say_right, "say_right")),
             alternatives=tuple(
                 self._target(one, "alternatives", n) for n, one in enumerate(keys.alternatives)
             ),
@@ -104,7 +109,7 @@ class KeyCompiler:
         )
 
     def _read_notation(self) -> FormulaNotation:
-        keys, is_integral = self._keys, self._compare is Compare.UP_TO_CONSTANT
+        keys, is_integral = self._keys, self._compare is FormulaCompare.UP_TO_CONSTANT
         plain = FormulaNotation(
             language=self._context.language,
             variables=tuple(self._domains),
@@ -118,8 +123,8 @@ class KeyCompiler:
         if is_integral:
             notation = self._along_the_key(notation)
         is_value_only = notation.shape is Shape.SET or notation.shape.is_condition
-        is_moot = (notation.shape, self._compare) == (Shape.EQUATION, Compare.UP_TO_FACTOR)
-        if is_value_only and self._compare is not Compare.VALUE and not is_moot:
+        is_moot = (notation.shape, self._compare) == (Shape.EQUATION, FormulaCompare.UP_TO_FACTOR)
+        if is_value_only and self._compare is not FormulaCompare.VALUE and not is_moot:
             text = f'"{keys.compare}" does not apply to this {notation.shape}. Remove "compare".'
             raise self._stop(text, "compare")
         return notation
@@ -166,11 +171,11 @@ class KeyCompiler:
             self._notation.read(text)
         return text
 
-    def _target(self, keys: AlternativeKeys, *at: Key) -> Target:
+    def _target(self, keys: FormulaAlternativeKeys, *at: Key) -> FormulaTarget:
         text = self._text(keys.answer, *at, "answer")
-        return Target(text=text, message=self._message(keys.say, *at, "say"))
+        return FormulaTarget(text=text, message=self._message(keys.say, *at, "say"))
 
-    def _mistake(self, keys: MistakeKeys, index: int) -> Target:
+    def _mistake(self, keys: FormulaMistakeKeys, index: int) -> FormulaTarget:
         name = keys.id or f"mistake_{index + 1}"
         named = {"name": name, "has_id": bool(keys.id), "score": keys.score}
         return self._target(keys, "mistakes", index).model_copy(update=named)

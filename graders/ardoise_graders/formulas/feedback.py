@@ -11,11 +11,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from ardoise_graders.base.messages import Message, Prose, say
-from ardoise_graders.formulas.comparison import Compare, Comparison
+from ardoise_graders.formulas.comparison import FormulaCompare, FormulaComparison
 from ardoise_graders.formulas.names import INTEGRATION_CONSTANT
 from ardoise_graders.formulas.notation import Shape
 from ardoise_graders.formulas.numeric.balls import OutOfReach, Undefined, holds_zero, size
-from ardoise_graders.formulas.numeric.equality import Difference, Pair, Seen, offset
+from ardoise_graders.formulas.numeric.equality import NumericDifference, Pair, Seen, offset
 from ardoise_graders.formulas.numeric.evaluation import Evaluator, Point, Value
 from ardoise_graders.formulas.numeric.points import beside, simplest
 from ardoise_graders.formulas.numeric.primitives import NoDerivative, derivative, in_primitives
@@ -31,7 +31,7 @@ class Diagnosis:
     factor: Node | None = None
 
 
-def diagnose(comparison: Comparison) -> Diagnosis:
+def diagnose(comparison: FormulaComparison) -> Diagnosis:
     """Of an answer that is not equal to the key."""
     shape = comparison.rules.notation.shape
     if shape is Shape.SET:
@@ -47,12 +47,14 @@ def diagnose(comparison: Comparison) -> Diagnosis:
     return found or _in_entry(comparison, index, _at_point(comparison, pair, difference))
 
 
-def _pattern(comparison: Comparison, keys: list[Node], answers: list[Node]) -> Diagnosis | None:
+def _pattern(
+    comparison: FormulaComparison, keys: list[Node], answers: list[Node]
+) -> Diagnosis | None:
     rules, agree = comparison.rules, comparison.agree
-    if rules.compare is Compare.UP_TO_FACTOR:
+    if rules.compare is FormulaCompare.UP_TO_FACTOR:
         return None
     name = rules.notation.subject
-    is_integral = rules.compare is Compare.UP_TO_CONSTANT
+    is_integral = rules.compare is FormulaCompare.UP_TO_CONSTANT
 
     def slopes(nodes: list[Node]) -> list[Node]:
         return [derivative(node, name) for node in nodes]
@@ -81,7 +83,7 @@ def _pattern(comparison: Comparison, keys: list[Node], answers: list[Node]) -> D
     return None
 
 
-def _is_derivative(comparison: Comparison, wanted: list[Node], answers: list[Node]) -> bool:
+def _is_derivative(comparison: FormulaComparison, wanted: list[Node], answers: list[Node]) -> bool:
     """With or without the `+ C` that the student went on to add."""
     constant = {INTEGRATION_CONSTANT: ZERO}
     return comparison.agree(wanted, [substitute(answer, constant) for answer in answers])
@@ -91,7 +93,7 @@ def _differentiated() -> Diagnosis:
     return Diagnosis(say("You seem to have differentiated, not integrated."), "differentiated")
 
 
-def _rounded(comparison: Comparison, key: Node, answer: Node) -> Diagnosis | None:
+def _rounded(comparison: FormulaComparison, key: Node, answer: Node) -> Diagnosis | None:
     values = (one.value for one in walk(comparison.answer))
     if answer.variables or not any(isinstance(x, Fraction) and x.denominator > 1 for x in values):
         return None
@@ -103,7 +105,9 @@ def _rounded(comparison: Comparison, key: Node, answer: Node) -> Diagnosis | Non
     return None
 
 
-def _at_point(comparison: Comparison, pair: Pair, difference: Difference) -> Diagnosis:
+def _at_point(
+    comparison: FormulaComparison, pair: Pair, difference: NumericDifference
+) -> Diagnosis:
     wanted = Seen.UNDEFINED if difference.is_undefined else Seen.DIFFERENT
     simple = (one for one in _simple_points(pair, difference) if pair.at(one) is wanted)
     where = _written(next(simple, difference.point))
@@ -114,14 +118,14 @@ def _at_point(comparison: Comparison, pair: Pair, difference: Difference) -> Dia
         return Diagnosis(message, "undefined")
     if not where:
         return Diagnosis()
-    if comparison.rules.compare is Compare.UP_TO_CONSTANT:
+    if comparison.rules.compare is FormulaCompare.UP_TO_CONSTANT:
         return Diagnosis(say("The derivative of your answer is wrong at {point}.", point=where))
-    if comparison.rules.compare is Compare.UP_TO_FACTOR:
+    if comparison.rules.compare is FormulaCompare.UP_TO_FACTOR:
         return Diagnosis(say("This is not a nonzero multiple of the expected answer."))
     return Diagnosis(say("Your answer has the wrong value at {point}.", point=where))
 
 
-def _simple_points(pair: Pair, difference: Difference) -> Iterator[Point]:
+def _simple_points(pair: Pair, difference: NumericDifference) -> Iterator[Point]:
     names = list(difference.point)
     candidates: list[Point] = []
     for start, step in ((1, 0), (0, 0), (-1, 0), (1, 1), (2, 1), (-1, -1), (3, 1), (-2, 1)):
@@ -163,7 +167,7 @@ def _code(text: str) -> Prose:
     return Prose(text=f"`{text}`", html=f"<code>{html.escape(text)}</code>")
 
 
-def _in_entry(comparison: Comparison, index: int, found: Diagnosis) -> Diagnosis:
+def _in_entry(comparison: FormulaComparison, index: int, found: Diagnosis) -> Diagnosis:
     dimensions = comparison.rules.notation.size
     if not dimensions:
         return found
@@ -188,7 +192,7 @@ def _of_solutions(missing: int, extra: list[str]) -> Diagnosis:
     return Diagnosis(message, "extra_solution")
 
 
-def _of_condition(comparison: Comparison) -> Diagnosis:
+def _of_condition(comparison: FormulaComparison) -> Diagnosis:
     key, answer = comparison.key, comparison.answer
     if _are_solved_alike(key, answer):
         sides = [in_primitives(one.args[1]) for one in (key, answer)]

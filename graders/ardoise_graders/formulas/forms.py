@@ -12,7 +12,7 @@ from ardoise_graders.formulas.tree import ONE, I, Node, entries, joined, rationa
 from ardoise_graders.formulas.writing import write
 
 
-class Form(StrEnum):
+class FormulaForm(StrEnum):
     EXPANDED = "expanded"
     FACTORED = "factored"
     SINGLE_FRACTION = "single_fraction"
@@ -21,31 +21,31 @@ class Form(StrEnum):
 
     def announcement(self) -> Message:
         match self:
-            case Form.EXPANDED:
+            case FormulaForm.EXPANDED:
                 return say("Expand it.")
-            case Form.FACTORED:
+            case FormulaForm.FACTORED:
                 return say("Factor it fully.")
-            case Form.SINGLE_FRACTION:
+            case FormulaForm.SINGLE_FRACTION:
                 return say("Write it as a single fraction.")
-            case Form.LOWEST_TERMS:
+            case FormulaForm.LOWEST_TERMS:
                 return say("Reduce each fraction, and leave no root of a number in a denominator.")
         return say("Write it as partial fractions.")
 
 
 def form_fault(
-    form: Form, reading: Node, variables: tuple[str, ...], budget: Budget
+    form: FormulaForm, reading: Node, variables: tuple[str, ...], budget: Budget
 ) -> Message | None:
     for node in entries(reading):
         match form:
-            case Form.EXPANDED:
+            case FormulaForm.EXPANDED:
                 faults = _unexpanded(node)
-            case Form.FACTORED:
+            case FormulaForm.FACTORED:
                 faults = _unfactored(node, budget)
-            case Form.SINGLE_FRACTION:
+            case FormulaForm.SINGLE_FRACTION:
                 faults = _extra_fractions(node)
-            case Form.LOWEST_TERMS:
+            case FormulaForm.LOWEST_TERMS:
                 faults = _unreduced(node, budget)
-            case Form.PARTIAL_FRACTIONS:
+            case FormulaForm.PARTIAL_FRACTIONS:
                 faults = _not_partial(node, main_variable(node, variables), budget)
         if fault := next(faults, None):
             return say("This is equal, but not in the form asked for. {fault}", fault=fault)

@@ -6,7 +6,7 @@ Teachers' messages are stored under names made from these, so the points may nev
 from contextlib import suppress
 from fractions import Fraction
 
-from ardoise_graders.formulas.comparison import Compare, Comparison
+from ardoise_graders.formulas.comparison import FormulaCompare, FormulaComparison
 from ardoise_graders.formulas.names import INTEGRATION_CONSTANT
 from ardoise_graders.formulas.notation import Shape
 from ardoise_graders.formulas.numeric.balls import OutOfReach, Undefined, digits
@@ -20,14 +20,14 @@ from ardoise_graders.formulas.tree import Node, entries
 _DIGITS = 14
 
 
-def fingerprint(node: Node, comparison: Comparison) -> object:
+def fingerprint(node: Node, comparison: FormulaComparison) -> object:
     rules, space = comparison.rules, comparison.space
     notation = rules.notation
     names = (*notation.variables, INTEGRATION_CONSTANT)
     points: list[Point] = [
         ordinary(space, names, turn) for turn in range(3 if notation.variables else 1)
     ]
-    is_scaled = rules.compare is Compare.UP_TO_FACTOR
+    is_scaled = rules.compare is FormulaCompare.UP_TO_FACTOR
     if notation.shape.is_condition:
         tests = as_tests(node, notation.subject)
         if len(tests.variables) < 2 and not space.is_complex:
@@ -36,7 +36,7 @@ def fingerprint(node: Node, comparison: Comparison) -> object:
             return tests.key
         return [tests.value in ("<", ">"), _values([tests.args[0]], points, space, True)]
     nodes = [in_primitives(entry) for entry in entries(node)]
-    if rules.compare is Compare.UP_TO_CONSTANT:
+    if rules.compare is FormulaCompare.UP_TO_CONSTANT:
         with suppress(NoDerivative):
             nodes = [derivative(one, notation.subject) for one in nodes]
     values = _values(nodes, points, space, is_scaled)

@@ -10,10 +10,10 @@ from ardoise_graders.base.messages import Message
 from ardoise_graders.base.results import Outcome, Part
 from ardoise_graders.formulas import limits
 from ardoise_graders.formulas.checking import checked_scores
-from ardoise_graders.formulas.comparison import Compare, Comparison, Rules
+from ardoise_graders.formulas.comparison import FormulaCompare, FormulaComparison, FormulaRules
 from ardoise_graders.formulas.domains import Domain
 from ardoise_graders.formulas.feedback import Diagnosis, diagnose
-from ardoise_graders.formulas.forms import Form, form_fault
+from ardoise_graders.formulas.forms import FormulaForm, form_fault
 from ardoise_graders.formulas.grouping import fingerprint, value_at
 from ardoise_graders.formulas.limits import Budget, TooComplex
 from ardoise_graders.formulas.notation import FormulaNotation
@@ -26,7 +26,7 @@ _SAME_FOR_ALL = ("sign", "differentiated", "integrated", "reversed", "strict_bou
 """Mistakes that are one slip whatever the variant."""
 
 
-class Target(Frozen):
+class FormulaTarget(Frozen):
     """An answer that the author foresaw, right or wrong."""
 
     text: str
@@ -40,25 +40,25 @@ class FormulaKey(Frozen):
     notation: FormulaNotation
     domains: Mapping[str, Domain]
     is_complex: bool = False
-    compare: Compare = Compare.VALUE
-    form: Form | None = None
-    answer: Target
-    alternatives: tuple[Target, ...] = ()
-    mistakes: tuple[Target, ...] = ()
+    compare: FormulaCompare = FormulaCompare.VALUE
+    form: FormulaForm | None = None
+    answer: FormulaTarget
+    alternatives: tuple[FormulaTarget, ...] = ()
+    mistakes: tuple[FormulaTarget, ...] = ()
     checker: CheckFunction | None = None
     wrong_message: Message | None = None
 
     @property
-    def rules(self) -> Rules:
-        return Rules(self.notation, self.domains, self.compare, self.is_complex)
+    def rules(self) -> FormulaRules:
+        return FormulaRules(self.notation, self.domains, self.compare, self.is_complex)
 
-    def tree(self, target: Target) -> Node:
+    def tree(self, target: FormulaTarget) -> Node:
         return _read(self.notation, target.text)
 
     def judge(self, got: Node, sandbox: Sandbox) -> Part:
         """Raises `TooComplex`, which spends no attempt, sooner than guess."""
         budget, key = Budget(limits.VERDICT_WORK), self.tree(self.answer)
-        comparison = Comparison(key, got, self.rules, budget)
+        comparison = FormulaComparison(key, got, self.rules, budget)
         checked = 0.0
         if self.checker:
             [checked] = checked_scores(self.checker, [got], key, self.rules, sandbox)
@@ -76,14 +76,20 @@ class FormulaKey(Frozen):
     def form_fault(self, got: Node, budget: Budget) -> Message | None:
         return form_fault(self.form, got, self.notation.variables, budget) if self.form else None
 
-    def first_match(self, got: Node, targets: Iterable[Target], budget: Budget) -> Target | None:
+    def first_match(
+        self, got: Node, targets: Iterable[FormulaTarget], budget: Budget
+    ) -> FormulaTarget | None:
         rules = self.rules
         return next(
-            (one for one in targets if Comparison(self.tree(one), got, rules, budget).is_equal()),
+            (
+                one
+                for one in targets
+                if FormulaComparison(self.tree(one), got, rules, budget).is_equal()
+            ),
             None,
         )
 
-    def _wrong(self, comparison: Comparison, checked: float, budget: Budget) -> Part:
+    def _wrong(self, comparison: FormulaComparison, checked: float, budget: Budget) -> Part:
         got = comparison.answer
         # The answer is known to be wrong. If the work runs out now, only the feedback is poorer.
         with suppress(TooComplex):
@@ -103,7 +109,7 @@ class FormulaKey(Frozen):
         message = found.message if found.mistake else self.wrong_message or found.message
         return _wrong_part(checked, message, found.mistake, alike)
 
-    def _known(self, mistake: Target, least: float, otherwise: Message | None) -> Part:
+    def _known(self, mistake: FormulaTarget, least: float, otherwise: Message | None) -> Part:
         if mistake.has_id:
             alike = behaviour(Cause.DECLARED, mistake.name)
         else:

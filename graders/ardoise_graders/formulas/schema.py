@@ -11,12 +11,12 @@ Written = Any
 """Text, a number, or lists of those. Compiling it gives the better messages."""
 
 
-class AlternativeKeys(Frozen):
+class FormulaAlternativeKeys(Frozen):
     answer: Written
     say: str | None = None
 
 
-class MistakeKeys(AlternativeKeys):
+class FormulaMistakeKeys(FormulaAlternativeKeys):
     id: str | None = None
     score: Annotated[float, Field(ge=0, lt=1)] = 0
 
@@ -34,7 +34,7 @@ class FormulaKeys(Frozen):
         | None
     ) = None
     check: str | None = None
-    alternatives: tuple[AlternativeKeys, ...] = Field((), max_length=limits.TARGETS)
-    mistakes: tuple[MistakeKeys, ...] = Field((), max_length=limits.TARGETS)
+    alternatives: tuple[FormulaAlternativeKeys, ...] = Field((), max_length=limits.TARGETS)
+    mistakes: tuple[FormulaMistakeKeys, ...] = Field((), max_length=limits.TARGETS)
     say_right: str | None = None
     say_wrong: str | None = None

@@ -9,8 +9,8 @@ from ardoise_graders.base.id_mask import IdMask
 from ardoise_graders.base.messages import Message, say
 from ardoise_graders.base.results import Result
 from ardoise_graders.formulas.audit import audit, model_answer
-from ardoise_graders.formulas.comparison import Compare
-from ardoise_graders.formulas.compiling import KeyCompiler
+from ardoise_graders.formulas.comparison import FormulaCompare
+from ardoise_graders.formulas.compiling import FormulaKeyCompiler
 from ardoise_graders.formulas.key import FormulaKey
 from ardoise_graders.formulas.notation import FormulaNotation, Shape, as_text
 from ardoise_graders.formulas.schema import FormulaKeys
@@ -30,7 +30,7 @@ class FormulaQuestion(Question):
 
     @classmethod
     def compile(cls, keys: FormulaKeys, context: Compiling) -> Self:
-        key = KeyCompiler(keys, context).compile()
+        key = FormulaKeyCompiler(keys, context).compile()
         audit(key, context)
         return cls(key=key, model=model_answer(key, context))
 
@@ -43,9 +43,9 @@ class FormulaQuestion(Question):
         told = [_shape_wanted(self.notation)]
         if self.notation.variables:
             told.append(say("Variables: `{names}`.", names=", ".join(self.notation.variables)))
-        if self.key.compare is Compare.UP_TO_CONSTANT:
+        if self.key.compare is FormulaCompare.UP_TO_CONSTANT:
             told.append(say("You may leave out `+ C`."))
-        elif self.key.compare is Compare.UP_TO_FACTOR:
+        elif self.key.compare is FormulaCompare.UP_TO_FACTOR:
             told.append(say("Any nonzero multiple will do."))
         return [*told, self.key.form.announcement()] if self.key.form else told
 

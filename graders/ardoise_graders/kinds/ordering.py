@@ -44,7 +44,7 @@ class OrderRule(Frozen):
 
 
 @dataclass(frozen=True)
-class StepRow:
+class OrderingRow:
     """A step as a page shows it."""
 
     token: str
@@ -76,13 +76,13 @@ class OrderingQuestion(Question):
             constraints=checked_constraints(keys, steps, context),
         )
 
-    def rows(self, answer: Answer, id_mask: IdMask) -> list[StepRow]:
+    def rows(self, answer: Answer, id_mask: IdMask) -> list[OrderingRow]:
         """The steps as the answer has them, or else in the student's starting order."""
         start = self._starting_order(id_mask)
         ranks = _ranks(answer if isinstance(answer, list) else list(start), start)
         entries = self._entries
         return [
-            StepRow(id_mask.token(step), entries[step].text, ranks.get(step))
+            OrderingRow(id_mask.token(step), entries[step].text, ranks.get(step))
             for step in dict.fromkeys([*ranks, *start])
         ]
 

@@ -8,7 +8,7 @@ from itertools import compress
 from typing import Any
 
 
-class Role(StrEnum):
+class TextRole(StrEnum):
     """Versions and results store these names."""
 
     OUTPUT = "output"
@@ -18,9 +18,9 @@ class Role(StrEnum):
     """A read that found no input left. It has no text."""
 
 
-_ROLES = frozenset(role.value for role in Role)
-_OUTPUT = frozenset({Role.OUTPUT.value})
-_OUTPUT_AND_PROMPTS = _OUTPUT | {Role.PROMPT.value}
+_ROLES = frozenset(role.value for role in TextRole)
+_OUTPUT = frozenset({TextRole.OUTPUT.value})
+_OUTPUT_AND_PROMPTS = _OUTPUT | {TextRole.PROMPT.value}
 
 
 def is_terminal(value: Any) -> bool:
@@ -47,5 +47,5 @@ def printed_roles(with_prompts: bool) -> frozenset[str]:
 
 def _flat(value: Any) -> list[str]:
     if type(value) is str:
-        return [Role.OUTPUT.value, value]
+        return [TextRole.OUTPUT.value, value]
     return value if is_terminal(value) else []

@@ -10,7 +10,7 @@ from ardoise_graders.base.invisible import without_invisible
 from ardoise_graders.base.messages import storable
 from ardoise_graders.base.results import Shown, Span
 from ardoise_graders.values.comparison import Comparison
-from ardoise_graders.values.terminal import Role, pieces, printed, printed_roles
+from ardoise_graders.values.terminal import TextRole, pieces, printed, printed_roles
 from ardoise_graders.values.text_comparison import (
     LINE_END_SPACES,
     NUMBER,
@@ -36,7 +36,7 @@ def show(value: Any) -> Shown:
 
 
 def show_typed(text: str) -> Shown:
-    return show([Role.TYPED.value, text]).model_copy(update={"data": storable(text)})
+    return show([TextRole.TYPED.value, text]).model_copy(update={"data": storable(text)})
 
 
 def show_both(rule: Comparison, got: Any, expected: Any) -> tuple[Shown, Shown]:
@@ -109,9 +109,9 @@ def _parts(value: Any, counted: frozenset[str], place: _Place | None) -> Iterato
             position += len(text)
         elif text:
             # Whoever types a line ends it.
-            yield role, text.removesuffix("\n") + "\n" if role == Role.TYPED else text, False
+            yield role, text.removesuffix("\n") + "\n" if role == TextRole.TYPED else text, False
     if place and start >= position:
-        yield Role.END, "", True
+        yield TextRole.END, "", True
 
 
 def _around_difference(parts: list[_Part]) -> Iterator[_Part]:
@@ -123,15 +123,15 @@ def _around_difference(parts: list[_Part]) -> Iterator[_Part]:
     start = difference - len("\n".join(before[-_LINES_BEFORE_DIFFERENCE - 1 :]))
     end = start + len("\n".join(whole[start : start + MAX_CHARACTERS].split("\n")[:MAX_LINES]))
     if start:
-        yield Role.OUTPUT, "…\n", False
+        yield TextRole.OUTPUT, "…\n", False
     position = 0
     for role, text, differs in parts:
         kept = text[max(0, start - position) : max(0, end - position)]
-        if kept or role == Role.END:
+        if kept or role == TextRole.END:
             yield role, kept, differs
         position += len(text)
     if whole[end:].strip():
-        yield Role.OUTPUT, "\n…", False
+        yield TextRole.OUTPUT, "\n…", False
 
 
 def _visible(text: str, differs: bool) -> str:

@@ -12,7 +12,7 @@ from ardoise.accounts.guess_limits import Throttled
 
 
 @dataclass(frozen=True)
-class Pace:
+class RateLimit:
     """`burst` at once, then `per_second`."""
 
     name: str
@@ -20,24 +20,24 @@ class Pace:
     per_second: float
 
 
-RUNS = Pace("runs", burst=600, per_second=5)
-SUBMISSIONS = Pace("submissions", burst=5000, per_second=20)
+RUNS = RateLimit("runs", burst=600, per_second=5)
+SUBMISSIONS = RateLimit("submissions", burst=5000, per_second=20)
 
 
-class Pacer:
-    """A token bucket for each account and pace."""
+class RateLimiter:
+    """A token bucket for each account and limit."""
 
     def __init__(self, seconds: Callable[[], float] = time.monotonic) -> None:
         self._seconds = seconds
-        self._levels: dict[tuple[Pace, int], tuple[float, float]] = {}
+        self._levels: dict[tuple[RateLimit, int], tuple[float, float]] = {}
         self._lock = threading.Lock()
 
-    def count(self, pace: Pace, account_id: int) -> None:
+    def count(self, limit: RateLimit, account_id: int) -> None:
         """Raises `Throttled`."""
         with self._lock:
             now = self._seconds()
-            level, then = self._levels.get((pace, account_id), (pace.burst, now))
-            level = min(pace.burst, level + (now - then) * pace.per_second)
+            level, then = self._levels.get((limit, account_id), (limit.burst, now))
+            level = min(limit.burst, level + (now - then) * limit.per_second)
             if level < 1:
-                raise Throttled((1 - level) / pace.per_second)
-            self._levels[pace, account_id] = (level - 1, now)
+                raise Throttled((1 - level) / limit.per_second)
+            self._levels[limit, account_id] = (level - 1, now)

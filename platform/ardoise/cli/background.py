@@ -6,12 +6,12 @@ from ardoise.coursework.exams.auto_submit import collect_exams
 from ardoise.lms.sending import send_marks
 from ardoise.runtime.background_tasks import Task
 from ardoise.runtime.site import Site
-from ardoise.teaching.gradebook.cache import keep_warm
+from ardoise.teaching.gradebook.cache import refresh_marks
 from ardoise.teaching.regrading.running import advance_regrades
 
 STEPS = {
     Task.COLLECT_EXAMS: collect_exams,
-    Task.REFRESH_MARKS: keep_warm,
+    Task.REFRESH_MARKS: refresh_marks,
     Task.REGRADE: advance_regrades,
     Task.SEND_MARKS: send_marks,
 }

@@ -8,14 +8,14 @@ from sqlalchemy.orm import object_session
 
 from ardoise.accounts.people import Account
 from ardoise.base.errors import Forbidden, NotFound, Refused
-from ardoise.coursework.drafts.keeping import keep_current_draft, set_draft
-from ardoise.coursework.drafts.saving import REFUSALS, Sender, receive_draft
+from ardoise.coursework.drafts.saving import REFUSALS, SavingPage, receive_draft
 from ardoise.coursework.drafts.shown import find_shown
+from ardoise.coursework.drafts.writing import keep_current_draft, set_draft
 from ardoise.coursework.exams.saved_answers import holds_an_answer
 from ardoise.coursework.item_state import ItemState, build_item_state, open_item
 from ardoise.coursework.work import begin_work
 from ardoise.policy import access
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 from ardoise.runtime.grading.answers import pack, unpack
 from ardoise.runtime.site import Site
 from ardoise.storage.models import WorkRow
@@ -25,7 +25,7 @@ from ardoise_graders.question import Answer
 
 
 def save_draft(
-    site: Site, viewer: Account, place: Place, answer: Answer, sender: Sender | None = None
+    site: Site, viewer: Account, place: ItemRef, answer: Answer, sender: SavingPage | None = None
 ) -> datetime:
     """Returns when it was received. Raises `Refused` unless it is saved, and `OversizedAnswer`."""
     shown = find_shown(site, viewer, place, None, None)
@@ -35,7 +35,7 @@ def save_draft(
 
 
 def run_freely(
-    site: Site, viewer: Account, place: Place, source: Answer, expression: str | None = None
+    site: Site, viewer: Account, place: ItemRef, source: Answer, expression: str | None = None
 ) -> Run:
     """Runs code on the examples, or on the student's own call. Nothing is stored or spent.
 
@@ -50,7 +50,7 @@ def run_freely(
         return question.run(code, site.sandbox, expression and storable(expression))
 
 
-def next_hint(site: Site, viewer: Account, place: Place) -> ItemState:
+def next_hint(site: Site, viewer: Account, place: ItemRef) -> ItemState:
     """Shows one more hint, if one is left."""
 
     def change(item_state: ItemState, work: WorkRow) -> None:
@@ -61,7 +61,7 @@ def next_hint(site: Site, viewer: Account, place: Place) -> ItemState:
     return _change_work(site, viewer, place, change)
 
 
-def reveal_solution(site: Site, viewer: Account, place: Place) -> ItemState:
+def reveal_solution(site: Site, viewer: Account, place: ItemRef) -> ItemState:
     """Raises `Forbidden` unless `ItemState.can_reveal_solution`, or it is already shown."""
 
     def change(item_state: ItemState, work: WorkRow) -> None:
@@ -72,7 +72,7 @@ def reveal_solution(site: Site, viewer: Account, place: Place) -> ItemState:
     return _change_work(site, viewer, place, change)
 
 
-def change_variant(site: Site, viewer: Account, place: Place) -> ItemState:
+def change_variant(site: Site, viewer: Account, place: ItemRef) -> ItemState:
     """Gives a new variant. Raises `Forbidden` unless `ItemState.can_change_variant`."""
 
     def change(item_state: ItemState, work: WorkRow) -> None:
@@ -94,7 +94,7 @@ def change_variant(site: Site, viewer: Account, place: Place) -> ItemState:
 
 
 def _change_work(
-    site: Site, viewer: Account, place: Place, change: Callable[[ItemState, WorkRow], None]
+    site: Site, viewer: Account, place: ItemRef, change: Callable[[ItemState, WorkRow], None]
 ) -> ItemState:
     with site.database.writing(account_id=viewer.id) as session:
         entry = access.enter_item(site, session, viewer, place)

@@ -13,7 +13,7 @@ from ardoise.base.ids import LARGEST_ID
 from ardoise.coursework.work import find_work, id_mask_for, place_of
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext, ItemContext, SubmissionState
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 from ardoise.runtime.grading.answers import unpack
 from ardoise.runtime.grading.results import is_latest_result, unpack_result
 from ardoise.runtime.site import Site
@@ -44,7 +44,7 @@ class Submission:
     context: CourseContext
     """The viewer's, with the live course, which may no longer have this place."""
     author: Member
-    place: Place
+    place: ItemRef
     received_at: datetime
     answer: Answer
     version: Version
@@ -89,7 +89,7 @@ def view_just_sent(
     return _seen(site, entry, entry.member, row, latest, entry.place)
 
 
-def history(site: Site, viewer: Account, place: Place, author_id: int | None = None) -> History:
+def history(site: Site, viewer: Account, place: ItemRef, author_id: int | None = None) -> History:
     """The viewer's own submissions, or for staff those of the account behind a grid's cell."""
     with site.database.reading() as session:
         context = access.enter_course(site, session, viewer, place.course_id)
@@ -143,7 +143,7 @@ def _seen(
     author: Member,
     row: SubmissionRow,
     latest: ResultRow | None,
-    place: Place | None = None,
+    place: ItemRef | None = None,
 ) -> Submission:
     place = place or place_of(row.work)
     version = site.course_cache.version(row.version_id)

@@ -13,9 +13,9 @@ from ardoise.policy import access, rules
 from ardoise.policy.access import ItemContext
 from ardoise.policy.marks.calculation import set_aside
 from ardoise.policy.marks.inputs import WHOLE, StudentRecord
-from ardoise.policy.marks.values import ItemMark, Standing
+from ardoise.policy.marks.values import ItemMark, MarkStatus
 from ardoise.policy.marks.visible import own_item_mark, own_record
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 from ardoise.runtime.grading import attempts
 from ardoise.runtime.grading.answers import unpack
 from ardoise.runtime.grading.results import is_latest_result
@@ -50,7 +50,7 @@ class ItemState:
     mark: ItemMark
     is_mark_replaced: bool
     """By an override on the whole assignment."""
-    set_aside: Standing | None
+    set_aside: MarkStatus | None
     """Cancelled, excused or exempt: the page then asks for no answer."""
     hints: tuple[Prose, ...]
     """Those already asked for."""
@@ -62,7 +62,7 @@ class ItemState:
     can_change_variant: bool
 
 
-def open_item(site: Site, viewer: Account, place: Place) -> ItemState:
+def open_item(site: Site, viewer: Account, place: ItemRef) -> ItemState:
     """Raises `NotFound`, or `Refused` before the assignment opens. The variant is stored."""
     with site.database.reading() as session:
         entry = access.enter_item(site, session, viewer, place)

@@ -32,7 +32,7 @@ from ardoise.coursework.work import (
 )
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext, ItemContext
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 from ardoise.runtime.grading import attempts
 from ardoise.runtime.grading.answers import pack, unpack
 from ardoise.runtime.site import Site
@@ -63,7 +63,7 @@ class NewSubmission:
 def submit(
     site: Site,
     viewer: Account,
-    place: Place,
+    place: ItemRef,
     answer: Answer,
     *,
     idempotency_key: str | None = None,
@@ -98,7 +98,7 @@ def submit(
 def receive(
     site: Site,
     viewer: Account,
-    place: Place,
+    place: ItemRef,
     answer: Answer,
     idempotency_key: str | None,
     stamp: str | None = None,
@@ -190,7 +190,7 @@ def _wait_for_result(
     return site.grader.wait_for(submission_id, max(0, WAIT_SECONDS - waited))
 
 
-def _exam_pause(context: CourseContext, place: Place, kind: str) -> float | None:
+def _exam_pause(context: CourseContext, place: ItemRef, kind: str) -> float | None:
     """A fixed wait while scores are withheld, since the grading time could reveal the score."""
     if context.sees_scores(context.course.assignment(place.assignment_id)):
         return None

@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 from sqlalchemy import bindparam, insert, select, update
 from sqlalchemy.orm import Session
 
-from ardoise.coursework.drafts.keeping import keep_current_draft, set_draft
+from ardoise.coursework.drafts.writing import keep_current_draft, set_draft
 from ardoise.policy.access import CourseContext, ItemContext
 from ardoise.policy.exam_attendance import attend, is_sitting
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 from ardoise.runtime.grading import attempts
 from ardoise.runtime.site import Site
 from ardoise.storage.models import WorkRow
@@ -33,12 +33,12 @@ _UPDATE = (
 )
 
 
-def find_work(session: Session, account_id: int, place: Place) -> WorkRow | None:
+def find_work(session: Session, account_id: int, place: ItemRef) -> WorkRow | None:
     return session.scalar(_WORK, {"account_id": account_id, **vars(place)})
 
 
-def place_of(work: WorkRow) -> Place:
-    return Place(work.course_id, work.assignment_id, work.item_id)
+def place_of(work: WorkRow) -> ItemRef:
+    return ItemRef(work.course_id, work.assignment_id, work.item_id)
 
 
 def variant_index(work: WorkRow, variants: Sequence[Variant]) -> int | None:
@@ -125,7 +125,7 @@ def attempts_by_item(site: Site, context: CourseContext) -> Mapping[tuple[str, s
         return attempts.spent_by_item(session, context.course.id, context.member.account.id)
 
 
-def id_mask_for(site: Site, account_id: int, place: Place, variant: Variant | None) -> IdMask:
+def id_mask_for(site: Site, account_id: int, place: ItemRef, variant: Variant | None) -> IdMask:
     scope = ["id_mask", account_id, place.course_id, place.assignment_id, place.item_id]
     secret = hmac.digest(site.secret_key, json.dumps(scope).encode(), "sha256")
     return IdMask(secret, (variant and variant.parameters) or b"")

@@ -12,7 +12,7 @@ from ardoise.demo.course import ACCESS_CODE, EXAM, HOMEWORK, MISKEYED, RIGHT_KEY
 from ardoise.demo.sample_answers import Guesser
 from ardoise.demo.simulation import Actor, Simulation
 from ardoise.policy.marks.inputs import WHOLE
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 from ardoise.teaching.gradebook.overriding import OverrideForm, override
 from ardoise.teaching.marking.answers import mark_answer, open_answer
 from ardoise.teaching.marking.form_input import field_name
@@ -61,7 +61,7 @@ def overrides(stage: Simulation) -> None:
         (0, WHOLE, OverrideForm("excuse", reason="Certificat médical")),
         (-1, MISKEYED, OverrideForm("set", "2", "Calcul juste, refait au tableau")),
     ):
-        place = Place(stage.course.id, HOMEWORK, item_id)
+        place = ItemRef(stage.course.id, HOMEWORK, item_id)
         override(site, teacher, place, stage.actors[rank].account.id, form)
 
 
@@ -91,7 +91,7 @@ def _extend(stage: Simulation, account_id: int, reason: str) -> None:
         grant_extension(site, stage.accounts["teacher"], stage.course.id, HOMEWORK, wish)
 
 
-def _tries(guesser: Guesser, actor: Actor, place: Place) -> list[Answer]:
+def _tries(guesser: Guesser, actor: Actor, place: ItemRef) -> list[Answer]:
     if place.item_id != MISKEYED:
         return guesser.tries(guesser.stage.site, actor, place, most=3)
     # The weakest divide by n − 1, as the key does. Told that the truth is wrong, others try it too.
@@ -104,7 +104,7 @@ def _tries(guesser: Guesser, actor: Actor, place: Place) -> list[Answer]:
 def _mark(stage: Simulation, actor: Actor, points: str, comment: str) -> None:
     stage.wait_for_grades()
     site, teacher = stage.at(stage.today - timedelta(days=1)), stage.accounts["teacher"]
-    place = Place(stage.course.id, HOMEWORK, _WRITTEN)
+    place = ItemRef(stage.course.id, HOMEWORK, _WRITTEN)
     [sent] = history(site, teacher, place, actor.account.id).submissions
     [part] = open_answer(site, teacher, place.course_id, sent.id).parts
     typed = {

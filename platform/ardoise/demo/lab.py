@@ -7,12 +7,12 @@ from ardoise.coursework.actions import save_draft
 from ardoise.demo import lab_code as code
 from ardoise.demo.course import COURSE
 from ardoise.demo.simulation import Actor, Simulation, write_about
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 from ardoise.teaching.insight.lab import SESSION
 
 LAB_ITEMS = ("composante-principale", "projeter-et-reconstruire")
 
-_PLACE, _NEXT_PLACE = (Place(COURSE, "composantes-principales", item) for item in LAB_ITEMS)
+_PLACE, _NEXT_PLACE = (ItemRef(COURSE, "composantes-principales", item) for item in LAB_ITEMS)
 _BY_SIZE = code.OVER_THE_SIZE
 _STUCK = (
     (code.NOT_CENTRED, *_BY_SIZE),

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from ardoise.demo.lab import LAB_ITEMS
 from ardoise.demo.sample_answers import Guesser
 from ardoise.demo.simulation import Simulation, write_about
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 from ardoise_graders.items.course import Mode
 
 _VISITED = "variance-projetee"
@@ -32,7 +32,7 @@ def later_weeks(stage: Simulation) -> None:
     _practise(stage, places, stage.today - timedelta(days=21), mean_reach=0.7)
 
 
-def _practise(stage: Simulation, places: list[Place], since: datetime, mean_reach: float) -> None:
+def _practise(stage: Simulation, places: list[ItemRef], since: datetime, mean_reach: float) -> None:
     """`mean_reach` is the share of the places that a middling student gets to."""
     guesser, actors = Guesser(stage), stage.actors
     for index, place in enumerate(places):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from ardoise.coursework.item_state import open_item
 from ardoise.demo.simulation import Actor, Simulation
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 from ardoise.runtime.site import Site
 from ardoise_graders.kinds.number import NumberQuestion
 from ardoise_graders.question import Answer, Question
@@ -28,7 +28,7 @@ class Guesser:
     stage: Simulation
     _known: dict[tuple[str, bytes | None], SampleAnswers] = field(default_factory=dict)
 
-    def tries(self, site: Site, actor: Actor, place: Place, most: int = 5) -> list[Answer]:
+    def tries(self, site: Site, actor: Actor, place: ItemRef, most: int = 5) -> list[Answer]:
         """The abler succeed sooner, and give up less. Each exercise has its own difficulty."""
         repertoire, chance = self._repertoire(site, actor, place), actor.chance(place.item_id)
         ease = random.Random(place.item_id).uniform(0, 1.5)
@@ -44,7 +44,7 @@ class Guesser:
                 break
         return tries
 
-    def _repertoire(self, site: Site, actor: Actor, place: Place) -> SampleAnswers:
+    def _repertoire(self, site: Site, actor: Actor, place: ItemRef) -> SampleAnswers:
         version = site.course_cache.version(self.stage.course.items[place.item_id].version_id)
         is_drawn = len(version.variants) > 1
         variant = open_item(site, actor.account, place).variant if is_drawn else version.variants[0]

@@ -14,7 +14,7 @@ from ardoise.coursework.submitting import receive
 from ardoise.demo.course import COURSE
 from ardoise.demo.people import SAMPLES
 from ardoise.policy.courses import published_course
-from ardoise.runtime.course import Course, Place
+from ardoise.runtime.course import Course, ItemRef
 from ardoise.runtime.site import Site
 from ardoise.teaching.insight.remarks import write_remark
 from ardoise_graders.grading import grade
@@ -58,15 +58,17 @@ class Simulation:
             if person.login in self.accounts
         ]
 
-    def places(self, assignment_id: str) -> list[Place]:
+    def places(self, assignment_id: str) -> list[ItemRef]:
         assignment = self.course.assignment(assignment_id)
         items = self.course.items_of(assignment) if assignment else ()
-        return [Place(self.course.id, assignment_id, item.id) for item in items if item.points]
+        return [ItemRef(self.course.id, assignment_id, item.id) for item in items if item.points]
 
     def at(self, moment: datetime) -> Site:
         return replace(self.site, clock=lambda: moment)
 
-    def send(self, who: Account, place: Place, answers: Iterable[Answer], start: datetime) -> None:
+    def send(
+        self, who: Account, place: ItemRef, answers: Iterable[Answer], start: datetime
+    ) -> None:
         """A few minutes apart. Sending them again from the same `start` adds nothing."""
         for number, answer in enumerate(answers):
             if self.stopping.is_set():
@@ -88,7 +90,7 @@ def open_stage(site: Site, today: datetime, stopping: threading.Event) -> Simula
     return Simulation(site, course, accounts, today, stopping)
 
 
-def write_about(stage: Simulation, place: Place, answer: str, text: str) -> None:
+def write_about(stage: Simulation, place: ItemRef, answer: str, text: str) -> None:
     """To everyone whose answer goes wrong as this one first does."""
     stage.wait_for_grades()
     version = stage.site.course_cache.version(stage.course.items[place.item_id].version_id)

@@ -61,14 +61,14 @@ def authorization_url(
         "client_id": platform.client_id,
         "redirect_uri": launch_url,
         "nonce": nonce,
-        "state": seal(site, "state", [platform.id, nonce, digest(browser)], STATE_LIFETIME),
+        "state": sign(site, "state", [platform.id, nonce, digest(browser)], STATE_LIFETIME),
     } | {name: request[name] for name in ("login_hint", "lti_message_hint") if name in request}
     return platform.login_url + ("&" if "?" in platform.login_url else "?") + urlencode(query)
 
 
 def accept_launch(site: Site, reply: Mapping[str, str], browser: str) -> VerifiedLaunch:
     """Raises `LaunchRefused`, as it does for any reply that it has accepted before."""
-    platform_id, nonce, expected_browser = unseal(site, "state", reply.get("state", ""))
+    platform_id, nonce, expected_browser = read_signed(site, "state", reply.get("state", ""))
     platform = _still_registered(site, platform_id)
     if error := reply.get("error"):
         raise LaunchRefused(Reason.DECLINED, f"{error} {reply.get('error_description', '')}")
@@ -87,11 +87,11 @@ def accept_launch(site: Site, reply: Mapping[str, str], browser: str) -> Verifie
 def ticket_for(site: Site, visit: VerifiedLaunch, browser: str) -> str:
     """Carries a teacher's visit from form to form, in the place of a session and a CSRF token."""
     content = [visit.platform.id, visit.launch.model_dump(mode="json"), digest(browser)]
-    return seal(site, "ticket", content, TICKET_LIFETIME)
+    return sign(site, "ticket", content, TICKET_LIFETIME)
 
 
 def visit_of(site: Site, ticket: str, browser: str) -> VerifiedLaunch:
-    platform_id, fields, expected_browser = unseal(site, "ticket", ticket)
+    platform_id, fields, expected_browser = read_signed(site, "ticket", ticket)
     launch = Launch.model_validate(fields, by_alias=False, by_name=True)
     _check_browser(launch, expected_browser, browser)
     return VerifiedLaunch(_still_registered(site, platform_id), launch)
@@ -113,12 +113,12 @@ def _still_registered(site: Site, platform_id: str) -> Platform:
     raise LaunchRefused(Reason.UNKNOWN_LMS)
 
 
-def seal(site: Site, purpose: str, content: object, lifetime: timedelta) -> str:
+def sign(site: Site, purpose: str, content: object, lifetime: timedelta) -> str:
     expiry = (site.clock() + lifetime).timestamp()
     return _serializer(site, purpose).dumps([expiry, content])
 
 
-def unseal(site: Site, purpose: str, sealed: str) -> Any:
+def read_signed(site: Site, purpose: str, sealed: str) -> Any:
     try:
         expiry, content = _serializer(site, purpose).loads(sealed)
     except BadData as error:

@@ -17,7 +17,7 @@ from ardoise.base.errors import Forbidden, NotFound, Refusal, Refused
 from ardoise.policy.rules import Phase, phase
 from ardoise.policy.terms import Terms
 from ardoise.policy.terms_loader import load_terms
-from ardoise.runtime.course import UNPUBLISHED, Course, Item, Place
+from ardoise.runtime.course import UNPUBLISHED, Course, Item, ItemRef
 from ardoise.runtime.site import Site
 from ardoise.storage.models import Role
 from ardoise_graders.base.results import Result, Status
@@ -80,7 +80,7 @@ class CourseContext:
         """Checks no right."""
         item = self.course.items[item_id]
         item = replace(item, points=assignment.item_points.get(item_id, item.points))
-        place = Place(self.course.id, assignment.id, item_id)
+        place = ItemRef(self.course.id, assignment.id, item_id)
         return ItemContext(self.course, self.member, self.terms, self.now, place, assignment, item)
 
 
@@ -88,7 +88,7 @@ class CourseContext:
 class ItemContext(CourseContext):
     """A person and an item that they may read."""
 
-    place: Place
+    place: ItemRef
     assignment: Assignment
     item: Item
 
@@ -121,7 +121,7 @@ def enter_course(
 
 
 def enter_item(
-    site: Site, session: Session, viewer: Account, place: Place, now: datetime | None = None
+    site: Site, session: Session, viewer: Account, place: ItemRef, now: datetime | None = None
 ) -> ItemContext:
     context = enter_course(site, session, viewer, place.course_id, now)
     assignment = context.course.assignment(place.assignment_id)

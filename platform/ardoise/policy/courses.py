@@ -7,7 +7,7 @@ from ardoise.accounts.people import HAS_ACCESS, Account, starts_courses
 from ardoise.base.errors import CannotProceed, NotFound
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext
-from ardoise.runtime.course import Course, Place
+from ardoise.runtime.course import Course, ItemRef
 from ardoise.runtime.site import Site
 from ardoise.storage.models import CourseRow, EnrolmentRow, PublicationRow, PublishedItemRow
 from ardoise_graders.base.messages import storable
@@ -46,7 +46,7 @@ def teachers_context(
 
 
 def read_asset(
-    site: Site, viewer: Account, place: Place, version_id: str, name: str
+    site: Site, viewer: Account, place: ItemRef, version_id: str, name: str
 ) -> Asset | Download:
     """A file of any version that the item has had, under the item's rule of access."""
     was_published = (

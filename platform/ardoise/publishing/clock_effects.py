@@ -8,7 +8,7 @@ from ardoise.base.wording import Declined, say
 from ardoise.policy.rules import Phase, phase
 from ardoise.policy.running_clocks import ClockChange, RunningClock
 from ardoise.policy.terms import Terms
-from ardoise.publishing.effects import Kind, PublicationEffect
+from ardoise.publishing.effects import EffectKind, PublicationEffect
 from ardoise.runtime.course import Course
 from ardoise_graders.items.course import Assignment, Mode
 
@@ -35,7 +35,7 @@ def clock_effects(
                 exam=exam_id,
                 students=names,
             )
-            yield PublicationEffect(Kind.CHANGED_CLOCK, (exam_id, "removed"), wording)
+            yield PublicationEffect(EffectKind.CHANGED_CLOCK, (exam_id, "removed"), wording)
             continue
         if not exam or any(
             phase(terms.rules_for(each, exam), now) is not Phase.OPEN for each in students
@@ -53,7 +53,7 @@ def clock_effects(
             exam=exam_id,
             students=names,
         )
-        yield PublicationEffect(Kind.CHANGED_CLOCK, (exam_id,), wording)
+        yield PublicationEffect(EffectKind.CHANGED_CLOCK, (exam_id,), wording)
 
 
 def _is_renamed(exam_id: str, writing: Sequence[RunningClock], new: Course) -> bool:
@@ -78,7 +78,7 @@ def _clocks(exam: Assignment, changes: Sequence[ClockChange]) -> Iterator[Public
     )
     if moved:
         wording = say("{exam}: running clocks change: {changes}.", exam=exam.id, changes=moved)
-        yield PublicationEffect(Kind.CHANGED_CLOCK, (exam.id,), wording)
+        yield PublicationEffect(EffectKind.CHANGED_CLOCK, (exam.id,), wording)
     kept = tuple(_name(one.writer.member) for one in changes if one.ends_at == one.writer.ends_at)
     if kept:
         wording = say(
@@ -86,7 +86,7 @@ def _clocks(exam: Assignment, changes: Sequence[ClockChange]) -> Iterator[Public
             exam=exam.id,
             students=kept,
         )
-        yield PublicationEffect(Kind.KEPT_CLOCK, (exam.id,), wording)
+        yield PublicationEffect(EffectKind.KEPT_CLOCK, (exam.id,), wording)
 
 
 def _name(student: Member) -> str:

@@ -19,7 +19,7 @@ STUDENTS_SHOWN = 5
 _TOTAL = ""
 
 
-class Kind(StrEnum):
+class EffectKind(StrEnum):
     REMOVED_WORK = "removed_work"
     CHANGED_MARK = "changed_mark"
     RUNNING_EXAM = "running_exam"
@@ -31,7 +31,7 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class PublicationEffect:
-    kind: Kind
+    kind: EffectKind
     subject: tuple[str, ...]
     """With the kind, what a teacher consents to. The counts move while students work."""
     wording: Wording
@@ -77,7 +77,7 @@ def _removed_work(
                     assignment=assignment.id,
                     item=item.id,
                 )
-                yield PublicationEffect(Kind.REMOVED_WORK, (assignment.id, item.id), wording)
+                yield PublicationEffect(EffectKind.REMOVED_WORK, (assignment.id, item.id), wording)
 
 
 def _changed_marks(
@@ -100,7 +100,7 @@ def _changed_marks(
             assignment=column or say("Whole course"),
             changes=(*listed[:STUDENTS_SHOWN], *(["…"] if listed[STUDENTS_SHOWN:] else [])),
         )
-        yield PublicationEffect(Kind.CHANGED_MARK, (column,), wording)
+        yield PublicationEffect(EffectKind.CHANGED_MARK, (column,), wording)
 
 
 def _points(course: Course, record: StudentRecord) -> dict[str, Decimal]:
@@ -122,7 +122,7 @@ def _altered_exam(
     rules = [terms.rules_for(student, exam) for student in cohort.students] or [exam.rules]
     if exam.id in terms.uncollected or any(phase(each, now) is Phase.OPEN for each in rules):
         wording = say("{exam}: this exam is running, and its items or rules change.", exam=exam.id)
-        yield PublicationEffect(Kind.RUNNING_EXAM, (exam.id,), wording)
+        yield PublicationEffect(EffectKind.RUNNING_EXAM, (exam.id,), wording)
 
 
 def _revealed_exam(new: Course, exam: Assignment, cohort: Cohort) -> Iterator[PublicationEffect]:
@@ -134,11 +134,11 @@ def _revealed_exam(new: Course, exam: Assignment, cohort: Cohort) -> Iterator[Pu
         wording = say(
             "{exam}: it is no longer an exam, so students see their results.", exam=exam.id
         )
-        yield PublicationEffect(Kind.REVEALED_EXAM, (exam.id,), wording)
+        yield PublicationEffect(EffectKind.REVEALED_EXAM, (exam.id,), wording)
     elif moved := tuple(item for each in in_the_open for item in each.items if item in exam.items):
         wording = say(
             "{exam}: marks are not released, yet students could check their answers to {items}.",
             exam=exam.id,
             items=moved,
         )
-        yield PublicationEffect(Kind.REVEALED_EXAM, (exam.id, *moved), wording)
+        yield PublicationEffect(EffectKind.REVEALED_EXAM, (exam.id, *moved), wording)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 
 from ardoise.base.wording import say
-from ardoise.publishing.effects import Kind, PublicationEffect
+from ardoise.publishing.effects import EffectKind, PublicationEffect
 from ardoise.runtime.course import Course
 from ardoise_graders.items.course import Mode
 from ardoise_graders.items.version import Version
@@ -28,21 +28,21 @@ def new_defaults(
             '"in_total: true".',
             assignments=names,
         )
-        yield PublicationEffect(Kind.NEW_DEFAULT, ("in_total", *names), wording)
+        yield PublicationEffect(EffectKind.NEW_DEFAULT, ("in_total", *names), wording)
     if names := tuple(after.item_id for before, after in changed if _is_stricter(before, after)):
         wording = say(
             "{items}: each number of an answer is now checked at its own scale, so an answer "
             "that passed may fail. Results already given stand.",
             items=names,
         )
-        yield PublicationEffect(Kind.NEW_DEFAULT, ("tolerance", *names), wording)
+        yield PublicationEffect(EffectKind.NEW_DEFAULT, ("tolerance", *names), wording)
     if names := tuple(after.item_id for before, after in changed if _is_collected(before, after)):
         wording = say(
             "{items}: written answers are now collected in the exam, for staff to mark, and are "
             'worth points. If the exam is over, add "marked_by: self" to keep its marks.',
             items=names,
         )
-        yield PublicationEffect(Kind.NEW_DEFAULT, ("marked_by", *names), wording)
+        yield PublicationEffect(EffectKind.NEW_DEFAULT, ("marked_by", *names), wording)
 
 
 def _practice_left_out(old: Course, new: Course) -> tuple[str, ...]:

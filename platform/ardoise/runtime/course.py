@@ -13,7 +13,7 @@ UNPUBLISHED = "-"
 
 
 @dataclass(frozen=True)
-class Place:
+class ItemRef:
     """An item within an assignment: what drafts, variants and attempts belong to."""
 
     course_id: str

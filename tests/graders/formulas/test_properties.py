@@ -4,7 +4,7 @@ import pytest
 import sympy
 
 from ardoise_graders.formulas import limits
-from ardoise_graders.formulas.comparison import Compare, Comparison, Rules
+from ardoise_graders.formulas.comparison import FormulaCompare, FormulaComparison, FormulaRules
 from ardoise_graders.formulas.latex import latex
 from ardoise_graders.formulas.notation import FormulaNotation
 from ardoise_graders.formulas.writing import write
@@ -46,8 +46,8 @@ def is_equal(key, answer):
     key, answer = (
         NOTATION.read(str(one).replace("log", "ln").replace("E", "e")) for one in (key, answer)
     )
-    rules = Rules(NOTATION, {}, Compare.VALUE, is_complex=False)
-    return Comparison(key, answer, rules, limits.Budget(limits.VERDICT_WORK)).is_equal()
+    rules = FormulaRules(NOTATION, {}, FormulaCompare.VALUE, is_complex=False)
+    return FormulaComparison(key, answer, rules, limits.Budget(limits.VERDICT_WORK)).is_equal()
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -83,8 +83,8 @@ def test_text_and_latex_are_read_back_as_the_same_formula(seed):
 
 def test_work_that_runs_out_is_a_refusal_and_not_a_verdict():
     key, answer = NOTATION.read("|x^2 - 2|"), NOTATION.read("sqrt((x^2 - 2)^2)")
-    comparison = Comparison(
-        key, answer, Rules(NOTATION, {}, Compare.VALUE, False), limits.Budget(500)
+    comparison = FormulaComparison(
+        key, answer, FormulaRules(NOTATION, {}, FormulaCompare.VALUE, False), limits.Budget(500)
     )
     with pytest.raises(Unreadable, match="too complex"):
         comparison.is_equal()

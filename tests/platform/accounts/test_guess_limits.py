@@ -10,7 +10,7 @@ from ardoise.accounts import password_login
 from ardoise.accounts.guess_limits import Limit, Throttled, refund, spend_try
 from ardoise.accounts.password_login import Browser, browser_mark, change_password, log_in
 from ardoise.accounts.passwords import set_password
-from ardoise.accounts.rate_limits import Pace, Pacer
+from ardoise.accounts.rate_limits import RateLimit, RateLimiter
 from ardoise.runtime.site import open_site
 
 LIMIT = Limit("sample", tries=3, period=timedelta(minutes=1))
@@ -116,8 +116,8 @@ def test_a_crowd_takes_the_memory_of_two_hashes():
 
 
 def test_a_pace_allows_a_burst_then_a_rate_to_each_account():
-    seconds, pace = [0], Pace("sample", burst=3, per_second=0.5)
-    pacer = Pacer(lambda: seconds[0])
+    seconds, pace = [0], RateLimit("sample", burst=3, per_second=0.5)
+    pacer = RateLimiter(lambda: seconds[0])
 
     def accepted(account_id):
         for count in range(10):

@@ -8,7 +8,7 @@ import pytest
 
 from ardoise.accounts.tokens import account_for_token
 from ardoise.coursework.submitting import submit
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 from ardoise.storage.backup.restoring import restore
 from ardoise.storage.backup.saving import back_up
 from ardoise.storage.location import Location
@@ -37,5 +37,5 @@ def test_old_data_has_the_same_marks_answers_and_logins(
         assert observe(site, ways_in, len(seen["submissions"])) == seen
         site.grader.start_taking_jobs()
         ada = account_for_token(site, ways_in["ada"])
-        place, code = Place("algebra", "practice", "mean"), "def mean(v): return sum(v) / len(v)"
+        place, code = ItemRef("algebra", "practice", "mean"), "def mean(v): return sum(v) / len(v)"
         assert submit(site, ada, place, code, wait_seconds=60).result.score == 1

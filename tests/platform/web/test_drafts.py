@@ -2,7 +2,7 @@
 
 import pytest
 
-from ardoise.coursework.drafts.keeping import MAX_KEPT_DRAFTS
+from ardoise.coursework.drafts.writing import MAX_KEPT_DRAFTS
 from ardoise.coursework.history import history
 from ardoise.coursework.item_state import open_item
 from ardoise.publishing.publish import publish_folder

@@ -1,6 +1,6 @@
 import pytest
 
-from ardoise.accounts.rate_limits import RUNS, SUBMISSIONS, Pacer
+from ardoise.accounts.rate_limits import RUNS, SUBMISSIONS, RateLimiter
 
 MEAN = "def mean(values):\n    return 0\n"
 TRACE = "/api/v1/courses/algebra/assignments/homework/exercises/trace/submissions"
@@ -9,11 +9,11 @@ TRACE = "/api/v1/courses/algebra/assignments/homework/exercises/trace/submission
 @pytest.fixture
 def exhaust(app, people):
     """Spends Ada's whole burst, on a clock that stands still."""
-    pacer = app.extensions["pacer"] = Pacer(lambda: 0)
+    limiter = app.extensions["rate_limiter"] = RateLimiter(lambda: 0)
 
     def exhaust(pace):
         for _ in range(pace.burst):
-            pacer.count(pace, people["ada"].id)
+            limiter.count(pace, people["ada"].id)
 
     return exhaust
 

@@ -38,7 +38,7 @@ class Seen(Enum):
 
 
 @dataclass(frozen=True)
-class Difference:
+class NumericDifference:
     point: Point
     is_undefined: bool = False
 
@@ -57,7 +57,7 @@ class Pair:
             counts[term] += sign
         self._terms = [(count, term) for term, count in counts.items() if count]
 
-    def difference(self) -> Difference | None:
+    def difference(self) -> NumericDifference | None:
         """Raises `TooComplex` if no point can tell."""
         if self.key == self.answer:
             return None
@@ -67,7 +67,7 @@ class Pair:
             if found is Seen.DIFFERENT or (
                 found is Seen.UNDEFINED and not self._is_isolated(point)
             ):
-                return Difference(point, found is Seen.UNDEFINED)
+                return NumericDifference(point, found is Seen.UNDEFINED)
             # Far out, an innocent answer may overflow. Near the origin, it could hide anything.
             if found is Seen.UNKNOWN and all(_is_small(value) for value in point.values()):
                 raise limits.TooComplex

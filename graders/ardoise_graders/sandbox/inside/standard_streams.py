@@ -9,9 +9,9 @@ from collections.abc import Callable
 from typing import Any
 
 from ardoise_graders.sandbox import limits
-from ardoise_graders.values.terminal import Role
+from ardoise_graders.values.terminal import TextRole
 
-_OUTPUT, _PROMPT, _TYPED, _END = (role.value for role in Role)
+_OUTPUT, _PROMPT, _TYPED, _END = (role.value for role in TextRole)
 _PIECE_BYTES = 16
 """More than a piece takes, once encoded, besides its text."""
 _READS_THAT_FIND_THE_END = 3

@@ -12,9 +12,9 @@ from ardoise.accounts.people import Account
 from ardoise.accounts.signon.clients import client_for
 from ardoise.accounts.signon.protocol import (
     TRIP_LIFETIME,
-    Failure,
     PendingLogin,
     SignOnFailed,
+    SignOnProblem,
     VerifiedUser,
 )
 from ardoise.accounts.signon.providers import Provider
@@ -34,7 +34,7 @@ def sign_on(
     """`trip` is this browser's, matched by the reply's state. Raises `SignOnFailed`."""
     age = site.clock().timestamp() - trip.started_at
     if trip.provider_id != provider.id or age > TRIP_LIFETIME.total_seconds():
-        raise SignOnFailed(Failure.STALE, "The visit is too old, or was to another provider.")
+        raise SignOnFailed(SignOnProblem.STALE, "The visit is too old, or was to another provider.")
     return admit(site, provider, client_for(provider).confirm(provider, trip, return_url, reply))
 
 
@@ -51,15 +51,19 @@ def admit(site: Site, provider: Provider, vouched: VerifiedUser) -> Account:
             return account_for_identity(session, identity, may_create=may_create)
     except IdentityRefused as refused:
         if refused.obstacle is IdentityProblem.BAD_SUBJECT:
-            raise SignOnFailed(Failure.NOT_PROVEN, "Its subject is empty or too long.") from refused
+            raise SignOnFailed(
+                SignOnProblem.NOT_PROVEN, "Its subject is empty or too long."
+            ) from refused
         if refused.obstacle is IdentityProblem.TAKEN:
             detail = f"The account {login!r} is joined to another subject."
-            raise SignOnFailed(Failure.TAKEN, detail) from refused
+            raise SignOnFailed(SignOnProblem.TAKEN, detail) from refused
         if not lacks_login:
-            raise SignOnFailed(Failure.UNKNOWN, f"No account has the login {login!r}.") from refused
+            raise SignOnFailed(
+                SignOnProblem.UNKNOWN, f"No account has the login {login!r}."
+            ) from refused
         if claimed and "email_verified" not in vouched.claims:
-            raise SignOnFailed(Failure.NO_LOGIN, _NOTHING_VERIFIES) from refused
-        failure = Failure.UNVERIFIED_EMAIL if claimed else Failure.NO_LOGIN
+            raise SignOnFailed(SignOnProblem.NO_LOGIN, _NOTHING_VERIFIES) from refused
+        failure = SignOnProblem.UNVERIFIED_EMAIL if claimed else SignOnProblem.NO_LOGIN
         detail = f"No usable {provider.login_claim!r} among {sorted(vouched.claims)}."
         raise SignOnFailed(failure, detail) from refused
 

@@ -10,9 +10,9 @@ from requests import RequestException, Response, Session
 
 from ardoise.accounts.signon.protocol import (
     TIMEOUT_SECONDS,
-    Failure,
     PendingLogin,
     SignOnFailed,
+    SignOnProblem,
     VerifiedUser,
 )
 from ardoise.accounts.signon.providers import Protocol, Provider
@@ -26,7 +26,7 @@ class _Http(Session):
         response = super().request(*arguments, **options)
         if response.status_code >= 500 or response.status_code == 404:
             detail = f"Its validation address answers with the status {response.status_code}."
-            raise SignOnFailed(Failure.UNAVAILABLE, detail)
+            raise SignOnFailed(SignOnProblem.UNAVAILABLE, detail)
         return response
 
 
@@ -37,7 +37,7 @@ def probe(provider: Provider) -> None:
     )
 
 
-def way_there(provider: Provider, trip: PendingLogin, return_url: str) -> str:
+def login_url(provider: Provider, trip: PendingLogin, return_url: str) -> str:
     with _Http() as http:
         return str(_client(provider, trip, return_url, http).get_login_url())
 
@@ -46,10 +46,10 @@ def confirm(
     provider: Provider, trip: PendingLogin, return_url: str, reply: Mapping[str, str]
 ) -> VerifiedUser:
     if "ticket" not in reply:
-        raise SignOnFailed(Failure.DECLINED, "It sent no ticket.")
+        raise SignOnFailed(SignOnProblem.DECLINED, "It sent no ticket.")
     user, attributes = _validate(provider, trip, return_url, reply["ticket"])
     if not user:
-        raise SignOnFailed(Failure.NOT_PROVEN, "It turned the ticket down.")
+        raise SignOnFailed(SignOnProblem.NOT_PROVEN, "It turned the ticket down.")
     # A server backed by a directory may give the name back as it was typed.
     subject = user.strip().lower()
     return VerifiedUser(subject, {**attributes, "user": user, "email_verified": False})
@@ -64,9 +64,13 @@ def _validate(
             user, attributes, _ = _client(provider, trip, return_url, http).verify_ticket(ticket)
     except RequestException as error:
         # Not its text, which quotes the ticket.
-        raise SignOnFailed(Failure.UNAVAILABLE, f"No reply: {type(error).__name__}.") from error
+        raise SignOnFailed(
+            SignOnProblem.UNAVAILABLE, f"No reply: {type(error).__name__}."
+        ) from error
     except (AttributeError, IndexError, ParseError, ValueError) as error:
-        raise SignOnFailed(Failure.UNAVAILABLE, "Its reply is not that of a CAS server.") from error
+        raise SignOnFailed(
+            SignOnProblem.UNAVAILABLE, "Its reply is not that of a CAS server."
+        ) from error
     return user, attributes or {}
 
 

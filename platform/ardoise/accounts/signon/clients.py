@@ -3,7 +3,7 @@
 import typing
 from collections.abc import Mapping
 
-from ardoise.accounts.signon.protocol import Failure, PendingLogin, SignOnFailed, VerifiedUser
+from ardoise.accounts.signon.protocol import PendingLogin, SignOnFailed, SignOnProblem, VerifiedUser
 from ardoise.accounts.signon.providers import Protocol, Provider
 from ardoise.base.lms_extra import INSTALL_COMMAND
 
@@ -13,7 +13,7 @@ class Client(typing.Protocol):
 
     def probe(self, provider: Provider) -> None: ...
 
-    def way_there(self, provider: Provider, trip: PendingLogin, return_url: str) -> str: ...
+    def login_url(self, provider: Provider, trip: PendingLogin, return_url: str) -> str: ...
 
     def confirm(
         self, provider: Provider, trip: PendingLogin, return_url: str, reply: Mapping[str, str]
@@ -32,4 +32,4 @@ def client_for(provider: Provider) -> Client:
         return cas
     except ImportError as error:
         advice = f"Campus sign-on needs the `lms` extra: {INSTALL_COMMAND}"
-        raise SignOnFailed(Failure.UNAVAILABLE, advice) from error
+        raise SignOnFailed(SignOnProblem.UNAVAILABLE, advice) from error

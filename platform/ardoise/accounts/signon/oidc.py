@@ -12,9 +12,9 @@ from requests import RequestException, Response
 
 from ardoise.accounts.signon.protocol import (
     TIMEOUT_SECONDS,
-    Failure,
     PendingLogin,
     SignOnFailed,
+    SignOnProblem,
     VerifiedUser,
     require_https,
 )
@@ -32,7 +32,7 @@ def probe(provider: Provider) -> None:
         _discover(provider).fetch_jwk_set()
 
 
-def way_there(provider: Provider, trip: PendingLogin, return_url: str) -> str:
+def login_url(provider: Provider, trip: PendingLogin, return_url: str) -> str:
     prompt = {"prompt": "login"} if trip.asks_again else {}
     with _failures():
         request = _discover(provider).create_authorization_url(
@@ -45,9 +45,9 @@ def confirm(
     provider: Provider, trip: PendingLogin, return_url: str, reply: Mapping[str, str]
 ) -> VerifiedUser:
     if reply.get("iss", provider.issuer) != provider.issuer:
-        raise SignOnFailed(Failure.NOT_PROVEN, "The reply names another issuer.")
+        raise SignOnFailed(SignOnProblem.NOT_PROVEN, "The reply names another issuer.")
     if "code" not in reply:
-        raise SignOnFailed(Failure.DECLINED, f"It replied {reply.get('error', '')[:100]!r}.")
+        raise SignOnFailed(SignOnProblem.DECLINED, f"It replied {reply.get('error', '')[:100]!r}.")
     with _failures():
         client = _discover(provider)
         token = client.fetch_access_token(
@@ -55,7 +55,7 @@ def confirm(
         )
         claims = client.parse_id_token(token, trip.nonce, leeway=CLOCK_SKEW_SECONDS)
         if claims is None:
-            raise SignOnFailed(Failure.NOT_PROVEN, "It sent no ID token.")
+            raise SignOnFailed(SignOnProblem.NOT_PROVEN, "It sent no ID token.")
         # Where there is an access token, a provider may keep all but `sub` for this endpoint.
         # Authlib checks that the two name one subject.
         more: Mapping[str, Any] = {}
@@ -116,9 +116,11 @@ def _failures() -> Iterator[None]:
     try:
         yield
     except (AuthlibBaseError, JoseError) as error:
-        raise SignOnFailed(Failure.NOT_PROVEN, str(error)) from error
+        raise SignOnFailed(SignOnProblem.NOT_PROVEN, str(error)) from error
     except RequestException as error:
-        raise SignOnFailed(Failure.UNAVAILABLE, f"No usable reply: {error}") from error
+        raise SignOnFailed(SignOnProblem.UNAVAILABLE, f"No usable reply: {error}") from error
     except (AttributeError, LookupError, TypeError, ValueError) as error:
         # What Authlib raises on JSON of another shape than it expects.
-        raise SignOnFailed(Failure.UNAVAILABLE, f"Its reply is malformed: {error!r}") from error
+        raise SignOnFailed(
+            SignOnProblem.UNAVAILABLE, f"Its reply is malformed: {error!r}"
+        ) from error

@@ -11,7 +11,7 @@ TIMEOUT_SECONDS = 5
 TRIP_LIFETIME = timedelta(minutes=30)
 
 
-class Failure(StrEnum):
+class SignOnProblem(StrEnum):
     UNAVAILABLE = "unavailable"
     STALE = "stale"
     DECLINED = "declined"
@@ -25,7 +25,7 @@ class Failure(StrEnum):
 class SignOnFailed(Exception):
     """The visitor is told the failure. The detail is for the administrator."""
 
-    def __init__(self, failure: Failure, detail: str) -> None:
+    def __init__(self, failure: SignOnProblem, detail: str) -> None:
         super().__init__(detail)
         self.failure = failure
 
@@ -60,4 +60,4 @@ def require_https(address: object) -> None:
     parts = urlsplit(str(address))
     is_local = parts.scheme == "http" and parts.hostname in ("localhost", "127.0.0.1", "::1")
     if not (is_local or (parts.scheme == "https" and parts.hostname)):
-        raise SignOnFailed(Failure.UNAVAILABLE, f"{address!r} is not an https:// address.")
+        raise SignOnFailed(SignOnProblem.UNAVAILABLE, f"{address!r} is not an https:// address.")

@@ -24,7 +24,7 @@ class Format(StrEnum):
 
 
 @dataclass(frozen=True)
-class Text:
+class BankText:
     source: str = ""
     format: Format = Format.HTML
     files: Mapping[str, str] = field(default_factory=dict)
@@ -33,10 +33,10 @@ class Text:
 
 @dataclass(frozen=True)
 class Answer:
-    text: Text
+    text: BankText
     fraction: Decimal = Decimal(0)
     """The share of the marks, from −1 to 1."""
-    feedback: Text = Text()
+    feedback: BankText = BankText()
     tolerance: str = ""
     match: str = ""
 
@@ -56,13 +56,13 @@ class BankQuestion:
     name: str = ""
     category: tuple[str, ...] = ()
     line: int | None = None
-    statement: Text = Text()
+    statement: BankText = BankText()
     answers: tuple[Answer, ...] = ()
     settings: Mapping[str, str] = field(default_factory=dict)
     """By the name of Moodle's XML tag, such as `single`. Blank ones are absent."""
-    texts: Mapping[str, Text] = field(default_factory=dict)
+    texts: Mapping[str, BankText] = field(default_factory=dict)
     """Likewise, such as `generalfeedback`."""
-    hints: tuple[Text, ...] = ()
+    hints: tuple[BankText, ...] = ()
     units: tuple[str, ...] = ()
     """The answers' own unit comes first."""
     tests: tuple[CodeTest, ...] = ()

@@ -8,8 +8,8 @@ from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account, Member
 from ardoise.base.wording import Declined, Wording, say
-from ardoise.coursework.drafts.keeping import keep_current_draft, set_draft
-from ardoise.coursework.drafts.kept import enter_kept
+from ardoise.coursework.drafts.restoring import enter_kept
+from ardoise.coursework.drafts.writing import keep_current_draft, set_draft
 from ardoise.coursework.item_state import attempts_spent
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext, ItemContext
@@ -33,7 +33,7 @@ class LateDraft:
 
 
 @dataclass(frozen=True)
-class Review:
+class LateDraftReview:
     """What staff need to know before they accept a text."""
 
     bell: datetime
@@ -60,7 +60,7 @@ def late_drafts(site: Site, course_id: str, exam_id: str) -> dict[int, list[Late
     return found
 
 
-def review_late(site: Site, viewer: Account, draft_id: int) -> Review | None:
+def review_late(site: Site, viewer: Account, draft_id: int) -> LateDraftReview | None:
     """None unless staff are looking at a text from an exam that its author has finished."""
     with site.database.reading() as session:
         row, context, author = enter_kept(site, session, viewer, draft_id)
@@ -71,7 +71,9 @@ def review_late(site: Site, viewer: Account, draft_id: int) -> Review | None:
             return None
         is_counted = row.accepted_by is not None and row.answer == row.work.draft
         names = names_of(session, [row.accepted_by]) if is_counted else {}
-        return Review(entry.now, next(iter(names.values()), None), _obstacle(session, entry, row))
+        return LateDraftReview(
+            entry.now, next(iter(names.values()), None), _obstacle(session, entry, row)
+        )
 
 
 def accept_late(site: Site, viewer: Account, draft_id: int, seen: str) -> None:

@@ -11,8 +11,8 @@ from sqlalchemy import bindparam, delete, select, update
 from sqlalchemy.orm import Session
 
 from ardoise.base.errors import Refusal, Refused
-from ardoise.coursework.drafts.keeping import keep, keep_current_draft
 from ardoise.coursework.drafts.shown import ShownVariant
+from ardoise.coursework.drafts.writing import keep, keep_current_draft
 from ardoise.coursework.exams.grace import is_in_grace
 from ardoise.coursework.exams.saved_answers import holds_an_answer
 from ardoise.coursework.work import begin_work
@@ -67,7 +67,7 @@ class ConflictChoice(StrEnum):
 
 
 @dataclass(frozen=True)
-class Sender:
+class SavingPage:
     page: int
     """Drawn at random for each page that is opened."""
     number: int = 0
@@ -78,7 +78,7 @@ class Sender:
 
 
 def receive_draft(
-    site: Site, shown: ShownVariant, answer: Answer, sender: Sender | None
+    site: Site, shown: ShownVariant, answer: Answer, sender: SavingPage | None
 ) -> SaveOutcome:
     """With no sender, it takes the place of any draft.
 
@@ -121,7 +121,7 @@ def _stored_work(site: Site, session: Session, shown: ShownVariant) -> WorkRow:
 
 
 def _judge(
-    entry: ItemContext, shown: ShownVariant, work: WorkRow, text: str, sender: Sender | None
+    entry: ItemContext, shown: ShownVariant, work: WorkRow, text: str, sender: SavingPage | None
 ) -> SaveOutcome:
     if work.parameters != shown.variant.parameters:
         return SaveOutcome.OTHER_NUMBERS
@@ -141,20 +141,20 @@ def _is_closed(entry: ItemContext) -> bool:
     return phase(entry.rules, entry.now) is Phase.CLOSED
 
 
-def _is_outdated(work: WorkRow, sender: Sender | None) -> bool:
+def _is_outdated(work: WorkRow, sender: SavingPage | None) -> bool:
     if sender is None or work.draft_page != sender.page:
         return False
     return sender.number < (work.draft_number or 0)
 
 
-def _reason(outcome: SaveOutcome, sender: Sender) -> KeptReason:
+def _reason(outcome: SaveOutcome, sender: SavingPage) -> KeptReason:
     if outcome is SaveOutcome.OTHER_NUMBERS or sender.choice is ConflictChoice.OTHER:
         return KeptReason.REPLACED
     return KeptReason.LATE if outcome is SaveOutcome.LATE else KeptReason.CONFLICT
 
 
 def _save(
-    session: Session, entry: ItemContext, work: WorkRow, text: str, sender: Sender | None
+    session: Session, entry: ItemContext, work: WorkRow, text: str, sender: SavingPage | None
 ) -> None:
     if sender and sender.choice is ConflictChoice.MINE and text != work.draft:
         own = {"work_id": work.id, "page": sender.page, "reason": KeptReason.CONFLICT}

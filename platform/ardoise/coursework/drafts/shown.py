@@ -18,7 +18,7 @@ from ardoise.coursework.work import (
 )
 from ardoise.policy import access
 from ardoise.policy.access import ItemContext
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 from ardoise.runtime.site import Site
 from ardoise.storage.models import PublicationRow, PublishedItemRow, WorkRow
 from ardoise_graders.base.id_mask import IdMask
@@ -36,7 +36,7 @@ class ShownVariant:
 
 
 def find_shown(
-    site: Site, viewer: Account, place: Place, stamp: str | None, received_at: datetime | None
+    site: Site, viewer: Account, place: ItemRef, stamp: str | None, received_at: datetime | None
 ) -> ShownVariant:
     """`stamp` is the page's `ItemState.stamp`. Raises like `open_item`, and writes nothing."""
     with site.database.reading() as session:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from operator import itemgetter
 
 from ardoise.policy.marks.inputs import WHOLE, Cancellation, Fact, Override, StudentRecord
-from ardoise.policy.marks.values import AssignmentMark, ItemMark, Marks, Standing
+from ardoise.policy.marks.values import AssignmentMark, ItemMark, Marks, MarkStatus
 from ardoise.policy.rules import late_factor
 from ardoise.runtime.course import Course, Item
 from ardoise.storage.models.marks import Decision
@@ -17,7 +17,7 @@ from ardoise_graders.items.course import Assignment, Counts, Rules
 
 _PRACTICE = Rules()
 _ON_TIME = Fraction(1)
-_SET_ASIDE = {Decision.EXCUSE: Standing.EXCUSED, Decision.EXEMPT: Standing.EXEMPT}
+_SET_ASIDE = {Decision.EXCUSE: MarkStatus.EXCUSED, Decision.EXEMPT: MarkStatus.EXEMPT}
 
 
 def course_marks(
@@ -84,16 +84,16 @@ def item_mark(
     """Unreadable answers and grading errors do not count as zero."""
     sent = [fact for fact in facts if fact.status is not Status.INVALID]
     if is_withheld:
-        return ItemMark(item, len(sent), Standing.PENDING if sent else Standing.NOT_SENT)
+        return ItemMark(item, len(sent), MarkStatus.PENDING if sent else MarkStatus.NOT_SENT)
     mark = _earned(item, sent, rules)
     if cancellation is Cancellation.LEFT_OUT:
-        standing, exact = Standing.CANCELLED, None
+        standing, exact = MarkStatus.CANCELLED, None
     elif override:
         standing, exact = _decided(override, item.points)
     elif cancellation and is_absent:
-        standing, exact = Standing.NOT_SENT, None
+        standing, exact = MarkStatus.NOT_SENT, None
     elif cancellation:
-        standing, exact = Standing.MARKED, _fraction(item.points)
+        standing, exact = MarkStatus.MARKED, _fraction(item.points)
     else:
         return mark
     mark = replace(mark, override=override, cancellation=cancellation)
@@ -103,7 +103,7 @@ def item_mark(
 def _earned(item: Item, sent: Sequence[Fact], rules: Rules) -> ItemMark:
     graded = [(fact.score, fact) for fact in sent if fact.score is not None]
     if not graded:
-        standing = Standing.PENDING if sent else Standing.NOT_SENT
+        standing = MarkStatus.PENDING if sent else MarkStatus.NOT_SENT
         return ItemMark(item, len(sent), standing, is_pending=bool(sent))
     # An answer that we failed to grade is superseded by the next one.
     is_pending = sent[-1].score is None
@@ -118,7 +118,7 @@ def _earned(item: Item, sent: Sequence[Fact], rules: Rules) -> ItemMark:
         share, counted = max(kept, key=itemgetter(0))
         exact, factor = share * _fraction(item.points), late_factor(rules, counted.received_at)
     score = _exact(best)
-    return ItemMark(item, len(sent), Standing.MARKED, score, exact, is_pending, counted, factor)
+    return ItemMark(item, len(sent), MarkStatus.MARKED, score, exact, is_pending, counted, factor)
 
 
 def _sum_of(
@@ -162,24 +162,24 @@ def _overridden(mark: AssignmentMark, override: Override) -> AssignmentMark:
     )
 
 
-def _decided(override: Override, worth: Decimal) -> tuple[Standing, Fraction | None]:
+def _decided(override: Override, worth: Decimal) -> tuple[MarkStatus, Fraction | None]:
     if override.share is None:
         return _SET_ASIDE[override.decision], None
-    return Standing.MARKED, override.share * Fraction(worth)
+    return MarkStatus.MARKED, override.share * Fraction(worth)
 
 
-def _overall(parts: Sequence[Standing]) -> Standing:
+def _overall(parts: Sequence[MarkStatus]) -> MarkStatus:
     """A whole is left out only if all of its parts are."""
-    return next((each for each in _PRECEDENCE if each in parts), Standing.NOT_SENT)
+    return next((each for each in _PRECEDENCE if each in parts), MarkStatus.NOT_SENT)
 
 
 _PRECEDENCE = (
-    Standing.MARKED,
-    Standing.PENDING,
-    Standing.NOT_SENT,
-    Standing.EXCUSED,
-    Standing.EXEMPT,
-    Standing.CANCELLED,
+    MarkStatus.MARKED,
+    MarkStatus.PENDING,
+    MarkStatus.NOT_SENT,
+    MarkStatus.EXCUSED,
+    MarkStatus.EXEMPT,
+    MarkStatus.CANCELLED,
 )
 
 
@@ -208,13 +208,13 @@ def _points(score: float, worth: Decimal) -> Fraction:
     return _exact(score) * _fraction(worth)
 
 
-def set_aside(record: StudentRecord, assignment_id: str, item_id: str = WHOLE) -> Standing | None:
+def set_aside(record: StudentRecord, assignment_id: str, item_id: str = WHOLE) -> MarkStatus | None:
     """Why the student is no longer asked for it: cancelled, excused or exempt. None if they are.
 
     It depends on no answer, so it is told even while an exam's marks are withheld.
     """
     if (assignment_id, item_id) in record.cancelled:
-        return Standing.CANCELLED
+        return MarkStatus.CANCELLED
     for column in ((assignment_id, WHOLE), (assignment_id, item_id)):
         if (override := record.overrides.get(column)) and override.decision in _SET_ASIDE:
             return _SET_ASIDE[override.decision]

@@ -6,13 +6,13 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ardoise.policy.marks.inputs import Cancellation, Column
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 from ardoise.storage.models.marks import CancellationRow
 
 
 def cancel(
     session: Session,
-    place: Place,
+    place: ItemRef,
     author_id: int | None,
     now: datetime,
     *,
@@ -25,7 +25,7 @@ def cancel(
     session.add(row)
 
 
-def restore(session: Session, place: Place, author_id: int | None, now: datetime) -> None:
+def restore(session: Session, place: ItemRef, author_id: int | None, now: datetime) -> None:
     for row in session.scalars(select(CancellationRow).filter_by(**vars(place), restored_at=None)):
         row.restored_by, row.restored_at = author_id, now
 

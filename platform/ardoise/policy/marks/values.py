@@ -10,7 +10,7 @@ from ardoise.runtime.course import Item
 from ardoise_graders.items.course import Assignment
 
 
-class Standing(StrEnum):
+class MarkStatus(StrEnum):
     MARKED = "marked"
     """Perhaps zero."""
     NOT_SENT = "not_sent"
@@ -27,7 +27,7 @@ class Standing(StrEnum):
         return self in _LEFT_OUT
 
 
-_LEFT_OUT = frozenset({Standing.EXCUSED, Standing.EXEMPT, Standing.CANCELLED})
+_LEFT_OUT = frozenset({MarkStatus.EXCUSED, MarkStatus.EXEMPT, MarkStatus.CANCELLED})
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +35,7 @@ class ItemMark:
     item: Item
     sent: int
     """How many readable answers."""
-    standing: Standing
+    standing: MarkStatus
     score: Fraction | None = None
     """The best or the last, before any penalty. None if nothing is graded, or if it is withheld."""
     exact: Fraction | None = None
@@ -71,14 +71,14 @@ class ItemMark:
     @property
     def has_override_in_force(self) -> bool:
         """A question that counts for nobody sets its override aside, until it counts again."""
-        return self.override is not None and self.standing is not Standing.CANCELLED
+        return self.override is not None and self.standing is not MarkStatus.CANCELLED
 
 
 @dataclass(frozen=True)
 class AssignmentMark:
     assignment: Assignment
     items: tuple[ItemMark, ...]
-    standing: Standing
+    standing: MarkStatus
     exact: Fraction | None
     """None if nothing is graded, if it is left out, or if it is withheld."""
     out_of: Decimal
@@ -112,7 +112,7 @@ class AssignmentMark:
 @dataclass(frozen=True)
 class Marks:
     assignments: tuple[AssignmentMark, ...]
-    standing: Standing
+    standing: MarkStatus
     exact: Fraction | None
     """Without what is withheld. None on a scale, when nothing is left to count."""
     out_of: Decimal

@@ -19,7 +19,7 @@ from ardoise.base.metrics import note_result
 from ardoise.runtime.course_cache import CourseCache
 from ardoise.runtime.grading.answers import unpack
 from ardoise.runtime.grading.backlog import awaits_grading, backlog
-from ardoise.runtime.grading.result_writer import Recorder
+from ardoise.runtime.grading.result_writer import ResultWriter
 from ardoise.runtime.grading.results import is_latest_result, pack_result
 from ardoise.runtime.grading.user_locks import UserLocks
 from ardoise.storage.database import Database, after_commit
@@ -53,7 +53,7 @@ class Grader:
         self._course_cache = course_cache
         self._sandbox = sandbox
         self._clock = clock
-        self._recorder = Recorder(database)
+        self._recorder = ResultWriter(database)
         self._threads = ThreadPoolExecutor(THREADS, thread_name_prefix="grader")
         self.turns = UserLocks()
         """Whatever else runs a person's code takes its turn here too."""

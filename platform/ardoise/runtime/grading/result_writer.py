@@ -32,7 +32,7 @@ class _Graded:
     is_kept: Future[bool] = field(default_factory=Future)
 
 
-class Recorder:
+class ResultWriter:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._waiting: list[_Graded] = []

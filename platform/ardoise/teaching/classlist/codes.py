@@ -19,7 +19,7 @@ from ardoise.policy.courses import teachers_context
 from ardoise.runtime.site import Site
 from ardoise.storage.models import AccountRow, ActivationCodeRow, EnrolmentRow
 from ardoise.teaching.classlist.account_permissions import LoginMethod
-from ardoise.teaching.classlist.members import ClassList, Listed, read_roll
+from ardoise.teaching.classlist.members import ClassList, Listed, read_class_list
 
 LOAN_LIFETIME = timedelta(days=7)
 
@@ -43,7 +43,7 @@ def print_codes(
 ) -> Slips:
     """By group, so that each room's slips come together. No password is touched."""
     with site.database.writing() as session:
-        roll = read_roll(site, session, teachers_context(site, session, viewer, course_id))
+        roll = read_class_list(site, session, teachers_context(site, session, viewer, course_id))
         people = waiting(roll, group, with_unused=with_unused)
         members = [each.member for each in people if each.permissions.may_give_code]
         return _issue(site, session, roll.context, sorted(members, key=lambda each: each.groups))
@@ -55,7 +55,7 @@ def reset_password(site: Site, viewer: Account, course_id: str, account_id: int)
     Someone whose enrolment waits for a personal code gets that, and their account is left alone.
     """
     with site.database.writing() as session:
-        roll = read_roll(site, session, teachers_context(site, session, viewer, course_id))
+        roll = read_class_list(site, session, teachers_context(site, session, viewer, course_id))
         person = roll.person(account_id)
         if person.member.is_withdrawn or not (
             roll.takes_passwords and person.permissions.may_give_code
@@ -74,7 +74,7 @@ def lend(site: Site, viewer: Account, course_id: str, account_id: int | None = N
     With nobody named, to each of those who wait for a first one. Returns how many they are.
     """
     with site.database.writing() as session:
-        roll = read_roll(site, session, teachers_context(site, session, viewer, course_id))
+        roll = read_class_list(site, session, teachers_context(site, session, viewer, course_id))
         people = waiting(roll) if account_id is None else [roll.person(account_id)]
         ids = [each.member.account.id for each in people if each.permissions.is_shared]
         session.execute(

@@ -12,7 +12,7 @@ from ardoise.teaching.classlist.roster.columns import (
     best_layout,
     named_columns,
 )
-from ardoise.teaching.classlist.roster.tables import BadRoster, Table, TableRow
+from ardoise.teaching.classlist.roster.tables import BadRoster, RosterTable, TableRow
 from ardoise.teaching.classlist.roster.titles import Field
 
 MAX_COLUMNS_OFFERED = 40
@@ -41,13 +41,13 @@ class MappedColumn:
 
 @dataclass(frozen=True)
 class ColumnMapping:
-    tables: Sequence[Table]
+    tables: Sequence[RosterTable]
     table_index: int
     header: TableRow
     fields: Mapping[int, Field]
 
     @property
-    def table(self) -> Table:
+    def table(self) -> RosterTable:
         return self.tables[self.table_index]
 
     @property
@@ -80,7 +80,7 @@ class ColumnMapping:
         return RosterLayout(self.table, self.header, {field: i for i, field in self.fields.items()})
 
 
-def read_as(tables: Sequence[Table], choice: ColumnChoices) -> ColumnMapping:
+def read_as(tables: Sequence[RosterTable], choice: ColumnChoices) -> ColumnMapping:
     if not any(table.lines or table.fault for table in tables):
         raise BadRoster(say("This list is empty."))
     index = choice.table
@@ -91,7 +91,7 @@ def read_as(tables: Sequence[Table], choice: ColumnChoices) -> ColumnMapping:
     return replace(reading, fields=_suggested(reading)) if choice.fields is None else reading
 
 
-def _likelihood(table: Table) -> tuple[int, bool, int]:
+def _likelihood(table: RosterTable) -> tuple[int, bool, int]:
     layout = best_layout(table)
     # Cells copied from a spreadsheet come with tabs, however many commas they hold.
     is_copied = table.separator == "\t" and any(line.cells[1:] for line in table.lines)
@@ -99,7 +99,7 @@ def _likelihood(table: Table) -> tuple[int, bool, int]:
     return len(layout.columns) if layout else 0, is_copied, cells
 
 
-def _header(table: Table, number: int | None) -> TableRow:
+def _header(table: RosterTable, number: int | None) -> TableRow:
     if number is None and (layout := best_layout(table)):
         return layout.header
     untitled = TableRow(0, ("",) * max((len(line.cells) for line in table.lines), default=0))

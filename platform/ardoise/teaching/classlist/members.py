@@ -54,15 +54,17 @@ class ClassList:
         raise NotFound
 
 
-def open_roll(site: Site, viewer: Account, course_id: str, *, to_change: bool = False) -> ClassList:
+def open_class_list(
+    site: Site, viewer: Account, course_id: str, *, to_change: bool = False
+) -> ClassList:
     """An assistant gets their own groups, and may change nothing."""
     with site.database.reading() as session:
         context = access.enter_course(site, session, viewer, course_id)
         (access.require_teacher if to_change else access.require_staff)(context.member)
-        return read_roll(site, session, context)
+        return read_class_list(site, session, context)
 
 
-def read_roll(site: Site, session: Session, context: CourseContext) -> ClassList:
+def read_class_list(site: Site, session: Session, context: CourseContext) -> ClassList:
     members = members_of(session, context.course.id, with_withdrawn=True)
     held = custodies(session, context.member.account, site.clock(), context.course.id)
     seen = sorted(

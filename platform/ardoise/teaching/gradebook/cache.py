@@ -55,7 +55,7 @@ def rebuild(site: Site, course_id: str) -> None:
     refresh(site, course_id)
 
 
-def keep_warm(site: Site) -> bool:
+def refresh_marks(site: Site) -> bool:
     """A few students at each tick, so that notes do not pile up and a busy class loses no time."""
     with site.database.reading() as session:
         is_stale = select(StaleMarkRow).where(StaleMarkRow.course_id == CourseRow.id).exists()

@@ -9,7 +9,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ardoise.policy.marks.inputs import TOTAL, WHOLE, Column
-from ardoise.policy.marks.values import AssignmentMark, ItemMark, Marks, Standing
+from ardoise.policy.marks.values import AssignmentMark, ItemMark, Marks, MarkStatus
 from ardoise.storage.models import EnrolmentRow
 from ardoise.storage.models.marks import CachedMarkRow
 
@@ -28,7 +28,7 @@ STORED_COLUMNS = (
 class CachedMark:
     points: Decimal | None
     out_of: Decimal
-    standing: Standing
+    standing: MarkStatus
     is_pending: bool
     is_late: bool = False
     is_overridden: bool = False
@@ -45,7 +45,9 @@ class CachedMark:
     @classmethod
     def unpack(cls, stored: Sequence[Any]) -> "CachedMark":
         points, out_of, standing, *flags = stored
-        return cls(Decimal(points) if points else None, Decimal(out_of), Standing(standing), *flags)
+        return cls(
+            Decimal(points) if points else None, Decimal(out_of), MarkStatus(standing), *flags
+        )
 
     def pack(self) -> Stored:
         points = None if self.points is None else str(self.points)
@@ -60,7 +62,7 @@ class CachedMark:
     def sort_key(self) -> float:
         """Cells with no figure sort below zero, grouped by kind."""
         if self.points is None or self.is_left_out:
-            return -1 - list(Standing).index(self.standing)
+            return -1 - list(MarkStatus).index(self.standing)
         return float(self.points)
 
 

@@ -11,7 +11,7 @@ from ardoise.accounts.people import Account
 from ardoise.policy.access import CourseContext
 from ardoise.policy.marks.inputs import Override
 from ardoise.policy.marks.records import override_of
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 from ardoise.runtime.site import Site
 from ardoise.storage.models import AccountRow, EnrolmentRow
 from ardoise.storage.models.marks import OverrideRow
@@ -23,7 +23,7 @@ PAGE_SIZE = 50
 @dataclass(frozen=True)
 class Logged:
     student: Account
-    place: Place
+    place: ItemRef
     override: Override
     reason: str
     author: str
@@ -51,7 +51,7 @@ def override_log(site: Site, viewer: Account, course_id: str, page: int = 1) -> 
         return Log(context, _logged(session, is_listed, page), page, pages)
 
 
-def logged_at(session: Session, place: Place, account_id: int) -> tuple[Logged, ...]:
+def logged_at(session: Session, place: ItemRef, account_id: int) -> tuple[Logged, ...]:
     wanted = {**vars(place), "account_id": account_id}
     return _logged(session, and_(*(getattr(OverrideRow, key) == wanted[key] for key in wanted)))
 
@@ -72,7 +72,7 @@ def _logged(
     return tuple(
         Logged(
             student=Account.of(student),
-            place=Place(row.course_id, row.assignment_id, row.item_id),
+            place=ItemRef(row.course_id, row.assignment_id, row.item_id),
             override=override_of(row),
             reason=row.reason,
             author=author_name,

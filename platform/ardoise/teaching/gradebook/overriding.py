@@ -11,7 +11,7 @@ from ardoise.base.wording import Declined, say
 from ardoise.policy.marks.calculation import assignment_mark
 from ardoise.policy.marks.inputs import WHOLE, StudentRecord
 from ardoise.policy.marks.records import record_of
-from ardoise.runtime.course import Course, Place
+from ardoise.runtime.course import Course, ItemRef
 from ardoise.runtime.site import Site
 from ardoise.storage.models.marks import Decision, OverrideRow
 from ardoise.teaching.gradebook.scope import enter_as_staff, seen_student
@@ -31,7 +31,7 @@ class OverrideForm:
 
 
 def override(
-    site: Site, viewer: Account, place: Place, account_id: int, form: OverrideForm
+    site: Site, viewer: Account, place: ItemRef, account_id: int, form: OverrideForm
 ) -> None:
     """A place with no item id is the whole assignment. Raises `Declined` for a faulty form."""
     with site.database.writing() as session:
@@ -53,7 +53,7 @@ def override(
         session.add(row)
 
 
-def worth_of(course: Course, record: StudentRecord, place: Place) -> Decimal:
+def worth_of(course: Course, record: StudentRecord, place: ItemRef) -> Decimal:
     """What a mark set there is out of, for this student."""
     assignment = course.assignment(place.assignment_id)
     if assignment is None or assignment not in course.outline.assignments:

@@ -18,7 +18,7 @@ from ardoise.policy.marks.records import record_of
 from ardoise.policy.marks.values import AssignmentMark, ItemMark, Marks
 from ardoise.policy.marks.visible import seen_marks
 from ardoise.policy.rules import days_late
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 from ardoise.runtime.site import Site
 from ardoise.storage.models import ResultRow, SubmissionRow, WorkRow
 from ardoise.storage.models.regrades import RegradedSubmissionRow, RegradeOutcome
@@ -60,7 +60,7 @@ class ReportedSubmission:
 class Explanation:
     context: CourseContext
     student: Member
-    place: Place
+    place: ItemRef
     sheet: AssignmentMark
     item: ItemMark | None
     """None when the whole assignment is explained."""
@@ -81,7 +81,7 @@ def report(site: Site, viewer: Account, course_id: str, account_id: int) -> Stud
         )
 
 
-def explain(site: Site, viewer: Account, place: Place, account_id: int) -> Explanation:
+def explain(site: Site, viewer: Account, place: ItemRef, account_id: int) -> Explanation:
     with site.database.reading() as session:
         context = access.enter_course(site, session, viewer, place.course_id)
         student = seen_student(session, context, account_id)
@@ -106,7 +106,7 @@ def explain(site: Site, viewer: Account, place: Place, account_id: int) -> Expla
 
 
 def _answers(
-    session: Session, place: Place, account_id: int, rules: Rules
+    session: Session, place: ItemRef, account_id: int, rules: Rules
 ) -> tuple[ReportedSubmission, ...]:
     work_id = select(WorkRow.id).filter_by(**vars(place), account_id=account_id).scalar_subquery()
     submissions = select(SubmissionRow).filter_by(work_id=work_id)

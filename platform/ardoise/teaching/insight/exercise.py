@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account
 from ardoise.base.errors import NotFound
-from ardoise.runtime.course import Item, Place
+from ardoise.runtime.course import Item, ItemRef
 from ardoise.runtime.grading.answers import unpack
 from ardoise.runtime.grading.results import read_result
 from ardoise.runtime.site import Site
@@ -41,7 +41,7 @@ class Reach(StrEnum):
 @dataclass(frozen=True)
 class ExerciseReport:
     scope: Scope
-    place: Place
+    place: ItemRef
     assignment: Assignment
     item: Item
     success: Success
@@ -58,7 +58,7 @@ class ExerciseReport:
 
 
 def exercise_report(
-    site: Site, viewer: Account, place: Place, group: str = "", *, page: int = 1, only: str = ""
+    site: Site, viewer: Account, place: ItemRef, group: str = "", *, page: int = 1, only: str = ""
 ) -> ExerciseReport:
     """One page of its groups, largest first, or `only` the group of that behaviour."""
     with site.database.reading() as session:

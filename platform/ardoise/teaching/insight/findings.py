@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from sqlalchemy.orm import Session
 
 from ardoise.policy.marks.cancellations import cancelled_in
-from ardoise.runtime.course import Item, Place
+from ardoise.runtime.course import Item, ItemRef
 from ardoise.runtime.site import Site
 from ardoise.teaching.insight.groups import Group, answered_by_place, groups_in
 from ardoise.teaching.insight.remarks import remarks_of_course
-from ardoise.teaching.insight.samples import Sample, samples_of
+from ardoise.teaching.insight.samples import SampleAnswer, samples_of
 from ardoise.teaching.insight.scope import Scope
 from ardoise_graders.base.behaviours import Cause
 from ardoise_graders.base.results import Part
@@ -24,7 +24,7 @@ class GroupFinding:
     item: Item
     answered: int
     """How many students have a graded answer to the item."""
-    sample: Sample
+    sample: SampleAnswer
     remark: str | None
 
     @property
@@ -43,7 +43,7 @@ class Survey:
 
     scope: Scope
     groups: Sequence[Group]
-    answered: Mapping[Place, int]
+    answered: Mapping[ItemRef, int]
     remarks: Mapping[tuple[str, str], str]
     """By item id and behaviour."""
     cancelled: frozenset[tuple[str, str]]

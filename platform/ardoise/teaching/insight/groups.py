@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, SQLColumnExpression, Subquery, case, exist
 from sqlalchemy.orm import Session, aliased
 
 from ardoise.accounts.people import Member
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 from ardoise.storage.models import ResultRow, SubmissionRow, WorkRow
 from ardoise.storage.models.insight import BehaviourRow
 from ardoise.teaching.insight.scope import Scope
@@ -17,7 +17,7 @@ from ardoise_graders.base.behaviours import Cause, cause_of
 
 @dataclass(frozen=True)
 class Group:
-    place: Place
+    place: ItemRef
     behaviour: str
     students: int
     """Who have made this mistake, however often."""
@@ -53,7 +53,11 @@ def groups_in(
     )
     groups = [
         Group(
-            Place(scope.context.course.id, assignment, item), behaviour, students, still, sample_id
+            ItemRef(scope.context.course.id, assignment, item),
+            behaviour,
+            students,
+            still,
+            sample_id,
         )
         for assignment, item, behaviour, students, still, sample_id in session.execute(query)
     ]
@@ -61,7 +65,7 @@ def groups_in(
 
 
 def makers_of(
-    session: Session, scope: Scope, place: Place, behaviours: Collection[str]
+    session: Session, scope: Scope, place: ItemRef, behaviours: Collection[str]
 ) -> Mapping[str, list[GroupStudent]]:
     """By behaviour, with those who still make the mistake first."""
     work = scope.work(place.assignment_id, place.item_id)
@@ -79,7 +83,7 @@ def makers_of(
 
 def answered_by_place(
     session: Session, scope: Scope, assignment_id: str = "", item_id: str = ""
-) -> dict[Place, int]:
+) -> dict[ItemRef, int]:
     """How many students have a graded answer."""
     key = (WorkRow.assignment_id, WorkRow.item_id)
     query = (
@@ -88,7 +92,7 @@ def answered_by_place(
         .group_by(*key)
     )
     course_id = scope.context.course.id
-    return {Place(course_id, *place): count for *place, count in session.execute(query)}
+    return {ItemRef(course_id, *place): count for *place, count in session.execute(query)}
 
 
 def _made(condition: ColumnElement[bool]) -> Subquery:

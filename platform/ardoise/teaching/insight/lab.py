@@ -9,11 +9,11 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account, Member
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 from ardoise.runtime.grading.results import is_latest_result
 from ardoise.runtime.site import Site
 from ardoise.storage.models import ResultRow, SubmissionRow, WorkRow
-from ardoise.teaching.insight.samples import Sample, samples_of
+from ardoise.teaching.insight.samples import SampleAnswer, samples_of
 from ardoise.teaching.insight.scope import Scope, among, open_scope
 from ardoise.teaching.insight.stuck import RecentSubmission, WorkStatus, fruitless, going
 from ardoise_graders.base.results import Status
@@ -28,7 +28,7 @@ class LabActivity:
     """A student, on the exercise in which they last typed."""
 
     student: Member
-    place: Place
+    place: ItemRef
     going: WorkStatus
     last_typed: datetime
     fruitless: Sequence[RecentSubmission]
@@ -38,7 +38,7 @@ class LabActivity:
 class Lab:
     scope: Scope
     present: Sequence[LabActivity]
-    stuck: Sequence[tuple[LabActivity, Sample]]
+    stuck: Sequence[tuple[LabActivity, SampleAnswer]]
     """The longest stuck first, each with their last answer."""
 
     def count(self, wanted: str) -> int:
@@ -50,7 +50,7 @@ class Lab:
         return [each for each in self.scope.students.values() if each.account.id not in here]
 
     @property
-    def by_place(self) -> list[tuple[Place, list[LabActivity]]]:
+    def by_place(self) -> list[tuple[ItemRef, list[LabActivity]]]:
         """The busiest exercise first."""
         places = defaultdict(list)
         for each in self.present:
@@ -72,7 +72,7 @@ def _present(session: Session, scope: Scope) -> list[LabActivity]:
     """Exams are left out: nobody is helped in one, and this page may be on the room's screen."""
     course, since = scope.context.course, scope.context.now - SESSION
     watched = [each for each in course.outline.assignments if each.rules.mode is not Mode.EXAM]
-    live = {Place(course.id, each.id, item) for each in watched for item in each.items}
+    live = {ItemRef(course.id, each.id, item) for each in watched for item in each.items}
     query = (
         select(WorkRow.id, WorkRow.account_id, WorkRow.draft_saved_at)
         .add_columns(WorkRow.assignment_id, WorkRow.item_id)
@@ -82,7 +82,7 @@ def _present(session: Session, scope: Scope) -> list[LabActivity]:
     current = {
         account_id: (work_id, place, typed_at)
         for work_id, account_id, typed_at, *where in session.execute(query)
-        if (place := Place(course.id, *where)) in live
+        if (place := ItemRef(course.id, *where)) in live
     }
     answers, present = _answers(session, [work_id for work_id, _, _ in current.values()]), []
     for account_id, student in scope.students.items():

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account
 from ardoise.policy.marks.values import rounded
-from ardoise.runtime.course import Item, Place
+from ardoise.runtime.course import Item, ItemRef
 from ardoise.runtime.site import Site
 from ardoise.teaching.gradebook.cache import refresh
 from ardoise.teaching.gradebook.cells import class_cells
@@ -70,7 +70,9 @@ def course_overview(
     overview, found = _overview(site, scope)
     course, lines = scope.context.course, []
     for assignment in course.outline.assignments:
-        places = [Place(course.id, assignment.id, item.id) for item in exercises(scope, assignment)]
+        places = [
+            ItemRef(course.id, assignment.id, item.id) for item in exercises(scope, assignment)
+        ]
         if places:
             answered = sum(found.answered.get(place, 0) for place in places)
             lines.append(AssignmentLine(assignment, len(places), answered))

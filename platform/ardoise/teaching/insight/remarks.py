@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from ardoise.accounts.people import Account
 from ardoise.base.errors import NotFound
 from ardoise.policy import access
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 from ardoise.runtime.site import Site
 from ardoise.storage.models import WorkRow
 from ardoise.storage.models.insight import BehaviourRow, RemarkReadingRow, RemarkRow
@@ -23,7 +23,7 @@ class BadRemark(ValueError):
     """Blank, or beyond `MAX_REMARK_CHARACTERS`. Nothing was stored."""
 
 
-def remarks_on(site: Site, place: Place, result: Result | None) -> Mapping[str, str]:
+def remarks_on(site: Site, place: ItemRef, result: Result | None) -> Mapping[str, str]:
     """By behaviour. `result` is as `access.disclose` gave it: what is withheld has no remark."""
     names = [part.behaviour for part in result.parts if part.behaviour] if result else []
     if not names:
@@ -34,7 +34,7 @@ def remarks_on(site: Site, place: Place, result: Result | None) -> Mapping[str, 
         return {row.behaviour: row.text for row in rows}
 
 
-def remarks_json(site: Site, place: Place, result: Result) -> dict[str, JsonValue]:
+def remarks_json(site: Site, place: ItemRef, result: Result) -> dict[str, JsonValue]:
     """What the API adds to a verdict."""
     texts = remarks_on(site, place, result)
     listed: list[JsonValue] = [
@@ -51,7 +51,7 @@ def remarks_of_course(session: Session, course_id: str) -> dict[tuple[str, str],
     return {(row.item_id, row.behaviour): row.text for row in rows}
 
 
-def write_remark(site: Site, viewer: Account, place: Place, behaviour: str, typed: str) -> None:
+def write_remark(site: Site, viewer: Account, place: ItemRef, behaviour: str, typed: str) -> None:
     """For teachers only, since it reaches every group. A changed text is news again."""
     text = storable(typed).replace("\r\n", "\n").strip()
     with site.database.writing() as session:
@@ -70,7 +70,7 @@ def write_remark(site: Site, viewer: Account, place: Place, behaviour: str, type
         session.add(row)
 
 
-def remove_remark(site: Site, viewer: Account, place: Place, behaviour: str) -> None:
+def remove_remark(site: Site, viewer: Account, place: ItemRef, behaviour: str) -> None:
     with site.database.writing() as session:
         if row := _find(site, session, viewer, place, behaviour):
             session.execute(delete(RemarkReadingRow).filter_by(remark_id=row.id))
@@ -78,14 +78,14 @@ def remove_remark(site: Site, viewer: Account, place: Place, behaviour: str) -> 
 
 
 def _find(
-    site: Site, session: Session, viewer: Account, place: Place, behaviour: str
+    site: Site, session: Session, viewer: Account, place: ItemRef, behaviour: str
 ) -> RemarkRow | None:
     access.require_teacher(access.enter_item(site, session, viewer, place).member)
     query = select(RemarkRow).filter_by(course_id=place.course_id, item_id=place.item_id)
     return session.scalar(query.filter_by(behaviour=storable(behaviour)))
 
 
-def _was_seen(session: Session, place: Place, behaviour: str) -> bool:
+def _was_seen(session: Session, place: ItemRef, behaviour: str) -> bool:
     seen = (
         select(BehaviourRow)
         .filter_by(behaviour=storable(behaviour))

@@ -19,7 +19,7 @@ from ardoise_graders.question import Answer
 
 
 @dataclass(frozen=True)
-class Sample:
+class SampleAnswer:
     submission_id: int
     author: Member
     version: Version
@@ -37,7 +37,7 @@ class Sample:
 
 def samples_of(
     site: Site, session: Session, scope: Scope, submission_ids: Collection[int]
-) -> Mapping[int, Sample]:
+) -> Mapping[int, SampleAnswer]:
     """By submission id, in one query."""
     query = (
         select(SubmissionRow, ResultRow)
@@ -49,7 +49,9 @@ def samples_of(
         version, result = site.course_cache.version(row.version_id), unpack_result(row)
         assert result
         variant, author = _variant(site, sent, version), scope.students[sent.account_id]
-        samples[sent.id] = Sample(sent.id, author, version, variant, unpack(sent.answer), result)
+        samples[sent.id] = SampleAnswer(
+            sent.id, author, version, variant, unpack(sent.answer), result
+        )
     return samples
 
 

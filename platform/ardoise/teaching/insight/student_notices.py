@@ -29,7 +29,7 @@ def news_for(site: Site, context: CourseContext) -> list[News]:
         return _unread(session, context)
 
 
-def put_away(site: Site, viewer: Account, course_id: str, remark_id: int) -> None:
+def dismiss(site: Site, viewer: Account, course_id: str, remark_id: int) -> None:
     """The remark stays with the verdict. Does nothing if the viewer has no such notice."""
     with site.database.writing() as session:
         context = access.enter_course(site, session, viewer, course_id)

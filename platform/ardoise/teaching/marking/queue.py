@@ -15,7 +15,7 @@ from ardoise.policy.access import CourseContext, ItemContext
 from ardoise.policy.marks.cancellations import cancelled_in
 from ardoise.policy.marks.inputs import WHOLE
 from ardoise.policy.marks.records import overrides_in
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 from ardoise.runtime.grading.results import is_latest_result, was_followed
 from ardoise.runtime.site import Site
 from ardoise.storage.models import AccountRow, ResultRow, SubmissionRow, WorkRow
@@ -90,12 +90,12 @@ def open_queue(site: Site, viewer: Account, course_id: str) -> Queue:
     return Queue(context, tuple(piles))
 
 
-def open_pile(site: Site, viewer: Account, place: Place) -> ItemQueue:
+def open_item_queue(site: Site, viewer: Account, place: ItemRef) -> ItemQueue:
     with site.database.reading() as session:
         return pile_at(site, session, viewer, place)
 
 
-def pile_at(site: Site, session: Session, viewer: Account, place: Place) -> ItemQueue:
+def pile_at(site: Site, session: Session, viewer: Account, place: ItemRef) -> ItemQueue:
     context = access.enter_course(site, session, viewer, place.course_id)
     access.require_staff(context.member)
     assignment = context.course.assignment(place.assignment_id)

@@ -15,7 +15,7 @@ from ardoise.policy.marks.cancellations import cancellations
 from ardoise.policy.marks.inputs import Cancellation
 from ardoise.policy.marks.records import records_of
 from ardoise.runtime.background_tasks import Task
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 from ardoise.runtime.site import Site
 from ardoise.storage.models.regrades import PreviewRow, RegradeRow
 from ardoise.teaching.regrading.effects import Options, RegradeEffect, effect_of
@@ -45,7 +45,7 @@ class RegradePreview:
         return hashlib.sha256(f"{seen!r} {gist}".encode()).hexdigest()[:24]
 
 
-def start_preview(site: Site, viewer: Account, place: Place) -> int:
+def start_preview(site: Site, viewer: Account, place: ItemRef) -> int:
     """Against the live version. An item has one preview, so asking twice returns the same."""
     with site.database.writing() as session:
         entry = access.enter_item(site, session, viewer, place)

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from ardoise.accounts.people import Account, Member, members_of
 from ardoise.base.errors import NotFound
 from ardoise.policy.access import CourseContext
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 from ardoise.runtime.site import Site
 from ardoise.storage.models import AccountRow, SubmissionRow, VersionRow
 from ardoise.storage.models.regrades import (
@@ -26,7 +26,7 @@ from ardoise.teaching.regrading.previews import find_regrade
 @dataclass(frozen=True)
 class Regrade:
     id: int
-    place: Place
+    place: ItemRef
     title: str
     """The item's, at the time."""
     confirmed_at: datetime
@@ -78,7 +78,7 @@ def confirmed_regrades(session: Session, *conditions: ColumnElement[bool]) -> li
     return [
         Regrade(
             id=row.id,
-            place=Place(row.course_id, row.assignment_id, row.item_id),
+            place=ItemRef(row.course_id, row.assignment_id, row.item_id),
             title=title,
             confirmed_at=row.confirmed_at,
             confirmer=confirmer,

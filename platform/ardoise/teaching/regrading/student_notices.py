@@ -55,7 +55,7 @@ def unread_notices(site: Site, context: CourseContext) -> list[Notice]:
     ]
 
 
-def put_away(site: Site, viewer: Account, course_id: str, regrade_id: int) -> None:
+def dismiss(site: Site, viewer: Account, course_id: str, regrade_id: int) -> None:
     """Says nothing of whether there was such a notice, and leaves one that is still withheld."""
     with site.database.writing() as session:
         context = access.enter_course(site, session, viewer, course_id)

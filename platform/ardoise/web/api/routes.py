@@ -20,7 +20,7 @@ from ardoise.coursework.history import Submission, view_submission
 from ardoise.coursework.submitting import submit
 from ardoise.policy.access import SubmissionState
 from ardoise.policy.courses import open_course
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 from ardoise.teaching.gradebook.grid import Grid, GridRow, visible_grid
 from ardoise.teaching.insight.remarks import remarks_json
 from ardoise.web.api.errors import error_reply
@@ -53,7 +53,7 @@ def _with_token(view: View) -> View:
 def post_submission(
     caller: Account, course_id: str, assignment_id: str, item_id: str
 ) -> ResponseReturnValue:
-    site, place = current_site(), Place(course_id, assignment_id, item_id)
+    site, place = current_site(), ItemRef(course_id, assignment_id, item_id)
     check_rate_limit(SUBMISSIONS, caller)
     key = request.headers.get("Idempotency-Key")
     try:

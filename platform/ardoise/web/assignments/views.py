@@ -13,12 +13,12 @@ from ardoise.coursework.drafts.saving import SaveOutcome, receive_draft
 from ardoise.coursework.drafts.shown import find_shown
 from ardoise.coursework.history import history
 from ardoise.coursework.item_state import ItemState, open_item
-from ardoise.coursework.lessons import Step, assignment_steps, step_index
+from ardoise.coursework.lessons import LessonStep, assignment_steps, step_index
 from ardoise.coursework.submitting import submit
 from ardoise.policy.access import ItemContext
 from ardoise.policy.exam_attendance import is_sitting
 from ardoise.policy.rules import Phase, late_factor, phase
-from ardoise.runtime.course import Course, Item, Place
+from ardoise.runtime.course import Course, Item, ItemRef
 from ardoise.runtime.grading.answers import OversizedAnswer
 from ardoise.web.drafts.replies import SentDraft, with_kept_drafts
 from ardoise.web.lessons.page import lesson_page
@@ -62,17 +62,17 @@ def step_url(course: Course, assignment: Assignment, item: Item) -> str:
     steps = _steps(course, assignment)
     page = steps[step_index(steps, item)].item
     anchor = "" if page == item else f"#item-{quote(item.id)}"
-    return item_url(Place(course.id, assignment.id, page.id)) + anchor
+    return item_url(ItemRef(course.id, assignment.id, page.id)) + anchor
 
 
-def _steps(course: Course, assignment: Assignment) -> tuple[Step, ...]:
+def _steps(course: Course, assignment: Assignment) -> tuple[LessonStep, ...]:
     return assignment_steps(current_site(), course, assignment)
 
 
 @blueprint.get(ITEM_ROUTE)
 def item(**place: str) -> ResponseReturnValue:
     try:
-        item_state = open_item(current_site(), viewer(), Place(**place))
+        item_state = open_item(current_site(), viewer(), ItemRef(**place))
     except Refused as refused:
         if refused.reason is not Refusal.NOT_STARTED or wants_fragment():
             raise
@@ -86,7 +86,7 @@ def item(**place: str) -> ResponseReturnValue:
 @blueprint.post(ITEM_ROUTE)
 def act(**address: str) -> ResponseReturnValue:
     """Every button saves the draft first, so that none loses what was typed."""
-    site, place, at = current_site(), Place(**address), received_at()
+    site, place, at = current_site(), ItemRef(**address), received_at()
     shown = find_shown(site, viewer(), place, request.form.get("shown"), at)
     form = read_form(shown.variant.question, shown.id_mask)
     sent = SentDraft(shown, form)

@@ -4,7 +4,7 @@ from flask import flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ardoise.teaching.classlist import codes, joining
-from ardoise.teaching.classlist.members import open_roll
+from ardoise.teaching.classlist.members import open_class_list
 from ardoise.web.classlist.routes import CLASS, PERSON, blueprint
 from ardoise.web.shared.current import current_site
 from ardoise.web.shared.language import _, ngettext
@@ -14,7 +14,7 @@ from ardoise.web.shared.login import viewer
 @blueprint.get(f"{CLASS}/codes")
 def ways_in(course_id: str) -> str:
     site = current_site()
-    roll = open_roll(site, viewer(), course_id, to_change=True)
+    roll = open_class_list(site, viewer(), course_id, to_change=True)
     return render_template(
         "classlist/codes.html",
         context=roll.context,

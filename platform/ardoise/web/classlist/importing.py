@@ -8,7 +8,7 @@ from flask_login import current_user
 
 from ardoise.teaching.classlist.column_mapping import ColumnChoices
 from ardoise.teaching.classlist.importing import MAX_LIST_BYTES, GivenList, import_list
-from ardoise.teaching.classlist.members import open_roll
+from ardoise.teaching.classlist.members import open_class_list
 from ardoise.teaching.classlist.roster.tables import MAX_COLUMNS, MAX_FILE_BYTES
 from ardoise.teaching.classlist.roster.titles import Field
 from ardoise.web.classlist.routes import CLASS, blueprint
@@ -31,7 +31,7 @@ def upload(course_id: str) -> ResponseReturnValue:
     site, account = current_site(), viewer()
     page: dict[str, object] = {"megabytes": MAX_LIST_BYTES // 10**6}
     if request.method != "POST":
-        context = open_roll(site, account, course_id, to_change=True).context
+        context = open_class_list(site, account, course_id, to_change=True).context
         return render_template("classlist/import.html", context=context, **page)
     given = _given()
     preview = import_list(site, account, course_id, given, request.form.get("confirmed"))

@@ -9,7 +9,7 @@ from ardoise.base.wording import Declined, Wording
 from ardoise.policy.courses import courses_of
 from ardoise.teaching.classlist import codes, editing
 from ardoise.teaching.classlist.editing import BulkAction
-from ardoise.teaching.classlist.members import NO_GROUP, PAGE_SIZE, open_roll
+from ardoise.teaching.classlist.members import NO_GROUP, PAGE_SIZE, open_class_list
 from ardoise.teaching.classlist.roster.titles import Field
 from ardoise.web.classlist.routes import CLASS, PERSON, blueprint
 from ardoise.web.shared.current import current_site
@@ -20,7 +20,7 @@ from ardoise.web.shared.urls import here
 
 @blueprint.get(CLASS)
 def index(course_id: str, problems: tuple[Wording, ...] = ()) -> str:
-    roll, asked = open_roll(current_site(), viewer(), course_id), request.args
+    roll, asked = open_class_list(current_site(), viewer(), course_id), request.args
     found = roll.matching(
         asked.get("q", ""), asked.get("group", ""), withdrawn="withdrawn" in asked
     )
@@ -55,7 +55,7 @@ def change(course_id: str) -> ResponseReturnValue:
 @blueprint.route(f"{CLASS}/add", methods=["GET", "POST"])
 def add(course_id: str) -> ResponseReturnValue:
     site, account = current_site(), viewer()
-    roll = open_roll(site, account, course_id, to_change=True)
+    roll = open_class_list(site, account, course_id, to_change=True)
     page = {"context": roll.context, "roll": roll}
     if request.method != "POST":
         return render_template("classlist/add.html", **page)
@@ -70,7 +70,7 @@ def add(course_id: str) -> ResponseReturnValue:
 @blueprint.route(PERSON, methods=["GET", "POST"])
 def person(course_id: str, account_id: int) -> ResponseReturnValue:
     site, account = current_site(), viewer()
-    roll = open_roll(site, account, course_id, to_change=True)
+    roll = open_class_list(site, account, course_id, to_change=True)
     page = {"context": roll.context, "roll": roll, "person": roll.person(account_id)}
     if request.method != "POST":
         return render_template("classlist/person.html", **page)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ardoise.coursework.drafts.kept import kept_by_item
+from ardoise.coursework.drafts.restoring import kept_by_item
 from ardoise.coursework.drafts.saving import ConflictChoice, SaveOutcome
 from ardoise.coursework.drafts.shown import ShownVariant
 from ardoise.coursework.item_state import ItemState

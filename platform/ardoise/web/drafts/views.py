@@ -6,9 +6,14 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ardoise.base.wording import Declined
-from ardoise.coursework.drafts.kept import Replaceable, replace_draft, replaceable_draft, view_kept
 from ardoise.coursework.drafts.late import accept_late, review_late
-from ardoise.runtime.course import Place
+from ardoise.coursework.drafts.restoring import (
+    Replaceable,
+    replace_draft,
+    replaceable_draft,
+    view_kept,
+)
+from ardoise.runtime.course import ItemRef
 from ardoise.web.question.block import QuestionBlock
 from ardoise.web.shared.current import current_site
 from ardoise.web.shared.language import language
@@ -19,7 +24,7 @@ blueprint = Blueprint("drafts", __name__, url_prefix="/drafts/<int:draft_id>")
 
 
 @blueprint.app_template_global()
-def own_draft(place: Place) -> Replaceable | None:
+def own_draft(place: ItemRef) -> Replaceable | None:
     return replaceable_draft(current_site(), viewer(), place)
 
 

@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from ardoise.base.wording import Declined
 from ardoise.coursework.history import History, view_submission
 from ardoise.policy.marks.inputs import WHOLE
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 from ardoise.teaching.gradebook import student_report
 from ardoise.teaching.gradebook.overriding import MAX_REASON_LENGTH, OverrideForm, override
 from ardoise.web.gradebook.routing import blueprint
@@ -28,7 +28,7 @@ def student(course_id: str, account_id: int) -> str:
 def explain(
     course_id: str, account_id: int, assignment_id: str, item_id: str = WHOLE
 ) -> ResponseReturnValue:
-    place = Place(course_id, assignment_id, item_id)
+    place = ItemRef(course_id, assignment_id, item_id)
     if request.method != "POST":
         return _page(place, account_id, OverrideForm())
     form = OverrideForm(*(request.form.get(name, "") for name in ("decision", "points", "reason")))
@@ -39,7 +39,7 @@ def explain(
     return redirect(url_for(".explain", **(request.view_args or {})), 303)
 
 
-def _page(place: Place, account_id: int, form: OverrideForm, problem: str = "") -> str:
+def _page(place: ItemRef, account_id: int, form: OverrideForm, problem: str = "") -> str:
     explanation = student_report.explain(current_site(), viewer(), place, account_id)
     return render_template(
         "gradebook/item.html" if explanation.item else "gradebook/assignment.html",

@@ -9,7 +9,7 @@ from flask import Blueprint, Response, render_template
 from ardoise.coursework.exams.saved_answers import saved_answers
 from ardoise.policy.courses import courses_of, may_start_course, read_asset
 from ardoise.policy.exam_attendance import is_sitting
-from ardoise.runtime.course import Item, Place
+from ardoise.runtime.course import Item, ItemRef
 from ardoise.runtime.site import Site
 from ardoise.teaching.gradebook.progress import progress
 from ardoise.web.shared.agenda import Agenda, Sheet
@@ -53,7 +53,7 @@ def home() -> str:
 
 @blueprint.get(f"{ITEM_ROUTE}/assets/<version_id>/<name>")
 def asset(version_id: str, name: str, **place: str) -> Response:
-    return asset_response(read_asset(current_site(), viewer(), Place(**place), version_id, name))
+    return asset_response(read_asset(current_site(), viewer(), ItemRef(**place), version_id, name))
 
 
 def exams_under_way(site: Site, agendas: Iterable[Agenda]) -> list[ExamUnderWay]:

@@ -10,7 +10,7 @@ from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
 from ardoise.policy.access import CourseContext
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 from ardoise.teaching.insight.discrimination import FEWEST_STUDENTS
 from ardoise.teaching.insight.exercise import exercise_report
 from ardoise.teaching.insight.lab import SESSION, watch_lab
@@ -23,7 +23,7 @@ from ardoise.teaching.insight.remarks import (
 )
 from ardoise.teaching.insight.scope import Scope
 from ardoise.teaching.insight.stuck import FRUITLESS_ANSWERS, FRUITLESS_TIME
-from ardoise.teaching.insight.student_notices import News, news_for, put_away
+from ardoise.teaching.insight.student_notices import News, dismiss, news_for
 from ardoise.web.question.block import wants_fragment, with_assets
 from ardoise.web.shared.current import current_site
 from ardoise.web.shared.language import language
@@ -60,18 +60,18 @@ def assignment(course_id: str, assignment_id: str) -> str:
 @blueprint.get(_EXERCISE)
 def exercise(**place: str) -> str:
     page = request.args.get("page", 1, type=int)
-    report = exercise_report(current_site(), viewer(), Place(**place), _group(), page=page)
+    report = exercise_report(current_site(), viewer(), ItemRef(**place), _group(), page=page)
     return _page("exercise", report.scope, report=report, longest=MAX_REMARK_CHARACTERS)
 
 
 @blueprint.get(f"{_EXERCISE}/<behaviour>")
 def mistake(behaviour: str, **place: str) -> str:
-    return _mistake_page(Place(**place), behaviour)
+    return _mistake_page(ItemRef(**place), behaviour)
 
 
 @blueprint.post(f"{_EXERCISE}/<behaviour>")
 def write(behaviour: str, **where: str) -> ResponseReturnValue:
-    site, place, typed = current_site(), Place(**where), request.form.get("text", "")
+    site, place, typed = current_site(), ItemRef(**where), request.form.get("text", "")
     try:
         if "remove" in request.form:
             remove_remark(site, viewer(), place, behaviour)
@@ -98,7 +98,7 @@ def lab(course_id: str) -> str:
 
 @blueprint.post("/remarks/<int:remark_id>/read")
 def read(course_id: str, remark_id: int) -> ResponseReturnValue:
-    put_away(current_site(), viewer(), course_id, remark_id)
+    dismiss(current_site(), viewer(), course_id, remark_id)
     return redirect(next_address(), 303)
 
 
@@ -108,14 +108,14 @@ def remarks_news(context: CourseContext) -> list[News]:
 
 
 @blueprint.app_template_global()
-def insight_url(endpoint: str, place: Place | None = None, **more: object) -> str:
+def insight_url(endpoint: str, place: ItemRef | None = None, **more: object) -> str:
     """Another page of the tab, for the same group of students."""
     values = {**(asdict(place) if place else {}), **more, "group": _group() or None}
     return url_for(f"insight.{endpoint}", **values)
 
 
 @blueprint.app_template_filter()
-def authored(html: str, place: Place, version_id: str) -> Markup:
+def authored(html: str, place: ItemRef, version_id: str) -> Markup:
     """An author's words may hold images."""
     return with_assets(html, assets_url(place, version_id))
 
@@ -132,7 +132,7 @@ def lasting(time: timedelta) -> str:
     return format_timedelta(time, "minute", threshold=2, format="short", locale=language())
 
 
-def _mistake_page(place: Place, behaviour: str, refused: str | None = None) -> str:
+def _mistake_page(place: ItemRef, behaviour: str, refused: str | None = None) -> str:
     report = exercise_report(current_site(), viewer(), place, _group(), only=behaviour)
     return _page(
         "mistake", report.scope, report=report, refused=refused, longest=MAX_REMARK_CHARACTERS

@@ -9,7 +9,7 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ardoise.coursework.work import id_mask_for
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 from ardoise.teaching.marking.answers import (
     MarkedMeanwhile,
     WrittenAnswer,
@@ -22,7 +22,7 @@ from ardoise.teaching.marking.form_input import (
     field_name,
     field_values,
 )
-from ardoise.teaching.marking.queue import Queue, open_pile, open_queue, to_mark_again
+from ardoise.teaching.marking.queue import Queue, open_item_queue, open_queue, to_mark_again
 from ardoise.teaching.marking.reweighting import reweighted
 from ardoise.web.question.block import QuestionBlock, with_assets
 from ardoise.web.shared.current import current_site
@@ -47,7 +47,7 @@ def index(course_id: str) -> str:
 
 @blueprint.get("/<assignment_id>/<item_id>")
 def pile(**place: str) -> str:
-    opened = open_pile(current_site(), viewer(), Place(**place))
+    opened = open_item_queue(current_site(), viewer(), ItemRef(**place))
     again = to_mark_again(current_site(), opened)
     return render_template("marking/pile.html", context=opened.entry, pile=opened, again=again)
 

@@ -9,9 +9,9 @@ from fractions import Fraction
 from flask import Flask, render_template, request
 from markupsafe import Markup, escape
 
-from ardoise.coursework.drafts.kept import ListedDraft
+from ardoise.coursework.drafts.restoring import ListedDraft
 from ardoise.coursework.exams.saved_answers import holds_an_answer
-from ardoise.policy.marks.values import ItemMark, Standing
+from ardoise.policy.marks.values import ItemMark, MarkStatus
 from ardoise.runtime.grading.answers import answer_stamp, same_answer
 from ardoise.web.figures.views import with_figures
 from ardoise_graders.base.id_mask import IdMask
@@ -105,7 +105,7 @@ class QuestionBlock:
     is_collected_at_end: bool = False
     """In an exam: a draft needs no submitting."""
     mark: ItemMark | None = None
-    set_aside: Standing | None = None
+    set_aside: MarkStatus | None = None
     run: Run | None = None
     expression: str = ""
     history: tuple[PastSubmission, ...] = ()

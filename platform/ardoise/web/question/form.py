@@ -7,7 +7,7 @@ from zlib import crc32
 
 from flask import abort, jsonify, request
 
-from ardoise.coursework.drafts.saving import ConflictChoice, Sender
+from ardoise.coursework.drafts.saving import ConflictChoice, SavingPage
 from ardoise.runtime.grading.answers import answer_stamp
 from ardoise.web.question.block import field_name, wants_fragment
 from ardoise.web.question.upload import uploaded_code
@@ -41,7 +41,7 @@ class QuestionForm:
     expression: str
     shown: str | None
     key: str | None
-    sender: Sender
+    sender: SavingPage
     bad_upload: Unreadable | None = None
     """Why a file was not opened. The answer is then the editor's text, which is only saved."""
 
@@ -82,11 +82,11 @@ def _typed(question: Question, id_mask: IdMask) -> QuestionForm:
     )
 
 
-def _sender(action: Action) -> Sender:
+def _sender(action: Action) -> SavingPage:
     form = request.form
     # With no script, a page is known by its key, which is drawn anew for each.
     page = form.get("page", crc32(form.get("key", token_hex()).encode(errors="replace")), int)
-    return Sender(
+    return SavingPage(
         page=page % _INTEGERS,
         number=form.get("number", 0, int) % _INTEGERS,
         seen=form.get("other" if action is Action.MINE else "seen", ""),

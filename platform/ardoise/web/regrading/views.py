@@ -6,7 +6,7 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ardoise.policy.access import CourseContext
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 from ardoise.teaching.regrading.confirming import StalePreview, confirm_regrade
 from ardoise.teaching.regrading.effects import Options
 from ardoise.teaching.regrading.listing import count_to_regrade, open_listing
@@ -21,8 +21,8 @@ from ardoise.teaching.regrading.reports import open_report
 from ardoise.teaching.regrading.student_notices import (
     Note,
     Notice,
+    dismiss,
     note_on,
-    put_away,
     unread_notices,
 )
 from ardoise.web.shared.current import current_site
@@ -54,7 +54,7 @@ def index(course_id: str) -> str:
 
 @blueprint.post("")
 def start(course_id: str) -> ResponseReturnValue:
-    place = Place(course_id, request.form["assignment"], request.form["item"])
+    place = ItemRef(course_id, request.form["assignment"], request.form["item"])
     return _go_to(course_id, start_preview(current_site(), viewer(), place))
 
 
@@ -92,7 +92,7 @@ def drop(course_id: str, regrade_id: int) -> ResponseReturnValue:
 
 @blueprint.post("/<int:regrade_id>/read")
 def read(course_id: str, regrade_id: int) -> ResponseReturnValue:
-    put_away(current_site(), viewer(), course_id, regrade_id)
+    dismiss(current_site(), viewer(), course_id, regrade_id)
     return redirect(url_for("home.home"), 303)
 
 

@@ -14,7 +14,7 @@ from ardoise.coursework.work import attempts_by_item
 from ardoise.policy.access import CourseContext
 from ardoise.policy.marks.calculation import set_aside
 from ardoise.policy.marks.inputs import WHOLE, StudentRecord
-from ardoise.policy.marks.values import AssignmentMark, ItemMark, Standing
+from ardoise.policy.marks.values import AssignmentMark, ItemMark, MarkStatus
 from ardoise.policy.rules import Phase, attempts_left, phase
 from ardoise.runtime.course import Item
 from ardoise.teaching.gradebook.progress import Progress, progress
@@ -34,7 +34,7 @@ class Sheet:
     """Attempts, by assignment id and item id."""
     record: StudentRecord
 
-    def set_aside(self, item_id: str = WHOLE) -> Standing | None:
+    def set_aside(self, item_id: str = WHOLE) -> MarkStatus | None:
         """Why the student is no longer asked to do the item, or the whole assignment."""
         if self.context.member.is_staff:
             return None

@@ -6,13 +6,13 @@ from werkzeug.exceptions import TooManyRequests
 
 from ardoise.accounts.guess_limits import Throttled
 from ardoise.accounts.people import Account
-from ardoise.accounts.rate_limits import Pace, Pacer
+from ardoise.accounts.rate_limits import RateLimit, RateLimiter
 from ardoise.runtime.grading.user_locks import TooManyRuns
 from ardoise.web.shared.language import ngettext
 
 
 def init_app(app: Flask) -> None:
-    app.extensions["pacer"] = Pacer()
+    app.extensions["rate_limiter"] = RateLimiter()
 
     @app.errorhandler(Throttled)
     def refuse(throttled: Throttled) -> ResponseReturnValue:
@@ -21,10 +21,10 @@ def init_app(app: Flask) -> None:
     app.register_error_handler(TooManyRuns, lambda _: refuse(Throttled(1)))
 
 
-def check_rate_limit(pace: Pace, account: Account) -> None:
+def check_rate_limit(limit: RateLimit, account: Account) -> None:
     """Raises 429, with `Retry-After`."""
     try:
-        current_app.extensions["pacer"].count(pace, account.id)
+        current_app.extensions["rate_limiter"].count(limit, account.id)
     except Throttled as throttled:
         raise _too_many(throttled) from throttled
 

@@ -6,7 +6,7 @@ from urllib.parse import quote, unquote
 
 from flask import request, url_for
 
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 
 ITEM_ROUTE = "/courses/<course_id>/assignments/<assignment_id>/items/<item_id>"
 
@@ -45,11 +45,11 @@ def _is_ours(address: str) -> bool:
     )
 
 
-def item_url(place: Place, *, back: str | None = None) -> str:
+def item_url(place: ItemRef, *, back: str | None = None) -> str:
     return url_for("assignments.item", **asdict(place), next=back)
 
 
-def assets_url(place: Place, version_id: str) -> str:
+def assets_url(place: ItemRef, version_id: str) -> str:
     """What comes before an asset's name."""
     url = url_for("home.asset", **asdict(place), version_id=version_id, name="_")
     return url.removesuffix("_")

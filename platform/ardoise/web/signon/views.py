@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from ardoise.accounts.signon.account_matching import sign_on
 from ardoise.accounts.signon.clients import client_for
-from ardoise.accounts.signon.protocol import Failure, PendingLogin, SignOnFailed
+from ardoise.accounts.signon.protocol import PendingLogin, SignOnFailed, SignOnProblem
 from ardoise.accounts.signon.providers import find_provider
 from ardoise.web.shared.current import current_site
 from ardoise.web.shared.language import _
@@ -32,7 +32,7 @@ def leave(provider_id: str) -> ResponseReturnValue:
         provider.id, next_address(), site.clock().timestamp(), LOGGED_OUT in session
     )
     try:
-        address = client_for(provider).way_there(provider, trip, _return_url(provider.id))
+        address = client_for(provider).login_url(provider, trip, _return_url(provider.id))
     except SignOnFailed as failed:
         return _refusal(provider.id, failed, trip.next_address)
     session[_TRIPS] = [*session.get(_TRIPS, []), asdict(trip)][-_MAX_TRIPS:]
@@ -45,7 +45,7 @@ def back(provider_id: str) -> ResponseReturnValue:
     provider = find_provider(site, provider_id)
     trip = _take_trip(request.args.get("state"))
     if trip is None:
-        failed = SignOnFailed(Failure.STALE, "This browser did not ask for that reply.")
+        failed = SignOnFailed(SignOnProblem.STALE, "This browser did not ask for that reply.")
         return _refusal(provider.id, failed, next_address())
     try:
         account = sign_on(site, provider, trip, _return_url(provider.id), request.args)
@@ -67,33 +67,35 @@ def _take_trip(state: str | None) -> PendingLogin | None:
 
 def _refusal(provider_id: str, failed: SignOnFailed, wanted: str) -> ResponseReturnValue:
     logger.warning("Sign-on through %s failed (%s): %r", provider_id, failed.failure, str(failed))
-    status = {Failure.UNAVAILABLE: 502, Failure.STALE: 400}.get(failed.failure, 403)
+    status = {SignOnProblem.UNAVAILABLE: 502, SignOnProblem.STALE: 400}.get(failed.failure, 403)
     if status == 403:
         # It may have been the wrong campus account, which the provider would offer again.
         session[LOGGED_OUT] = True
     return login_page(wanted, error=_wording(failed.failure)), status
 
 
-def _wording(failure: Failure) -> str:
+def _wording(failure: SignOnProblem) -> str:
     return {
-        Failure.UNAVAILABLE: _(
+        SignOnProblem.UNAVAILABLE: _(
             "The campus's sign-on is not available. Try again in a moment, or tell your teacher."
         ),
-        Failure.STALE: _("This sign-on has expired, or began in another browser. Start again."),
-        Failure.DECLINED: _("The sign-on was cancelled, or the campus refused it."),
-        Failure.NOT_PROVEN: _(
+        SignOnProblem.STALE: _(
+            "This sign-on has expired, or began in another browser. Start again."
+        ),
+        SignOnProblem.DECLINED: _("The sign-on was cancelled, or the campus refused it."),
+        SignOnProblem.NOT_PROVEN: _(
             "The campus's reply could not be verified. Start again, or tell your teacher."
         ),
-        Failure.NO_LOGIN: _(
+        SignOnProblem.NO_LOGIN: _(
             "The campus did not send the login that Ardoise knows you by. Tell your teacher."
         ),
-        Failure.UNVERIFIED_EMAIL: _(
+        SignOnProblem.UNVERIFIED_EMAIL: _(
             "The campus has not verified your e-mail address. Verify it there, then start again."
         ),
-        Failure.UNKNOWN: _(
+        SignOnProblem.UNKNOWN: _(
             "The campus knows you, but you have no account here yet. Ask your teacher to add you."
         ),
-        Failure.TAKEN: _(
+        SignOnProblem.TAKEN: _(
             "Your account here is joined to another campus account. Tell your teacher."
         ),
     }[failure]

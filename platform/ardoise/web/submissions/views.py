@@ -3,7 +3,7 @@
 from flask import Blueprint, abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from ardoise.coursework.drafts.kept import replace_draft
+from ardoise.coursework.drafts.restoring import replace_draft
 from ardoise.coursework.history import history, view_submission
 from ardoise.web.question.stored import submission_block
 from ardoise.web.shared.current import current_site

@@ -3,7 +3,7 @@
 import pytest
 
 from ardoise.accounts.signon.account_matching import admit
-from ardoise.accounts.signon.protocol import Failure, SignOnFailed, VerifiedUser
+from ardoise.accounts.signon.protocol import SignOnFailed, SignOnProblem, VerifiedUser
 from ardoise.accounts.signon.providers import Protocol, Provider
 
 HERE = ("--public-url", "https://maths.example/ardoise")
@@ -31,7 +31,7 @@ def register_cas(command, campus):
 def test_a_subject_keeps_its_account_and_no_second_one_takes_it(arrive, people):
     assert arrive("s1", uid="Ada", name="Renamed") == people["ada"]
     assert arrive("s1", uid="bob") == arrive("s1") == people["ada"]
-    assert arrive("S1", uid="ada", creates=True) is Failure.TAKEN
+    assert arrive("S1", uid="ada", creates=True) is SignOnProblem.TAKEN
     assert arrive("s1", uid="bob", issuer="https://other.example") == people["bob"]
 
 
@@ -44,15 +44,15 @@ def test_with_no_rule_nothing_joins_and_no_claim_names_the_new_account(arrive, p
 
 
 def test_a_stranger_gets_an_account_only_by_the_setting_and_never_without_the_claim(arrive):
-    assert arrive("s1", uid=2027001) is Failure.UNKNOWN
+    assert arrive("s1", uid=2027001) is SignOnProblem.UNKNOWN
     for uid in (None, "", True, ["ada", "bob"]):
-        assert arrive("s1", uid=uid, creates=True) is Failure.NO_LOGIN
-    assert arrive("s1", rule="email", email="ada", creates=True) is Failure.UNVERIFIED_EMAIL
+        assert arrive("s1", uid=uid, creates=True) is SignOnProblem.NO_LOGIN
+    assert arrive("s1", rule="email", email="ada", creates=True) is SignOnProblem.UNVERIFIED_EMAIL
     assert arrive("s1", uid=2027001, creates=True).login == "2027001"
 
 
 def test_a_look_alike_joins_nothing(arrive):
-    assert {arrive("s1", uid=uid) for uid in ("ada\u200b", "a\ufeffda")} == {Failure.UNKNOWN}
+    assert {arrive("s1", uid=uid) for uid in ("ada\u200b", "a\ufeffda")} == {SignOnProblem.UNKNOWN}
 
 
 def test_registering_prints_the_address_to_give_and_adds_a_button(command, campus, client):

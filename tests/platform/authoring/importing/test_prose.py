@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ardoise.authoring.checking import check_path
-from ardoise.authoring.importing.bank import Format, Text
+from ardoise.authoring.importing.bank import BankText, Format
 from ardoise.authoring.importing.prose.writer import Writer
 from ardoise_graders.items.embeds import held_ids
 from ardoise_graders.items.markup import Markup
@@ -55,14 +55,14 @@ def markup():
     ],
 )
 def test_each_format_becomes_clean_markdown(markup, form, source, markdown):
-    assert Writer(markup).markdown(Text(source, Format(form))) == markdown
+    assert Writer(markup).markdown(BankText(source, Format(form))) == markdown
 
 
 @settings(max_examples=150)
 @given(st.lists(st.sampled_from(SIGNS), max_size=12).map("".join))
 def test_plain_text_is_shown_as_it_was_written(markup, source):
     source = source.replace("\\(", "(").replace("\\[", "[")
-    markdown = Writer(markup).markdown(Text(source, Format.PLAIN))
+    markdown = Writer(markup).markdown(BankText(source, Format.PLAIN))
     page = BeautifulSoup(markup.render(markdown, lambda *_: None).html, "html.parser")
     assert "".join(page.get_text().split()) == "".join(source.split())
     assert {tag.name for tag in page.find_all(True)} <= {"p", "br", "span"}

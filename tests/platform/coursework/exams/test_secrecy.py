@@ -14,7 +14,7 @@ from ardoise.coursework.exams.auto_submit import collect_exams
 from ardoise.coursework.exams.sitting import start_exam
 from ardoise.coursework.item_state import open_item
 from ardoise.publishing.publish import publish_folder
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 from ardoise.runtime.site import open_site
 from ardoise.teaching.schedule.releases import release_marks
 from ardoise.web.app import create_app
@@ -40,9 +40,9 @@ class World:
     def sit(self):
         start_exam(self.site, self.ada, "algebra", "final", CODE)
         for path, answer in ANSWERS.items():
-            place = Place("algebra", *path.split("/"))
+            place = ItemRef("algebra", *path.split("/"))
             submitting.submit(self.site, self.ada, place, answer, wait_seconds=60)
-        save_draft(self.site, self.ada, Place("algebra", "final", "rank"), "6/2")
+        save_draft(self.site, self.ada, ItemRef("algebra", "final", "rank"), "6/2")
 
     def ring(self):
         collect_exams(self.site)

@@ -17,7 +17,7 @@ from ardoise.coursework.submitting import submit
 from ardoise.policy.marks.cancellations import cancel
 from ardoise.publishing.publish import publish_folder
 from ardoise.publishing.uploading import live_sources, upload_update
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 from ardoise.teaching.classlist.roster.importing import import_people
 from ardoise.teaching.gradebook.cache import refresh
 from ardoise.teaching.gradebook.overriding import OverrideForm, override
@@ -44,7 +44,7 @@ MORE_ITEMS = {
 
 
 def at(path):
-    return Place(ID, *path.split("/"))
+    return ItemRef(ID, *path.split("/"))
 
 
 class Semester:
@@ -95,7 +95,7 @@ class Semester:
         self.essay = self._send(ada, "homework/essay", "Pour que l’origine soit la moyenne.")
         behaviour = wrong.result.parts[0].behaviour
         remarks.write_remark(site, self.teacher, at("homework/mean"), behaviour, "Use `/`.")
-        student_notices.put_away(site, ada, ID, 1)
+        student_notices.dismiss(site, ada, ID, 1)
         open_item(site, ada, at("practice/recall"))
         rate(site, open_round(site, ada, ID, "recall", 0), Rating.Good)
         grant_extension(

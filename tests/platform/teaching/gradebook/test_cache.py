@@ -177,7 +177,7 @@ def test_the_revision_moves_only_when_a_mark_may_have(site, send, edit, course_f
 
 def test_the_task_clears_the_notes(site, send):
     send("ada", "homework/one", "1")
-    cache.keep_warm(site)
+    cache.refresh_marks(site)
     with site.database.reading() as session:
         assert count(session, StaleMarkRow) == 0
         assert len(class_cells(session, "algebra")) == 3

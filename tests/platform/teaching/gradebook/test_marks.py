@@ -7,7 +7,7 @@ import pytest
 from ardoise.accounts.people import Account, Member
 from ardoise.policy.marks.calculation import course_marks, item_mark
 from ardoise.policy.marks.inputs import Cancellation, Fact, Override, StudentRecord
-from ardoise.policy.marks.values import Standing
+from ardoise.policy.marks.values import MarkStatus
 from ardoise.policy.terms import Extension, Terms
 from ardoise.runtime.course import Course, Item
 from ardoise.storage.models import Role
@@ -118,15 +118,15 @@ def test_a_total_is_rounded_once(scale, total):
 @pytest.mark.parametrize(
     ("student", "standing", "points", "total"),
     [
-        (record(b_y=1.0), Standing.NOT_SENT, None, "10"),
-        (record(b_y=1.0, a_x=0.0), Standing.MARKED, 0, "10"),
-        (record(b_y=1.0, a_x=1.0), Standing.MARKED, 1, "11.67"),
-        (record({("a", ""): EXCUSED}, b_y=1.0, a_x=1.0), Standing.EXCUSED, None, "15"),
-        (record({("a", ""): EXEMPT}, b_y=1.0), Standing.EXEMPT, None, "15"),
-        (record({("a", "x"): EXEMPT, ("a", "y"): EXEMPT}, b_y=1.0), Standing.EXEMPT, None, "15"),
-        (record({("a", "y"): EXCUSED}, b_y=1.0, a_x=1.0), Standing.MARKED, 1, "16.67"),
-        (record({("a", "y"): set_to(2, 3)}, b_y=1.0, a_y=1.0), Standing.MARKED, 2, "13.33"),
-        (record({("a", ""): set_to(1, 2), ("a", "y"): set_to(3, 3)}), Standing.MARKED, 2, "3.33"),
+        (record(b_y=1.0), MarkStatus.NOT_SENT, None, "10"),
+        (record(b_y=1.0, a_x=0.0), MarkStatus.MARKED, 0, "10"),
+        (record(b_y=1.0, a_x=1.0), MarkStatus.MARKED, 1, "11.67"),
+        (record({("a", ""): EXCUSED}, b_y=1.0, a_x=1.0), MarkStatus.EXCUSED, None, "15"),
+        (record({("a", ""): EXEMPT}, b_y=1.0), MarkStatus.EXEMPT, None, "15"),
+        (record({("a", "x"): EXEMPT, ("a", "y"): EXEMPT}, b_y=1.0), MarkStatus.EXEMPT, None, "15"),
+        (record({("a", "y"): EXCUSED}, b_y=1.0, a_x=1.0), MarkStatus.MARKED, 1, "16.67"),
+        (record({("a", "y"): set_to(2, 3)}, b_y=1.0, a_y=1.0), MarkStatus.MARKED, 2, "13.33"),
+        (record({("a", ""): set_to(1, 2), ("a", "y"): set_to(3, 3)}), MarkStatus.MARKED, 2, "3.33"),
     ],
 )
 def test_weights_apply_to_what_is_left_in_the_denominator(student, standing, points, total):
@@ -149,7 +149,7 @@ def test_items_share_the_points_of_their_assignment():
 def test_a_student_excused_from_everything_has_no_final_mark():
     ungraded = {"weight": 0}
     marks = course_marks(course(20, a={"weight": 1}, b=ungraded), record({("a", ""): EXCUSED}))
-    assert (marks.standing, marks.total) == (Standing.EXCUSED, None)
+    assert (marks.standing, marks.total) == (MarkStatus.EXCUSED, None)
 
 
 def test_a_cancelled_item_leaves_the_denominator_or_is_given_to_all():

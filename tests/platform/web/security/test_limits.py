@@ -9,7 +9,7 @@ from ardoise.accounts.identities import Identity, IdentityRefused, account_for_i
 from ardoise.coursework.actions import run_freely
 from ardoise.coursework.submitting import submit
 from ardoise.lms.messages import GRADES
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 from ardoise.teaching.classlist.roster import tables
 from ardoise.web.shared.input_checks import MAX_FORM_FIELDS
 from ardoise_graders.base.problems import BrokenFiles
@@ -97,7 +97,7 @@ def test_columns_past_the_limit_are_not_read():
 
 
 def own_call(world, expression):
-    place = Place("algebra", "practice", "mean")
+    place = ItemRef("algebra", "practice", "mean")
     run = run_freely(world.site, world.people["ada"], place, "def mean(v): pass", expression)
     return run.model_dump_json()
 
@@ -118,7 +118,7 @@ def test_code_that_takes_too_long_to_compile_is_unreadable(world, monkeypatch):
     monkeypatch.setattr(limits, "SOURCE_CHARACTERS", 200_000)
     # Python compares each keyword with every other, which takes seconds.
     code = f"f({','.join(f'a{n}=1' for n in range(22_000))})"
-    place = Place("algebra", "practice", "mean")
+    place = ItemRef("algebra", "practice", "mean")
     sent = submit(world.site, world.people["ada"], place, code, wait_seconds=60)
     assert sent.state == "invalid"
 

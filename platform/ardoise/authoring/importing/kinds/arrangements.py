@@ -1,13 +1,13 @@
 """Matching and ordering."""
 
-from ardoise.authoring.importing.bank import BankQuestion, NotCarried, Text, number
+from ardoise.authoring.importing.bank import BankQuestion, BankText, NotCarried, number
 from ardoise.authoring.importing.kinds.keys import Keys, entry_id, overall_feedback
 from ardoise.authoring.importing.prose.writer import Writer
 
 
 def matching(question: BankQuestion, writer: Writer) -> Keys:
     """A match with no prompt is a distractor."""
-    rows = [(writer.markdown(a.text), writer.markdown(Text(a.match))) for a in question.answers]
+    rows = [(writer.markdown(a.text), writer.markdown(BankText(a.match))) for a in question.answers]
     if any(prompt and not match for prompt, match in rows):
         raise NotCarried("A prompt has no match.")
     texts = dict.fromkeys(match for _, match in rows if match)

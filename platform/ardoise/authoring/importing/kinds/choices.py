@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from ardoise.authoring.importing.bank import Answer, BankQuestion, NotCarried, Text
+from ardoise.authoring.importing.bank import Answer, BankQuestion, BankText, NotCarried
 from ardoise.authoring.importing.kinds.keys import (
     Keys,
     entry_id,
@@ -95,7 +95,7 @@ def truefalse(question: BankQuestion, writer: Writer, language: Language) -> Key
 def _true_then_false(answers: Sequence[Answer]) -> tuple[Answer, Answer]:
     """Old exports translate the two words, and put true first."""
     if len(answers) == 1:
-        other = replace(answers[0], fraction=Decimal(not is_full(answers[0])), feedback=Text())
+        other = replace(answers[0], fraction=Decimal(not is_full(answers[0])), feedback=BankText())
         answers = [answers[0], other]
     if len(answers) != 2:
         raise NotCarried("It must have two answers, true and false.")

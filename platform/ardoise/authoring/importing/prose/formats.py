@@ -5,7 +5,7 @@ import re
 
 from markdown import markdown
 
-from ardoise.authoring.importing.bank import Format, Text
+from ardoise.authoring.importing.bank import BankText, Format
 from ardoise.authoring.importing.prose import tags
 from ardoise.authoring.importing.prose.attachments import PLUGIN_FILE
 from ardoise.authoring.importing.prose.formulas import Formulas
@@ -17,7 +17,7 @@ _LINE_END = re.compile(
 )
 
 
-def as_html(text: Text, formulas: Formulas) -> str:
+def as_html(text: BankText, formulas: Formulas) -> str:
     source = re.sub(r"\r\n?", "\n", text.source)
     if text.format is Format.MARKDOWN:
         # Moodle's users double a formula's backslashes, or not: look before and after.
@@ -33,7 +33,7 @@ def as_html(text: Text, formulas: Formulas) -> str:
     return source
 
 
-def with_pasted_images_attached(text: Text) -> Text:
+def with_pasted_images_attached(text: BankText) -> BankText:
     files = dict(text.files)
 
     def attach(image: re.Match[str]) -> str:
@@ -43,4 +43,4 @@ def with_pasted_images_attached(text: Text) -> Text:
 
     if text.format is Format.PLAIN:
         return text
-    return Text(_PASTED_IMAGE.sub(attach, text.source), text.format, files)
+    return BankText(_PASTED_IMAGE.sub(attach, text.source), text.format, files)

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from bs4 import BeautifulSoup, Tag
 
 from ardoise.authoring.importing import limits
-from ardoise.authoring.importing.bank import NotCarried, Text
+from ardoise.authoring.importing.bank import BankText, NotCarried
 from ardoise.authoring.importing.names import one_line
 from ardoise.authoring.importing.prose.attachments import Unusable, attachment, file_name
 from ardoise.authoring.importing.prose.cleaning import cleaned
@@ -44,7 +44,7 @@ class Writer:
         if (line := one_line(loss)) not in self.notes:
             self.notes.append(line)
 
-    def markdown(self, text: Text | None, *, has_gaps: bool = False) -> str:
+    def markdown(self, text: BankText | None, *, has_gaps: bool = False) -> str:
         if text is None or not text.source:
             return ""
         text = with_pasted_images_attached(text)
@@ -64,7 +64,7 @@ class Writer:
         if any(re.search(DOLLAR_MATHS, text) for text in prose):
             self.note("$…$ is kept as text, as in Moodle. If it is maths, use --dollar-maths.")
 
-    def _relink(self, tag: Tag, text: Text) -> None:
+    def _relink(self, tag: Tag, text: BankText) -> None:
         attribute, noun = ("src", "image") if tag.name == "img" else ("href", "link to")
         address = self._formulas.as_written(str(tag.get(attribute, ""))).strip()
         if tag.name == "img":

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from ardoise.authoring.importing.bank import Answer, BankQuestion, NotCarried, Text, number
+from ardoise.authoring.importing.bank import Answer, BankQuestion, BankText, NotCarried, number
 
 GAP_START = re.compile(r"\{([0-9]{0,9}):([A-Z_]{2,20}):")
 _GAP_END = re.compile(r"(?<!\\)\}")
@@ -21,7 +21,7 @@ _TYPES = {
 }
 
 
-def split_gaps(statement: Text) -> tuple[Text, list[BankQuestion]]:
+def split_gaps(statement: BankText) -> tuple[BankText, list[BankQuestion]]:
     """The statement, with `{#1}`, `{#2}`… in place of its gaps, and each gap as a question."""
     source, position = statement.source, 0
     pieces: list[str] = []
@@ -37,7 +37,7 @@ def split_gaps(statement: Text) -> tuple[Text, list[BankQuestion]]:
     return replace(statement, source="".join(pieces) + source[position:]), gaps
 
 
-def _gap(weight: str, code: str, body: str, statement: Text) -> BankQuestion:
+def _gap(weight: str, code: str, body: str, statement: BankText) -> BankQuestion:
     kind = next((kind for kind, codes in _TYPES.items() if re.fullmatch(codes, code)), None)
     if kind is None:
         raise NotCarried(f"Gaps of the type {code} are not covered.")
@@ -56,7 +56,7 @@ def _gap(weight: str, code: str, body: str, statement: Text) -> BankQuestion:
     return BankQuestion(kind, answers=tuple(answers), settings=settings)
 
 
-def _answer(piece: str, kind: str, statement: Text) -> Answer:
+def _answer(piece: str, kind: str, statement: BankText) -> Answer:
     fraction = Decimal(0)
     if mark := _FRACTION.match(piece):
         piece, fraction = piece[mark.end() :], number(mark[1] or "100", "The weight") / 100
@@ -67,7 +67,7 @@ def _answer(piece: str, kind: str, statement: Text) -> Answer:
     if kind == "numerical":
         text, _, tolerance = text.partition(":")
     files = statement.files
-    return Answer(Text(text, files=files), fraction, Text(feedback, files=files), tolerance)
+    return Answer(BankText(text, files=files), fraction, BankText(feedback, files=files), tolerance)
 
 
 def _unescaped(text: str) -> str:

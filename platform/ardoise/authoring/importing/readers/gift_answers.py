@@ -5,7 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 
-from ardoise.authoring.importing.bank import Answer, BankQuestion, Format, NotCarried, Text, number
+from ardoise.authoring.importing.bank import (
+    Answer,
+    BankQuestion,
+    BankText,
+    Format,
+    NotCarried,
+    number,
+)
 from ardoise.authoring.importing.readers.gift_escapes import shown
 
 _FORMATS = {
@@ -22,10 +29,10 @@ _STRAY_MARK = (
 )
 
 
-def formatted(written: str, usual: Format) -> Text:
+def formatted(written: str, usual: Format) -> BankText:
     written = written.strip()
     mark = next((mark for mark in _FORMATS if written.startswith(mark)), "")
-    return Text(shown(written.removeprefix(mark)), _FORMATS.get(mark, usual))
+    return BankText(shown(written.removeprefix(mark)), _FORMATS.get(mark, usual))
 
 
 def with_answers(question: BankQuestion, body: str) -> BankQuestion:
@@ -74,7 +81,7 @@ def _true_or_false(question: BankQuestion, body: str) -> BankQuestion:
     def answer(word: str) -> Answer:
         is_right = word[0] == key[0].lower()
         feedback = formatted(if_right if is_right else if_wrong, question.statement.format)
-        return Answer(Text(word), Decimal(is_right), feedback)
+        return Answer(BankText(word), Decimal(is_right), feedback)
 
     return replace(question, type="truefalse", answers=(answer("true"), answer("false")))
 
@@ -87,9 +94,11 @@ def _numerical(question: BankQuestion, body: str) -> BankQuestion:
 def _with_tolerance(answer: Answer) -> Answer:
     if ".." in answer.text.source:
         low, high = (number(end, "The bound") for end in answer.text.source.split("..", 1))
-        return replace(answer, text=Text(str((low + high) / 2)), tolerance=str((high - low) / 2))
+        return replace(
+            answer, text=BankText(str((low + high) / 2)), tolerance=str((high - low) / 2)
+        )
     value, _, tolerance = answer.text.source.partition(":")
-    return replace(answer, text=Text(value.strip() or "*"), tolerance=tolerance.strip())
+    return replace(answer, text=BankText(value.strip() or "*"), tolerance=tolerance.strip())
 
 
 def _matching(question: BankQuestion, body: str) -> BankQuestion:

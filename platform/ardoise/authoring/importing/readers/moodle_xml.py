@@ -12,10 +12,10 @@ from ardoise.authoring.importing import limits
 from ardoise.authoring.importing.bank import (
     Answer,
     BankQuestion,
+    BankText,
     CodeTest,
     Format,
     NotCarried,
-    Text,
     category_path,
     number,
 )
@@ -87,24 +87,24 @@ def _source(element: Element | None) -> str:
     return (escape(text.text or "") + tags).strip()
 
 
-def _text(element: Element | None, usual: Format) -> Text:
+def _text(element: Element | None, usual: Format) -> BankText:
     if element is None:
-        return Text()
+        return BankText()
     files = {
         (file.get("path", "/") + file.get("name", "")).lstrip("/"): file.text or ""
         for file in element.findall("file")
     }
     written = element.get("format", "")
-    return Text(_source(element), Format(written) if written in set(Format) else usual, files)
+    return BankText(_source(element), Format(written) if written in set(Format) else usual, files)
 
 
-def _statement(element: Element) -> Text:
+def _statement(element: Element) -> BankText:
     text = _text(element.find("questiontext"), Format.HTML)
     # Moodle 1.9 kept one image beside the text.
     if name := (element.findtext("image") or "").strip().replace("/", "_"):
         content = (element.findtext("image_base64") or "").strip()
         source = f'{text.source} <img src="@@PLUGINFILE@@/{escape(name)}">'
-        return Text(source, text.format, {**text.files, **({name: content} if content else {})})
+        return BankText(source, text.format, {**text.files, **({name: content} if content else {})})
     return text
 
 
@@ -121,7 +121,7 @@ def _answer(element: Element, usual: Format) -> Answer:
     )
 
 
-def _hint(element: Element, usual: Format) -> Text:
+def _hint(element: Element, usual: Format) -> BankText:
     old_style = element.find("hintcontent")
     return _text(element if old_style is None else old_style, usual)
 

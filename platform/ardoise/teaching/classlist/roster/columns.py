@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ardoise.base.wording import say
-from ardoise.teaching.classlist.roster.tables import BadRoster, Table, TableRow, on_line
+from ardoise.teaching.classlist.roster.tables import BadRoster, RosterTable, TableRow, on_line
 from ardoise.teaching.classlist.roster.titles import Field, match_key, meaning
 
 MAX_TITLE_ROWS = 200
@@ -20,12 +20,12 @@ _MOODLE_PARTICIPANT = re.compile(r"Participant ?\d+")
 
 @dataclass(frozen=True)
 class RosterLayout:
-    table: Table
+    table: RosterTable
     header: TableRow
     columns: Mapping[Field, int]
 
 
-def find_layout(tables: Sequence[Table]) -> RosterLayout:
+def find_layout(tables: Sequence[RosterTable]) -> RosterLayout:
     """The row that names the most columns is the header, whatever comes above it."""
     layouts = [layout for table in tables if (layout := best_layout(table))]
     if not layouts:
@@ -48,14 +48,14 @@ def find_layout(tables: Sequence[Table]) -> RosterLayout:
     return best
 
 
-def best_layout(table: Table) -> RosterLayout | None:
+def best_layout(table: RosterTable) -> RosterLayout | None:
     named = ((line, _candidates(line)) for line in table.lines[:MAX_TITLE_ROWS])
     usable = (each for each in named if any(field in each[1] for field in IDENTIFYING))
     header, _ = max(usable, key=lambda each: len(each[1]), default=(None, None))
     return RosterLayout(table, header, named_columns(table, header)) if header else None
 
 
-def named_columns(table: Table, header: TableRow) -> dict[Field, int]:
+def named_columns(table: RosterTable, header: TableRow) -> dict[Field, int]:
     rows = [line for line in table.lines if line.number > header.number]
     columns = {}
     for field, indexes in _candidates(header).items():

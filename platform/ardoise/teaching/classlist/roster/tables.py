@@ -45,7 +45,7 @@ class TableRow:
 
 
 @dataclass(frozen=True)
-class Table:
+class RosterTable:
     lines: tuple[TableRow, ...]
     """Those that hold something."""
     sheet: str | None = None
@@ -59,7 +59,7 @@ def on_line(number: int, cause: Wording) -> Wording:
     return say("Line {number}: {cause}", number=number, cause=cause) if number else cause
 
 
-def read_tables(content: bytes, file_name: str, encoding: str | None = None) -> list[Table]:
+def read_tables(content: bytes, file_name: str, encoding: str | None = None) -> list[RosterTable]:
     """Each sheet of a workbook, or a text as each separator cuts it."""
     if len(content) > MAX_FILE_BYTES:
         raise BadRoster(say("A class list takes at most {size} MB.", size=MAX_FILE_BYTES // 10**6))
@@ -90,7 +90,7 @@ def _decode(content: bytes, encoding: str | None) -> str:
     return text
 
 
-def _split(text: str, separator: str) -> Table:
+def _split(text: str, separator: str) -> RosterTable:
     source = io.StringIO(text.removeprefix("\ufeff"), newline="").readlines()
     reader = csv.reader(source, delimiter=separator, skipinitialspace=True)
     rows, start, fault = [], 1, None
@@ -103,14 +103,14 @@ def _split(text: str, separator: str) -> Table:
             start = reader.line_num + 1
     except csv.Error:
         fault = on_line(start, say('a quotation mark (") opens and never closes.'))
-    return Table(_lines(rows), separator=separator, fault=fault)
+    return RosterTable(_lines(rows), separator=separator, fault=fault)
 
 
 def _check_quotes(lines: list[str], separator: str) -> None:
     list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
 
 
-def _read_workbook(content: bytes) -> list[Table]:
+def _read_workbook(content: bytes) -> list[RosterTable]:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > MAX_UNZIPPED_BYTES:
@@ -119,7 +119,7 @@ def _read_workbook(content: bytes) -> list[Table]:
         with warnings.catch_warnings(action="ignore"):
             workbook = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
             sheets = [each for each in workbook.worksheets if each.sheet_state == "visible"]
-            return [Table(_lines(_sheet_rows(sheet)), sheet.title) for sheet in sheets]
+            return [RosterTable(_lines(_sheet_rows(sheet)), sheet.title) for sheet in sheets]
     except BadRoster:
         raise
     except Exception as error:

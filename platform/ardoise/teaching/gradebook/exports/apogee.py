@@ -15,14 +15,14 @@ from ardoise.base.errors import NotFound
 from ardoise.base.text import folded
 from ardoise.base.wording import Wording, say
 from ardoise.policy.marks.inputs import WHOLE
-from ardoise.policy.marks.values import AssignmentMark, Marks, Standing, rounded
+from ardoise.policy.marks.values import AssignmentMark, Marks, MarkStatus, rounded
 from ardoise.teaching.gradebook.exports.apogee_file import ApogeeFile, ApogeeStudent
 from ardoise.teaching.gradebook.exports.sheets import by_name, figure
 from ardoise.teaching.gradebook.grid import Grid, GridRow
 
 USUAL_SCALE = 20
 
-_CODES = {Standing.EXCUSED: "ABJ", Standing.EXEMPT: "DIS"}
+_CODES = {MarkStatus.EXCUSED: "ABJ", MarkStatus.EXEMPT: "DIS"}
 
 
 class Absence(StrEnum):
@@ -111,9 +111,9 @@ def _obstacle(candidate: ApogeeStudent, rows: Sequence[GridRow]) -> Wording | No
 
 
 def _note(mark: Marks | AssignmentMark, scale: int, absence: Absence) -> str:
-    if mark.standing is Standing.NOT_SENT:
+    if mark.standing is MarkStatus.NOT_SENT:
         return absence.value
-    if mark.standing is Standing.MARKED and mark.share is not None:
+    if mark.standing is MarkStatus.MARKED and mark.share is not None:
         return figure(rounded(mark.share * Fraction(scale)))
     return _CODES.get(mark.standing, "")
 
@@ -125,7 +125,7 @@ def _doubts(
         yield say("In the file, this number is that of {name}.", name=candidate.name)
     if mark.is_pending:
         yield say("An answer awaits its mark.")
-    if mark.standing is not Standing.MARKED:
+    if mark.standing is not MarkStatus.MARKED:
         yield say("Has no marked work, and gets {note}.", note=note)
     if candidate.note and candidate.note.replace(",", ".") != note:
         yield say("{note} replaces {old}.", note=note, old=candidate.note)

@@ -8,7 +8,7 @@ from ardoise.base.spreadsheet import Value, to_csv
 from ardoise.base.text import decimal_text
 from ardoise.base.wording import Wording, say
 from ardoise.policy.marks.inputs import TOTAL, WHOLE, Column
-from ardoise.policy.marks.values import Standing
+from ardoise.policy.marks.values import MarkStatus
 from ardoise.teaching.gradebook.cells import CachedMark, cells_of
 from ardoise.teaching.gradebook.grid import Grid, GridRow
 from ardoise_graders.base.translations import Language
@@ -19,10 +19,10 @@ _WHO = {
     "fr": ("Identifiant", "Nom", "Numéro", "Groupe"),
 }
 _NO_FIGURE = {
-    Standing.PENDING: say("pending"),
-    Standing.EXCUSED: say("excused"),
-    Standing.EXEMPT: say("exempt"),
-    Standing.CANCELLED: say("cancelled"),
+    MarkStatus.PENDING: say("pending"),
+    MarkStatus.EXCUSED: say("excused"),
+    MarkStatus.EXEMPT: say("exempt"),
+    MarkStatus.CANCELLED: say("cancelled"),
 }
 
 
@@ -79,7 +79,7 @@ def _titles(grid: Grid, language: Language, with_items: bool) -> Iterator[tuple[
     yield TOTAL, say("Total").to(language)
 
 
-def _value(standing: Standing, points: Decimal | None, language: Language) -> Value:
+def _value(standing: MarkStatus, points: Decimal | None, language: Language) -> Value:
     return _NO_FIGURE[standing].to(language) if standing in _NO_FIGURE else points
 
 

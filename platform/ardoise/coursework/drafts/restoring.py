@@ -9,13 +9,13 @@ from sqlalchemy.orm import Session, contains_eager
 
 from ardoise.accounts.people import Account, Member, find_member
 from ardoise.base.errors import NotFound, Refusal, Refused
-from ardoise.coursework.drafts.keeping import keep_current_draft, set_draft
 from ardoise.coursework.drafts.shown import version_with
+from ardoise.coursework.drafts.writing import keep_current_draft, set_draft
 from ardoise.coursework.work import begin_work, find_work, id_mask_for, live_variant, place_of
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext, ItemContext
 from ardoise.policy.rules import Phase, phase
-from ardoise.runtime.course import Place
+from ardoise.runtime.course import ItemRef
 from ardoise.runtime.grading.answers import answer_stamp, pack, unpack
 from ardoise.runtime.site import Site
 from ardoise.storage.models import WorkRow
@@ -39,7 +39,7 @@ class KeptDraft:
     context: CourseContext
     """The viewer's."""
     author: Member
-    place: Place
+    place: ItemRef
     saved_at: datetime
     answer: Answer
     version: Version
@@ -119,7 +119,7 @@ def enter_kept(
     return row, context, author
 
 
-def replaceable_draft(site: Site, viewer: Account, place: Place) -> Replaceable | None:
+def replaceable_draft(site: Site, viewer: Account, place: ItemRef) -> Replaceable | None:
     with site.database.reading() as session:
         try:
             entry = access.enter_item(site, session, viewer, place)
@@ -134,7 +134,7 @@ def replaceable_draft(site: Site, viewer: Account, place: Place) -> Replaceable 
 
 
 def replace_draft(
-    site: Site, viewer: Account, place: Place, variant: Variant, answer: Answer, seen: str
+    site: Site, viewer: Account, place: ItemRef, variant: Variant, answer: Answer, seen: str
 ) -> None:
     """The draft that it replaces is kept. `seen` is the `Replaceable.stamp` of the page.
 
