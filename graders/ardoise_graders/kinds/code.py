@@ -138,7 +138,10 @@ class CodeQuestion(Question):
 
     def examples(self) -> tuple[Call, ...]:
         runner = self._runner(self.parts)
-        return tuple(show_case(runner, p, case) for p in self.parts for case in p.examples)
+        shown = [[show_case(runner, part, case) for case in part.examples] for part in self.parts]
+        # The parts of one declaration share their examples, which then read best one at a time.
+        groups = zip(*shown, strict=True) if self.parts[0].declared_by else shown
+        return tuple(call for group in groups for call in group)
 
     def from_form(self, form: MultiDict[str, str], field: str, id_mask: IdMask) -> Answer:
         return form.get(field, "")

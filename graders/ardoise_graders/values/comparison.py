@@ -231,8 +231,10 @@ def _identity(value: Any) -> Hashable:
     if kind is dict:
         return (dict, frozenset(map(_identity, value.items())))
     if kind in (datetime, time):
-        return (kind, value.isoformat())
-    return (kind, value) if kind is bool or kind in EXACT_NUMBERS else value
+        return (datetime, value.isoformat())
+    if kind is Table:
+        return (Table, id(value))
+    return (kind.__name__, value) if kind is bool or kind in EXACT_NUMBERS else value
 
 
 def _magnitude(number: Any) -> float:

@@ -14,9 +14,9 @@ EXACT_NUMBERS = frozenset({Fraction, Decimal})
 KEEPS_TYPES = ContextVar("keeps_types", default=False)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass
 class Related:
-    """A collection such as a `deque`, with the name of its type."""
+    """A collection such as a `deque`, with the name of its type. Like a list, it has no hash."""
 
     type_name: str
     value: Any

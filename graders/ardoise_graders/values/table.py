@@ -8,8 +8,10 @@ DataType = str | tuple[list[Any], bool]
 """pandas' name for it or, for a categorical, its categories and whether they are ordered."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass
 class Table:
+    """Not frozen, so that it cannot be hashed: a set or a key that holds one is malformed."""
+
     is_series: bool
     labels: list[Any]
     """One for each column. A Series has one: its name."""

@@ -175,3 +175,30 @@ def test_a_counterexample_is_a_table_in_the_terminal_in_json_and_when_replayed(t
     ]
     call = result.parts[0].counterexample
     assert totals.run(wrong, call.source).calls[0].got.data == call.got.data
+
+
+def test_a_check_is_given_real_tables_and_a_forged_one_is_only_wrong(exercise):
+    item = exercise(
+        """
+        import pandas as pd
+
+        @reference(cases=[(2,)], compare=lambda case, got, expected: got.sum() == expected.sum())
+        def f(n):
+            return pd.Series([n, 1])
+        """,
+        course="packages: [pandas]\n",
+    )
+    assert item.grade("import pandas\nf = lambda n: pandas.Series([1, n])").score == 1
+    forged = "Table(True, [None], [], [[3]], ['no such type'], [0], [None], 'int64')"
+    code = f"from ardoise_graders.values.table import Table\nf = lambda n: {forged}"
+    assert item.part(code).outcome == "wrong"
+
+
+@pytest.mark.parametrize("case", ["(date(2024, 2, 28),)", "'tomorrow(datetime.date(2024, 2, 28))'"])
+def test_a_date_is_passed_whatever_the_code_calls_datetime(exercise, case):
+    right = "def tomorrow(day): return day + timedelta(1)"
+    item = exercise(f"from datetime import *\n@reference(examples=[{case}])\n{right}")
+    answer = f"from datetime import datetime, timedelta\n{right}"
+    assert item.grade(answer).score == 1
+    [call] = item.run(answer, item.question.examples()[0].source).calls
+    assert "datetime.date(2024, 2, 29)" in call.model_dump_json()

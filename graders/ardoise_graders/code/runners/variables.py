@@ -51,7 +51,9 @@ class VariablesRunner(Runner):
     def run_authors(
         self, python: AuthorsPython, spec: Spec, inputs: Sequence[bytes], mistake: int | None = None
     ) -> list[RunReport]:
-        target = ("authors_variable", spec.name, *([] if mistake is None else [mistake]))
+        target: Target = ("authors_variable", spec.name)
+        if mistake is not None:
+            target = (*target, mistake)
         return python.reports(spec.target(target), inputs, spec.cpu_seconds)
 
     def starter(self, python: AuthorsPython) -> str:

@@ -38,8 +38,8 @@ def _recursive_lines(nodes: list[ast.AST]) -> Iterator[int]:
         match node:
             case ast.FunctionDef() | ast.AsyncFunctionDef():
                 functions.append((f".{node.name}" if node in methods else node.name, node))
-            case ast.Assign(targets=[ast.Name(id=name)], value=ast.Lambda() as function):
-                functions.append((name, function))
+            case ast.Assign(targets=[ast.Name(id=name)], value=ast.Lambda() as value):
+                functions.append((name, value))
     uses: dict[str, set[str]] = {}
     for name, function in functions:
         uses.setdefault(name, set()).update(_used_by(function))

@@ -22,7 +22,7 @@ from ardoise_graders.sandbox import limits
 from ardoise_graders.sandbox.inside.loaded_file import FILE_NAME, LoadedFile
 from ardoise_graders.sandbox.inside.output import Output
 from ardoise_graders.sandbox.inside.step_values import MODULE_NAME, encode_step
-from ardoise_graders.sandbox.inside.written_values import scope_for
+from ardoise_graders.sandbox.inside.written_values import date_module, scope_for
 from ardoise_graders.sandbox.protocol import Ending, StepRow
 from ardoise_graders.values.codec import encode
 
@@ -103,7 +103,11 @@ class StepRunner:
     def _run_script(self, statements: list[str]) -> None:
         with self._fresh_module() as module:
             names = _FileNames(self._replace(module), module)
-            scope = {"__name__": MODULE_NAME, "__builtins__": names}
+            scope = {
+                "__name__": MODULE_NAME,
+                "__builtins__": names,
+                **date_module("\n".join(statements)),
+            }
             for source in statements:
                 self._step(source * self._names_steps, partial(eval, _compiled(source), scope))
 

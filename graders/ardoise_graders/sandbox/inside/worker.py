@@ -134,8 +134,9 @@ class Worker:
     def _call_once(
         self, function: Callable[..., Any], encoded: bytes, max_size: int, watch: bool
     ) -> list[Any]:
-        arguments = decode_arguments(encoded)
         try:
+            # A check's arguments hold a student's table, which pandas may refuse.
+            arguments = decode_arguments(encoded)
             result = function(*arguments)
         except MemoryError as error:
             self._reserve.close()

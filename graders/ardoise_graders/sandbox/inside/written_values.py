@@ -17,4 +17,8 @@ def scope_for(snippet: str, own: dict[str, Any]) -> dict[str, Any]:
     scope = {"np": np, "datetime": datetime, "Fraction": Fraction, "Decimal": Decimal}
     if pandas := sys.modules.get("pandas"):
         scope["pd"] = pandas
-    return scope | own | ({"datetime": datetime} if _WRITTEN_DATE.search(snippet) else {})
+    return scope | own | date_module(snippet)
+
+
+def date_module(snippet: str) -> dict[str, Any]:
+    return {"datetime": datetime} if _WRITTEN_DATE.search(snippet) else {}
