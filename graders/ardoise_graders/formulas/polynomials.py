@@ -113,7 +113,7 @@ class Algebra:
                 else t
                 for index in used
             }
-            along = sum(
+            along: Polynomial = sum(
                 coefficient * math.prod(line[index] ** powers[index] for index in used)
                 for powers, coefficient in polynomial.items()
             )

@@ -10,6 +10,7 @@ KINDS = {
     "pick": ("choice", "options: [{id: a, text: Yes, correct: true}, {id: b, text: Nay}]", ["b"]),
     "word": ("text", "answer: trace", "<b>rank</b>"),
     "pair": ("vector", "answer: [1, 2]", "(3 ; 7)"),
+    "rate": ("formula", "variables: [x]\nanswer: 2x", "x²"),
     "sort": ("ordering", "steps: [{id: a, text: Up}, {id: b, text: Down, after: a}]", ["b", "a"]),
     "link": (
         "matching",
@@ -57,6 +58,7 @@ def test_every_kind_shows_a_sample_beside_its_key(site, course_folder, edit, sen
         "pick": "Their answerNay The keyYes",
         "word": "Their answer<b>rank</b> The keytrace",
         "pair": "Their answer(3 ; 7) The key(1 ; 2)",
+        "rate": "Their answerx² The key2x",
         "sort": "Their answerDownUp The keyUpDown",
         "link": "Their answerCat → ?Dog → Mew The keyCat → MewDog → Bark",
         "both": "How far? Their answer77 The key5",
