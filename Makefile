@@ -14,10 +14,14 @@ PYTEST := $(BIN)/pytest -q --dist loadfile --no-loadscope-reorder
 ON_POSTGRES := $(addprefix tests/platform/,coursework/exams runtime/grading storage teaching/gradebook \
 	teaching/privacy web) --ignore tests/platform/web/security
 
-.PHONY: demo test test-postgres test-lms test-wheel lint docs setup bundle
+.PHONY: demo quick test test-postgres test-lms test-wheel lint docs setup bundle
 
 demo: $(VENV)/.installed $(BUNDLE)
 	$(BIN)/ardoise demo --data .demo
+
+# Between two edits: no browser, no server, no PostgreSQL.
+quick: $(VENV)/.installed-dev $(BUNDLE)
+	$(PYTEST) -n auto -m "not browser and not slow" tests
 
 test: $(VENV)/.installed-dev $(BUNDLE)
 	$(PYTEST) -n auto tests exercises

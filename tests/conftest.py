@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 
 import pytest
@@ -24,10 +25,21 @@ FOLDER_MARKERS = {
     "platform/teaching/gradebook": pytest.mark.site("gradebook"),
     "platform/teaching/marking": pytest.mark.site("written"),
 }
+# These start servers or interpreters, run code until its limits, or go through a whole course.
+SLOW = """
+    course graders/code
+    platform/authoring platform/cli platform/demo platform/lms platform/storage
+    platform/runtime/crashes platform/runtime/postgres_jobs platform/web/security
+"""
+
+
+def pytest_collection_finish():
+    # Otherwise each full collection of garbage walks every module and test again.
+    gc.freeze()
 
 
 def pytest_itemcollected(item):
-    for folder, marker in FOLDER_MARKERS.items():
+    for folder, marker in (*FOLDER_MARKERS.items(), *((f, pytest.mark.slow) for f in SLOW.split())):
         if item.nodeid.startswith(f"tests/{folder}/") and not item.get_closest_marker(marker.name):
             item.add_marker(marker)
 

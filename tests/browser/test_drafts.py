@@ -87,7 +87,7 @@ def test_a_tab_never_writes_over_another_and_both_texts_can_be_had_back(page, co
     expect(editor(page)).to_have_text(["# from B, and more", "# from A"])
 
 
-def test_the_last_text_waits_behind_no_save_at_the_bell(new_page, course, end_in):
+def test_the_last_text_waits_behind_no_save_at_the_end(new_page, course, end_in):
     page, held = new_page(locale="en"), []
     sit(course, page, "slow", "first")
     page.route("**/items/first", lambda route: route.continue_() if held else held.append(route))
@@ -102,7 +102,7 @@ def test_the_last_text_waits_behind_no_save_at_the_bell(new_page, course, end_in
     expect(page.get_by_role("textbox")).to_have_value("last")
 
 
-def test_a_student_offline_at_the_bell_is_told_what_to_ask_and_staff_can_do_it(
+def test_a_student_offline_at_the_end_is_told_what_to_ask_and_staff_can_do_it(
     new_page, course, end_in, audit
 ):
     page, teacher = new_page(locale="en"), new_page(locale="en")

@@ -78,7 +78,7 @@ def room(classroom, bundled_course):
 
 @pytest.fixture(scope="module")
 def item_states(room, sandbox):
-    """What the student has before them, in the course's order."""
+    """The state of each item for the student, in the course's order."""
     with open_site(room.server.data, sandbox) as site:
         with site.database.reading() as session:
             course = site.course_cache.course(session, room.id)

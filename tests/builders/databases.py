@@ -9,6 +9,7 @@ import os
 import shutil
 
 import pytest
+from sqlalchemy import Engine, event
 
 from ardoise.runtime.site import open_site
 from ardoise.storage.backup.restoring import restore
@@ -39,6 +40,23 @@ def upgrade():
     op.execute("UPDATE accounts SET motto = 'I am ' || login")
     {more}
 """
+
+
+class SharedStatements(dict):
+    """SQLAlchemy's cache of compiled SQL, keyed by the kind of database and not by the engine."""
+
+    def get(self, key):
+        return super().get((type(key[0]), *key[1:]))
+
+    def __setitem__(self, key, compiled):
+        super().__setitem__((type(key[0]), *key[1:]), compiled)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def statements_compiled_once():
+    """Each test has its own engine, and would spend a quarter of its time compiling for it."""
+    cache = SharedStatements()
+    event.listen(Engine, "engine_connect", lambda new: new.execution_options(compiled_cache=cache))
 
 
 @pytest.fixture(autouse=True)

@@ -82,7 +82,7 @@ def at(path):
     return ItemRef("algebra", *path.split("/"))
 
 
-def build(site, scratch, stand_in):
+def build(site, scratch, mock_lms):
     """Returns the accounts by login, and the values that addresses and forms need."""
     folder = _course_folder(scratch)
     people = _enrol(site, folder)
@@ -90,7 +90,7 @@ def build(site, scratch, stand_in):
     values |= _work(site, people)
     values |= _kept_drafts(site, people["ada"])
     values |= _regrade(site, people["teacher"], folder)
-    _link(site, people["ada"], stand_in)
+    _link(site, people["ada"], mock_lms)
     values |= _secrets(site, people) | _files() | {"group": markup("group")}
     return people, values
 
@@ -219,15 +219,15 @@ def _regrade(site, teacher, folder):
     }
 
 
-def _link(site, ada, stand_in):
+def _link(site, ada, mock_lms):
     """Link 1 and column 1 are `algebra`'s, and link 2 is `geometry`'s."""
-    url, now = stand_in.url, site.clock()
+    url, now = mock_lms.url, site.clock()
     registry.register(
         site, replace(moodle_at("moodle", url), client_id="client", deployment_ids=("1",))
     )
-    stand_in.members = [{"user_id": "7", "name": markup("lms"), "roles": [LEARNER]}]
+    mock_lms.members = [{"user_id": "7", "name": markup("lms"), "roles": [LEARNER]}]
     success = "<authenticationSuccess><user>bob</user></authenticationSuccess>"
-    stand_in.routes["/p3/serviceValidate"] = lambda _: Reply(CAS.format(success))
+    mock_lms.routes["/p3/serviceValidate"] = lambda _: Reply(CAS.format(success))
     register(site, Provider("campus", "Sample", Protocol.CAS_3, url, "user"))
     link = {"platform_id": "moodle", "deployment_id": "1", "linked_at": now, "title": markup("lms")}
     column = {"url": f"{url}/column", "assignment_id": "homework", "title": markup("lms")}

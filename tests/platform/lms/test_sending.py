@@ -99,7 +99,7 @@ def test_a_mark_that_awaits_a_teacher_goes_as_pending(site, send, sent, edit, co
     assert sent() == [("ada", 2, "PendingManual")]
 
 
-def test_an_exam_waits_for_its_release_and_each_bell(
+def test_an_exam_waits_for_its_release_and_each_students_end(
     site, people, prof, visitor, sent, decide, clock
 ):
     visitor.launch("ada", assignment="exam")

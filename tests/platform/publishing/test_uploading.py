@@ -62,7 +62,10 @@ def test_a_corrected_key_goes_live_once_confirmed_and_leads_to_a_regrade(upload,
     assert live() == before
     assert "See what a regrade would change" in review.press("Publish the course").words
     assert send("bob", "homework/trace", "16").result.score == 1
-    assert review.press("Publish the course").status == 409
+    published = live()
+    assert "See what a regrade would change" in review.press("Publish the course").words
+    assert review.press("Publish the course", form_id="another tab").status == 409
+    assert live() == published
 
 
 def test_dates_that_would_give_solutions_away_are_pointed_out(teacher, upload, edit):

@@ -75,7 +75,7 @@ def test_the_solution_of_homework_waits_for_its_close(ada, clock):
     assert page.answer == "15"
 
 
-def test_a_new_variant_has_other_numbers_on_a_clean_item_state(ada, sent):
+def test_a_new_variant_has_other_numbers_and_an_empty_answer(ada, sent):
     before = ada.send(ada.open("practice/double"), "-1", do="submit")
     after = ada.send(before, do="variant")
     assert re.findall(r"twice \d+", after.text) != re.findall(r"twice \d+", before.text)

@@ -85,7 +85,7 @@ def test_the_starter_code_is_no_answer(site, people, at, start, type_in, at_minu
     assert collected("final/largest") == ()
 
 
-def test_the_bell_gives_no_attempt_beyond_the_limit(start, send, type_in, at_minute, collected):
+def test_auto_submit_gives_no_attempt_beyond_the_limit(start, send, type_in, at_minute, collected):
     start()
     send("ada", "final/rank", "1")
     send("ada", "final/rank", "2")
@@ -94,7 +94,7 @@ def test_the_bell_gives_no_attempt_beyond_the_limit(start, send, type_in, at_min
     assert answers(collected()) == ["1", "2"]
 
 
-def test_time_added_after_the_bell_reopens_the_exam_with_its_attempts(
+def test_time_added_after_the_end_reopens_the_exam_with_its_attempts(
     site, people, at, start, send, type_in, at_minute, collected, points
 ):
     start()
@@ -112,7 +112,7 @@ def test_time_added_after_the_bell_reopens_the_exam_with_its_attempts(
     assert (len(collected("final/largest")), points()) == (1, 2)
 
 
-def test_handing_in_rings_the_bell(start, type_in, visit, collected):
+def test_handing_in_submits_the_saved_answers(start, type_in, visit, collected):
     start()
     type_in("final/rank", "3")
     ada = visit("ada")

@@ -1,4 +1,4 @@
-"""What was typed before the bell counts, however slow the server is."""
+"""What was typed before the end counts, however slow the server is."""
 
 from datetime import timedelta
 
@@ -14,7 +14,7 @@ from ardoise.teaching.schedule.releases import release_marks
 
 from tests.builders.courses import DURING_TERM
 
-BELL = DURING_TERM + timedelta(hours=1)
+END = DURING_TERM + timedelta(hours=1)
 SECOND = timedelta(seconds=1)
 ROOM = "/courses/algebra/exams/final/room"
 
@@ -41,39 +41,39 @@ def answers(submissions):
     return [each.answer for each in submissions]
 
 
-def test_a_draft_counts_for_five_seconds_after_the_bell_and_no_longer(save, collected, points):
-    assert save("2", BELL - SECOND, 1) == "saved"
-    assert save("3", BELL + 5 * SECOND, 2) == "saved"
+def test_a_draft_counts_for_five_seconds_after_the_end_and_no_longer(save, collected, points):
+    assert save("2", END - SECOND, 1) == "saved"
+    assert save("3", END + 5 * SECOND, 2) == "saved"
     assert collected() == ()
-    assert save("4", BELL + 5.001 * SECOND, 3) == "late"
+    assert save("4", END + 5.001 * SECOND, 3) == "late"
     [submission] = collected()
-    assert (submission.answer, submission.received_at, points()) == ("3", BELL, 1)
+    assert (submission.answer, submission.received_at, points()) == ("3", END, 1)
 
 
 def test_a_save_that_outwaits_the_collection_still_counts(save, clock, collected, points):
-    save("1", BELL - 20 * SECOND, 1)
-    clock.now = BELL + 60 * SECOND
+    save("1", END - 20 * SECOND, 1)
+    clock.now = END + 60 * SECOND
     assert answers(collected()) == ["1"]
-    assert save("3", BELL + SECOND, 3) == "saved"
-    assert save("2", BELL - 8 * SECOND, 2) == "saved"
+    assert save("3", END + SECOND, 3) == "saved"
+    assert save("2", END - 8 * SECOND, 2) == "saved"
     assert (answers(collected()), points()) == (["1", "3"], 1)
 
 
 def test_a_save_that_is_sent_again_after_a_lost_reply_is_not_called_late(save):
-    save("3", BELL, 1)
-    assert save("3", BELL + 60 * SECOND, 2) == "saved"
+    save("3", END, 1)
+    assert save("3", END + 60 * SECOND, 2) == "saved"
 
 
 def test_a_release_leaves_no_time_to_act_on_a_verdict(save, site, people, clock):
-    clock.now = BELL + SECOND
+    clock.now = END + SECOND
     release_marks(site, people["teacher"], "algebra", "final", has_consent=True)
-    assert save("2", BELL + 0.5 * SECOND, 1) == "saved"
-    assert save("3", BELL + 2 * SECOND, 2) == "late"
+    assert save("2", END + 0.5 * SECOND, 1) == "saved"
+    assert save("3", END + 2 * SECOND, 2) == "late"
 
 
 def test_staff_can_have_a_late_draft_count(save, visit, collected, points):
-    save("2", BELL - SECOND, 1)
-    save("3", BELL + 600 * SECOND, 2)
+    save("2", END - SECOND, 1)
+    save("3", END + 600 * SECOND, 2)
     assert (answers(collected()), points()) == (["2"], 0)
     ada, assistant = visit("ada"), visit("assistant")
     assert "Ask the supervisor to accept your late draft" in ada.open("final/rank").text
@@ -92,7 +92,7 @@ def test_staff_can_have_a_late_draft_count(save, visit, collected, points):
 def test_a_late_draft_gives_no_attempt_beyond_the_limit(save, send, visit):
     send("ada", "final/rank", "1")
     send("ada", "final/rank", "2")
-    save("3", BELL + 600 * SECOND, 1)
+    save("3", END + 600 * SECOND, 1)
     teacher = visit("teacher")
     page = teacher.get(teacher.get(ROOM).link("/drafts/"))
     assert "used all their attempts" in page.text
@@ -100,7 +100,7 @@ def test_a_late_draft_gives_no_attempt_beyond_the_limit(save, send, visit):
 
 
 def test_added_time_lets_a_page_save_what_came_late(save, site, people, clock, collected):
-    assert save("3", BELL + 2 * GRACE, 1) == "late"
+    assert save("3", END + 2 * GRACE, 1) == "late"
     add_time(site, people["teacher"], "algebra", "final", 1, people["ada"].id)
     assert save("3", clock.now, 2) == "saved"
     clock.now += 120 * SECOND
@@ -120,20 +120,20 @@ def test_a_later_sitter_sees_no_verdict_while_a_draft_can_still_arrive(
         (GRACE, SubmissionState.RECEIVED),
         (GRACE + SECOND, SubmissionState.GRADED),
     ):
-        clock.now = BELL + late
+        clock.now = END + late
         assert history(site, people["ada"], at("final/rank")).submissions[0].state is state
 
 
 def test_a_save_loads_the_terms_once(save, site):
     statements = []
     event.listen(site.database.engine, "before_cursor_execute", lambda *a: statements.append(a[2]))
-    assert save("3", BELL - SECOND, 1) == "saved"
+    assert save("3", END - SECOND, 1) == "saved"
     assert sum("FROM extensions" in each for each in statements) == 1
 
 
 def test_the_clock_is_read_as_of_when_it_was_asked(start, visit, clock, monkeypatch):
     start()
-    clock.now = BELL + 3 * SECOND
-    monkeypatch.setattr("ardoise.web.exams.views.received_at", lambda: BELL - 8 * SECOND)
+    clock.now = END + 3 * SECOND
+    monkeypatch.setattr("ardoise.web.exams.views.received_at", lambda: END - 8 * SECOND)
     reply = visit("ada").client.get("/courses/algebra/exams/final/clock")
     assert reply.json == {"seconds_left": 8}

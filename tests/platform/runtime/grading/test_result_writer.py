@@ -1,4 +1,4 @@
-"""Results that wait for the database together share one commit, and its fate."""
+"""Results that wait for the database together share one commit, and fail together."""
 
 import threading
 from concurrent.futures import wait

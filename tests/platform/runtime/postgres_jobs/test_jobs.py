@@ -43,13 +43,11 @@ def queued(site):
 
 
 def tasks_are(monkeypatch, **steps):
-    names = {Task[name].value: step for name, step in steps.items()}
-    monkeypatch.setattr(
-        postgres_jobs, "resolve_name", lambda name: names.get(name, lambda _: False)
-    )
+    replaced = {task: steps.get(task.name, lambda _: False) for task in Task}
+    monkeypatch.setattr("ardoise.cli.background.STEPS", replaced)
 
 
-def test_a_job_shares_the_fate_of_its_transaction(queueing_site, store):
+def test_a_job_is_queued_only_if_its_transaction_commits(queueing_site, store):
     with suppress(ZeroDivisionError), queueing_site.database.writing() as session:
         queueing_site.grader.schedule(session, SubmissionRow(id=99, account_id=1))
         raise ZeroDivisionError

@@ -85,7 +85,7 @@ def test_the_latest_extension_holds_and_none_brings_a_date_forward():
 
 
 @pytest.mark.parametrize(
-    ("terms", "bell"),
+    ("terms", "closes"),
     [
         (Terms(), at("10:00")),
         (Terms(sittings=sat("08:05")), at("09:35")),
@@ -107,14 +107,14 @@ def test_the_latest_extension_holds_and_none_brings_a_date_forward():
         "a third past the closing",
         "whole minutes, rounded up",
         "added twice",
-        "added after the bell",
+        "added after the end",
         "handed in",
         "reopened",
         "released",
     ],
 )
-def test_when_the_bell_rings(terms, bell):
-    assert terms.rules_for(student(), exam()).closes == bell
+def test_when_an_exam_closes(terms, closes):
+    assert terms.rules_for(student(), exam()).closes == closes
 
 
 def test_with_no_duration_extra_time_is_a_share_of_the_opening_hours():
