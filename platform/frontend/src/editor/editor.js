@@ -1,21 +1,13 @@
 import { closeBrackets, insertBracket } from "@codemirror/autocomplete";
 import { history } from "@codemirror/commands";
-import { pythonLanguage } from "@codemirror/lang-python";
-import { HighlightStyle, bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
+import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { EditorState } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, lineNumbers } from "@codemirror/view";
-import { tags } from "@lezer/highlight";
 
+import { colours } from "./colours.js";
 import { failingLines } from "./failing-lines.js";
 import { INDENT, keys } from "./keys.js";
-
-const colours = HighlightStyle.define([
-  { tag: [tags.keyword, tags.bool, tags.null], class: "token-keyword" },
-  { tag: tags.string, class: "token-string" },
-  { tag: tags.number, class: "token-number" },
-  { tag: [tags.function(tags.definition(tags.variableName)), tags.definition(tags.className)], class: "token-definition" },
-  { tag: tags.comment, class: "token-comment" },
-]);
+import { indentWrappedLines, markNoBreakSpaces } from "./spaces.js";
 
 // Left to itself, Chromium types over a selection with an inline style, which our CSP refuses.
 const typingOverSelection = EditorView.domEventHandlers({
@@ -34,7 +26,7 @@ const typingOverSelection = EditorView.domEventHandlers({
 });
 
 /** An editor that stands in for a textarea, and keeps it up to date for its form. */
-export function createEditor(textarea, { run, attributes }) {
+export function createEditor(textarea, { language, run, toggleFullScreen, attributes }) {
   const mirror = EditorView.updateListener.of(({ docChanged, state }) => {
     if (!docChanged) return;
     textarea.value = state.doc.toString();
@@ -48,16 +40,18 @@ export function createEditor(textarea, { run, attributes }) {
       EditorState.readOnly.of(textarea.readOnly),
       lineNumbers(),
       history(),
-      // No-break spaces, pasted from a handout, look like spaces and are not Python.
-      highlightSpecialChars({ addSpecialChars: /[\u00a0\u202f]/ }),
-      pythonLanguage,
+      EditorView.lineWrapping,
+      indentWrappedLines,
+      highlightSpecialChars(),
+      markNoBreakSpaces(textarea.dataset.noBreakSpace),
+      language ?? [],
       syntaxHighlighting(colours),
       indentUnit.of(" ".repeat(INDENT)),
       indentOnInput(),
       bracketMatching(),
       closeBrackets(),
       failingLines,
-      keys(run),
+      keys(run, toggleFullScreen),
       typingOverSelection,
       mirror,
     ],

@@ -22,10 +22,11 @@ function indent(view) {
   return true;
 }
 
-export function keys(run) {
+export function keys(run, toggleFullScreen) {
   return keymap.of([
     { key: "Ctrl-Enter", run },
     { key: "Mod-Enter", run },
+    { key: "Mod-Shift-f", run: () => (toggleFullScreen?.(), Boolean(toggleFullScreen)) },
     { key: "Tab", run: indent, shift: indentLess },
     ...[...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap].filter(isKept),
   ]);

@@ -3,12 +3,17 @@ import { isolateHistory } from "@codemirror/commands";
 import { createEditor } from "../editor/editor.js";
 import { markLines } from "../editor/failing-lines.js";
 import { offerUpload } from "../editor/upload.js";
+import { offerFullScreen } from "../editor/full-screen.js";
+import { loadLanguage } from "../editor/languages.js";
 
-export default function enhance(element) {
+export default async function enhance(element) {
   const question = element.closest(".question");
   const textarea = element.querySelector("textarea");
   const keysHelp = element.querySelector(".code-keys");
+  const enlarge = element.querySelector("[data-full-screen]");
   const view = createEditor(textarea, {
+    language: await loadLanguage(element.dataset.language),
+    toggleFullScreen: enlarge && offerFullScreen(enlarge, element.closest(".work")),
     run() {
       question.querySelector("[data-action=run]")?.click();
       return true;

@@ -1,0 +1,7 @@
+/** By `Runner.language`. Each is fetched only by a page that needs it. */
+const LANGUAGES = {
+  python: async () => (await import("@codemirror/lang-python")).pythonLanguage,
+};
+
+/** Null for a language with no mode, which is edited as plain text. */
+export const loadLanguage = async (name) => (Object.hasOwn(LANGUAGES, name) ? LANGUAGES[name]() : null);
