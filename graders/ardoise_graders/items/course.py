@@ -53,6 +53,12 @@ class Rules(Dates):
     """With `AFTER_CLOSING`, and no sooner than that."""
     duration: timedelta | None = None
     access_code: str | None = None
+    step_through: bool | None = None
+    """None leaves it to the mode."""
+
+    @property
+    def allows_stepping(self) -> bool:
+        return self.mode is not Mode.EXAM if self.step_through is None else self.step_through
 
     @property
     def zone(self) -> ZoneInfo:

@@ -35,6 +35,7 @@ class RuleKeys(_DateKeys):
     solutions: str | None = None
     duration: str | None = None
     access_code: Title | None = None
+    step_through: bool | None = None
 
 
 def group_key(name: str) -> str:
@@ -80,6 +81,7 @@ class RuleReader:
             solutions_from=solutions_from,
             duration=self._duration(),
             access_code=keys.access_code,
+            step_through=keys.step_through,
         )
 
     def group_dates(self, common: Dates) -> dict[str, Dates]:

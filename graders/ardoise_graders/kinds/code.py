@@ -12,7 +12,7 @@ from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.base.id_mask import IdMask
 from ardoise_graders.base.messages import say
 from ardoise_graders.base.problems import Finding
-from ardoise_graders.base.results import Call, Result, Run, Status
+from ardoise_graders.base.results import Call, Raised, Result, Run, Status
 from ardoise_graders.code.audit import audit
 from ardoise_graders.code.compiling import Compiled, compile_python
 from ardoise_graders.code.constants import Constants
@@ -24,6 +24,7 @@ from ardoise_graders.code.runners.base import MAX_INPUT_CHARACTERS, DoesNotCompi
 from ardoise_graders.code.runners.registry import RUNNERS
 from ardoise_graders.code.running import run_parts
 from ardoise_graders.code.showing import show_case
+from ardoise_graders.code.tracing import Trace, record
 from ardoise_graders.question import (
     Answer,
     Compiling,
@@ -133,6 +134,14 @@ class CodeQuestion(Question):
     def takes_notebooks(self) -> bool:
         return RUNNERS[self.runner_name].takes_notebooks
 
+    @property
+    def editor_language(self) -> str:
+        return RUNNERS[self.runner_name].language
+
+    @property
+    def can_trace(self) -> bool:
+        return bool(self._runner(self.parts).traced_as)
+
     def is_starter(self, answer: Answer) -> bool:
         return isinstance(answer, str) and answer.split() == self.starter.split()
 
@@ -177,6 +186,20 @@ class CodeQuestion(Question):
             return _retried(lambda: run_examples(runner, python, source, self.parts, drawing))
         except DoesNotCompile as error:
             return Run(raised=error.raised)
+
+    def trace(self, source: str, sandbox: Sandbox, expression: str) -> Trace:
+        """A run to step through, on the student's own input or else on the first example."""
+        text = self._own_input(expression)
+        if text is None:
+            text = next((each.source for each in self.examples() if each.source), None)
+        try:
+            source = self.read(source)
+            if text is None:
+                raise Unreadable(say("Type a call to step through."))
+            _require_length(text, MAX_INPUT_CHARACTERS)
+        except Unreadable as unreadable:
+            return Trace(raised=Raised(summary="", explanation=unreadable.message, line=None))
+        return _retried(lambda: record(self._runner(self.parts), sandbox, source, text))
 
     def right_answer(self) -> Answer:
         return self._runner(self.parts).solution(self.python).source

@@ -26,6 +26,15 @@ STEP_PRINTED_BYTES = 32 * KIB
 """Compared of what one step of a script, or one call, prints."""
 ITERATOR_ITEMS = 1000
 """Read from an iterator that a step gives."""
+TRACE_STEPS = 1000
+TRACE_BYTES = 256 * KIB
+TRACE_SECONDS = 1.0
+"""For recording a trace. It is not counted against the student."""
+TRACE_CALLS = 10
+"""Shown at each step, innermost first."""
+TRACE_VARIABLES = 30
+"""Shown of each call."""
+TRACE_VALUE_CHARACTERS = 400
 
 RESULT_SLACK_BYTES = 16 * KIB
 RESULT_GROWTH = 10

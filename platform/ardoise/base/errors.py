@@ -19,6 +19,7 @@ class Refusal(StrEnum):
     CLOSED = "closed"
     NO_ATTEMPTS = "no_attempts"
     TAKES_NO_ANSWER = "takes_no_answer"
+    NO_STEPPING = "no_stepping"
     NEWER_DRAFT = "newer_draft"
     VARIANT_CHANGED = "variant_changed"
     """The page showed other numbers than the student now has."""

@@ -7,7 +7,7 @@ from datetime import datetime
 from sqlalchemy.orm import object_session
 
 from ardoise.accounts.people import Account
-from ardoise.base.errors import Forbidden, NotFound, Refused
+from ardoise.base.errors import Forbidden, NotFound, Refusal, Refused
 from ardoise.coursework.drafts.saving import REFUSALS, SavingPage, receive_draft
 from ardoise.coursework.drafts.shown import find_shown
 from ardoise.coursework.drafts.writing import keep_current_draft, set_draft
@@ -21,6 +21,8 @@ from ardoise.runtime.site import Site
 from ardoise.storage.models import WorkRow
 from ardoise_graders.base.messages import storable
 from ardoise_graders.base.results import Run
+from ardoise_graders.code.tracing import Trace
+from ardoise_graders.kinds.code import CodeQuestion
 from ardoise_graders.question import Answer
 
 
@@ -48,6 +50,19 @@ def run_freely(
     code = question.read(unpack(pack(source)))
     with site.grader.turns.taking(viewer.id):
         return question.run(code, site.sandbox, expression and storable(expression))
+
+
+def step_through(site: Site, viewer: Account, place: ItemRef, source: Answer, text: str) -> Trace:
+    """A free run, recorded line by line. Raises `Refused` if the assignment turns it off."""
+    item_state = open_item(site, viewer, place)
+    question = item_state.variant.question
+    if not (isinstance(question, CodeQuestion) and question.can_trace):
+        raise NotFound
+    if not item_state.entry.rules.allows_stepping:
+        raise Refused(Refusal.NO_STEPPING)
+    code = str(unpack(pack(source)))
+    with site.grader.turns.taking(viewer.id):
+        return question.trace(code, site.sandbox, storable(text))
 
 
 def next_hint(site: Site, viewer: Account, place: ItemRef) -> ItemState:

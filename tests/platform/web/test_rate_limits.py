@@ -32,6 +32,7 @@ def test_a_flood_of_submissions_is_refused_to_its_sender_only_and_spends_nothing
 def test_a_flood_of_runs_keeps_the_code_and_does_not_stop_a_submission(ada, exhaust):
     exhaust(RUNS)
     assert ada.send(ada.open("practice/mean"), MEAN, do="run").status == 429
+    assert ada.send(ada.open("practice/mean"), MEAN, do="step").status == 429
     page = ada.open("practice/mean")
     assert page.answer == MEAN
     assert ada.send(page, do="submit").status == 200

@@ -112,6 +112,8 @@ class Solution(Protocol):
 class Runner(ABC):
     channel: ClassVar[str]
     """How its results are compared, shown and diagnosed: a name in `channels.CHANNELS`."""
+    language: ClassVar[str] = "python"
+    """The editor's mode: a name in the frontend's `editor/languages.js`."""
     takes_notebooks: ClassVar[bool] = False
     layout: ClassVar[str] = "arguments"
     """What a student types to try their code: "arguments" for a call, "input" for a text."""
@@ -131,6 +133,14 @@ class Runner(ABC):
         if not self.needs_folder:
             return None
         return {name: self.files[name] for spec in self.specs for name in spec.files}
+
+    def files_for(self, source: str) -> Files:
+        return self.working_files
+
+    @property
+    def traced_as(self) -> Target:
+        """A form of `inside.traced_runs`, then its arguments. Empty if it has no step-through."""
+        return ()
 
     @abstractmethod
     def prepare(self, source: str, sandbox: Sandbox) -> AbstractContextManager[Prepared]:

@@ -48,6 +48,10 @@ class FunctionRunner(Runner):
     channel = "value"
     takes_notebooks = True
 
+    @property
+    def traced_as(self) -> Target:
+        return ("call", any(spec.by_steps for spec in self.specs))
+
     def prepare(self, source: str, sandbox: Sandbox) -> "LoadedModule":
         return LoadedModule(self, source, sandbox)
 

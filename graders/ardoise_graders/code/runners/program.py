@@ -18,10 +18,12 @@ from ardoise_graders.sandbox.errors import AuthorsError
 from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.sandbox.protocol import WHOLE_FILE, Ending
 from ardoise_graders.sandbox.python_file import (
+    Files,
     Pixels,
     PythonFile,
     RunReport,
     SyntaxFault,
+    Target,
     python_child,
 )
 from ardoise_graders.values.codec import decode_trusted, encode
@@ -36,12 +38,17 @@ _MAY_USE_FILES = re.compile(
 class ProgramRunner(StandardInputRunner):
     takes_notebooks = True
 
+    @property
+    def traced_as(self) -> Target:
+        return ("program",)
+
+    def files_for(self, source: str) -> Files:
+        files = self.working_files
+        return {} if files is None and _MAY_USE_FILES.search(source) else files
+
     @contextmanager
     def prepare(self, source: str, sandbox: Sandbox) -> Iterator["CompiledProgram"]:
-        files = self.working_files
-        if files is None and _MAY_USE_FILES.search(source):
-            files = {}
-        with python_child(sandbox, self.packages, files) as child:
+        with python_child(sandbox, self.packages, self.files_for(source)) as child:
             yield CompiledProgram(PythonFile(child, source), self.specs[0])
 
     def explain(self, report: RunReport, name: str, seconds: float) -> Raised:

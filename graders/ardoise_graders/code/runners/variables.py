@@ -23,6 +23,10 @@ class VariablesRunner(Runner):
     channel = "variable"
     takes_notebooks = True
 
+    @property
+    def traced_as(self) -> Target:
+        return ("variables", *self.specs[0].parameters)
+
     def prepare(self, source: str, sandbox: Sandbox) -> "CompiledCells":
         return CompiledCells(self, source, sandbox)
 

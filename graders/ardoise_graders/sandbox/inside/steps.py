@@ -31,7 +31,7 @@ _Row = StepRow | bytes
 """A step that gave a value, and did nothing else, is sent as that value."""
 
 
-class _FileNames(dict[str, Any]):
+class FileNames(dict[str, Any]):
     """A script's built-ins: the file's names as they now are, then Python's.
 
     A script's own variables thus never overwrite the student's.
@@ -102,7 +102,7 @@ class StepRunner:
 
     def _run_script(self, statements: list[str]) -> None:
         with self._fresh_module() as module:
-            names = _FileNames(self._replace(module), module)
+            names = FileNames(self._replace(module), module)
             scope = {
                 "__name__": MODULE_NAME,
                 "__builtins__": names,
@@ -116,7 +116,7 @@ class StepRunner:
         module = sys.modules[MODULE_NAME] = types.ModuleType(MODULE_NAME)
         module.__file__ = FILE_NAME
         python_names, stdin = dict(vars(builtins)), sys.stdin
-        builtins.input = _input
+        builtins.input = script_input
         random.seed(0)
         np.random.seed(0)
         try:
@@ -170,7 +170,7 @@ def _packed(rows: list[_Row]) -> bytes:
     return packed
 
 
-def _input(prompt: object = "", /) -> str:
+def script_input(prompt: object = "", /) -> str:
     """For a script that sets `sys.stdin`. As in a program, the prompt is not compared."""
     print(prompt, end="", file=sys.stderr)
     if not (line := sys.stdin.readline()):

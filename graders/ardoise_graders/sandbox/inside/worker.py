@@ -16,7 +16,7 @@ import types
 import warnings
 from collections.abc import Callable, Iterable
 from os import _exit  # A program is given another `os._exit`.
-from typing import Any
+from typing import Any, NoReturn
 
 import msgpack
 
@@ -28,6 +28,7 @@ from ardoise_graders.sandbox.inside.program import Program
 from ardoise_graders.sandbox.inside.steps import StepRunner
 from ardoise_graders.sandbox.inside.targets import TARGETS
 from ardoise_graders.sandbox.inside.timeout_line import looping_line
+from ardoise_graders.sandbox.inside.traced_runs import trace
 from ardoise_graders.sandbox.inside.used_names import usages
 from ardoise_graders.sandbox.inside.working_folder import OwnFolder
 from ardoise_graders.sandbox.protocol import EXACT_TYPES, LENGTH, Ending, frame
@@ -83,6 +84,7 @@ class Worker:
     def serve(self, folder: OwnFolder | None) -> None:
         self._folder = folder
         operations: dict[str, Callable[..., Any]] = {"compile": self._compile, "call": self._call}
+        operations["trace"] = self._trace
         if self._figures:
             operations["figures"] = self._figures.pixels
         if folder:
@@ -131,6 +133,11 @@ class Worker:
         signal.setitimer(signal.ITIMER_PROF, 0)
         return self._rows
 
+    def _trace(self, form: list[Any], text: str, seconds: float) -> NoReturn:
+        if self._folder:
+            self._folder.reset()
+        trace(self._file, _send_and_exit, form, text, seconds)
+
     def _call_once(
         self, function: Callable[..., Any], encoded: bytes, max_size: int, watch: bool
     ) -> list[Any]:
@@ -168,8 +175,7 @@ class Worker:
     def _on_timeout(self, signal_number: int, current: types.FrameType | None) -> None:
         # Not an exception, which the program could catch.
         line = looping_line(self._file.source, _own_lines(traceback.walk_stack(current))[::-1])
-        _send([*self._rows, self._row(Ending.TIMEOUT, line=line)])
-        _exit(0)
+        _send_and_exit([*self._rows, self._row(Ending.TIMEOUT, line=line)])
 
     def _row(
         self,
@@ -220,6 +226,12 @@ def _read(count: int) -> bytes:
             sys.exit()
         data += chunk
     return bytes(data)
+
+
+def _send_and_exit(message: object) -> NoReturn:
+    signal.setitimer(signal.ITIMER_PROF, 0)
+    _send(message)
+    _exit(0)
 
 
 def _send(message: object) -> None:

@@ -21,6 +21,7 @@ _REFUSALS = MappingProxyType(
         Refusal.CLOSED: "This assignment is closed.",
         Refusal.NO_ATTEMPTS: "No attempt is left.",
         Refusal.TAKES_NO_ANSWER: "This item takes no answer.",
+        Refusal.NO_STEPPING: "Stepping through code is turned off in this assignment.",
         Refusal.VARIANT_CHANGED: "Your numbers have changed. Open the item again.",
     }
 )

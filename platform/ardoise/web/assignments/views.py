@@ -40,11 +40,12 @@ from ardoise.web.shared.rate_limits import check_rate_limit
 from ardoise.web.shared.request_time import received_at
 from ardoise.web.shared.urls import ITEM_ROUTE, Link, item_url, next_address
 from ardoise_graders.base.results import Run
+from ardoise_graders.code.tracing import Trace
 from ardoise_graders.items.course import Assignment
 from ardoise_graders.question import Unreadable
 from ardoise_graders.sandbox.errors import SandboxUnavailable
 
-_NEEDS_NO_DRAFT = (Action.RUN, Action.CALL, Action.HINT, Action.SOLUTION)
+_NEEDS_NO_DRAFT = (Action.RUN, Action.CALL, Action.STEP, Action.HINT, Action.SOLUTION)
 
 blueprint = Blueprint("assignments", __name__)
 blueprint.add_app_template_global(mark_state)
@@ -127,6 +128,9 @@ def _perform(sent: SentDraft) -> ResponseReturnValue:
         case Action.RUN | Action.CALL:
             check_rate_limit(RUNS, viewer())
             return _redraw(sent, run=actions.run_freely(*work, form.answer, form.own_call))
+        case Action.STEP:
+            check_rate_limit(RUNS, viewer())
+            return _redraw(sent, trace=actions.step_through(*work, form.answer, form.expression))
         case Action.SUBMIT:
             check_rate_limit(SUBMISSIONS, viewer())
             key, at = form.key, entry.now
@@ -162,11 +166,16 @@ def _redraw(
     refusal: str = "",
     verdict: Verdict | None = None,
     run: Run | None = None,
+    trace: Trace | None = None,
 ) -> ResponseReturnValue:
     item_state = open_item(current_site(), viewer(), sent.shown.entry.place)
     block = sent.as_typed(_block(item_state), item_state)
     block = replace(
-        block, refusal=refusal or block.refusal, verdict=verdict or block.verdict, run=run
+        block,
+        refusal=refusal or block.refusal,
+        verdict=verdict or block.verdict,
+        run=run,
+        trace=trace,
     )
     return (
         question_block(block) if wants_fragment() else _page(item_state, block),

@@ -90,6 +90,7 @@ def _block(version: Version, index: int) -> QuestionBlock:
         assets_url=url_for(".asset", item_id=version.item_id, name="_").removesuffix("_"),
         url=url_for(".item", item_id=version.item_id, variant=index + 1),
         help=unused_help(variant),
+        allows_stepping=True,
     )
 
 

@@ -17,7 +17,9 @@ from ardoise.web.figures.views import with_figures
 from ardoise_graders.base.id_mask import IdMask
 from ardoise_graders.base.messages import Message, Prose
 from ardoise_graders.base.results import Result, Run, Status
+from ardoise_graders.code.tracing import Trace
 from ardoise_graders.items.version import ASSET_PREFIX, Variant, Version
+from ardoise_graders.kinds.code import CodeQuestion
 from ardoise_graders.question import Answer, Question
 
 
@@ -107,6 +109,8 @@ class QuestionBlock:
     mark: ItemMark | None = None
     set_aside: MarkStatus | None = None
     run: Run | None = None
+    allows_stepping: bool = False
+    trace: Trace | None = None
     expression: str = ""
     history: tuple[PastSubmission, ...] = ()
     timezone: str = "UTC"
@@ -114,6 +118,11 @@ class QuestionBlock:
     @property
     def question(self) -> Question:
         return self.variant.question
+
+    @property
+    def offers_steps(self) -> bool:
+        can_trace = isinstance(self.question, CodeQuestion) and self.question.can_trace
+        return can_trace and self.allows_stepping and not self.readonly
 
     @property
     def field(self) -> str:

@@ -28,10 +28,15 @@ class Action(StrEnum):
     """Keeps the page's text aside, and draws the other draft."""
     RUN = "run"
     CALL = "call"
+    STEP = "step"
     SUBMIT = "submit"
     HINT = "hint"
     SOLUTION = "solution"
     VARIANT = "variant"
+
+
+_BUTTONS_WITH_INPUT = {"load": Action.CALL, "trace": Action.STEP}
+"""The button of an example or a counterexample brings its own input."""
 
 
 @dataclass(frozen=True)
@@ -66,15 +71,15 @@ def read_form(question: Question, id_mask: IdMask) -> QuestionForm:
 
 def _typed(question: Question, id_mask: IdMask) -> QuestionForm:
     form = request.form
-    # A counterexample's button brings its own call.
-    action = Action.CALL if "load" in form else form.get("do", type=Action)
+    button = next((name for name in _BUTTONS_WITH_INPUT if name in form), None)
+    action = _BUTTONS_WITH_INPUT[button] if button else form.get("do", type=Action)
     if action is None:
         abort(400)
     answer = question.from_form(form, field_name(id_mask), id_mask)
     return QuestionForm(
         action=action,
         answer=answer,
-        expression=form.get("load", form.get("expression", "")),
+        expression=form.get(button or "expression", ""),
         shown=form.get("shown"),
         # The back button brings an old key back, perhaps with a new answer.
         key=f"{form['key']}:{answer_stamp(answer)}" if form.get("key") else None,

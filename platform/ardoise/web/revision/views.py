@@ -82,4 +82,5 @@ def _block(played: Round) -> QuestionBlock:
             ".play", course_id=place.course_id, item_id=place.item_id, number=played.number
         ),
         help=unused_help(played.variant),
+        allows_stepping=played.topic.entry.rules.allows_stepping,
     )

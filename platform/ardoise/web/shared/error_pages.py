@@ -30,6 +30,7 @@ def refusal_text(reason: Refusal) -> str:
         Refusal.CLOSED: _("This assignment has closed, and takes no more answers."),
         Refusal.NO_ATTEMPTS: _("You have used all your attempts at this exercise."),
         Refusal.TAKES_NO_ANSWER: _("This item takes no answer."),
+        Refusal.NO_STEPPING: _("Stepping through code is turned off in this assignment."),
         Refusal.NEWER_DRAFT: _(
             "Your draft has changed since that page was opened. Go back, and reload it."
         ),

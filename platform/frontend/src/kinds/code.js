@@ -2,9 +2,9 @@ import { isolateHistory } from "@codemirror/commands";
 
 import { createEditor } from "../editor/editor.js";
 import { markLines } from "../editor/failing-lines.js";
-import { offerUpload } from "../editor/upload.js";
 import { offerFullScreen } from "../editor/full-screen.js";
 import { loadLanguage } from "../editor/languages.js";
+import { offerUpload } from "../editor/upload.js";
 
 export default async function enhance(element) {
   const question = element.closest(".question");

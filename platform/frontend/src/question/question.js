@@ -10,19 +10,22 @@ const LONGEST_POLL_MS = 5000;
 const CATCH_UP_MS = [500, 5000, 15_000];
 
 // What each action may change on the page. The answer's inputs are otherwise left alone.
-const JUDGED = ["run", "standing", "verdict", "attempts", "help", "history"];
+const JUDGED = ["trace", "run", "standing", "verdict", "attempts", "help", "history"];
 const REGIONS = {
   save: [],
   mine: ["drafts", ...JUDGED],
   other: ["answer", "drafts", ...JUDGED],
-  run: ["run", "verdict"],
-  call: ["run", "verdict"],
+  run: ["trace", "run", "verdict"],
+  call: ["trace", "run", "verdict"],
+  step: ["trace"],
   hint: ["help"],
   solution: ["help", "attempts"],
   submit: JUDGED,
   restore: ["answer"],
   variant: ["statement", "answer", "drafts", ...JUDGED],
 };
+// These buttons bring their own input.
+const ACTIONS_BY_BUTTON = { load: "call", trace: "step" };
 
 /** Sends a question's form without a page load, and swaps in the parts that come back. */
 export class Question {
@@ -69,18 +72,18 @@ export class Question {
   async submitted(event) {
     event.preventDefault();
     const { name, value } = event.submitter ?? { name: "do", value: "submit" };
-    const action = name === "load" ? "call" : value;
-    if (name === "load") this.form.elements.expression.value = value;
+    const action = ACTIONS_BY_BUTTON[name] ?? value;
+    if (name in ACTIONS_BY_BUTTON) this.form.elements.expression.value = value;
     // The second click of a double click would otherwise reveal a second hint.
     if (this.#underWay.has(action)) return;
     this.#underWay.add(action);
     this.element.setAttribute("aria-busy", "true");
-    await this.inTurn(() => this.act(action));
+    await this.inTurn(() => this.act(action, event.submitter));
     this.#underWay.delete(action);
     if (!this.#underWay.size) this.element.removeAttribute("aria-busy");
   }
 
-  async act(action) {
+  async act(action, button) {
     this.#wasRefused = false;
     await this.post(action).catch((trouble) => {
       this.#wasRefused = trouble.notice === "refused";
@@ -88,7 +91,8 @@ export class Question {
       throw trouble;
     });
     const news = this.element.querySelector(`[data-news~="${action}"]`);
-    if (news) this.present(news);
+    if (news && action === "step") await (await import("../trace/stepper.js")).showTrace(news, button);
+    else if (news) this.present(news);
     if (["run", "call", "submit"].includes(action)) this.element.dispatchEvent(new Event("ardoise:judged"));
     if (action === "submit") this.poll(FIRST_POLL_MS);
   }

@@ -21,7 +21,7 @@ def test_nothing_of_an_exam_is_reachable_before_it_is_started(visit, api, start,
         assert not any(each in page.html for each in ("secret", "Briefing", "Rank", CODE)), path
     assert ada.get(asset).status == 403
     token = {"csrf_token": ada.get(PAGE).fields["csrf_token"]}
-    for action in ("save", "submit", "run", "hint", "solution"):
+    for action in ("save", "submit", "run", "step", "hint", "solution"):
         reply = ada.client.post(f"{PAGE}/items/largest", data=token | {"do": action})
         assert (reply.status_code, "largest(" in reply.text) == (403, False)
     reply = api("ada").post(f"{API}/exercises/rank/submissions", json={"answer": "3"})
