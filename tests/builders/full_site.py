@@ -38,7 +38,7 @@ from ardoise.teaching.classlist.editing import BulkAction, change_people
 from ardoise.teaching.classlist.joining import open_joining
 from ardoise.teaching.classlist.roster.importing import import_people
 from ardoise.teaching.classlist.roster.listing import RosterPerson
-from ardoise.teaching.gradebook.overriding import OverrideForm, override
+from ardoise.teaching.gradebook.overriding import TypedOverride, override
 from ardoise.teaching.insight.remarks import write_remark
 from ardoise.teaching.marking.answers import mark_answer, open_answer
 from ardoise.teaching.marking.form_input import field_name
@@ -159,7 +159,7 @@ def _work(site, people):
     marking = {field_name(part): markup("comment"), field_name(part, part.criteria[0]): "1"}
     mark_answer(site, teacher, "algebra", essay.id, marking)
     for place in (at("homework/mean"), ItemRef("algebra", "homework", "")):
-        override(site, teacher, place, ada.id, OverrideForm(points="1", reason=markup("reason")))
+        override(site, teacher, place, ada.id, TypedOverride(points="1", reason=markup("reason")))
     grant_extension(
         site, teacher, "algebra", "homework", ExtensionRequest(ada.id, 2, markup("excuse"))
     )

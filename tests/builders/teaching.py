@@ -11,7 +11,7 @@ from ardoise.policy.marks.records import records_of
 from ardoise.runtime.course import ItemRef
 from ardoise.runtime.grading.results import latest_result, pack_result
 from ardoise.storage.models import ResultRow, SubmissionRow, WorkRow
-from ardoise.teaching.gradebook.overriding import OverrideForm, override
+from ardoise.teaching.gradebook.overriding import TypedOverride, override
 from ardoise.teaching.insight.exercise import exercise_report
 from ardoise.teaching.insight.remarks import write_remark
 from ardoise.teaching.marking.answers import mark_answer, open_answer
@@ -29,7 +29,7 @@ def decide(site, people):
 
     def decide(login, path, decision, points="", reason="A sample reason", by="teacher"):
         place = ItemRef("algebra", *path.partition("/")[::2])
-        override(site, people[by], place, people[login].id, OverrideForm(decision, points, reason))
+        override(site, people[by], place, people[login].id, TypedOverride(decision, points, reason))
 
     return decide
 

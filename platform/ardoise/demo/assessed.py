@@ -13,7 +13,7 @@ from ardoise.demo.sample_answers import Guesser
 from ardoise.demo.simulation import Actor, Simulation
 from ardoise.policy.marks.inputs import WHOLE
 from ardoise.runtime.course import ItemRef
-from ardoise.teaching.gradebook.overriding import OverrideForm, override
+from ardoise.teaching.gradebook.overriding import TypedOverride, override
 from ardoise.teaching.marking.answers import mark_answer, open_answer
 from ardoise.teaching.marking.form_input import field_name
 from ardoise.teaching.schedule.extensions import ExtensionRequest, grant_extension
@@ -58,8 +58,8 @@ def overrides(stage: Simulation) -> None:
     """The one who sent nothing is excused, and another has points that a regrade will leave."""
     site, teacher = stage.at(stage.today - timedelta(days=1)), stage.accounts["teacher"]
     for rank, item_id, form in (
-        (0, WHOLE, OverrideForm("excuse", reason="Certificat médical")),
-        (-1, MISKEYED, OverrideForm("set", "2", "Calcul juste, refait au tableau")),
+        (0, WHOLE, TypedOverride("excuse", reason="Certificat médical")),
+        (-1, MISKEYED, TypedOverride("set", "2", "Calcul juste, refait au tableau")),
     ):
         place = ItemRef(stage.course.id, HOMEWORK, item_id)
         override(site, teacher, place, stage.actors[rank].account.id, form)

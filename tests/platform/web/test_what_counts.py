@@ -8,7 +8,7 @@ import pytest
 from ardoise.policy.marks.cancellations import cancel
 from ardoise.publishing.publish import publish_folder
 from ardoise.runtime.course import ItemRef
-from ardoise.teaching.gradebook.overriding import OverrideForm, override
+from ardoise.teaching.gradebook.overriding import TypedOverride, override
 
 HOMEWORK, EXAM = (f"/courses/algebra/assignments/{name}" for name in ("homework", "exam"))
 CODE = "def mean(values):\n    return 0\n"
@@ -30,7 +30,10 @@ def act(ada):
 @pytest.fixture
 def decide(site, people):
     def decide(item_id, decision, points="", assignment="homework"):
-        place, form = ItemRef("algebra", assignment, item_id), OverrideForm(decision, points, "Ill")
+        place, form = (
+            ItemRef("algebra", assignment, item_id),
+            TypedOverride(decision, points, "Ill"),
+        )
         override(site, people["teacher"], place, people["ada"].id, form)
 
     return decide

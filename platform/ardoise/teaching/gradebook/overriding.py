@@ -22,16 +22,14 @@ _POINTS = re.compile(r"[0-9]{1,9}([.,][0-9]{0,6})?|[.,][0-9]{1,6}")
 
 
 @dataclass(frozen=True)
-class OverrideForm:
-    """As typed."""
-
+class TypedOverride:
     decision: str = "set"
     points: str = ""
     reason: str = ""
 
 
 def override(
-    site: Site, viewer: Account, place: ItemRef, account_id: int, form: OverrideForm
+    site: Site, viewer: Account, place: ItemRef, account_id: int, form: TypedOverride
 ) -> None:
     """A place with no item id is the whole assignment. Raises `Declined` for a faulty form."""
     with site.database.writing() as session:
@@ -68,7 +66,7 @@ def worth_of(course: Course, record: StudentRecord, place: ItemRef) -> Decimal:
     raise NotFound
 
 
-def _decision(form: OverrideForm, is_overridden: bool) -> Decision:
+def _decision(form: TypedOverride, is_overridden: bool) -> Decision:
     if form.decision not in list(Decision):
         raise Declined(say("Choose what to do with this mark."))
     if form.decision == Decision.UNDO and not is_overridden:

@@ -20,6 +20,7 @@ from ardoise.web.shared.cookies import set_cookie
 from ardoise.web.shared.current import current_site
 from ardoise.web.shared.forms import (
     NewPasswordForm,
+    PostedForm,
     SentField,
     first_error,
     password_length_error,
@@ -34,6 +35,11 @@ BROWSER_COOKIE = "browser"
 blueprint = Blueprint("accounts", __name__)
 
 
+class LoginForm(PostedForm):
+    login = SentField()
+    password = SentField()
+
+
 class ActivationForm(NewPasswordForm):
     code = SentField()
 
@@ -46,13 +52,13 @@ class PasswordChangeForm(NewPasswordForm):
 def log_in() -> ResponseReturnValue:
     if request.method != "POST":
         return login_page(next_address())
-    form, carried = request.form, _carried_fields()
+    form, carried = LoginForm(), _carried_fields()
     browser = password_login.Browser(
         request.remote_addr or "", request.cookies.get(BROWSER_COOKIE, "")
     )
     try:
         login = password_login.log_in(
-            current_site(), form["login"], form["password"], browser, utc_now()
+            current_site(), form.login.data, form.password.data, browser, utc_now()
         )
     except Throttled as throttled:
         page = login_page(next_address(), carried=carried, error=wait_text(throttled))
@@ -85,7 +91,7 @@ def activate() -> ResponseReturnValue:
         return redirect(url_for(".log_in"), 303)
     if request.method != "POST":
         return _activation_form()
-    form = ActivationForm(request.form)
+    form = ActivationForm()
     if error := first_error(form):
         return _activation_form(error), 400
     try:
@@ -119,7 +125,7 @@ def account_page(error: str | None = None) -> str:
 
 @blueprint.post("/account")
 def change_password() -> ResponseReturnValue:
-    account, form = viewer(), PasswordChangeForm(request.form)
+    account, form = viewer(), PasswordChangeForm()
     if error := first_error(form):
         return account_page(error), 400
     try:

@@ -1,14 +1,20 @@
 """Activation codes, password resets and the join code."""
 
-from flask import flash, redirect, render_template, request, url_for
+from flask import flash, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from ardoise.teaching.classlist import codes, joining
 from ardoise.teaching.classlist.members import open_class_list
 from ardoise.web.classlist.routes import CLASS, PERSON, blueprint
 from ardoise.web.shared.current import current_site
+from ardoise.web.shared.forms import Checkbox, PostedForm, TextField
 from ardoise.web.shared.language import _, ngettext
 from ardoise.web.shared.login import viewer
+
+
+class SlipsForm(PostedForm):
+    group = TextField()
+    with_unused = Checkbox()
 
 
 @blueprint.get(f"{CLASS}/codes")
@@ -26,7 +32,8 @@ def ways_in(course_id: str) -> str:
 
 @blueprint.post(f"{CLASS}/codes")
 def print_codes(course_id: str) -> str:
-    group, with_unused = request.form.get("group", ""), "with_unused" in request.form
+    form = SlipsForm()
+    group, with_unused = form.group.data, form.with_unused.data
     slips = codes.print_codes(current_site(), viewer(), course_id, group, with_unused=with_unused)
     return render_template("classlist/slips.html", context=slips.context, slips=slips)
 

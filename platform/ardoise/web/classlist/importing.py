@@ -5,6 +5,7 @@ import base64
 from flask import abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_login import current_user
+from wtforms import IntegerField
 
 from ardoise.teaching.classlist.column_mapping import ColumnChoices
 from ardoise.teaching.classlist.importing import MAX_LIST_BYTES, GivenList, import_list
@@ -13,10 +14,22 @@ from ardoise.teaching.classlist.roster.tables import MAX_COLUMNS, MAX_FILE_BYTES
 from ardoise.teaching.classlist.roster.titles import Field
 from ardoise.web.classlist.routes import CLASS, blueprint
 from ardoise.web.shared.current import current_site
+from ardoise.web.shared.forms import PostedForm, TextField
 from ardoise.web.shared.language import _
 from ardoise.web.shared.login import viewer
 
 ENCODINGS = ("cp1252", "mac_roman", "utf-16", "iso8859_15", "cp1250", "cp1251", "cp850")
+
+
+class ImportForm(PostedForm):
+    pasted = TextField()
+    # The preview sends these back.
+    carried = TextField()
+    name = TextField()
+    encoding = TextField()
+    table = IntegerField()
+    header = IntegerField()
+    confirmed = TextField()
 
 
 @blueprint.url_value_preprocessor
@@ -33,8 +46,9 @@ def upload(course_id: str) -> ResponseReturnValue:
     if request.method != "POST":
         context = open_class_list(site, account, course_id, to_change=True).context
         return render_template("classlist/import.html", context=context, **page)
-    given = _given()
-    preview = import_list(site, account, course_id, given, request.form.get("confirmed"))
+    form = ImportForm()
+    given = _given(form)
+    preview = import_list(site, account, course_id, given, form.confirmed.data or None)
     if preview.is_imported:
         counts = {"added": preview.added, "updated": preview.updated}
         flash(_("The list is imported. Enrolled: %(added)s. Updated: %(updated)s.") % counts)
@@ -54,33 +68,31 @@ def upload(course_id: str) -> ResponseReturnValue:
     return html, 400 if preview.problems else 200
 
 
-def _given() -> GivenList:
-    form, file = request.form, request.files.get("file")
-    if file:
+def _given(form: ImportForm) -> GivenList:
+    if file := request.files.get("file"):
         return GivenList(file.filename or "", file.read(MAX_LIST_BYTES + 1))
-    if "carried" not in form:
-        return GivenList("", form.get("pasted", "").encode())
-    encoding = form.get("encoding")
+    if not form.carried.raw_data:
+        return GivenList("", form.pasted.data.encode())
+    encoding = form.encoding.data if form.encoding.data in ENCODINGS else None
     try:
-        content, choice = base64.b64decode(form["carried"], validate=True), _choice()
+        content, choice = base64.b64decode(form.carried.data, validate=True), _choice(form)
     except ValueError:
         abort(400)
-    return GivenList(form["name"], content, encoding if encoding in ENCODINGS else None, choice)
+    return GivenList(form.name.data, content, encoding, choice)
 
 
-def _choice() -> ColumnChoices:
+def _choice(form: ImportForm) -> ColumnChoices:
     """A new encoding, sheet or header sets aside what was chosen under the old one."""
-    form = request.form
 
     def is_kept(name: str) -> bool:
-        return form.get(name, "") == form.get(f"shown_{name}", "")
+        return request.form.get(name, "") == request.form.get(f"shown_{name}", "")
 
-    if "header" not in form or not is_kept("encoding"):
+    if not form.header.raw_data or not is_kept("encoding"):
         return ColumnChoices()
-    table, header = form.get("table", type=int), form.get("header", type=int)
+    table, header = form.table.data, form.header.data
     if not is_kept("table"):
         return ColumnChoices(table)
     if not is_kept("header"):
         return ColumnChoices(table, header)
-    chosen = ((index, form.get(f"column{index}")) for index in range(MAX_COLUMNS))
+    chosen = ((index, request.form.get(f"column{index}")) for index in range(MAX_COLUMNS))
     return ColumnChoices(table, header, {index: Field(name) for index, name in chosen if name})

@@ -13,13 +13,20 @@ from ardoise.web.classlist.routes import blueprint
 from ardoise.web.shared.current import current_site
 from ardoise.web.shared.forms import (
     NewPasswordForm,
+    PostedForm,
     SentField,
+    TextField,
     first_error,
     password_length_error,
 )
 from ardoise.web.shared.language import language
 from ardoise.web.shared.login import start_session, viewer
 from ardoise.web.shared.rate_limits import wait_text
+
+
+class JoinForm(PostedForm):
+    code = SentField()
+    number = TextField()
 
 
 class NewcomerForm(NewPasswordForm):
@@ -33,7 +40,8 @@ def join() -> ResponseReturnValue:
     account = None if is_newcomer else viewer()
     if request.method != "POST":
         return _form()
-    code, number = request.form["code"], request.form.get("number", "")
+    form = JoinForm()
+    code, number = form.code.data, form.number.data
     try:
         if account is None:
             return _join_as_newcomer(code, number)
@@ -46,7 +54,7 @@ def join() -> ResponseReturnValue:
 
 
 def _join_as_newcomer(code: str, number: str) -> ResponseReturnValue:
-    form = NewcomerForm(request.form)
+    form = NewcomerForm()
     if error := first_error(form):
         return _form(error), 400
     newcomer = joining.Newcomer(form.first_name.data, form.last_name.data, form.password.data)

@@ -2,7 +2,7 @@
 
 import math
 
-from flask import abort, flash, redirect, render_template, request, url_for
+from flask import flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ardoise.base.wording import Declined, Wording
@@ -13,9 +13,19 @@ from ardoise.teaching.classlist.members import NO_GROUP, PAGE_SIZE, open_class_l
 from ardoise.teaching.classlist.roster.titles import Field
 from ardoise.web.classlist.routes import CLASS, PERSON, blueprint
 from ardoise.web.shared.current import current_site
+from ardoise.web.shared.forms import (
+    ChoiceField,
+    PostedForm,
+    TextField,
+)
 from ardoise.web.shared.language import _, ngettext
 from ardoise.web.shared.login import viewer
 from ardoise.web.shared.urls import here
+
+
+class BulkForm(PostedForm):
+    do = ChoiceField(BulkAction)
+    to = TextField()
 
 
 @blueprint.get(CLASS)
@@ -41,12 +51,10 @@ def index(course_id: str, problems: tuple[Wording, ...] = ()) -> str:
 
 @blueprint.post(CLASS)
 def change(course_id: str) -> ResponseReturnValue:
-    site, account, form = current_site(), viewer(), request.form
-    if form.get("do") not in list(BulkAction):
-        abort(400)
-    action, chosen = BulkAction(form["do"]), set(form.getlist("person", type=int))
+    site, account, form = current_site(), viewer(), BulkForm()
+    action, chosen = form.do.data, set(request.form.getlist("person", type=int))
     try:
-        count = editing.change_people(site, account, course_id, chosen, action, form.get("to", ""))
+        count = editing.change_people(site, account, course_id, chosen, action, form.to.data)
     except Declined as declined:
         return index(course_id, declined.reasons), 400
     return _done(course_id, _outcome(action, count) % {"num": count}, here())

@@ -18,6 +18,10 @@ from ardoise.coursework.exams.supervision import open_room
 from ardoise.web.shared.agenda import assignment_page, assignment_url
 from ardoise.web.shared.current import current_site
 from ardoise.web.shared.formats import whole_number
+from ardoise.web.shared.forms import (
+    PostedForm,
+    TextField,
+)
 from ardoise.web.shared.language import language
 from ardoise.web.shared.login import viewer
 from ardoise.web.shared.rate_limits import wait_text
@@ -30,6 +34,11 @@ blueprint.add_app_template_global(countdown_of)
 
 
 # The address of the start page, which a wrong code draws again.
+class AddedTimeForm(PostedForm):
+    student = TextField()
+    minutes = TextField()
+
+
 @blueprint.post("/courses/<course_id>/assignments/<exam_id>")
 def start(course_id: str, exam_id: str) -> ResponseReturnValue:
     try:
@@ -67,9 +76,9 @@ def room(course_id: str, exam_id: str) -> str:
 
 @blueprint.post(f"{EXAM_ROUTE}/room")
 def lengthen(course_id: str, exam_id: str) -> ResponseReturnValue:
-    group, student = request.args.get("group", ""), request.form.get("student")
-    minutes = whole_number(request.form.get("minutes", ""))
-    who = group if student is None else whole_number(student)
+    group, form = request.args.get("group", ""), AddedTimeForm()
+    minutes = whole_number(form.minutes.data)
+    who = whole_number(form.student.data) if form.student.raw_data else group
     try:
         count = add_time(current_site(), viewer(), course_id, exam_id, minutes, who)
     except Declined as declined:

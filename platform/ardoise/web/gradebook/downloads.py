@@ -13,6 +13,11 @@ from ardoise.teaching.gradebook.exports.files import ExportFormat, export, offer
 from ardoise.teaching.gradebook.grid import staff_grid
 from ardoise.web.gradebook.routing import blueprint
 from ardoise.web.shared.current import current_site
+from ardoise.web.shared.forms import (
+    ChoiceField,
+    PostedForm,
+    TextField,
+)
 from ardoise.web.shared.language import language
 from ardoise.web.shared.login import viewer
 
@@ -20,6 +25,15 @@ _TYPES = {
     ".csv": "text/csv",
     ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
+
+
+class ApogeeForm(PostedForm):
+    assignment = TextField()
+    absence = ChoiceField(Absence, default=Absence.ZERO)
+    # The report carries these on to the download.
+    original = TextField()
+    name = TextField()
+    stamp = TextField()
 
 
 @blueprint.get("/exports")
@@ -52,14 +66,15 @@ def apogee(course_id: str) -> ResponseReturnValue:
 
 @blueprint.post("/exports/apogee/file")
 def apogee_file(course_id: str) -> ResponseReturnValue:
+    form = ApogeeForm()
     try:
-        content = b64decode(request.form.get("original", ""))
+        content = b64decode(form.original.data)
         filled = _fill(course_id, content)
     except (Declined, ValueError):
         abort(400)
-    if filled.stamp != request.form.get("stamp"):
-        return _report(course_id, filled, content, request.form.get("name"), has_changed=True), 409
-    name = secure_filename(request.form.get("name", ""))[-100:]
+    if filled.stamp != form.stamp.data:
+        return _report(course_id, filled, content, form.name.data, has_changed=True), 409
+    name = secure_filename(form.name.data)[-100:]
     response = _attachment(filled.content, f"{PurePath(name).stem or 'apogee'}.csv")
     # Its encoding is the upload's, whichever that is.
     response.content_type = "application/octet-stream"
@@ -81,12 +96,10 @@ def _report(
 
 def _fill(course_id: str, content: bytes) -> Filled:
     grid = staff_grid(current_site(), viewer(), course_id)
-    absence = request.form.get("absence", Absence.ZERO)
-    if absence not in list(Absence):
-        abort(400)
+    form = ApogeeForm()
     if not content:
         raise Declined(say("Choose the file that Apogée gave you."))
-    return fill(grid, content, request.form.get("assignment", ""), Absence(absence))
+    return fill(grid, content, form.assignment.data, form.absence.data)
 
 
 def _attachment(content: bytes, name: str) -> Response:

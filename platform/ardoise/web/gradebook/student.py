@@ -8,13 +8,20 @@ from ardoise.coursework.history import History, view_submission
 from ardoise.policy.marks.inputs import WHOLE
 from ardoise.runtime.course import ItemRef
 from ardoise.teaching.gradebook import student_report
-from ardoise.teaching.gradebook.overriding import MAX_REASON_LENGTH, OverrideForm, override
+from ardoise.teaching.gradebook.overriding import MAX_REASON_LENGTH, TypedOverride, override
 from ardoise.web.gradebook.routing import blueprint
 from ardoise.web.question.block import QuestionBlock
 from ardoise.web.question.stored import submission_block
 from ardoise.web.shared.current import current_site
+from ardoise.web.shared.forms import PostedForm, TextField
 from ardoise.web.shared.language import language
 from ardoise.web.shared.login import viewer
+
+
+class OverrideForm(PostedForm):
+    decision = TextField()
+    points = TextField()
+    reason = TextField()
 
 
 @blueprint.get("/marks/<int:account_id>")
@@ -30,8 +37,8 @@ def explain(
 ) -> ResponseReturnValue:
     place = ItemRef(course_id, assignment_id, item_id)
     if request.method != "POST":
-        return _page(place, account_id, OverrideForm())
-    form = OverrideForm(*(request.form.get(name, "") for name in ("decision", "points", "reason")))
+        return _page(place, account_id, TypedOverride())
+    form = TypedOverride(**OverrideForm().data)
     try:
         override(current_site(), viewer(), place, account_id, form)
     except Declined as declined:
@@ -39,7 +46,7 @@ def explain(
     return redirect(url_for(".explain", **(request.view_args or {})), 303)
 
 
-def _page(place: ItemRef, account_id: int, form: OverrideForm, problem: str = "") -> str:
+def _page(place: ItemRef, account_id: int, form: TypedOverride, problem: str = "") -> str:
     explanation = student_report.explain(current_site(), viewer(), place, account_id)
     return render_template(
         "gradebook/item.html" if explanation.item else "gradebook/assignment.html",

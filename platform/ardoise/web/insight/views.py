@@ -26,6 +26,7 @@ from ardoise.teaching.insight.stuck import FRUITLESS_ANSWERS, FRUITLESS_TIME
 from ardoise.teaching.insight.student_notices import News, dismiss, news_for
 from ardoise.web.question.block import wants_fragment, with_assets
 from ardoise.web.shared.current import current_site
+from ardoise.web.shared.forms import Checkbox, PostedForm, TextField
 from ardoise.web.shared.language import language
 from ardoise.web.shared.login import viewer
 from ardoise.web.shared.urls import assets_url, next_address
@@ -35,6 +36,11 @@ blueprint = Blueprint("insight", __name__, url_prefix="/courses/<course_id>")
 blueprint.add_app_template_filter(cause_of)
 
 _EXERCISE = "/insight/<assignment_id>/<item_id>"
+
+
+class RemarkForm(PostedForm):
+    text = TextField()
+    remove = Checkbox()
 
 
 @blueprint.get("/insight")
@@ -71,14 +77,14 @@ def mistake(behaviour: str, **place: str) -> str:
 
 @blueprint.post(f"{_EXERCISE}/<behaviour>")
 def write(behaviour: str, **where: str) -> ResponseReturnValue:
-    site, place, typed = current_site(), ItemRef(**where), request.form.get("text", "")
+    site, place, form = current_site(), ItemRef(**where), RemarkForm()
     try:
-        if "remove" in request.form:
+        if form.remove.data:
             remove_remark(site, viewer(), place, behaviour)
         else:
-            write_remark(site, viewer(), place, behaviour, typed)
+            write_remark(site, viewer(), place, behaviour, form.text.data)
     except BadRemark:
-        return _mistake_page(place, behaviour, refused=typed), 422
+        return _mistake_page(place, behaviour, refused=form.text.data), 422
     back = next_address(url_for(".exercise", **asdict(place), group=_group() or None))
     return redirect(f"{back}#{behaviour}", 303)
 

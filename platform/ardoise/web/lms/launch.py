@@ -15,6 +15,7 @@ from ardoise.lms.keys import public_keys
 from ardoise.lms.registry import registered
 from ardoise.web.lms.wording import advice_for
 from ardoise.web.shared.current import current_site
+from ardoise.web.shared.forms import PostedForm, TextField
 from ardoise.web.shared.login import start_session
 from ardoise.web.shared.security import allow_forms_to, allow_framing_by, csrf_exempt
 
@@ -22,6 +23,11 @@ blueprint = Blueprint("lti", __name__)
 
 LOGIN_FIELDS = ("iss", "client_id", "login_hint", "lti_message_hint", "target_link_uri")
 COOKIE_LIFETIME = timedelta(hours=1)
+
+
+class LinkForm(PostedForm):
+    code = TextField()
+    course = TextField()
 
 
 @blueprint.before_request
@@ -80,10 +86,11 @@ def launch() -> ResponseReturnValue:
 @blueprint.post("/lti/link")
 @csrf_exempt
 def link() -> ResponseReturnValue:
-    visit = _visit()
-    code, course_id = request.form.get("code", ""), request.form.get("course", "")
+    visit, form = _visit(), LinkForm()
     try:
-        launching.link_course(current_site(), visit, code=code, course_id=course_id)
+        launching.link_course(
+            current_site(), visit, code=form.code.data, course_id=form.course.data
+        )
     except launching.BadProof:
         return _link_form(visit, has_failed=True), 400
     return _go_on(visit)

@@ -2,7 +2,7 @@
 
 from dataclasses import fields
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from ardoise.policy.access import CourseContext
@@ -26,9 +26,24 @@ from ardoise.teaching.regrading.student_notices import (
     unread_notices,
 )
 from ardoise.web.shared.current import current_site
+from ardoise.web.shared.forms import Checkbox, PostedForm, SentField, TextField
 from ardoise.web.shared.login import viewer
 
 blueprint = Blueprint("regrading", __name__, url_prefix="/courses/<course_id>/regrades")
+
+
+class RegradeForm(PostedForm):
+    assignment = SentField()
+    item = SentField()
+
+
+class DecisionForm(PostedForm):
+    nobody_loses = Checkbox()
+    gives_attempts_back = Checkbox()
+    cancels = Checkbox()
+    takes_back_spared = Checkbox()
+    confirm = Checkbox()
+    stamp = TextField()
 
 
 @blueprint.app_template_global()
@@ -54,7 +69,8 @@ def index(course_id: str) -> str:
 
 @blueprint.post("")
 def start(course_id: str) -> ResponseReturnValue:
-    place = ItemRef(course_id, request.form["assignment"], request.form["item"])
+    form = RegradeForm()
+    place = ItemRef(course_id, form.assignment.data, form.item.data)
     return _go_to(course_id, start_preview(current_site(), viewer(), place))
 
 
@@ -66,12 +82,12 @@ def show(course_id: str, regrade_id: int) -> str:
 @blueprint.post("/<int:regrade_id>")
 def decide(course_id: str, regrade_id: int) -> ResponseReturnValue:
     """One form serves both buttons, so that no ticked box is ignored."""
-    form = request.form
-    options = Options(**{each.name: each.name in form for each in fields(Options)})
-    if "confirm" not in form:
+    form = DecisionForm()
+    options = Options(**{each.name: form[each.name].data for each in fields(Options)})
+    if not form.confirm.data:
         return _show(course_id, regrade_id, options)
     try:
-        confirm_regrade(current_site(), viewer(), course_id, regrade_id, options, form["stamp"])
+        confirm_regrade(current_site(), viewer(), course_id, regrade_id, options, form.stamp.data)
     except StalePreview as refusal:
         return _preview_page(refusal.preview, was_refused=True), 409
     return _go_to(course_id, regrade_id)

@@ -4,17 +4,18 @@ import datetime
 from fractions import Fraction
 from zoneinfo import ZoneInfo
 
-from wtforms import Form
-
 from ardoise.base.wording import Declined, say
 from ardoise.teaching.schedule.extensions import ExtensionRequest
 from ardoise.teaching.schedule.extra_time import read_share
 from ardoise.web.shared.formats import whole_number
-from ardoise.web.shared.forms import TextField
+from ardoise.web.shared.forms import (
+    PostedForm,
+    TextField,
+)
 from ardoise_graders.items.dates import read_moment
 
 
-class ExtraTimeForm(Form):
+class ExtraTimeForm(PostedForm):
     student = TextField()
     share = TextField()
 
@@ -24,7 +25,7 @@ class ExtraTimeForm(Form):
         return student, read_share(self.share.data)
 
 
-class ExtensionForm(Form):
+class ExtensionForm(PostedForm):
     who = TextField()
     days = TextField(filters=[str.strip])
     date = TextField(filters=[str.strip])

@@ -29,7 +29,7 @@ def index(course_id: str) -> str:
 def allow(course_id: str) -> ResponseReturnValue:
     account = viewer()
     try:
-        set_extra_time(current_site(), account, course_id, *ExtraTimeForm(request.form).read())
+        set_extra_time(current_site(), account, course_id, *ExtraTimeForm().read())
     except Declined as declined:
         return _index_page(course_id, declined.reasons[0].to(language())), 422
     return redirect(url_for(".index", course_id=course_id, _anchor="extra-time"), 303)
@@ -45,7 +45,7 @@ def extend(course_id: str, assignment_id: str) -> ResponseReturnValue:
     site, account = current_site(), viewer()
     zone = ZoneInfo(open_course(site, account, course_id).course.outline.timezone)
     try:
-        wish = ExtensionForm(request.form).read(zone)
+        wish = ExtensionForm().read(zone)
         grant_extension(site, account, course_id, assignment_id, wish)
     except Declined as declined:
         return _details_page(course_id, assignment_id, extension=declined), 422

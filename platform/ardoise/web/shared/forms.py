@@ -1,10 +1,22 @@
 """What forms share. CSRF tokens and repeated forms are checked before any view runs."""
 
-from flask import abort
-from wtforms import Field, Form, StringField, ValidationError
+from enum import StrEnum
+from typing import Any, Generic, TypeVar
+
+from flask import abort, request
+from wtforms import BooleanField, Field, Form, StringField, ValidationError
 
 from ardoise.accounts.passwords import MAX_PASSWORD_LENGTH, MIN_PASSWORD_LENGTH
 from ardoise.web.shared.language import _
+
+_Choice = TypeVar("_Choice", bound=StrEnum)
+
+
+class PostedForm(Form):
+    """Filled in from the request."""
+
+    def __init__(self) -> None:
+        super().__init__(request.form)
 
 
 class TextField(StringField):
@@ -23,7 +35,26 @@ class SentField(TextField):
         self.data = valuelist[0] if valuelist else abort(400)
 
 
-class NewPasswordForm(Form):
+class Checkbox(BooleanField):
+    """Also a button: true if it was sent, whatever its value."""
+
+    false_values = ()
+
+
+class ChoiceField(Field, Generic[_Choice]):
+    """Our page offers these values only, so any other is a bad request."""
+
+    data: _Choice
+
+    def __init__(self, choices: type[_Choice], **options: Any) -> None:
+        super().__init__(**options)
+        self._choices = {each.value: each for each in choices}
+
+    def process_formdata(self, valuelist: list[str]) -> None:
+        self.data = self._choices.get(valuelist[0] if valuelist else self.data) or abort(400)
+
+
+class NewPasswordForm(PostedForm):
     password = SentField()
     again = SentField()
 

@@ -20,7 +20,7 @@ from ardoise.publishing.uploading import live_sources, upload_update
 from ardoise.runtime.course import ItemRef
 from ardoise.teaching.classlist.roster.importing import import_people
 from ardoise.teaching.gradebook.cache import refresh
-from ardoise.teaching.gradebook.overriding import OverrideForm, override
+from ardoise.teaching.gradebook.overriding import TypedOverride, override
 from ardoise.teaching.insight import remarks, student_notices
 from ardoise.teaching.marking.answers import mark_answer, open_answer
 from ardoise.teaching.marking.form_input import field_name
@@ -125,7 +125,7 @@ class Semester:
         regrade_id = self._preview("homework/trace")
         stamp = open_preview(site, teacher, ID, regrade_id, Options()).stamp
         confirm_regrade(site, teacher, ID, regrade_id, Options(), stamp)
-        form = OverrideForm(points="0,75", reason="Shown on paper")
+        form = TypedOverride(points="0,75", reason="Shown on paper")
         override(site, teacher, at("homework/mean"), self.bob.id, form)
         with site.database.writing() as session:
             cancel(session, at("exam/largest"), teacher.id, site.clock())

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ardoise.teaching.gradebook.overriding import OverrideForm, override
+from ardoise.teaching.gradebook.overriding import TypedOverride, override
 
 from .test_marking import TAB, WHY, marking_fields, save
 
@@ -10,7 +10,7 @@ from .test_marking import TAB, WHY, marking_fields, save
 @pytest.mark.parametrize("path", [WHY, "homework/"])
 def test_a_marker_is_told_that_an_override_decides_the_mark(path, site, people, at, send, visit):
     first, _ = send("ada", WHY, "Because."), send("bob", WHY, "No idea.")
-    override(site, people["teacher"], at(path), people["ada"].id, OverrideForm("set", "1", "Why"))
+    override(site, people["teacher"], at(path), people["ada"].id, TypedOverride("set", "1", "Why"))
     teacher, told = visit("teacher"), "an override decides this mark"
     page = teacher.get(f"{TAB}/{first.id}")
     assert (told in page.text, "does not change their mark" in page.text) == (True, True)

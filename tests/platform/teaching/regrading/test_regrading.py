@@ -8,7 +8,7 @@ from ardoise.base.errors import Refused
 from ardoise.coursework.actions import save_draft
 from ardoise.runtime.site import open_site
 from ardoise.storage.models import ResultRow, WorkRow
-from ardoise.teaching.gradebook.overriding import OverrideForm, override
+from ardoise.teaching.gradebook.overriding import TypedOverride, override
 from ardoise.teaching.regrading.confirming import StalePreview
 from ardoise.teaching.regrading.listing import open_listing
 from ardoise.teaching.regrading.previews import open_preview, retry_faults, start_preview
@@ -126,7 +126,7 @@ def test_a_question_is_cancelled_in_either_way_then_restored(send, regrade, prev
 
 
 def test_an_override_survives(wrong_key, site, people, at, regrade, mark, stored):
-    form = OverrideForm("set", "1.5", "Seen in class")
+    form = TypedOverride("set", "1.5", "Seen in class")
     override(site, people["teacher"], at(TRACE), people["bob"].id, form)
     assert figures(regrade(TRACE))["bob"] == (1.5, 1.5, "level")
     assert (mark("bob", "homework").points, stored(wrong_key[2])) == (1.5, [1, 0])
@@ -136,7 +136,7 @@ def test_an_override_that_a_cancellation_sets_aside_is_not_said_to_be_kept(
     send, site, people, at, preview, regrade, visit, mark
 ):
     send("bob", TRACE, "15")
-    override(site, people["teacher"], at(TRACE), people["bob"].id, OverrideForm("set", "1", "Why"))
+    override(site, people["teacher"], at(TRACE), people["bob"].id, TypedOverride("set", "1", "Why"))
     teacher = visit("teacher")
     page = teacher.get(f"/courses/algebra/regrades/{preview(TRACE).id}")
     assert "override kept" in decide(teacher, page, "cancels", "nobody_loses").text
