@@ -11,7 +11,7 @@ from pathlib import Path
 from ardoise.accounts.activation import readable_secret
 from ardoise.accounts.passwords import set_password
 from ardoise.base.errors import CannotProceed
-from ardoise.demo import assessed, course, lab, practice
+from ardoise.demo import assessed, course, extra_courses, lab, practice
 from ardoise.demo.people import SAMPLES, VISITORS
 from ardoise.demo.simulation import Interrupted, Simulation, open_stage
 from ardoise.runtime.site import Site
@@ -44,8 +44,8 @@ class _Diary:
         return datetime.fromisoformat(self._lines()[0])
 
     def once(self, step: str, play: Callable[[], object]) -> None:
-        if step not in self._lines():
-            play()
+        """A step that returns False is tried again at the next start."""
+        if step not in self._lines() and play() is not False:
             self._note(step)
 
     def _lines(self) -> list[str]:
@@ -87,6 +87,9 @@ def more_work_arriving(site: Site, data: Path) -> Iterator[threading.Thread]:
     def play() -> None:
         stage = open_stage(site, diary.first_run(site.clock()), stopping)
         with suppress(Interrupted):
+            for name in extra_courses.EXTRA_COURSES:
+                if not stopping.is_set():
+                    diary.once(name, partial(extra_courses.add_course, site, data, name))
             diary.once("lab", partial(lab.lab, stage))
             lab.lab_again(stage)
             diary.once("homework", partial(assessed.homework, stage))

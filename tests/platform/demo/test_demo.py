@@ -12,6 +12,7 @@ from ardoise.demo import assessed
 from ardoise.demo.course import COURSE
 from ardoise.demo.setup import claim_folder, more_work_arriving, set_up
 from ardoise.demo.simulation import Interrupted, open_stage
+from ardoise.policy.courses import courses_of
 from ardoise.runtime.site import open_site
 from ardoise.storage.data_folder import DEMO_MARK
 from ardoise.storage.models import SubmissionRow
@@ -23,6 +24,7 @@ from tests.builders.pages import Visitor
 from tests.builders.passwords import authenticate
 
 ITEMS = ("variance-projetee", "composante-principale", "projeter-et-reconstruire", "quand-reduire")
+EXTRAS = {"needs-a-package": "[not_installed]", "needs-nothing": "[]"}
 OUTLINE = """language: fr
 timezone: Europe/Paris
 scale: 20
@@ -42,9 +44,15 @@ def demo(tmp_path_factory, bundled_course, sandbox):
 
     folder = shutil.copytree(bundled_course, exercises / COURSE, ignore=others)
     (folder / "course.yaml").write_text(OUTLINE.format(*ITEMS), encoding="utf-8")
+    for name, packages in EXTRAS.items():
+        (exercises / name).mkdir()
+        (exercises / name / "hello.md").write_text("---\ntype: lesson\n---\nHello.")
+        (exercises / name / "course.yaml").write_text(f"packages: {packages}\n")
     claim_folder(data)
     with pytest.MonkeyPatch.context() as patch, open_site(data, sandbox) as site:
         patch.setattr("ardoise.demo.course.bundled", lambda _: exercises)
+        patch.setattr("ardoise.demo.extra_courses.bundled", lambda _: exercises)
+        patch.setattr("ardoise.demo.extra_courses.EXTRA_COURSES", tuple(EXTRAS))
         start(site, data)
         yield site, data
 
@@ -96,6 +104,13 @@ def test_each_visitor_finds_the_sample_class_at_work(demo, demo_app, login, expe
     visitor.log_in(login)
     for path, text in expected.items():
         assert text in visitor.get(path if path == "/" else f"/courses/{COURSE}/{path}").text
+
+
+def test_an_extra_course_is_left_out_with_a_word_until_its_needs_are_met(demo, caplog):
+    site, _ = demo
+    student = authenticate(site, "student", start(*demo)["student"])
+    assert {context.course.id for context in courses_of(site, student)} == {COURSE, "needs-nothing"}
+    assert "not_installed" in caplog.text
 
 
 def test_a_second_start_sends_nothing_and_draws_new_passwords(demo):
