@@ -72,7 +72,7 @@ def test_keys_indent_leave_and_type_azerty_brackets(page):
     page.keyboard.press("Control+a")
     page.keyboard.press("Escape")
     page.keyboard.press("Tab")
-    expect(page.get_by_role("button", name="Exécuter les exemples")).to_be_focused()
+    expect(page.get_by_label("Remplacer ce code")).to_be_focused()
 
 
 def test_a_draft_saves_itself_and_starting_over_can_be_undone(page):

@@ -177,6 +177,19 @@ def test_variables_take_the_inputs_values(exercise, trace_of):
     assert scopes(trace, trace.steps[-1]) == [("<module>", {"prices": "[3, 1]", "top": "3"})]
 
 
+@pytest.mark.slow
+def test_the_code_reads_the_items_files_and_a_table_is_shown_as_one(compile_text, sandbox):
+    code = "import pandas as pd\ndef load():\n    return pd.read_csv('a.csv')"
+    decorated = code.replace("def", "@reference(examples=[()], files=['a.csv'])\ndef")
+    version = compile_text(
+        "---\ntype: code\n---\nLoad it.",
+        f"from ardoise_graders import reference\n{decorated}",
+        files={"a.csv": "x,y\n1,2", "course.yaml": "packages: [pandas]"},
+    )
+    ((_, _, text),) = events(version.variants[0].question.trace(code, sandbox, ""), "value")
+    assert text.startswith("   x  y\n0  1  2")
+
+
 @pytest.mark.parametrize(
     "forged",
     [

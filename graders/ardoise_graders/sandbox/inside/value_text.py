@@ -13,8 +13,8 @@ import numpy as np
 from ardoise_graders.sandbox import limits
 
 _ADDRESS = re.compile(r" at 0x[0-9a-f]+")
-_BRACKETS = {list: "[]", tuple: "()", set: "{}", frozenset: "{}", deque: "[]"}
-_VIEWS = (type({}.keys()), type({}.values()), type({}.items()))
+_BRACKETS: dict[type, str] = {list: "[]", tuple: "()", set: "{}", frozenset: "{}", deque: "[]"}
+_VIEWS: tuple[type, ...] = (type({}.keys()), type({}.values()), type({}.items()))
 _ATOMS = (type(None), bool, int, float, complex)
 _DEEPEST = 6
 _LONGEST_INTEGER_BITS = 10_000
@@ -65,7 +65,8 @@ def _contents(value: Any, outer: tuple[int, ...]) -> Iterator[str]:
         entries = (_entry(key, each, outer) for key, each in dict.items(value))
     else:
         base: Any = next(kind for kind in (*_BRACKETS, *_VIEWS) if issubclass(type(value), kind))
-        opening, closing = _BRACKETS.get(base, "[]")[0], _BRACKETS.get(base, "[]")[1]
+        brackets = _BRACKETS.get(base, "[]")
+        opening, closing = brackets[0], brackets[1]
         closing = ",)" if base is tuple and tuple.__len__(value) == 1 else closing
         entries = (_pieces(each, outer) for each in base.__iter__(value))
     yield opening

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from fractions import Fraction
+from functools import cached_property
 
 from flask import Flask, render_template, request
 from markupsafe import Markup, escape
@@ -119,7 +120,7 @@ class QuestionBlock:
     def question(self) -> Question:
         return self.variant.question
 
-    @property
+    @cached_property
     def offers_steps(self) -> bool:
         can_trace = isinstance(self.question, CodeQuestion) and self.question.can_trace
         return can_trace and self.allows_stepping and not self.readonly
