@@ -10,6 +10,7 @@ from ardoise_graders.items.folder import Folder
 
 ROOT = Path(__file__).parents[1]
 TEACHING = (ROOT / "docs/teacher/index.md").read_text(encoding="utf-8")
+POOLS = (ROOT / "docs/teacher/pools.md").read_text(encoding="utf-8")
 AUTHORING = (ROOT / "docs/author/index.md").read_text(encoding="utf-8")
 
 
@@ -25,7 +26,7 @@ def test_each_name_in_bold_is_on_a_page():
 
 def test_each_key_of_the_course_file_has_a_row():
     section = AUTHORING.partition("## course.yaml")[2].partition("\n## ")[0]
-    rows = set(re.findall(r"(?m)^\| `(\w+)`", section + TEACHING))
+    rows = set(re.findall(r"(?m)^\| `(\w+)`", section + TEACHING + POOLS))
     assert {*_CourseKeys.model_fields, *_AssignmentKeys.model_fields} - rows == set()
 
 
@@ -33,5 +34,7 @@ def test_the_example_is_a_sound_course_file(tmp_path):
     [example] = re.findall(r"(?s)```yaml\n(.*?)```", TEACHING)
     (tmp_path / "course.yaml").write_text(example, encoding="utf-8")
     file = CourseFile(Folder(tmp_path.resolve()))
-    outline = file.outline(["trace", "determinant", "spectrum"], "algebra")
+    outline = file.outline(
+        {id: f"{id}.md" for id in ("trace", "determinant", "spectrum")}, "algebra"
+    )
     assert (file.problems, len(outline.assignments)) == ([], 2)

@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from pathlib import Path
 
 from ardoise_graders.base.names import composed
@@ -32,6 +33,8 @@ class Built:
     version: Version | None = None
     """None if one of the problems is an error."""
     fingerprint: str = ""
+    points: Decimal | None = None
+    """What it is worth, where its version is not kept."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +77,10 @@ class Builder:
     def _is_published(self, source: Source, item_id: str) -> bool:
         published = self.previous.get(item_id)
         return published is not None and is_unchanged(
-            source, self.settings, published, self._fingerprint(published)
+            source,
+            self.settings.for_item(item_id, source.file),
+            published,
+            self._fingerprint(published),
         )
 
     def _fingerprint(self, published: Version) -> str:
@@ -82,7 +88,8 @@ class Builder:
 
     def _compile(self, source: Source) -> Built:
         published = self.previous.get(source.item_id)
-        compiler = ItemCompiler(source, self.settings, self.sandbox, published)
+        settings = self.settings.for_item(source.item_id, source.file)
+        compiler = ItemCompiler(source, settings, self.sandbox, published)
         version = compiler.compile()
         fingerprint, problems = version.id, tuple(compiler.problems)
         if published and published.is_same_as(version):

@@ -76,7 +76,7 @@ def assemble(
     course_file: CourseFile, items: Sequence[Built], course_id: str | None = None
 ) -> tuple[Outline, list[Problem]]:
     """The outline, and the problems that belong to no single item."""
-    outline = course_file.outline([item.item_id for item in items], course_id)
+    outline = course_file.outline({item.item_id: item.file for item in items}, course_id)
     problems = [*course_file.problems, *duplicate_ids(items), *holding_problems(outline, items)]
     unmarked = {
         item.item_id
@@ -84,6 +84,9 @@ def assemble(
         if item.version and not item.version.variants[0].question.earns_points
     }
     problems += course_file.unearned_points(outline, unmarked)
+    points = {item.item_id: item.version.points if item.version else item.points for item in items}
+    known = {item_id: each for item_id, each in points.items() if each is not None}
+    problems += course_file.unequal_points(outline, known)
     if not items:
         problems.append(Problem(".", 1, NO_ITEMS))
     return outline, problems

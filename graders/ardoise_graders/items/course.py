@@ -1,7 +1,7 @@
 """A course as compiled: its settings, assignments and rules."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from decimal import Decimal
 from enum import StrEnum
@@ -12,6 +12,7 @@ from pydantic import AwareDatetime
 from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.base.problems import Problem
 from ardoise_graders.base.translations import Language
+from ardoise_graders.items.path_patterns import matches
 from ardoise_graders.items.version import Version
 
 
@@ -65,11 +66,30 @@ class Rules(Dates):
         return ZoneInfo(self.timezone)
 
 
+class Pool(Frozen):
+    """Each student gets `draw` of its choices. A choice is one item, or a group drawn as one."""
+
+    draw: int
+    choices: tuple[tuple[str, ...], ...]
+
+    @property
+    def items(self) -> tuple[str, ...]:
+        return tuple(item for choice in self.choices for item in choice)
+
+
+class DropRule(Frozen):
+    """A student's `lowest` marks among these assignments are left out of their total."""
+
+    lowest: int
+    of: tuple[str, ...]
+
+
 class Assignment(Frozen):
     id: str
     title: str
     rules: Rules
     items: tuple[str, ...]
+    """Every item that someone may get. One student's are `items_for` their draw."""
     group_dates: Mapping[str, Dates] = {}
     """By group name. Each is complete, and replaces the dates of `rules`."""
     item_points: Mapping[str, Decimal] = {}
@@ -79,6 +99,34 @@ class Assignment(Frozen):
     weight: Decimal | None = None
     """Its coefficient in the final mark. Every assignment of a course has one, or none has."""
     in_total: bool = True
+    pools: tuple[Pool, ...] = ()
+    shuffle: bool = False
+    best: int | None = None
+    """How many of a student's exercises count. None for all."""
+    requires: tuple[str, ...] = ()
+    """Ids of the assignments that a student must pass first."""
+    pass_mark: Decimal = Decimal("0.5")
+    """The share of its points that passes it."""
+
+    @property
+    def has_draws(self) -> bool:
+        return self.shuffle or bool(self.pools)
+
+    def items_for(self, draw: Sequence[str]) -> tuple[str, ...]:
+        """A student's items, in their order. An empty draw gives the first of each pool."""
+        if not self.has_draws:
+            return self.items
+        ranks = {item: rank for rank, item in enumerate(draw)}
+
+        def rank(choice: tuple[str, ...]) -> int:
+            return min(ranks.get(item, len(draw)) for item in choice)
+
+        pooled = {item for pool in self.pools for item in pool.items}
+        own: list[tuple[str, ...]] = [(item,) for item in self.items if item not in pooled]
+        for pool in self.pools:
+            own += sorted(pool.choices, key=rank)[: pool.draw]
+        items = tuple(item for choice in sorted(own, key=rank) for item in choice)
+        return items if self.shuffle else tuple(filter(set(items).__contains__, self.items))
 
     @property
     def counts_in_total(self) -> bool:
@@ -92,6 +140,13 @@ class Settings:
     language: Language = "en"
     packages: tuple[str, ...] = ()
     exam_items: frozenset[str] = frozenset()
+    exam_patterns: tuple[str, ...] = ()
+    """What exams draw from, as written."""
+
+    def for_item(self, item_id: str, file: str) -> "Settings":
+        """With the item among `exam_items` if an exam draws it by its path."""
+        is_drawn = any(matches(pattern, file) for pattern in self.exam_patterns)
+        return replace(self, exam_items=self.exam_items | {item_id}) if is_drawn else self
 
     def collects(self, item_id: str, kind: str) -> bool:
         """Whether the item may hold a written answer that an exam has to collect."""
@@ -110,6 +165,7 @@ class Outline(Frozen):
     has_course_file: bool
     scale: Decimal | None = None
     """What the final mark is out of. None for a plain sum of points; never None with weights."""
+    drop: tuple[DropRule, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,20 @@ from ardoise_graders.base.names import Id, Title, suggestion, title_from, valid_
 from ardoise_graders.base.problems import BrokenFiles, Problem
 from ardoise_graders.base.translations import Language
 from ardoise_graders.items import limits
-from ardoise_graders.items.course import Assignment, Mode, Outline, Rules, Settings
-from ardoise_graders.items.document import Document, read_document
+from ardoise_graders.items.course import Assignment, DropRule, Mode, Outline, Rules, Settings
+from ardoise_graders.items.document import Document, Place, read_document
 from ardoise_graders.items.folder import COURSE_FILE, Folder
-from ardoise_graders.items.rule_keys import RuleKeys, RuleReader, with_latest_of
+from ardoise_graders.items.mark_rule_faults import reference_faults, worth_faults
+from ardoise_graders.items.path_patterns import is_pattern
+from ardoise_graders.items.pool_keys import (
+    Count,
+    Listing,
+    Points,
+    PoolKeys,
+    read_listing,
+    written_names,
+)
+from ardoise_graders.items.rule_keys import RuleKeys, RuleReader, read_percentage, with_latest_of
 from ardoise_graders.items.validation import validate
 from ardoise_graders.question import Key, Uncompilable
 from ardoise_graders.sandbox.errors import UnknownPackage
@@ -48,18 +58,26 @@ def _package(name: str) -> str:
     return name
 
 
-_Points = Annotated[Decimal, Field(ge=0, le=limits.POINTS, decimal_places=6)]
 _OutOf = Annotated[Decimal, Field(gt=0, le=limits.POINTS, decimal_places=6)]
 
 
 class _AssignmentKeys(RuleKeys):
     id: Id
     title: Title | None = None
-    items: tuple[Id, ...]
-    item_points: dict[Id, _Points] = Field(default_factory=dict)
+    items: tuple[Id | PoolKeys, ...]
+    item_points: dict[Id, Points] = Field(default_factory=dict)
     points: _OutOf | None = None
-    weight: _Points | None = None
+    weight: Points | None = None
     in_total: bool | None = None
+    shuffle: bool = False
+    best: Count | None = None
+    requires: tuple[Id, ...] | Id = ()
+    pass_mark: str = "50%"
+
+
+class _DropKeys(Frozen):
+    lowest: Count
+    of: tuple[Id, ...]
 
 
 class _CourseKeys(Frozen):
@@ -70,6 +88,7 @@ class _CourseKeys(Frozen):
     packages: tuple[Annotated[str, AfterValidator(_package)], ...] = ()
     scale: _OutOf | None = None
     assignments: tuple[_AssignmentKeys, ...] = ()
+    drop: tuple[_DropKeys, ...] = ()
 
 
 class CourseFile:
@@ -82,24 +101,36 @@ class CourseFile:
         self._document = Document(COURSE_FILE, {}, {}, {})
         self._keys = self._read() if self.exists else _CourseKeys()
         exams = (each for each in self._keys.assignments if each.mode is Mode.EXAM)
+        entries = [entry for exam in exams for entry in exam.items]
+        pools = (each for each in entries if isinstance(each, PoolKeys))
+        drawn = (each for pool in pools for each in pool.entries if isinstance(each, str))
         self.settings = Settings(
             self._keys.language,
             tuple(sorted(set(self._keys.packages))),
-            frozenset(item for exam in exams for item in exam.items),
+            frozenset(written_names(entries)),
+            tuple(filter(is_pattern, drawn)),
         )
 
-    def outline(self, item_ids: Sequence[str], course_id: str | None) -> Outline:
+    def outline(self, files: Mapping[str, str], course_id: str | None) -> Outline:
+        """`files` has the path of each item, by id."""
         name = self._course_id(course_id)
-        return Outline(
+        outline = Outline(
             id=name,
             title=self._keys.title or title_from(name),
             language=self.settings.language,
             timezone=self._keys.timezone or "UTC",
             packages=self.settings.packages,
-            assignments=self._assignments(set(item_ids)) if self.exists else _practice(item_ids),
+            assignments=self._assignments(files) if self.exists else _practice(list(files)),
             has_course_file=self.exists,
             scale=self._keys.scale,
+            drop=tuple(DropRule(lowest=each.lowest, of=each.of) for each in self._keys.drop),
         )
+        for text, at in reference_faults(outline):
+            self._report(text, *at)
+        return outline
+
+    def unequal_points(self, outline: Outline, points: Mapping[str, Decimal]) -> list[Problem]:
+        return [self._document.problem(text, *at) for text, at in worth_faults(outline, points)]
 
     def unearned_points(self, outline: Outline, unmarked: Collection[str]) -> Iterator[Problem]:
         """`unmarked` are the items that no answer can earn points in."""
@@ -136,40 +167,53 @@ class CourseFile:
             self._report(f'{error} Give the course an "id".')
             return "course"
 
-    def _assignments(self, item_ids: Collection[str]) -> tuple[Assignment, ...]:
+    def _assignments(self, files: Mapping[str, str]) -> tuple[Assignment, ...]:
         if not self._keys.assignments and not self.problems:
             self._report('Students will see nothing: add "assignments".', is_warning=True)
-        for text, *at in _listing_faults(self._keys.assignments, item_ids):
+        listings = [
+            read_listing(keys.items, files, partial(self._report_in, index))
+            for index, keys in enumerate(self._keys.assignments)
+        ]
+        for text, *at in _listing_faults(self._keys.assignments, listings, files):
             self._report(text, "assignments", *at)
         assignments = tuple(
-            self._assignment(keys, partial(self._report_in, index))
+            self._assignment(keys, listings[index], partial(self._report_in, index))
             for index, keys in enumerate(self._keys.assignments)
         )
         if not self._keys.timezone and any(map(_has_dates, assignments)):
             self._report(_missing_zone(self._keys.language))
         return assignments
 
-    def _assignment(self, keys: _AssignmentKeys, report: Callable[..., None]) -> Assignment:
+    def _assignment(
+        self, keys: _AssignmentKeys, listing: Listing, report: Callable[..., None]
+    ) -> Assignment:
         reader = RuleReader(keys, self._keys.timezone, report)
         rules = reader.rules()
         group_dates = reader.group_dates(rules)
-        for item_id in (each for each in keys.item_points if each not in keys.items):
-            remedy = suggestion(item_id, keys.items, 'Add it to "items".')
+        for item_id in (each for each in keys.item_points if each not in listing.items):
+            remedy = suggestion(item_id, listing.items, 'Add it to "items".')
             report(f'"{item_id}" is not in this assignment. {remedy}', "item_points", item_id)
         if keys.weight is not None and self._keys.scale is None:
             report('Weights need a scale for the final mark. Add one, as in "scale: 20".', "weight")
         if keys.weight is not None and keys.in_total not in (None, keys.weight > 0):
             report('"in_total" and "weight" disagree. Remove one of them.', "in_total")
+        if (pass_mark := read_percentage(keys.pass_mark)) is None:
+            report(f'"{keys.pass_mark}" is not a pass mark. Write it like 60%.', "pass_mark")
         return Assignment(
             id=keys.id,
             title=keys.title or title_from(keys.id),
             rules=with_latest_of(rules, group_dates.values()),
-            items=keys.items,
+            items=listing.items,
             group_dates=group_dates,
-            item_points=keys.item_points,
+            item_points=listing.points | keys.item_points,
             points=keys.points,
             weight=self._weight(keys),
             in_total=self._in_total(keys),
+            pools=tuple(listing.pools),
+            shuffle=keys.shuffle,
+            best=keys.best,
+            requires=(keys.requires,) if isinstance(keys.requires, str) else keys.requires,
+            pass_mark=pass_mark or Decimal(0),
         )
 
     def _in_total(self, keys: _AssignmentKeys) -> bool:
@@ -210,24 +254,25 @@ def _practice(item_ids: Sequence[str]) -> tuple[Assignment]:
 
 
 def _listing_faults(
-    assignments: Sequence[_AssignmentKeys], item_ids: Collection[str]
+    assignments: Sequence[_AssignmentKeys], listings: Sequence[Listing], item_ids: Collection[str]
 ) -> Iterator[tuple[str, *tuple[Key, ...]]]:
-    open_in = {item: a.id for a in assignments if a.mode is not Mode.EXAM for item in a.items}
+    pairs = zip(assignments, listings, strict=True)
+    open_in = {item: a.id for a, own in pairs if a.mode is not Mode.EXAM for item in own.items}
     taken = dict.fromkeys(_GRADEBOOK_COLUMNS, "a column of the gradebook")
     for index, assignment in enumerate(assignments):
         if owner := taken.get(assignment.id):
             yield f'"{assignment.id}" already names {owner}. Choose another id.', index, "id"
         taken[assignment.id] = "an assignment"
         revealed = open_in if assignment.mode is Mode.EXAM else {}
-        for position, text in _item_faults(assignment.items, item_ids, revealed):
-            yield text, index, "items", position
+        for position, text in _item_faults(listings[index].places, item_ids, revealed):
+            yield text, index, "items", *position
 
 
 def _item_faults(
-    listed: Sequence[str], item_ids: Collection[str], revealed: Mapping[str, str]
-) -> Iterator[tuple[int, str]]:
+    listed: Sequence[tuple[str, Place]], item_ids: Collection[str], revealed: Mapping[str, str]
+) -> Iterator[tuple[Place, str]]:
     seen = set()
-    for position, item in enumerate(listed):
+    for item, position in listed:
         if item not in item_ids:
             remedy = suggestion(item, item_ids, f"Add {item}.md, or remove it from this list.")
             yield position, f'No item has the id "{item}". {remedy}'

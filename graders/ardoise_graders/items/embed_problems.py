@@ -50,6 +50,10 @@ def _fault(lesson: Built, held_id: str, outline: Outline, by_id: Mapping[str, Bu
     for assignment in outline.assignments:
         if lesson.item_id in assignment.items and held_id not in assignment.items:
             return f'is not in "{assignment.id}", as this lesson is. Add it there, in course.yaml.'
+        for choice in (each for pool in assignment.pools for each in pool.choices):
+            if lesson.item_id in choice and held_id not in choice:
+                group = f"[{lesson.item_id}, {held_id}]"
+                return f'must be drawn with this lesson. In "{assignment.id}", group them: {group}.'
     return None
 
 

@@ -43,6 +43,13 @@ def group_key(name: str) -> str:
     return " ".join(composed(name).casefold().split())
 
 
+def read_percentage(text: str) -> Decimal | None:
+    """As a share from 0 to 1."""
+    written = _PERCENTAGE.fullmatch(text.strip())
+    percent = Decimal(written[1].replace(",", ".")) if written else None
+    return None if percent is None or percent > 100 else percent / 100
+
+
 def with_latest_of(rules: Rules, groups: Collection[Dates]) -> Rules:
     """A date set by every group, but not by the assignment, also binds students in no group."""
     latest = {
@@ -129,16 +136,15 @@ class RuleReader:
         text = self._keys.late_penalty
         if text is None:
             return Decimal(0)
-        written = _PERCENTAGE.fullmatch(text.strip())
-        percent = Decimal(written[1].replace(",", ".")) if written else None
-        if percent is None or percent > 100:
+        share = read_percentage(text)
+        if share is None:
             fault = f'"{text}" is not a penalty. Write what each day costs like 10%, up to 100%.'
         elif self._is_exam:
             fault = 'An exam takes no late answer. Remove "late_penalty".'
         elif not self._takes_late_answers():
             fault = 'No answer can be late. Give a "due" time, and a later one as "closes".'
         else:
-            return percent / 100
+            return share
         self._report(fault, "late_penalty")
         return Decimal(0)
 

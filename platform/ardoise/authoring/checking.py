@@ -74,7 +74,9 @@ class CourseChecker:
         except Exception as error:
             found = [our_fault(item.file, error)]
         # Without its version, so that memory does not grow with the course's images.
-        return replace(item, problems=(*item.problems, *found), version=None)
+        return replace(
+            item, problems=(*item.problems, *found), version=None, points=item.version.points
+        )
 
     def _report(self, item_count: int, problems: Iterable[Problem]) -> CheckReport:
         return CheckReport(item_count, from_working_folder(problems, self._folder))

@@ -118,7 +118,7 @@ def publish(
 
 
 def id_of_folder(folder: Path, chosen: str | None = None) -> str:
-    return CourseFile(Folder(folder.resolve())).outline((), chosen).id
+    return CourseFile(Folder(folder.resolve())).outline({}, chosen).id
 
 
 def live_versions(site: Site, course_id: str) -> dict[str, Version]:
