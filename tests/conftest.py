@@ -25,11 +25,16 @@ FOLDER_MARKERS = {
     "platform/teaching/gradebook": pytest.mark.site("gradebook"),
     "platform/teaching/marking": pytest.mark.site("written"),
 }
-# These start servers or interpreters, run code until its limits, or go through a whole course.
+# These start servers or interpreters, run code until its limits, or go through many pages.
 SLOW = """
-    course graders/code
-    platform/authoring platform/cli platform/demo platform/lms platform/storage
-    platform/runtime/crashes platform/runtime/postgres_jobs platform/web/security
+    course/ graders/code/ test_dependencies
+    platform/accounts/signon/ platform/accounts/test_guess_limits platform/authoring/ platform/cli/
+    platform/coursework/exams/test_changes platform/coursework/exams/test_secrecy platform/demo/
+    platform/lms/ platform/publishing/test_uploading platform/runtime/crashes/
+    platform/runtime/postgres_jobs/ platform/storage/ platform/teaching/classlist/test_
+    platform/teaching/gradebook/test_cache platform/teaching/gradebook/test_pages
+    platform/teaching/marking/ platform/teaching/regrading/ platform/web/security/
+    platform/web/test_drafts platform/web/test_lessons platform/web/test_logins
 """
 
 
@@ -39,9 +44,12 @@ def pytest_collection_finish():
 
 
 def pytest_itemcollected(item):
-    for folder, marker in (*FOLDER_MARKERS.items(), *((f, pytest.mark.slow) for f in SLOW.split())):
-        if item.nodeid.startswith(f"tests/{folder}/") and not item.get_closest_marker(marker.name):
+    path = item.nodeid.removeprefix("tests/")
+    for folder, marker in FOLDER_MARKERS.items():
+        if path.startswith(f"{folder}/") and not item.get_closest_marker(marker.name):
             item.add_marker(marker)
+    if path.startswith(tuple(SLOW.split())):
+        item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(scope="session")
