@@ -2,7 +2,7 @@
 
 from ardoise_graders.authors import mistake, reference
 from ardoise_graders.comparators import AnyOrder, Close, Exact, Text, UpToSign
-from ardoise_graders.programs import program
+from ardoise_graders.programs import functions, program
 from ardoise_graders.variables_form import variables
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "Exact",
     "Text",
     "UpToSign",
+    "functions",
     "mistake",
     "program",
     "reference",

@@ -9,7 +9,7 @@ from ardoise_graders.comparators import AnyOrder, Close, Exact, Text
 from ardoise_graders.source_rules import rule_options
 from ardoise_graders.values.terminal import printed
 
-RUNNER_BY_EXTENSION = {".py": "program"}
+RUNNER_BY_EXTENSION = {".py": "program", ".c": "c_program"}
 
 TextCheck = Callable[[str, str, str], object]
 
@@ -27,6 +27,7 @@ def program(
     forbid: Iterable[str] = (),
     require: Iterable[str] = (),
     files: Iterable[str] = (),
+    flags: Iterable[str] = (),
     cpu_seconds: float = 2,
 ) -> Callable[..., Any]:
     """Marks the function, or names the file, that does what students' programs must do."""
@@ -36,6 +37,7 @@ def program(
     options = {
         **rule_options(forbid, require),
         "files": file_names(files),
+        "flags": _flags(flags),
         "cpu_seconds": cpu_seconds,
     }
     declaration = Declaration(
@@ -49,6 +51,8 @@ def program(
         compare=_on_text(compare),
         compares_text=True,
     )
+    if options["flags"] and declaration.runner != "c_program":
+        raise ValueError("`flags` are for the compiler, so they need a .c file.")
     if isinstance(file, str):
         return declare_file(file, declaration)
     mark = declare(declaration)
@@ -59,6 +63,53 @@ def program(
         return mark(function)
 
     return checked if file is None else checked(file)
+
+
+def functions(
+    file: str,
+    /,
+    *,
+    examples: Iterable[str] = (),
+    cases: Iterable[str] = (),
+    secret: Iterable[str] = (),
+    inputs: Callable[[Any, int], str] | None = None,
+    draws: int = 40,
+    compare: Text | Close | AnyOrder | Exact | TextCheck | None = None,
+    forbid: Iterable[str] = (),
+    require: Iterable[str] = (),
+    files: Iterable[str] = (),
+    flags: Iterable[str] = (),
+    cpu_seconds: float = 2,
+) -> Callable[..., Any]:
+    """Names a file of C functions. Each case is statements that call them, and print."""
+    if not (isinstance(file, str) and file.lower().endswith(".c")):
+        raise ValueError("`functions` takes a .c file. Mark a Python function with @reference.")
+    declaration = Declaration(
+        runner="c_function",
+        options={
+            **rule_options(forbid, require),
+            "files": file_names(files),
+            "flags": _flags(flags),
+            "cpu_seconds": cpu_seconds,
+        },
+        examples=_texts("examples", examples),
+        cases=_texts("cases", cases),
+        secret=_texts("secret", secret),
+        inputs=_drawn_texts(inputs) if inputs is not None else None,
+        draws=draws,
+        compare=_on_text(compare),
+        compares_text=True,
+    )
+    if not (declaration.examples or declaration.cases or declaration.secret or inputs):
+        raise ValueError("""`functions` needs cases, as in examples=['printf("%d", f(3));'].""")
+    return declare_file(file, declaration)
+
+
+def _flags(given: Iterable[str]) -> list[str]:
+    listed = [given] if isinstance(given, str) else list(given)
+    if not all(isinstance(each, str) for each in listed):
+        raise ValueError('`flags` lists strings, such as ["-Wall", "-Werror"].')
+    return [flag for each in listed for flag in each.split()]
 
 
 def _runner(file: str) -> str:

@@ -9,7 +9,7 @@ from ardoise_graders.base.results import Part, Result
 from ardoise_graders.code import known_mistakes
 from ardoise_graders.code.checked_case import CheckedCase
 from ardoise_graders.code.parts import Case, CodePart, Observation
-from ardoise_graders.code.runners.base import EQUIVALENT, Runner, Solution
+from ardoise_graders.code.runners.base import Runner, Solution
 from ardoise_graders.sandbox.protocol import Ending
 from ardoise_graders.sandbox.python_file import RunReport
 
@@ -105,7 +105,7 @@ def _survivors(
             text = (
                 f"{part.declared_by or part.name} still passes with `{mutant.after}` in place of "
                 f"`{mutant.before}`. Add a case that tells them apart or, if none can, a comment "
-                f'"{EQUIVALENT} why".'
+                f'"{mutant.marker} why".'
             )
             if mutant.file:
                 yield Finding(f"{mutant.file}:{mutant.line}: {text}", part.line, is_warning=True)

@@ -11,7 +11,7 @@ from ardoise_graders.code import kept_state, known_mistakes, result_types, step_
 from ardoise_graders.code.channels import CHANNELS
 from ardoise_graders.code.checked_case import CheckedCase
 from ardoise_graders.code.comparing import compare
-from ardoise_graders.code.explanations import OUTCOMES, explain_ending
+from ardoise_graders.code.explanations import OUTCOMES
 from ardoise_graders.code.figures import with_figures
 from ardoise_graders.code.grouping import unnamed
 from ardoise_graders.code.parts import CodePart, Mistake
@@ -129,7 +129,8 @@ def _failed_on_showable(runner: Runner, part: CodePart, shown: Sequence[CheckedC
     elif call.note and not name:
         message = call.note
     # A child that was killed, or crashed, did not say where it was: it gives no line.
-    is_to_blame = not first.report.is_last or first.report.line is not None
+    is_located = runner.knows_last_case or first.report.line is not None
+    is_to_blame = is_located or not first.report.is_last
     if is_to_blame and first.report.ending is Ending.TIMEOUT:
         note = say("The time, which is for all the cases together, ran out during this one.")
         call = call.model_copy(update={"note": note})
@@ -188,7 +189,7 @@ def _failed_on_secret(runner: Runner, part: CodePart, checked: Sequence[CheckedC
     if outcome is not Outcome.WRONG:
         # One wording for each outcome: code could use a choice of wordings to leak the case.
         ending = next(ending for ending in OUTCOMES if OUTCOMES[ending] is outcome)
-        cause = explain_ending(ending, part.name, part.cpu_seconds)
+        cause = runner.explain_ending(ending, part.name, part.cpu_seconds)
     message = say("A secret case fails. {cause}", cause=cause)
     return _failed(part, outcome, message, behaviour=alike)
 

@@ -11,7 +11,9 @@ from ardoise_graders.items.folder import COURSE_FILE, Folder, UnusableFile, as_s
 from ardoise_graders.items.source import Source
 
 _CODE = (".py", ".c", ".sql")
-_NAMED_REFERENCE = re.compile(r"""\b(?:program|query)\(\s*(?:\w+\s*=\s*)?["']([^"'\n]+)["']""")
+_NAMED_REFERENCE = re.compile(
+    r"""\b(?:program|functions|query)\(\s*(?:\w+\s*=\s*)?["']([^"'\n]+)["']"""
+)
 
 
 def require_public(source: Source, name: str) -> None:

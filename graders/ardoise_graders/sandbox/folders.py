@@ -104,22 +104,26 @@ def _entries(folder: Path | str) -> Iterator[os.stat_result]:
 
 
 def remove(folder: Path) -> None:
+    with suppress(OSError):  # What is left is removed at the next start.
+        empty(folder)
+        folder.rmdir()
+
+
+def empty(folder: Path) -> None:
     """Whatever its depth and permissions, either of which would stop `shutil.rmtree`.
 
     Subfolders are moved up to the top before they are emptied, so that no path grows long.
     """
-    with suppress(OSError):  # What is left is removed at the next start.
-        waiting = [folder]
-        while waiting:
-            for path in list((current := waiting.pop()).iterdir()):
-                if stat.S_ISDIR(path.lstat().st_mode):
-                    path.chmod(0o700)
-                    waiting.append(path.rename(folder / os.urandom(16).hex()))
-                else:
-                    path.unlink()
-            if current != folder:
-                current.rmdir()
-        folder.rmdir()
+    waiting = [folder]
+    while waiting:
+        for path in list((current := waiting.pop()).iterdir()):
+            if stat.S_ISDIR(path.lstat().st_mode):
+                path.chmod(0o700)
+                waiting.append(path.rename(folder / os.urandom(16).hex()))
+            else:
+                path.unlink()
+        if current != folder:
+            current.rmdir()
 
 
 def remove_abandoned() -> None:

@@ -36,6 +36,17 @@ TRACE_VARIABLES = 30
 """Shown of each call."""
 TRACE_VALUE_CHARACTERS = 400
 
+C_COMPILE_SECONDS = 5
+C_COMPILER_MEMORY_BYTES = 512 * MIB
+"""For the compiler's processes together, and for a run under the sanitizers."""
+C_SANITIZER_SECONDS = 3
+C_MESSAGE_BYTES = 64 * KIB
+"""Read of a compiler's or a sanitizer's messages."""
+C_NICENESS = 5
+C_DEMOTION_SECONDS = 0.5
+C_WALL_SECONDS = 600
+"""A backstop. Reaching it is a grading error, never a verdict."""
+
 RESULT_SLACK_BYTES = 16 * KIB
 RESULT_GROWTH = 10
 """A student's result may be this many times the expected one, plus the slack: 1 takes one byte,

@@ -4,7 +4,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from ardoise_graders.sandbox import limits, profiles
 from ardoise_graders.sandbox.child import Child, mapped_bytes
@@ -12,6 +12,9 @@ from ardoise_graders.sandbox.errors import SandboxUnavailable
 from ardoise_graders.sandbox.folders import remove_abandoned
 from ardoise_graders.sandbox.slots import Slot, Slots, cores, long_jobs_that_fit
 from ardoise_graders.sandbox.template import Template
+
+if TYPE_CHECKING:
+    from ardoise_graders.sandbox.native.pool import NativeSandbox
 
 _TemplateKey = tuple[tuple[str, ...], str]
 """Packages, and the name of a profile."""
@@ -28,6 +31,8 @@ class Sandbox:
         self._slots = Slots(short=cores(), long=long_jobs_that_fit())
         self._templates: dict[_TemplateKey, Template] = {}
         self._starting: dict[_TemplateKey, threading.Lock] = {}
+        self._native: NativeSandbox | None = None
+        self._starting_native = threading.Lock()
 
     def __enter__(self) -> Self:
         return self
@@ -43,6 +48,18 @@ class Sandbox:
     def close(self) -> None:
         while self._templates:
             self._templates.popitem()[1].close()
+        with self._starting_native:
+            if self._native:
+                self._native.close()
+                self._native = None
+
+    def native(self) -> "NativeSandbox":
+        """For C. Raises `NoCompiler`."""
+        from ardoise_graders.sandbox.native.pool import NativeSandbox  # It loads on Linux only.
+
+        with self._starting_native:
+            self._native = self._native or NativeSandbox(confined=self.confined)
+            return self._native
 
     def template(self, packages: tuple[str, ...] = (), profile: str = profiles.DEFAULT) -> Template:
         key = tuple(sorted(set(packages) - {"numpy"})), profile

@@ -33,7 +33,7 @@ class Protection:
 
 
 @dataclass(frozen=True)
-class _Decoys:
+class Decoys:
     file: Path
     port: int
     pid: int
@@ -53,7 +53,7 @@ def probe(sandbox: Sandbox) -> Iterator[Protection]:
 def _probe_any_profile(attempt: _Attempt) -> Iterator[tuple[str, bool]]:
     if attempt("import numpy; numpy.linalg.eigh(numpy.eye(3))").ending is not Ending.RETURNED:
         raise SandboxUnavailable("Ordinary numpy code does not run in the sandbox.")
-    with _decoys() as decoys:
+    with made_decoys() as decoys:
         for claim, code in _forbidden_acts(decoys).items():
             yield claim, attempt(code).error_type in _REFUSALS
     for claim, code, ending in (
@@ -86,7 +86,7 @@ def _probe_folder(attempt: _Attempt, template: Template) -> Iterator[tuple[str, 
         yield claim, attempt(code).ending is Ending.FOLDER_FULL
 
 
-def _forbidden_acts(decoys: _Decoys) -> dict[str, str]:
+def _forbidden_acts(decoys: Decoys) -> dict[str, str]:
     file, folder = str(decoys.file), str(decoys.file.parent)
     address = ("127.0.0.1", decoys.port)
     return {
@@ -118,7 +118,7 @@ def _attempt(sandbox: Sandbox, profile: str, code: str) -> RunReport:
 
 
 @contextmanager
-def _decoys() -> Iterator[_Decoys]:
+def made_decoys() -> Iterator[Decoys]:
     waiting = [sys.executable, "-I", "-S", "-c", "import sys; sys.stdin.read()"]
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -129,4 +129,4 @@ def _decoys() -> Iterator[_Decoys]:
         udp.bind(tcp.getsockname())
         file = Path(folder) / "decoy"
         file.write_text("decoy")
-        yield _Decoys(file, tcp.getsockname()[1], process.pid)
+        yield Decoys(file, tcp.getsockname()[1], process.pid)

@@ -8,8 +8,9 @@ from ardoise.base.errors import CannotProceed
 from ardoise_graders.base.names import valid_id
 from ardoise_graders.items.folder import COURSE_FILE
 
-CODE_FORMS = ("program", "class", "variables")
+CODE_FORMS = ("c-program", "c-functions", "program", "class", "variables")
 """Examples of the kind `code`, other than a function."""
+_SUFFIXES = (".md", ".py", ".c")
 _EXAMPLES = Path(__file__).parent / "examples"
 
 
@@ -33,9 +34,7 @@ def new_course(folder: Path) -> list[Path]:
 
 def _item_files(example: str, name: Path) -> dict[Path, Path]:
     _require_id(name.name)
-    files = {
-        Path(f"{name}{suffix}"): _EXAMPLES / f"{example}{suffix}.txt" for suffix in (".md", ".py")
-    }
+    files = {Path(f"{name}{suffix}"): _EXAMPLES / f"{example}{suffix}.txt" for suffix in _SUFFIXES}
     return {target: source for target, source in files.items() if source.exists()}
 
 
@@ -52,5 +51,5 @@ def _write(examples: Mapping[Path, Path]) -> list[Path]:
     for target, example in examples.items():
         target.parent.mkdir(parents=True, exist_ok=True)
         with target.open("xb") as file:
-            file.write(example.read_bytes())
+            file.write(example.read_bytes().replace(b"NAME.c", f"{target.stem}.c".encode()))
     return list(examples)

@@ -2,7 +2,9 @@ import platform
 
 import click
 
+from ardoise_graders.code.runners.c.probes import notes_on_c, probe_c
 from ardoise_graders.sandbox.errors import SandboxUnavailable
+from ardoise_graders.sandbox.native.toolchain import NoCompiler
 from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.sandbox.probes import Protection, probe
 
@@ -25,6 +27,12 @@ def doctor() -> None:
 def _reported(*, confined: bool) -> list[Protection]:
     with Sandbox(confined=confined) as sandbox:
         protections = list(probe(sandbox))
+        try:
+            protections += probe_c(sandbox)
+            notes = list(notes_on_c(sandbox))
+        except NoCompiler as error:
+            notes = [f"{error} Everything else runs."]
     for each in protections:
-        click.echo(f"{'holds' if each.holds else 'FAILS'}  {each.profile:8} {each.claim}")
+        click.echo(f"{'holds' if each.holds else 'FAILS'}  {each.profile:9} {each.claim}")
+    click.echo("\n".join(["", *notes]))
     return protections

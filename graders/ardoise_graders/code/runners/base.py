@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from typing import ClassVar, NamedTuple, Protocol
 
 from ardoise_graders.base.frozen import Frozen
+from ardoise_graders.base.messages import Message
 from ardoise_graders.base.results import Call, Raised
+from ardoise_graders.code.explanations import explain_ending
 from ardoise_graders.sandbox.authors_python import AuthorsPython
 from ardoise_graders.sandbox.pool import Sandbox
-from ardoise_graders.sandbox.protocol import EXACT_TYPES
+from ardoise_graders.sandbox.protocol import EXACT_TYPES, Ending
 from ardoise_graders.sandbox.python_file import Files, Pixels, RunReport, Target, Usage
 from ardoise_graders.source_rules import REQUIRED
 
@@ -46,6 +48,8 @@ class Spec(Frozen):
     """Whether more than a returned value is compared. A report's value then lists its steps."""
     returns_nothing: bool = False
     """Its calls are graded on what they print and on what they do to their arguments."""
+    flags: tuple[str, ...] = ()
+    """For the C compiler."""
 
     @property
     def source_rules(self) -> tuple[str, ...]:
@@ -58,6 +62,7 @@ class Spec(Frozen):
 class Input(NamedTuple):
     encoded: bytes
     max_result_size: int
+    is_secret: bool = False
 
 
 class DoesNotCompile(Exception):
@@ -92,6 +97,8 @@ class Mutant:
     after: str
     file: str = ""
     """Where its line is, if not in the item's Python."""
+    marker: str = EQUIVALENT
+    """How that comment is written in its language."""
 
 
 class Solution(Protocol):
@@ -115,6 +122,8 @@ class Runner(ABC):
     language: ClassVar[str] = "python"
     """The editor's mode: a name in the frontend's `editor/languages.js`."""
     takes_notebooks: ClassVar[bool] = False
+    knows_last_case: ClassVar[bool] = False
+    """Whether a run that was killed, or crashed, is known to have been on its report's input."""
     layout: ClassVar[str] = "arguments"
     """What a student types to try their code: "arguments" for a call, "input" for a text."""
 
@@ -149,6 +158,10 @@ class Runner(ABC):
     @abstractmethod
     def explain(self, report: RunReport, name: str, seconds: float) -> Raised:
         """Why a run of the part `name` gave no result."""
+
+    def explain_ending(self, ending: Ending, name: str, seconds: float) -> Message:
+        """From the ending alone, as for a secret case."""
+        return explain_ending(ending, name, seconds)
 
     @abstractmethod
     def show(self, spec: Spec, encoded: bytes) -> Call:

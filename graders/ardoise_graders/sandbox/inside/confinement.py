@@ -36,7 +36,7 @@ _CAPABILITY_VERSION_3 = 0x20080522
 _FUTEX_PRIVATE_FLAG = 128
 _READING = AccessFS.READ_FILE | AccessFS.READ_DIR
 _WRITING = AccessFS.WRITE_FILE | AccessFS.TRUNCATE
-_IN_FOLDER = (
+IN_FOLDER = (
     _READING
     | _WRITING
     | AccessFS.MAKE_REG
@@ -95,10 +95,10 @@ class Confinement:
             ) from None
         self._own_folder: _FolderRules | None = None
         if parent:
-            self._ruleset.allow_path(parent, _IN_FOLDER)
+            self._ruleset.allow_path(parent, IN_FOLDER)
             self._ruleset.allow_path(os.devnull, _WRITING)
             self._own_folder = _FolderRules(parent, readable, self._ruleset.handled_fs)
-        program = _system_call_filter(profile)
+        program = system_call_rules(profile).program
         self._program = _FilterProgram(len(program) // _BPF_INSTRUCTION_BYTES, program)
         address = ctypes.addressof(self._program)
         self._restrict = _prepared("syscall", _LANDLOCK_RESTRICT_SELF, self._ruleset.fileno(), 0)
@@ -121,7 +121,7 @@ class _FolderRules:
     """
 
     def __init__(self, parent: Path, readable: list[Path], supported: AccessFS) -> None:
-        self._handled = int(_IN_FOLDER & supported)
+        self._handled = int(IN_FOLDER & supported)
         rights = {
             path: _READING if path.is_dir() else AccessFS.READ_FILE
             for path in _widest_without(parent, readable)
@@ -183,7 +183,7 @@ def _widest_without(parent: Path, readable: list[Path]) -> list[Path]:
     return sorted({chain[0] for chain in outside if chain})
 
 
-def _system_call_filter(profile: Profile) -> bytes:
+def system_call_rules(profile: Profile) -> seccompy.Filter:
     calls = seccompy.Filter(default=seccompy.Action.ERRNO | errno.EPERM)
     # A shared futex, or a lock, on a file that both may read would let two children talk.
     private = [(1, CmpOp.MASKED_EQ, _FUTEX_PRIVATE_FLAG, _FUTEX_PRIVATE_FLAG)]
@@ -202,7 +202,7 @@ def _system_call_filter(profile: Profile) -> bytes:
         for mode in (os.O_WRONLY, os.O_RDWR):
             calls.allow("openat", args=[(2, CmpOp.MASKED_EQ, mode, mask)])
     calls.errno("ioctl", errno.ENOTTY)
-    return calls.program
+    return calls
 
 
 def _drop_capabilities() -> None:

@@ -13,6 +13,7 @@ from ardoise.authoring.importing import limits
 from ardoise.authoring.importing.bank import BankQuestion, Format, NotCarried, number
 from ardoise.authoring.importing.item_file import item_text, yaml_text
 from ardoise.authoring.importing.kinds import arrangements, choices, numbers, words
+from ardoise.authoring.importing.kinds.c_code import coderunner_c, is_c
 from ardoise.authoring.importing.kinds.cloze import cloze
 from ardoise.authoring.importing.kinds.code import coderunner
 from ardoise.authoring.importing.kinds.keys import Convert, Keys, plain_number
@@ -97,6 +98,8 @@ class Converter:
             statement, gaps = split_gaps(question.statement)
             keys = cloze(question, gaps, writer)
             question = replace(question, statement=statement)
+        elif is_c(question):
+            keys, python = coderunner_c(question, writer, self._sandbox)
         elif question.type == "coderunner":
             keys, python = coderunner(question, writer, self._sandbox, self._settings.packages)
         else:

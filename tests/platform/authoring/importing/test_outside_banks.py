@@ -30,6 +30,8 @@ def ids_at(question, is_right):
 def is_covered(element):
     if element.get("type") != "coderunner":
         return element.get("type") in COVERED.split()
+    if element.findtext("coderunnertype") in ("c_function", "c_program"):
+        return True
     tests = [test.text or "" for test in element.findall("testcases/testcase/testcode/text")]
     is_plain = all(re.fullmatch(r"print\(\w+\([^{]*\)\)", test) for test in tests)
     return element.findtext("coderunnertype") == "python3" and is_plain

@@ -40,7 +40,7 @@ def coderunner(
 def _obstacle(question: BankQuestion) -> str | None:
     settings = question.settings
     if (language := settings.get("coderunnertype", "none")) not in _TYPES:
-        return f'Its CodeRunner type is "{language:.40}". Only python3 functions are covered.'
+        return f'Its CodeRunner type is "{language:.40}". Only Python and C are covered.'
     if question.is_on("prototypetype"):
         return "It is a CodeRunner prototype, not a question."
     sources = [question.statement.source, settings.get("answer", "")]

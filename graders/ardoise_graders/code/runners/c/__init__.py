@@ -1,0 +1,1 @@
+"""The runners of C programs and C functions."""

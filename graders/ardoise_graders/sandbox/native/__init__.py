@@ -1,0 +1,1 @@
+"""Confines the C compiler, and the programs that it makes."""
