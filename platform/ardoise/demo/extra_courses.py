@@ -17,6 +17,7 @@ logger = logging.getLogger(__name__)
 EXTRA_COURSES = (
     "first-steps-in-python",
     "first-steps-in-python-tables",
+    "premiers-pas-en-c",
 )
 """Folders of `exercises`."""
 

@@ -1,5 +1,6 @@
 /** By `Runner.language`. Each is fetched only by a page that needs it. */
 const LANGUAGES = {
+  c: async () => (await import("@codemirror/lang-cpp")).cppLanguage,
   python: async () => (await import("@codemirror/lang-python")).pythonLanguage,
 };
 
