@@ -59,6 +59,10 @@ class Text:
     """Only the numbers count."""
     numbers: Close | None = None
     """With None, they must be written alike."""
+    ignore_values: bool = False
+    """In a script, only what is printed counts, and it counts at every step."""
+    with_prompts: bool = False
+    """In a program, the prompts given to `input` count as printed."""
 
     def __post_init__(self) -> None:
         if not (self.numbers is None or isinstance(self.numbers, Close)):
@@ -66,7 +70,7 @@ class Text:
 
     @property
     def ignores(self) -> list[str]:
-        names = ("case", "spacing", "punctuation", "words")
+        names = ("case", "spacing", "punctuation", "words", "values")
         return [name for name in names if getattr(self, f"ignore_{name}")]
 
 

@@ -40,6 +40,8 @@ def compare_steps(
 
 
 def compares_value(part: CodePart, expected: Step) -> bool:
+    if "values" in part.rule.ignores:
+        return False
     return not expected.raises and not (part.returns_nothing and not expected.source)
 
 
@@ -72,6 +74,7 @@ def _difference(
         if not _same_arguments(part.rule, after, arguments_after(case, expected)):
             return Aspect.ARGUMENTS, after
     is_text_compared = bool(expected.printed) if expected.source else part.prints
+    is_text_compared |= "values" in part.rule.ignores
     if is_text_compared and not same_text(part.rule, step.output, expected.printed):
         return Aspect.PRINTED, step.output
     return None

@@ -34,7 +34,12 @@ class Comparison(Frozen):
     by_key: Mapping[str, "Comparison"] = {}
     """For the values of a dict that have a scale of their own."""
     ignores: tuple[str, ...] = ()
-    """In printed text: "case", "spacing", "punctuation" or "words"."""
+    """In printed text: "case", "spacing", "punctuation" or "words". Beside it: "values"."""
+    with_prompts: bool = False
+
+    @property
+    def compares_prompts(self) -> bool:
+        return self.with_prompts or self.kind == "exact"
 
     @property
     def share_of_largest(self) -> float:

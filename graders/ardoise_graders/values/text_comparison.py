@@ -24,7 +24,7 @@ def matches(rule: Comparison, got: Any, expected: Any, check: Check | None = Non
 
 
 def compared(rule: Comparison, value: Any) -> str:
-    return printed(value, with_prompts=rule.kind == "exact")
+    return printed(value, with_prompts=rule.compares_prompts)
 
 
 def same_text(rule: Comparison, got: str, expected: str) -> bool:

@@ -42,7 +42,7 @@ def show_typed(text: str) -> Shown:
 def show_both(rule: Comparison, got: Any, expected: Any) -> tuple[Shown, Shown]:
     """A wrong output, then the expected one."""
     ours, theirs = _first_difference(rule, compared(rule, got), compared(rule, expected))
-    with_prompts = rule.kind == "exact"
+    with_prompts = rule.compares_prompts
     return _shown(got, with_prompts, ours), _shown(expected, with_prompts, theirs)
 
 

@@ -141,7 +141,8 @@ def _rule(compare: object) -> dict[str, Any]:
         kind = _RULE_KINDS[type(compare)]
         return {"kind": kind, "absolute": compare.absolute, "relative": compare.relative}
     if isinstance(compare, Text):
-        return _rule(compare.numbers) | {"ignores": compare.ignores}
+        text = {"ignores": compare.ignores, "with_prompts": compare.with_prompts}
+        return _rule(compare.numbers) | text
     if isinstance(compare, Exact):
         return {"kind": "exact", "absolute": 0, "relative": 0}
     return {"kind": "check"}

@@ -5,6 +5,9 @@ import contextlib
 import io
 from typing import Any
 
+from ardoise_graders.values.codec import Instance, decode_trusted, encode
+from ardoise_graders.values.plain import leaves, plain
+
 _CONSTRUCTORS = {"complex", "dict", "float", "int", "list", "range", "set", "str", "tuple"}
 
 _Functions = dict[str, ast.FunctionDef]
@@ -23,7 +26,7 @@ class _Substituter(ast.NodeTransformer):
 
 
 def examine(solution: str, tests: list[str]) -> Any:
-    """The reason why it cannot be carried over, or else where functions start and what tests do.
+    """Where functions start and what tests do. None unless the tests are plain calls.
 
     A test gives what it printed, and its calls, each as a name and a tuple of arguments.
     """
@@ -36,17 +39,12 @@ def examine(solution: str, tests: list[str]) -> Any:
         }
         printed = [_printed_lines(test, functions) for test in tests]
         return starts, [_run(solution, lines) for lines in printed]
-    except _Unfit as unfit:
-        return str(unfit)
-    except SyntaxError as error:
-        return f"Its answer or one of its tests is not Python 3: {error.msg}."
-    except (Exception, SystemExit) as error:
-        return f"Its answer raises {type(error).__name__} on its own tests: {error!s:.200}"
+    except (Exception, SystemExit):
+        return None  # A fault is reported when the question is run for what it prints.
 
 
 def _printed_lines(test: str, functions: _Functions) -> list[list[ast.expr]]:
     variables, printed = _Substituter(), []
-    unfit = _Unfit(f"The test `{test:.80}` is not a plain call, such as print(f(1, 2)).")
     for statement in ast.parse(test).body:
         match statement:
             case ast.Assign(targets=[ast.Name(id=name)], value=value):
@@ -56,16 +54,12 @@ def _printed_lines(test: str, functions: _Functions) -> list[list[ast.expr]]:
                 for call in _calls(line):
                     _pass_by_position(call, functions)
                     if not _is_plain_call(call, functions):
-                        raise unfit
+                        raise _Unfit
                 printed.append(line)
-            case ast.Expr(value) if _is_plain_call(value, functions):
-                raise _Unfit("Its function is graded on what it prints, not on what it returns.")
             case _:
-                raise unfit
-    if not printed:
-        raise _Unfit("It is a whole program, not a function that tests call.")
+                raise _Unfit
     if not any(map(_calls, printed)):
-        raise unfit
+        raise _Unfit
     return printed
 
 
@@ -105,10 +99,19 @@ def _run(solution: str, printed: list[list[ast.expr]]) -> tuple[str, list[tuple[
     scope: dict[str, Any] = {"__name__": "solution"}
     with contextlib.redirect_stdout(io.StringIO()) as output:
         exec(solution, scope)
-        values = [[str(eval(ast.unparse(one), scope)) for one in line] for line in printed]
+        values = [[_text(one, scope) for one in line] for line in printed]
     if output.getvalue():
-        raise _Unfit("Its answer prints, and only what a function returns is graded.")
+        raise _Unfit
     calls = [call for line in printed for call in _calls(line)]
     return "\n".join(map(" ".join, values)), [
         (c.func.id, ast.unparse(ast.Tuple(c.args))) for c in calls
     ]
+
+
+def _text(shown: ast.expr, scope: dict[str, Any]) -> str:
+    value = eval(ast.unparse(_inner_call(shown)), scope)
+    # An instance of one of the answer's classes, at any depth, cannot be compared by value.
+    if any(isinstance(leaf, Instance) for leaf in leaves(plain(decode_trusted(encode(value))))):
+        raise _Unfit
+    is_repr = isinstance(shown, ast.Call) and ast.unparse(shown.func) == "repr"
+    return repr(value) if is_repr else str(value)
