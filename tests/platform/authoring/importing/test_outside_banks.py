@@ -32,8 +32,7 @@ def is_covered(element):
         return element.get("type") in COVERED.split()
     if element.findtext("coderunnertype") in ("c_function", "c_program"):
         return True
-    tests = [test.text or "" for test in element.findall("testcases/testcase/testcode/text")]
-    is_plain = all(re.fullmatch(r"print\(\w+\([^{]*\)\)", test) for test in tests)
+    is_plain = not element.findtext("template") and element.findtext("twigall") != "1"
     return element.findtext("coderunnertype") == "python3" and is_plain
 
 

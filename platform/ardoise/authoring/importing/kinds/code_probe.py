@@ -5,9 +5,6 @@ import contextlib
 import io
 from typing import Any
 
-from ardoise_graders.values.codec import Instance, decode_trusted, encode
-from ardoise_graders.values.plain import leaves, plain
-
 _CONSTRUCTORS = {"complex", "dict", "float", "int", "list", "range", "set", "str", "tuple"}
 
 _Functions = dict[str, ast.FunctionDef]
@@ -110,8 +107,16 @@ def _run(solution: str, printed: list[list[ast.expr]]) -> tuple[str, list[tuple[
 
 def _text(shown: ast.expr, scope: dict[str, Any]) -> str:
     value = eval(ast.unparse(_inner_call(shown)), scope)
-    # An instance of one of the answer's classes, at any depth, cannot be compared by value.
-    if any(isinstance(leaf, Instance) for leaf in leaves(plain(decode_trusted(encode(value))))):
+    if _holds_instance(value):
         raise _Unfit
     is_repr = isinstance(shown, ast.Call) and ast.unparse(shown.func) == "repr"
     return repr(value) if is_repr else str(value)
+
+
+def _holds_instance(value: object) -> bool:
+    """One of the answer's own classes, which is not compared by value."""
+    if isinstance(value, dict):
+        value = list(value.items())
+    if isinstance(value, list | tuple | set | frozenset):
+        return any(map(_holds_instance, value))
+    return type(value).__module__ == "solution"
