@@ -13,7 +13,7 @@ from pathlib import Path
 
 from benchmarks.grading import task
 from benchmarks.grading.targets import report
-from benchmarks.rush import deadline, saturation
+from benchmarks.rush import c_answers, deadline, saturation
 from benchmarks.rush.stage import Stage, serving
 
 from ardoise_graders.sandbox.pool import Sandbox
@@ -35,13 +35,15 @@ def main() -> None:
     parser.add_argument("--students", type=int, default=1000, help="at 1,000 a minute all the same")
     parser.add_argument("--rounds", type=int, default=5, help="of saturation, interleaved")
     parser.add_argument("--seed", type=int, default=0, help="of who sends what, and when")
+    parser.add_argument("--c", type=int, default=0, help="more students, who send C meanwhile")
     options = parser.parse_args()
     # Past capacity, each student holds a connection.
     resource.setrlimit(resource.RLIMIT_NOFILE, [resource.getrlimit(resource.RLIMIT_NOFILE)[1]] * 2)
     met = []
     if "deadline" in options.only:
         with serving(deadline.COURSE, options.students) as stage:
-            met += [*asyncio.run(deadline.run(stage, options.seed)), memory(stage)]
+            c_tokens = c_answers.enrol(stage, options.c) if options.c else []
+            met += [*asyncio.run(deadline.run(stage, options.seed, c_tokens)), memory(stage)]
     if set(options.only) != {"deadline"}:
         with tempfile.TemporaryDirectory() as course:
             with Sandbox() as sandbox:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.grading.targets import report
+from benchmarks.rush import c_answers
 from benchmarks.rush.client import connect
 from benchmarks.rush.stage import COURSE_ID, Stage
 
@@ -63,7 +64,7 @@ async def idle(stage: Stage, codes: dict[str, str]) -> tuple[dict[str, dict], fl
     return verdicts, statistics.median(each.seconds for each in timed)
 
 
-async def run(stage: Stage, seed: int) -> list[bool]:
+async def run(stage: Stage, seed: int, c_tokens: list[str]) -> list[bool]:
     codes, count, chance = programs(), len(stage.tokens), random.Random(seed)
     verdicts, idle_median = await idle(stage, codes)
     assert {verdict["status"] for verdict in verdicts.values()} == {"graded"}
@@ -74,6 +75,7 @@ async def run(stage: Stage, seed: int) -> list[bool]:
     )
     print(f"Deadline: {count} students in {seconds:.0f} s, {endless} endless programs")
     start = time.monotonic() + 0.2
+    in_c = c_tokens and asyncio.create_task(c_answers.run(stage, c_tokens, start, seconds, seed))
     outcomes = await asyncio.gather(
         *(
             send(stage, student, name, codes[name], start + chance.uniform(0, seconds))
@@ -93,6 +95,7 @@ async def run(stage: Stage, seed: int) -> list[bool]:
     differing = [each.program for each in sent if each.verdict != verdicts[each.program]]
     cuts = statistics.quantiles((each.seconds for each in sent if each.program != ENDLESS), n=100)
     return [
+        *([await in_c] if in_c else []),
         report(not errors and not lost, f"{errors} errors, {lost} lost or not graded exactly once"),
         report(
             not differing,

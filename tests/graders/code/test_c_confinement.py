@@ -87,6 +87,7 @@ BOMB = "#define a0 1,\n" + "".join(f"#define a{n + 1} {f'a{n} ' * 10}\n" for n i
     ],
     ids=["endless include", "endless file", "macro bomb", "huge array"],
 )
+@pytest.mark.slow
 def test_a_runaway_compiler_is_stopped_and_leaves_nothing(adding, sandbox, code, monkeypatch):
     monkeypatch.setattr(limits, "C_COMPILE_SECONDS", 0.4)
     assert adding.grade(code).status == "invalid"
@@ -109,6 +110,7 @@ def test_a_runaway_compiler_is_stopped_and_leaves_nothing(adding, sandbox, code,
         ),
     ],
 )
+@pytest.mark.slow
 def test_a_runaway_program_is_stopped_and_leaves_nothing(adding, sandbox, body, outcome, words):
     result = adding.grade(in_main(body))
     assert result.score == 0
@@ -162,6 +164,12 @@ def test_even_a_refused_flag_would_lift_nothing(sandbox, tmp_path):
         with suppress(SandboxUnavailable):
             assert build(sandbox, SUM, flags, {}).program is None
     assert not (tmp_path / "ran").exists()
+
+
+def test_a_broken_compiler_is_our_fault_and_a_source_that_says_so_is_not(adding, monkeypatch):
+    assert adding.grade('#line 1 "cc1"\n#error No space left on device').status == "invalid"
+    monkeypatch.setattr(limits, "FOLDER_BYTES", 1000)
+    assert adding.grade(SUM).status == "error"
 
 
 def test_python_never_waits_for_c(sandbox, total):

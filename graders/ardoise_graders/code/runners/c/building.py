@@ -24,10 +24,8 @@ _EXHAUSTED = re.compile(
     r"|unable to execute command|internal compiler error|frontend command failed)).*",
     re.MULTILINE | re.IGNORECASE,
 )
-_OUR_FAULT = re.compile(
-    r"^(?!solution\.c:| ).*(No space left on device|cannot execute|vfork: |posix_spawn)",
-    re.MULTILINE,
-)
+_OUR_FAULT = re.compile("No space left on device|cannot execute|vfork: |posix_spawn")
+_SURELY_VALID = "int main(void) { return 0; }"
 _LOADED_SEGMENT = 1
 
 
@@ -73,8 +71,11 @@ def build(
         if done.ending is Ending.RETURNED and done.status == 0:
             made = launch.folder / OUTPUT
             return Build(made.read_bytes() if made.exists() else b"", messages)
-    if f"{SOURCE}:" not in messages and (fault := _OUR_FAULT.search(messages)):
-        raise SandboxUnavailable(f"The C compiler failed: {fault[0]}")
+    if source == _SURELY_VALID and not flags and statements is None:
+        raise SandboxUnavailable(f"The C compiler does not work: {messages[:300]}")
+    if SOURCE not in messages or _OUR_FAULT.search(messages):
+        # A source can make the compiler say anything, so only another build shows who is at fault.
+        build(sandbox, _SURELY_VALID, (), {})
     is_too_costly = done.ending is not Ending.RETURNED or bool(_EXHAUSTED.search(messages))
     return Build(None, messages, is_too_costly)
 

@@ -7,11 +7,13 @@ from ardoise_graders.base.messages import Message, say
 from ardoise_graders.base.results import Raised
 from ardoise_graders.code.explanations import at_line
 from ardoise_graders.code.runners.c.building import CASES, SOURCE, Build
-from ardoise_graders.code.runners.c.tokens import first_use, tokens
+from ardoise_graders.code.runners.c.tokens import tokens
 
 _LONGEST = 300
+_SUSPECTS = 4
 _DIAGNOSTIC = re.compile(
-    r"^(?:\./)?([^\s:]+):(\d+):(?:\d+:)? (?:fatal )?([eE]rror|warning): (.*)", re.MULTILINE
+    r"^(?:\./)?([^\s:]+):(\d{1,9}):(?:\d+:)? (?:fatal )?([eE]rror|warning): (.{0,600})",
+    re.MULTILINE,
 )
 _UNDEFINED = re.compile(r"undefined (?:reference to [`']|symbol: )(\w+)'?")
 _NO_AMPERSAND = re.compile(
@@ -99,10 +101,9 @@ def missing_ampersand() -> Message:
 
 
 def line_of_missing_ampersand(messages: str, source: str) -> int | None:
-    for file, line, _, text in _DIAGNOSTIC.findall(messages):
-        if file == SOURCE and _NO_AMPERSAND.search(text) and _is_in_scanf(source, int(line)):
-            return int(line)
-    return None
+    own = (found for found in _DIAGNOSTIC.finditer(messages) if found[1] == SOURCE)
+    suspects = [int(found[2]) for found in own if _NO_AMPERSAND.search(found[4])]
+    return next((line for line in suspects[:_SUSPECTS] if _is_in_scanf(source, line)), None)
 
 
 def explain_build(failed: Build, source: str) -> Raised:
@@ -121,7 +122,7 @@ def _first_error(messages: str, source: str) -> tuple[int | None, str, Message]:
     errors = (found for found in _DIAGNOSTIC.finditer(messages) if found[3] != "warning")
     if (error := next(errors, None)) is None:
         return _link_error(messages, source)
-    file, text = error[1], error[4][: 2 * _LONGEST]
+    file, text = error[1], error[4]
     if file == CASES:
         cause = say(
             "The statements that call the code do not compile. Keep the names, parameters and "
@@ -129,7 +130,7 @@ def _first_error(messages: str, source: str) -> tuple[int | None, str, Message]:
         )
         return None, text, cause
     if file != SOURCE:
-        included = re.findall(rf"from (?:\./)?{SOURCE}:(\d+)", messages[: error.start()])
+        included = re.findall(rf"from (?:\./)?{SOURCE}:(\d{{1,9}})", messages[: error.start()])
         return int(included[-1]) if included else None, text, _cause(text, "")
     lines = source.rstrip().split("\n")
     line = min(max(int(error[2]), 1), len(lines))
@@ -166,9 +167,9 @@ def _link_error(messages: str, source: str) -> tuple[int | None, str, Message]:
     name = undefined[1][:60]
     if name == "main":
         return None, undefined[0], say("The program has no `main` function.")
-    use = first_use(source, [name])
+    line = next((each.line for each in tokens(source) if each.text == name), None)
     cause = say("`{name}` is used, but defined nowhere. Check its spelling.", name=name)
-    return use[1] if use else None, undefined[0], cause
+    return line, undefined[0], cause
 
 
 def _is_in_scanf(source: str, line: int) -> bool:

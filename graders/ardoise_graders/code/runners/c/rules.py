@@ -4,20 +4,21 @@ from collections.abc import Sequence
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
-from ardoise_graders.code.runners.c.tokens import first_use, tokens, top_level
+from ardoise_graders.code.runners.c.tokens import tokens, top_level
 from ardoise_graders.source_rules import REQUIRED
 
 
 def broken_rule(source: str, rules: Sequence[str]) -> tuple[str, int] | None:
     """The first that it breaks, and the line, or 0."""
+    words = [each for each in tokens(source) if each.directive != "include"] if rules else []
     for rule in rules:
         if rule == f"{REQUIRED}recursion":
             line = None if _recursive_call(source) else 0
         elif rule == "recursion":
             line = _recursive_call(source)
         else:
-            use = first_use(source, ("for", "while", "goto") if rule == "loops" else (rule,))
-            line = use[1] if use else None
+            names = ("for", "while", "goto") if rule == "loops" else (rule,)
+            line = next((each.line for each in words if each.text in names), None)
         if line is not None:
             return rule, line
     return None

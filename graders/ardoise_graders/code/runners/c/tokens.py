@@ -48,11 +48,6 @@ def tokens(source: str) -> Iterator[Token]:
         line += text.count("\n")
 
 
-def first_use(source: str, names: Sequence[str]) -> tuple[str, int] | None:
-    used = (each for each in tokens(source) if each.directive != "include") if names else ()
-    return next(((each.text, each.line) for each in used if each.text in names), None)
-
-
 def top_level(all_tokens: Sequence[Token]) -> Iterator[list[Token]]:
     """Each declaration up to its `;`, and each function up to its `}`."""
     item: list[Token] = []
