@@ -87,10 +87,10 @@ class Assets:
 
     def _names_a_file(self, path: str) -> bool:
         """Whether it names a file, and not a page such as `next` or `tp1.b`."""
-        if not path or os.path.lexists(as_spelt_on_disk(self._beside, f"{path}.md")):
+        if not path or self._folder.exists(as_spelt_on_disk(self._beside, f"{path}.md")):
             return False
         is_a_name = not path.startswith("/") and PurePosixPath(path).name not in ("", "..")
-        exists = is_a_name and os.path.lexists(as_spelt_on_disk(self._beside, path))
+        exists = is_a_name and self._folder.exists(as_spelt_on_disk(self._beside, path))
         return exists or _EXTENSION.fullmatch(_suffix(path)) is not None
 
     def _read(self, path: str, importers: tuple[str, ...]) -> str:

@@ -1,6 +1,5 @@
 """From `course.yaml` to an outline."""
 
-import os
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import partial
@@ -96,7 +95,7 @@ class CourseFile:
 
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
-        self.exists = os.path.lexists(folder.root / COURSE_FILE)
+        self.exists = folder.exists(folder.root / COURSE_FILE)
         self.problems: list[Problem] = []
         self._document = Document(COURSE_FILE, {}, {}, {})
         self._keys = self._read() if self.exists else _CourseKeys()

@@ -41,6 +41,9 @@ class Folder:
     def holds(self, path: Path) -> bool:
         return Path(os.path.realpath(path)).is_relative_to(self.root)
 
+    def exists(self, path: Path) -> bool:
+        return os.path.lexists(path)
+
     def walk(self) -> Iterator[Path]:
         """Files, and links to folders, which are not followed. `q2` comes before `q10`."""
         yield from self._walk(self.root)

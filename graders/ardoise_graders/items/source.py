@@ -1,6 +1,5 @@
 """An item's files, as read."""
 
-import os
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,6 +13,14 @@ from ardoise_graders.items.folder import Folder, as_spelt_on_disk
 
 _OPENING = re.compile(r"\s*---[ \t]*\n")
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
+
+
+def front_matter_of(markdown: str) -> str | None:
+    """None for a text that is not an item's. Empty if the front matter never ends."""
+    if not (opening := _OPENING.match(markdown)):
+        return None
+    closing = _CLOSING.search(markdown, opening.end())
+    return markdown[opening.end() : closing.start()] if closing else ""
 
 
 @dataclass(frozen=True)
@@ -34,7 +41,7 @@ class Source:
         if not (closing := _CLOSING.search(markdown, opening.end())):
             raise folder.broken(path, "The front matter never ends. Add a line of --- after it.")
         sibling = as_spelt_on_disk(path.parent, f"{path.stem}.py")
-        python = folder.read_text(sibling) if os.path.lexists(sibling) else None
+        python = folder.read_text(sibling) if folder.exists(sibling) else None
         return cls(folder, path, markdown, python, (opening.end(), closing.start()), closing.end())
 
     @property

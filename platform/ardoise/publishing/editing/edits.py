@@ -85,6 +85,11 @@ class WorkingCopy:
         files = dict.fromkeys(live_digests(self.session, self.course_id), True)
         return sorted(path for path, exists in (files | self.edited_paths()).items() if exists)
 
+    def is_indexed(self) -> bool:
+        """False until a course that an older release published is published again."""
+        rows = select(CourseFileRow.path).filter_by(course_id=self.course_id)
+        return bool(self.session.scalar(rows.where(CourseFileRow.item_id.is_not(None)).limit(1)))
+
     def write(self, files: FileChanges, seen: Mapping[str, str] | None = None) -> None:
         """`seen` has the stamps of the files that were read in an earlier transaction.
 

@@ -8,7 +8,7 @@ from ardoise.publishing.archive import MAX_DEPTH, MAX_NAME_BYTES
 from ardoise_graders.base.names import composed
 
 MAX_PATH_BYTES = 1_000
-TEXT_SUFFIXES = frozenset(".md .py .yaml .yml .txt .csv .json .js .html .sql .c .h .svg".split())
+IMAGE_SUFFIXES = frozenset(".avif .bmp .gif .jpeg .jpg .png .svg .webp".split())
 _SKIPPED = frozenset({"__pycache__", "__MACOSX", "node_modules"})
 
 
