@@ -215,6 +215,8 @@ def _regrade(site, teacher, folder):
         "stamp": stamp,
         "upload": key,
         "fingerprint": review_upload(site, teacher, key).fingerprint,
+        "asset_name": next(iter(version.assets)),
+        "gift": b"::<x-bank>::1 + 1? {#2}\n\n::<x-bank>::Which? {=a",
         "asset": f"{version.id}/{next(iter(version.assets))}",
     }
 

@@ -23,6 +23,11 @@ def new_item(kind: str, name: Path, *, is_randomised: bool = False) -> list[Path
     return _write(_item_files(example, name.with_suffix("") if name.suffix == ".md" else name))
 
 
+def examples() -> list[str]:
+    """What `new_item` takes. Those that are randomised start with `random-`."""
+    return sorted(path.name.removesuffix(".md.txt") for path in _EXAMPLES.glob("*.md.txt"))
+
+
 def new_course(folder: Path) -> list[Path]:
     _require_id(folder.resolve().name)
     return _write(

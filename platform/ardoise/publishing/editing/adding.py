@@ -7,20 +7,30 @@ from itertools import count
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
+from sqlalchemy import select
+
 from ardoise.accounts.people import Account
 from ardoise.authoring import scaffold
 from ardoise.authoring.importing.importer import ImportReport, import_bank
-from ardoise.authoring.importing.names import slug
+from ardoise.authoring.importing.names import item_names, slug
 from ardoise.base.errors import CannotProceed, NotFound
 from ardoise.base.wording import Declined, say
 from ardoise.publishing.editing.catalogue import ListedItem, list_items
 from ardoise.publishing.editing.course_text import with_items
 from ardoise.publishing.editing.edits import WorkingCopy, editing_files, reading_files
 from ardoise.publishing.editing.item_text import has_key, rewrite, with_held_renamed, with_key
-from ardoise.publishing.editing.paths import IMAGE_SUFFIXES, beside, stem_of, suffix_of, with_suffix
+from ardoise.publishing.editing.paths import (
+    IMAGE_SUFFIXES,
+    beside,
+    require_valid_path,
+    stem_of,
+    suffix_of,
+    with_suffix,
+)
 from ardoise.publishing.editing.scratch import edits_of, scratch_folder
 from ardoise.publishing.live_files import live_file
 from ardoise.runtime.site import Site
+from ardoise.storage.models import WorkRow
 from ardoise_graders.base.names import composed
 from ardoise_graders.items.embeds import held_ids
 from ardoise_graders.items.folder import COURSE_FILE
@@ -28,19 +38,18 @@ from ardoise_graders.items.folder import COURSE_FILE
 MAX_BANK_BYTES = 50_000_000
 
 
-def add_example(
-    site: Site, viewer: Account, course_id: str, example: str, title: str, assignment_id: str
-) -> str:
+def add_example(copy: WorkingCopy, example: str, title: str, assignment_id: str) -> str:
     """`example` is one of `scaffold.examples()`. Returns the item's path."""
-    with editing_files(site, viewer, course_id) as copy, TemporaryDirectory() as root:
-        name = _free_name(slug(title, example), _taken_names(copy))
-        written = scaffold.new_item(example, Path(root, name))
-        files = {path.relative_to(root).as_posix(): path.read_bytes() for path in written}
-        folder = _free_folder(copy, files, name)
-        copy.write({folder + path: content for path, content in files.items()})
-        if title:
-            rewrite(copy, f"{folder}{name}.md", lambda text: with_key(text, "title", title))
-        _list_in(copy, assignment_id, [name])
+    taken = _taken_names(copy)
+    for name in item_names(title or example, has_python="x.py" in _example_files(example, "x")):
+        if name not in taken:
+            break
+    files = _example_files(example, name)
+    folder = _free_folder(copy, files, name)
+    copy.write({folder + path: content for path, content in files.items()})
+    if title:
+        rewrite(copy, f"{folder}{name}.md", lambda text: with_key(text, "title", title))
+    _list_in(copy, assignment_id, [name])
     return f"{folder}{name}.md"
 
 
@@ -70,18 +79,16 @@ def copy_item(
     return folder + paths[0]
 
 
-def add_file(
-    site: Site, viewer: Account, course_id: str, item_path: str, name: str, content: bytes
-) -> str:
+def add_file(copy: WorkingCopy, item_path: str, name: str, content: bytes) -> str:
     """Beside the item, and under a name that is free. Returns its path from the item."""
     name = composed(PurePosixPath(name.replace("\\", "/")).name)
+    require_valid_path(name)
     stem, suffix = stem_of(name), suffix_of(name)
     if suffix in IMAGE_SUFFIXES:
         stem = f"images/{slug(stem, 'image')}"
-    with editing_files(site, viewer, course_id) as copy:
-        names = (each + suffix for each in _numbered(stem))
-        free = next(n for n in names if copy.read(beside(item_path, n)).content in (None, content))
-        copy.write({beside(item_path, free): content})
+    names = (each + suffix for each in _numbered(stem))
+    free = next(n for n in names if copy.read(beside(item_path, n)).content in (None, content))
+    copy.write({beside(item_path, free): content})
     return free
 
 
@@ -112,6 +119,12 @@ def add_bank(
     return replace(report, kept=kept)
 
 
+def _example_files(example: str, name: str) -> dict[str, bytes]:
+    with TemporaryDirectory() as root:
+        written = scaffold.new_item(example, Path(root, name))
+        return {path.relative_to(root).as_posix(): path.read_bytes() for path in written}
+
+
 def _live_item(
     site: Site, source: WorkingCopy, item_id: str
 ) -> tuple[list[ListedItem], dict[str, bytes]]:
@@ -139,10 +152,11 @@ def _list_in(copy: WorkingCopy, assignment_id: str, item_ids: list[str]) -> None
 
 
 def _taken_names(copy: WorkingCopy) -> set[str]:
-    """A live id stays taken, or a new item would inherit the answers to a deleted one."""
+    """An id that was used stays taken, or a new item would inherit the answers to a deleted one."""
+    used = select(WorkRow.item_id).filter_by(course_id=copy.course_id).distinct()
     names = (posixpath.splitext(posixpath.basename(path)) for path in copy.paths())
     stems = (stem for stem, suffix in names if suffix in (".md", ".py"))
-    ids = (item.id for item in list_items(copy))
+    ids = (*(item.id for item in list_items(copy)), *copy.session.scalars(used))
     return {name.casefold() for name in (*stems, *ids, *copy.context.course.items)}
 
 

@@ -1,11 +1,13 @@
 """The items that a teacher's files make, known without compiling any."""
 
+import posixpath
 from dataclasses import dataclass
 
 from sqlalchemy import select
 
-from ardoise.publishing.editing.edits import WorkingCopy
-from ardoise.publishing.editing.paths import stem_of, suffix_of, with_suffix
+from ardoise.publishing.editing.edits import WorkingCopy, WorkingFile
+from ardoise.publishing.editing.paths import beside, stem_of, suffix_of, with_suffix
+from ardoise.runtime.site import Site
 from ardoise.storage.models.courses import CourseFileRow
 from ardoise_graders.base.names import composed, title_from
 from ardoise_graders.base.problems import BrokenFiles
@@ -20,6 +22,31 @@ class ListedItem:
     title: str
     kind: str
     is_edited: bool
+
+
+@dataclass(frozen=True)
+class OpenedFile:
+    file: WorkingFile
+    item: ListedItem | None
+    """The one that it belongs to."""
+    paths: list[str]
+    """The files of that item, its Markdown first, or else this file alone."""
+
+
+def open_file(site: Site, copy: WorkingCopy, path: str, item_path: str | None = None) -> OpenedFile:
+    """`item_path` tells whose file it is, if its name does not."""
+    own = with_suffix(path, ".md") if suffix_of(path) == ".py" else path
+    item = read_item(copy, item_path or own) or read_item(copy, own)
+    if item is None:
+        return OpenedFile(copy.read(path), None, [path])
+    live = copy.context.course.items.get(item.id)
+    version = site.course_cache.version(live.version_id) if live else None
+    named = (*version.asset_paths, *version.files) if version else ()
+    paths = [item.path, with_suffix(item.path, ".py"), *(beside(item.path, n) for n in named)]
+    texts = "".join(copy.read(each).text for each in paths[:2])
+    paths += (each for each in copy.edited_paths() if posixpath.basename(each) in texts)
+    there = [each for each in dict.fromkeys([*paths, path]) if copy.read(each).content is not None]
+    return OpenedFile(copy.read(path), item, there)
 
 
 def list_items(copy: WorkingCopy) -> list[ListedItem]:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import PurePosixPath
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import and_, delete, func, select
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account
@@ -23,7 +23,7 @@ from ardoise.publishing.editing.paths import require_valid_path
 from ardoise.publishing.live_files import FileChanges, digest_of, live_digests, live_file
 from ardoise.runtime.site import Site
 from ardoise.storage.models.courses import CourseFileRow, FileEditRow
-from ardoise_graders.items.limits import ASSET_BYTES
+from ardoise_graders.items.limits import ASSET_BYTES, TEXT_BYTES
 
 MAX_FILE_BYTES = ASSET_BYTES
 
@@ -44,6 +44,13 @@ class WorkingFile:
     @property
     def is_edited(self) -> bool:
         return self.content != self.live
+
+    @property
+    def is_text(self) -> bool:
+        """Whether a page can show it, and save it back unharmed."""
+        content = self.content or b""
+        is_utf8 = content.decode(errors="replace").encode() == content
+        return is_utf8 and b"\0" not in content and len(content) <= TEXT_BYTES
 
     @property
     def text(self) -> str:
@@ -72,9 +79,13 @@ class WorkingCopy:
         return self._file(path, self._row(path))
 
     def edits(self) -> list[WorkingFile]:
-        rows = self.session.scalars(select(FileEditRow).filter_by(**self._owner))
-        files = (self._file(row.path, row) for row in sorted(rows, key=lambda row: row.path))
-        return [file for file in files if file.is_edited]
+        same_file = and_(
+            CourseFileRow.course_id == FileEditRow.course_id, CourseFileRow.path == FileEditRow.path
+        )
+        own = select(FileEditRow).filter_by(**self._owner)
+        rows = own.add_columns(CourseFileRow.content).outerjoin(CourseFileRow, same_file)
+        files = (_laid_over(row, live) for row, live in self.session.execute(rows))
+        return sorted((file for file in files if file.is_edited), key=lambda file: file.path)
 
     def edited_paths(self) -> dict[str, bool]:
         """Whether each still exists. It reads no content."""
@@ -144,12 +155,7 @@ class WorkingCopy:
 
     def _file(self, path: str, row: FileEditRow | None) -> WorkingFile:
         live = live_file(self.session, self.course_id, path)
-        if row is None:
-            return WorkingFile(path, live, live)
-        if row.base_digest == digest_of(live) or row.content == live:
-            return WorkingFile(path, row.content, live)
-        joined = merged(row.base, row.content, live)
-        return WorkingFile(path, row.content if joined is None else joined, live, joined is None)
+        return _laid_over(row, live) if row else WorkingFile(path, live, live)
 
     def _check(self, path: str, content: bytes, *, is_new: bool) -> None:
         if len(content) > MAX_FILE_BYTES:
@@ -181,6 +187,13 @@ class WorkingCopy:
                 size=MAX_UNPACKED_BYTES // 10**6,
             )
             raise Declined(cause)
+
+
+def _laid_over(row: FileEditRow, live: bytes | None) -> WorkingFile:
+    if row.base_digest == digest_of(live) or row.content == live:
+        return WorkingFile(row.path, row.content, live)
+    joined = merged(row.base, row.content, live)
+    return WorkingFile(row.path, row.content if joined is None else joined, live, joined is None)
 
 
 @contextmanager

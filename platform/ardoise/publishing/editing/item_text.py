@@ -4,8 +4,11 @@ import re
 from collections.abc import Callable
 from urllib.parse import quote
 
+from ardoise.base.wording import Declined, say
 from ardoise.publishing.editing.course_text import scalar
-from ardoise.publishing.editing.edits import WorkingCopy, WorkingFile
+from ardoise.publishing.editing.edits import EditConflict, WorkingCopy, WorkingFile
+from ardoise.publishing.live_files import digest_of
+from ardoise_graders.items.limits import TEXT_BYTES
 from ardoise_graders.items.source import front_matter_of
 
 
@@ -13,6 +16,26 @@ def as_saved(text: str, file: WorkingFile) -> bytes:
     """With the line ends that the file had, so that only the edited lines differ."""
     ending = "\r\n" if b"\r\n" in (file.content or b"") else "\n"
     return re.sub(r"\r\n?|\n", ending, text).encode()
+
+
+def save_text(copy: WorkingCopy, path: str, text: str, seen: str, base: str | None) -> str:
+    """`base` is the text that had the stamp `seen`. Returns the new stamp. Raises `Declined`."""
+    file = copy.read(path)
+    content = as_saved(text, file)
+    if len(content) > TEXT_BYTES:
+        size = TEXT_BYTES // 1000
+        raise Declined(say("A text takes at most {size} kB, so this is not saved.", size=size))
+    if seen == file.stamp and content == as_saved(file.text, file):
+        return seen
+    try:
+        copy.write({path: content}, {path: seen})
+    except EditConflict:
+        if base is None:
+            raise
+        if content == as_saved(base, file):
+            return seen
+        copy.write_over(path, content, as_saved(base, file))
+    return digest_of(content)
 
 
 def rewrite(copy: WorkingCopy, path: str, change: Callable[[str], str]) -> None:

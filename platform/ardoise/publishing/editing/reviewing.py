@@ -9,20 +9,19 @@ from sqlalchemy import select
 
 from ardoise.accounts.people import Account
 from ardoise.policy.access import CourseContext
+from ardoise.policy.courses import teachers_context
 from ardoise.publishing.confirming import PublicationReview
 from ardoise.publishing.editing.edits import WorkingCopy, WorkingFile, reading_files
 from ardoise.publishing.editing.paths import suffix_of, with_suffix
 from ardoise.publishing.editing.previewing import settings_of
 from ardoise.publishing.editing.scratch import (
     ScratchFolder,
-    edits_of,
     has_same_files,
     scratch_folder,
 )
 from ardoise.publishing.live_files import Sources, items_using, live_digests
 from ardoise.publishing.notices import notices
 from ardoise.publishing.publish import compile_update, make_live, weigh
-from ardoise.policy.courses import teachers_context
 from ardoise.runtime.course import Course, Item
 from ardoise.runtime.site import Site
 from ardoise.storage.models.courses import CourseFileRow

@@ -44,7 +44,7 @@ class TextForm(Form):
 def index(course_id: str) -> str:
     with reading_files(current_site(), viewer(), course_id) as copy:
         context, paths, items = copy.context, copy.paths(), list_items(copy)
-        course_file, edited = copy.read(COURSE_FILE), copy.edited_paths()
+        course_file, edited = copy.read(COURSE_FILE), {each.path for each in copy.edits()}
     listed = listed_items(course_file.text)
     if not course_file.is_edited:
         listed = {each.id: list(each.items) for each in context.course.outline.assignments}
@@ -82,7 +82,7 @@ def file(course_id: str, path: str, **reports: object) -> str:
     site = current_site()
     with reading_files(site, viewer(), course_id) as copy:
         opened = open_file(site, copy, path, request.args.get("item"))
-        context, edited = copy.context, copy.edited_paths()
+        context, edited = copy.context, {each.path for each in copy.edits()}
     if opened.file.content is None and not reports:
         abort(404)
     return render_template(
@@ -104,7 +104,7 @@ def save(course_id: str, path: str) -> ResponseReturnValue:
         with editing_files(site, viewer(), course_id) as copy:
             form = TextForm(request.form)
             stamp = save_text(copy, path, form.text.data, form.seen.data, form.base.data or None)
-            count = len(copy.edited_paths())
+            count = len(copy.edits())
     except EditConflict as conflict:
         if wants_fragment():
             return {"theirs": conflict.file.text, "stamp": conflict.file.stamp}, 409

@@ -138,7 +138,7 @@ def delete(course_id: str, path: str) -> ResponseReturnValue:
             moving.remove(copy, path, version)
     except Declined as declined:
         return _move_page(course_id, path, problems=declined.reasons), 400
-    flash(_("%(name)s is deleted from your files.", name=path))
+    flash(_("%(name)s is deleted from your files.") % {"name": path})
     return redirect(url_for(".index", course_id=course_id), 303)
 
 
@@ -156,7 +156,9 @@ def _open(course_id: str, path: str) -> ResponseReturnValue:
 def _page(name: str, course_id: str, **values: object) -> str:
     with reading_files(current_site(), viewer(), course_id) as copy:
         context, assignments = copy.context, assignment_titles(copy.read(COURSE_FILE).text)
-    return render_template(f"editor/{name}.html", context=context, assignments=assignments, **values)
+    return render_template(
+        f"editor/{name}.html", context=context, assignments=assignments, **values
+    )
 
 
 def _move_page(course_id: str, path: str, **reports: object) -> str:

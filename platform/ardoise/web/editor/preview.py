@@ -12,7 +12,7 @@ from ardoise.web.question.block import QuestionBlock, question_block
 from ardoise.web.question.form import read_form
 from ardoise.web.question.unstored import answered, unused_help
 from ardoise.web.shared.current import current_site
-from ardoise.web.shared.login import public, viewer
+from ardoise.web.shared.login import viewer
 from ardoise.web.shared.security import asset_response
 from ardoise_graders.base.id_mask import IdMask
 from ardoise_graders.base.problems import Problem
@@ -55,7 +55,6 @@ def asset(course_id: str, path: str, name: str) -> Response:
 
 
 @blueprint.get("/schemas/<any(item, course):name>.json")
-@public
 def schema(name: str) -> Response:
     """For desktop editors too, which do not log in."""
     response = jsonify(item_schema() if name == "item" else course_schema())

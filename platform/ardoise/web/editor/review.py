@@ -73,9 +73,9 @@ def publish_if_harmless(course_id: str, path: str, back: str) -> ResponseReturnV
     """At once, if only this item was edited and the review would have nothing to say."""
     site, to_review = current_site(), redirect(url_for(".review", course_id=course_id), 303)
     with reading_files(site, viewer(), course_id) as copy:
-        opened, edited = open_file(site, copy, path), copy.edited_paths()
+        opened, edited = open_file(site, copy, path), {each.path for each in copy.edits()}
     own = set(opened.paths) if opened.item else set()
-    if not edited or not edited.keys() <= own:
+    if not edited or not edited <= own:
         return to_review
 
     def accepts(found: EditsReview) -> bool:

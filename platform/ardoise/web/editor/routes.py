@@ -34,7 +34,11 @@ def _attach_previews(state: BlueprintSetupState) -> None:
 def _make_room(endpoint: str | None, _values: object) -> None:
     # The CSRF check reads the form before the view runs.
     takes_a_file = endpoint in ("editor.upload", "editor.import_bank") and request.method == "POST"
-    if takes_a_file and current_user.is_authenticated and may_start_course(current_site(), viewer()):
+    if (
+        takes_a_file
+        and current_user.is_authenticated
+        and may_start_course(current_site(), viewer())
+    ):
         request.max_content_length = MAX_UPLOAD_REQUEST_BYTES
 
 

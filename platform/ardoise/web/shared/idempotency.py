@@ -43,9 +43,12 @@ def _is_safe_to_repeat() -> bool:
         case "assignments.act":
             # The question's script sends one form many times, and drops a second click itself.
             return wants_fragment() or request.form.get("do") not in ("hint", "variant")
+        case "editor.save" | "editor.upload":
+            return wants_fragment()
         case "classlist.upload":
             return "confirmed" not in request.form
     return request.endpoint in {
+        "editor.answer",
         "exams.finish",
         "gradebook.apogee",
         "gradebook.apogee_file",

@@ -8,7 +8,8 @@ import { EditorState } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 
-import { colours, typingOverSelection } from "../editor/editor.js";
+import { typingOverSelection } from "../editor/editor.js";
+import { colours } from "../editor/colours.js";
 import { isKept } from "../editor/keys.js";
 import { completeFrom } from "./completion.js";
 

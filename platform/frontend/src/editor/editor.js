@@ -10,7 +10,7 @@ import { INDENT, keys } from "./keys.js";
 import { indentWrappedLines, markNoBreakSpaces } from "./spaces.js";
 
 // Left to itself, Chromium types over a selection with an inline style, which our CSP refuses.
-const typingOverSelection = EditorView.domEventHandlers({
+export const typingOverSelection = EditorView.domEventHandlers({
   beforeinput({ inputType, data }, view) {
     const range = getSelection().rangeCount && getSelection().getRangeAt(0);
     if (inputType !== "insertText" || !data || view.state.readOnly || !range || range.collapsed) return false;

@@ -8,7 +8,7 @@ export const INDENT = 4;
 // On AZERTY, brackets and the backslash are typed with AltGr (Ctrl+Alt on Windows) or Option.
 const typesACharacter = ({ key = "" }) => /Alt-(Shift-)?.$/.test(key);
 // Escape then Tab is the way out of the editor, and works only if nothing else takes Escape.
-const isKept = (binding) => binding.key !== "Escape" && !typesACharacter(binding);
+export const isKept = (binding) => binding.key !== "Escape" && !typesACharacter(binding);
 
 /** Spaces up to the next stop at a cursor; one level more for a selection. */
 function indent(view) {

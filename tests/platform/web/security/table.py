@@ -191,7 +191,6 @@ MARKS = (
     get(f"{C}/lab", STAFF),
 )
 COURSE = (
-    get(f"{C}/edit", TEACHER),
     get(f"{C}/publish", TEACHER),
     post(f"{C}/publish", TEACHER, {"file": "{zip}"}),
     post(f"{C}/publish/again", TEACHER, {"id": "next-year", "file": "{zip}"}),
@@ -211,4 +210,24 @@ COURSE = (
 )
 # The form holds Ada's password, which is wrong for the others, and counted as a guess.
 PASSWORD = post("/account", ADA, {"current": "a sample password"} | NEW_PASSWORD, refusals=(400,))
-ROUTES = (*DOORS, *OWN_ACCOUNT, PASSWORD, *WORK, *CLASS, *SCHEDULE, *MARKS, *COURSE)
+EDITING = (
+    *(get(f"{C}/edit{page}", TEACHER) for page in ("", "/add", "/copy", "/import", "/review")),
+    *(get(f"{C}/edit/{page}/trace.md", TEACHER) for page in "files raw preview check move".split()),
+    get(f"{C}/edit/items/trace", TEACHER),
+    get(f"{C}/edit/assets/welcome.md/{{asset_name}}", TEACHER),
+    post(f"{C}/edit/files/notes.txt", TEACHER, {"text": "A sample", "seen": ""}),
+    post(f"{C}/edit/preview/trace.md", TEACHER, {"do": "submit"}, writes=False),
+    post(f"{C}/edit/upload/trace.md", TEACHER, {"file": "{apogee}"}),
+    post(f"{C}/edit/add", TEACHER, {"example": "number", "title": "A", "assignment": "practice"}),
+    post(f"{C}/edit/copy", TEACHER, {"source": "algebra", "item": "trace", "assignment": ""}),
+    post(f"{C}/edit/import", TEACHER, {"file": "{gift}", "assignment": ""}),
+    post(f"{C}/edit/move/spare.md", TEACHER, {"name": "moved", "folder": "a"}),
+    post(f"{C}/edit/delete/spare.md", TEACHER),
+    post(f"{C}/edit/review", TEACHER, writes=False),
+    post(f"{C}/edit/discard", TEACHER, {"path": "a.md", "seen": ""}, writes=False),
+    post(f"{C}/edit/keep", TEACHER, {"path": "a.md", "seen": ""}, writes=False),
+    get("/new-course", TEACHERS),
+    post("/new-course", TEACHERS, {"title": "New", "id": "", "language": "en", "zone": "UTC"}),
+    get("/schemas/item.json", EVERYONE),
+)
+ROUTES = (*DOORS, *OWN_ACCOUNT, PASSWORD, *WORK, *CLASS, *SCHEDULE, *MARKS, *COURSE, *EDITING)
