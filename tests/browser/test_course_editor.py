@@ -36,19 +36,16 @@ def test_a_teacher_goes_from_an_empty_server_to_a_marked_quiz(new_page, audit, t
         follow(page, "Start a course")
         expect(page.locator("#zone")).to_have_value("Europe/Paris")
         page.fill("#title", "Sums")
-        shot(page, "start")
         press(page, "Start the course")
         follow(page, "Add here (Week 1)")
         page.fill("#title", "Sum")
         page.get_by_label("Number", exact=True).first.check()
-        shot(page, "add")
         press(page, "Add it")
 
         view = page.locator(".student-view")
         write(page, QUESTION.replace("answer", "anwser"))
         expect(page.locator("[data-problems]")).to_contain_text('Did you mean "answer"?')
         expect(page.locator(".cm-lintRange-error").first).to_be_visible()
-        shot(page, "error")
         write(page, QUESTION)
         for key in ("ArrowUp", "ArrowUp", "End", "Enter", "p", "o"):
             page.keyboard.press(key)
@@ -59,13 +56,10 @@ def test_a_teacher_goes_from_an_empty_server_to_a_marked_quiz(new_page, audit, t
         view.get_by_label("Your answer").fill("5")
         view.get_by_role("button", name="Submit").click()
         expect(view.locator(".verdict.right")).to_be_visible()
-        shot(page, "file")
         audit(page)
         press(page, "Publish")
-        shot(page, "review")
         audit(page)
         press(page, "Publish the changes")
-        shot(page, "index")
 
         page.goto(f"{url}/courses/sums/class/add")
         fill(page, {"First name": "Ada", "Last name": "Sample", "Student number": "1"})
@@ -85,7 +79,6 @@ def test_a_teacher_goes_from_an_empty_server_to_a_marked_quiz(new_page, audit, t
         expect(student.locator(".verdict.wrong")).to_be_visible()
 
         page.goto(item)
-        shot(page, "item")
         follow(page, "Edit")
         text = page.locator("textarea[name=text]").input_value()
         write(page, text := text.replace("too", "two"))
@@ -99,9 +92,3 @@ def test_a_teacher_goes_from_an_empty_server_to_a_marked_quiz(new_page, audit, t
         page.wait_for_url(re.compile(r"/regrades/\d+"))
         student.goto(f"{url}/courses/sums/assignments/week-1")
         sees(student, "3 / 3")
-
-
-def shot(page, name):
-    for width in (375, 1280):
-        page.set_viewport_size({"width": width, "height": 800})
-        page.screenshot(path=f"/tmp/ed_{name}_{width}.png", full_page=True)

@@ -11,7 +11,9 @@ FOLDERS = (ROOT / "exercises", ROOT / "platform/ardoise/authoring/examples")
 
 
 def faults(schema, text):
-    return [each.message for each in Draft7Validator(schema).iter_errors(read_document(text, "").data)]
+    return [
+        each.message for each in Draft7Validator(schema).iter_errors(read_document(text, "").data)
+    ]
 
 
 @pytest.mark.slow

@@ -59,7 +59,7 @@ def test_a_copied_lesson_brings_its_files_and_questions(teacher, started, rival)
     hold_trace(teacher)
     publish_edits(teacher)
     for _ in range(2):
-        teacher.post(f"{started}/edit/copy", source="algebra", item="welcome", assignment="semaine-1")
+        teacher.get(f"{started}/edit/copy").press("Copy it", item="welcome", assignment="semaine-1")
     teacher.get(f"{started}/edit/review").press("Publish the changes")
     page = teacher.get(f"{started}/assignments/semaine-1/items/welcome-2")
     assert page.soup.select("#item-trace-2")
