@@ -12,7 +12,7 @@ from tests.builders.processes import ARDOISE, serving
 QUESTION = "---\ntype: number\ntitle: Sum\nanswer: 5\n---\nWhat is two plus too?"
 DROP = """(editor) => {
   const dataTransfer = new DataTransfer();
-  const svg = '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40"><circle r="40"/></svg>';
+  const svg = '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40"></svg>';
   dataTransfer.items.add(new File([svg], "My dot.svg", { type: "image/svg+xml" }));
   editor.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
 }"""
