@@ -76,7 +76,12 @@ def test_a_student_types_an_answer_runs_code_submits_and_finds_it_again(firefox,
     find(firefox, ".verdict.right", "100")
 
     firefox.refresh()
-    assert find(firefox, EDITOR).text.splitlines() == ["def twice(x):", "    return x + x"]
+    # WebDriver's own `text` collapses the spaces of wrapped lines.
+    lines = find(firefox, EDITOR).find_elements("css selector", ".cm-line")
+    assert [each.get_property("textContent") for each in lines] == [
+        "def twice(x):",
+        "    return x + x",
+    ]
     find(firefox, ".verdict.right", "100")
     firefox.navigate(course.item_url("half"))
     assert find(firefox, FIELD).get_property("value") == "7,5"
