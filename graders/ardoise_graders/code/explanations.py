@@ -25,6 +25,8 @@ OUTCOMES = {
 
 _QUOTED = re.compile(r"'([^']+)'")
 _BAD_CALL = re.compile(r"takes .*positional argument|missing \d+ required")
+_NO_INIT = re.compile(r"\w+\(\) takes no arguments")
+_METHOD_CALL = re.compile(r"\w+\.\w+\(\) takes (\d\d?) positional arguments? but (\d\d?) \w+ given")
 
 
 def explain(report: RunReport, name: str, seconds: float) -> Raised:
@@ -32,9 +34,12 @@ def explain(report: RunReport, name: str, seconds: float) -> Raised:
     if report.ending is not Ending.RAISED:
         cause = explain_ending(report.ending, name, seconds)
         return Raised(summary="", explanation=at_line(report.line, cause), line=report.line)
+    cause = _exception(report.error_type, report.error_text)
+    if report.error_type == "FileNotFoundError" and not report.line:
+        cause = say("This file does not exist. The code must have written it by now.")
     return Raised(
         summary=": ".join(filter(None, (report.error_type, report.error_text))),
-        explanation=at_line(report.line, _exception(report.error_type, report.error_text)),
+        explanation=at_line(report.line, cause),
         line=report.line,
     )
 
@@ -42,6 +47,11 @@ def explain(report: RunReport, name: str, seconds: float) -> Raised:
 def explain_missing_class(name: str) -> Raised:
     cause = say("No class is named `{name}`. Keep the name that is asked for.", name=name)
     return Raised(summary="", explanation=cause, line=None)
+
+
+def explain_abrupt_ending() -> Message:
+    """For code that is a whole file, and so has no result to return."""
+    return say("The code stops abruptly, or crashes Python itself.")
 
 
 def at_line(line: int | None, cause: Message) -> Message:
@@ -99,6 +109,26 @@ def _exception(kind: str, text: str) -> Message:
                 "A value is `None` here. It may be a missing entry, or come from a function or "
                 "a method that returns nothing."
             )
+        case "TypeError" if _NO_INIT.fullmatch(text):
+            return say(
+                "This class takes no arguments. Give it a method `__init__`, with two "
+                "underscores on each side."
+            )
+        case "TypeError" if _lacks_self(text):
+            return say(
+                "This method is given one more argument than it takes. It needs `self` first, "
+                "then one parameter for each argument."
+            )
+        case "TypeError" if "unexpected keyword argument" in text:
+            return say("The function has no parameter named `{name}`.", name=quoted[0])
+        case "TypeError" if text.endswith("is not an iterator"):
+            return say("`next` needs an iterator, such as a generator: a function with `yield`.")
+        case "TypeError" if text.endswith("object is not callable"):
+            return say(
+                "A value of type `{name}` is called like a function. Look for brackets too many, "
+                "or a variable with the name of a function.",
+                name=quoted[0],
+            )
         case "TypeError" if _BAD_CALL.search(text):
             return say("A function is called with more, or fewer, arguments than it takes.")
         case "AttributeError":
@@ -121,8 +151,13 @@ def _exception(kind: str, text: str) -> Message:
         case "ValueError" if "closed file" in text:
             return say("The file is already closed. Use it inside its `with` block.")
         case "RuntimeError" if "thread" in text:
-            return _exception_by_type("PermissionError")
+            return say("Threads cannot be started here. Call the functions one after the other.")
     return _exception_by_type(kind)
+
+
+def _lacks_self(text: str) -> bool:
+    counts = _METHOD_CALL.fullmatch(text)
+    return counts is not None and int(counts[2]) == int(counts[1]) + 1
 
 
 def _exception_by_type(kind: str) -> Message:

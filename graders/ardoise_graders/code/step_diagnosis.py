@@ -10,7 +10,7 @@ from ardoise_graders.code.patterns import Pattern
 from ardoise_graders.code.step_comparing import compares_value
 from ardoise_graders.code.text_patterns import Failure
 from ardoise_graders.sandbox.protocol import Ending
-from ardoise_graders.values.codec import encode
+from ardoise_graders.values.codec import Instance, encode
 
 # The others need the cases that pass, to rule out chance. A script's steps are too unlike.
 _SCRIPT_PATTERNS = ("nothing_returned", "printed_not_returned", "wrong_type")
@@ -40,6 +40,12 @@ def recognise(part: CodePart, shown: Sequence[CheckedCase]) -> Pattern | None:
             return Pattern("not_in_place", message)
         case Aspect.PRINTED:
             return _in_text(part, alike)
+        case Aspect.VALUE if _is_function(difference.got):
+            message = say(
+                "This gives a function, not its result. A call needs brackets, and a method that "
+                "is read without them needs `@property`."
+            )
+            return Pattern("wrong_type", message)
         case Aspect.VALUE if len(alike) == len(failed):
             return _in_values(part, shown)
     return None
@@ -68,6 +74,10 @@ def describe(part: CodePart, checked: CheckedCase, difference: Difference) -> Me
         case Aspect.ARGUMENTS:
             return say("After the call, the arguments do not hold the expected values.")
     return None
+
+
+def _is_function(value: object) -> bool:
+    return isinstance(value, Instance) and value.description == "<function>"
 
 
 def _in_text(part: CodePart, failed: Sequence[CheckedCase]) -> Pattern | None:

@@ -6,7 +6,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 from importlib.util import decode_source
 
+from ardoise_graders.base.messages import Message
 from ardoise_graders.base.results import Raised
+from ardoise_graders.code.explanations import explain_abrupt_ending
 from ardoise_graders.code.runners.base import DoesNotCompile, Input, Spec
 from ardoise_graders.code.runners.program_explanations import explain_program
 from ardoise_graders.code.runners.program_solution import ProgramSolution
@@ -29,9 +31,14 @@ from ardoise_graders.sandbox.python_file import (
 from ardoise_graders.values.codec import decode_trusted, encode
 from ardoise_graders.values.terminal import printed
 
-_MAY_USE_FILES = re.compile(
-    r"\bopen\b(?!\([01][,)])|\bimport\b(?! (sys|math|random)\s*$)", re.MULTILINE
+_NO_FILES = (
+    "(?:bisect|collections|copy|dataclasses|datetime|decimal|enum|fractions|functools|heapq"
+    "|itertools|math|operator|random|re|statistics|string|sys|time|typing)"
 )
+_HARMLESS_IMPORT = re.compile(
+    rf"^(?:from {_NO_FILES} import\b|import {_NO_FILES}(?:, ?{_NO_FILES})*[ \r]*$)", re.MULTILINE
+)
+_MAY_USE_FILES = re.compile(r"\bopen\b(?!\([01][,)])|\bimport\b|__import__")
 """An empty folder takes time to make and to watch, which most programs can be spared."""
 
 
@@ -44,7 +51,9 @@ class ProgramRunner(StandardInputRunner):
 
     def files_for(self, source: str) -> Files:
         files = self.working_files
-        return {} if files is None and _MAY_USE_FILES.search(source) else files
+        if files is None and _MAY_USE_FILES.search(_HARMLESS_IMPORT.sub("", source)):
+            return {}
+        return files
 
     @contextmanager
     def prepare(self, source: str, sandbox: Sandbox) -> Iterator["CompiledProgram"]:
@@ -53,6 +62,11 @@ class ProgramRunner(StandardInputRunner):
 
     def explain(self, report: RunReport, name: str, seconds: float) -> Raised:
         return explain_program(report, seconds)
+
+    def explain_ending(self, ending: Ending, name: str, seconds: float) -> Message:
+        if ending is Ending.EXITED:
+            return explain_abrupt_ending()
+        return super().explain_ending(ending, name, seconds)
 
     def run_authors(
         self, python: AuthorsPython, spec: Spec, inputs: Sequence[bytes], mistake: int | None = None

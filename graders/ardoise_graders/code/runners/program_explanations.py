@@ -4,7 +4,7 @@ import re
 
 from ardoise_graders.base.messages import Message, say
 from ardoise_graders.base.results import Raised
-from ardoise_graders.code.explanations import at_line, explain
+from ardoise_graders.code.explanations import at_line, explain, explain_abrupt_ending
 from ardoise_graders.code.text_messages import wording
 from ardoise_graders.sandbox.protocol import Ending
 from ardoise_graders.sandbox.python_file import RunReport
@@ -26,6 +26,8 @@ def explain_program(report: RunReport, seconds: float) -> Raised:
 def _cause(report: RunReport) -> Message | None:
     if report.ending is Ending.TOO_LARGE:
         return say("The program prints far too much. Look for a loop that never ends.")
+    if report.ending is Ending.EXITED:
+        return explain_abrupt_ending()
     text = report.error_text
     match report.error_type:
         case "EOFError":

@@ -4,9 +4,9 @@ import ast
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ardoise_graders.base.messages import say, storable
+from ardoise_graders.base.messages import Message, say, storable
 from ardoise_graders.base.results import Call, Raised
-from ardoise_graders.code.explanations import at_line, explain
+from ardoise_graders.code.explanations import at_line, explain, explain_abrupt_ending
 from ardoise_graders.code.runners.base import MAX_INPUT_CHARACTERS, Input, Runner, Spec
 from ardoise_graders.code.runners.function import FunctionRunner, LoadedModule
 from ardoise_graders.code.runners.program_solution import ProgramSolution
@@ -31,10 +31,21 @@ class VariablesRunner(Runner):
         return CompiledCells(self, source, sandbox)
 
     def explain(self, report: RunReport, name: str, seconds: float) -> Raised:
-        if report.ending is not Ending.MISSING:
-            return explain(report, name, seconds)
-        cause = say("The code gives no value to the variable `{name}`.", name=name)
-        return Raised(summary="", explanation=at_line(report.line, cause), line=report.line)
+        raised = explain(report, name, seconds)
+        if report.ending is Ending.MISSING:
+            cause = say("The code gives no value to the variable `{name}`.", name=name)
+        elif report.ending is Ending.EXITED or report.error_type == "SystemExit":
+            cause = say("The code stops before its end. Remove `exit()`.")
+        elif report.error_type == "EOFError":
+            cause = say("Nobody can answer `input()` here. The data are already in variables.")
+        else:
+            return raised
+        return raised.model_copy(update={"explanation": at_line(report.line, cause)})
+
+    def explain_ending(self, ending: Ending, name: str, seconds: float) -> Message:
+        if ending is Ending.EXITED:
+            return explain_abrupt_ending()
+        return super().explain_ending(ending, name, seconds)
 
     def show(self, spec: Spec, encoded: bytes) -> Call:
         values = zip(spec.parameters, decode_trusted(encoded), strict=True)
