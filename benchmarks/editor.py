@@ -24,13 +24,15 @@ from playwright.sync_api import Page, sync_playwright
 SMALL = 10
 PREVIEW_MS, PUBLISHING_RATIO = 300, 2
 PASSWORD = "a sample password"
+IN_ENGLISH = {"Accept-Language": "en"}
 ITEMS = {"plain": "item-3", "30 variants": "item-1", "code": "item-0"}
 WATCH = """(word) => {
   const sheet = document.querySelector("[data-sheet]");
   let typed;
   addEventListener("beforeinput", () => (typed = performance.now()), { capture: true, once: true });
   window.shown = new Promise((done) => new MutationObserver(() => {
-    if (sheet.textContent.includes(word)) requestAnimationFrame(() => done(performance.now() - typed));
+    if (!sheet.textContent.includes(word)) return;
+    requestAnimationFrame(() => done(performance.now() - typed));
   }).observe(sheet, { childList: true }));
 }"""
 # The benchmark's course goes to its own data folder, never to a configured database.
@@ -64,7 +66,7 @@ def edit_and_publish(page: Page, address: str, word: str) -> tuple[float, float]
     form = page.evaluate("Object.fromEntries(new FormData(document.querySelector('#file-form')))")
     page.goto("about:blank")
     started = time.perf_counter()
-    reply = page.request.post(address, form=form | {"do": "publish"})
+    reply = page.request.post(address, form=form | {"do": "publish"}, headers=IN_ENGLISH)
     publishing = 1000 * (time.perf_counter() - started)
     if "Students now see these changes" not in reply.text():
         raise SystemExit(f"{address} was not published.")
@@ -102,7 +104,9 @@ def main() -> int:
         for size in (SMALL, large):
             publish_course(Path(scratch, f"c{size}"), size, data)
         command = [ARDOISE, "serve", "--data", data, "--port", "0"]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=ENVIRONMENT) as server:
+        with subprocess.Popen(
+            command, stdout=subprocess.PIPE, text=True, env=ENVIRONMENT
+        ) as server:
             try:
                 [url] = re.findall(r"http://[\w.:-]+", server.stdout.readline())
                 times = measure(url, (SMALL, large), options.rounds)

@@ -56,7 +56,7 @@ class CourseCache:
         return Version.from_bytes(content)
 
 
-def _since_base(row: PublicationRow) -> Select[tuple[int]]:
+def _since_base(row: PublicationRow) -> Select[int]:
     first = row.id if row.base_id is None else row.base_id + 1
     of_course = select(PublicationRow.id).filter_by(course_id=row.course_id)
     return of_course.where(PublicationRow.id.between(first, row.id))

@@ -6,7 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from ardoise.accounts.people import members_of
 from ardoise.base.errors import NeedsConsent
+from ardoise.publishing.editing.catalogue import list_items
+from ardoise.publishing.editing.edits import reading_files
 from ardoise.publishing.publish import live_versions, publish_folder
 from ardoise.storage.backup.restoring import restore
 from ardoise_graders.values.comparison import matches
@@ -39,7 +42,7 @@ def takes_a_doubled_small_entry(version):
     return matches(version.variants[0].question.parts[0].rule, [8e8, 0.04], [8e8, 0.02])
 
 
-def test_unchanged_files_get_the_new_defaults_once_accepted(folder, nowhere, open_at):
+def test_unchanged_files_get_the_new_defaults_once_accepted(folder, nowhere, open_at, monkeypatch):
     restore(nowhere, FILES / "demo.backup")
     with open_at(nowhere) as site:
         before = live_versions(site, COURSE)
@@ -56,4 +59,19 @@ def test_unchanged_files_get_the_new_defaults_once_accepted(folder, nowhere, ope
         assert not takes_a_doubled_small_entry(after[CODE])
         assert after[ESSAY].points == 1
         assert after[NUMBER].id == before[NUMBER].id
+        # Compiling anything now fails, even the item that kept its old id.
+        monkeypatch.setattr("ardoise_graders.items.build.ItemCompiler", None)
         assert not publish_folder(site, folder).has_changed
+
+
+def test_an_old_course_can_be_edited_before_it_is_published_again(nowhere, open_at):
+    restore(nowhere, FILES / "demo.backup")
+    with open_at(nowhere) as site:
+        with site.database.reading() as session:
+            members = members_of(session, COURSE)
+        teacher = next(each.account for each in members if each.role == "teacher")
+        with reading_files(site, teacher, COURSE) as copy:
+            paths = {item.id: item.path for item in list_items(copy)}
+            assert paths.keys() == copy.context.course.items.keys()
+            text = copy.read(paths[NUMBER]).text
+        assert text == live_versions(site, COURSE)[NUMBER].markdown

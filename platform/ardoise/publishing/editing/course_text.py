@@ -79,7 +79,7 @@ def without_item(text: str, item_id: str) -> str:
 
 def _without(text: str, holder: Node, first: Node, last: Node) -> str:
     start, end = first.start_mark.index, last.end_mark.index
-    if holder.flow_style:
+    if _is_inline(holder):
         if comma := re.match(r"[ \t]*,[ \t]*", text[end:]):
             end += comma.end()
         elif text[:start].rstrip(" \t").endswith(","):
@@ -140,9 +140,13 @@ def _text(node: Node | None) -> str:
     return composed(node.value) if isinstance(node, ScalarNode) else ""
 
 
+def _is_inline(node: Node) -> bool:
+    return not isinstance(node, MappingNode | SequenceNode) or bool(node.flow_style)
+
+
 def _end(node: Node) -> int:
     """A block's own end is after the comments that follow it."""
-    if isinstance(node, ScalarNode) or node.flow_style:
+    if _is_inline(node):
         return int(node.end_mark.index)
     return _end(node.value[-1][1] if isinstance(node, MappingNode) else node.value[-1])
 

@@ -124,7 +124,8 @@ def _compile_some(
     site = folder.site
     previous = {i: site.course_cache.version(course.items[i].version_id) for i in touched.values()}
     builder = Builder(folder, settings_of(course.outline), site.sandbox, previous)
-    versions, origins, warnings = {}, {}, []
+    versions, origins = {}, {}
+    warnings: list[Problem] = []
     for path, item_id in touched.items():
         built = builder.build(folder.root / path)
         if built and built.version is None:

@@ -4,7 +4,7 @@ from zoneinfo import available_timezones
 
 from flask import abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from wtforms import Form, SelectField
+from wtforms import Form
 
 from ardoise.authoring import scaffold
 from ardoise.base.wording import Declined, say
@@ -24,7 +24,7 @@ from ardoise_graders.items.folder import COURSE_FILE
 
 
 class AddForm(Form):
-    example = SelectField(choices=scaffold.examples)
+    example = SentField()
     title = TextField()
     assignment = TextField()
 
@@ -43,25 +43,30 @@ class MoveForm(Form):
 class StartForm(Form):
     title = SentField()
     id = TextField()
-    language = SelectField(choices=LANGUAGES)
-    zone = SelectField(choices=lambda: sorted(available_timezones()))
+    language = SentField()
+    zone = SentField()
 
 
 @blueprint.route("/new-course", methods=["GET", "POST"])
 def start() -> ResponseReturnValue:
     if not may_start_course(current_site(), viewer()):
         abort(403)
+    zones = sorted(available_timezones())
     if request.method != "POST":
-        return render_template("editor/start.html", form=StartForm())
+        return render_template("editor/start.html", form=StartForm(), zones=zones)
     form = StartForm(request.form)
     try:
-        if not (title := _title(form.title.data)) or not form.validate():
+        title = _title(form.title.data)
+        language = next((each for each in LANGUAGES if each == form.language.data), None)
+        if not (title and language and form.zone.data in zones):
             raise Declined(say("Give the course a title, a language and a time zone."))
         course_id = start_course(
-            current_site(), viewer(), title, form.id.data, form.language.data, form.zone.data
+            current_site(), viewer(), title, form.id.data, language, form.zone.data
         )
     except Declined as declined:
-        return render_template("editor/start.html", form=form, problems=declined.reasons), 400
+        return render_template(
+            "editor/start.html", form=form, zones=zones, problems=declined.reasons
+        ), 400
     flash(_("Your course is ready. Add items here, then your students in the Class tab."))
     return redirect(url_for(".index", course_id=course_id), 303)
 
@@ -73,7 +78,7 @@ def add(course_id: str) -> ResponseReturnValue:
     form = AddForm(request.form)
     try:
         with editing_files(current_site(), viewer(), course_id) as copy:
-            if not form.validate():
+            if form.example.data not in scaffold.examples():
                 raise Declined(say("Choose a kind of item."))
             title = _title(form.title.data)
             path = adding.add_example(copy, form.example.data, title, form.assignment.data)
