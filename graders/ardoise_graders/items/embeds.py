@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Container
 from xml.etree.ElementTree import Element, SubElement
 
 from markdown.blockprocessors import BlockProcessor
@@ -34,6 +35,13 @@ def split_at_held(statement: str) -> tuple[list[str], list[str]]:
     """The HTML around the embedded items, and their ids: one more piece than ids."""
     parts = _PLACE.split(statement)
     return parts[::2], [composed(html.unescape(written).strip()) for written in parts[1::2]]
+
+
+def without_held(statement: str, item_ids: Container[str]) -> str:
+    """The HTML, with no trace of these embedded items."""
+    return _PLACE.sub(
+        lambda place: "" if split_at_held(place[0])[1][0] in item_ids else place[0], statement
+    )
 
 
 def held_ids(version: Version) -> list[str]:

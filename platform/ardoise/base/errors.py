@@ -16,6 +16,8 @@ class Refusal(StrEnum):
     NOT_OPEN = "not_open"
     NOT_STARTED = "not_started"
     """An exam with a clock or an access code is started on its own page."""
+    LOCKED = "locked"
+    """It requires another assignment to be passed."""
     CLOSED = "closed"
     NO_ATTEMPTS = "no_attempts"
     TAKES_NO_ANSWER = "takes_no_answer"

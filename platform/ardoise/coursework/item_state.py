@@ -25,6 +25,7 @@ from ardoise_graders.base.id_mask import IdMask
 from ardoise_graders.base.messages import Prose
 from ardoise_graders.base.results import Status
 from ardoise_graders.items.course import Mode
+from ardoise_graders.items.embeds import without_held
 from ardoise_graders.items.version import Variant, Version
 from ardoise_graders.question import Answer
 
@@ -85,7 +86,7 @@ def build_item_state(
     """The item states of one assignment can share their `own_record`."""
     now, spent = entry.now, attempts_spent(session, entry, work)
     version = site.course_cache.version(entry.item.version_id)
-    variant = version.variants[index]
+    variant = _without_undrawn(entry, version.variants[index])
     id_mask = id_mask_for(site, work.account_id, entry.place, variant)
     record = record or own_record(session, entry)
     mark = own_item_mark(record, entry)
@@ -120,6 +121,16 @@ def build_item_state(
             and any(other.parameters != variant.parameters for other in version.variants)
         ),
     )
+
+
+def _without_undrawn(entry: ItemContext, variant: Variant) -> Variant:
+    """A lesson may hold a pool's questions, and must not name those that were not drawn."""
+    if entry.item.kind != "lesson" or not entry.assignment.pools:
+        return variant
+    undrawn = set(entry.assignment.items) - set(entry.item_ids(entry.assignment))
+    html = without_held(variant.statement.html, undrawn)
+    statement = variant.statement.model_copy(update={"html": html})
+    return variant.model_copy(update={"statement": statement})
 
 
 def attempts_spent(session: Session, entry: ItemContext, work: WorkRow) -> int:

@@ -41,10 +41,13 @@ def steps_of(
     )
 
 
-def assignment_steps(site: Site, course: Course, assignment: Assignment) -> tuple[LessonStep, ...]:
-    """Checks no right."""
+def assignment_steps(
+    site: Site, course: Course, assignment: Assignment, item_ids: Sequence[str] | None = None
+) -> tuple[LessonStep, ...]:
+    """Of one person's items, or of all. Checks no right."""
     return steps_of(
-        course.items_of(assignment), lambda item: site.course_cache.version(item.version_id)
+        course.items_of(assignment, item_ids),
+        lambda item: site.course_cache.version(item.version_id),
     )
 
 

@@ -50,7 +50,7 @@ def unsent_items(site: Site, context: CourseContext, assignment: Assignment) -> 
         WorkRow.course_id == context.course.id,
         WorkRow.account_id == context.member.account.id,
         WorkRow.assignment_id == assignment.id,
-        WorkRow.item_id.in_(assignment.items),
+        WorkRow.item_id.in_(context.item_ids(assignment)),
     )
     with site.database.reading() as session:
         rows = session.execute(query).all()

@@ -13,6 +13,7 @@ from ardoise.lms.messages import ASSIGNMENT_PARAMETER, COLUMN_TAG, CONTENT_ITEMS
 from ardoise.policy.access import CourseContext
 from ardoise.policy.marks.calculation import course_marks
 from ardoise.policy.marks.inputs import StudentRecord
+from ardoise.policy.marks.records import NOBODY
 from ardoise.runtime.site import Site
 from ardoise.storage.models.lms import Product
 from ardoise_graders.items.course import Assignment
@@ -23,7 +24,7 @@ MOODLE_MAX_GRADE = 100
 
 def choices(context: CourseContext) -> list[tuple[Assignment, Decimal]]:
     """Each assignment, and what it is marked out of."""
-    marks = course_marks(context.course, StudentRecord(context.member))
+    marks = course_marks(context.course, StudentRecord(NOBODY))
     return [(mark.assignment, mark.out_of) for mark in marks.assignments]
 
 

@@ -10,7 +10,9 @@ from ardoise.accounts.people import Member, members_of
 from ardoise.lms.columns import LISTING_PAUSE, look_for_columns
 from ardoise.lms.links import CourseLink
 from ardoise.lms.scores import CLEARED, PENDING_DELAY, Score, score_for
+from ardoise.policy.terms import Terms
 from ardoise.policy.terms_loader import load_terms
+from ardoise.runtime.course import Course
 from ardoise.runtime.site import Site
 from ardoise.storage.models import Role
 from ardoise.storage.models.deadlines import ReleaseRow
@@ -23,6 +25,7 @@ from ardoise.storage.models.lms import (
 )
 from ardoise.teaching.gradebook.cache import refresh
 from ardoise.teaching.gradebook.cells import class_cells
+from ardoise_graders.items.course import Assignment
 
 Key = tuple[int, int]
 """A column's id and an account's."""
@@ -86,8 +89,23 @@ def _wanted(site: Site, session: Session, link: CourseLink, now: datetime) -> Ex
                 is_shown = terms.shows_scores(student, assignment, now)
                 awaits_a_bell |= not is_shown and terms.is_released(assignment)
                 cell = cells.get(student.account.id) if is_shown else None
+                if (
+                    cell
+                    and cell.is_dropped
+                    and _knows_of_drop(course, assignment, terms, student, now)
+                ):
+                    cell = None
                 scores[column.id, student.account.id] = score_for(cell)
     return ExpectedScores(scores, awaits_a_bell)
+
+
+def _knows_of_drop(
+    course: Course, assignment: Assignment, terms: Terms, student: Member, now: datetime
+) -> bool:
+    """The LMS's own total must leave a dropped mark out, unless that tells of a withheld one."""
+    ids = {each for rule in course.outline.drop if assignment.id in rule.of for each in rule.of}
+    rivals = (each for each in course.outline.assignments if each.id in ids)
+    return all(terms.shows_scores(student, each, now) for each in rivals)
 
 
 def students_of(session: Session, link: CourseLink) -> list[Member]:

@@ -4,7 +4,7 @@ A role applies to one course only. What a person may not know of raises `NotFoun
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
 from functools import cached_property
@@ -14,6 +14,7 @@ from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account, Member, find_member
 from ardoise.base.errors import Forbidden, NotFound, Refusal, Refused
+from ardoise.policy.prerequisites import unlocked
 from ardoise.policy.rules import Phase, phase
 from ardoise.policy.terms import Terms
 from ardoise.policy.terms_loader import load_terms
@@ -34,6 +35,18 @@ class CourseContext:
     """Loaded for this person alone, staff included. `load_terms` gives the class's."""
     now: datetime
     """When they came in."""
+    unlocked: frozenset[str] = field(default=frozenset(), kw_only=True)
+    """Ids of the assignments whose `requires` is known not to hold this person back."""
+
+    def item_ids(self, assignment: Assignment) -> tuple[str, ...]:
+        """A student's own, in their order: no other exists for them. Staff have them all."""
+        if self.member.is_staff:
+            return assignment.items
+        return assignment.items_for(self.terms.draws.get(assignment.id, ()))
+
+    def is_locked(self, assignment: Assignment) -> bool:
+        is_gated = bool(assignment.requires) and not self.member.is_staff
+        return is_gated and assignment.id not in self.unlocked
 
     def rules_of(self, assignment: Assignment) -> Rules:
         """The rules that bind this person. Staff try any item as practice, and get no mark."""
@@ -52,6 +65,8 @@ class CourseContext:
         current = phase(rules, self.now)
         if current is Phase.UPCOMING:
             return Refusal.NOT_OPEN
+        if self.is_locked(assignment):
+            return Refusal.LOCKED
         if not (rules.duration or rules.access_code) or self.sees_scores(assignment):
             return None
         if self.terms.sitting(self.member, assignment):
@@ -81,7 +96,16 @@ class CourseContext:
         item = self.course.items[item_id]
         item = replace(item, points=assignment.item_points.get(item_id, item.points))
         place = ItemRef(self.course.id, assignment.id, item_id)
-        return ItemContext(self.course, self.member, self.terms, self.now, place, assignment, item)
+        return ItemContext(
+            self.course,
+            self.member,
+            self.terms,
+            self.now,
+            place,
+            assignment,
+            item,
+            unlocked=self.unlocked,
+        )
 
 
 @dataclass(frozen=True)
@@ -112,6 +136,22 @@ def enter_course(
     site: Site, session: Session, viewer: Account, course_id: str, now: datetime | None = None
 ) -> CourseContext:
     """`now` is for a request that was received earlier, and has waited its turn."""
+    context = _enter(site, session, viewer, course_id, now)
+    return _with_unlocked(session, context, context.course.outline.assignments)
+
+
+def _with_unlocked(
+    session: Session, context: CourseContext, assignments: Iterable[Assignment]
+) -> CourseContext:
+    if not (gated := [each for each in assignments if context.is_locked(each)]):
+        return context
+    ids = unlocked(session, context.course, context.member, gated, context.sees_scores)
+    return replace(context, unlocked=ids)
+
+
+def _enter(
+    site: Site, session: Session, viewer: Account, course_id: str, now: datetime | None
+) -> CourseContext:
     now = now or site.clock()
     course = site.course_cache.course(session, course_id)
     member = find_member(session, course.id, viewer.id) if course else None
@@ -123,20 +163,22 @@ def enter_course(
 def enter_item(
     site: Site, session: Session, viewer: Account, place: ItemRef, now: datetime | None = None
 ) -> ItemContext:
-    context = enter_course(site, session, viewer, place.course_id, now)
+    context = _enter(site, session, viewer, place.course_id, now)
     assignment = context.course.assignment(place.assignment_id)
     if assignment is None or (assignment.id == UNPUBLISHED and not context.member.is_staff):
         raise NotFound
+    context = _with_unlocked(session, context, [assignment])
     if reason := context.barrier(assignment):
         raise Refused(reason)
-    if place.item_id not in assignment.items:
+    if place.item_id not in context.item_ids(assignment):
         raise NotFound
     return context.at(assignment, place.item_id)
 
 
 def enter_beside(entry: ItemContext, item_ids: Iterable[str]) -> list[ItemContext]:
     """Those of the items that are in the same assignment, and so under the same rules."""
-    return [entry.at(entry.assignment, each) for each in item_ids if each in entry.assignment.items]
+    own = entry.item_ids(entry.assignment)
+    return [entry.at(entry.assignment, each) for each in item_ids if each in own]
 
 
 def require_staff(member: Member) -> None:

@@ -4,10 +4,10 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import HAS_ACCESS, Account, starts_courses
-from ardoise.base.errors import CannotProceed, NotFound
+from ardoise.base.errors import CannotProceed, NotFound, Refused
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext
-from ardoise.runtime.course import Course, ItemRef
+from ardoise.runtime.course import UNPUBLISHED, Course, Item, ItemRef
 from ardoise.runtime.site import Site
 from ardoise.storage.models import CourseRow, EnrolmentRow, PublicationRow, PublishedItemRow
 from ardoise_graders.base.messages import storable
@@ -35,6 +35,17 @@ def open_course(site: Site, viewer: Account, course_id: str) -> CourseContext:
     """The live course and the viewer's role in it, or `NotFound`."""
     with site.database.reading() as session:
         return access.enter_course(site, session, viewer, course_id)
+
+
+def own_items(site: Site, viewer: Account, course_id: str, assignment_id: str) -> tuple[Item, ...]:
+    """In the viewer's order. Raises `Refused` while its page lists none."""
+    context = open_course(site, viewer, course_id)
+    assignment = context.course.assignment(assignment_id)
+    if assignment is None or assignment.id == UNPUBLISHED:
+        raise NotFound
+    if reason := context.barrier(assignment):
+        raise Refused(reason)
+    return context.course.items_of(assignment, context.item_ids(assignment))
 
 
 def teachers_context(

@@ -50,6 +50,8 @@ class Terms:
         default_factory=dict
     )
     """By id of a released exam, the start and end of each sitting that is not collected."""
+    draws: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By assignment id, those of the account that it is `only_for`."""
     only_for: int | None = None
     """The account whose sittings were loaded, unless everyone's were."""
 

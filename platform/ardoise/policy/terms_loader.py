@@ -11,6 +11,7 @@ from ardoise.accounts.people import members_of
 from ardoise.policy.exam_timing import AddedTime, KeptClock, Sitting
 from ardoise.policy.terms import Extension, Terms
 from ardoise.runtime.course import Course
+from ardoise.runtime.draws.stored import load_draws
 from ardoise.storage.models.deadlines import (
     AddedTimeRow,
     ExtensionRow,
@@ -55,10 +56,15 @@ _OWN_SITTINGS = (
 def load_terms(session: Session, course: Course, account_id: int | None = None) -> Terms:
     """For the whole class, or only as much as one person needs."""
     assignments = course.outline.assignments
+    draws = (
+        {} if account_id is None else load_draws(session, course.outline, [account_id])[account_id]
+    )
     if all(each.rules.mode is not Mode.EXAM for each in assignments):
         has_deadlines = any(each.rules.closes or each.group_dates for each in assignments)
         return Terms(
-            load_extensions(session, course.id) if has_deadlines else {}, only_for=account_id
+            load_extensions(session, course.id) if has_deadlines else {},
+            draws=draws,
+            only_for=account_id,
         )
     releases, endings = _releases(session, course.id)
     terms = Terms(
@@ -70,6 +76,7 @@ def load_terms(session: Session, course: Course, account_id: int | None = None) 
         uncollected=frozenset(
             each for (each,) in execute(session, _UNCOLLECTED, course_id=course.id).all()
         ),
+        draws=draws,
         only_for=account_id,
     )
     if terms.uncollected.isdisjoint(releases):

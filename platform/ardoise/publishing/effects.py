@@ -27,6 +27,10 @@ class EffectKind(StrEnum):
     CHANGED_CLOCK = "changed_clock"
     KEPT_CLOCK = "kept_clock"
     NEW_DEFAULT = "new_default"
+    REDRAWN = "redrawn"
+    SMALLER_DRAW = "smaller_draw"
+    CHANGED_DROP = "changed_drop"
+    LOCKED = "locked"
 
 
 @dataclass(frozen=True)
@@ -43,10 +47,16 @@ class Cohort:
     terms: Terms
     records: Sequence[StudentRecord]
     """They may be left out unless the publication `may_change_marks`."""
+    redrawn: Sequence[StudentRecord]
+    """The same records, with the draws that the publication will store."""
+
+    @property
+    def pairs(self) -> list[tuple[StudentRecord, StudentRecord]]:
+        return list(zip(self.records, self.redrawn, strict=True))
 
 
 def effects(old: Course, new: Course, cohort: Cohort, now: datetime) -> list[PublicationEffect]:
-    found = [*_removed_work(old, new, cohort.records), *_changed_marks(old, new, cohort.records)]
+    found = [*_removed_work(old, new, cohort.records), *_changed_marks(old, new, cohort)]
     for exam in old.outline.assignments:
         if exam.rules.mode is Mode.EXAM:
             found += _altered_exam(old, new, exam, cohort, now)
@@ -80,12 +90,10 @@ def _removed_work(
                 yield PublicationEffect(EffectKind.REMOVED_WORK, (assignment.id, item.id), wording)
 
 
-def _changed_marks(
-    old: Course, new: Course, records: Sequence[StudentRecord]
-) -> Iterator[PublicationEffect]:
+def _changed_marks(old: Course, new: Course, cohort: Cohort) -> Iterator[PublicationEffect]:
     changes: dict[str, list[Wording]] = {}
-    for record in records:
-        before, after = _points(old, record), _points(new, record)
+    for record, redrawn in cohort.pairs:
+        before, after = _points(old, record), _points(new, redrawn)
         for column in before | after:
             was, becomes = before.get(column, "–"), after.get(column, "–")
             if was != becomes:

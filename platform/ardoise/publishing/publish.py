@@ -22,6 +22,7 @@ from ardoise.publishing.effects import Cohort, PublicationEffect, effects, may_c
 from ardoise.publishing.live_files import Sources, live_fingerprints, store_files
 from ardoise.publishing.new_defaults import new_defaults
 from ardoise.publishing.notices import notices
+from ardoise.publishing.rule_effects import check_worths, redrawn, rule_effects
 from ardoise.publishing.sources import read_sources
 from ardoise.runtime.course import UNPUBLISHED, Course, Item
 from ardoise.runtime.site import Site
@@ -150,6 +151,7 @@ def weigh(
     _check(old, new)
     if old == new:
         return PublicationChange(old, new, (), ())
+    check_worths(new)
     now = site.clock()
     solutions_out = _with_solutions_out(new, load_terms(session, new), now)
     if old is None:
@@ -160,12 +162,14 @@ def weigh(
     students = [member for member in members_of(session, old.id) if not member.is_staff]
     # Every other writer waits meanwhile, and a large class's answers are slow to read.
     records = records_of(session, old, students) if may_change_marks(old, new) else {}
-    cohort = Cohort(students, terms, list(records.values()))
+    before = list(records.values())
+    cohort = Cohort(students, terms, before, redrawn(session, new, before))
     writing = writers(old, terms, students, now)
     clocks = tuple(clock_changes(writing, new, terms, students, now, may_shorten=True))
     found = (
         *new_defaults(old, new, compiled.versions, site.course_cache.version),
         *effects(old, new, cohort, now),
+        *rule_effects(session, old, new, cohort, now),
         *clock_effects(new, writing, clocks, terms, now),
     )
     warnings = tuple(date_warnings(old, new, cohort, now))

@@ -1,6 +1,6 @@
 """A course as it is live."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
@@ -60,9 +60,12 @@ class Course:
         candidates = (*self.outline.assignments, self.unpublished)
         return next((each for each in candidates if each.id == assignment_id), None)
 
-    def items_of(self, assignment: Assignment) -> tuple[Item, ...]:
-        """Each with the points that it has in this assignment."""
-        items, points = (self.items[each] for each in assignment.items), assignment.item_points
+    def items_of(
+        self, assignment: Assignment, ids: Sequence[str] | None = None
+    ) -> tuple[Item, ...]:
+        """Those with these ids, or all, each with the points that it has in this assignment."""
+        items = (self.items[each] for each in (assignment.items if ids is None else ids))
+        points = assignment.item_points
         return tuple(
             replace(item, points=points[item.id]) if item.id in points else item for item in items
         )

@@ -8,6 +8,7 @@ from pathlib import Path
 from ardoise.base.clock import Clock, utc_now
 from ardoise.runtime.background_tasks import BackgroundTasks
 from ardoise.runtime.course_cache import CourseCache
+from ardoise.runtime.draws import on_commit
 from ardoise.runtime.grading.grader import Grader
 from ardoise.storage.database import Database
 from ardoise.storage.location import Location
@@ -32,6 +33,7 @@ def open_site(
     path: Path | None, sandbox: Sandbox, *, url: str | None = None, clock: Clock = utc_now
 ) -> Iterator[Site]:
     """Creates or migrates the data. Leaving waits for the grading under way."""
+    on_commit.listen()
     location = Location(path, url)
     with closing(location.connect()) as database:
         migrate(database, location.folder)

@@ -104,10 +104,13 @@ def _at_the_bell(
     session: Session, staff: CourseContext, author: Member, work: WorkRow
 ) -> ItemContext | None:
     course, exam = staff.course, staff.course.assignment(work.assignment_id)
-    if exam is None or work.item_id not in exam.items:
+    if exam is None:
         return None
     terms = load_terms(session, course, author.account.id)
-    rules = CourseContext(course, author, terms, staff.now).rules_of(exam)
+    theirs = CourseContext(course, author, terms, staff.now)
+    if work.item_id not in theirs.item_ids(exam):
+        return None
+    rules = theirs.rules_of(exam)
     if rules.mode is not Mode.EXAM or phase(rules, staff.now) is not Phase.CLOSED:
         return None
     return CourseContext(course, author, terms, rules.closes or staff.now).at(exam, work.item_id)

@@ -83,7 +83,7 @@ def _collect(site: Site, session: Session, sitting_id: int) -> None:
         course_id=course.id, account_id=sitting.account_id, assignment_id=exam.id
     )
     for work in session.scalars(own.order_by(WorkRow.id)).all():
-        if work.item_id in exam.items:
+        if work.item_id in context.item_ids(exam):
             _submit_draft(site, session, context.at(exam, work.item_id), work)
     sitting.collected_at = context.now
 

@@ -38,8 +38,9 @@ def saved_answers(site: Site, context: CourseContext, assignment: Assignment) ->
         account_id=context.member.account.id,
         assignment_id=assignment.id,
     )
+    item_ids = context.item_ids(assignment)
     with site.database.reading() as session:
-        works = [work for work in session.scalars(own) if work.item_id in assignment.items]
+        works = [work for work in session.scalars(own) if work.item_id in item_ids]
         invalid = set(session.scalars(own.with_only_columns(WorkRow.id).where(_was_invalid())))
     # At the bell the sandbox is busy with these same drafts, and their results will tell.
     is_open = context.phase_of(assignment) is not Phase.CLOSED

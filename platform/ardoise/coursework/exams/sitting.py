@@ -89,6 +89,8 @@ def _enter_open(
         raise Refused(
             Refusal.NOT_OPEN if context.phase_of(exam) is Phase.UPCOMING else Refusal.CLOSED
         )
+    if context.is_locked(exam):
+        raise Refused(Refusal.LOCKED)
     return context, exam
 
 

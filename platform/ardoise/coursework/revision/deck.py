@@ -82,11 +82,12 @@ def _revisable(session: Session, context: CourseContext) -> Iterator[tuple[ItemC
         .group_by(WorkRow.id)
         .order_by(WorkRow.id)
     )
+    own = {each.id: set(context.item_ids(each)) for each in context.course.outline.assignments}
     for work, spent, worst, best in session.execute(standings):
         assignment = context.course.assignment(work.assignment_id)
         if assignment is None or assignment.id == UNPUBLISHED:
             continue
-        item = context.course.items[work.item_id] if work.item_id in assignment.items else None
+        item = context.course.items[work.item_id] if work.item_id in own[assignment.id] else None
         is_missed = worst is not None and worst < 1
         if item and item.kind not in _LEFT_OUT and (is_missed or item.kind == "card"):
             entry = context.at(assignment, item.id)

@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 from operator import itemgetter
 
+from ardoise.policy.marks.dropping import drop_lowest, keep_best
 from ardoise.policy.marks.inputs import WHOLE, Cancellation, Fact, Override, StudentRecord
 from ardoise.policy.marks.values import AssignmentMark, ItemMark, Marks, MarkStatus
 from ardoise.policy.rules import late_factor
@@ -28,8 +29,10 @@ def course_marks(
         assignment_mark(course, each, record, is_withheld=not is_shown(each))
         for each in course.outline.assignments
     )
+    marks = drop_lowest(marks, course.outline.drop)
     shown = [each for each in marks if not each.is_withheld and each.assignment.counts_in_total]
     standing = _overall([each.standing for each in shown if _is_weighed(each)])
+    shown = [each for each in shown if not each.is_dropped]
     scale = course.outline.scale
     if scale is None:
         earned = sum((each.exact for each in shown if each.exact), Fraction(0))
@@ -55,9 +58,12 @@ def assignment_mark(
             is_withheld=is_withheld,
             is_absent=is_absent,
         )
-        for item in course.items_of(assignment)
+        for item in course.items_of(assignment, record.items_in(assignment))
     )
-    mark = _sum_of(assignment, items, is_withheld)
+    mark = _sum_of(assignment, keep_best(items, assignment.best), is_withheld)
+    if is_withheld:
+        # What counts is not known yet, only how much.
+        mark = replace(mark, items=items)
     override = None if is_withheld else record.overrides.get((assignment.id, WHOLE))
     return _overridden(mark, override) if override else mark
 
@@ -124,9 +130,10 @@ def _earned(item: Item, sent: Sequence[Fact], rules: Rules) -> ItemMark:
 def _sum_of(
     assignment: Assignment, items: tuple[ItemMark, ...], is_withheld: bool
 ) -> AssignmentMark:
-    earned = [each.exact for each in items if each.exact is not None]
+    counted = [each for each in items if not each.is_dropped]
+    earned = [each.exact for each in counted if each.exact is not None]
     exact = sum(earned, Fraction(0)) if earned else None
-    out_of = sum((each.out_of for each in items), Decimal(0))
+    out_of = sum((each.out_of for each in counted), Decimal(0))
     if assignment.points is not None and out_of:
         if exact is not None:
             exact *= Fraction(assignment.points) / Fraction(out_of)
@@ -140,7 +147,7 @@ def _sum_of(
         out_of,
         is_withheld=is_withheld,
         is_pending=any(each.is_pending for each in items),
-        is_late=any(each.is_late for each in items),
+        is_late=any(each.is_late for each in counted),
         is_overridden=any(each.has_override_in_force for each in items),
     )
 

@@ -70,6 +70,14 @@ class StudentRecord:
     terms: Terms = field(default_factory=Terms)
     started: Collection[str] = ()
     """Ids of the exams at which they have a sitting."""
+    draws: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By assignment id."""
+
+    def items_in(self, assignment: Assignment) -> tuple[str, ...]:
+        """In their own order. Staff have every item."""
+        if self.member.is_staff:
+            return assignment.items
+        return assignment.items_for(self.draws.get(assignment.id, ()))
 
     def is_absent_from(self, assignment: Assignment) -> bool:
         """Only from an exam. Someone whose marks staff typed in sat it on paper."""

@@ -1,29 +1,36 @@
-"""Reads students' records, in five queries whatever the size of the class."""
+"""Reads students' records, in six queries whatever the size of the class."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import replace
 from decimal import Decimal
+from typing import TYPE_CHECKING
 
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account, Member
-from ardoise.policy.access import CourseContext
-from ardoise.policy.marks.calculation import course_marks
+from ardoise.policy.marks.calculation import course_marks, item_mark
 from ardoise.policy.marks.cancellations import cancellations
-from ardoise.policy.marks.inputs import Column, Fact, Override, StudentRecord
-from ardoise.policy.marks.values import Marks
+from ardoise.policy.marks.inputs import Cancellation, Column, Fact, Override, StudentRecord
+from ardoise.policy.marks.values import AssignmentMark, Marks
 from ardoise.policy.terms import Terms
 from ardoise.policy.terms_loader import load_extensions
 from ardoise.runtime.course import Course
+from ardoise.runtime.draws.stored import load_draws
 from ardoise.runtime.grading.results import is_latest_result
 from ardoise.storage.models import ResultRow, Role, SubmissionRow, WorkRow
 from ardoise.storage.models.deadlines import SittingRow
 from ardoise.storage.models.marks import Decision, OverrideRow
 from ardoise_graders.items.course import Assignment
 
+if TYPE_CHECKING:
+    from ardoise.policy.access import CourseContext
+
 MAX_LISTED_IDS = 10_000
 """A statement takes only so many parameters. Beyond this, the whole course is read."""
+
+NOBODY = Member(Account(0, "", ""), Role.STUDENT, "", ())
 
 
 def records_of(
@@ -41,14 +48,17 @@ def records_of(
     started = _started(session, _within(SittingRow, course.id, by_id, assignment_id))
     cancelled = cancellations(session, course.id)
     terms = terms or Terms(load_extensions(session, course.id))
+    draws = load_draws(session, course.outline, by_id)
     return {
-        key: StudentRecord(member, facts[key], overrides[key], cancelled, terms, started[key])
+        key: StudentRecord(
+            member, facts[key], overrides[key], cancelled, terms, started[key], draws[key]
+        )
         for key, member in by_id.items()
     }
 
 
 def record_of(
-    session: Session, context: CourseContext, member: Member, assignment_id: str | None = None
+    session: Session, context: "CourseContext", member: Member, assignment_id: str | None = None
 ) -> StudentRecord:
     """Checks no right."""
     terms = Terms(context.terms.extensions)
@@ -61,11 +71,36 @@ def record_of(
 def blank_marks(
     session: Session, course: Course, is_shown: Callable[[Assignment], bool] = lambda _: True
 ) -> Marks:
-    """Those of a student who sent nothing. They tell what each column is out of."""
-    nobody = Member(Account(0, "", ""), Role.STUDENT, "", ())
-    return course_marks(
-        course, StudentRecord(nobody, cancelled=cancellations(session, course.id)), is_shown
-    )
+    """Those of a student who sent nothing. They tell what each column is out of.
+
+    An assignment lists all its items, and is out of the most that any draw can be.
+    """
+    cancelled = cancellations(session, course.id)
+    pooled = (each for each in course.outline.assignments if each.pools)
+    draws = {each.id: _fullest_draw(course, each, cancelled) for each in pooled}
+    marks = course_marks(course, StudentRecord(NOBODY, cancelled=cancelled, draws=draws), is_shown)
+
+    def with_all_items(mark: AssignmentMark) -> AssignmentMark:
+        items = (
+            item_mark(item, (), cancellation=cancelled.get((mark.assignment.id, item.id)))
+            for item in course.items_of(mark.assignment)
+        )
+        return replace(mark, items=tuple(items)) if mark.assignment.pools else mark
+
+    return replace(marks, assignments=tuple(map(with_all_items, marks.assignments)))
+
+
+def _fullest_draw(
+    course: Course, assignment: Assignment, cancelled: Mapping[Column, Cancellation]
+) -> list[str]:
+    def lost(choice: tuple[str, ...]) -> Decimal:
+        ids = [
+            one for one in choice if cancelled.get((assignment.id, one)) is Cancellation.LEFT_OUT
+        ]
+        return sum((item.points for item in course.items_of(assignment, ids)), Decimal(0))
+
+    choices = (one for pool in assignment.pools for one in sorted(pool.choices, key=lost))
+    return [item for choice in choices for item in choice]
 
 
 def overrides_in(session: Session, course_id: str) -> dict[int, dict[Column, Override]]:

@@ -47,6 +47,8 @@ class ItemMark:
     """The share of that answer's points left after the late penalty."""
     override: Override | None = None
     cancellation: Cancellation | None = None
+    is_dropped: bool = False
+    """It is not among the assignment's `best`."""
 
     @property
     def is_solved(self) -> bool:
@@ -89,6 +91,8 @@ class AssignmentMark:
     is_overridden: bool = False
     """It, or one of its items."""
     override: Override | None = None
+    is_dropped: bool = False
+    """From the total, as one of the lowest."""
 
     @property
     def points(self) -> Decimal | None:
@@ -104,6 +108,10 @@ class AssignmentMark:
         if self.override is None:
             return False
         return self.override.share is None or not self.standing.is_left_out
+
+    @property
+    def counted_items(self) -> list[ItemMark]:
+        return [each for each in self.items if not each.is_dropped]
 
     def item(self, item_id: str) -> ItemMark | None:
         return next((each for each in self.items if each.item.id == item_id), None)

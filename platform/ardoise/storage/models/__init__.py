@@ -3,6 +3,7 @@
 from ardoise.storage.models import (
     deadlines,
     drafts,
+    draws,
     insight,
     lms,
     logins,
@@ -45,6 +46,7 @@ __all__ = [
     "WorkRow",
     "deadlines",
     "drafts",
+    "draws",
     "insight",
     "lms",
     "logins",

@@ -3,7 +3,7 @@
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import Double, ForeignKey, Index, Text
+from sqlalchemy import Double, ForeignKey, Index, Text, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from ardoise.storage.models.base import Base, enum_as_text
@@ -106,6 +106,7 @@ class CachedMarkRow(Base):
     is_pending: Mapped[bool]
     is_late: Mapped[bool]
     is_overridden: Mapped[bool]
+    is_dropped: Mapped[bool] = mapped_column(server_default=false())
     sort_key: Mapped[float] = mapped_column(Double)
 
 

@@ -36,6 +36,7 @@ KEYS_PER_STATEMENT = 10_000
 _WATCHED = {
     "accounts": ("id",),
     "cancellations": ("course_id",),
+    "draws": ("account_id",),
     "enrolments": ("account_id",),
     "extensions": ("account_id", "course_id"),
     "group_members": ("enrolment_id",),

@@ -67,7 +67,7 @@ def refresh_marks(site: Site) -> bool:
 
 def _basis(course: Course) -> str:
     """Publishing a corrected statement leaves it as it is."""
-    rules = course.outline.model_dump_json(include={"assignments", "scale"})
+    rules = course.outline.model_dump_json(include={"assignments", "scale", "drop"})
     points = sorted((item.id, str(item.points)) for item in course.items.values())
     return hashlib.sha256(f"{FORMAT} {rules} {points}".encode()).hexdigest()
 

@@ -13,7 +13,7 @@ from ardoise.policy.marks.values import AssignmentMark, ItemMark, Marks, MarkSta
 from ardoise.storage.models import EnrolmentRow
 from ardoise.storage.models.marks import CachedMarkRow
 
-Stored = tuple[str | None, str, str, bool, bool, bool]
+Stored = tuple[str | None, str, str, bool, bool, bool, bool]
 STORED_COLUMNS = (
     CachedMarkRow.points,
     CachedMarkRow.out_of,
@@ -21,6 +21,7 @@ STORED_COLUMNS = (
     CachedMarkRow.is_pending,
     CachedMarkRow.is_late,
     CachedMarkRow.is_overridden,
+    CachedMarkRow.is_dropped,
 )
 
 
@@ -32,10 +33,11 @@ class CachedMark:
     is_pending: bool
     is_late: bool = False
     is_overridden: bool = False
+    is_dropped: bool = False
 
     @classmethod
     def of(cls, mark: ItemMark | AssignmentMark) -> "CachedMark":
-        flags = (mark.is_pending, mark.is_late, mark.is_overridden)
+        flags = (mark.is_pending, mark.is_late, mark.is_overridden, mark.is_dropped)
         return cls(mark.points, mark.out_of, mark.standing, *flags)
 
     @classmethod
@@ -51,7 +53,7 @@ class CachedMark:
 
     def pack(self) -> Stored:
         points = None if self.points is None else str(self.points)
-        flags = (self.is_pending, self.is_late, self.is_overridden)
+        flags = (self.is_pending, self.is_late, self.is_overridden, self.is_dropped)
         return (points, str(self.out_of), self.standing.value, *flags)
 
     @property
@@ -67,7 +69,7 @@ class CachedMark:
 
 
 def cells_of(marks: Marks) -> Iterator[tuple[Column, CachedMark]]:
-    """Items that are worth nothing have none."""
+    """Items that are worth nothing, or were not drawn, have none."""
     yield TOTAL, CachedMark.of_total(marks)
     for mark in marks.assignments:
         yield (mark.assignment.id, WHOLE), CachedMark.of(mark)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, func, select
-from sqlalchemy.orm import InstrumentedAttribute, Session
+from sqlalchemy import ColumnElement, SQLColumnExpression, and_, func, select
+from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import MAX_FIELD_LENGTH, Account, Member, normal_text
 from ardoise.base.errors import NotFound
@@ -26,6 +26,8 @@ from ardoise.teaching.gradebook.warnings import Caveats, awaits_score, caveats
 from ardoise_graders.items.course import Assignment, Outline
 
 PAGE_SIZE = 50
+_NOT_DRAWN = -100.0
+"""Below the sort key of any cell."""
 
 
 @dataclass(frozen=True)
@@ -132,7 +134,7 @@ def _page_of_students(
 ) -> Sequence[int]:
     student = CachedStudentRow.enrolment_id
     students = select(student).where(*conditions)
-    key: InstrumentedAttribute[Any]
+    key: SQLColumnExpression[Any]
     key = CachedStudentRow.group_key if query.sort == "group" else CachedStudentRow.name_key
     if column:
         is_theirs = and_(
@@ -141,7 +143,11 @@ def _page_of_students(
             CachedMarkRow.assignment_id == column[0],
             CachedMarkRow.item_id == column[1],
         )
-        students, key = students.join(CachedMarkRow, is_theirs), CachedMarkRow.sort_key
+        # Only an item can lack a cell, and the plain join is the one that an index sorts.
+        students = students.join(CachedMarkRow, is_theirs, isouter=column[1] != WHOLE)
+        key = CachedMarkRow.sort_key
+        if column[1] != WHOLE:
+            key = func.coalesce(key, _NOT_DRAWN)
     order = key.desc() if query.is_descending else key.asc()
     students = students.order_by(order, CachedStudentRow.name_key, student)
     return session.scalars(students.limit(PAGE_SIZE).offset((query.page - 1) * PAGE_SIZE)).all()

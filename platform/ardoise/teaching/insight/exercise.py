@@ -74,6 +74,7 @@ def exercise_report(
         findings = found.findings(site, session, shown)
         makers = makers_of(session, scope, place, [each.behaviour for each in shown])
         tries = tries_by_item(session, scope, assignment.id, place.item_id).get(place.item_id, {})
+        takers = scope.takers(session, assignment)[place.item_id]
         made, doubts = {each.behaviour for each in found.groups}, found.doubts
         others = {
             behaviour: text
@@ -89,7 +90,7 @@ def exercise_report(
         place=place,
         assignment=assignment,
         item=item,
-        success=Success.of(tries.values(), len(scope.students)),
+        success=Success.of(tries.values(), takers),
         findings=findings,
         doubts=[finding for finding in findings if finding.group in doubts],
         makers=makers,

@@ -16,6 +16,7 @@ from ardoise.teaching.gradebook.cache import refresh
 from ardoise.teaching.gradebook.cells import class_cells
 from ardoise.teaching.insight.discrimination import Discrimination, discriminations
 from ardoise.teaching.insight.findings import GroupFinding, Survey, survey
+from ardoise.teaching.insight.pools import HardItem, hard_items
 from ardoise.teaching.insight.scope import Scope, open_scope
 from ardoise.teaching.insight.scores import Success, Tries, tries_by_item
 from ardoise_graders.items.course import Assignment, Mode
@@ -45,6 +46,7 @@ class InsightOverview:
     doubts: Sequence[GroupFinding]
     commonest: Sequence[GroupFinding]
     spread: Spread | None
+    hard_items: Sequence[tuple[Assignment, HardItem]]
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,8 @@ class AssignmentLine:
     assignment: Assignment
     exercises: int
     answered: int
-    """Of the exercises times the students."""
+    possible: int
+    """How many exercises the students have, in all."""
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,10 @@ def course_overview(
         ]
         if places:
             answered = sum(found.answered.get(place, 0) for place in places)
-            lines.append(AssignmentLine(assignment, len(places), answered))
+            with site.database.reading() as session:
+                takers = scope.takers(session, assignment)
+            possible = sum(takers[place.item_id] for place in places)
+            lines.append(AssignmentLine(assignment, len(places), answered, possible))
     return overview, lines
 
 
@@ -87,6 +93,7 @@ def assignment_overview(
     overview, found = _overview(site, scope, assignment.id)
     with site.database.reading() as session:
         tries = tries_by_item(session, scope, assignment.id)
+        takers = scope.takers(session, assignment)
     items = exercises(scope, assignment)
     counted = [item for item in items if (assignment.id, item.id) not in found.cancelled]
     told = discriminations(
@@ -95,7 +102,7 @@ def assignment_overview(
     return overview, [
         ItemLine(
             item,
-            Success.of(tries.get(item.id, {}).values(), len(scope.students)),
+            Success.of(tries.get(item.id, {}).values(), takers[item.id]),
             told.get(item.id),
         )
         for item in items
@@ -120,7 +127,27 @@ def _overview(site: Site, scope: Scope, assignment_id: str = "") -> tuple[Insigh
         commonest = [group for group in found.groups if group not in doubts][:COMMONEST]
         findings = found.findings(site, session, [*doubts, *commonest])
         spread = spread_of_marks(session, scope, assignment_id)
-    return InsightOverview(scope, findings[: len(doubts)], findings[len(doubts) :], spread), found
+        hard = [
+            (assignment, each)
+            for assignment in scope.context.course.outline.assignments
+            if assignment.pools and assignment_id in ("", assignment.id)
+            for each in _hard_items(session, scope, assignment, found)
+        ]
+    cut = len(doubts)
+    return InsightOverview(scope, findings[:cut], findings[cut:], spread, hard), found
+
+
+def _hard_items(
+    session: Session, scope: Scope, assignment: Assignment, found: Survey
+) -> list[HardItem]:
+    tries = tries_by_item(session, scope, assignment.id)
+    items = {
+        item.id: item
+        for item in exercises(scope, assignment)
+        if (assignment.id, item.id) not in found.cancelled
+    }
+    points = {key: _points(assignment, item, tries.get(key, {})) for key, item in items.items()}
+    return [each for pool in assignment.pools for each in hard_items(pool, items, points)]
 
 
 def _points(assignment: Assignment, item: Item, tries: Tries) -> Mapping[int, float]:

@@ -12,6 +12,7 @@ from ardoise.base.errors import NotFound
 from ardoise.base.text import folded
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext
+from ardoise.runtime.draws.stored import load_draws
 from ardoise.runtime.site import Site
 from ardoise.storage.models import WorkRow
 from ardoise_graders.items.course import Assignment
@@ -44,6 +45,15 @@ class Scope:
         if item_id:
             wanted.append(WorkRow.item_id == item_id)
         return and_(*wanted)
+
+    def takers(self, session: Session, assignment: Assignment) -> Counter[str]:
+        """How many of the students have each item."""
+        if not assignment.pools:
+            return Counter(dict.fromkeys(assignment.items, len(self.students)))
+        draws = load_draws(session, self.context.course.outline, self.students).values()
+        return Counter(
+            item for own in draws for item in assignment.items_for(own.get(assignment.id, ()))
+        )
 
     def assignment(self, assignment_id: str) -> Assignment:
         for assignment in self.context.course.outline.assignments:

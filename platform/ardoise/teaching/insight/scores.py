@@ -40,7 +40,7 @@ class Success:
             at_once=by_tries[0],
             later=sum(by_tries[1:]),
             not_yet=len(scores) - sum(by_tries),
-            untried=class_size - len(scores),
+            untried=max(0, class_size - len(scores)),
             answers=sum(map(len, scores)),
             by_tries=tuple(by_tries),
         )

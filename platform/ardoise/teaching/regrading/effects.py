@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from ardoise.accounts.people import Member
 from ardoise.policy.access import ItemContext
-from ardoise.policy.marks.calculation import assignment_mark
+from ardoise.policy.marks.calculation import assignment_mark, item_mark
 from ardoise.policy.marks.inputs import Cancellation, StudentRecord
 from ardoise.policy.marks.values import AssignmentMark, ItemMark
 from ardoise.storage.models.regrades import RegradeOutcome, Trend
@@ -75,7 +75,7 @@ class Move:
 class RegradeEffect:
     options: Options
     moves: tuple[Move, ...]
-    """Of those who answered; of the whole class if the question is cancelled or restored."""
+    """Of those who answered; of all who have the question if it is cancelled or restored."""
 
     @property
     def changes(self) -> list[ResultChange]:
@@ -132,7 +132,10 @@ def effect_of(
     for record in records:
         own = by_student[record.member.account.id]
         how = record.cancelled.get((entry.assignment.id, entry.item.id))
-        if own or (how != options.cancellation and not record.member.is_withdrawn):
+        is_asked = not record.member.is_withdrawn and entry.item.id in record.items_in(
+            entry.assignment
+        )
+        if own or (how != options.cancellation and is_asked):
             moves.append(_move(entry, record, own, options))
     return RegradeEffect(options, tuple(moves))
 
@@ -178,4 +181,6 @@ def _earned(entry: ItemContext, record: StudentRecord) -> Fraction:
 
 def _figures(entry: ItemContext, record: StudentRecord) -> Figures:
     mark = assignment_mark(entry.course, entry.assignment, record)
-    return Figures(next(each for each in mark.items if each.item.id == entry.item.id), mark)
+    # A publication may have taken the item out of their draw since they answered it.
+    facts = record.facts.get((entry.assignment.id, entry.item.id), ())
+    return Figures(mark.item(entry.item.id) or item_mark(entry.item, facts), mark)

@@ -18,6 +18,7 @@ _REFUSALS = MappingProxyType(
         Refusal.NOT_OPEN: "This assignment has not opened yet.",
         Refusal.NOT_STARTED: "Start this exam first.",
         Refusal.NEWER_DRAFT: "A newer draft has been saved.",
+        Refusal.LOCKED: "This assignment opens once you have passed those that it requires.",
         Refusal.CLOSED: "This assignment is closed.",
         Refusal.NO_ATTEMPTS: "No attempt is left.",
         Refusal.TAKES_NO_ANSWER: "This item takes no answer.",

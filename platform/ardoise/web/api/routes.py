@@ -19,7 +19,7 @@ from ardoise.coursework.exams.sitting import start_exam
 from ardoise.coursework.history import Submission, view_submission
 from ardoise.coursework.submitting import submit
 from ardoise.policy.access import SubmissionState
-from ardoise.policy.courses import open_course
+from ardoise.policy.courses import open_course, own_items
 from ardoise.runtime.course import ItemRef
 from ardoise.teaching.gradebook.grid import Grid, GridRow, visible_grid
 from ardoise.teaching.insight.remarks import remarks_json
@@ -46,6 +46,18 @@ def _with_token(view: View) -> View:
             return error_reply(error)
 
     return guarded
+
+
+@blueprint.get("/courses/<course_id>/assignments/<assignment_id>")
+@_with_token
+def get_assignment(caller: Account, course_id: str, assignment_id: str) -> ResponseReturnValue:
+    items = own_items(current_site(), caller, course_id, assignment_id)
+    return {
+        "items": [
+            {"id": item.id, "type": item.kind, "title": item.title, "points": float(item.points)}
+            for item in items
+        ]
+    }
 
 
 @blueprint.post("/courses/<course_id>/assignments/<assignment_id>/exercises/<item_id>/submissions")
@@ -136,12 +148,17 @@ def _verdict(submission: Submission) -> dict[str, JsonValue]:
 
 
 def _student(grid: Grid, row: GridRow) -> JsonValue:
-    return {
+    fields: dict[str, JsonValue] = {
         "login": row.student.account.login,
         "name": row.student.account.name,
         "marks": {key: _number(points) for key, points in grid.points_of(row).items()},
         "total": _number(grid.total_of(row)),
     }
+    if grid.course.outline.drop:
+        fields["dropped"] = [
+            each.assignment.id for each in row.marks.assignments if each.is_dropped
+        ]
+    return fields
 
 
 def _number(points: Decimal | None) -> float | None:

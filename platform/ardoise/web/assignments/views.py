@@ -13,7 +13,7 @@ from ardoise.coursework.drafts.saving import SaveOutcome, receive_draft
 from ardoise.coursework.drafts.shown import find_shown
 from ardoise.coursework.history import history
 from ardoise.coursework.item_state import ItemState, open_item
-from ardoise.coursework.lessons import LessonStep, assignment_steps, step_index
+from ardoise.coursework.lessons import assignment_steps, step_index
 from ardoise.coursework.submitting import submit
 from ardoise.policy.access import ItemContext
 from ardoise.policy.exam_attendance import is_sitting
@@ -60,14 +60,10 @@ def assignment(course_id: str, assignment_id: str) -> str:
 @blueprint.app_template_global()
 def step_url(course: Course, assignment: Assignment, item: Item) -> str:
     """The item's own page, or its place in the lesson that holds it."""
-    steps = _steps(course, assignment)
+    steps = assignment_steps(current_site(), course, assignment)
     page = steps[step_index(steps, item)].item
     anchor = "" if page == item else f"#item-{quote(item.id)}"
     return item_url(ItemRef(course.id, assignment.id, page.id)) + anchor
-
-
-def _steps(course: Course, assignment: Assignment) -> tuple[LessonStep, ...]:
-    return assignment_steps(current_site(), course, assignment)
 
 
 @blueprint.get(ITEM_ROUTE)
@@ -199,7 +195,9 @@ def _way_out(entry: ItemContext) -> Link:
 
 def _page(item_state: ItemState, block: QuestionBlock) -> str:
     entry = item_state.entry
-    steps = _steps(entry.course, entry.assignment)
+    steps = assignment_steps(
+        current_site(), entry.course, entry.assignment, entry.item_ids(entry.assignment)
+    )
     links = [
         Link(step.item.title, item_url(replace(entry.place, item_id=step.item.id)))
         for step in steps

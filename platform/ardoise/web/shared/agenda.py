@@ -151,11 +151,12 @@ def assignment_page(course_id: str, assignment_id: str, *, refusal: str = "") ->
     if sheet is None:
         abort(404)
     context, assignment = sheet.context, sheet.assignment
+    item_ids = [each.item.id for each in sheet.mark.items]
     return render_template(
         "assignments/assignment.html",
         context=context,
         sheet=sheet,
-        steps=assignment_steps(site, context.course, assignment) if sheet.mark.items else (),
+        steps=assignment_steps(site, context.course, assignment, item_ids),
         saved=saved_answers(site, context, assignment),
         unsent=unsent_items(site, context, assignment),
         refusal=refusal,

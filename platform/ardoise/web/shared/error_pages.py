@@ -27,6 +27,7 @@ def refusal_text(reason: Refusal) -> str:
     return {
         Refusal.NOT_OPEN: _("This assignment has not opened yet."),
         Refusal.NOT_STARTED: _("Start this exam from its page first."),
+        Refusal.LOCKED: _("This assignment opens once you have passed another. See its page."),
         Refusal.CLOSED: _("This assignment has closed, and takes no more answers."),
         Refusal.NO_ATTEMPTS: _("You have used all your attempts at this exercise."),
         Refusal.TAKES_NO_ANSWER: _("This item takes no answer."),

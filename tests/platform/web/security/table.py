@@ -125,6 +125,7 @@ WORK = (
     post(f"{API}/assignments/homework/exercises/trace/submissions", MEMBERS, {"answer": "1"}),
     post(f"{API}/assignments/quiz/sitting", STUDENTS, {"access_code": ""}),
     get("/api/v1/submissions/{essay}", ADA | HER_STAFF),
+    get(f"{API}/assignments/homework", MEMBERS),
     get(f"{API}/grades", MEMBERS),
 )
 CLASS = (

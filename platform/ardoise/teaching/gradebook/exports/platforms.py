@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from ardoise.accounts.people import Member
 from ardoise.base.spreadsheet import Value, Verbatim, to_csv
-from ardoise.policy.marks.values import points_on
+from ardoise.policy.marks.values import AssignmentMark, points_on
 from ardoise.teaching.gradebook.exports.sheets import by_name, figure
 from ardoise.teaching.gradebook.grid import Grid
 
@@ -38,7 +38,7 @@ def moodle_csv(grid: Grid, maximum: Decimal | None) -> str:
     for row in by_name(grid):
         student, login = row.student, row.student.account.login
         marks = (row.marks.assignments[index] for index in columns)
-        points = [*map(points_on, marks, worths), points_on(row.marks, worths[-1])]
+        points = [*map(_counted_points, marks, worths), points_on(row.marks, worths[-1])]
         # Moodle looks up no one for an empty cell, whereas it reports one that it does not know.
         names = [student.number or login, student.email or login, login, student.account.name]
         rows.append([*names, *(_MOODLE_NO_GRADE if each is None else each for each in points)])
@@ -55,11 +55,18 @@ def canvas_csv(grid: Grid) -> str:
     for row in by_name(grid):
         marks = [(row.marks.assignments[index], worth) for index, (_, worth) in columns.items()]
         values = (
-            _CANVAS_EXCUSED if each.standing.is_left_out else points_on(each, worth)
+            _CANVAS_EXCUSED
+            if each.standing.is_left_out or each.is_dropped
+            else points_on(each, worth)
             for each, worth in marks
         )
         rows.append([*_canvas_student(row.student), *values])
     return to_csv(rows)
+
+
+def _counted_points(mark: AssignmentMark, worth: Decimal) -> Decimal | None:
+    """The LMS adds up its own total, which must leave out what ours does."""
+    return None if mark.is_dropped else points_on(mark, worth)
 
 
 def _columns(

@@ -46,13 +46,13 @@ def sheet(grid: Grid, language: Language, *, with_items: bool = False) -> list[l
         remarks = (
             remark.to(language)
             for column, title in titles.items()
-            if column[1] == WHOLE
-            for remark in _remarks(title, cells[column], worths[column], language)
+            if column in cells
+            for remark in _remarks(title, column, cells[column], worths[column], language)
         )
         points = {column: cell.points for column, cell in cells.items()}
         points |= {(key, WHOLE): each for key, each in grid.points_of(row).items()}
         points[TOTAL] = grid.total_of(row)
-        values = (_value(cells[column].standing, points[column], language) for column in titles)
+        values = (_value(cells.get(column), points.get(column), language) for column in titles)
         rows.append([*_who(row.student), *values, " ".join(remarks)])
     return rows
 
@@ -79,11 +79,21 @@ def _titles(grid: Grid, language: Language, with_items: bool) -> Iterator[tuple[
     yield TOTAL, say("Total").to(language)
 
 
-def _value(standing: MarkStatus, points: Decimal | None, language: Language) -> Value:
-    return _NO_FIGURE[standing].to(language) if standing in _NO_FIGURE else points
+def _value(cell: CachedMark | None, points: Decimal | None, language: Language) -> Value:
+    if cell is None:
+        return say("not drawn").to(language)
+    return _NO_FIGURE[cell.standing].to(language) if cell.standing in _NO_FIGURE else points
 
 
-def _remarks(title: str, cell: CachedMark, worth: Decimal, language: Language) -> Iterator[Wording]:
+def _remarks(
+    title: str, column: Column, cell: CachedMark, worth: Decimal, language: Language
+) -> Iterator[Wording]:
+    if column[1] != WHOLE:
+        if cell.is_dropped:
+            yield say("{title}: not counted, as it is not among the best.", title=title)
+        return
+    if cell.is_dropped:
+        yield say("{title}: dropped from the total, as one of the lowest.", title=title)
     if cell.is_pending:
         yield say("{title}: an answer awaits its mark.", title=title)
     if cell.out_of != worth and cell.points is not None:

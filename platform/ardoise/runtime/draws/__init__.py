@@ -1,0 +1,1 @@
+"""Which items of an assignment each student has, and in what order."""

@@ -1,0 +1,91 @@
+"""Reads draws, and works out those that an outline calls for."""
+
+import json
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from ardoise.runtime.draws.drawing import Draw, Holder, draw_for
+from ardoise.storage.models import EnrolmentRow, Role, SubmissionRow, WorkRow
+from ardoise.storage.models.draws import DrawRow
+from ardoise_graders.items.course import Assignment, Outline
+
+OwnDraws = Mapping[str, tuple[str, ...]]
+"""One person's, by assignment id. Read each through `Assignment.items_for`."""
+
+_MAX_LISTED_IDS = 10_000
+
+
+def load_draws(
+    session: Session, outline: Outline, account_ids: Collection[int]
+) -> Mapping[int, OwnDraws]:
+    """By account id, for each of them. A course with no pool and no shuffle costs no query."""
+    draws: dict[int, dict[str, tuple[str, ...]]] = {each: {} for each in account_ids}
+    if any(each.has_draws for each in outline.assignments):
+        query = select(DrawRow.account_id, DrawRow.assignment_id, DrawRow.item_ids)
+        if len(account_ids) <= _MAX_LISTED_IDS:
+            query = query.where(DrawRow.account_id.in_(list(account_ids)))
+        rows = session.execute(query.filter_by(course_id=outline.id))
+        for account_id, assignment_id, item_ids in rows:
+            if account_id in draws:
+                draws[account_id][assignment_id] = tuple(json.loads(item_ids))
+    return draws
+
+
+def new_draws(
+    session: Session, outline: Outline, only: Collection[int] | None = None
+) -> dict[tuple[int, str], Draw]:
+    """Those that differ from what is stored, by account id and assignment id. Writes nothing."""
+    assignments = [each for each in outline.assignments if each.has_draws]
+    if not assignments:
+        return {}
+    students = select(EnrolmentRow.account_id, EnrolmentRow.withdrawn_at.is_(None))
+    students = students.filter_by(course_id=outline.id, role=Role.STUDENT)
+    is_active = dict(session.execute(students.order_by(EnrolmentRow.account_id)).all())
+    wanted = {each for each in is_active if only is None or each in only}
+    changed = {}
+    for assignment in assignments if wanted else ():
+        stored = _stored(session, outline.id, assignment)
+        holders = _holders(session, outline.id, assignment, wanted, stored)
+        others = [draw for key, draw in stored.items() if is_active.get(key) and key not in wanted]
+        # Those who were withdrawn keep marks, and so a draw. It must not unbalance the class's.
+        for active in (True, False):
+            some = {key: each for key, each in holders.items() if is_active[key] == active}
+            for key, draw in draw_for(assignment, some, others).items():
+                if draw != stored.get(key):
+                    changed[key, assignment.id] = draw
+    return changed
+
+
+def _stored(session: Session, course_id: str, assignment: Assignment) -> dict[int, Draw]:
+    query = select(DrawRow.account_id, DrawRow.item_ids, DrawRow.former_ids)
+    rows = session.execute(query.filter_by(course_id=course_id, assignment_id=assignment.id))
+    return {key: Draw(tuple(json.loads(own)), tuple(json.loads(old))) for key, own, old in rows}
+
+
+def _holders(
+    session: Session,
+    course_id: str,
+    assignment: Assignment,
+    account_ids: Collection[int],
+    stored: Mapping[int, Draw],
+) -> dict[int, Holder]:
+    is_answered = select(SubmissionRow).where(SubmissionRow.work_id == WorkRow.id).exists()
+    query = select(WorkRow.account_id, WorkRow.item_id, is_answered | WorkRow.draft.is_not(None))
+    query = query.where(WorkRow.course_id == course_id, WorkRow.assignment_id == assignment.id)
+    if len(account_ids) <= _MAX_LISTED_IDS:
+        query = query.where(WorkRow.account_id.in_(list(account_ids)))
+    work: dict[int, dict[str, bool]] = defaultdict(dict)
+    for account_id, item_id, has_answer in session.execute(query):
+        work[account_id][item_id] = has_answer
+    return {
+        key: Holder(
+            seed=json.dumps([course_id, assignment.id, key]),
+            draw=stored.get(key, Draw()),
+            opened=frozenset(work[key]),
+            answered=frozenset(item for item, has_answer in work[key].items() if has_answer),
+        )
+        for key in sorted(account_ids)
+    }
