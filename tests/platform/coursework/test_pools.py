@@ -62,7 +62,7 @@ def drawn(items):
 
 
 def test_draws_are_even_and_orders_differ_however_students_join(crowd, own):
-    lists = [own(login) for login in ("ada", "bob", *crowd(7), *crowd(20)[7:])]
+    lists = [own(login) for login in ("ada", "bob", *crowd(7), *crowd(13))]
     assert Counter(each for items in lists for each in drawn(items)) == dict.fromkeys(POOL, 11)
     assert {items.index("intro") for items in lists} == {0, 1, 2}
 
@@ -86,6 +86,7 @@ def test_the_api_lists_the_caller_s_items_under_the_page_s_rules(api, own):
     assert own("ada", "exam")[1:] in (["g1", "g2"], ["g3", "g4"])
 
 
+@pytest.mark.slow
 def test_an_item_that_was_not_drawn_does_not_exist(visit, api, own, people):
     ada, teacher, missing = visit("ada"), visit("teacher"), POOL - set(own("ada"))
     marks = ada.get("/").link(str(people["ada"].id))
@@ -98,8 +99,12 @@ def test_an_item_that_was_not_drawn_does_not_exist(visit, api, own, people):
         traces = (f"Title-{item}", f'/{item}"', f"[[{item}", f"“{item}", f"item-{item}")
         assert not [each for page in pages for each in traces if each in page.html]
         page = teacher.open(f"lab/{item}")
-        assert ada.get(page.link("square")).status == ada.get(page.path).status == 404
-        assert ada.post(page.path, action="hint").status == 404
+        assert (
+            ada.get(page.soup.select_one(".prose img")["src"]).status
+            == ada.get(page.path).status
+            == 404
+        )
+        assert ada.post(page.path, do="hint").status == 404
         sent = api("ada").post(f"{API}/lab/exercises/{item}/submissions", json={"answer": "1"})
         assert sent.status_code == 404
 
@@ -183,8 +188,8 @@ def test_cancelling_an_item_concerns_only_those_who_drew_it(site, people, own, s
 def test_an_exam_collects_the_draw(site, api, own, visit, clock, mark):
     api("ada").post(f"{API}/exam/sitting")
     ada = visit("ada")
-    ada.send(ada.open(f"exam/{own('ada', 'exam')[0]}"), "1", action="save")
-    assert "1 exercise begun" in visit("teacher").read("assignments/exam/room")
+    ada.send(ada.open(f"exam/{own('ada', 'exam')[0]}"), "1", do="save")
+    assert "1 exercise begun" in visit("teacher").read("exams/exam/room")
     clock.now += timedelta(hours=2)
     collect_exams(site)
     assert [each.sent for each in mark("ada", "exam").items] == [1, 0, 0]

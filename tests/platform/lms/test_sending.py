@@ -276,3 +276,16 @@ def test_a_link_is_out_of_reach_of_other_courses(site, prof, user, course_folder
             assert bob.deliver(f"/courses/{course}/lms/{action}", token).status == status
     assert prof.get(f"{TAB}/columns/1").status == 200
     assert prof.get(f"{TAB}/columns/{2**70}").status == 404
+
+
+def test_a_dropped_mark_leaves_the_lms_once_it_tells_of_no_withheld_one(
+    site, people, rule, sent, decide, clock
+):
+    rule("mode: exam", "mode: exam\n    points: 3")
+    rule("assignments:", "drop: [{lowest: 1, of: [homework, exam]}]\nassignments:")
+    decide("ada", "homework", "set", "1")
+    decide("ada", "exam", "set", "3")
+    assert sent() == [graded("ada", 1)]
+    clock.now += timedelta(days=1)
+    release_marks(site, people["teacher"], "algebra", "exam", has_consent=True)
+    assert sent() == [("ada", None, "NotReady")]
