@@ -43,6 +43,8 @@ def _rounded(value: Number, precision: Precision) -> str:
     if precision.rule is PrecisionKind.DECIMALS:
         return str(round(exact(value), int(precision.amount)))
     digits = math.floor(-math.log10(precision.amount)) if precision.amount else _MOST_DIGITS
+    if precision.rule is PrecisionKind.SIGNIFICANT:
+        digits = int(precision.amount)
     if precision.rule is PrecisionKind.ABSOLUTE and precision.amount:
         return str(round(exact(value), digits))
     return str(Decimal(repr(value + 0)).normalize(Context(prec=max(digits, 1))))

@@ -20,6 +20,7 @@ from ardoise_graders.typed.schema import (
     TypedKeys,
     Written,
 )
+from ardoise_graders.typed.units import read_unit, respell_with_unit
 
 
 class KeyCompiler:
@@ -46,8 +47,13 @@ class KeyCompiler:
         if values is None or None in alternatives or None in mistakes:
             raise Uncompilable
         key, message = self._as_key(values), self._message(keys.say_right, "say_right")
+        notation, unit = self._notation, ""
+        if isinstance(keys, NumberKeys) and keys.convert:
+            unit = self._convertible_unit()
+            notation = notation.model_copy(update={"unit": "", "asks_unit": True})
         return AnswerKey(
-            notation=self._notation,
+            notation=notation,
+            unit=unit,
             compare=self._compare,
             key=Target(values=key, precision=self._precision.around(key), message=message),
             alternatives=tuple(filter(None, alternatives)),
@@ -60,6 +66,18 @@ class KeyCompiler:
     def _stop(self, text: str, *at: Key) -> Uncompilable:
         self._context.report(text, *at)
         return Uncompilable()
+
+    def _convertible_unit(self) -> str:
+        unit = self._notation.unit
+        if not unit:
+            raise self._stop('"convert" needs the "unit" that the answer is in.', "convert")
+        try:
+            read_unit(respell_with_unit(unit))
+        except Unreadable as unreadable:
+            raise self._stop(f'"unit" cannot be converted. {unreadable}', "unit") from None
+        if self._compare is Compare.AXIS and unit != "°":
+            raise self._stop('With "compare: axis", the answer is in °.', "unit")
+        return unit
 
     def _read_compare(self, comparisons: Sequence[Compare]) -> Compare:
         if (name := as_keyword(self._keys.compare)) not in comparisons:
@@ -85,7 +103,7 @@ class KeyCompiler:
 
     def _read_precision(self) -> Precision:
         keys = self._keys
-        names = ("tolerance", "relative_tolerance", "decimals", "integer")
+        names = ("tolerance", "relative_tolerance", "decimals", "significant", "integer")
         given = [n for n in names if getattr(keys, n) is not None and getattr(keys, n) is not False]
         if len(given) > 1:
             raise self._stop(f'Keep only one of "{given[0]}" and "{given[1]}".', given[1])
@@ -93,6 +111,8 @@ class KeyCompiler:
             return Precision(rule=PrecisionKind.INTEGER, amount=0)
         if keys.decimals is not None:
             return Precision(rule=PrecisionKind.DECIMALS, amount=keys.decimals)
+        if keys.significant is not None:
+            return Precision(rule=PrecisionKind.SIGNIFICANT, amount=keys.significant)
         if keys.relative_tolerance is not None:
             share = self._amount(keys.relative_tolerance, "relative_tolerance")
             if share >= 1:

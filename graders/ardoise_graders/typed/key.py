@@ -44,6 +44,8 @@ class AnswerKey(Frozen):
     checker: CheckFunction | None = None
     partial_credit: bool = False
     wrong_message: Message | None = None
+    unit: str = ""
+    """That of the targets, where students choose their own."""
 
     def judge(self, got: Values, sandbox: Sandbox) -> Part:
         if self.compare.needs_direction and not any(got):
@@ -62,6 +64,10 @@ class AnswerKey(Frozen):
     def accepted(self) -> tuple[Target, ...]:
         """What earns full marks by comparison. A checking function stands in for the key."""
         return self.alternatives if self.checker else (self.key, *self.alternatives)
+
+    def write(self, values: Values, digits: int | None = None) -> str:
+        """As a student could type it."""
+        return f"{self.notation.write(values, digits)} {self.unit}".strip()
 
     def checked_scores(self, readings: Iterable[Values], sandbox: Sandbox) -> list[float]:
         assert self.checker
@@ -102,6 +108,9 @@ class AnswerKey(Frozen):
             return False
         decimals = max(0, *(-int(number.exponent) for number in written))
         coarse = Precision(rule=PrecisionKind.DECIMALS, amount=decimals)
+        if self.key.precision.rule is PrecisionKind.SIGNIFICANT:
+            digits = max(len("".join(map(str, w.digits)).rstrip("0")) for w in written)
+            coarse = Precision(rule=PrecisionKind.SIGNIFICANT, amount=max(digits, 2))
         return self._count(got, Target(values=self.key.values, precision=coarse)) == len(got)
 
     def _zero_vector(self, got: Values) -> Part:

@@ -9,3 +9,4 @@ EXPONENT = 300
 POWER = 10**6
 """The largest exponent. Beyond it, floats lose the power of a base near 1."""
 UNIT_LENGTH = 40
+UNIT_POWER = 9

@@ -36,6 +36,8 @@ class Notation(Frozen):
     """Empty for a number, the length of a vector, or the rows and columns of a matrix."""
     unit: Annotated[str, Field(max_length=limits.UNIT_LENGTH)] = ""
     trigonometry: bool = False
+    asks_unit: bool = False
+    """The unit is then part of the key, so `unit` is empty."""
 
     @property
     def height(self) -> int:

@@ -21,6 +21,7 @@ class PrecisionKind(StrEnum):
     RELATIVE = "relative"
     ABSOLUTE = "absolute"
     DECIMALS = "decimals"
+    SIGNIFICANT = "significant"
     INTEGER = "integer"
 
 
@@ -49,6 +50,8 @@ class Precision(Frozen):
     def _interval(self, key: Fraction) -> Interval:
         if self.rule is PrecisionKind.DECIMALS:
             return _rounded_or_truncated(key, int(self.amount))
+        if self.rule is PrecisionKind.SIGNIFICANT:
+            return _to_significant_digits(key, int(self.amount))
         margin = exact(self.amount)
         if self.rule is PrecisionKind.RELATIVE:
             margin = margin * abs(key) if key else exact(self.zero_margin)
@@ -59,6 +62,8 @@ class Precision(Frozen):
             return say("Whole numbers only.")
         if self.rule is PrecisionKind.DECIMALS:
             return _announce_decimals(int(self.amount))
+        if self.rule is PrecisionKind.SIGNIFICANT:
+            return say("Significant digits to keep: {digits}.", digits=int(self.amount))
         if not self.amount:
             return say("Give the exact value.")
         if self.rule is PrecisionKind.ABSOLUTE:
@@ -81,10 +86,21 @@ def _announce_decimals(decimals: int) -> Message:
 
 
 def _rounded_or_truncated(key: Fraction, decimals: int) -> Interval:
-    step = Fraction(1, 10**decimals)
+    step = Fraction(10) ** -decimals
     # A computed 29.999999999999996 is 30, whose truncation is not 29.99.
     truncated = math.trunc(round(key / step, 6)) * step
     return min(key - step / 2, truncated), max(key + step / 2, truncated)
+
+
+def _to_significant_digits(key: Fraction, digits: int) -> Interval:
+    if not key:
+        return -_AROUND_ZERO, _AROUND_ZERO
+    # A computed 999.9999999999999 has the digits of 1000.
+    exponent = int(f"{float(key):.13e}".partition("e")[2])
+    low, high = _rounded_or_truncated(abs(key), digits - 1 - exponent)
+    # Digits are ten times finer below a power of ten: 995 is not 1000 to three digits.
+    low = max(low, Fraction(10) ** exponent * (1 - Fraction(1, 2 * 10**digits)))
+    return (low, high) if key > 0 else (-high, -low)
 
 
 def holds(interval: Interval, value: Fraction) -> bool:

@@ -6,7 +6,7 @@ from typing import ClassVar, Self
 from werkzeug.datastructures import MultiDict
 
 from ardoise_graders.base.id_mask import IdMask
-from ardoise_graders.base.messages import Message
+from ardoise_graders.base.messages import Message, say
 from ardoise_graders.base.results import Result
 from ardoise_graders.question import Answer, Compiling, KnownMistake, Question
 from ardoise_graders.sandbox.pool import Sandbox
@@ -15,8 +15,11 @@ from ardoise_graders.typed.comparison import Compare
 from ardoise_graders.typed.compiling import KeyCompiler
 from ardoise_graders.typed.grid import boxes_of, text_in_form
 from ardoise_graders.typed.key import AnswerKey
+from ardoise_graders.typed.measurements import Measurement, read_measurement
 from ardoise_graders.typed.notation import Notation, Values
+from ardoise_graders.typed.precision import PrecisionKind
 from ardoise_graders.typed.schema import TypedKeys
+from ardoise_graders.typed.unit_marking import grade_measurement
 
 
 class TypedQuestion(Question):
@@ -38,7 +41,12 @@ class TypedQuestion(Question):
 
     def instructions(self) -> list[Message]:
         """The form and the precision wanted. They depend on no value of the key."""
-        told = (self.marking.compare.announcement(), self.marking.key.precision.announcement())
+        precision, unit = self.marking.key.precision, self.marking.unit
+        told = [self.marking.compare.announcement(), precision.announcement()]
+        if unit:
+            told.insert(0, say("Give a number and its unit."))
+            if precision.rule not in (PrecisionKind.RELATIVE, PrecisionKind.SIGNIFICANT):
+                told.append(say("This precision is in `{unit}`.", unit=unit))
         return [message for message in told if message]
 
     def boxes(self, answer: Answer) -> list[str]:
@@ -47,17 +55,21 @@ class TypedQuestion(Question):
     def from_form(self, form: MultiDict[str, str], field: str, id_mask: IdMask) -> Answer:
         return text_in_form(self.notation, form, field)
 
-    def read(self, answer: Answer) -> Values:
+    def read(self, answer: Answer) -> Values | Measurement:
+        if self.notation.asks_unit:
+            return read_measurement(self.notation, answer)
         return self.notation.read(answer)
 
-    def grade(self, reading: Values, sandbox: Sandbox) -> Result:
+    def grade(self, reading: Values | Measurement, sandbox: Sandbox) -> Result:
+        if isinstance(reading, Measurement):
+            return grade_measurement(self.marking, reading, sandbox)
         part = self.marking.judge(reading, sandbox)
         return Result.graded([part], reading=self.notation.nest(reading))
 
     def right_answer(self) -> Answer:
-        return self.notation.write(self.marking.key.values)
+        return self.marking.write(self.marking.key.values)
 
     def known_mistakes(self) -> Iterator[KnownMistake]:
         for index, mistake in enumerate(self.marking.mistakes):
-            answer = self.notation.write(specimen(self.marking, index))
+            answer = self.marking.write(specimen(self.marking, index))
             yield KnownMistake(mistake.name or "", answer)

@@ -27,6 +27,7 @@ class TypedKeys(Frozen):
     tolerance: Written = None
     relative_tolerance: Written = None
     decimals: Annotated[int, Field(ge=0, le=12, strict=True)] | None = None
+    significant: Annotated[int, Field(ge=1, le=12, strict=True)] | None = None
     integer: bool = False
     unit: Annotated[str, Field(max_length=limits.UNIT_LENGTH)] = ""
     compare: str = "value"
@@ -39,6 +40,7 @@ class TypedKeys(Frozen):
 
 class NumberKeys(TypedKeys):
     trigonometry: bool = False
+    convert: bool = False
 
 
 class ArrayKeys(TypedKeys):

@@ -35,7 +35,7 @@ def quote(question: Question, answer: Answer, part_name: str) -> Quotation:
                     inner = quote(part.question, answer.get(part.id), part_name)
                     return Quotation(inner.given, inner.key, part.text.html)
         case TypedQuestion(), _:
-            key = question.notation.write(question.marking.key.values, _KEY_DIGITS)
+            key = question.marking.write(question.marking.key.values, _KEY_DIGITS)
             return Quotation(_escaped(question.notation.as_text(answer)), _escaped(key))
         case FormulaQuestion(), _:
             key = question.model or question.key.answer.text

@@ -13,6 +13,7 @@ from ardoise_graders.formulas.latex import latex
 from ardoise_graders.formulas.notation import FormulaNotation
 from ardoise_graders.question import Answer, Unreadable
 from ardoise_graders.typed.grid import boxes_of, text_in_form
+from ardoise_graders.typed.measurements import read_measurement
 from ardoise_graders.typed.notation import Notation
 from ardoise_graders.typed.number_text import show_number
 
@@ -37,6 +38,10 @@ def read_back(notation: Notation, answer: Answer) -> ReadBack:
     if answer is None or (isinstance(answer, str) and not answer.strip()):
         return ReadBack("", is_readable=False)
     try:
+        if notation.asks_unit:
+            typed = read_measurement(notation, answer)
+            unit = typed.unit_text.replace("*", "·")
+            return _read_as(f"{show_number(typed.value, language())}\u00a0{unit}")
         values = notation.read(answer)
     except Unreadable as unreadable:
         return ReadBack(unreadable.message.to(language()).html, is_readable=False)
