@@ -11,10 +11,12 @@ assignments:
       - quand-reduire
       - centrage-et-covariance
       - covariance-de-quatre-points
+      - polynome-caracteristique
       - axes-d-un-nuage
       - entrainement-valeurs-propres
       - projeter-sur-une-droite
       - variance-projetee
+      - variance-en-fonction-de-theta
       - erreur-de-projection
       - trois-pentes
       - entrainement-variance-projetee
@@ -32,6 +34,7 @@ assignments:
       - composante-principale
       - plusieurs-composantes
       - part-du-premier-axe
+      - spectre-de-trois-variables
       - erreur-a-deux-composantes
       - retirer-le-premier-axe
       - nombre-de-composantes
@@ -59,6 +62,7 @@ assignments:
     title: A4. Recommander des films
     items:
       - completer-un-tableau
+      - gradient-du-cout
       - gouts-d-un-utilisateur
       - garanties-de-l-alternance
       - entrainement-moindres-carres

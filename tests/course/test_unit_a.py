@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+import sympy
 from numpy.linalg import norm
 
 from ardoise_graders.grading import grade
@@ -187,6 +188,22 @@ KEYS = {
 }
 
 
+def formulas():
+    lam, theta, p, q_1, q_2, gamma = sympy.symbols("λ θ p q_1 q_2 γ")
+    direction = sympy.Matrix([sympy.cos(theta), sympy.sin(theta)])
+    cost = (5 - p * q_1) ** 2 + (2 - p * q_2) ** 2 + gamma * (p**2 + q_1**2 + q_2**2)
+    eigenvalues = sympy.Matrix([[5, 1, 0], [1, 1, 0], [0, 0, 3]]).eigenvals()
+    return {
+        "polynome-caracteristique": str(sympy.Matrix([[10, 6], [6, 5]]).charpoly(lam).as_expr()),
+        "variance-en-fonction-de-theta": str(direction.dot(sympy.Matrix(SMALL) * direction)),
+        "spectre-de-trois-variables": f"{{{' ; '.join(map(str, eigenvalues))}}}",
+        "gradient-du-cout": {"user": str(cost.diff(p)), "film": str(cost.diff(q_1))},
+    }
+
+
+FORMULAS = formulas()
+
+
 def typed(key):
     """As a student would: four decimals and a comma. A list is a choice's ids."""
     if isinstance(key, dict):
@@ -215,10 +232,16 @@ def test_recomputed_key_earns_full_marks(unit, sandbox, item):
     assert grade(unit[item].variants[0].question, typed(KEYS[item]), sandbox).score == 1
 
 
+@pytest.mark.parametrize("item", FORMULAS)
+def test_recomputed_formula_earns_full_marks(unit, sandbox, item):
+    assert grade(unit[item].variants[0].question, FORMULAS[item], sandbox).score == 1
+
+
 def test_every_fixed_numeric_key_is_recomputed(unit):
     numeric = {"number", "vector", "matrix", "parts"}
     fixed = {item for item, one in unit.items() if one.variants[0].parameters is None}
-    assert {item for item in fixed if unit[item].kind in numeric} == set(KEYS)
+    asked = {item for item in fixed if unit[item].kind in {*numeric, "formula"}}
+    assert asked == {*KEYS, *FORMULAS}
 
 
 def test_every_graded_item_has_mistakes_hints_and_a_solution(unit):
