@@ -39,6 +39,20 @@ class Answer:
     feedback: BankText = BankText()
     tolerance: str = ""
     match: str = ""
+    settings: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class BankRecord:
+    """An element that a question may have several of, such as a STACK input."""
+
+    children: Mapping[str, BankText]
+
+    def text(self, tag: str) -> BankText:
+        return self.children.get(tag, BankText())
+
+    def get(self, tag: str) -> str:
+        return self.text(tag).source
 
 
 @dataclass(frozen=True)
@@ -66,6 +80,10 @@ class BankQuestion:
     units: tuple[str, ...] = ()
     """The answers' own unit comes first."""
     tests: tuple[CodeTest, ...] = ()
+    datasets: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The values of each wildcard, in the order of their sets."""
+    records: Mapping[str, tuple[BankRecord, ...]] = field(default_factory=dict)
+    """By their path in the XML."""
     notes: tuple[str, ...] = ()
     fault: str | None = None
     """Why it could not be read."""

@@ -3,7 +3,7 @@
 import html
 import re
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -11,6 +11,8 @@ from pathlib import Path
 from ardoise.authoring.checking import CourseChecker
 from ardoise.authoring.importing import limits
 from ardoise.authoring.importing.bank import BankQuestion, Format, NotCarried, number
+from ardoise.authoring.importing.computed.calculated import calculated, calculatedmulti
+from ardoise.authoring.importing.computed.table import VariantTable
 from ardoise.authoring.importing.item_file import item_text, yaml_text
 from ardoise.authoring.importing.kinds import arrangements, choices, numbers, words
 from ardoise.authoring.importing.kinds.c_code import coderunner_c, is_c
@@ -58,6 +60,21 @@ def title_of(question: BankQuestion) -> str:
     return start or "Question"
 
 
+def _stack(question: BankQuestion, writer: Writer) -> VariantTable:
+    # Imported here, as is sympy through it: most banks need none.
+    from ardoise.authoring.importing.computed.stack import stack
+
+    return stack(question, writer)
+
+
+_COMPUTED: dict[str, Callable[[BankQuestion, Writer], VariantTable]] = {
+    "calculated": calculated,
+    "calculatedsimple": calculated,
+    "calculatedmulti": calculatedmulti,
+    "stack": _stack,
+}
+
+
 class Converter:
     def __init__(self, settings: Settings, sandbox: Sandbox, reads_dollars: bool) -> None:
         self._settings, self._sandbox, self._reads_dollars = settings, sandbox, reads_dollars
@@ -75,7 +92,7 @@ class Converter:
 
     def convert(self, question: BankQuestion) -> Converted:
         """Raises `NotCarried`."""
-        if question.type not in (*self._converters, "cloze", "coderunner"):
+        if question.type not in (*self._converters, *_COMPUTED, "cloze", "coderunner"):
             raise NotCarried(f'Questions of the type "{question.type:.40}" are not covered.')
         if question.fault:
             raise NotCarried(question.fault)
@@ -93,8 +110,11 @@ class Converter:
 
     def _files(self, question: BankQuestion) -> Converted:
         writer, python = Writer(self._markup, self._reads_dollars), None
-        title = title_of(question)
-        if question.type == "cloze":
+        title, table, language = title_of(question), None, self._settings.language
+        if question.type in _COMPUTED:
+            table = _COMPUTED[question.type](question, writer)
+            question, keys, python = table.question, table.keys, table.python(language)
+        elif question.type == "cloze":
             statement, gaps = split_gaps(question.statement)
             keys = cloze(question, gaps, writer)
             question = replace(question, statement=statement)
@@ -107,6 +127,8 @@ class Converter:
         keys = {"type": None, "title": title, "points": _points(question)} | keys
         keys |= _help(question, writer)
         text = _statement(question, writer)
+        if table:
+            keys, text = table.filled([keys, text], language)
         notes = (*question.notes, *writer.notes)
         return Converted(item_text(keys, text, notes), python, writer.files, notes)
 

@@ -11,3 +11,6 @@ NESTING = 60
 """Of XML elements, and of HTML tags."""
 CATEGORY_DEPTH = 8
 NAME_LENGTH = 60
+FORMULA_CHARACTERS = 5_000
+ALGEBRA_SECONDS = 20
+"""Of CPU time, for all the variants of one STACK question."""

@@ -163,7 +163,7 @@ def test_a_cloze_has_a_weighted_part_for_each_gap(item, xml):
 @pytest.mark.parametrize(
     ("kind", "text", "body", "reason"),
     [
-        ("calculated", "x", "", '"calculated" are not covered'),
+        ("ddwtos", "x", "", '"ddwtos" are not covered'),
         ("cloze", "{1:REGEXP:=a.*}", "", "REGEXP are not covered"),
         ("cloze", "{1:SA:=a} {1:NM:=two}", "", 'Gap 2: The answer "two" is not a number'),
         ("cloze", "{1:SA:=a", "", "no closing brace"),

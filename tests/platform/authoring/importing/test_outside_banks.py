@@ -10,6 +10,7 @@ from ardoise.authoring.checking import check_path
 from ardoise.authoring.importing.importer import import_bank
 
 COVERED = "multichoice truefalse numerical shortanswer matching ordering essay description cloze"
+COVERED += " calculatedmulti stack"
 
 
 def letters(markup):
@@ -41,7 +42,7 @@ def xml_key(element, question):
         (a.findtext("text"), float(a.get("fraction") or 0)) for a in element.findall("answer")
     ]
     match element.get("type"):
-        case "multichoice":
+        case "multichoice" | "calculatedmulti":
             floor = 0 if element.findtext("single") == "false" else 99
             return ids_at(question, [fraction > floor for _, fraction in answers])
         case "numerical" | "shortanswer":
@@ -56,6 +57,8 @@ def xml_key(element, question):
         case "cloze":
             keys = re.findall(r"NUMERICAL:=([^:]+):", element.findtext("questiontext/text"))
             return {f"gap{number}": key for number, key in enumerate(keys, 1)}
+        case "stack":
+            return element.findtext("questionvariables/text").partition(":")[2]
         case "coderunner":
             return element.findtext("answer")
     return None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from decimal import Decimal
 from html import escape
 from xml.etree.ElementTree import Element, ParseError, tostring
 
@@ -12,6 +13,7 @@ from ardoise.authoring.importing import limits
 from ardoise.authoring.importing.bank import (
     Answer,
     BankQuestion,
+    BankRecord,
     BankText,
     CodeTest,
     Format,
@@ -22,6 +24,7 @@ from ardoise.authoring.importing.bank import (
 from ardoise.base.errors import CannotProceed
 
 _ALIASES = {"match": "matching", "multianswer": "cloze"}
+_RECORDS = ("input", "prt", "prt/node")
 
 
 def read_xml(content: bytes, file_name: str) -> Iterator[BankQuestion]:
@@ -66,13 +69,34 @@ def _filled(known: BankQuestion, element: Element) -> BankQuestion:
         known,
         statement=statement,
         answers=tuple(_answer(answer, usual) for answer in answers),
-        settings={child.tag: value for child in element if (value := (child.text or "").strip())},
+        settings=_settings(element),
         texts={child.tag: _text(child, usual) for child in rich},
         hints=tuple(_hint(hint, usual) for hint in element.findall("hint")),
         units=_units(element),
         tests=tuple(map(_test, element.findall("testcases/testcase"))),
+        datasets=dict(map(_dataset, element.findall("dataset_definitions/dataset_definition"))),
+        records={path: _records(element, path, usual) for path in _RECORDS},
         notes=tuple(_notes(element)),
     )
+
+
+def _settings(element: Element) -> dict[str, str]:
+    return {child.tag: value for child in element if (value := (child.text or "").strip())}
+
+
+def _records(element: Element, path: str, usual: Format) -> tuple[BankRecord, ...]:
+    return tuple(
+        BankRecord({child.tag: _text(child, usual) for child in one})
+        for one in element.findall(path)
+    )
+
+
+def _dataset(element: Element) -> tuple[str, tuple[str, ...]]:
+    def place(item: Element) -> Decimal:
+        return number(_source(item.find("number")) or "0", "The number of a set of values")
+
+    items = sorted(element.findall("dataset_items/dataset_item"), key=place)
+    return _source(element.find("name")), tuple(_source(item.find("value")) for item in items)
 
 
 def _source(element: Element | None) -> str:
@@ -118,6 +142,7 @@ def _answer(element: Element, usual: Format) -> Answer:
         feedback=_text(element.find("feedback"), usual),
         tolerance=_source(element.find("tolerance")),
         match=_source(element.find("answer")),
+        settings=_settings(element),
     )
 
 

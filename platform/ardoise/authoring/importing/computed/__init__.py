@@ -1,0 +1,1 @@
+"""Questions whose numbers or formulas are computed: the calculated family, and STACK."""
