@@ -71,7 +71,7 @@ def open_editor(page):
 
 def press(page, keys):
     for key in keys:
-        page.keyboard.press("ArrowRight" if key == "→" else key)
+        page.keyboard.press({"→": "ArrowRight", "|": "Shift+Backslash"}.get(key, key))
 
 
 def test_the_editor_is_loaded_on_demand_and_continues_the_text(room, page, violations):

@@ -44,12 +44,7 @@ def calculated(question: BankQuestion, writer: Writer) -> VariantTable:
 
     def row(values: Values) -> VariantRow:
         fixed = replace(question, answers=tuple(_fixed(one, values) for one in question.answers))
-        known = len(writer.notes)
         keys = numerical(fixed, writer)
-        # Those that quote one variant's numbers.
-        writer.notes[known:] = [
-            n for n in writer.notes[known:] if not re.search(r"\d\S* (is|and)", n)
-        ]
         for mistake in keys["mistakes"]:
             if mistake["tolerance"] is None:
                 mistake["tolerance"] = keys["tolerance"]
@@ -58,6 +53,10 @@ def calculated(question: BankQuestion, writer: Writer) -> VariantTable:
         return VariantRow(_shown(slots, values), varying)
 
     rows = _rows(question, row, writer)
+    # Notes on overlapping answers quote numbers, so there would be one for each variant.
+    if overlaps := [note for note in writer.notes if note.startswith(("The answer ", "Where "))]:
+        writer.notes[:] = [note for note in writer.notes if note not in overlaps]
+        writer.note("Where a wrong answer overlaps the right one, the right one now wins.")
     if (kind := key.settings.get("tolerancetype", "1")) != _NOMINAL:
         share = plain_number(abs(number(key.tolerance or "0", "The tolerance")))
         shared |= {"tolerance": None, "relative_tolerance": share}
@@ -84,8 +83,8 @@ def calculatedmulti(question: BankQuestion, writer: Writer) -> VariantTable:
     def row(values: Values) -> VariantRow:
         shown = _shown(slots, values)
         texts = slots.filled([o.text.source for o in options], lambda s, _: str(shown[s.name]))
-        if len(set(texts)) < len(texts):
-            raise ArithmeticError("two options read the same")
+        if len(set(zip(texts, (o.fraction for o in options), strict=True))) > len(set(texts)):
+            raise ArithmeticError("two options of different worth read the same")
         return VariantRow(shown)
 
     rows = _rows(question, row, writer)
@@ -125,8 +124,8 @@ def _rows(
             faults.append(str(fault) if is_ours else "a formula has no value")
     if not rows:
         raise NotCarried(f"With every set of values, {faults[0]}.")
-    for fault in dict.fromkeys(faults):
-        writer.note(f"Sets of values left out because {fault}: {faults.count(fault)}.")
+    for cause in dict.fromkeys(faults):
+        writer.note(f"Sets of values left out because {cause}: {faults.count(cause)}.")
     return rows
 
 

@@ -120,7 +120,8 @@ class MaximaSession:
         return _CONSTANTS.get(name.removeprefix("_"), sympy.Symbol(name, real=True))
 
     def _function(self, name: str) -> Callable[..., Any]:
-        functions = _FUNCTIONS | {
+        functions: dict[str, Callable[..., Any]] = {
+            **_FUNCTIONS,
             "rand": self._rand,
             "rand_with_step": self._rand_with_step,
             "rand_range": self._rand_with_step,

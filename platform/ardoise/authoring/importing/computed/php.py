@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Mapping
 from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
+from typing import Any
 
 from ardoise.authoring.importing.bank import NotCarried
 from ardoise.authoring.importing.computed.syntax import not_covered, parse
@@ -29,7 +30,7 @@ _FUNCTIONS: dict[str, Callable[..., float]] = {
     **{"abs": abs, "min": min, "max": max, "round": _round, "pi": lambda: math.pi},
     **{"deg2rad": math.radians, "rad2deg": math.degrees},
 }
-_OPERATORS: dict[type, Callable[..., float]] = {
+_OPERATORS: dict[type, Any] = {
     **{ast.Add: operator.add, ast.Sub: operator.sub, ast.USub: operator.neg},
     **{ast.Mult: operator.mul, ast.Div: operator.truediv, ast.UAdd: operator.pos},
     ast.Pow: math.pow,
@@ -50,11 +51,11 @@ def calculate(formula: str, values: Mapping[str, float]) -> float:
             case ast.Subscript(ast.Name("_"), ast.Constant(int(index))) if index < len(names):
                 return values[names[index]]
             case ast.UnaryOp(sign, operand) if type(sign) in _OPERATORS:
-                return _OPERATORS[type(sign)](value_of(operand))
+                return float(_OPERATORS[type(sign)](value_of(operand)))
             case ast.BinOp(_, ast.BitXor()):
                 raise NotCarried("A formula has ^, which is no power in Moodle. Use pow().")
             case ast.BinOp(left, sign, right) if type(sign) in _OPERATORS:
-                return _OPERATORS[type(sign)](value_of(left), value_of(right))
+                return float(_OPERATORS[type(sign)](value_of(left), value_of(right)))
             case ast.Call(ast.Name(name), arguments, []):
                 if name.lower() not in _FUNCTIONS:
                     raise NotCarried(f'The function "{name:.40}" is not covered.')

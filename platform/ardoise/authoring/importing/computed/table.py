@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from ardoise.authoring.importing.bank import BankQuestion
@@ -61,7 +62,7 @@ class VariantTable:
         return f"# Computed at import, from:\n{comments}VARIANTS = [\n{lines}]\n{_FUNCTIONS}"
 
     def filled(self, value: Any, language: Language) -> Any:
-        return self._slots.filled(value, lambda *place: self._written(*place, language))
+        return self._slots.filled(value, partial(self._written, language=language))
 
     def _written(self, slot: ComputedSlot, in_maths: bool, language: Language) -> str:
         values = [row.values[slot.name] for row in self._rows]
