@@ -167,4 +167,4 @@ def test_any_other_stack_question_is_listed_with_the_reason(refusal, xml, body, 
 
 def test_endless_algebra_is_given_up(refusal, xml, monkeypatch):
     monkeypatch.setattr(limits, "ALGEBRA_SECONDS", 0.1)
-    assert "takes over" in refusal(xml("stack", stack("ta: expand((x+y+z+1)^90)")))
+    assert "takes over" in refusal(xml("stack", stack("ta: expand((x+y+z+1)^30)")))

@@ -1,12 +1,14 @@
 """A plain STACK question, as a formula question. This module imports sympy."""
 
 import html
+import inspect
 import random
 import re
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from types import FrameType
 from typing import Any
 
 import sympy
@@ -134,11 +136,16 @@ def _within_time() -> Iterator[None]:
     deadline, previous = time.thread_time() + limits.ALGEBRA_SECONDS, sys.gettrace()
     calls = 0
 
-    def on_call(*_: object) -> None:
+    def on_call(frame: FrameType, *_: object) -> None:
         nonlocal calls
         calls += 1
-        if not calls % 1000 and time.thread_time() > deadline:
-            raise _OutOfTime
+        if calls < 1000 or frame.f_code.co_flags & inspect.CO_GENERATOR:
+            return
+        # Raised in a finaliser or in a generator that is closing, it would be lost.
+        if frame.f_globals.get("__name__", "").startswith("sympy"):
+            calls = 0
+            if time.thread_time() > deadline:
+                raise _OutOfTime
 
     sys.settrace(on_call)
     try:
