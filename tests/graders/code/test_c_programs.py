@@ -58,6 +58,7 @@ def test_programs_that_print_alike_are_grouped(adding):
     ("body", "words"),
     [
         ('puts("a") puts("b");', "`;` is missing"),
+        ("exit(\u00a00);", "no-break space"),
         ("total = 1;", "`total` is not declared"),
         ('int n; scanf("%d", n);', "write `&`"),
         ('printf("%s", 3);', "format does not fit"),

@@ -136,6 +136,8 @@ def _first_error(messages: str, source: str) -> tuple[int | None, str, Message]:
     line = min(max(int(error[2]), 1), len(lines))
     if _NO_AMPERSAND.search(text) and _is_in_scanf(source, line):
         return line, text, missing_ampersand()
+    if re.search("stray|Unicode", text) and re.search("[\u00a0\u202f]", lines[line - 1]):
+        return line, text, say("C does not take a no-break space. Type an ordinary one here.")
     signs = (each.text for each in tokens(lines[line - 1]) if each.kind == "sign")
     if pasted := next((sign for sign in signs if sign in _PASTED), None):
         cause = say("`{sign}` comes from a word processor. Type it again here.", sign=pasted)
