@@ -10,7 +10,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 BUILDERS = (
-    "banks browser courses databases exams interop items lms pages signon site teaching world"
+    "banks browser courses databases exams git interop items lms pages signon site teaching world"
 )
 pytest.register_assert_rewrite("tests.builders")
 pytest_plugins = [f"tests.builders.{name}" for name in BUILDERS.split()]
@@ -30,6 +30,7 @@ SLOW = """
     course/ graders/code/ test_dependencies
     platform/accounts/signon/ platform/accounts/test_guess_limits platform/authoring/ platform/cli/
     platform/coursework/exams/test_changes platform/coursework/exams/test_secrecy platform/demo/
+    platform/publishing/git/test_remote platform/publishing/git/test_served
     platform/lms/ platform/publishing/test_uploading platform/runtime/crashes/
     platform/runtime/postgres_jobs/ platform/storage/ platform/teaching/classlist/test_
     platform/teaching/gradebook/test_cache platform/teaching/gradebook/test_pages

@@ -29,6 +29,7 @@ from ardoise.lms import registry
 from ardoise.lms.links import issue_link_code
 from ardoise.lms.platforms import moodle_at
 from ardoise.publishing.confirming import review_upload
+from ardoise.publishing.history.log import open_history
 from ardoise.publishing.publish import publish_folder
 from ardoise.publishing.uploading import live_sources, upload_update
 from ardoise.runtime.course import ItemRef
@@ -214,6 +215,7 @@ def _regrade(site, teacher, folder):
         "previewed": previewed,
         "stamp": stamp,
         "upload": key,
+        "commit": open_history(site, teacher, "algebra").entries[-1].commit_id,
         "fingerprint": review_upload(site, teacher, key).fingerprint,
         "asset_name": next(iter(version.assets)),
         "gift": b"::<x-bank>::1 + 1? {#2}\n\n::<x-bank>::Which? {=a",

@@ -21,6 +21,7 @@ class RateLimit:
 
 
 RUNS = RateLimit("runs", burst=600, per_second=5)
+GIT_REQUESTS = RateLimit("git", burst=600, per_second=2)
 SUBMISSIONS = RateLimit("submissions", burst=5000, per_second=20)
 
 

@@ -64,7 +64,7 @@ def _files(archive: ZipFile) -> dict[PurePosixPath, ZipInfo]:
         path = PurePosixPath(name)
         if name.endswith("/") or _LITTER & set(path.parts) or path.name.startswith("._"):
             continue
-        _check_name(name, path)
+        check_name(name, path)
         if files.setdefault(path, entry) is not entry:
             raise Declined(say("{name} is twice in the zip. Keep one.", name=name))
         if len(files) > MAX_FILES:
@@ -85,7 +85,7 @@ def _spelling(entry: ZipInfo) -> str:
         return written.decode("cp850")
 
 
-def _check_name(name: str, path: PurePosixPath) -> None:
+def check_name(name: str, path: PurePosixPath) -> None:
     if _ABSOLUTE.match(name) or ".." in path.parts:
         raise Declined(say("{name} leads outside the course's folder. Remove it.", name=name[:200]))
     is_long = any(len(part.encode()) > MAX_NAME_BYTES for part in path.parts)

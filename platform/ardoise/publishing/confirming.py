@@ -13,6 +13,7 @@ from ardoise.base.errors import Forbidden
 from ardoise.base.wording import Declined, Wording, say
 from ardoise.policy.access import CourseContext
 from ardoise.policy.courses import teachers_context
+from ardoise.publishing.git.commits import Publisher
 from ardoise.publishing.live_files import Sources
 from ardoise.publishing.notices import notices
 from ardoise.publishing.publish import PublicationChange, make_live, weigh
@@ -22,6 +23,7 @@ from ardoise.runtime.course import Course
 from ardoise.runtime.site import Site
 from ardoise.storage.models import Role
 from ardoise.storage.models.courses import UploadRow
+from ardoise.storage.models.history import PublishedFrom
 from ardoise_graders.base.messages import storable
 from ardoise_graders.base.problems import Problem
 from ardoise_graders.items.version import Version
@@ -67,7 +69,11 @@ class PublicationReview:
 
 
 def review_upload(
-    site: Site, viewer: Account, key: str, confirmed: str | None = None
+    site: Site,
+    viewer: Account,
+    key: str,
+    confirmed: str | None = None,
+    published_from: PublishedFrom = PublishedFrom.ZIP,
 ) -> PublicationReview:
     """It publishes if `confirmed` is the review's fingerprint. Raises `Declined`."""
     with (site.database.writing if confirmed else site.database.reading)() as session:
@@ -75,7 +81,9 @@ def review_upload(
         context, compiled = _context(site, session, viewer, row), compiled_in(row)
         review = PublicationReview(context, weigh(site, session, compiled), compiled.warnings)
         if confirmed == review.fingerprint:
-            make_live(site, session, review.change, compiled, Sources(unzipped(row.archive)))
+            publisher = Publisher(published_from, viewer)
+            sources = Sources(unzipped(row.archive))
+            make_live(site, session, review.change, compiled, sources, publisher)
             if row.is_new_course:
                 enrol(session, row.course_id, viewer.id, Role.TEACHER)
             session.delete(row)

@@ -6,7 +6,7 @@ from datetime import datetime
 from pathlib import Path
 from types import MappingProxyType
 
-from sqlalchemy import delete, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import members_of
@@ -19,6 +19,7 @@ from ardoise.policy.terms_loader import load_terms
 from ardoise.publishing.clock_effects import clock_effects
 from ardoise.publishing.date_warnings import date_warnings
 from ardoise.publishing.effects import Cohort, PublicationEffect, effects, may_change_marks
+from ardoise.publishing.git.commits import BY_COMMAND, Publisher, record_commit, start_history
 from ardoise.publishing.live_files import Sources, live_fingerprints, store_files
 from ardoise.publishing.new_defaults import new_defaults
 from ardoise.publishing.notices import notices
@@ -27,7 +28,6 @@ from ardoise.publishing.sources import read_sources
 from ardoise.runtime.course import UNPUBLISHED, Course, Item
 from ardoise.runtime.site import Site
 from ardoise.storage.models import CourseRow, PublicationRow, PublishedItemRow, VersionRow
-from ardoise.storage.models.courses import CourseFileRow
 from ardoise_graders.items.compiler import compile_course
 from ardoise_graders.items.course import Assignment, CompiledCourse, Outline
 from ardoise_graders.items.course_file import CourseFile
@@ -182,15 +182,16 @@ def make_live(
     change: PublicationChange,
     compiled: CompiledCourse,
     sources: Sources | None,
+    publisher: Publisher = BY_COMMAND,
 ) -> None:
     """In the transaction that weighed the change. A comment may alter the sources alone."""
+    start_history(session, change.new.id)
     if change.old != change.new:
         _store(site, session, change, compiled.versions)
         store_kept(session, change.new.id, change.clocks)
-    if sources is None:
-        session.execute(delete(CourseFileRow).filter_by(course_id=change.new.id))
-    else:
-        store_files(session, compiled, sources)
+    files = store_files(session, compiled, sources or Sources({}))
+    if files or publisher.pushed or (sources and change.old != change.new):
+        record_commit(session, change.new.id, files, publisher, site.clock())
 
 
 def _check(old: Course | None, new: Course) -> None:

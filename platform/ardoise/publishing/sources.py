@@ -39,22 +39,30 @@ def unzipped(archive: bytes) -> dict[str, bytes]:
 
 def _used(folder: Folder, versions: Mapping[str, Version]) -> Iterator[Path]:
     for path in folder.walk():
-        if path.name == COURSE_FILE or path.suffix.lower() in (".md", ".py"):
+        if path.name == COURSE_FILE:
             yield path
-        if path.suffix.lower() == ".md":
-            for named in _named_paths(folder, path, versions):
+        elif path.suffix.lower() == ".md" and (source := _item_source(folder, path)):
+            yield path
+            if source.python is not None:
+                yield as_spelt_on_disk(path.parent, f"{path.stem}.py")
+            for named in _named_paths(source, versions):
                 # An address may climb out of the folder and back in, through a link.
                 spelt = as_spelt_on_disk(path.parent, named)
                 plain = Path(os.path.normpath(spelt))
                 yield plain if plain.is_relative_to(folder.root) else spelt.resolve()
 
 
-def _named_paths(folder: Folder, path: Path, versions: Mapping[str, Version]) -> tuple[str, ...]:
+def _item_source(folder: Folder, path: Path) -> Source | None:
     with suppress(BrokenFiles):
-        if source := Source.read(folder, path):
-            version = versions.get(source.name)
-            # The same text has the same id, and parsing every file again takes seconds.
-            if version is None or version.markdown != source.markdown:
-                version = versions.get(source.item_id)
-            return (*version.asset_paths, *version.files) if version else ()
+        return Source.read(folder, path)
+    return None
+
+
+def _named_paths(source: Source, versions: Mapping[str, Version]) -> tuple[str, ...]:
+    with suppress(BrokenFiles):
+        version = versions.get(source.name)
+        # The same text has the same id, and parsing every file again takes seconds.
+        if version is None or version.markdown != source.markdown:
+            version = versions.get(source.item_id)
+        return (*version.asset_paths, *version.files) if version else ()
     return ()

@@ -12,6 +12,7 @@ from ardoise.web.accounts import views as accounts
 from ardoise.web.assignments import views as assignments
 from ardoise.web.drafts import views as drafts
 from ardoise.web.exams import views as exams
+from ardoise.web.git import views as git
 from ardoise.web.home import views as home
 from ardoise.web.insight import views as insight
 from ardoise.web.marking import views as marking
@@ -36,6 +37,7 @@ FEATURES = (
     drafts,
     editor,
     exams,
+    git,
     gradebook,
     home,
     insight,

@@ -19,12 +19,14 @@ from ardoise.publishing.editing.scratch import (
     has_same_files,
     scratch_folder,
 )
+from ardoise.publishing.git.commits import Publisher
 from ardoise.publishing.live_files import Sources, items_using, live_digests
 from ardoise.publishing.notices import notices
 from ardoise.publishing.publish import compile_update, make_live, weigh
 from ardoise.runtime.course import Course, Item
 from ardoise.runtime.site import Site
 from ardoise.storage.models.courses import CourseFileRow
+from ardoise.storage.models.history import PublishedFrom
 from ardoise_graders.base.problems import BrokenFiles, Problem
 from ardoise_graders.items.build import Builder
 from ardoise_graders.items.course import CompiledCourse, Origin
@@ -173,7 +175,10 @@ def _weigh(
         publication = PublicationReview(context, change, compiled.warnings, told)
         review = replace(review, publication=publication, changes_a_key=bool(told))
         if accepts and accepts(review):
-            make_live(site, session, change, compiled, Sources(folder.edits, is_whole=False))
+            sources = Sources(folder.edits, is_whole=False)
+            make_live(
+                site, session, change, compiled, sources, Publisher(PublishedFrom.EDITOR, viewer)
+            )
             copy.discard(*(path for path in copy.edited_paths() if path not in review.skipped))
             review = replace(review, publication=replace(publication, is_published=True))
     return review

@@ -9,6 +9,7 @@ from ardoise.publishing.confirming import review_upload
 from ardoise.publishing.sources import zipped
 from ardoise.publishing.uploading import Zip, upload_new
 from ardoise.runtime.site import Site
+from ardoise.storage.models.history import PublishedFrom
 from ardoise_graders.base.translations import Language
 from ardoise_graders.items.folder import COURSE_FILE
 
@@ -42,4 +43,4 @@ def start_course(
     files = zipped({COURSE_FILE: course.encode(), f"{welcome_id}.md": lesson.encode()})
     key = upload_new(site, viewer, typed_id or slug(title, "course"), Zip("course.zip", files))
     review = review_upload(site, viewer, key)
-    return review_upload(site, viewer, key, review.fingerprint).change.new.id
+    return review_upload(site, viewer, key, review.fingerprint, PublishedFrom.EDITOR).change.new.id

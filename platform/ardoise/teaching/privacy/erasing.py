@@ -9,6 +9,7 @@ from sqlalchemy.sql.schema import ScalarElementColumnDefault
 from ardoise.accounts.people import Account
 from ardoise.base.errors import CannotProceed, NeedsConsent, StorageUnavailable
 from ardoise.runtime.site import Site
+from ardoise.storage.models.history import CourseCommitRow
 from ardoise.teaching.privacy.ownership import ACCOUNTS, account_named, own_rows, signatures
 
 NAMELESS = "(effacé / erased)"
@@ -58,6 +59,8 @@ def _effects(
     ]
     if _has_signed(session, account):
         effects.append("What they decided as staff stands, and no longer bears their name.")
+    if session.scalar(select(exists().where(CourseCommitRow.author_id == account.id))):
+        effects.append("Their git commits keep their name: a course's history is never rewritten.")
     return effects
 
 

@@ -192,6 +192,9 @@ MARKS = (
     get(f"{C}/lab", STAFF),
 )
 COURSE = (
+    get(f"{C}/history?before=99", TEACHER),
+    get(f"{C}/history/{{commit}}", TEACHER),
+    post(f"{C}/history/{{commit}}", TEACHER, {"path": "trace.md"}),
     get(f"{C}/publish", TEACHER),
     post(f"{C}/publish", TEACHER, {"file": "{zip}"}),
     post(f"{C}/publish/again", TEACHER, {"id": "next-year", "file": "{zip}"}),

@@ -7,11 +7,14 @@ import pytest
 
 from .escaping import breaches
 from .table import EVERYONE, HER_STAFF, ROUTES, VISITOR, C
+from tests.builders import PASSWORD
 from tests.builders.lms import LmsVisitor
 from tests.builders.mock_lms import CLAIM, INSTRUCTOR
 
 BY_PROOF = ("/lti/launch", "/lti/pick", "/lti/link", "/lti/picked", "/sign-on/campus/back")
 """These trust no login, but what an LMS or the campus has signed for one browser."""
+GIT = (("info/refs", "GET"), ("git-upload-pack", "POST"), ("git-receive-pack", "POST"))
+"""These trust no login either, but a token as the password."""
 
 
 def is_sent_to_log_in(reply):
@@ -22,6 +25,7 @@ def test_the_table_has_every_route(world):
     adapter = world.app.url_map.bind("localhost")
     asked = [(each.filled(world.values)[0], each.method) for each in ROUTES]
     asked += [(url, "POST" if "lti" in url else "GET") for url in BY_PROOF]
+    asked += [(f"{C}.git/{path}", verb) for path, verb in GIT]
     tried = {(adapter.match(urlsplit(url).path, verb, True)[0].rule, verb) for url, verb in asked}
     rules = world.app.url_map.iter_rules()
     served = {(rule.rule, verb) for rule in rules for verb in rule.methods - {"HEAD", "OPTIONS"}}
@@ -51,6 +55,24 @@ def test_a_route_serves_those_whom_the_table_names_and_nobody_else(world, route)
         assert breaches(reply, who) == [], who
         if route.method == "POST":
             assert world.undo() or not route.writes, who
+
+
+@pytest.mark.parametrize(("path", "method"), GIT)
+def test_git_serves_only_a_teacher_with_their_own_login_and_token(world, path, method):
+    url, tokens = f"{C}.git/{path}?service=git-upload-pack", world.values["tokens"]
+
+    def status(auth):
+        options = {"data": b"0000", "content_type": f"application/x-{path}-request"}
+        client = world.app.test_client()
+        return client.open(url, method=method, auth=auth, buffered=True, **options).status_code
+
+    assert status(("Teacher", tokens["teacher"])) == 200
+    for who in sorted(EVERYONE - {VISITOR, "teacher"}):
+        assert status((who, tokens[who])) in (403, 404), who
+        assert status(("teacher", tokens[who])) == status((who, tokens["teacher"])) == 401
+    assert status(None) == status(("teacher", PASSWORD)) == 401
+    assert world.ask("teacher", method, url).status_code == 401
+    assert world.undo() == []
 
 
 def names_a_row(route):

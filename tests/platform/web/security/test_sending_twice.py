@@ -13,7 +13,8 @@ from tests.builders.lms import LmsVisitor
 
 NOISE = re.compile(r'(?:nonce|name="(?:csrf_token|form_id|key)" value)="[^"]*"')
 # The API has its own `Idempotency-Key`. The LMS sends these itself, and a launch must work once.
-NOT_FORMS = re.compile(r"/api/|/lti/(login|launch|pick)$")
+# A push names the commit that it follows, so it works once.
+NOT_FORMS = re.compile(r"/api/|/lti/(login|launch|pick)$|.*\.git/")
 WITH_A_TICKET = ("/lti/link", "/lti/picked")
 FORMS = [
     *(each for each in ROUTES if each.method == "POST" and not NOT_FORMS.match(each.url)),

@@ -1,0 +1,1 @@
+"""A course as a git repository: its commits, clones and pushes."""

@@ -1,0 +1,1 @@
+"""Who published what, and the way back to an earlier state."""

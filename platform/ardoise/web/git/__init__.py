@@ -1,0 +1,1 @@
+"""The address that `git` clones, fetches and pushes."""
