@@ -34,7 +34,8 @@ def grade_measurement(key: AnswerKey, got: Measurement, sandbox: Sandbox) -> Res
 
 def _unrounded(key: AnswerKey, got: Measurement, unit: Unit, value: Number) -> Number:
     """Significant digits count in the student's unit: 35.5 km/h stands for 9.87 m/s."""
-    if key.first_match((value,), key.accepted):
+    # Not across an offset: 270 K is no rounding of 1.0 °C.
+    if got.unit.offset != unit.offset or key.first_match((value,), key.accepted):
         return value
     for target in (*key.accepted, *key.mistakes):
         if target.precision.rule is PrecisionKind.SIGNIFICANT:

@@ -111,6 +111,7 @@ def test_mistakes_and_tolerances_are_in_the_authors_unit(asking, result_of):
 def test_significant_digits_count_in_the_students_unit(asking, result_of):
     question = asking(9.87, "m/s", "significant: 3")
     assert [result_of(question, f"{n} km/h").score for n in (35.5, 35.53, 35.6)] == [1, 1, 0]
+    assert result_of(asking(1, "°C", "significant: 2"), "270 K").score == 0
 
 
 @pytest.mark.parametrize(

@@ -157,9 +157,10 @@ def test_a_stack_statement_is_not_expanded(item, xml):
         (stack("f(x) := x"), "is not covered"),
         (stack("ta: [1,2]+[3,4]"), "is not covered"),
         (stack("ta: 9^9^9^9"), "too large"),
+        (stack("ta: 9;" + "ta: ta*ta;" * 20), "too large"),
         (stack("ta: 1/0"), "undefined"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_any_other_stack_question_is_listed_with_the_reason(refusal, xml, body, reason):
     assert reason in refusal(xml("stack", body))

@@ -33,6 +33,13 @@ def _power(base: Any, exponent: Any) -> Any:
     return base**exponent
 
 
+def _bounded(value: Any) -> Any:
+    """No time limit interrupts a product of huge integers."""
+    if any(max(abs(n.p), n.q).bit_length() > _LARGEST_BITS for n in value.atoms(sympy.Rational)):
+        raise NotCarried("One of its numbers is too large.")
+    return value
+
+
 def _integrate(integrand: Any, variable: Any, *bounds: Any) -> Any:
     """By the textbook's rules, which give the textbook's form."""
     return sympy.integrate(integrand, (variable, *bounds), manual=True)
@@ -99,7 +106,7 @@ class MaximaSession:
                 is_scaling = len(arrays) == 1 and type(sign) is ast.Mult
                 are_sums = all(isinstance(side, sympy.Expr) for side in sides)
                 if type(sign) in _OPERATORS and are_sums and (is_plain or is_scaling):
-                    return _OPERATORS[type(sign)](*sides)
+                    return _bounded(_OPERATORS[type(sign)](*sides))
             case ast.List(entries):
                 return values(*entries)
             case ast.Set(entries):
