@@ -16,7 +16,7 @@ from ardoise.policy.courses import teachers_context
 from ardoise.publishing.git.commits import Publisher
 from ardoise.publishing.live_files import Sources
 from ardoise.publishing.notices import notices
-from ardoise.publishing.publish import PublicationChange, make_live, weigh
+from ardoise.publishing.publish import PublicationChange, make_live, weigh_folder
 from ardoise.publishing.sources import unzipped
 from ardoise.publishing.uploading import compiled_in, require_free
 from ardoise.runtime.course import Course
@@ -79,10 +79,11 @@ def review_upload(
     with (site.database.writing if confirmed else site.database.reading)() as session:
         row = _own_upload(site, session, viewer, key)
         context, compiled = _context(site, session, viewer, row), compiled_in(row)
-        review = PublicationReview(context, weigh(site, session, compiled), compiled.warnings)
+        sources = Sources(unzipped(row.archive))
+        change = weigh_folder(site, session, compiled, sources)
+        review = PublicationReview(context, change, compiled.warnings)
         if confirmed == review.fingerprint:
             publisher = Publisher(published_from, viewer)
-            sources = Sources(unzipped(row.archive))
             make_live(site, session, review.change, compiled, sources, publisher)
             if row.is_new_course:
                 enrol(session, row.course_id, viewer.id, Role.TEACHER)

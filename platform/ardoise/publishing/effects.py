@@ -27,6 +27,7 @@ class EffectKind(StrEnum):
     CHANGED_CLOCK = "changed_clock"
     KEPT_CLOCK = "kept_clock"
     NEW_DEFAULT = "new_default"
+    OVERWRITTEN_EDIT = "overwritten_edit"
     REDRAWN = "redrawn"
     SMALLER_DRAW = "smaller_draw"
     CHANGED_DROP = "changed_drop"

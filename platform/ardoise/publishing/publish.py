@@ -1,7 +1,7 @@
 """Makes a folder the live course: all or nothing, while the server runs."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from types import MappingProxyType
@@ -23,6 +23,7 @@ from ardoise.publishing.git.commits import BY_COMMAND, Publisher, record_commit,
 from ardoise.publishing.live_files import Sources, live_fingerprints, store_files
 from ardoise.publishing.new_defaults import new_defaults
 from ardoise.publishing.notices import notices
+from ardoise.publishing.overwrites import overwrites
 from ardoise.publishing.rule_effects import check_worths, redrawn, rule_effects
 from ardoise.publishing.sources import read_sources
 from ardoise.runtime.course import UNPUBLISHED, Course, Item
@@ -101,7 +102,7 @@ def publish(
 ) -> Published:
     """It never regrades: results stay those of the version that was answered."""
     with site.database.writing() as session:
-        change = weigh(site, session, compiled)
+        change = weigh_folder(site, session, compiled, sources or Sources({}))
         found = tuple(str(effect.wording) for effect in change.effects)
         if found and not has_consent:
             raise NeedsConsent(found)
@@ -174,6 +175,14 @@ def weigh(
     )
     warnings = tuple(date_warnings(old, new, cohort, now))
     return PublicationChange(old, new, found, given_away, clocks, warnings)
+
+
+def weigh_folder(
+    site: Site, session: Session, compiled: CompiledCourse, sources: Sources
+) -> PublicationChange:
+    """As `weigh`, for files that may not have started from the live ones."""
+    change = weigh(site, session, compiled)
+    return replace(change, effects=change.effects + overwrites(session, change.new.id, sources))
 
 
 def make_live(

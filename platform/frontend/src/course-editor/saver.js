@@ -1,6 +1,6 @@
 import { askJson, notify } from "./server.js";
 
-const PAUSE_MS = 100;
+const PAUSE_MS = 50;
 const RETRY_MS = 3000;
 
 /** Keeps the text on the server as it is typed, one request at a time. */

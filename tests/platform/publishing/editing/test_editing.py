@@ -1,8 +1,10 @@
 import pytest
 from sqlalchemy import func, select
 
+from ardoise.base.errors import NeedsConsent
 from ardoise.publishing.editing.merging import merged
 from ardoise.publishing.live_files import live_file
+from ardoise.publishing.publish import publish_folder
 from ardoise.runtime.course_cache import CourseCache
 from ardoise.storage.models import PublishedItemRow, Role
 from ardoise.teaching.classlist.roster.importing import import_people
@@ -133,6 +135,15 @@ def test_a_page_opened_before_a_publication_does_not_undo_it(teacher, fix):
     assert retype(teacher, "trace.md", "What is", "Find", page).status == 409
     assert retype(teacher, "trace.md", "What is", "Find", page, base=page["text"]).status == 200
     assert all(each in text_of(teacher, "trace.md") for each in ("Find the", "title: Sum"))
+
+
+def test_an_old_folder_does_not_undo_an_edit_without_consent(teacher, site, course_folder, edit):
+    retype(teacher, "trace.md", "What is", "Find", do="publish")
+    with pytest.raises(NeedsConsent, match=r"from the editor or with git, in trace\.md"):
+        publish_folder(site, course_folder)
+    edit("trace.md", "What is", "Find")
+    edit("welcome.md", "first", "now")
+    assert publish_folder(site, course_folder).has_changed
 
 
 def test_a_second_tab_does_not_overwrite_the_first(teacher):

@@ -187,7 +187,7 @@ def test_a_pushed_name_keeps_its_spelling_and_its_mode(git, site, course_folder)
     (git.folder / name).chmod(0o755)
     git.commit({})
     git("push")
-    publish_folder(site, write_all(course_folder, {"été.md": ITEM + "Think.\n"}))
+    publish_folder(site, write_all(course_folder, {"été.md": ITEM + "Think.\n"}), has_consent=True)
     assert "mode change" not in git("pull")
     assert git.files() == FILES | {name}
     assert "Think." in (git.folder / name).read_text()
