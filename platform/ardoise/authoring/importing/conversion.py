@@ -19,6 +19,7 @@ from ardoise.authoring.importing.kinds.c_code import coderunner_c, is_c
 from ardoise.authoring.importing.kinds.cloze import cloze
 from ardoise.authoring.importing.kinds.code import coderunner
 from ardoise.authoring.importing.kinds.keys import Convert, Keys, plain_number
+from ardoise.authoring.importing.kinds.twig import with_twig_filled
 from ardoise.authoring.importing.names import one_line
 from ardoise.authoring.importing.prose import tags
 from ardoise.authoring.importing.prose.writer import Writer
@@ -99,6 +100,8 @@ class Converter:
         if len(question.answers) > limits.ANSWERS:
             raise NotCarried(f"It has over {limits.ANSWERS} answers.")
         try:
+            if question.type == "coderunner" and not is_c(question):
+                question = with_twig_filled(question, self._sandbox)
             converted = self._files(question)
             self._check(converted)
         except SandboxUnavailable as error:

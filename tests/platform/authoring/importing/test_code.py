@@ -89,6 +89,14 @@ def test_what_is_printed_is_graded_and_hidden_tests_stay_secret(item, coderunner
     assert "77" not in question.starter + code.path.read_text()
 
 
+def test_a_twig_question_becomes_one_of_its_draws(item, coderunner):
+    more = '<twigall>1</twigall><templateparams>{"n": {{ 7 + random([0]) }} }</templateparams>'
+    test = case("print(add{{ n }}(1))", "{{ (2 + 2 * n) / 2 }}")
+    code = item(coderunner("def add{{n}}(x):\n    return x + {{n}}", test, more=more))
+    assert code.score("def add7(x):\n    return 7 + x") == 1
+    assert "drawn once" in code.path.read_text()
+
+
 def test_labels_keywords_and_the_time_limit_are_carried(item, coderunner):
     test = case("print('Got', double(x=2), double(3))", "Got 4 6")
     code = item(coderunner(DOUBLE, test, more="<cputimelimitsecs>10</cputimelimitsecs>"))

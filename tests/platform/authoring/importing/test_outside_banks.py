@@ -33,6 +33,8 @@ def is_covered(element):
         return element.get("type") in COVERED.split()
     if element.findtext("coderunnertype") in ("c_function", "c_program"):
         return True
+    if "scipy" in (element.findtext("answer") or ""):
+        return False  # A new course lists no package.
     is_plain = not element.findtext("template") and element.findtext("twigall") != "1"
     return element.findtext("coderunnertype") == "python3" and is_plain
 
@@ -100,7 +102,9 @@ def test_every_covered_xml_question_imports_and_its_key_earns_full_marks(importe
             q for q in ElementTree.parse(bank).findall("question") if q.get("type") != "category"
         ]
         assert len(report.kept) + len(report.left_out) == len(elements)
-        for element, kept in zip(filter(is_covered, elements), report.kept, strict=True):
+        # The bank does not hold the key of a draw.
+        as_written = [one for one in report.kept if "drawn once" not in "".join(one.notes)]
+        for element, kept in zip(filter(is_covered, elements), as_written, strict=True):
             item = compiled(kept)
             assert item.version.title == element.findtext("name/text").strip()
             if element.get("type") not in ("essay", "description"):

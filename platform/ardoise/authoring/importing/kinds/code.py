@@ -48,10 +48,6 @@ def _obstacle(question: BankQuestion) -> str | None:
         return f'Its CodeRunner type is "{language:.40}". Only Python and C are covered.'
     if question.is_on("prototypetype"):
         return "It is a CodeRunner prototype, not a question."
-    sources = [question.statement.source, settings.get("answer", "")]
-    sources += [test.code + test.expected for test in question.tests]
-    if question.is_on("twigall") and re.search(r"\{[{%]", "\n".join(sources)):
-        return "It is randomised by a Twig template, which is never run."
     if "template" in settings or settings.get("grader", _GRADERS[0]) not in _GRADERS:
         return "It is graded by a template or a grader of its own."
     return None if question.tests else "It has no test."

@@ -57,7 +57,9 @@ def _names(code: str) -> list[str]:
     return [node.id for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name)]
 
 
-def _run(solution: str, code: str, stdin: str, echoes: bool, shares_globals: bool) -> Any:
+def _run(
+    solution: str, code: str, stdin: str, echoes: bool, shares_globals: bool
+) -> tuple[str, str]:
     def read_line(prompt: object = "") -> str:
         print(prompt, end="")
         if not (line := sys.stdin.readline()):
