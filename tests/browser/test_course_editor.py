@@ -58,8 +58,10 @@ def test_a_teacher_goes_from_an_empty_server_to_a_marked_quiz(new_page, audit, t
         expect(view.locator(".verdict.right")).to_be_visible()
         audit(page)
         press(page, "Publish")
+        sees(page, "Ready to publish")
         audit(page)
         press(page, "Publish the changes")
+        sees(page, "Students now see these changes.")
 
         page.goto(f"{url}/courses/sums/class/add")
         fill(page, {"First name": "Ada", "Last name": "Sample", "Student number": "1"})
