@@ -41,6 +41,7 @@ def test_a_teacher_goes_from_an_empty_server_to_a_marked_quiz(new_page, audit, t
         page.fill("#title", "Sum")
         page.get_by_label("Number", exact=True).first.check()
         press(page, "Add it")
+        follow(page, "Edit as text")
 
         view = page.locator(".student-view")
         write(page, QUESTION.replace("answer", "anwser"))
@@ -81,7 +82,7 @@ def test_a_teacher_goes_from_an_empty_server_to_a_marked_quiz(new_page, audit, t
         expect(student.locator(".verdict.wrong")).to_be_visible()
 
         page.goto(item)
-        follow(page, "Edit")
+        follow(page, "Edit", "Edit as text")
         text = page.locator("textarea[name=text]").input_value()
         write(page, text := text.replace("too", "two"))
         press(page, "Publish")

@@ -15,6 +15,7 @@ from fractions import Fraction
 from sqlalchemy import delete, select
 
 from ardoise.accounts.activation import issue_code
+from ardoise.accounts.calendar_feeds import feed_key, start_feed
 from ardoise.accounts.passwords import set_password
 from ardoise.accounts.people import members_of
 from ardoise.accounts.signon.administration import register
@@ -252,6 +253,7 @@ def _link(site, ada, mock_lms):
 
 def _secrets(site, people):
     set_password(site, people["ada"], PASSWORD)
+    start_feed(site, people["ada"])
     tokens = dict(zip(people, issue_tokens(site, list(people.values())), strict=True))
     with site.database.writing() as session:
         session.execute(delete(ActivationCodeRow))
@@ -260,6 +262,7 @@ def _secrets(site, people):
     return {
         "tokens": tokens,
         "token_id": token_id,
+        "feed_key": feed_key(site, people["ada"]),
         "activation_code": code,
         "join_code": open_joining(site, people["teacher"], "algebra").code,
         "link_code": issue_link_code(site, people["teacher"], "algebra"),

@@ -32,7 +32,7 @@ from ardoise_graders.question import Key, Uncompilable
 from ardoise_graders.sandbox.errors import UnknownPackage
 from ardoise_graders.sandbox.packages import resolve
 
-_GRADEBOOK_COLUMNS = ("login", "name", "number", "group", "total")
+GRADEBOOK_COLUMNS = ("login", "name", "number", "group", "total")
 
 
 def _known_zone(name: str) -> str:
@@ -257,7 +257,7 @@ def _listing_faults(
 ) -> Iterator[tuple[str, *tuple[Key, ...]]]:
     pairs = zip(assignments, listings, strict=True)
     open_in = {item: a.id for a, own in pairs if a.mode is not Mode.EXAM for item in own.items}
-    taken = dict.fromkeys(_GRADEBOOK_COLUMNS, "a column of the gradebook")
+    taken = dict.fromkeys(GRADEBOOK_COLUMNS, "a column of the gradebook")
     for index, assignment in enumerate(assignments):
         if owner := taken.get(assignment.id):
             yield f'"{assignment.id}" already names {owner}. Choose another id.', index, "id"

@@ -14,6 +14,7 @@ from ardoise.base.wording import Declined, say
 from ardoise.policy.access import CourseContext
 from ardoise.policy.courses import teachers_context
 from ardoise.publishing.archive import unpacked
+from ardoise.publishing.editing.date_shift import shift_folder
 from ardoise.publishing.live_files import live_files
 from ardoise.publishing.publish import compile_update, id_of_folder, weigh
 from ardoise.publishing.sources import read_sources, zipped
@@ -72,8 +73,11 @@ def upload_update(site: Site, viewer: Account, course_id: str, given: Zip) -> st
     return _keep(site, viewer, compiled, sources, is_new_course=False)
 
 
-def upload_new(site: Site, viewer: Account, typed_id: str, given: Zip) -> str:
-    """As `upload_update`, for a course that does not exist. With no id typed, the files give it."""
+def upload_new(site: Site, viewer: Account, typed_id: str, given: Zip, first_day: str = "") -> str:
+    """As `upload_update`, for a course that does not exist. With no id typed, the files give it.
+
+    With a `first_day`, all the dates shift so that the earliest falls on it.
+    """
     with site.database.reading() as session:
         if not starts_courses(session, viewer):
             raise Forbidden
@@ -81,6 +85,8 @@ def upload_new(site: Site, viewer: Account, typed_id: str, given: Zip) -> str:
         course_id = _chosen_id(typed_id) or id_of_folder(folder)
         with site.database.reading() as session:
             require_free(session, course_id)
+        if first_day:
+            shift_folder(folder, first_day)
         compiled = compile_course(folder, site.sandbox, course_id=course_id)
         sources = zipped(read_sources(folder, compiled.versions))
     return _keep(site, viewer, compiled, sources, is_new_course=True)

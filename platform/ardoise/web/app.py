@@ -10,6 +10,7 @@ from ardoise.runtime.site import Site
 from ardoise.web import api, classlist, editor, gradebook, lms
 from ardoise.web.accounts import views as accounts
 from ardoise.web.assignments import views as assignments
+from ardoise.web.calendar import views as calendar
 from ardoise.web.drafts import views as drafts
 from ardoise.web.exams import views as exams
 from ardoise.web.git import views as git
@@ -33,6 +34,7 @@ MAX_REQUEST_BYTES = 2_000_000
 FEATURES = (
     accounts,
     assignments,
+    calendar,
     classlist,
     drafts,
     editor,

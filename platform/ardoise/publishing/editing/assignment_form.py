@@ -143,16 +143,18 @@ def _faults(values: Mapping[str, str], shown: Mapping[str, str]) -> Iterator[Wor
             yield say("Write the duration in minutes, such as 90.")
     if values["late_penalty"] and is_exam:
         yield say("An exam takes no late answer. Empty the late penalty.")
-    elif values["late_penalty"] and not (shown["late_penalty"] or values["due"] and values["closes"]):
+    elif values["late_penalty"] and not (
+        shown["late_penalty"] or (values["due"] and values["closes"])
+    ):
         yield say("A late penalty needs a due date, and a later closing date.")
     if values["weight"] and not values["scale"]:
         yield say("With weights, say what the course’s final mark is out of.")
-    for pool in read_items(values["items"]):
-        if isinstance(pool, PoolField) and not pool.choices:
+    for pool in (each for each in read_items(values["items"]) if isinstance(each, PoolField)):
+        size, has_pattern = len(pool.choices), "*" in str(pool.choices)
+        if not size:
             yield say("A pool is empty. Put items in it, or remove it.")
-        elif isinstance(pool, PoolField) and "*" not in str(pool.choices):
-            if pool.draw not in map(str, range(1, len(pool.choices) + 1)):
-                yield say("This pool can draw from 1 to {count} items.", count=len(pool.choices))
+        elif not has_pattern and pool.draw not in map(str, range(1, size + 1)):
+            yield say("This pool can draw from 1 to {count} items.", count=size)
 
 
 def _set_items(keys: dict[str, Any], entries: list[str | PoolField]) -> None:
@@ -184,7 +186,8 @@ def _items_field(entries: Any) -> str:
     if not isinstance(entries, list):
         raise beyond_form("items")
     fields = [
-        {"origin": index, "choices": listed(each.get("from", []))} | shown_values(each, _POOL_SETTINGS)
+        {"origin": index, "choices": listed(each.get("from", []))}
+        | shown_values(each, _POOL_SETTINGS)
         if isinstance(each, dict)
         else each
         for index, each in enumerate(entries)

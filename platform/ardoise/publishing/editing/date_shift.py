@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
+from pathlib import Path
 from zoneinfo import ZoneInfo, available_timezones
 
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
@@ -12,6 +13,7 @@ from ardoise.base.wording import Declined, say
 from ardoise.publishing.editing.yaml_patch import read_nodes
 from ardoise_graders.items.date_spellings import respelt
 from ardoise_graders.items.dates import read_moment
+from ardoise_graders.items.folder import COURSE_FILE, Folder
 
 YEARS = range(1970, 2200)
 A_YEAR_OF_WEEKS = timedelta(weeks=52)
@@ -87,6 +89,13 @@ def with_dates_shifted(text: str, first_day: str) -> str:
         anchor = _ANCHOR.match(text, start)
         text = text[: anchor.end() if anchor else start] + _spelt(each, by) + text[end:]
     return text
+
+
+def shift_folder(root: Path, first_day: str) -> None:
+    """Raises `Declined` or `BrokenFiles`."""
+    path = root / COURSE_FILE
+    text = Folder(root).read_text(path) if path.is_file() else ""
+    path.write_text(with_dates_shifted(text, first_day), encoding="utf-8")
 
 
 def _spelt(written: WrittenDate, by: timedelta) -> str:

@@ -32,7 +32,9 @@ def read_nodes(text: str) -> Node | None:
     try:
         read_document(text, "")
     except BrokenFiles:
-        raise BeyondForm(say("This file has an error that must be corrected in its text.")) from None
+        raise BeyondForm(
+            say("This file has an error that must be corrected in its text.")
+        ) from None
     root: Node | None = YAML(typ="safe", pure=True).compose(text)
     return root
 
@@ -56,7 +58,7 @@ def patched(text: str, wanted: dict[str, Any]) -> str:
             return result
     except BeyondForm:
         pass
-    raise BeyondForm(say("The form cannot make this change without harming the file. Edit its text."))
+    raise BeyondForm(say("The form cannot make this change safely. Edit the file’s text."))
 
 
 @dataclass(frozen=True)
@@ -208,7 +210,12 @@ def _written(node: Node | None) -> Any:
 def _comments(text: str) -> Iterator[tuple[int, str]]:
     """Each `#` that no scalar holds, with its position."""
     spans = [
-        (text.find("\n", token.start_mark.index) if token.style in ("|", ">") else token.start_mark.index, token.end_mark.index)
+        (
+            text.find("\n", token.start_mark.index)
+            if token.style in ("|", ">")
+            else token.start_mark.index,
+            token.end_mark.index,
+        )
         for token in YAML(typ="safe", pure=True).scan(text)
         if isinstance(token, ScalarToken)
     ]

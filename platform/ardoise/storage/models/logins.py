@@ -20,6 +20,15 @@ class LoginRow(Base):
     expires_at: Mapped[datetime] = mapped_column(index=True)
 
 
+class CalendarFeedRow(Base):
+    """A person's calendar address. It is this secret, signed with the site's key."""
+
+    __tablename__ = "calendar_feeds"
+
+    account_id: Mapped[int] = mapped_column(ForeignKey("accounts.id"), primary_key=True)
+    secret: Mapped[str] = mapped_column(unique=True)
+
+
 class IdentityRow(Base):
     """Who someone is for an LMS or a sign-on provider."""
 

@@ -8,6 +8,7 @@ from sqlalchemy import delete, update
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.activation import CODE_LIFETIME, add_code
+from ardoise.accounts.calendar_feeds import end_feed
 from ardoise.accounts.code_givers import note_giver
 from ardoise.accounts.logins import end_logins
 from ardoise.accounts.people import Account, Member
@@ -65,6 +66,7 @@ def reset_password(site: Site, viewer: Account, course_id: str, account_id: int)
             session.get_one(AccountRow, account_id).password_hash = None
             end_logins(session, account_id)
             end_tokens(session, account_id)
+            end_feed(session, account_id)
         return _issue(site, session, roll.context, [person.member])
 
 

@@ -74,7 +74,7 @@ def item(course_id: str, item_id: str) -> ResponseReturnValue:
     if path is None:
         flash(_("That item is no longer among your files."))
         return redirect(url_for(".index", course_id=course_id))
-    return redirect(url_for(".file", course_id=course_id, path=path))
+    return redirect(url_for(".question", course_id=course_id, path=path, or_text=1))
 
 
 @blueprint.get(f"{EDITOR}/files/<path:path>")

@@ -155,7 +155,7 @@ def _title(typed: str) -> str:
 
 
 def _open(course_id: str, path: str) -> ResponseReturnValue:
-    return redirect(url_for(".file", course_id=course_id, path=path), 303)
+    return redirect(url_for(".question", course_id=course_id, path=path, or_text=1), 303)
 
 
 def _page(name: str, course_id: str, **values: object) -> str:

@@ -20,6 +20,8 @@ from ardoise.web.shared.urls import ITEM_ROUTE
 
 blueprint = Blueprint("home", __name__)
 ONE_SESSION = timedelta(hours=12)
+DUE_SOON = 5
+"""How many deadlines lead the page of a student who has several courses."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,15 @@ def home() -> str:
     agendas = [Agenda(progress(site, account, context.course.id)) for context in contexts]
     may_publish = may_start_course(site, account)
     exams = exams_under_way(site, agendas)
-    return render_template("home/home.html", agendas=agendas, exams=exams, may_publish=may_publish)
+    studied = [agenda for agenda in agendas if not agenda.progress.context.member.is_staff]
+    due = [sheet for agenda in studied for sheet in agenda.due] if len(agendas) > 1 else []
+    return render_template(
+        "home/home.html",
+        agendas=agendas,
+        exams=exams,
+        may_publish=may_publish,
+        due_soon=sorted(due, key=lambda sheet: sheet.deadline or sheet.context.now)[:DUE_SOON],
+    )
 
 
 @blueprint.get(f"{ITEM_ROUTE}/assets/<version_id>/<name>")

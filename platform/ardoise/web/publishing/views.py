@@ -55,7 +55,8 @@ def publish_again(course_id: str) -> ResponseReturnValue:
     def upload() -> str:
         live = uploading.live_sources(site, account, course_id)
         given = _given() if request.files.get("file") else live
-        return uploading.upload_new(site, account, request.form["id"], given)
+        first_day = request.form.get("first_day", "")
+        return uploading.upload_new(site, account, request.form["id"], given, first_day)
 
     return _attempt(upload, lambda **reports: index(course_id, **reports))
 

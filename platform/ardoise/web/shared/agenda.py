@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 
 from flask import abort, render_template, url_for
@@ -21,7 +22,7 @@ from ardoise.teaching.gradebook.progress import Progress, progress
 from ardoise.web.question.block import state_of
 from ardoise.web.shared.current import current_site
 from ardoise.web.shared.login import viewer
-from ardoise_graders.items.course import Assignment, Rules
+from ardoise_graders.items.course import Assignment, Mode, Rules
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,18 @@ class Sheet:
         return sum(each.is_solved for each in self.exercises)
 
     @property
+    def deadline(self) -> datetime | None:
+        return self.rules.due or self.rules.closes
+
+    @property
+    def is_over(self) -> bool:
+        """Nothing is left for a student to do. An exam's answers can change until it ends."""
+        if self.phase is Phase.CLOSED or self.set_aside():
+            return True
+        is_exam = self.rules.mode is Mode.EXAM
+        return self.is_open and bool(self.exercises) and not (is_exam or self.next_item)
+
+    @property
     def next_item(self) -> Item | None:
         """The first exercise left to do, or the lesson that leads to it if it is untouched."""
         lesson = None
@@ -124,19 +137,30 @@ class Agenda:
     @property
     def due(self) -> list[Sheet]:
         """What is open and has a deadline, the nearest first."""
+        over = {sheet.assignment.id for sheet in self.over}
         dated = [
             (deadline, index, sheet)
             for index, sheet in enumerate(self.sheets)
-            if sheet.is_open
-            and not sheet.set_aside()
-            and (deadline := sheet.rules.due or sheet.rules.closes)
+            if sheet.is_open and sheet.assignment.id not in over and (deadline := sheet.deadline)
         ]
         return [sheet for _, _, sheet in sorted(dated)]
 
+    @cached_property
+    def over(self) -> list[Sheet]:
+        """Staff keep every assignment in view."""
+        is_staff = self.progress.context.member.is_staff
+        return [] if is_staff else [sheet for sheet in self.sheets if sheet.is_over]
+
+    @property
+    def upcoming(self) -> list[Sheet]:
+        """What has yet to open, the nearest first."""
+        sheets = (each for each in self.sheets if each.phase is Phase.UPCOMING and not each.is_over)
+        return sorted(sheets, key=lambda sheet: sheet.rules.opens or sheet.context.now)
+
     @property
     def others(self) -> list[Sheet]:
-        due = {sheet.assignment.id for sheet in self.due}
-        return [sheet for sheet in self.sheets if sheet.assignment.id not in due]
+        placed = {sheet.assignment.id for sheet in (*self.due, *self.upcoming, *self.over)}
+        return [sheet for sheet in self.sheets if sheet.assignment.id not in placed]
 
     def next_sheet(self, besides: Container[str] = ()) -> Sheet | None:
         sheets = (each for each in self.due + self.others if each.assignment.id not in besides)

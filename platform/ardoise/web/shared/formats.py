@@ -17,6 +17,7 @@ from ardoise.web.shared.language import _, language
 def init_app(app: Flask) -> None:
     for each in (number, percent, exact_share, moment, short_moment, clock_time, hours_and_minutes):
         app.add_template_filter(each)
+    app.add_template_filter(weekday_date)
 
 
 def number(value: Decimal) -> str:
@@ -39,6 +40,10 @@ def moment(instant: datetime, timezone: str, *, seconds: bool = False) -> str:
     if locale == "fr" and local.day == 1:
         date = date.replace("1 ", "1er ", 1)
     return _("%(date)s at %(time)s") % {"date": date, "time": time}
+
+
+def weekday_date(local: datetime) -> str:
+    return format_date(local, "full", locale=language())
 
 
 def short_moment(instant: datetime, timezone: str) -> str:

@@ -39,7 +39,7 @@ def test_a_typo_is_fixed_in_two_clicks_even_once_answered(teacher, visit, send):
     send("ada", "homework/trace", "15")
     assert not visit("ada").open("homework/trace").soup.select(".edit-link")
     page = teacher.get(teacher.open("homework/trace").link("/edit/items/"))
-    assert page.path.endswith("/edit/files/trace.md")
+    assert page.path.endswith("/edit/form/trace.md")
     assert "Published." in retype(teacher, "trace.md", "What is", "Find", do="publish").words
     assert "Find the trace" in visit("ada").open("homework/trace").words
     assert "no unpublished change" in teacher.read("edit/review")

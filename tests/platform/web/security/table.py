@@ -81,6 +81,10 @@ DOORS = (
     get("/lti/pick", set(), refusals=(400,)),
 )
 OWN_ACCOUNT = (
+    get("/calendar", LOGGED_IN),
+    post("/calendar", LOGGED_IN, writes=False),
+    post("/calendar/revoke", LOGGED_IN, writes=False),
+    get("/calendar.ics?key={feed_key}", EVERYONE),
     get("/", LOGGED_IN),
     get("/welcome", LOGGED_IN),
     get("/account", LOGGED_IN),
@@ -214,6 +218,8 @@ COURSE = (
 )
 # The form holds Ada's password, which is wrong for the others, and counted as a guess.
 PASSWORD = post("/account", ADA, {"current": "a sample password"} | NEW_PASSWORD, refusals=(400,))
+NEW_QUESTION = {"original": "---\ntype: number\n---\n", "seen": "", "answer": "1", "title": "A"}
+ASSIGNMENT = {"title": "A", "items": "[]", "shown-items": "[]"}
 EDITING = (
     *(get(f"{C}/edit{page}", TEACHER) for page in ("", "/add", "/copy", "/import", "/review")),
     *(get(f"{C}/edit/{page}/trace.md", TEACHER) for page in "files raw preview check move".split()),
@@ -230,6 +236,17 @@ EDITING = (
     post(f"{C}/edit/review", TEACHER, writes=False),
     post(f"{C}/edit/discard", TEACHER, {"path": "a.md", "seen": ""}, writes=False),
     post(f"{C}/edit/keep", TEACHER, {"path": "a.md", "seen": ""}, writes=False),
+    get(f"{C}/edit/form/trace.md", TEACHER),
+    post(f"{C}/edit/form/new.md", TEACHER, NEW_QUESTION),
+    *(get(f"{C}/edit/{page}", TEACHER) for page in ("new-assignment", "assignments/exam", "dates")),
+    post(f"{C}/edit/new-assignment", TEACHER, ASSIGNMENT),
+    post(
+        f"{C}/edit/assignments/practice",
+        TEACHER,
+        ASSIGNMENT | {"shown-title": "A", "attempts": "7"},
+    ),
+    post(f"{C}/edit/assignments/exam/remove", TEACHER),
+    post(f"{C}/edit/dates", TEACHER, {"first_day": "2028-02-28"}),
     get("/new-course", TEACHERS),
     post("/new-course", TEACHERS, {"title": "New", "id": "", "language": "en", "zone": "UTC"}),
     get("/schemas/item.json", EVERYONE),
