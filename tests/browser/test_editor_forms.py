@@ -20,8 +20,8 @@ assignments:
 }
 
 
-def test_a_teacher_writes_a_question_and_pools_it_without_yaml(page, classroom, audit):
-    room = classroom(FILES)
+def test_a_teacher_writes_a_question_and_pools_it_without_yaml(new_page, classroom, audit):
+    room, page = classroom(FILES), new_page(locale="en-GB")
     room.admit(page, "teacher")
     page.goto(editor := f"{room.server.url}/courses/{room.id}/edit")
     follow(page, "Add here (Quiz)")

@@ -5,15 +5,16 @@ from icalendar import Calendar
 
 from ardoise.teaching.schedule.extra_time import set_extra_time
 
-from tests.builders.pages import stranger
+from tests.builders.pages import Visitor
 
 
 def address_of(student):
-    return student.post("/calendar").soup.select_one("#address")["value"]
+    page = student.get("/calendar").press("Get my calendar’s address")
+    return page.soup.select_one("#address")["value"]
 
 
 def events(app, address):
-    calendar = Calendar.from_ical(stranger(app).get(address).data)
+    calendar = Calendar.from_ical(Visitor(app).get(address).data)
     return {str(each["summary"]): each for each in calendar.events}
 
 
@@ -50,17 +51,17 @@ def test_a_feed_has_the_student_s_own_dates(app, site, visit, rule, account):
 
 def test_a_feed_is_the_same_whatever_the_marks(app, visit, send):
     address = address_of(visit("ada"))
-    before = stranger(app).get(address).data
+    before = Visitor(app).get(address).data
     send("ada", "homework/trace", "15")
     assert b"Homework" in before
-    assert stranger(app).get(address).data == before
+    assert Visitor(app).get(address).data == before
 
 
 def test_a_revoked_or_altered_address_gives_nothing(app, visit):
     ada = visit("ada")
     address = address_of(ada)
-    assert address_of(ada) == address
-    assert stranger(app).get(address.partition("key=")[0] + "key=é.é").status == 404
+    assert address in ada.get("/calendar").html
+    assert Visitor(app).get(address.partition("key=")[0] + "key=é.é").status == 404
     ada.get("/calendar").press("Revoke this address")
     assert events(app, address_of(ada))
-    assert stranger(app).get(address).status == 404
+    assert Visitor(app).get(address).status == 404

@@ -90,7 +90,7 @@ def tidy_items(field: str) -> str:
 def with_assignment(text: str, assignment_id: str, values: Mapping[str, str], is_new: bool) -> str:
     """Raises `Declined` or `NotFound`."""
     shown = read_assignment(text, None if is_new else assignment_id).values
-    if faults := list(_faults(values, shown)):
+    if faults := list(_faults(values, shown, is_new)):
         raise Declined(*faults)
     course = with_values(read_written(text), _COURSE_SETTINGS, values)
     assignments = _assignments(course)
@@ -120,9 +120,9 @@ def without_assignment(text: str, assignment_id: str) -> str:
     return patched(text, course | {"assignments": assignments})
 
 
-def _faults(values: Mapping[str, str], shown: Mapping[str, str]) -> Iterator[Wording]:
+def _faults(values: Mapping[str, str], shown: Mapping[str, str], is_new: bool) -> Iterator[Wording]:
     """The usual ones, in the form's words. The course's own check finds the rest."""
-    if not values["title"] and (shown["title"] or shown["items"] == "[]"):
+    if not values["title"] and is_new:
         yield say("Give the assignment a title.")
     dates = [values[key] for key in DATES if values[key]]
     if any(dates) and not values["timezone"]:

@@ -55,7 +55,8 @@ def fields_of(page):
 def fill(teacher, address, typed, page=None, **options):
     fields = fields_of(page or teacher.get(f"edit/{address}"))
     for name, value in typed.items():
-        fields.setlist(name, value if isinstance(value, list) else [value])
+        fields.poplist(name)
+        fields.update({name: value})
     return teacher.deliver(f"edit/{address}", fields, **options)
 
 
@@ -133,7 +134,7 @@ def test_an_assignment_form_keeps_comments_pools_and_other_keys(teacher):
 
 def test_an_assignment_is_added_with_a_pool_and_removed(teacher, visit):
     before = text_of(teacher, "course.yaml")
-    items = json.dumps([{"draw": "1", "choices": ["trace", "double"]}])
+    items = json.dumps([{"draw": "1", "points": "2", "choices": ["trace", "double"]}])
     typed = {"title": "Total", "mode": "homework", "due": "2027-04-01", "items": items}
     fill(teacher, "new-assignment", typed | {"weight": "2", "scale": "20", "attempts": "3"})
     publish_edits(teacher)
