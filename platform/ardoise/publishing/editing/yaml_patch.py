@@ -77,14 +77,14 @@ class _Patch:
 
     def end(self, node: Node) -> int:
         """A block's takes in the comment on its last line."""
-        if isinstance(node, ScalarNode) or node.flow_style:
+        if not _is_block(node):
             start = node.start_mark.index
             return int(start + len(self.text[start : node.end_mark.index].rstrip()))
         return self._line_end(self._entries(node)[-1].end)
 
     def collection(self, node: Node, wanted: Any) -> str:
         entries = self._entries(node)
-        column = None if node.flow_style else node.start_mark.column
+        column = node.start_mark.column if _is_block(node) else None
         is_mapping = isinstance(node, MappingNode)
         written: list[tuple[int | None, str]] = []
         for index, key, value in (_by_key if is_mapping else _by_origin)(entries, wanted):
@@ -105,7 +105,7 @@ class _Patch:
         for child in node.value:
             key, value = child if isinstance(node, MappingNode) else (None, child)
             start = (key or value).start_mark.index
-            if not key and not node.flow_style:
+            if not key and _is_block(node):
                 dash = _DASH.search(self.text, entries[-1].end) if entries else None
                 start = dash.start(1) if dash else node.start_mark.index
             # The parser gives an empty value the position of whatever follows.
@@ -152,7 +152,7 @@ class _Patch:
     def _flow(
         self, node: Node, entries: list[_Entry], written: list[tuple[int | None, str]]
     ) -> str:
-        start, end = node.start_mark.index, node.end_mark.index
+        start, end = int(node.start_mark.index), int(node.end_mark.index)
         starts = [*(entry.start for entry in entries), end]
         ends = [start, *(entry.end for entry in entries)]
         gaps = [self.text[left:right] for left, right in zip(ends, starts, strict=True)]
@@ -167,7 +167,7 @@ class _Patch:
             lines += [" ".join([f"{body},", *beside[:1]]), *beside[1:]]
         for index in sorted(set(range(len(entries))) - {index for index, _ in written}):
             lines += self._within(starts[index], starts[index + 1])
-        new_line = "\n" + " " * (node.start_mark.column + 1)
+        new_line = "\n" + " " * (int(node.start_mark.column) + 1)
         return new_line.join([self.text[start], *lines, self.text[end - 1]])
 
     def _within(self, start: int, end: int) -> list[str]:
@@ -179,6 +179,10 @@ class _Patch:
 
     def _line_end(self, index: int) -> int:
         return len(self.text) if (found := self.text.find("\n", index)) < 0 else found
+
+
+def _is_block(node: Node) -> bool:
+    return isinstance(node, MappingNode | SequenceNode) and not node.flow_style
 
 
 def _by_key(entries: list[_Entry], wanted: dict[str, Any]) -> Iterator[tuple[int | None, str, Any]]:

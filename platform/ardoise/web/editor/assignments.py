@@ -6,6 +6,7 @@ from zoneinfo import available_timezones
 from flask import abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from wtforms import Form
+from wtforms.fields.core import UnboundField
 from wtforms.form import BaseForm
 
 from ardoise.base.wording import Declined, say
@@ -96,7 +97,7 @@ def dates(course_id: str) -> ResponseReturnValue:
 def _sent_values() -> tuple[dict[str, str], dict[str, str]]:
     """What the page showed, and what was typed. Only the difference is saved."""
     names = (*FIELDS, *(f"{key}_time" for key in DATES), *(f"shown-{key}" for key in FIELDS))
-    form = BaseForm({name: TextField() for name in names})
+    form = BaseForm({name: UnboundField(TextField) for name in names})
     form.process(request.form)
     typed = {key: form[key].data.strip() for key in FIELDS}
     for key in DATES:

@@ -43,7 +43,8 @@ def moment(instant: datetime, timezone: str, *, seconds: bool = False) -> str:
 
 
 def weekday_date(local: datetime) -> str:
-    return format_date(local, "full", locale=language())
+    date = format_date(local, "full", locale=language())
+    return date.replace(" 1 ", " 1er ") if language() == "fr" else date
 
 
 def short_moment(instant: datetime, timezone: str) -> str:
