@@ -37,7 +37,7 @@ def started(teacher):
 def test_every_example_can_be_added_and_published_in_a_new_course(teacher, started):
     for example in scaffold.examples():
         page = teacher.post(f"{started}/edit/add", example=example, assignment="semaine-1")
-        assert "/edit/files/" in page.path, page.words
+        assert page.soup.select("#file-form"), page.words
     teacher.get(f"{started}/edit/review").press("Publish the changes")
     rows = teacher.get(f"{started}/assignments/semaine-1").soup.select(".edit-link")
     assert len(rows) == len(scaffold.examples()) + 1
