@@ -173,7 +173,7 @@ class CourseFile:
             read_listing(keys.items, files, partial(self._report_in, index))
             for index, keys in enumerate(self._keys.assignments)
         ]
-        for text, *at in _listing_faults(self._keys.assignments, listings, files):
+        for text, at in _listing_faults(self._keys.assignments, listings, files):
             self._report(text, "assignments", *at)
         assignments = tuple(
             self._assignment(keys, listings[index], partial(self._report_in, index))
@@ -254,17 +254,17 @@ def _practice(item_ids: Sequence[str]) -> tuple[Assignment]:
 
 def _listing_faults(
     assignments: Sequence[_AssignmentKeys], listings: Sequence[Listing], item_ids: Collection[str]
-) -> Iterator[tuple[str, *tuple[Key, ...]]]:
+) -> Iterator[tuple[str, Place]]:
     pairs = zip(assignments, listings, strict=True)
     open_in = {item: a.id for a, own in pairs if a.mode is not Mode.EXAM for item in own.items}
     taken = dict.fromkeys(GRADEBOOK_COLUMNS, "a column of the gradebook")
     for index, assignment in enumerate(assignments):
         if owner := taken.get(assignment.id):
-            yield f'"{assignment.id}" already names {owner}. Choose another id.', index, "id"
+            yield f'"{assignment.id}" already names {owner}. Choose another id.', (index, "id")
         taken[assignment.id] = "an assignment"
         revealed = open_in if assignment.mode is Mode.EXAM else {}
         for position, text in _item_faults(listings[index].places, item_ids, revealed):
-            yield text, index, "items", *position
+            yield text, (index, "items", *position)
 
 
 def _item_faults(

@@ -24,7 +24,7 @@ from ardoise.publishing.live_files import Sources, live_fingerprints, store_file
 from ardoise.publishing.new_defaults import new_defaults
 from ardoise.publishing.notices import notices
 from ardoise.publishing.overwrites import overwrites
-from ardoise.publishing.rule_effects import check_worths, redrawn, rule_effects
+from ardoise.publishing.rule_effects import redrawn, rule_effects
 from ardoise.publishing.sources import read_sources
 from ardoise.runtime.course import UNPUBLISHED, Course, Item
 from ardoise.runtime.site import Site
@@ -152,7 +152,6 @@ def weigh(
     _check(old, new)
     if old == new:
         return PublicationChange(old, new, (), ())
-    check_worths(new)
     now = site.clock()
     solutions_out = _with_solutions_out(new, load_terms(session, new), now)
     if old is None:

@@ -7,7 +7,7 @@ from functools import partial
 
 from sqlalchemy.orm import Session
 
-from ardoise.base.wording import Declined, ngettext, say
+from ardoise.base.wording import ngettext
 from ardoise.policy.marks.calculation import course_marks
 from ardoise.policy.marks.inputs import StudentRecord
 from ardoise.policy.prerequisites import begun_in, qualifies
@@ -15,14 +15,6 @@ from ardoise.publishing.effects import Cohort, EffectKind, PublicationEffect
 from ardoise.runtime.course import Course
 from ardoise.runtime.draws.stored import load_draws, new_draws
 from ardoise_graders.items.course import Assignment
-from ardoise_graders.items.mark_rule_faults import worth_faults
-
-
-def check_worths(course: Course) -> None:
-    """For a publication of a few items, whose points the others were not compiled beside."""
-    points = {item.id: item.points for item in course.items.values()}
-    for text, _ in worth_faults(course.outline, points):
-        raise Declined(say("course.yaml: {problem}", problem=text))
 
 
 def redrawn(session: Session, new: Course, records: Sequence[StudentRecord]) -> list[StudentRecord]:

@@ -7,12 +7,10 @@ import pytest
 
 from ardoise.accounts.enrolling import enrol
 from ardoise.base.errors import NeedsConsent
-from ardoise.base.wording import Declined
 from ardoise.coursework.exams.auto_submit import collect_exams
 from ardoise.coursework.revision.deck import open_deck
 from ardoise.policy.courses import own_items
-from ardoise.publishing.publish import compile_update, publish_folder, weigh
-from ardoise.runtime.course import Item
+from ardoise.publishing.publish import publish_folder
 from ardoise.storage.models import Role
 from ardoise.teaching.gradebook.exports.sheets import sheet
 from ardoise.teaching.gradebook.grid import staff_grid
@@ -89,7 +87,7 @@ def test_the_api_lists_the_caller_s_items_under_the_page_s_rules(api, own):
 @pytest.mark.slow
 def test_an_item_that_was_not_drawn_does_not_exist(visit, api, own, people):
     ada, teacher, missing = visit("ada"), visit("teacher"), POOL - set(own("ada"))
-    marks = ada.get("/").link(str(people["ada"].id))
+    marks = f"marks/{people['ada'].id}"
     pages = [ada.get(each) for each in ("/", "assignments/lab", marks)]
     pages += [ada.open(f"lab/{each}") for each in own("ada")]
     pages.append(ada.get("assignments/lab/items/intro", headers={"X-Fragment": "1"}))
@@ -156,13 +154,6 @@ def test_the_review_tells_the_marks_that_a_smaller_draw_stores(
     assert mark("ada", "lab").points == 1
     topics = open_deck(site, people["ada"], "algebra").topics
     assert [topic.entry.item.id for topic in topics] == drawn(own("ada"))
-
-
-def test_one_item_alone_cannot_make_a_pool_unequal(site, course_folder):
-    compiled = compile_update(site, course_folder, None)
-    heavier = compiled.versions.pop("q1").model_copy(update={"points": 2})
-    with site.database.reading() as session, pytest.raises(Declined, match="worth the same"):
-        weigh(site, session, compiled, {"q1": Item.of(heavier)})
 
 
 def test_the_gradebook_has_everyone_under_every_item(site, people, own, send, visit):

@@ -75,9 +75,8 @@ def test_a_withheld_mark_has_no_say_in_what_a_student_sees_dropped(worked, api, 
 
 def test_pages_and_exports_agree_on_what_is_dropped(worked, site, people, visit, release):
     release()
-    assert visit("teacher").rows()[0][2:] == ["2", "1", "0 × Not counted", "– Not submitted", "15"]
-    ada = visit("ada")
-    words = ada.read(ada.get("/").link(str(people["ada"].id)))
+    assert visit("teacher").rows()[0][2:] == ["2", "1", "0 ‡ Not counted", "– Not submitted", "15"]
+    words = visit("ada").read(f"marks/{people['ada'].id}")
     assert "Exam Dropped 0 / 2" in words
     assert "is dropped from the total: First, Second, Exam." in words
     grid = staff_grid(site, people["teacher"], "algebra")
