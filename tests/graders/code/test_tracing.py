@@ -155,8 +155,9 @@ def test_a_script_shows_its_objects_and_goes_on_after_an_exception(exercise, tra
     assert scopes(trace, trace.steps[-1]) == [("<input>", {"t": "Tally(n=2)"})]
 
 
-def test_a_program_shows_what_is_typed_where_it_is_read(trace_of, echo):
-    trace = trace_of("word = input('Word? ')\nprint(word * 2)\nexit()", "ha\n", echo)
+@pytest.mark.parametrize("typed", ["ha\n", "ha"])
+def test_a_program_shows_what_is_typed_where_it_is_read(trace_of, echo, typed):
+    trace = trace_of("word = input('Word? ')\nprint(word * 2)\nexit()", typed, echo)
     assert [step.output for step in trace.steps] == [
         [],
         [("prompt", "Word? "), ("typed", "ha\n")],

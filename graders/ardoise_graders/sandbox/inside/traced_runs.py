@@ -21,6 +21,7 @@ from ardoise_graders.sandbox.inside.variables import Cells
 from ardoise_graders.sandbox.inside.written_values import date_module
 from ardoise_graders.sandbox.protocol import Ending
 from ardoise_graders.sandbox.trace_rows import OWN_INPUT, TraceRow
+from ardoise_graders.values.terminal import TextRole
 
 
 def trace(
@@ -78,8 +79,16 @@ def _compiled(node: ast.stmt) -> Any:
 
 def _program(tracer: Tracer, file: LoadedFile, text: str) -> None:
     program = Program(file.code)
-    tracer.terminal = program.so_far
+    tracer.terminal = lambda: _with_last_enter(program.so_far(), text)
     program(text, limits.FREE_RESULT_BYTES)
+
+
+def _with_last_enter(terminal: list[str], text: str) -> list[str]:
+    """An input may end with no line break, but on a terminal the output starts below it."""
+    typed = [at + 1 for at in range(0, len(terminal), 2) if terminal[at] == TextRole.TYPED]
+    if not typed or text.endswith("\n") or "".join(terminal[at] for at in typed) != text:
+        return terminal
+    return [piece + "\n" * (at == typed[-1]) for at, piece in enumerate(terminal)]
 
 
 def _variables(tracer: Tracer, file: LoadedFile, text: str, *given: str) -> None:
