@@ -85,12 +85,12 @@ def review_edits(
         with reading_files(site, viewer, course_id) as copy:
             review = EditsReview(copy.context, tuple(copy.edits()), frozenset(skipped))
             edits = {file.path: file.content for file in review.chosen}
-            touched = _touched_items(copy, review.chosen)
+            touched = touched_items(copy, review.chosen)
         if not edits or any(file.has_conflict for file in review.chosen):
             break
         with scratch_folder(site, review.context.course.id, edits) as folder:
             try:
-                compiled = _compile_some(folder, review.context.course, touched)
+                compiled = compile_some(folder, review.context.course, touched)
                 is_whole = compiled is None
                 compiled = compiled or _compile_all(folder)
             except BrokenFiles as broken:
@@ -100,7 +100,7 @@ def review_edits(
     return review
 
 
-def _touched_items(copy: WorkingCopy, files: Collection[WorkingFile]) -> dict[str, str] | None:
+def touched_items(copy: WorkingCopy, files: Collection[WorkingFile]) -> dict[str, str] | None:
     """Their ids by path. None if the edits may reach further than the live items that use them."""
     paths = set()
     for file in files:
@@ -117,7 +117,7 @@ def _touched_items(copy: WorkingCopy, files: Collection[WorkingFile]) -> dict[st
     return known if known and known.keys() == paths else None
 
 
-def _compile_some(
+def compile_some(
     folder: ScratchFolder, course: Course, touched: Mapping[str, str] | None
 ) -> CompiledCourse | None:
     """Only the touched items. None if the rest of the course could be affected after all."""

@@ -19,7 +19,7 @@ from ardoise.publishing.archive import (
     MAX_UNPACKED_BYTES,
     SMALL_FILE_BYTES,
 )
-from ardoise.publishing.git.trees import is_reserved_name
+from ardoise.publishing.git.trees import require_unreserved
 
 MAX_OBJECTS = 5 * MAX_FILES
 """Folders and commits count too."""
@@ -66,9 +66,7 @@ class _PackReader:
         while self._whole:
             base = self._whole.pop()
             found = ShaFile.from_raw_string(base.type, base.content)
-            # A tree with a reserved name is refused later, by that name.
-            if not (isinstance(found, Tree) and any(map(is_reserved_name, found))):
-                found.check()
+            _check_form(found)
             objects[found.id] = found
             for key in (base.offset, bytes.fromhex(found.id.decode())):
                 self._whole += (self._apply(each, base) for each in self._deltas.pop(key, ()))
@@ -122,6 +120,16 @@ class _PackReader:
         if self._unpacked > MAX_UNPACKED_BYTES:
             megabytes = MAX_UNPACKED_BYTES // 10**6
             raise Declined(say("A push unpacks to {size} MB at most.", size=megabytes))
+
+
+def _check_form(found: ShaFile) -> None:
+    try:
+        found.check()
+    except FileFormatException:
+        if isinstance(found, Tree):
+            for name in found:
+                require_unreserved(name)
+        raise
 
 
 def _check_ratio(size: int, packed_size: int) -> None:

@@ -10,7 +10,7 @@ from dulwich.objects import S_ISGITLINK, Blob, Commit, ObjectID, ShaFile, Tree
 from ardoise.base.wording import Declined, say
 from ardoise.publishing.archive import MAX_DEPTH, MAX_FILES, MAX_UNPACKED_BYTES, check_name
 from ardoise.publishing.git.object_store import DatabaseObjectStore
-from ardoise.publishing.git.trees import is_reserved_name
+from ardoise.publishing.git.trees import odd_name, require_unreserved
 from ardoise_graders.base.names import composed
 
 MAX_PATH_BYTES = 3_000
@@ -50,8 +50,9 @@ class PushedCommits:
         if tip not in commits or (head and head not in earlier | commits.keys()):
             raise Declined(BEHIND)
         self._sizes(earlier, Commit)
+        live_id = self._store.load(Commit, head).tree if head else None
         for commit in commits.values():
-            self._measure(commit.tree, 1)
+            self._measure(commit.tree, live_id, 1)
         self._sizes(self._blobs, Blob)
         reached = commits.keys() | self._trees.keys() | self._blobs
         return [self._pack[name] for name in reached & self._pack.keys()]
@@ -72,13 +73,35 @@ class PushedCommits:
                     place.parent.mkdir(parents=True, exist_ok=True)
                     place.write_bytes(found.as_raw_string())
 
+    def edited_files(self, head: ObjectID, tip: Commit) -> dict[str, bytes] | None:
+        """After `new_objects`. None unless all that differs is the content of some files."""
+        edits: dict[str, ShaFile] = {}
+        waiting = [("", self._store.load(Commit, head).tree, tip.tree)]
+        while waiting:
+            folder, old_id, new_id = waiting.pop()
+            old, new = self._tree(old_id), self._tree(new_id)
+            if set(old) != set(new):
+                return None
+            for name in (each for each in new if old[each] != new[each]):
+                (mode, found), path = new[name], folder + composed(name.decode())
+                if mode != old[name][0] or found not in self._pack:
+                    return None
+                if stat.S_ISDIR(mode):
+                    waiting.append((f"{path}/", old[name][1], found))
+                else:
+                    edits[path] = self._pack[found]
+        # One blob may be given to many files.
+        if sum(blob.raw_length() for blob in edits.values()) > MAX_UNPACKED_BYTES:
+            return None
+        return {path: blob.as_raw_string() for path, blob in edits.items()}
+
     def _files(self, tree_id: ObjectID, folder: str) -> Iterator[tuple[str, ObjectID]]:
         names = set()
-        for spelling, mode, found in self._trees[tree_id].iteritems():
+        for spelling, mode, found in self._tree(tree_id).iteritems():
             path = folder + composed(spelling.decode(errors="replace"))
             check_name(path, PurePosixPath(path))
             if "\\" in path or "\ufffd" in path or len(path.encode()) > MAX_PATH_BYTES:
-                raise _odd_name(path)
+                raise odd_name(path)
             if path in names:
                 raise Declined(say("{name} is there twice, spelt in two ways.", name=path))
             names.add(path)
@@ -93,19 +116,25 @@ class PushedCommits:
             else:
                 yield path, found
 
-    def _measure(self, tree_id: ObjectID, level: int) -> _Extent:
-        """Once for each tree: a few that name each other many times may hold billions of files."""
+    def _measure(self, tree_id: ObjectID, live_id: ObjectID | None, level: int) -> _Extent:
+        """Once for each tree: a few that name each other many times may hold billions of files.
+
+        What `main` has in the same folder needs no second check.
+        """
         if tree_id not in self._extents and level <= MAX_DEPTH:
+            tree, live = self._tree(tree_id), self._tree(live_id) if live_id else Tree()
             entries, depth = 0, 1
-            for name, mode, found in self._tree(tree_id).iteritems():
-                if is_reserved_name(name):
-                    raise _odd_name(name.decode(errors="replace"))
+            for name in tree:
+                mode, found = tree[name]
+                live_mode, before = live[name] if name in live else (0, None)  # noqa: SIM401
+                if not before:
+                    require_unreserved(name)
                 if stat.S_ISDIR(mode):
-                    inner = self._measure(found, level + 1)
+                    inner = self._measure(found, before if mode == live_mode else None, level + 1)
                     entries, depth = entries + inner.entries, max(depth, inner.depth + 1)
                 else:
                     entries += 1
-                    if not S_ISGITLINK(mode):
+                    if (mode, found) != (live_mode, before) and not S_ISGITLINK(mode):
                         self._blobs.add(found)
             # An empty folder counts as a file.
             self._extents[tree_id] = _Extent(entries or 1, depth)
@@ -120,6 +149,8 @@ class PushedCommits:
         return extent
 
     def _tree(self, tree_id: ObjectID) -> Tree:
+        if tree_id in self._trees:
+            return self._trees[tree_id]
         try:
             tree = self._pack[tree_id] if tree_id in self._pack else self._store[tree_id]
         except KeyError:
@@ -137,7 +168,3 @@ class PushedCommits:
         if len(found) < len(ids) or any(each != kind.type_num for each, _ in found.values()):
             raise Declined(_INCOMPLETE)
         return {name: size for name, (_, size) in found.items()}
-
-
-def _odd_name(name: str) -> Declined:
-    return Declined(say("Rename {name}: not every computer can use this name.", name=name[:200]))

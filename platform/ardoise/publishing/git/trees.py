@@ -24,6 +24,15 @@ def is_reserved_name(name: bytes) -> bool:
     return not name.isascii() and not validate_path_element_hfs(name)
 
 
+def require_unreserved(name: bytes) -> None:
+    if is_reserved_name(name):
+        raise odd_name(name.decode(errors="replace"))
+
+
+def odd_name(name: str) -> Declined:
+    return Declined(say("Rename {name}: not every computer can use this name.", name=name[:200]))
+
+
 def changed_tree(
     store: DatabaseObjectStore, tree_id: ObjectID | None, blobs: BlobIds, made: list[ShaFile]
 ) -> Tree:

@@ -100,7 +100,7 @@ def open_change(
             for each in islice(walker, MAX_SHOWN_COMMITS):
                 author = _text(each.commit.author).partition(" <")[0]
                 commits.append((author, _text(each.commit.message)))
-        files = list(_diffs(store, old and old.tree, new.tree, only))
+        files = list(_diffs(store, old.tree if old else None, new.tree, only))
         previous_id = earlier[0].commit_id if earlier else None
         return HistoryChange(context, _entry(store, row, head), previous_id, commits, files)
 

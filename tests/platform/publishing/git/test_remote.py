@@ -87,6 +87,23 @@ def test_a_publication_holds_what_the_course_uses_and_leaves_what_was_pushed(
     ]
 
 
+def test_a_pushed_edit_compiles_its_item_alone_unless_it_names_another_file(
+    git, site, live, monkeypatch
+):
+    git.commit({"more/four.md": ITEM, "more/a.svg": DOT})
+    git("push")
+    with monkeypatch.context() as patch:
+        patch.delattr(pushing, "compile_update")
+        git.commit({"more/four.md": ITEM + "Think.\n"})
+        git("push")
+    versions = live_versions(site, "algebra")
+    assert (len(versions), "Think." in versions["four"].markdown) == (4, True)
+    assert set(live()) == FILES | {"more/four.md"}
+    git.commit({"more/four.md": ITEM + "![A dot](a.svg)\n"})
+    git("push")
+    assert "more/a.svg" in live()
+
+
 def test_publishing_the_same_files_makes_no_commit(git, site, course_folder):
     publish_folder(site, course_folder)
     assert "up to date" in git("pull")
