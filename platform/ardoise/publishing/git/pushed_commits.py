@@ -47,7 +47,7 @@ class PushedCommits:
                 commits[name] = commit
                 waiting += commit.parents
         # Every stored commit comes before `main`, so a way back to `main` stays in the pack.
-        if tip not in commits or (head and head not in earlier | commits.keys()):
+        if tip == head or tip not in commits or (head and head not in earlier | commits.keys()):
             raise Declined(BEHIND)
         self._sizes(earlier, Commit)
         live_id = self._store.load(Commit, head).tree if head else None
