@@ -2,11 +2,13 @@
 
 import pytest
 
+from ardoise.base.errors import NeedsConsent
 from ardoise.publishing.editing.edits import editing_files, reading_files
 from ardoise.publishing.editing.reviewing import review_edits
 from ardoise.publishing.history import log
 from ardoise.publishing.history.diff import diff_lines
 from ardoise.publishing.live_files import live_files
+from ardoise.teaching.privacy.erasing import erase_person
 
 pytestmark = pytest.mark.site("gradebook")
 ITEM = b"---\ntype: number\nanswer: 4\n---\nFour?\n"
@@ -108,6 +110,12 @@ def test_a_push_shows_its_commits_and_restoring_leaves_its_other_files(git, writ
     git("pull")
     assert git.files() & {"README.md", "four.md"} == {"README.md"}
     assert git("log", "-1", "--format=%an: %s") == "Sample Teacher: Remove four.md\n"
+
+
+def test_erasing_a_teacher_says_that_their_commits_keep_their_name(site, write):
+    write({"four.md": ITEM})
+    with pytest.raises(NeedsConsent, match="git commits keep their name"):
+        erase_person(site, "teacher")
 
 
 def test_what_a_page_leaves_out_is_a_link_away(visit, write, change, monkeypatch):

@@ -10,10 +10,12 @@ from ardoise.teaching.privacy.ownership import own_rows, signatures
 from tests.builders.rows import dump, fill_every_table, marker
 
 # A new table must be reached from `accounts`, or be listed here once it is sure to name nobody.
+# Commits do name their authors, and stay: erasing says so.
 ABOUT_NOBODY = set(
-    """cached_courses cancellations course_files courses join_codes lms_columns lms_keys lms_links
-    lms_nonces lms_platforms login_settings publications published_items regrades releases remarks
-    secrets sent_forms sign_on_providers tries versions""".split()
+    """cached_courses cancellations course_commits course_files courses git_objects join_codes
+    lms_columns lms_keys lms_links lms_nonces lms_platforms login_settings publications
+    published_items regrades releases remarks secrets sent_forms sign_on_providers tries
+    versions""".split()
 )
 PERSONAL = set(Base.metadata.tables) - ABOUT_NOBODY
 
