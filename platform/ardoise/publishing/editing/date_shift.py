@@ -51,7 +51,8 @@ def read_local(text: str, zone: ZoneInfo) -> tuple[datetime, bool]:
         moment = None
     if moment is None or moment.year not in YEARS:
         cause = say(
-            "“{text}” is not a date, or is a time that the clocks skip or repeat. Choose another.",
+            "“{text}” is not a date, could be two dates, or is a time that the clocks skip or "
+            "repeat. Give another, such as 2027-03-12 18:00.",
             text=text[:100],
         )
         raise Declined(cause)
