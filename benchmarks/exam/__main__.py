@@ -90,9 +90,9 @@ async def type_until(page: Page, end: float, rng: random.Random) -> None:
             return
 
 
-async def freeze(stage: Stage, bell: float, seconds: float) -> None:
-    """From a third of that time before the bell."""
-    await asyncio.sleep(bell - seconds / 3 - time.time())
+async def freeze(stage: Stage, exam_end: float, seconds: float) -> None:
+    """From a third of that time before the end of the exam."""
+    await asyncio.sleep(exam_end - seconds / 3 - time.time())
     processes = footprint.family(stage.pid)[:2] if seconds else []
     try:
         for pid in processes:
@@ -107,15 +107,15 @@ async def sit(stage: Stage, pages: list[Page], options: argparse.Namespace) -> N
     await measure(stage, pages, "Opening the page", Page.open)
     await measure(stage, pages * 3, "Saves", Page.save)
     await measure(stage, pages * 3, "Clock readings", Page.read_clock)
-    bell, rng = time.time() + options.seconds, random.Random(options.seed)
-    started_at = datetime.fromtimestamp(bell, UTC) - timedelta(hours=1)
+    exam_end, rng = time.time() + options.seconds, random.Random(options.seed)
+    started_at = datetime.fromtimestamp(exam_end, UTC) - timedelta(hours=1)
     with stage.site.database.writing() as session:
         session.execute(update(SittingRow).values(started_at=started_at))
-    tasks = [freeze(stage, bell, options.freeze)]
+    tasks = [freeze(stage, exam_end, options.freeze)]
     for index, page in enumerate(pages):
         page.save_seconds.clear()
-        end = bell - (rng.uniform(1, 15) if index % 3 else 0.05)
-        tasks += [type_until(page, end, random.Random(rng.random())), page.sit(bell)]
+        end = exam_end - (rng.uniform(1, 15) if index % 3 else 0.05)
+        tasks += [type_until(page, end, random.Random(rng.random())), page.sit(exam_end)]
     await asyncio.gather(*tasks)
 
 
@@ -139,8 +139,12 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--students", type=int, default=300)
-    parser.add_argument("--seconds", type=float, default=30, help="of typing before the bell")
-    parser.add_argument("--freeze", type=float, default=0, help="seconds, across the bell")
+    parser.add_argument(
+        "--seconds", type=float, default=30, help="of typing before the end of the exam"
+    )
+    parser.add_argument(
+        "--freeze", type=float, default=0, help="seconds, across the end of the exam"
+    )
     parser.add_argument("--seed", type=int, default=0, help="of who types what, and when")
     options = parser.parse_args()
     resource.setrlimit(resource.RLIMIT_NOFILE, [resource.getrlimit(resource.RLIMIT_NOFILE)[1]] * 2)

@@ -60,12 +60,12 @@ class Page:
         _, body = await self._ask("GET", self.clock_path, "X-Fragment: clock\r\n")
         return json.loads(body)["seconds_left"]
 
-    async def sit(self, bell: float) -> None:
-        """Saves one at a time until the bell, then drops the save under way and sends the last."""
+    async def sit(self, exam_end: float) -> None:
+        """Saves one at a time. At the end, drops the save under way and sends the last."""
         saving = asyncio.create_task(self._keep_saving())
-        reading = asyncio.create_task(self._keep_reading(bell))
+        reading = asyncio.create_task(self._keep_reading(exam_end))
         # The page looks at its clock four times a second.
-        await asyncio.sleep(bell + 0.25 - time.time())
+        await asyncio.sleep(exam_end + 0.25 - time.time())
         saving.cancel()
         if self.saved != self.text:
             await self.save()
@@ -82,9 +82,9 @@ class Page:
                 except TimeoutError:
                     self.unsaved_since = self.changed_at = time.time()
 
-    async def _keep_reading(self, bell: float) -> None:
+    async def _keep_reading(self, exam_end: float) -> None:
         await asyncio.sleep(secrets.randbelow(1000) * CLOCK_SECONDS / 1000)
-        while time.time() < bell + 2 * CLOCK_SECONDS:
+        while time.time() < exam_end + 2 * CLOCK_SECONDS:
             await self.read_clock()
             await asyncio.sleep(CLOCK_SECONDS)
 

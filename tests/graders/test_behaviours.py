@@ -39,9 +39,9 @@ def test_a_declared_mistake_is_one_in_every_variant_wherever_it_is_listed(varian
     n = p['n']
     listed = [(n + 1, f'You counted {n + 1}.'), (n + 5, 'Too far.')]
     return n, listed if n % 2 else listed[::-1]"""
-    pool = variants("number", python=DRAW + solve)
-    assert len({key_of(each) % 2 for each in pool}) == 2
-    [near], [far] = ({named(each, key_of(each) + by) for each in pool} for by in (1, 5))
+    drawn = variants("number", python=DRAW + solve)
+    assert len({key_of(each) % 2 for each in drawn}) == 2
+    [near], [far] = ({named(each, key_of(each) + by) for each in drawn} for by in (1, 5))
     assert near != far
     assert cause_of(near) is Cause.DECLARED
 
@@ -67,10 +67,10 @@ def test_a_mistake_with_an_id_outlives_its_wording(variants, named):
 
 
 def test_across_variants_a_multiple_of_the_key_is_shared_and_a_bare_value_is_not(variants, named):
-    pool = variants("number", python=DRAW + "def solve(p): return p['n']")
-    [double] = {named(each, 2 * key_of(each)) for each in pool}
+    drawn = variants("number", python=DRAW + "def solve(p): return p['n']")
+    [double] = {named(each, 2 * key_of(each)) for each in drawn}
     assert cause_of(double) is Cause.MULTIPLE
-    assert len({named(each, "7.77") for each in pool}) == len(pool)
+    assert len({named(each, "7.77") for each in drawn}) == len(drawn)
 
 
 @pytest.mark.parametrize(
@@ -119,10 +119,10 @@ def test_values_are_alike_to_the_precision_asked_for(variants, named, precision,
 def test_picked_answers_are_alike_whatever_numbers_they_show(
     variants, named, kind, keys, wrong, other
 ):
-    pool = variants(kind, keys, DRAW)
-    [shared] = {named(each, wrong) for each in pool}
-    assert len(pool) > 1
-    assert shared != named(pool[0], other)
+    drawn = variants(kind, keys, DRAW)
+    [shared] = {named(each, wrong) for each in drawn}
+    assert len(drawn) > 1
+    assert shared != named(drawn[0], other)
 
 
 def test_a_part_keeps_its_behaviours_when_its_letter_changes(variants, named):

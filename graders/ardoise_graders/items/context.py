@@ -16,7 +16,7 @@ from ardoise_graders.items.markup import Markup, without_paragraph
 from ardoise_graders.items.placeholders import MARK, ProseTemplate
 from ardoise_graders.items.public_files import require_public
 from ardoise_graders.items.source import Source
-from ardoise_graders.items.variants import Draw
+from ardoise_graders.items.variants import DrawnVariant
 from ardoise_graders.question import Key, Question, Uncompilable
 from ardoise_graders.sandbox.pool import Sandbox
 
@@ -87,7 +87,7 @@ class ItemResources:
 @dataclass(frozen=True)
 class Context:
     resources: ItemResources
-    draw: Draw
+    draw: DrawnVariant
     previous: Question | None = None
     place: Place = ()
     problems: list[Problem] = field(default_factory=list)

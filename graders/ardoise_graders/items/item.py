@@ -21,7 +21,7 @@ from ardoise_graders.items.placeholders import PLACEHOLDER
 from ardoise_graders.items.source import Source
 from ardoise_graders.items.validation import Model, validate
 from ardoise_graders.items.variant_problems import told_once
-from ardoise_graders.items.variants import DEFAULT_SIZE, Draw, describe, draw_pool
+from ardoise_graders.items.variants import DEFAULT_SIZE, DrawnVariant, describe, draw_variants
 from ardoise_graders.items.version import FORMAT, Variant, Version
 from ardoise_graders.kinds.entries import Words, listed
 from ardoise_graders.kinds.registry import KINDS, question_class
@@ -117,7 +117,7 @@ class ItemCompiler:
 
     def _common_keys(self) -> CommonKeys:
         written = {k: v for k, v in self._document.data.items() if k in CommonKeys.model_fields}
-        context = Context(self._resources, Draw(), problems=self.problems)
+        context = Context(self._resources, DrawnVariant(), problems=self.problems)
         try:
             return self._validate(CommonKeys, {"id": self._source.name} | written, context)
         except Uncompilable:
@@ -134,28 +134,28 @@ class ItemCompiler:
             other_keys=CommonKeys.model_fields,
         )
 
-    def _draws(self, common: CommonKeys) -> list[Draw]:
+    def _draws(self, common: CommonKeys) -> list[DrawnVariant]:
         may_draw = self._kind.kind != "code" or has_variants(self._source)
-        pool = self._pool(common.variants) if may_draw else None
-        if pool is None and "variants" in self._document.data:
+        drawn = self._draw_variants(common.variants) if may_draw else None
+        if drawn is None and "variants" in self._document.data:
             text = f'"variants" needs a draw(rng) function in {self._source.name}.py. Add it.'
             self.problems.append(self._document.problem(text, "variants"))
-        if pool and PLACEHOLDER.search(common.title or ""):
+        if drawn and PLACEHOLDER.search(common.title or ""):
             text = "All variants share the title, so it cannot hold a placeholder. Remove it."
             self.problems.append(self._document.problem(text, "title"))
-        return pool or [Draw()]
+        return drawn or [DrawnVariant()]
 
-    def _pool(self, size: int) -> list[Draw] | None:
+    def _draw_variants(self, size: int) -> list[DrawnVariant] | None:
         variants = self._kept.variants if self._kept and self._kept.pool_size == size else ()
         kept = [variant.parameters for variant in variants if variant.parameters]
         sandbox, packages = self._resources.sandbox, self._settings.packages
         try:
-            return draw_pool(self._source, sandbox, packages, size, kept)
+            return draw_variants(self._source, sandbox, packages, size, kept)
         except AuthorsError as error:
             problem = self._source.python_problem(error.text, error.line)
             raise BrokenFiles([*self.problems, problem]) from None
 
-    def _context(self, draw: Draw) -> Context:
+    def _context(self, draw: DrawnVariant) -> Context:
         variants = self._kept.variants if self._kept else ()
         questions = (one.question for one in variants if one.parameters == draw.encoded)
         return Context(self._resources, draw, previous=next(questions, None))
@@ -188,7 +188,7 @@ class ItemCompiler:
     def _look_alikes(
         self, contexts: Sequence[Context], variants: Sequence[Variant]
     ) -> Iterator[Problem]:
-        first_seen: dict[tuple[str, ...], tuple[Draw, Question]] = {}
+        first_seen: dict[tuple[str, ...], tuple[DrawnVariant, Question]] = {}
         for context, variant in zip(contexts, variants, strict=True):
             own = context.draw, variant.question
             twin, asked = first_seen.setdefault(tuple(context.shown), own)

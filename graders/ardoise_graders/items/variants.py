@@ -16,11 +16,11 @@ from ardoise_graders.values.python_text import python_text
 
 DEFAULT_SIZE = 30
 _ROUNDS = 4
-"""How many times the pool's size is drawn, at most, to make up for duplicates."""
+"""The most rounds of drawing, to make up for duplicates."""
 
 
 @dataclass(frozen=True)
-class Draw:
+class DrawnVariant:
     """One variant, before it is compiled. `encoded` is None in an item that is not randomised."""
 
     encoded: bytes | None = None
@@ -37,46 +37,46 @@ def describe(parameters: object) -> str:
     return python_text(plain(parameters), 300)
 
 
-def draw_pool(
+def draw_variants(
     source: Source,
     sandbox: Sandbox,
     packages: tuple[str, ...],
     size: int,
     kept: Sequence[bytes],
-) -> list[Draw] | None:
+) -> list[DrawnVariant] | None:
     """None if the item is not randomised. `kept` stands in for drawing. Raises `AuthorsError`."""
     if source.python is None or not re.search(r"\bdraw\b", source.python):
         return None
     with AuthorsPython(sandbox, source.python, packages) as python:
         if "draw" not in python.functions:
             return None
-        pool = [decode(one) for one in kept] or _distinct(python, source, size)
+        drawn = [decode(one) for one in kept] or _distinct(python, source, size)
         # In a code exercise, the reference gives the key, and may itself be named `solve`.
         if "solve" not in python.functions or source.front_matter.data.get("type") == "code":
-            return [Draw(encode(parameters), parameters) for parameters in pool]
-        returned = python.call("solve", [(parameters,) for parameters in pool])
-    return [_solved(*pair, source) for pair in zip(pool, returned, strict=True)]
+            return [DrawnVariant(encode(parameters), parameters) for parameters in drawn]
+        returned = python.call("solve", [(parameters,) for parameters in drawn])
+    return [_solved(*pair, source) for pair in zip(drawn, returned, strict=True)]
 
 
 def _distinct(python: AuthorsPython, source: Source, size: int) -> list[Any]:
-    pool: dict[bytes, Any] = {}
+    drawn: dict[bytes, Any] = {}
     for round_number in range(_ROUNDS):
         for parameters in python.draw("draw", f"{source.item_id}/{round_number}", size):
-            pool.setdefault(encode(plain(parameters)), parameters)
-        if len(pool) >= size:
+            drawn.setdefault(encode(plain(parameters)), parameters)
+        if len(drawn) >= size:
             break
-    if len(pool) == 1:
+    if len(drawn) == 1:
         raise AuthorsError(
-            f"draw always returns {describe(*pool.values())}. Make it depend on rng.",
+            f"draw always returns {describe(*drawn.values())}. Make it depend on rng.",
             source.function_line("draw"),
         )
-    return list(pool.values())[:size]
+    return list(drawn.values())[:size]
 
 
-def _solved(parameters: Any, returned: Any, source: Source) -> Draw:
+def _solved(parameters: Any, returned: Any, source: Source) -> DrawnVariant:
     try:
         solution = read_solution(plain(returned), source.front_matter.data)
     except ValueError as error:
         text = f"solve({describe(parameters)}) {error}"
         raise AuthorsError(text, source.function_line("solve")) from None
-    return Draw(encode(parameters), parameters, solution)
+    return DrawnVariant(encode(parameters), parameters, solution)

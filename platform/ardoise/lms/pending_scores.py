@@ -34,7 +34,7 @@ Key = tuple[int, int]
 @dataclass(frozen=True)
 class ExpectedScores:
     scores: dict[Key, Score]
-    awaits_a_bell: bool
+    awaits_exam_end: bool
     """Someone sits an exam after its release, so time alone will bring a change."""
 
 
@@ -64,7 +64,7 @@ def _compare(site: Site, link_id: int, marks_revision: int) -> None:
     awaits_a_listing = listed_at is not None and now - listed_at < LISTING_PAUSE
     with site.database.writing() as session:
         if row := session.get(LmsLinkRow, link_id):
-            row.compared_stamp = stamp + this_minute * (wanted.awaits_a_bell or awaits_a_listing)
+            row.compared_stamp = stamp + this_minute * (wanted.awaits_exam_end or awaits_a_listing)
             _put_out(session, link, changes, now)
     if link.columns_url and not awaits_a_listing:
         look_for_columns(site, link)
@@ -80,14 +80,14 @@ def _wanted(site: Site, session: Session, link: CourseLink, now: datetime) -> Ex
     assert course is not None
     terms, students = load_terms(session, course), students_of(session, link)
     assignments = {each.id: each for each in course.outline.assignments}
-    scores, awaits_a_bell = {}, False
+    scores, awaits_exam_end = {}, False
     for column in session.scalars(select(LmsColumnRow).filter_by(link_id=link.id)).all():
         # One that is no longer published leaves the LMS with the marks that it has.
         if assignment := assignments.get(column.assignment_id):
             cells = class_cells(session, course.id, assignment.id)
             for student in students:
                 is_shown = terms.shows_scores(student, assignment, now)
-                awaits_a_bell |= not is_shown and terms.is_released(assignment)
+                awaits_exam_end |= not is_shown and terms.is_released(assignment)
                 cell = cells.get(student.account.id) if is_shown else None
                 if (
                     cell
@@ -96,7 +96,7 @@ def _wanted(site: Site, session: Session, link: CourseLink, now: datetime) -> Ex
                 ):
                     cell = None
                 scores[column.id, student.account.id] = score_for(cell)
-    return ExpectedScores(scores, awaits_a_bell)
+    return ExpectedScores(scores, awaits_exam_end)
 
 
 def _knows_of_drop(

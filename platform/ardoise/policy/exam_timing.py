@@ -56,7 +56,7 @@ def with_extra_time(rules: Rules, closes: datetime | None, extra: timedelta) -> 
     return rules.model_copy(update={"duration": duration, "closes": closes and closes + extra})
 
 
-def bell(
+def exam_end(
     rules: Rules, sitting: Sitting | None, endings: Sequence[datetime], extra: timedelta
 ) -> datetime | None:
     """The last instant of a student's exam. `endings` cut it short, as handing it in does.

@@ -9,7 +9,7 @@ from ardoise.accounts.people import Member
 from ardoise.policy.exam_timing import (
     GRACE,
     Sitting,
-    bell,
+    exam_end,
     extra_time,
     unaided_end,
     with_extra_time,
@@ -178,7 +178,7 @@ class Terms:
         sitting: Sitting | None,
     ) -> Rules:
         rules, endings = self._timed(exam, rules, extensions, extra, sitting)
-        opens, end = rules.opens, bell(rules, sitting, endings, extra)
+        opens, end = rules.opens, exam_end(rules, sitting, endings, extra)
         # A later opening is not for those who kept their clock, or who can never write again.
         if sitting and opens and (sitting.kept or (end and end < opens)):
             opens = min(opens, sitting.started_at)

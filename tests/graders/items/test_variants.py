@@ -38,7 +38,7 @@ def test_each_variant_has_its_own_statement_key_and_mistakes(compile_text, sandb
         assert part.message.to("en").text == f"Not {n} squared."
 
 
-def test_the_pool_depends_on_the_items_id_alone(compile_text):
+def test_the_variants_depend_on_the_items_id_alone(compile_text):
     first = drawn(compile_text(DOUBLE, solving("2 * n")))
     assert drawn(compile_text(DOUBLE + "More.", solving("3 * n"))) == first
     assert drawn(compile_text(DOUBLE.replace("4", "4\nid: other"), solving("2 * n"))) != first
@@ -94,7 +94,7 @@ def test_parts_are_solved_by_id(compile_text, sandbox):
         (DRAW, '"answer" is missing'),
     ],
 )
-def test_a_degenerate_pool_is_reported_once(problems_of, python, told):
+def test_degenerate_variants_are_reported_once(problems_of, python, told):
     [problem] = problems_of(DOUBLE, python)
     assert told in problem
 

@@ -114,9 +114,9 @@ def test_numbers_and_drafts_survive_a_reordered_pool(site, people, at, live):
     versions = {
         name: site.course_cache.version(item.version_id) for name, item in live().items.items()
     }
-    pool = before.version.variants
+    drawn = before.version.variants
     versions["double"] = before.version.model_copy(
-        update={"id": "reordered", "variants": (*pool[1:], pool[0])}
+        update={"id": "reordered", "variants": (*drawn[1:], drawn[0])}
     )
     publish(site, CompiledCourse(live().outline, versions, ()))
     after = open_item(site, people["ada"], at("practice/double"))

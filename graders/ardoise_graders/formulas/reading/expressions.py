@@ -9,7 +9,7 @@ from lark import Lark, Token, UnexpectedToken
 from lark.lexer import Lexer
 
 from ardoise_graders.base.translations import Language
-from ardoise_graders.formulas.reading.pieces import Kind, Piece, call, product, quotient
+from ardoise_graders.formulas.reading.pieces import Piece, TokenKind, call, product, quotient
 from ardoise_graders.formulas.reading.tokens import Tokenizer, Vocabulary
 from ardoise_graders.formulas.tree import PI, Node, number
 from ardoise_graders.question import Unreadable
@@ -55,10 +55,10 @@ class _Building:
         return [children[0].value]
 
     def enclose(self, children: list[Pieces]) -> Pieces:
-        return [Piece(Kind.GROUP, _node(children[0]))]
+        return [Piece(TokenKind.GROUP, _node(children[0]))]
 
     def bars(self, children: list[Pieces]) -> Pieces:
-        return [Piece(Kind.BARS, Node("abs", _node(children[0])))]
+        return [Piece(TokenKind.BARS, Node("abs", _node(children[0])))]
 
     def call(self, children: list[Any]) -> Pieces:
         function, argument, *parameter = children[0].value, *children[1:]
@@ -66,43 +66,43 @@ class _Building:
             if function.function not in ("log", "root") or function.parameter:
                 raise Unreadable(expressions.unexpected(","))
             function.parameter = _node(parameter[0])
-        return [Piece(Kind.CALL, call(function, _node(argument)))]
+        return [Piece(TokenKind.CALL, call(function, _node(argument)))]
 
     def factorial(self, children: list[Pieces]) -> Pieces:
         piece = product(children[0])
-        if piece.base.op == "factorial" and piece.kind is not Kind.GROUP:
+        if piece.base.op == "factorial" and piece.kind is not TokenKind.GROUP:
             raise Unreadable(expressions.unexpected("!!"))
         return [replace(piece, base=Node("factorial", piece.node))]
 
     def degrees(self, children: list[Pieces]) -> Pieces:
-        return [Piece(Kind.OTHER, _node(children[0]) * PI / number(180))]
+        return [Piece(TokenKind.OTHER, _node(children[0]) * PI / number(180))]
 
     def negate(self, children: list[Pieces]) -> Pieces:
         piece = product(children[0])
-        is_open = piece.kind in (Kind.NUMERAL, Kind.NAME) and piece.exponent is None
-        kind = piece.kind if is_open else Kind.OTHER
+        is_open = piece.kind in (TokenKind.NUMERAL, TokenKind.NAME) and piece.exponent is None
+        kind = piece.kind if is_open else TokenKind.OTHER
         return [
             Piece(kind, -piece.node, is_juxtaposed=piece.is_juxtaposed, bare_call=piece.bare_call)
         ]
 
     def add(self, children: list[Pieces]) -> Pieces:
-        return _extended(Kind.SUM, "add", product(children[0]), _node(children[1]))
+        return _extended(TokenKind.SUM, "add", product(children[0]), _node(children[1]))
 
     def subtract(self, children: list[Pieces]) -> Pieces:
-        return _extended(Kind.SUM, "add", product(children[0]), -_node(children[1]))
+        return _extended(TokenKind.SUM, "add", product(children[0]), -_node(children[1]))
 
     def multiply(self, children: list[Pieces]) -> Pieces:
         left, right = map(product, children)
-        [whole] = _extended(Kind.PRODUCT, "multiply", left, right.node)
+        [whole] = _extended(TokenKind.PRODUCT, "multiply", left, right.node)
         whole.bare_call = right.bare_call
         return [whole]
 
     def divide(self, children: list[Pieces]) -> Pieces:
         top, bottom = children
-        return [Piece(Kind.OTHER, quotient(product(top), top[-1], product(bottom)))]
+        return [Piece(TokenKind.OTHER, quotient(product(top), top[-1], product(bottom)))]
 
     def fraction(self, children: list[Pieces]) -> Pieces:
-        return [Piece(Kind.FRACTION, _node(children[0]) / _node(children[1]))]
+        return [Piece(TokenKind.FRACTION, _node(children[0]) / _node(children[1]))]
 
     def juxtapose(self, children: list[Pieces]) -> Pieces:
         children[0].extend(children[1])
@@ -111,12 +111,12 @@ class _Building:
     def raise_to(self, children: list[Pieces]) -> Pieces:
         base, exponent = children[0][0], product(children[1])
         base.exponent = exponent.node
-        is_word = exponent.kind in (Kind.NUMERAL, Kind.NAME)
+        is_word = exponent.kind in (TokenKind.NUMERAL, TokenKind.NAME)
         base.exponent_is_open = is_word and exponent.exponent is None
         return [base]
 
 
-def _extended(kind: Kind, op: str, left: Piece, right: Node) -> Pieces:
+def _extended(kind: TokenKind, op: str, left: Piece, right: Node) -> Pieces:
     """A long sum or product is one node, and not a deep tree."""
     earlier = left.base.args if left.kind is kind else (left.node,)
     return [Piece(kind, Node(op, *earlier, right))]

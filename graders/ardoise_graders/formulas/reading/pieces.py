@@ -13,7 +13,7 @@ from ardoise_graders.formulas.writing import write
 from ardoise_graders.question import Unreadable
 
 
-class Kind(Enum):
+class TokenKind(Enum):
     NUMERAL = auto()
     NAME = auto()
     GROUP = auto()
@@ -29,7 +29,7 @@ class Kind(Enum):
 
 @dataclass(slots=True)
 class Piece:
-    kind: Kind
+    kind: TokenKind
     base: Node = ZERO
     function: str = ""
     parameter: Node | None = None
@@ -48,7 +48,7 @@ class Piece:
 
 
 def product(pieces: list[Piece]) -> Piece:
-    if len(pieces) == 1 and pieces[0].kind is not Kind.FUNCTION:
+    if len(pieces) == 1 and pieces[0].kind is not TokenKind.FUNCTION:
         return pieces[0]
     factors: list[Piece] = []
     waiting = pieces[::-1]
@@ -58,7 +58,9 @@ def product(pieces: list[Piece]) -> Piece:
             _refuse_ambiguous_neighbours(factors[-1], piece, is_last=not waiting)
         factors.append(piece)
     node = joined("multiply", [factor.node for factor in factors])
-    return Piece(Kind.OTHER, node, is_juxtaposed=len(factors) > 1, bare_call=factors[-1].bare_call)
+    return Piece(
+        TokenKind.OTHER, node, is_juxtaposed=len(factors) > 1, bare_call=factors[-1].bare_call
+    )
 
 
 def call(function: Piece, argument: Node) -> Node:
@@ -87,17 +89,17 @@ def no_argument(function: Piece) -> Unreadable:
 
 def _next_factor(waiting: list[Piece], depth: int = 0) -> Piece:
     function = waiting.pop()
-    if function.kind is not Kind.FUNCTION:
+    if function.kind is not TokenKind.FUNCTION:
         return function
     if not waiting or depth > 2:
         raise no_argument(function)
     first = _next_factor(waiting, depth + 1)
-    if first.kind in (Kind.GROUP, Kind.BARS, Kind.CALL):
+    if first.kind in (TokenKind.GROUP, TokenKind.BARS, TokenKind.CALL):
         if first.exponent is not None:
             raise _two_ways(
                 call(function, first.node), call(function, first.base) ** first.exponent
             )
-        return Piece(Kind.CALL, call(function, first.base), bare_call=first.bare_call)
+        return Piece(TokenKind.CALL, call(function, first.base), bare_call=first.bare_call)
     is_root = function.function in ("sqrt", "cbrt")
     taken = [first]
     # `sin 2x` and `sin 2πx` have one meaning. `sin xy` and `√2x` have two.
@@ -108,11 +110,13 @@ def _next_factor(waiting: list[Piece], depth: int = 0) -> Piece:
         bare = joined("multiply", [piece.base for piece in taken])
         raise _two_ways(call(function, argument), call(function, bare) ** last.exponent)
     node = call(function, argument)
-    if waiting and waiting[-1].kind not in (Kind.FUNCTION, Kind.CALL):
+    if waiting and waiting[-1].kind not in (TokenKind.FUNCTION, TokenKind.CALL):
         after = waiting[-1]
         if not (is_root and after.follows_space):
             raise _two_ways(call(function, argument * after.node), node * after.node)
-    return Piece(Kind.CALL, node, bare_call=None if is_root else call(_plain(function), argument))
+    return Piece(
+        TokenKind.CALL, node, bare_call=None if is_root else call(_plain(function), argument)
+    )
 
 
 def _plain(function: Piece) -> Piece:
@@ -120,22 +124,26 @@ def _plain(function: Piece) -> Piece:
 
 
 def _continues_argument(last: Piece, following: Piece) -> bool:
-    if following.kind is not Kind.NAME or last.exponent is not None or following.base == E:
+    if following.kind is not TokenKind.NAME or last.exponent is not None or following.base == E:
         return False
-    return last.base == PI or (last.kind is Kind.NUMERAL and not following.follows_space)
+    return last.base == PI or (last.kind is TokenKind.NUMERAL and not following.follows_space)
 
 
 def _refuse_ambiguous_neighbours(left: Piece, right: Piece, *, is_last: bool) -> None:
-    if right.kind is Kind.NUMERAL:
-        is_apart = right.follows_space or left.kind not in (Kind.NAME, Kind.NUMERAL)
-        if left.kind is Kind.NUMERAL and left.exponent is None:
+    if right.kind is TokenKind.NUMERAL:
+        is_apart = right.follows_space or left.kind not in (TokenKind.NAME, TokenKind.NUMERAL)
+        if left.kind is TokenKind.NUMERAL and left.exponent is None:
             raise Unreadable(say("An operation is missing between two numbers."))
         # `x2` and `(x+1)2` may have lost an exponent's sign. `cos(x²)2x` has not.
-        is_closed = left.kind is not Kind.NAME or left.exponent is not None
+        is_closed = left.kind is not TokenKind.NAME or left.exponent is not None
         is_factor = (is_apart and right.exponent is not None) or (is_closed and not is_last)
-        if not (is_factor or left.kind is Kind.FRACTION):
+        if not (is_factor or left.kind is TokenKind.FRACTION):
             raise _two_ways(left.node * right.node, left.node**right.node)
-    is_mixed = left.kind is Kind.NUMERAL and right.kind is Kind.FRACTION and left.exponent is None
+    is_mixed = (
+        left.kind is TokenKind.NUMERAL
+        and right.kind is TokenKind.FRACTION
+        and left.exponent is None
+    )
     if is_mixed and all(arg.op == "number" for arg in right.base.args):
         raise Unreadable(say("Put `+` or `*` between the number and the fraction."))
     if left.exponent is not None and left.exponent_is_open and _may_be_raised(left, right):
@@ -146,9 +154,9 @@ def _may_be_raised(left: Piece, right: Piece) -> bool:
     """`x^2y` and `e^x(x+1)` are products. `e^2x` and `x^2n` may be one power."""
     assert left.exponent is not None
     is_numeric = not left.exponent.variables and rational(left.exponent) is not None
-    if right.kind is Kind.GROUP:
+    if right.kind is TokenKind.GROUP:
         return is_numeric and not left.base.variables
-    if right.kind is not Kind.NAME or right.follows_space:
+    if right.kind is not TokenKind.NAME or right.follows_space:
         return False
     if right.base == E and right.exponent is not None:
         return False

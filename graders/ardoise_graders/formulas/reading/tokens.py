@@ -11,7 +11,7 @@ from lark import Token
 from ardoise_graders.base.messages import Message, say
 from ardoise_graders.base.translations import Language
 from ardoise_graders.formulas import names
-from ardoise_graders.formulas.reading.pieces import Kind, Piece
+from ardoise_graders.formulas.reading.pieces import Piece, TokenKind
 from ardoise_graders.formulas.tree import PI, E, I, Node, number, variable
 from ardoise_graders.question import Unreadable
 from ardoise_graders.typed import limits
@@ -89,7 +89,7 @@ class Tokenizer:
                 piece.follows_space = text[start - 1 : start] == " "
                 token.value = piece
             # A function is no value yet: the bar in `|ln|x||` opens.
-            self._previous = "" if piece and piece.kind is Kind.FUNCTION else kind
+            self._previous = "" if piece and piece.kind is TokenKind.FUNCTION else kind
             yield token
 
     def _next(self) -> tuple[str, Piece | None]:
@@ -98,7 +98,7 @@ class Tokenizer:
         if character in "0123456789" or (character == "." and self._previous not in _ENDS_A_VALUE):
             pattern = _EXPONENT if self._previous == "CIRCUMFLEX" else _NUMERAL
             if found := pattern.match(text, at):
-                return "PIECE", Piece(Kind.NUMERAL, self._numeral(found))
+                return "PIECE", Piece(TokenKind.NUMERAL, self._numeral(found))
         if character in _SIGNS or character == "|":
             self._at += 1
             return self._sign(character), None
@@ -111,9 +111,9 @@ class Tokenizer:
             raise Unreadable(self._unknown())
         self._at = found.end()
         if found[0] in self._words.values:
-            return "PIECE", Piece(Kind.NAME, self._words.values[found[0]])
+            return "PIECE", Piece(TokenKind.NAME, self._words.values[found[0]])
         name = self._words.functions[found[0]]
-        piece = Piece(Kind.FUNCTION, function=name, parameter=self._parameter(name))
+        piece = Piece(TokenKind.FUNCTION, function=name, parameter=self._parameter(name))
         return "CALL" if text[self._at :].lstrip().startswith(("(", "{", "[")) else "PIECE", piece
 
     def _sign(self, character: str) -> str:

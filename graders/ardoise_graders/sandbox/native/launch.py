@@ -36,7 +36,7 @@ class Finished:
 
 
 @dataclass(frozen=True)
-class Streams:
+class NativeStreams:
     """Files in memory. Unlike pipes they never make a program wait, and the kernel caps them."""
 
     input: int
@@ -44,11 +44,11 @@ class Streams:
     errors: int
 
 
-class Launch:
+class NativeProcess:
     def __init__(
         self,
         control: socket.socket,
-        streams: Streams,
+        streams: NativeStreams,
         folder: Path,
         files: Mapping[str, bytes],
         slot: Slot,

@@ -15,7 +15,7 @@ from pathlib import Path
 from ardoise_graders.sandbox import folders, limits
 from ardoise_graders.sandbox.errors import SandboxUnavailable
 from ardoise_graders.sandbox.native import rules
-from ardoise_graders.sandbox.native.launch import Launch, Streams
+from ardoise_graders.sandbox.native.launch import NativeProcess, NativeStreams
 from ardoise_graders.sandbox.native.toolchain import ask, find_toolchain
 from ardoise_graders.sandbox.slots import Slot, Slots, cores, long_jobs_that_fit
 
@@ -64,15 +64,17 @@ class NativeSandbox:
     def close(self) -> None:
         self._cleanup.close()
 
-    def compiler(self, command: Sequence[str], files: _Files) -> AbstractContextManager[Launch]:
+    def compiler(
+        self, command: Sequence[str], files: _Files
+    ) -> AbstractContextManager[NativeProcess]:
         return self._launch(rules.COMPILER, command, files, limits.C_COMPILE_SECONDS)
 
     def program(
         self, built: bytes, files: _Files, seconds: float
-    ) -> AbstractContextManager[Launch]:
+    ) -> AbstractContextManager[NativeProcess]:
         return self._launch(rules.PROGRAM, built, files, seconds)
 
-    def sanitized(self, built: bytes, files: _Files) -> AbstractContextManager[Launch]:
+    def sanitized(self, built: bytes, files: _Files) -> AbstractContextManager[NativeProcess]:
         return self._launch(rules.SANITIZED, built, files, limits.C_SANITIZER_SECONDS)
 
     @contextmanager
@@ -82,7 +84,7 @@ class NativeSandbox:
         command: Sequence[str] | bytes,
         files: _Files,
         seconds: float,
-    ) -> Iterator[Launch]:
+    ) -> Iterator[NativeProcess]:
         """Waits for a slot. `command` is a tool with its arguments, or a compiled program.
 
         `seconds` is the most that a run will be given.
@@ -93,11 +95,11 @@ class NativeSandbox:
             try:
                 folder = Path(tempfile.mkdtemp(dir=self.parent))
                 stack.callback(folders.remove, folder)
-                streams = Streams(*(_in_memory(stack, b"") for _ in range(3)))
+                streams = NativeStreams(*(_in_memory(stack, b"") for _ in range(3)))
                 control = self._start(stack, profile, command, folder, streams, seconds)
             except OSError as error:
                 raise SandboxUnavailable(f"The sandbox cannot run C: {error}.") from None
-            yield Launch(control, streams, folder, files, slot)
+            yield NativeProcess(control, streams, folder, files, slot)
 
     def _start(
         self,
@@ -105,7 +107,7 @@ class NativeSandbox:
         profile: rules.NativeProfile,
         command: Sequence[str] | bytes,
         folder: Path,
-        streams: Streams,
+        streams: NativeStreams,
         seconds: float,
     ) -> socket.socket:
         ruleset = calls = program = _NONE

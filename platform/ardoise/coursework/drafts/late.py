@@ -36,7 +36,7 @@ class LateDraft:
 class LateDraftReview:
     """What staff need to know before they accept a text."""
 
-    bell: datetime
+    exam_end: datetime
     accepted_by: str | None
     obstacle: Wording | None
 
@@ -65,7 +65,7 @@ def review_late(site: Site, viewer: Account, draft_id: int) -> LateDraftReview |
     with site.database.reading() as session:
         row, context, author = enter_kept(site, session, viewer, draft_id)
         entry = (
-            _at_the_bell(session, context, author, row.work) if context.member.is_staff else None
+            _at_exam_end(session, context, author, row.work) if context.member.is_staff else None
         )
         if entry is None:
             return None
@@ -84,7 +84,7 @@ def accept_late(site: Site, viewer: Account, draft_id: int, seen: str) -> None:
     with site.database.writing() as session:
         row, context, author = enter_kept(site, session, viewer, draft_id)
         access.require_staff(context.member)
-        entry = _at_the_bell(session, context, author, row.work)
+        entry = _at_exam_end(session, context, author, row.work)
         if entry is None:
             raise Declined(say("A draft can be accepted only once its author's exam is over."))
         if obstacle := _obstacle(session, entry, row):
@@ -100,7 +100,7 @@ def accept_late(site: Site, viewer: Account, draft_id: int, seen: str) -> None:
     site.tasks.wake(Task.COLLECT_EXAMS)
 
 
-def _at_the_bell(
+def _at_exam_end(
     session: Session, staff: CourseContext, author: Member, work: WorkRow
 ) -> ItemContext | None:
     course, exam = staff.course, staff.course.assignment(work.assignment_id)

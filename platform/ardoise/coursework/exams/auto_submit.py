@@ -31,14 +31,14 @@ SITTINGS_AT_ONCE = 200
 def collect_exams(site: Site) -> bool:
     """Returns whether more are due. Each sitting is one transaction, and so is collected once."""
     with site.database.reading() as session:
-        due = list(islice(_past_their_bell(site, session), SITTINGS_AT_ONCE))
+        due = list(islice(_past_their_end(site, session), SITTINGS_AT_ONCE))
     for sitting_id, account_id in due:
         with site.database.writing(account_id=account_id) as session:
             _collect(site, session, sitting_id)
     return len(due) == SITTINGS_AT_ONCE
 
 
-def _past_their_bell(site: Site, session: Session) -> Iterator[tuple[int, int]]:
+def _past_their_end(site: Site, session: Session) -> Iterator[tuple[int, int]]:
     now, row = site.clock(), SittingRow
     query = select(row.id, row.course_id, row.assignment_id, row.account_id)
     waiting = session.execute(query.filter_by(collected_at=None).order_by(row.id)).all()

@@ -14,15 +14,15 @@ def last_receipt(terms: Terms, member: Member, exam: Assignment) -> datetime | N
 
     There is no grace for someone who has handed in, or who can already read their verdicts.
     """
-    bell = terms.rules_for(member, exam).closes
-    if bell is None:
+    end = terms.rules_for(member, exam).closes
+    if end is None:
         return None
     sitting = terms.sitting(member, exam)
     if sitting and sitting.is_handed_in:
-        return bell
-    if terms.shows_scores(member, exam, bell + GRACE):
-        return min(bell + GRACE, max(bell, terms.releases[exam.id] - timedelta.resolution))
-    return bell + GRACE
+        return end
+    if terms.shows_scores(member, exam, end + GRACE):
+        return min(end + GRACE, max(end, terms.releases[exam.id] - timedelta.resolution))
+    return end + GRACE
 
 
 def is_in_grace(context: CourseContext, assignment: Assignment) -> bool:

@@ -1,4 +1,4 @@
-"""What a student's drafts would give the bell."""
+"""What a student's drafts would give at the end of the exam."""
 
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -42,7 +42,7 @@ def saved_answers(site: Site, context: CourseContext, assignment: Assignment) ->
     with site.database.reading() as session:
         works = [work for work in session.scalars(own) if work.item_id in item_ids]
         invalid = set(session.scalars(own.with_only_columns(WorkRow.id).where(_was_invalid())))
-    # At the bell the sandbox is busy with these same drafts, and their results will tell.
+    # When an exam ends, the sandbox is busy with these same drafts, and their results will tell.
     is_open = context.phase_of(assignment) is not Phase.CLOSED
     for work in works:
         version = site.course_cache.version(context.course.items[work.item_id].version_id)

@@ -9,7 +9,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from ardoise.base.errors import NotFound
 from ardoise.base.wording import Declined, Wording, say
 from ardoise.publishing.editing.date_shift import read_local, zone_named
-from ardoise.publishing.editing.form_values import Kind, beyond_form, shown_values, with_values
+from ardoise.publishing.editing.form_values import FieldKind, beyond_form, shown_values, with_values
 from ardoise.publishing.editing.yaml_patch import patched, read_written
 from ardoise.publishing.editing.yaml_writing import Moved, Unquoted, unmoved
 from ardoise_graders.base.names import composed
@@ -19,18 +19,18 @@ from ardoise_graders.kinds.entries import listed
 
 DATES = ("opens", "due", "closes")
 _SETTINGS = {
-    "title": Kind.TEXT,
-    "mode": Kind.KEYWORD,
-    "late_penalty": Kind.PERCENTAGE,
-    "duration": Kind.NUMBER,
-    "access_code": Kind.TEXT,
-    "attempts": Kind.NUMBER,
-    "points": Kind.NUMBER,
-    "weight": Kind.NUMBER,
-    "shuffle": Kind.OFF_BY_DEFAULT,
+    "title": FieldKind.TEXT,
+    "mode": FieldKind.KEYWORD,
+    "late_penalty": FieldKind.PERCENTAGE,
+    "duration": FieldKind.NUMBER,
+    "access_code": FieldKind.TEXT,
+    "attempts": FieldKind.NUMBER,
+    "points": FieldKind.NUMBER,
+    "weight": FieldKind.NUMBER,
+    "shuffle": FieldKind.OFF_BY_DEFAULT,
 }
-_COURSE_SETTINGS = {"scale": Kind.NUMBER, "timezone": Kind.TEXT}
-_POOL_SETTINGS = {"draw": Kind.NUMBER, "points": Kind.NUMBER}
+_COURSE_SETTINGS = {"scale": FieldKind.NUMBER, "timezone": FieldKind.TEXT}
+_POOL_SETTINGS = {"draw": FieldKind.NUMBER, "points": FieldKind.NUMBER}
 FIELDS = (*_SETTINGS, *DATES, *_COURSE_SETTINGS, "items")
 
 
@@ -63,7 +63,7 @@ def read_assignment(text: str, assignment_id: str | None) -> AssignmentFields:
         raise beyond_form("<<")
     values = shown_values(keys, _SETTINGS) | shown_values(course, _COURSE_SETTINGS)
     values["mode"] = values["mode"] or "practice"
-    for key, written in shown_values(keys, dict.fromkeys(DATES, Kind.TEXT)).items():
+    for key, written in shown_values(keys, dict.fromkeys(DATES, FieldKind.TEXT)).items():
         values[key] = written and _date_field(written, values["timezone"])
     values["items"] = _items_field(keys.get("items") or [])
     points = keys.get("item_points")

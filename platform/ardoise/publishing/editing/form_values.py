@@ -18,7 +18,7 @@ _FLAGS = dict.fromkeys(("true", "yes", "on"), "true") | dict.fromkeys(
 )
 
 
-class Kind(Enum):
+class FieldKind(Enum):
     TEXT = auto()
     KEYWORD = auto()
     NUMBER = auto()
@@ -37,13 +37,13 @@ def tidy(typed: str) -> str:
     return re.sub(r"\r\n?", "\n", typed).strip()
 
 
-def shown_values(keys: Mapping[str, Any], kinds: Mapping[str, Kind]) -> dict[str, str]:
+def shown_values(keys: Mapping[str, Any], kinds: Mapping[str, FieldKind]) -> dict[str, str]:
     """Raises `BeyondForm`."""
     return {key: _shown(key, keys.get(key, ""), kind) for key, kind in kinds.items()}
 
 
 def with_values(
-    keys: Mapping[str, Any], kinds: Mapping[str, Kind], typed: Mapping[str, str]
+    keys: Mapping[str, Any], kinds: Mapping[str, FieldKind], typed: Mapping[str, str]
 ) -> dict[str, Any]:
     """A key whose field is as it was shown stays as it was written."""
     changed = dict(keys)
@@ -57,33 +57,33 @@ def with_values(
     return changed
 
 
-def _shown(key: str, value: Any, kind: Kind) -> str:
+def _shown(key: str, value: Any, kind: FieldKind) -> str:
     if not isinstance(value, str):
         raise beyond_form(key)
     match kind:
-        case Kind.TEXT | Kind.NUMBER:
+        case FieldKind.TEXT | FieldKind.NUMBER:
             return tidy(value)
-        case Kind.KEYWORD:
+        case FieldKind.KEYWORD:
             return as_keyword(value)
-        case Kind.PERCENTAGE:
+        case FieldKind.PERCENTAGE:
             return value.replace("%", "").strip()
     if value and value.lower() not in _FLAGS:
         raise beyond_form(key)
-    flag = _FLAGS.get(value.lower(), "true" if kind is Kind.ON_BY_DEFAULT else "")
-    return flag if kind is Kind.FLAG_OR_UNSET or flag == "true" else ""
+    flag = _FLAGS.get(value.lower(), "true" if kind is FieldKind.ON_BY_DEFAULT else "")
+    return flag if kind is FieldKind.FLAG_OR_UNSET or flag == "true" else ""
 
 
-def _written(text: str, kind: Kind) -> str:
+def _written(text: str, kind: FieldKind) -> str:
     match kind:
-        case Kind.NUMBER:
+        case FieldKind.NUMBER:
             text = text.replace(",", ".") if _DECIMAL_COMMA.fullmatch(text) else text
             return Unquoted(text) if _NUMBER.fullmatch(text) else text
-        case Kind.PERCENTAGE:
+        case FieldKind.PERCENTAGE:
             return text and f"{text.replace('%', '').strip()}%"
-        case Kind.OFF_BY_DEFAULT:
+        case FieldKind.OFF_BY_DEFAULT:
             return text and Unquoted("true")
-        case Kind.ON_BY_DEFAULT:
+        case FieldKind.ON_BY_DEFAULT:
             return "" if text else Unquoted("false")
-        case Kind.FLAG_OR_UNSET:
+        case FieldKind.FLAG_OR_UNSET:
             return Unquoted(_FLAGS.get(text, ""))
     return text

@@ -8,7 +8,7 @@ from werkzeug.datastructures import MultiDict
 
 from ardoise.base.wording import Declined, say
 from ardoise.publishing.editing.form_values import (
-    Kind,
+    FieldKind,
     beyond_form,
     shown_values,
     tidy,
@@ -20,17 +20,18 @@ from ardoise_graders.base.names import as_keyword
 from ardoise_graders.items.source import front_matter_of
 from ardoise_graders.kinds.entries import MAX_ENTRIES, listed
 
-_COMMON = {"title": Kind.TEXT, "points": Kind.NUMBER, "solution": Kind.TEXT}
+_COMMON = {"title": FieldKind.TEXT, "points": FieldKind.NUMBER, "solution": FieldKind.TEXT}
 SETTINGS = {
-    "choice": _COMMON | {"shuffle": Kind.ON_BY_DEFAULT, "multiple": Kind.FLAG_OR_UNSET},
-    "number": _COMMON | {"answer": Kind.NUMBER, "tolerance": Kind.NUMBER, "unit": Kind.TEXT},
-    "text": _COMMON | dict.fromkeys(("match_case", "match_accents"), Kind.OFF_BY_DEFAULT),
+    "choice": _COMMON | {"shuffle": FieldKind.ON_BY_DEFAULT, "multiple": FieldKind.FLAG_OR_UNSET},
+    "number": _COMMON
+    | {"answer": FieldKind.NUMBER, "tolerance": FieldKind.NUMBER, "unit": FieldKind.TEXT},
+    "text": _COMMON | dict.fromkeys(("match_case", "match_accents"), FieldKind.OFF_BY_DEFAULT),
 }
-_TEXT, _SAY = {"text": Kind.TEXT}, {"say": Kind.TEXT}
+_TEXT, _SAY = {"text": FieldKind.TEXT}, {"say": FieldKind.TEXT}
 _LISTS = {
-    "choice": {"options": _TEXT | {"correct": Kind.OFF_BY_DEFAULT} | _SAY, "hints": _TEXT},
-    "number": {"mistakes": {"answer": Kind.NUMBER} | _SAY, "hints": _TEXT},
-    "text": {"answer": _TEXT, "mistakes": {"answer": Kind.TEXT} | _SAY, "hints": _TEXT},
+    "choice": {"options": _TEXT | {"correct": FieldKind.OFF_BY_DEFAULT} | _SAY, "hints": _TEXT},
+    "number": {"mistakes": {"answer": FieldKind.NUMBER} | _SAY, "hints": _TEXT},
+    "text": {"answer": _TEXT, "mistakes": {"answer": FieldKind.TEXT} | _SAY, "hints": _TEXT},
 }
 
 
@@ -88,7 +89,7 @@ def with_fields(markdown: str, typed: MultiDict[str, str]) -> str:
 
 
 def _typed_entries(
-    name: str, old: list[Any], kinds: Mapping[str, Kind], typed: MultiDict[str, str]
+    name: str, old: list[Any], kinds: Mapping[str, FieldKind], typed: MultiDict[str, str]
 ) -> Iterator[Any]:
     origins = {str(index): index for index in range(len(old))}
     rows = {

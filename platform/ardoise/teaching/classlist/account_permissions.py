@@ -26,7 +26,7 @@ class LoginMethod(StrEnum):
     NONE = "none"
 
 
-class Holder(StrEnum):
+class AccountControl(StrEnum):
     TEACHER = "teacher"
     """Every course of the account is one that they teach."""
     SELF = "self"
@@ -43,20 +43,20 @@ class Holder(StrEnum):
 
 @dataclass(frozen=True)
 class AccountPermissions:
-    holder: Holder
+    holder: AccountControl
     way_in: LoginMethod
 
     @property
     def may_rename(self) -> bool:
-        return self.holder in (Holder.TEACHER, Holder.SELF)
+        return self.holder in (AccountControl.TEACHER, AccountControl.SELF)
 
     @property
     def may_give_code(self) -> bool:
-        return self.holder in (Holder.TEACHER, Holder.LENT, Holder.UNPROVEN)
+        return self.holder in (AccountControl.TEACHER, AccountControl.LENT, AccountControl.UNPROVEN)
 
     @property
     def is_shared(self) -> bool:
-        return self.holder in (Holder.SHARED, Holder.LENT)
+        return self.holder in (AccountControl.SHARED, AccountControl.LENT)
 
 
 def custodies(
@@ -86,11 +86,11 @@ def custodies(
     found = {}
     for row in session.execute(query):
         holders = {
-            Holder.SELF: row.id == teacher.id,
-            Holder.OUTSIDE: row.has_identity,
-            Holder.SERVER: row.may_publish,
-            Holder.SHARED: row.is_withheld,
-            Holder.LENT: row.is_elsewhere,
+            AccountControl.SELF: row.id == teacher.id,
+            AccountControl.OUTSIDE: row.has_identity,
+            AccountControl.SERVER: row.may_publish,
+            AccountControl.SHARED: row.is_withheld,
+            AccountControl.LENT: row.is_elsewhere,
         }
         ways = {
             LoginMethod.PASSWORD: row.has_password,
@@ -98,7 +98,7 @@ def custodies(
             LoginMethod.CODE: row.has_code,
         }
         found[row.id] = AccountPermissions(
-            next(filter(holders.get, holders), Holder.TEACHER),
+            next(filter(holders.get, holders), AccountControl.TEACHER),
             next(filter(ways.get, ways), LoginMethod.NONE),
         )
     return found | (_unproven(session, course_id, now) if course_id else {})
@@ -113,7 +113,7 @@ def _unproven(session: Session, course_id: str, now: datetime) -> dict[int, Acco
     )
     return {
         account_id: AccountPermissions(
-            Holder.UNPROVEN, LoginMethod.CODE if is_given else LoginMethod.NONE
+            AccountControl.UNPROVEN, LoginMethod.CODE if is_given else LoginMethod.NONE
         )
         for account_id, is_given in session.execute(query)
     }

@@ -113,8 +113,8 @@ def _store(site: Site, regrade: RegradeRow, results: dict[int, Result]) -> None:
 
 def own_question(version: Version, shown: Variant, sandbox: Sandbox) -> Question | None:
     """None if the version no longer asks what was shown. Raises `SandboxUnavailable`."""
-    in_pool = (each.question for each in version.variants if each.parameters == shown.parameters)
-    question = next(in_pool, None)
+    matching = (each.question for each in version.variants if each.parameters == shown.parameters)
+    question = next(matching, None)
     if question is None and shown.parameters and version.variants[0].parameters:
         question = _solved_again(version, shown, sandbox)
     # Nobody is marked down for leaving out a function or a part that they were never asked for.
@@ -126,9 +126,9 @@ def _solved_again(version: Version, shown: Variant, sandbox: Sandbox) -> Questio
     """Compiles the stored sources, passing these numbers as the variants to keep."""
     exam_items = frozenset([version.item_id] if version.is_in_exam else [])
     settings = Settings(version.language, version.packages, exam_items)
-    pool_of_one = version.model_copy(update={"variants": (shown,)})
+    one_variant = version.model_copy(update={"variants": (shown,)})
     try:
-        compiler = ItemCompiler(_source_of(version), settings, sandbox, pool_of_one)
+        compiler = ItemCompiler(_source_of(version), settings, sandbox, one_variant)
         compiled = compiler.compile(is_published=True)
     except BrokenFiles:
         return None

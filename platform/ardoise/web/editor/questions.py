@@ -22,7 +22,7 @@ from ardoise.web.shared.login import viewer
 from ardoise_graders.items.limits import TEXT_BYTES
 
 
-class QuestionForm(Form):
+class QuestionEditorForm(Form):
     """The other fields depend on the kind of question."""
 
     original = SentField()
@@ -64,7 +64,7 @@ def question(course_id: str, path: str) -> ResponseReturnValue:
 def save_question(course_id: str, path: str) -> ResponseReturnValue:
     site = current_site()
     with reading_files(site, viewer(), course_id):
-        form = QuestionForm(request.form)
+        form = QuestionEditorForm(request.form)
     text = original = form.original.data.replace("\r\n", "\n")
     if len(original) > TEXT_BYTES:
         abort(413)

@@ -7,15 +7,15 @@ const ASK_OFTEN_MS = 3000;
 const NEAR_THE_END_MS = 60_000;
 const SOON_MS = 5 * 60_000;
 const CLOCK_PATIENCE_MS = 20_000;
-// How long the server still takes a draft after the bell.
+// How long the server still takes a draft after the end of the exam.
 const GRACE_MS = 5000;
-// What the bar says after the bell: the first of these that a draft is in.
+// What the bar says after the end of the exam: the first of these that a draft is in.
 const ENDINGS = { failed: "failed", late: "late", conflict: "conflict", unsaved: "sending" };
 // More than a slow reply could account for.
 const ADDED_MS = 30_000;
 const NEWS_MS = 30_000;
 
-/** An exam's countdown. The server keeps the time: this shows it, and at the bell stops the typing and saves. */
+/** An exam's countdown. The server keeps the time: this shows it, and at the end stops the typing and saves. */
 export default function start(bar, questions) {
   const drafts = questions.map(({ draft }) => draft).filter(Boolean);
   new Countdown(bar, drafts).start();
@@ -60,7 +60,7 @@ class Countdown {
     if (Date.now() - this.#askedAt > (Math.abs(left) < NEAR_THE_END_MS ? ASK_OFTEN_MS : ASK_EVERY_MS)) this.ask();
   }
 
-  /** Or opens the page again, when time is added after the bell. */
+  /** Or opens the page again, when time is added after the end of the exam. */
   ring(isOver) {
     this.#hasRung = isOver;
     for (const draft of this.drafts) {
@@ -131,7 +131,7 @@ function digits(milliseconds) {
   return (hours ? [hours, ...padded] : padded).join(":");
 }
 
-/** An answer that only this browser holds would miss the bell, so the page is not left unawares. */
+/** An answer that only this browser holds would be left out when the exam ends, so the page is not left unawares. */
 function saveBeforeLeaving(drafts) {
   const unsaved = () => drafts.filter((draft) => draft.isUnsaved);
   document.addEventListener("click", async (event) => {

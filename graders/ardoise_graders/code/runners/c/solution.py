@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ardoise_graders.code.runners.base import Mutant
-from ardoise_graders.code.runners.c.tokens import Token, tokens, top_level
+from ardoise_graders.code.runners.c.tokens import CToken, tokens, top_level
 from ardoise_graders.sandbox.errors import AuthorsError
 
 _SWAPS = {
@@ -81,7 +81,7 @@ def _placeholder(words: list[str]) -> str:
     return "return 0;" if "*" in returned or any(word in _TYPES for word in returned) else ""
 
 
-def _graded(all_tokens: Sequence[Token]) -> Iterator[Token]:
+def _graded(all_tokens: Sequence[CToken]) -> Iterator[CToken]:
     for item in top_level(all_tokens):
         words = [each.text for each in item]
         is_main = "(" in words and words[words.index("(") - 1] == "main"

@@ -18,7 +18,7 @@ _TOKEN = re.compile(
 )
 
 
-class Token(NamedTuple):
+class CToken(NamedTuple):
     kind: str
     text: str
     start: int
@@ -34,7 +34,7 @@ class Token(NamedTuple):
 _DIRECTIVE = re.compile(r"#[ \t]*(\w*)")
 
 
-def tokens(source: str) -> Iterator[Token]:
+def tokens(source: str) -> Iterator[CToken]:
     """Without the comments."""
     line, directive = 1, ""
     for found in _TOKEN.finditer(source):
@@ -44,13 +44,13 @@ def tokens(source: str) -> Iterator[Token]:
         elif kind not in ("comment", "splice"):
             if not directive and (word := _DIRECTIVE.match(source, found.start())):
                 directive = word[1] or "#"
-            yield Token(kind, text, found.start(), line, directive)
+            yield CToken(kind, text, found.start(), line, directive)
         line += text.count("\n")
 
 
-def top_level(all_tokens: Sequence[Token]) -> Iterator[list[Token]]:
+def top_level(all_tokens: Sequence[CToken]) -> Iterator[list[CToken]]:
     """Each declaration up to its `;`, and each function up to its `}`."""
-    item: list[Token] = []
+    item: list[CToken] = []
     depth, is_function = 0, False
     for token in all_tokens:
         if token.text == "{" and depth == 0:

@@ -50,7 +50,7 @@ class VariantTable:
     def keys(self) -> Keys:
         if len(self._rows) == 1:
             return self._keys | self._rows[0].keys
-        # The pool is drawn at random: asking for more than there are brings out every row.
+        # Variants are drawn at random: asking for more than there are brings out every row.
         return self._keys | {"variants": min(3 * len(self._rows), item_limits.VARIANTS)}
 
     def python(self, language: Language) -> str | None:
