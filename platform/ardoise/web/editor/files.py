@@ -73,7 +73,7 @@ def item(course_id: str, item_id: str) -> ResponseReturnValue:
         path = next((each.path for each in list_items(copy) if each.id == item_id), None)
     if path is None:
         flash(_("That item is no longer among your files."))
-        return redirect(url_for(".index", course_id=course_id))
+        return redirect(url_for(".index", course_id=course_id), 303)
     return redirect(url_for(".question", course_id=course_id, path=path, or_text=1))
 
 

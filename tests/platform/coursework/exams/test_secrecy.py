@@ -65,6 +65,8 @@ class World:
             exam_id, item_id = path.split("/")
             known = {"course_id": "algebra", "account_id": self.ada.id, "item_id": item_id}
             known |= {"assignment_id": exam_id, "exam_id": exam_id, "submission_id": submission_id}
+            if "schemas" in rule.rule:
+                known["name"] = "item"
             yield rule.build({name: known.get(name, 1) for name in rule.arguments})[1]
         yield "/api/v1/submissions/4"
 

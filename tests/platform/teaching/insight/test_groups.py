@@ -120,7 +120,8 @@ def test_an_agreed_wrong_value_is_an_alert_until_it_is_regraded(
     page = teacher.get(f"{HOME}/insight")
     assert "5 of the 6 students who answered agree" in page.text
     assert "The key says 15" in page.text
-    assert page.html.count(page.link("/publish")) == page.html.count(page.link("/regrades")) == 2
+    assert page.html.count(page.link("/regrades")) == 2
+    assert "answer: 15" in teacher.get(page.link("/edit/items/trace")).html
 
     fix("trace.md", "answer: 15", "answer: 16")
     assert "until you regrade them" in teacher.get(f"{HOME}/insight/homework").text
