@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from ruamel.yaml import YAML
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
@@ -12,6 +12,7 @@ from ardoise_graders.base.names import composed
 from ardoise_graders.base.problems import BrokenFiles
 from ardoise_graders.items.document import read_document
 from ardoise_graders.items.folder import COURSE_FILE
+from ardoise_graders.items.path_patterns import is_pattern, matches
 
 _PLAIN = re.compile(r"(?!(?:true|false|null)$)[^\W\d][\w.-]*", re.IGNORECASE)
 _Mention = tuple[Node, Node, Node]
@@ -33,13 +34,21 @@ def assignment_titles(text: str) -> dict[str, str]:
     return {name: title or name for name, title in named if name}
 
 
-def listed_items(text: str) -> dict[str, list[str]]:
-    """The ids that each assignment spells out. Empty if the file cannot be read."""
+def listed_items(text: str, files: Mapping[str, str]) -> dict[str, list[str]]:
+    """The ids that each assignment names or matches. Empty if the file cannot be read.
+
+    `files` has each item's path, by its id.
+    """
+
+    def ids(assignment: Node) -> Iterator[str]:
+        for _, node, _ in _entries(_child(assignment, "items")):
+            if (name := _text(node)) in files:
+                yield name
+            elif is_pattern(name):
+                yield from (item for item, file in files.items() if matches(name, file))
+
     try:
-        return {
-            _text(_child(each, "id")): [_text(one[1]) for one in _entries(_child(each, "items"))]
-            for each in _assignments(text)
-        }
+        return {_text(_child(each, "id")): [*ids(each)] for each in _assignments(text)}
     except Declined:
         return {}
 
@@ -79,6 +88,8 @@ def without_item(text: str, item_id: str) -> str:
 
 def _without(text: str, holder: Node, first: Node, last: Node) -> str:
     start, end = first.start_mark.index, last.end_mark.index
+    if first is _child(holder, "from"):
+        return f"{text[:start]}[]{text[end:]}"
     if _is_inline(holder):
         if comma := re.match(r"[ \t]*,[ \t]*", text[end:]):
             end += comma.end()
@@ -105,10 +116,10 @@ def _mentions(text: str, item_id: str) -> Iterator[_Mention]:
 
 
 def _entries(node: Node | None) -> Iterator[_Mention]:
-    """Those of a list, and of the lists inside it."""
+    """Those of a list, and of the pools and groups inside it."""
     if isinstance(node, MappingNode):
-        for _, value in node.value:
-            yield from _entries(value)
+        source = _child(node, "from")
+        yield from [(node, source, source)] if isinstance(source, ScalarNode) else _entries(source)
     elif isinstance(node, SequenceNode):
         for entry in node.value:
             yield from [(node, entry, entry)] if isinstance(entry, ScalarNode) else _entries(entry)

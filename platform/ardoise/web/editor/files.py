@@ -45,8 +45,8 @@ def index(course_id: str) -> str:
     with reading_files(current_site(), viewer(), course_id) as copy:
         context, paths, items = copy.context, copy.paths(), list_items(copy)
         course_file, edited = copy.read(COURSE_FILE), {each.path for each in copy.edits()}
-    listed = listed_items(course_file.text)
-    if not course_file.is_edited:
+    listed = listed_items(course_file.text, {item.id: item.path for item in items})
+    if not edited or not listed:
         listed = {each.id: list(each.items) for each in context.course.outline.assignments}
     by_id = {item.id: item for item in items}
     titles = {each.id: each.title for each in context.course.outline.assignments}

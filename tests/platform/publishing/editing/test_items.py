@@ -2,7 +2,12 @@ import pytest
 
 from ardoise.authoring import scaffold
 from ardoise.base.wording import Declined
-from ardoise.publishing.editing.course_text import with_item_renamed, with_items, without_item
+from ardoise.publishing.editing.course_text import (
+    listed_items,
+    with_item_renamed,
+    with_items,
+    without_item,
+)
 
 from tests.builders.editing import asked, publish_edits, retype, text_of
 from tests.builders.pages import attached
@@ -149,3 +154,16 @@ def test_course_yaml_changes_only_where_it_must(change, replacements):
 def test_a_broken_course_yaml_is_left_alone():
     with pytest.raises(Declined, match="line 1"):
         without_item("assignments: [", "a")
+
+
+def test_a_pool_of_one_id_follows_its_item():
+    text = "assignments: [{id: quiz, items: [{draw: 1, from: a, points: 2}]}]"
+    assert with_item_renamed(text, "a", "z") == text.replace("from: a", "from: z")
+    assert without_item(text, "a") == text.replace("from: a", "from: []")
+    assert without_item(text, "2") == text
+
+
+def test_items_that_a_pattern_matches_are_listed_before_publication():
+    text = "assignments: [{id: quiz, items: [a, {draw: 1, from: bank/*}]}]"
+    files = {"a": "a.md", "b": "bank/b.md", "c": "other/c.md"}
+    assert listed_items(text, files) == {"quiz": ["a", "b"]}
