@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from ardoise.accounts.people import Account
 from ardoise.accounts.tokens import digest
 from ardoise.runtime.site import Site
-from ardoise.storage.models import AccountRow
+from ardoise.storage.models import AccountRow, TokenRow
 from ardoise.storage.models.logins import LoginRow
 from ardoise.storage.statements import execute
 
@@ -77,5 +77,6 @@ def close_login(site: Site, secret: str) -> None:
 
 
 def end_logins(session: Session, account_id: int) -> None:
-    """In every browser."""
+    """In every browser. Whoever had one could make a token, so those end too."""
+    session.execute(delete(TokenRow).filter_by(account_id=account_id, is_self_made=True))
     session.execute(delete(LoginRow).filter_by(account_id=account_id))

@@ -9,13 +9,18 @@ from datetime import datetime
 from sqlalchemy import bindparam, delete, select
 from sqlalchemy.orm import Session
 
-from ardoise.accounts.people import Account
-from ardoise.base.errors import NotFound
+from ardoise.accounts.idempotency.codes import draw_code
+from ardoise.accounts.people import Account, starts_courses
+from ardoise.base.errors import Forbidden, NotFound
 from ardoise.base.ids import LARGEST_ID
+from ardoise.base.wording import Declined, say
 from ardoise.runtime.site import Site
 from ardoise.storage.models import AccountRow, TokenRow
 from ardoise.storage.statements import execute
 from ardoise_graders.base.messages import storable
+
+MAX_TOKENS = 50
+"""Past this, the account page makes no more."""
 
 _HOLDER = (
     select(AccountRow.id, AccountRow.login, AccountRow.name)
@@ -44,6 +49,21 @@ def issue_tokens(site: Site, accounts: Sequence[Account]) -> list[str]:
             for account, token in zip(accounts, tokens, strict=True)
         )
     return tokens
+
+
+def make_own_token(site: Site, account: Account) -> str:
+    """For teachers, who need one for git. Raises `Forbidden` or `Declined`."""
+    # Made of codes, so that the page which shows it is stored without it.
+    token = "ardoise_" + "-".join(draw_code() for _ in range(3))
+    with site.database.writing(account_id=account.id) as session:
+        if not starts_courses(session, account):
+            raise Forbidden
+        if len(tokens_of(session, account.id)) >= MAX_TOKENS:
+            raise Declined(say("You have {limit} tokens. Revoke one first.", limit=MAX_TOKENS))
+        row = TokenRow(account_id=account.id, digest=digest(token), created_at=site.clock())
+        row.is_self_made = True
+        session.add(row)
+    return token
 
 
 def account_for_token(site: Site, token: str) -> Account | None:

@@ -152,3 +152,15 @@ def test_too_many_guesses_say_how_long_to_wait_and_keep_the_form(ada, stranger, 
     assert ada.log_in("ada").path == "/", "her own browser is known"
     clock.now += timedelta(minutes=2)
     assert stranger.log_in("ada", page).path == "/"
+
+
+def test_a_teachers_own_token_ends_with_their_logins_and_the_administrators_does_not(
+    visit, site, people
+):
+    [given] = issue_tokens(site, [people["teacher"]])
+    teacher = visit("teacher")
+    made = teacher.get("/account").press("Make a token").soup.select_one(".new-token").text
+    assert account_for_token(site, made) == people["teacher"]
+    assert made not in teacher.get("/account").html
+    teacher.get("/account").press("Log out everywhere")
+    assert [account_for_token(site, each) for each in (made, given)] == [None, people["teacher"]]

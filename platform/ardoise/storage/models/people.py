@@ -35,6 +35,8 @@ class TokenRow(Base):
     account_id: Mapped[int] = mapped_column(ForeignKey("accounts.id"), index=True)
     digest: Mapped[str] = mapped_column(unique=True)
     created_at: Mapped[datetime]
+    is_self_made: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """Made on the account page, rather than by the administrator."""
 
 
 class ActivationCodeRow(Base):

@@ -13,8 +13,9 @@ from ardoise.accounts.logins import open_login
 from ardoise.accounts.overview import log_out_everywhere, overview_of
 from ardoise.accounts.password_setting import takes_passwords
 from ardoise.accounts.passwords import MIN_PASSWORD_LENGTH, BadPassword
-from ardoise.accounts.tokens import revoke_token
+from ardoise.accounts.tokens import make_own_token, revoke_token
 from ardoise.base.clock import utc_now
+from ardoise.base.wording import Declined
 from ardoise.teaching.classlist.joining import is_personal_code
 from ardoise.web.shared.cookies import set_cookie
 from ardoise.web.shared.current import current_site
@@ -25,7 +26,7 @@ from ardoise.web.shared.forms import (
     first_error,
     password_length_error,
 )
-from ardoise.web.shared.language import _
+from ardoise.web.shared.language import _, language
 from ardoise.web.shared.login import LOGGED_OUT, end_session, login_page, replace_login, viewer
 from ardoise.web.shared.rate_limits import wait_text
 from ardoise.web.shared.urls import next_address
@@ -141,6 +142,15 @@ def change_password() -> ResponseReturnValue:
     replace_login(open_login(current_site(), account, utc_now()))
     flash(_("Your password is changed, and your other browsers are logged out."), "account")
     return _marking_browser(redirect(url_for(".account_page"), 303))
+
+
+@blueprint.post("/account/tokens")
+def make_token() -> ResponseReturnValue:
+    try:
+        token = make_own_token(current_site(), viewer())
+    except Declined as declined:
+        return account_page(declined.reasons[0].to(language())), 409
+    return render_template("accounts/new_token.html", account=viewer(), token=token)
 
 
 @blueprint.post("/account/tokens/<int:token_id>/revoke")

@@ -29,11 +29,10 @@ def history(course_id: str) -> str:
     before = min(whole_number(request.args.get("before", "")), LARGEST_ID)
     page = log.open_history(current_site(), viewer(), course_id, before)
     refs = url_for("git.refs", course_id=page.context.course.id, _external=True)
-    commands = {
-        "clone_command": shlex.join(["git", "clone", refs.removesuffix("/info/refs")]),
-        "token_command": shlex.join(["ardoise", "token", viewer().login]),
-    }
-    return render_template("editor/history.html", context=page.context, page=page, **commands)
+    clone = shlex.join(["git", "clone", refs.removesuffix("/info/refs")])
+    return render_template(
+        "editor/history.html", context=page.context, page=page, clone_command=clone
+    )
 
 
 @blueprint.get(f"{HISTORY}/<commit_id>")

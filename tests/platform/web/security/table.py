@@ -88,6 +88,7 @@ OWN_ACCOUNT = (
     get("/", LOGGED_IN),
     get("/welcome", LOGGED_IN),
     get("/account", LOGGED_IN),
+    post("/account/tokens", TEACHERS),
     post("/account/tokens/{token_id}/revoke", ADA),
     post("/reading", LOGGED_IN, NOTATION | {"field": "q", "q": "1/2"}, writes=False),
     post("/reading/formula", LOGGED_IN, NOTATION | {"field": "q", "q": "1/2"}, writes=False),
