@@ -117,6 +117,9 @@ def _earned(item: Item, sent: Sequence[Fact], rules: Rules) -> ItemMark:
         graded = graded[-1:]
     else:
         is_pending = is_pending or any(fact.status in (None, Status.PENDING) for fact in sent)
+        # A draft that is collected again is one answer, rewritten, and not a second attempt.
+        rewritten = [each for each in graded if each[1].is_collected][:-1]
+        graded = [each for each in graded if each not in rewritten]
     best, counted = max(graded, key=itemgetter(0))
     exact, factor = _points(best, item.points), _ON_TIME
     if rules.penalty_per_day and rules.due and counted.received_at > rules.due:

@@ -30,6 +30,7 @@ class Fact:
     score: float | None
     submission_id: int = 0
     received_at: datetime = _LONG_AGO
+    is_collected: bool = False
 
 
 Facts = Mapping[Column, Sequence[Fact]]
@@ -91,7 +92,7 @@ class StudentRecord:
 
         def supposed(fact: Fact) -> Fact:
             status, score = results.get(fact.submission_id, (fact.status, fact.score))
-            return Fact(status, score, fact.submission_id, fact.received_at)
+            return replace(fact, status=status, score=score)
 
         facts = {column: list(map(supposed, each)) for column, each in self.facts.items()}
         return replace(self, facts=facts)

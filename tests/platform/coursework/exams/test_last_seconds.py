@@ -59,6 +59,17 @@ def test_a_save_that_outwaits_the_collection_still_counts(save, clock, collected
     assert (answers(collected()), points()) == (["1", "3"], 1)
 
 
+def test_only_the_last_collected_text_counts_where_the_best_answer_does(
+    rule, save, clock, collected, points
+):
+    rule("1h\n", "1h\n    counts: best\n")
+    save("3", END - 20 * SECOND, 1)
+    clock.now = END + 60 * SECOND
+    assert (answers(collected()), points()) == (["3"], 1)
+    save("1", END + SECOND, 2)
+    assert (answers(collected()), points()) == (["3", "1"], 0)
+
+
 def test_a_save_that_is_sent_again_after_a_lost_reply_is_not_called_late(save):
     save("3", END, 1)
     assert save("3", END + 60 * SECOND, 2) == "saved"
