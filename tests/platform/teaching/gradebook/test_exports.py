@@ -161,3 +161,11 @@ def test_our_own_export_imported_as_a_class_list_changes_nothing(
         reply = command("roster", "algebra", tmp_path / layout, "--yes")
         assert reply.exit_code == 0, reply.output
         assert the_class() == before, layout
+
+
+@pytest.mark.parametrize("layout", ["moodle.csv", "moodle-points.csv", "canvas.csv"])
+def test_an_lms_gets_no_column_that_is_not_in_the_total(site, edit, course_folder, teacher, layout):
+    edit("course.yaml", "weight: 1", "weight: 0")
+    publish_folder(site, course_folder, has_consent=True)
+    headings = download(teacher, layout).decode().splitlines()[0]
+    assert ("Homework" in headings, "Exam" in headings) == (False, True)

@@ -72,13 +72,16 @@ def _counted_points(mark: AssignmentMark, worth: Decimal) -> Decimal | None:
 def _columns(
     grid: Grid, heading_of: Callable[[str, str], str] = lambda title, _: title
 ) -> dict[int, tuple[str, Decimal]]:
-    """By the assignment's index. Canvas finds a column by its heading, so no two are alike."""
+    """By the assignment's index. Canvas finds a column by its heading, so no two are alike.
+
+    Work that is not in our total is left out, since the LMS would count it in its own.
+    """
     headings = [heading_of(each.title, each.id) for each in grid.course.outline.assignments]
     uses = Counter(headings)
     return {
         index: (heading if uses[heading] == 1 else f"{heading} [{mark.assignment.id}]", mark.out_of)
         for index, (heading, mark) in enumerate(zip(headings, grid.blank.assignments, strict=True))
-        if mark.out_of
+        if mark.out_of and mark.assignment.counts_in_total
     }
 
 
