@@ -9,6 +9,7 @@ from ardoise.base.clock import Clock, utc_now
 from ardoise.runtime.background_tasks import BackgroundTasks
 from ardoise.runtime.course_cache import CourseCache
 from ardoise.runtime.draws import on_commit
+from ardoise.runtime.grading.compile_cache import CompileCache
 from ardoise.runtime.grading.grader import Grader
 from ardoise.storage.database import Database
 from ardoise.storage.location import Location
@@ -26,6 +27,7 @@ class Site:
     tasks: BackgroundTasks
     clock: Clock
     secret_key: bytes = field(repr=False)
+    compile_cache: CompileCache = field(default_factory=CompileCache)
 
 
 @contextmanager

@@ -16,7 +16,7 @@ from ardoise.runtime.site import Site
 from ardoise.storage.models import ResultRow, SubmissionRow, WorkRow
 from ardoise_graders.base.results import Status
 from ardoise_graders.items.course import Assignment
-from ardoise_graders.items.version import Variant, Version
+from ardoise_graders.items.version import Version
 from ardoise_graders.question import Answer, Unreadable
 from ardoise_graders.sandbox.errors import SandboxUnavailable
 
@@ -49,13 +49,15 @@ def saved_answers(site: Site, context: CourseContext, assignment: Assignment) ->
         draft = unpack(work.draft) if work.draft else None
         if not (work.draft_saved_at and holds_an_answer(version, draft)):
             continue
-        variant = version.variants[variant_index(work, version.variants) or 0]
+        index = variant_index(work, version.variants) or 0
         try:
-            reading = variant.question.read(draft)
+            reading = version.variants[index].question.read(draft)
         except Unreadable:
             saved.unreadable.add(work.item_id)
             continue
-        if work.id in invalid or (is_open and _fails_to_compile(site, context, variant, reading)):
+        if work.id in invalid or (
+            is_open and _fails_to_compile(site, work, version, index, reading)
+        ):
             saved.unreadable.add(work.item_id)
         else:
             saved.readable[work.item_id] = work.draft_saved_at
@@ -72,12 +74,17 @@ def _was_invalid() -> Exists:
     )
 
 
-def _fails_to_compile(site: Site, context: CourseContext, variant: Variant, source: str) -> bool:
+def _fails_to_compile(site: Site, work: WorkRow, version: Version, index: int, source: str) -> bool:
     """False where the sandbox cannot tell just now: the list must still be shown."""
-    if variant.question.can_run:
-        turn = site.grader.turns.taking(context.member.account.id)
-        with suppress(SandboxUnavailable, TooManyRuns), turn:
-            return not variant.question.compiles(source, site.sandbox)
+    question = version.variants[index].question
+
+    def ask() -> bool:
+        with site.grader.turns.taking(work.account_id):
+            return question.compiles(source, site.sandbox)
+
+    if question.can_run and work.draft:
+        with suppress(SandboxUnavailable, TooManyRuns):
+            return not site.compile_cache.compiles(version.id, index, work.draft, ask)
     return False
 
 

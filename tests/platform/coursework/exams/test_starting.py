@@ -4,6 +4,7 @@ import pytest
 
 from ardoise.base.errors import Refusal, Refused
 from ardoise.coursework.exams.sitting import CODE_GUESSES, start_exam
+from ardoise_graders.kinds.code import CodeQuestion
 
 from tests.builders.courses import CODE, DURING_TERM
 
@@ -88,6 +89,17 @@ def test_the_list_tells_of_code_that_does_not_compile(visit, start, type_in, at_
     at_minute(61)
     collected("final/largest")
     assert warning in ada.get(PAGE).text
+
+
+def test_the_sandbox_is_asked_once_about_a_draft(visit, start, type_in, monkeypatch):
+    ada, asked = visit("ada"), []
+    monkeypatch.setattr(CodeQuestion, "compiles", lambda _, source, __: not asked.append(source))
+    start()
+    for draft in ("largest = max", "largest = min"):
+        type_in("final/largest", draft)
+        for path in (PAGE, "/", PAGE):
+            ada.get(path)
+    assert [each.strip() for each in asked] == ["largest = max", "largest = min"]
 
 
 @pytest.mark.parametrize(("minute", "reason"), [(-1, Refusal.NOT_OPEN), (121, Refusal.CLOSED)])
