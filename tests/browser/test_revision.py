@@ -11,7 +11,7 @@ FILES = {
 
 
 def test_a_card_and_a_missed_question_come_back_and_a_typed_answer_outlives_the_page(
-    classroom, page, audit
+    classroom, page, new_page, audit
 ):
     room = classroom(FILES)
     room.open(page, "card")
@@ -25,6 +25,12 @@ def test_a_card_and_a_missed_question_come_back_and_a_typed_answer_outlives_the_
     page.get_by_role("link", name="Ardoise").click()
     page.get_by_role("link", name="Révisions").click()
     page.wait_for_selector(".question[data-ready]")
+    plain = new_page(java_script_enabled=False, storage_state=page.context.storage_state())
+    plain.goto(page.url)
+    expect(plain.locator(".flash-card")).to_be_visible()
+    expect(
+        plain.get_by_label("Votre réponse"), "with no script, rating would empty it"
+    ).to_be_hidden()
     page.locator(".flash-card summary").click()
     audit(page)
     number = int(re.search(r"Doublez (\d+)", page.inner_text("main"))[1])
