@@ -113,6 +113,7 @@ def test_a_student_offline_at_the_end_is_told_what_to_ask_and_staff_can_do_it(
     end_in("offline", -60)
     read_the_clock(page)
     sees(page, "Your last changes have not reached the server")
+    expect(page.locator("[data-trouble=offline]")).to_be_hidden()
     audit(page)
 
     again = page.context.new_page()

@@ -26,6 +26,11 @@ def require_code(session: Session, row: EnrolmentRow) -> None:
         shut_givers_out(session, row.account.id)
 
 
+def awaits_personal_code(session: Session, account_id: int) -> bool:
+    waiting = select(EnrolmentRow).filter_by(account_id=account_id, awaits_code=True)
+    return bool(session.scalar(select(waiting.where(IS_ENROLLED).exists())))
+
+
 def issue_personal_codes(
     session: Session, course_id: str, account_ids: Collection[int], now: datetime
 ) -> dict[int, str]:

@@ -1,4 +1,4 @@
-"""Activation codes to print. Only their digests are stored, so each is shown once."""
+"""Activation codes to print. Only their digests are stored, so none can be looked up later."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

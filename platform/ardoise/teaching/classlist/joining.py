@@ -20,7 +20,7 @@ from ardoise.accounts.people import (
     normal_text,
     number_key,
 )
-from ardoise.accounts.personal_codes import enrolment_for, take_enrolment
+from ardoise.accounts.personal_codes import awaits_personal_code, enrolment_for, take_enrolment
 from ardoise.base.errors import Forbidden
 from ardoise.base.text import without_accents
 from ardoise.base.wording import Declined, say
@@ -172,3 +172,9 @@ def _free_login(session: Session, name: str) -> str:
     while find_account(session, login := f"{stem}.{secrets.randbelow(90_000) + 10_000}"):
         continue
     return login
+
+
+def is_waiting_to_join(site: Site, viewer: Account) -> bool:
+    """Whether a class lists them, and stays shut until they type their personal code."""
+    with site.database.reading() as session:
+        return awaits_personal_code(session, viewer.id)

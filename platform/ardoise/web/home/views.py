@@ -11,6 +11,7 @@ from ardoise.policy.courses import courses_of, may_start_course, read_asset
 from ardoise.policy.exam_attendance import is_sitting
 from ardoise.runtime.course import Item, ItemRef
 from ardoise.runtime.site import Site
+from ardoise.teaching.classlist.joining import is_waiting_to_join
 from ardoise.teaching.gradebook.progress import progress
 from ardoise.web.shared.agenda import Agenda, Sheet
 from ardoise.web.shared.current import current_site
@@ -57,6 +58,7 @@ def home() -> str:
         agendas=agendas,
         exams=exams,
         may_publish=may_publish,
+        awaits_code=is_waiting_to_join(site, account),
         due_soon=sorted(due, key=lambda sheet: sheet.deadline or sheet.context.now)[:DUE_SOON],
     )
 

@@ -177,6 +177,9 @@ def test_whoever_hands_in_a_released_exam_waits_for_the_last_writer(
     at_minute(DAY + 100)
     assert not sees_verdict("ada", sent)
     assert "secret mistake" not in ada.open("final/rank").text
+    marks = f"/courses/algebra/marks/{people['ada'].id}"
+    for path in ("", "/final", "/final/rank"):
+        assert "Held until everyone has finished" in ada.get(marks + path).text
     teacher = visit("teacher").get("/courses/algebra/schedule/final")
     assert "2 students do not see them yet" in teacher.text
     start("bob")

@@ -118,6 +118,8 @@ def test_nor_the_join_code(teacher, holder, page_of, then):
     else:
         teacher.get(page_of("zoe")).press("Save", role="assistant")
     assert "personal code" in join(holder, code).text
+    assert "ask them for your personal code" in holder.get("/").text
+    assert "ask them for your personal code" not in teacher.get("/").text
     assert not enters(holder)
 
 
