@@ -119,7 +119,9 @@ class FormulaKeyCompiler:
         if shape is None and isinstance(keys.answer, list | tuple | set | frozenset | Mapping):
             shape = Shape.VECTOR if isinstance(keys.answer, list | tuple) else Shape.SET
         with self._reading("answer"):
-            notation = notation_for(_as_text(keys.answer, shape or Shape.EXPRESSION), plain, shape)
+            text = _as_text(keys.answer, shape or Shape.EXPRESSION)
+            is_scaled = self._compare is FormulaCompare.UP_TO_FACTOR
+            notation = notation_for(text, plain, shape, prefers_vector=is_scaled)
         if is_integral:
             notation = self._along_the_key(notation)
         is_value_only = notation.shape is Shape.SET or notation.shape.is_condition

@@ -207,6 +207,9 @@ def _of_condition(comparison: FormulaComparison) -> Diagnosis:
         for samples in sweeps(tests, comparison.space):
             if any(one.truths[0] != one.truths[1] for one in samples):
                 return _of_line(samples)
+    if is_equation and key.op == answer.op == "and":
+        # Systems are compared equation by equation, so the solutions may be the same.
+        return Diagnosis(say("These are not the expected equations."))
     return Diagnosis(say("This does not have the same solutions as the expected answer."))
 
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 from ardoise_graders.base.messages import Message, say
 from ardoise_graders.formulas.limits import Budget
 from ardoise_graders.formulas.polynomials import Algebra, degree, letters_of, whole_exponent
-from ardoise_graders.formulas.tree import ONE, I, Node, entries, joined, rational, terms, walk
+from ardoise_graders.formulas.tree import ONE, E, I, Node, entries, joined, rational, terms, walk
 from ardoise_graders.formulas.writing import write
 
 
@@ -90,12 +90,40 @@ def _unfactored(node: Node, budget: Budget) -> Iterator[Message]:
             for power, letter in zip(bottom.degrees(), algebra.letters, strict=True)
         )
         every = range(len(algebra.letters))
-        if has_fraction or sum(power for _, power in algebra.factors(top, every)) > 1:
+        is_product = has_fraction or sum(power for _, power in algebra.factors(top, every)) > 1
+        if is_product or _loses_degree(factor, algebra) or _shares_exponential(factor, budget):
             yield say("`{factor}` can still be factored.", factor=_quoted(factor))
         elif bottom.is_ground and top:
             common = Fraction(int(top.content()), abs(int(bottom.LC)))
             if common.denominator == 1 and common > 1:
                 yield say("`{factor}` still has a common factor.", factor=_quoted(factor))
+
+
+def _loses_degree(total: Node, algebra: Algebra) -> bool:
+    """`(x+1)^2 - x^2` has one factor, but is not written as that factor."""
+    written = max(degree(algebra.ratio(term)[0]) for _, term in terms(total))
+    return written > degree(algebra.ratio(total)[0])
+
+
+def _shares_exponential(total: Node, budget: Budget) -> bool:
+    """`e^x` divides `e^(2x) + e^x`, although a polynomial takes them for two letters."""
+    found = []
+    for _, term in terms(total):
+        exponents = [
+            one.args[-1]
+            for one, power in _factors(term)
+            if power > 0 and (one.op == "exp" or (one.op == "power" and one.args[0] == E))
+            if one.variables
+        ]
+        if not exponents:
+            return False
+        found.append(exponents[0])
+    for exponent in found[1:]:
+        ratio = exponent / found[0]
+        top, bottom = Algebra(ratio, budget).ratio(ratio)
+        if top * bottom.LC != bottom * top.LC or top.LC * bottom.LC <= 0:
+            return False
+    return True
 
 
 def _fractions_in(node: Node) -> Iterator[Node]:
@@ -153,6 +181,9 @@ def _is_reducible(node: Node, factors: list[tuple[Node, int]], budget: Budget) -
             return True
         is_whole = top.denominator == bottom.denominator == 1
         return not is_whole or math.gcd(int(top), int(bottom)) != 1
+    numbers = [(one.value, power) for one, power in factors if isinstance(one.value, Fraction)]
+    if any(power < 0 for _, power in numbers) and any(one.denominator > 1 for one, _ in numbers):
+        return True
     # Powers are left out: they change no common factor.
     above, below = (
         joined("multiply", [one for one, power in factors if (power > 0) == side] or [ONE])

@@ -14,7 +14,10 @@ GREEK = dict(
 GREEK_NAMES = {letter: name for name, letter in GREEK.items()}
 INTEGRATION_CONSTANT = "C′"
 """No author's variable can have this name."""
-CONSTANT_SPELLINGS = "C c K k C_1 C1 c_1 c1 Cste cste Cte cte cst const constant constante".split()
+CONSTANT_SPELLINGS = [
+    *"C c K k Cste cste Cte cte cst const constant constante".split(),
+    *(f"{letter}{link}{index}" for letter in "Cc" for link in ("", "_") for index in "012"),
+]
 
 CIRCULAR = ("sin", "cos", "tan", "cot", "sec", "csc")
 TRIGONOMETRIC = (*CIRCULAR, *(f"{name}h" for name in CIRCULAR))

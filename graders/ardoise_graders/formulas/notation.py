@@ -19,6 +19,13 @@ from ardoise_graders.typed.expressions import too_long
 if TYPE_CHECKING:
     from ardoise_graders.formulas.reading.structures import Reader
 
+_ABOUT_THE_CONSTANT = re.compile(
+    r"(?<![-+*])(?:[,;] ?| )(?:(?:avec|où|with|where) )?\(?[CcKk] "
+    r"?(?:(?:∈|in |dans ) ?[ℝR]|(?:est |is )?(?:une? |a )?(?:réel(?:le)?|real|constante?)"
+    r"(?: réelle| constant| number)?)\)?\Z"
+)
+"""What follows an antiderivative, as in `x + C, C ∈ ℝ`."""
+
 
 class Shape(StrEnum):
     EXPRESSION = "expression"
@@ -70,7 +77,8 @@ class FormulaNotation(Frozen):
         names = (*self.variables, self.unknown) if self.unknown else self.variables
         reader = Reader(vocabulary(names, self.takes_constant), self.language)
         if self.shape is Shape.EXPRESSION:
-            return reader.expression(unlabelled(text))
+            bare = _ABOUT_THE_CONSTANT.sub("", text) if self.takes_constant else text
+            return reader.expression(unlabelled(bare))
         if self.shape is Shape.SET:
             return reader.set(text)
         if self.shape.is_condition:

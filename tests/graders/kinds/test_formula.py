@@ -57,6 +57,27 @@ x^3/3 → 2x → differentiated
 2x → x^3/3 → integrated
 x → 9^9^9^9 → invalid
 x → (x+1)^100000 → wrong
+(0,1) → 0 < x < 1 → right
+(-1,1) → ]-1 ; 1] → strict_bound
+(1,2,3) → (1 ; 2 ; 3) → right
+[2,-1] → (2 ; -1) → right
+[2,-1] → [5,-3] → wrong
+[[1,0],[0,1]] → [[1 ; 0] ; [0 ; 1]] → right
+[[1,0],[0,1]] → [[2,0],[0,1]] → wrong
+[1,2;3,4] → [[1 ; 2] ; [3 ; 4]] → right
+# variables: []; compare: up_to_factor
+(1 ; 2) → (-2 ; -4) → right
+# variables: [x]; compare: up_to_constant
+x^2 → x^2 + C, C ∈ ℝ → right
+x^2 → x^2 + k avec k réel → right
+x^2 → x^2 + C_2 → right
+# variables: [x]; form: factored
+2x+1 → (x+1)^2-x^2 → form
+e^x(x+e^x) → e^(2x)+x exp(x) → form
+e^x(x+e^x) → e^x(e^x+x) → right
+2x cosh(x) → x(e^x+e^(-x)) → right
+# variables: [x]; form: lowest_terms
+x/3 → 0.5x/1.5 → form
 # variables: {x: positive, n: integer, z: complex, t: '[0 ; pi]'}
 x → sqrt(x^2) → right
 (-1)^n → cos(n pi) → right
@@ -196,6 +217,7 @@ def test_verdict(question_of, result_of, keys, key, typed, verdict):
         ("answer: ln|x|", "ln(x)", "not defined at `x = -1`", "pas définie en `x = -1`"),
         ("answer: 'x > 0'", "x > 1", "leaves out `x = 0.1`", "exclut `x = 0,1`"),
         ("answer: '{1 ; 2}'", "1 ; 2 ; 3", "but `3` is not", "mais `3`"),
+        ("answer: x\ncompare: up_to_constant", "x + A", "constant as `C`", "constante `C`"),
         ("answer: [x, 1]", "(x ; 2)", "Entry 2: ", "2"),
         ("answer: 2x^2-6x\nform: factored", "x(2x-6)", "`2*x - 6` still", "facteur commun"),
     ],

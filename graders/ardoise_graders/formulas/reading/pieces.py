@@ -3,7 +3,7 @@
 The grammar only lists the pieces. Here they get their one usual meaning, or are refused.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum, auto
 
 from ardoise_graders.base.messages import say
@@ -114,13 +114,7 @@ def _next_factor(waiting: list[Piece], depth: int = 0) -> Piece:
         after = waiting[-1]
         if not (is_root and after.follows_space):
             raise _two_ways(call(function, argument * after.node), node * after.node)
-    return Piece(
-        TokenKind.CALL, node, bare_call=None if is_root else call(_plain(function), argument)
-    )
-
-
-def _plain(function: Piece) -> Piece:
-    return replace(function, exponent=None)
+    return Piece(TokenKind.CALL, node, bare_call=None if is_root else node)
 
 
 def _continues_argument(last: Piece, following: Piece) -> bool:
@@ -173,9 +167,13 @@ def quotient(top: Piece, last: Piece, bottom: Piece) -> Node:
         raise _two_ways(
             over / under, Node("multiply", over / (-first if is_negative else first), *rest)
         )
-    if top.bare_call and not under.variables and under.op != top.bare_call.op:
-        inner, *others = top.bare_call.args
-        raise _two_ways(Node(top.bare_call.op, inner / under, *others), top.bare_call / under)
+    if top.bare_call and not under.variables:
+        whole = top.bare_call
+        function = whole.args[0] if whole.op == "power" else whole
+        if under.op != function.op:
+            inner, *others = function.args
+            inside = Node(function.op, inner / under, *others)
+            raise _two_ways(inside if function is whole else inside ** whole.args[1], whole / under)
     if last.exponent_is_open and last.exponent in (ONE, -ONE) and under.op == "number":
         assert last.exponent is not None
         if last.base.variables:

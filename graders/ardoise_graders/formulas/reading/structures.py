@@ -100,7 +100,9 @@ class Reader:
         else:
             lines = split(inner, ";") if size or "," in shape else [inner]
         if not size:
-            rows = [cut(unwrap(line), self.language) for line in lines]
+            # In `[[1,0],[0,1]]`, the comma between the rows shows that none is a decimal one.
+            language: Language = "en" if "#,#" in shape else self.language
+            rows = [cut(unwrap(line), language) for line in lines]
             return [[cell for row in rows for cell in row]] if len(rows) == 1 else rows
         rows = [cut(unwrap(line), self.language, size[1]) for line in lines]
         if [len(row) for row in rows] != [size[1]] * size[0]:

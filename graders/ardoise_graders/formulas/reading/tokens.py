@@ -35,6 +35,7 @@ _WORD = re.compile(r"\\?[^\W\d_]+(?:_[^\W_]+)?")
 class Vocabulary:
     def __init__(self, variables: tuple[str, ...], takes_constant: bool) -> None:
         self.variables = variables
+        self.takes_constant = takes_constant
         self.values = {"π": PI, "pi": PI, "Pi": PI, "PI": PI, "e": E, "i": I}
         if takes_constant:
             constant = variable(names.INTEGRATION_CONSTANT)
@@ -173,6 +174,9 @@ class Tokenizer:
             return say("Give only the final expression here, with no `{typed}`.", typed=text[at])
         if not word:
             return unexpected(text[at])
+        is_added = text[:at].rstrip().endswith("+") and text[at:] == word
+        if self._words.takes_constant and is_added and len(word.partition("_")[0]) == 1:
+            return say("`{typed}` is not understood. Write the constant as `C`.", typed=word[:40])
         if not self._words.variables:
             return say("`{typed}` is not understood. This answer has no variable.", typed=word[:40])
         return say(
