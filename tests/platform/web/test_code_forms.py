@@ -1,11 +1,14 @@
-"""Each form of Python exercise, through the API, the pages, Insight and a regrade."""
+"""Each form of code, and formulas, through the API, the pages, Insight, a regrade and an exam."""
 
 import pytest
+
+from tests.builders.c_code import needs
+from tests.builders.courses import CODE as ACCESS_CODE
 
 pytestmark = [pytest.mark.site("forms"), pytest.mark.slow]
 
 SECRET = "73195"
-IMPORTS = "from ardoise_graders import program, reference, variables\n"
+IMPORTS = "from ardoise_graders import functions, program, reference, variables\n"
 # The item's Python, then a student's code. `?` is the factor, and the student's code tells all.
 FORMS = {
     "program": (
@@ -29,31 +32,66 @@ FORMS = {
         "def f(table):\n    print(table)\n    n = int(table.n[0])\n    return table * ?",
     ),
 }
+C_FORMS = {
+    "c-program": (
+        f"program('c-program.c', examples=['1'], secret=['{SECRET}'])",
+        '#include <stdio.h>\nint main(void) { int n; scanf("%d", &n);\n'
+        'fprintf(stderr, "%d", n); printf("%d", n * ?); }',
+    ),
+    "c-functions": (
+        "functions('c-functions.c', examples=['printf(\"%d\", f(1));'], "
+        f"secret=['printf(\"%d\", f({SECRET}));'])",
+        '#include <stdio.h>\nint f(int n) { fprintf(stderr, "%d", n); return n * ?; }',
+    ),
+}
+NO_GCC = needs("gcc")
+CODE = FORMS | C_FORMS
+EACH_FORM = [*FORMS, *(pytest.param(form, marks=NO_GCC) for form in C_FORMS)]
+
+
+def course_files(assignment):
+    forms = FORMS if NO_GCC.args[0] else CODE
+    items = f"    items: [{', '.join(forms)}, formula]"
+    files = {
+        "course.yaml": f"timezone: UTC\npackages: [pandas]\nassignments:\n{assignment}{items}",
+        "formula.md": "---\ntype: formula\nvariables: [n]\nanswer: n * 2\n---\nDouble it.",
+    }
+    for name, (python, code) in forms.items():
+        files |= {f"{name}.md": "---\ntype: code\n---\nDouble it.", f"{name}.py": IMPORTS + python}
+        if name in C_FORMS:
+            files[f"{name}.c"] = code.replace("?", "2")
+    return files
 
 
 @pytest.fixture(scope="session")
 def forms_site(prepare_site):
-    listed = ", ".join(FORMS)
-    files = {"course.yaml": f"packages: [pandas]\nassignments: [{{id: lab, items: [{listed}]}}]"}
-    for name, (python, _) in FORMS.items():
-        files |= {f"{name}.md": "---\ntype: code\n---\nDouble it.", f"{name}.py": IMPORTS + python}
-    return prepare_site(files, None)
+    return prepare_site(course_files("  - id: lab\n"), None)
 
 
-@pytest.mark.parametrize("form", FORMS)
+@pytest.fixture(scope="session")
+def forms_exam_site(prepare_site):
+    exam = f"  - id: final\n    mode: exam\n    duration: 1h\n    access_code: {ACCESS_CODE}\n"
+    return prepare_site(course_files(f"{exam}    due: 2027-03-11 15:00\n"), None)
+
+
+@pytest.mark.parametrize("form", EACH_FORM)
 def test_a_form_keeps_its_secret_and_is_grouped_and_regraded(
     form, api, send, visit, report, fix, regrade, stored_result
 ):
-    place, code = f"lab/{form}", FORMS[form][1]
+    place, code = f"lab/{form}", CODE[form][1]
     address = f"/api/v1/courses/algebra/assignments/lab/exercises/{form}/submissions"
     ada, teacher = visit("ada"), visit("teacher")
-    for factor in ("(2 if n < 9 else 3)", "(2 if n < 9 else int(f'x{n}'))"):
+    factors = ("(2 if n < 9 else 3)", "(2 if n < 9 else int(f'x{n}'))")
+    if form in C_FORMS:
+        factors = ("(n < 9 ? 2 : 3)", "(n < 9 ? 2 : *(volatile int *) 0)")
+    for factor in factors:
         answer = code.replace("?", factor)
         reply = api("ada").post(address, json={"answer": answer})
         assert (reply.json["score"], reply.json["parts"][0].get("counterexample")) == (0, None)
         page = ada.open(place)
         assert "A secret case fails" in page.text
         assert SECRET not in reply.text + page.html + ada.send(page, answer, do="run").html
+    assert ("Try values of your own" in page.text) == (form == "variables")
 
     reply = api("bob").post(address, json={"answer": code.replace("?", "5")})
     assert {"expected", "got"} < set(reply.json["parts"][0]["counterexample"])
@@ -63,7 +101,29 @@ def test_a_form_keeps_its_secret_and_is_grouped_and_regraded(
     assert students[behaviour] == 2
     for path in (f"insight/{place}", f"insight/{place}/{behaviour}"):
         assert "Sample Bob" in teacher.read(path) or "2 students" in teacher.read(path)
+        assert "<code>main</code>" not in teacher.get(path).html
 
-    fix(f"{form}.py", "* 2", "* 5")
+    fix(f"{form}.c" if form in C_FORMS else f"{form}.py", "* 2", "* 5")
     regrade(place)
     assert stored_result(sent).score == 1
+
+
+def test_a_formula_is_regraded(send, fix, regrade, stored_result):
+    sent = send("ada", "lab/formula", "n + 4n")
+    assert sent.result.score == 0
+    fix("formula.md", "* 2", "* 5")
+    regrade("lab/formula")
+    assert stored_result(sent).score == 1
+
+
+@NO_GCC
+@pytest.mark.site("forms_exam")
+def test_an_exam_collects_each_form(start, type_in, at_minute, collected, points):
+    drafts = {form: code.replace("?", "2") for form, (_, code) in CODE.items()} | {"formula": "2n"}
+    start()
+    for form, draft in drafts.items():
+        type_in(f"final/{form}", draft)
+    at_minute(61)
+    for form, draft in drafts.items():
+        assert [each.answer for each in collected(f"final/{form}")] == [draft]
+    assert points() == len(drafts)
