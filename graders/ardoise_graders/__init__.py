@@ -3,6 +3,7 @@
 from ardoise_graders.authors import mistake, reference
 from ardoise_graders.comparators import AnyOrder, Close, Exact, Text, UpToSign
 from ardoise_graders.programs import functions, program
+from ardoise_graders.queries import query
 from ardoise_graders.variables_form import variables
 
 __all__ = [
@@ -14,6 +15,7 @@ __all__ = [
     "functions",
     "mistake",
     "program",
+    "query",
     "reference",
     "variables",
 ]

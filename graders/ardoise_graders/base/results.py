@@ -122,6 +122,7 @@ INPUT_JSON: dict[str, Callable[[Call], JsonValue]] = {
     "arguments": lambda call: [argument.value.data for argument in call.arguments],
     "input": lambda call: call.arguments[0].value.data,
     "statements": lambda call: call.arguments[0].value.data,
+    "tables": lambda call: call.arguments[0].value.data,
     "script": lambda call: call.source or "\n".join(line.source for line in call.console),
 }
 

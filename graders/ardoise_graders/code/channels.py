@@ -8,7 +8,8 @@ from typing import Any
 from ardoise_graders.base.results import Shown
 from ardoise_graders.code import patterns, text_patterns, variable_patterns
 from ardoise_graders.code.checked_case import CheckedCase
-from ardoise_graders.values import comparison, display, text_comparison, text_display
+from ardoise_graders.code.runners.sql import diagnosis
+from ardoise_graders.values import comparison, display, sql_results, text_comparison, text_display
 from ardoise_graders.values.comparison import Check, Comparison
 
 
@@ -34,6 +35,13 @@ CHANNELS = {
     "value": Channel(comparison.matches, display.show, display.show_both, patterns.recognise),
     "variable": Channel(
         comparison.matches, display.show, display.show_both, variable_patterns.recognise
+    ),
+    "sql": Channel(
+        lambda rule, got, expected, check: sql_results.matches(got, expected),
+        sql_results.show,
+        lambda rule, got, wanted: (sql_results.show(got, wanted), sql_results.show(wanted, got)),
+        diagnosis.recognise,
+        lambda rule, value: sql_results.digest(value),
     ),
     "text": Channel(
         text_comparison.matches,

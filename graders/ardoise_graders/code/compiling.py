@@ -81,6 +81,9 @@ def _with_own_mistakes(part: CodePart, parts: list[CodePart]) -> CodePart:
 def _part(
     runner: Runner, python: AuthorsPython, item_id: str, spec: Spec, declared: dict[str, Any]
 ) -> CodePart:
+    if own := runner.own_cases(python, spec, item_id):
+        spec = own.spec
+        declared = declared | {"examples": own.examples, "cases": own.cases, "secret": own.secret}
     size = partial(runner.size, spec)
     showable, secret = (sorted(some, key=size) for some in _inputs(python, item_id, declared))
     spec, reports = runner.run_reference(python, spec, showable + secret)

@@ -131,6 +131,10 @@ class CodeQuestion(Question):
         return RUNNERS[self.runner_name].layout
 
     @property
+    def sql_schema(self) -> tuple[str, ...]:
+        return self.parts[0].sql_schema
+
+    @property
     def takes_notebooks(self) -> bool:
         return RUNNERS[self.runner_name].takes_notebooks
 
@@ -176,6 +180,8 @@ class CodeQuestion(Question):
 
     def run(self, source: str, sandbox: Sandbox, expression: str | None = None) -> Run:
         """A free run of the examples, or of the student's own input."""
+        if self.sql_schema:  # What a student tries is another statement, on the example.
+            source = self._own_input(expression) or source
         source, runner = self.read(source), self._runner(self.parts)
         try:
             if (text := self._own_input(expression)) is not None:

@@ -47,6 +47,10 @@ C_DEMOTION_SECONDS = 0.5
 C_WALL_SECONDS = 600
 """A backstop. Reaching it is a grading error, never a verdict."""
 
+SQL_ROWS = 1000
+"""In a result, or in a table."""
+SQL_VALUE_BYTES = 100 * KIB
+
 RESULT_SLACK_BYTES = 16 * KIB
 RESULT_GROWTH = 10
 """A student's result may be this many times the expected one, plus the slack: 1 takes one byte,

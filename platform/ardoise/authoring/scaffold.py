@@ -8,9 +8,9 @@ from ardoise.base.errors import CannotProceed
 from ardoise_graders.base.names import valid_id
 from ardoise_graders.items.folder import COURSE_FILE
 
-CODE_FORMS = ("c-program", "c-functions", "program", "class", "variables")
+CODE_FORMS = ("c-program", "c-functions", "program", "class", "variables", "sql")
 """Examples of the kind `code`, other than a function."""
-_SUFFIXES = (".md", ".py", ".c")
+_SUFFIXES = (".md", ".py", ".c", ".sql", "-tables.sql")
 _EXAMPLES = Path(__file__).parent / "examples"
 
 
@@ -56,5 +56,5 @@ def _write(examples: Mapping[Path, Path]) -> list[Path]:
     for target, example in examples.items():
         target.parent.mkdir(parents=True, exist_ok=True)
         with target.open("xb") as file:
-            file.write(example.read_bytes().replace(b"NAME.c", f"{target.stem}.c".encode()))
+            file.write(example.read_bytes().replace(b'"NAME', f'"{target.stem}'.encode()))
     return list(examples)

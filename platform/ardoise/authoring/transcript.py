@@ -33,6 +33,8 @@ def _details(result: Result, language: Language) -> Iterator[str]:
 def _counterexample(call: Call) -> Iterator[str]:
     if call.layout == "input":
         yield f"  input:    {_value(call.arguments[0].value)}"
+    elif call.layout == "tables":
+        yield f"  tables:   {_value(call.arguments[0].value)}"
     elif call.heading:
         for argument in call.arguments:
             yield f"  {argument.name} = {_value(argument.value)}"

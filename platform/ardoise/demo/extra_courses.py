@@ -18,6 +18,7 @@ EXTRA_COURSES = (
     "first-steps-in-python",
     "first-steps-in-python-tables",
     "premiers-pas-en-c",
+    "premiers-pas-en-sql",
 )
 """Folders of `exercises`."""
 

@@ -50,6 +50,12 @@ class Spec(Frozen):
     """Its calls are graded on what they print and on what they do to their arguments."""
     flags: tuple[str, ...] = ()
     """For the C compiler."""
+    database_file: str = ""
+    database_draws: int = 0
+    sql_schema: tuple[str, ...] = ()
+    """The CREATE statements of `database_file`."""
+    example_database: bytes = b""
+    """Its rows, as an input."""
 
     @property
     def source_rules(self) -> tuple[str, ...]:
@@ -63,6 +69,15 @@ class Input(NamedTuple):
     encoded: bytes
     max_result_size: int
     is_secret: bool = False
+
+
+class OwnCases(NamedTuple):
+    """Inputs that a runner makes itself, with the spec that it has completed."""
+
+    spec: Spec
+    examples: list[bytes]
+    cases: list[bytes]
+    secret: list[bytes]
 
 
 class DoesNotCompile(Exception):
@@ -176,6 +191,10 @@ class Runner(ABC):
         self, python: AuthorsPython, spec: Spec, inputs: Sequence[bytes], mistake: int | None = None
     ) -> list[RunReport]:
         """Runs the reference, or the mistake at that index."""
+
+    def own_cases(self, python: AuthorsPython, spec: Spec, seed: str) -> OwnCases | None:
+        """In place of those that an author lists."""
+        return None
 
     def run_reference(
         self, python: AuthorsPython, spec: Spec, inputs: Sequence[bytes]

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ardoise_graders.authors import declaration_of
-from ardoise_graders.sandbox.inside import declarations, kept_state
+from ardoise_graders.sandbox.inside import declarations, kept_state, sql
 from ardoise_graders.sandbox.inside.loaded_file import FILE_NAME, LoadedFile
 from ardoise_graders.sandbox.inside.named_files import named_files
 from ardoise_graders.sandbox.inside.program import Program
@@ -117,6 +117,7 @@ TARGETS: dict[str, Callable[..., Callable[..., Any] | None]] = {
     "load": _load,
     "function": _function,
     "program": lambda file: Program(file.code),
+    "sql": lambda file, *arguments: sql.target(*arguments),
     "steps": _steps,
     "variable": _variable,
     "variables": _variables,

@@ -1,12 +1,11 @@
 """An author's C file: its starter, its declared mistakes and its mutants."""
 
-import ast
 import re
 from collections.abc import Iterator, Sequence
 
 from ardoise_graders.code.runners.base import Mutant
 from ardoise_graders.code.runners.c.tokens import CToken, tokens, top_level
-from ardoise_graders.sandbox.errors import AuthorsError
+from ardoise_graders.code.runners.written_mistakes import with_written_mistake
 
 _SWAPS = {
     **{"<": "<=", "<=": "<", ">": ">=", ">=": ">", "==": "!=", "!=": "==", "&&": "||", "||": "&&"},
@@ -48,16 +47,7 @@ class CSolution:
         return "\n\n".join(filter(None, parts)) + "\n"
 
     def with_mistake(self, name: str, line: int | None) -> str:
-        given = _returned_at(self._python, line)
-        if isinstance(given, str):
-            return given
-        source = self.source
-        for right, wrong in given.items():
-            if (count := source.count(right)) != 1:
-                where = f"is {count} times in {self._file}, and must be there once"
-                raise AuthorsError(f"The text {right!r:.80} {where}.", line)
-            source = source.replace(right, wrong)
-        return source
+        return with_written_mistake(self._python, line, self.source, self._file)
 
     def mutants(self, name: str, graded: set[str]) -> Iterator[Mutant]:
         lines = self.source.split("\n")
@@ -95,26 +85,3 @@ def _graded(all_tokens: Sequence[CToken]) -> Iterator[CToken]:
                 skipped_until = "]"
             elif not skipped_until:
                 yield token
-
-
-def _returned_at(python: str, line: int | None) -> str | dict[str, str]:
-    for node in ast.parse(python).body:
-        match node:
-            case ast.FunctionDef(decorator_list=[first, *_], body=[*_, ast.Return(value=value)]):
-                if first.lineno == line and (given := _literal(value)):
-                    return given
-    raise AuthorsError(
-        "A @mistake of C code returns the changes to make, written out, as in "
-        'return {"i < n": "i <= n"}. It may return a whole source instead.',
-        line,
-    )
-
-
-def _literal(node: ast.expr | None) -> str | dict[str, str] | None:
-    try:
-        value = ast.literal_eval(node) if node else None
-    except (ValueError, TypeError):
-        return None
-    if isinstance(value, dict) and all(type(each) is str for each in (*value, *value.values())):
-        return value
-    return value if isinstance(value, str) else None

@@ -1,0 +1,3 @@
+UPDATE refuge
+SET tarif = tarif + 3
+WHERE altitude > 2400;

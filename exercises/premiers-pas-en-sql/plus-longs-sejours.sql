@@ -1,0 +1,3 @@
+SELECT client, nuits
+FROM sejour
+WHERE nuits = (SELECT MAX(nuits) FROM sejour);
