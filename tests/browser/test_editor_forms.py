@@ -61,5 +61,6 @@ def test_a_teacher_writes_a_question_and_pools_it_without_yaml(new_page, classro
     follow(page, "Review and publish")
     for line in ("due: 2099-03-12 18:00", "shuffle: true", "# the easy one", "{draw: 1, from: ["):
         sees(page, line)
-    press(page, "Publish the changes")
+    sees(page, "1 student draws fewer of its items")
+    press(page, "Accept this and publish")
     sees(page, "Students now see these changes.")

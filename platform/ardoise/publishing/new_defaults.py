@@ -14,7 +14,12 @@ from ardoise_graders.typed.question import TypedQuestion
 
 
 def new_defaults(
-    old: Course, new: Course, versions: Mapping[str, Version], stored: Callable[[str], Version]
+    old: Course,
+    new: Course,
+    versions: Mapping[str, Version],
+    stored: Callable[[str], Version],
+    *,
+    has_students: bool,
 ) -> Iterator[PublicationEffect]:
     """`versions` are the new ones by item id, and `stored` loads an old one by its own id."""
     changed = [
@@ -22,7 +27,7 @@ def new_defaults(
         for name, version in sorted(versions.items())
         if name in old.items and old.items[name].version_id != version.id
     ]
-    if names := _practice_left_out(old, new):
+    if has_students and (names := _practice_left_out(old, new)):
         wording = say(
             "{assignments}: practice no longer counts in the total. To keep it in, add "
             '"in_total: true".',

@@ -166,8 +166,9 @@ def weigh(
     cohort = Cohort(students, terms, before, redrawn(session, new, before))
     writing = writers(old, terms, students, now)
     clocks = tuple(clock_changes(writing, new, terms, students, now, may_shorten=True))
+    stored = site.course_cache.version
     found = (
-        *new_defaults(old, new, compiled.versions, site.course_cache.version),
+        *new_defaults(old, new, compiled.versions, stored, has_students=bool(students)),
         *effects(old, new, cohort, now),
         *rule_effects(session, old, new, cohort, now),
         *clock_effects(new, writing, clocks, terms, now),

@@ -27,11 +27,15 @@ _SETTINGS = {
     "attempts": FieldKind.NUMBER,
     "points": FieldKind.NUMBER,
     "weight": FieldKind.NUMBER,
+    "best": FieldKind.NUMBER,
+    "pass_mark": FieldKind.PERCENTAGE,
     "shuffle": FieldKind.OFF_BY_DEFAULT,
 }
+_SEPARATOR = " / "
+"""Between several required assignments. No id holds a slash."""
 _COURSE_SETTINGS = {"scale": FieldKind.NUMBER, "timezone": FieldKind.TEXT}
 _POOL_SETTINGS = {"draw": FieldKind.NUMBER, "points": FieldKind.NUMBER}
-FIELDS = (*_SETTINGS, *DATES, *_COURSE_SETTINGS, "items")
+FIELDS = (*_SETTINGS, *DATES, *_COURSE_SETTINGS, "requires", "items")
 
 
 class PoolField(BaseModel):
@@ -65,6 +69,7 @@ def read_assignment(text: str, assignment_id: str | None) -> AssignmentFields:
     values["mode"] = values["mode"] or "practice"
     for key, written in shown_values(keys, dict.fromkeys(DATES, FieldKind.TEXT)).items():
         values[key] = written and _date_field(written, values["timezone"])
+    values["requires"] = _SEPARATOR.join(map(str, listed(keys.get("requires") or [])))
     values["items"] = _items_field(keys.get("items") or [])
     points = keys.get("item_points")
     others = [key for key in keys if key not in (*FIELDS, "id", "item_points")]
@@ -104,6 +109,10 @@ def with_assignment(text: str, assignment_id: str, values: Mapping[str, str], is
             keys[key] = Unquoted(_date_field(values[key], values["timezone"]))
         else:
             del keys[key]
+    if values["requires"] != shown["requires"]:
+        keys["requires"] = values["requires"]
+        if not values["requires"]:
+            del keys["requires"]
     if is_new or values["items"] != shown["items"]:
         _set_items(keys, read_items(values["items"]))
     keys = _new_keys_before("items", keys, old)

@@ -14,6 +14,7 @@ from ardoise.publishing.editing import assignment_form, date_shift
 from ardoise.publishing.editing.assignment_form import DATES, FIELDS
 from ardoise.publishing.editing.catalogue import list_items
 from ardoise.publishing.editing.course_changes import change_course, course_text, free_assignment_id
+from ardoise.publishing.editing.course_text import assignment_titles
 from ardoise.publishing.editing.edits import WorkingCopy, reading_files
 from ardoise.web.editor.routes import EDITOR, blueprint
 from ardoise.web.shared.current import current_site
@@ -121,6 +122,7 @@ def _assignment_page(
         except Declined as beyond:
             return _to_text(course_id, beyond)
         items = {each.id: each for each in list_items(copy)}
+        titles = assignment_titles(course_text(copy))
     values = fields.values | dict(changes)
     page = render_template(
         "editor/assignment_form.html",
@@ -130,6 +132,7 @@ def _assignment_page(
         values=values,
         entries=assignment_form.read_items(values["items"]),
         items=items,
+        others={name: title for name, title in titles.items() if name != assignment_id},
         zones=() if fields.values["timezone"] else sorted(available_timezones()),
         problems=declined.reasons if declined else (),
     )

@@ -27,7 +27,9 @@ export default function start(form) {
   top.addEventListener("input", () => changed());
   form.querySelector("[data-add-item]").addEventListener("click", () => {
     if (!spare.value) return spare.focus();
-    const row = top.appendChild(fresh("item"));
+    // Whoever has just made a pool is filling it.
+    const list = top.querySelector(":scope > .pool[data-origin=null]:last-child [data-list]") ?? top;
+    const row = list.appendChild(fresh("item"));
     row.dataset.entry = JSON.stringify(spare.value);
     row.querySelector(".entry-title").textContent = spare.selectedOptions[0].dataset.title;
     spare.value = "";

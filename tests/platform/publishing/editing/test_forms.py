@@ -132,6 +132,28 @@ def test_an_assignment_form_keeps_comments_pools_and_other_keys(teacher):
     )
 
 
+def test_an_assignment_form_sets_the_best_and_what_must_be_passed(teacher):
+    several = POOLED.replace("requires: homework", "requires: [homework, practice]")
+    write(teacher, "course.yaml", text_of(teacher, "course.yaml") + several)
+    fill(teacher, "assignments/quiz", {"best": "", "pass_mark": "60"})
+    text = text_of(teacher, "course.yaml")
+    assert "requires: [homework, practice]" in text and "60%" in text and "best:" not in text
+    fill(teacher, "assignments/quiz", {"best": "1", "requires": "homework"})
+    text = text_of(teacher, "course.yaml")
+    assert "requires: homework\n" in text and "best: 1\n" in text
+    fill(teacher, "assignments/quiz", {"requires": ""})
+    assert "requires" not in text_of(teacher, "course.yaml")
+
+
+def test_a_first_homework_needs_no_consent_before_any_student_joins(teacher):
+    teacher.get("/new-course").press("Start the course", title="New", language="en", zone="UTC")
+    form = "/courses/new/edit/new-assignment"
+    fields = fields_of(teacher.get(form)).to_dict() | {"title": "Quiz", "mode": "homework"}
+    teacher.deliver(form, fields)
+    review = teacher.get("/courses/new/edit/review")
+    assert review.soup.select_one("[name=confirmed]").text.strip() == "Publish the changes"
+
+
 def test_an_assignment_is_added_with_a_pool_and_removed(teacher, visit):
     before = text_of(teacher, "course.yaml")
     items = json.dumps([{"draw": "1", "points": "2", "choices": ["trace", "double"]}])
