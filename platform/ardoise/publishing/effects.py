@@ -10,6 +10,7 @@ from ardoise.accounts.people import Member
 from ardoise.base.wording import Wording, ngettext, say
 from ardoise.policy.marks.calculation import course_marks, item_mark
 from ardoise.policy.marks.inputs import StudentRecord
+from ardoise.policy.marks.values import AssignmentMark, Marks
 from ardoise.policy.rules import Phase, phase
 from ardoise.policy.terms import Terms
 from ardoise.runtime.course import Course
@@ -94,13 +95,11 @@ def _removed_work(
 def _changed_marks(old: Course, new: Course, cohort: Cohort) -> Iterator[PublicationEffect]:
     changes: dict[str, list[Wording]] = {}
     for record, redrawn in cohort.pairs:
-        before, after = _points(old, record), _points(new, redrawn)
-        for column in before | after:
-            was, becomes = before.get(column, "–"), after.get(column, "–")
-            if was != becomes:
-                login = record.member.account.login
-                change = say("{login} {old} to {new}", login=login, old=was, new=becomes)
-                changes.setdefault(column, []).append(change)
+        before, after = course_marks(old, record), course_marks(new, redrawn)
+        for column, was, becomes in (*_new_points(before, after), *_new_totals(before, after)):
+            login = record.member.account.login
+            change = say("{login} {old} to {new}", login=login, old=was, new=becomes)
+            changes.setdefault(column, []).append(change)
     for column, listed in sorted(changes.items(), key=lambda pair: pair[0] == _TOTAL):
         wording = ngettext(
             "{assignment}: the mark of {count} student changes ({changes}).",
@@ -112,8 +111,29 @@ def _changed_marks(old: Course, new: Course, cohort: Cohort) -> Iterator[Publica
         yield PublicationEffect(EffectKind.CHANGED_MARK, (column,), wording)
 
 
-def _points(course: Course, record: StudentRecord) -> dict[str, Decimal]:
-    marks = course_marks(course, record)
+def _new_points(old: Marks, new: Marks) -> Iterator[tuple[str, object, object]]:
+    before, after = _points(old), _points(new)
+    for column in before | after:
+        if (was := before.get(column, "–")) != (becomes := after.get(column, "–")):
+            yield column, was, becomes
+
+
+def _new_totals(old: Marks, new: Marks) -> Iterator[tuple[str, object, object]]:
+    """2 out of 3 is not 2 out of 4. Practice is left free to grow."""
+    before = {mark.assignment.id: mark for mark in old.assignments}
+    for mark in new.assignments:
+        was = before.get(mark.assignment.id)
+        if was is None or mark.assignment.rules.mode is Mode.PRACTICE:
+            continue
+        if mark.points and mark.points == was.points and mark.out_of != was.out_of:
+            yield mark.assignment.id, _fraction(was), _fraction(mark)
+
+
+def _fraction(mark: AssignmentMark) -> Wording:
+    return say("{points}/{total}", points=mark.points, total=mark.out_of)
+
+
+def _points(marks: Marks) -> dict[str, Decimal]:
     points = {each.assignment.id: each.points for each in marks.assignments}
     if any(each is not None for each in points.values()):
         points[_TOTAL] = marks.total

@@ -71,6 +71,7 @@ def test_an_answer_that_no_longer_fits_is_listed(send, republish, edit):
     [
         ("trace.md", "points: 2", "points: 3", r"homework: the mark of 1 student .*ada 2 to 3"),
         ("course.yaml", "[trace, mean]", "[mean]", "trace is removed, and 1 student answered"),
+        ("course.yaml", "[trace, mean]", "[trace]", r"homework: the mark .*ada 2/\d+ to 2/2"),
         ("course.yaml", "id: homework", "id: renamed", "trace is removed"),
         ("determinant.md", "What is", "Give", "this exam is running"),
         ("course.yaml", "03-10 18:00", "03-10 19:00", "this exam is running"),

@@ -147,7 +147,7 @@ def test_nobody_overwrites_a_course_that_they_do_not_teach(rival, user, folder_z
         assert someone.post(f"{TAB}/again", id="copy").status == status
         assert someone.get(f"{TAB}/sources.zip").status == status
     page = rival.get("/courses/other/publish").press("Check the files", file=folder_zip())
-    page.press("Accept this and publish")
+    page.press("Publish the course")
     assert (live("other").outline.title, live()) == ("Mine", before)
 
 
