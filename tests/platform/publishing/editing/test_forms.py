@@ -137,10 +137,13 @@ def test_an_assignment_form_sets_the_best_and_what_must_be_passed(teacher):
     write(teacher, "course.yaml", text_of(teacher, "course.yaml") + several)
     fill(teacher, "assignments/quiz", {"best": "", "pass_mark": "60"})
     text = text_of(teacher, "course.yaml")
-    assert "requires: [homework, practice]" in text and "60%" in text and "best:" not in text
+    assert "requires: [homework, practice]" in text
+    assert "60%" in text
+    assert "best:" not in text
     fill(teacher, "assignments/quiz", {"best": "1", "requires": "homework"})
     text = text_of(teacher, "course.yaml")
-    assert "requires: homework\n" in text and "best: 1\n" in text
+    assert "requires: homework\n" in text
+    assert "best: 1\n" in text
     fill(teacher, "assignments/quiz", {"requires": ""})
     assert "requires" not in text_of(teacher, "course.yaml")
 
