@@ -4,11 +4,24 @@ import math
 from collections.abc import Iterator
 from enum import StrEnum
 from fractions import Fraction
+from itertools import chain
 
 from ardoise_graders.base.messages import Message, say
 from ardoise_graders.formulas.limits import Budget
 from ardoise_graders.formulas.polynomials import Algebra, degree, letters_of, whole_exponent
-from ardoise_graders.formulas.tree import ONE, E, I, Node, entries, joined, rational, terms, walk
+from ardoise_graders.formulas.tree import (
+    ARRAYS,
+    ONE,
+    STRUCTURES,
+    E,
+    I,
+    Node,
+    entries,
+    joined,
+    rational,
+    terms,
+    walk,
+)
 from ardoise_graders.formulas.writing import write
 
 
@@ -33,8 +46,10 @@ class FormulaForm(StrEnum):
 
 
 def form_fault(
-    form: FormulaForm, reading: Node, variables: tuple[str, ...], budget: Budget
+    form: FormulaForm, reading: Node, keys: list[Node], variables: tuple[str, ...], budget: Budget
 ) -> Message | None:
+    # `sqrt((x+1)^4)` hides from the rules of a form what they would refuse in `(x+1)^2`.
+    is_rational = form is not FormulaForm.LOWEST_TERMS and all(map(_is_rational, keys))
     for node in entries(reading):
         match form:
             case FormulaForm.EXPANDED:
@@ -47,7 +62,7 @@ def form_fault(
                 faults = _unreduced(node, budget)
             case FormulaForm.PARTIAL_FRACTIONS:
                 faults = _not_partial(node, main_variable(node, variables), budget)
-        if fault := next(faults, None):
+        if fault := next(chain(faults, _disguises(node) if is_rational else ()), None):
             return say("This is equal, but not in the form asked for. {fault}", fault=fault)
     return None
 
@@ -55,6 +70,21 @@ def form_fault(
 def _quoted(node: Node) -> str:
     text = write(node)
     return text if len(text) <= 80 else f"{text[:80]}…"
+
+
+def _functions_in(node: Node) -> list[Node]:
+    return [one for one in letters_of(node) if one.variables and one.op != "variable"]
+
+
+def _is_rational(key: Node) -> bool:
+    """Made of polynomials and their quotients. Not a condition: `|x| = 1` is no disguise."""
+    is_condition = key.op in STRUCTURES and key.op not in ARRAYS
+    return not is_condition and not any(map(_functions_in, entries(key)))
+
+
+def _disguises(node: Node) -> Iterator[Message]:
+    for function in _functions_in(node):
+        yield say("Write it without `{term}`.", term=_quoted(function))
 
 
 def _factors(node: Node, power: int = 1) -> Iterator[tuple[Node, int]]:
@@ -75,8 +105,14 @@ def _unexpanded(node: Node) -> Iterator[Message]:
     if node.op == "add":
         for arg in node.args:
             yield from _unexpanded(arg)
-    elif any(factor.op == "add" and power > 0 for factor, power in _factors(node)):
+    elif any(_multiplies_a_sum(factor, power) for factor, power in _factors(node)):
         yield say("`{term}` can still be expanded.", term=_quoted(node))
+
+
+def _multiplies_a_sum(factor: Node, power: int) -> bool:
+    if factor.op in ("abs", "sqrt") and power > 0 and power % 2 == 0:
+        return any(_multiplies_a_sum(*inner) for inner in _factors(factor.args[0]))
+    return factor.op == "add" and power > 0
 
 
 def _unfactored(node: Node, budget: Budget) -> Iterator[Message]:
@@ -91,18 +127,26 @@ def _unfactored(node: Node, budget: Budget) -> Iterator[Message]:
         )
         every = range(len(algebra.letters))
         is_product = has_fraction or sum(power for _, power in algebra.factors(top, every)) > 1
-        if is_product or _loses_degree(factor, algebra) or _shares_exponential(factor, budget):
+        if is_product or _shares_exponential(factor, budget):
             yield say("`{factor}` can still be factored.", factor=_quoted(factor))
+        elif _has_like_terms(factor, algebra):
+            yield say("`{term}` can still be reduced.", term=_quoted(factor))
         elif bottom.is_ground and top:
             common = Fraction(int(top.content()), abs(int(bottom.LC)))
-            if common.denominator == 1 and common > 1:
+            if common.numerator > 1:
                 yield say("`{factor}` still has a common factor.", factor=_quoted(factor))
 
 
-def _loses_degree(total: Node, algebra: Algebra) -> bool:
-    """`(x+1)^2 - x^2` has one factor, but is not written as that factor."""
-    written = max(degree(algebra.ratio(term)[0]) for _, term in terms(total))
-    return written > degree(algebra.ratio(total)[0])
+def _has_like_terms(total: Node, algebra: Algebra) -> bool:
+    """`(x+1)^2 - 2x` has one factor, but is not written as that factor. `(x+1)^2 + 1` is."""
+    moving = [index for index, letter in enumerate(algebra.letters) if letter.variables]
+    monomials = [
+        (powers, *bottom.monoms())
+        for top, bottom in (algebra.ratio(term) for _, term in terms(total))
+        for powers in top
+        if any(powers[index] for index in moving)
+    ]
+    return len(set(monomials)) < len(monomials)
 
 
 def _shares_exponential(total: Node, budget: Budget) -> bool:

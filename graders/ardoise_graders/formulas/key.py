@@ -74,7 +74,10 @@ class FormulaKey(Frozen):
         return Part(name=_PART_NAME, score=1, outcome=Outcome.CORRECT, message=right.message)
 
     def form_fault(self, got: Node, budget: Budget) -> Message | None:
-        return form_fault(self.form, got, self.notation.variables, budget) if self.form else None
+        if not self.form:
+            return None
+        keys = [self.tree(one) for one in (self.answer, *self.alternatives)]
+        return form_fault(self.form, got, keys, self.notation.variables, budget)
 
     def first_match(
         self, got: Node, targets: Iterable[FormulaTarget], budget: Budget

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from ardoise_graders.base.translations import Language
-from ardoise_graders.formulas.names import GREEK_NAMES, INTEGRATION_CONSTANT, TRIGONOMETRIC
+from ardoise_graders.formulas.names import GREEK_NAMES, INTEGRATION_CONSTANT, written
 from ardoise_graders.formulas.tree import INFINITY, Node
 from ardoise_graders.formulas.writing import decimal
 
@@ -120,7 +120,7 @@ def _bracketed(text: str) -> str:
 def _function(name: str) -> str:
     if name in _COMMANDS:
         return f"\\{name}"
-    word = f"arc{name[1:]}" if name[1:] in TRIGONOMETRIC else name
+    word = written(name)
     return rf"\operatorname{{{word.capitalize() if name in ('re', 'im') else word}}}"
 
 

@@ -34,7 +34,8 @@ SHORT_FUNCTIONS = {
     **{"sh": "sinh", "ch": "cosh", "th": "tanh", "tg": "tan", "lg": "log"},
     **{"Re": "re", "Im": "im", "re": "re", "im": "im"},
 }
-"""These give way to a product of variables: with `c` and `h`, `ch` is c × h."""
+"""These give way to a product of variables: with `c` and `h`, `ch` is c × h. Before a
+bracket they are ambiguous."""
 
 _NAME = re.compile(r"(?P<base>[^\W\d_]+)(?:_\{?(?P<index>[^\W_]+)\}?|(?P<digits>[0-9]+))?")
 
@@ -46,6 +47,11 @@ def canonical(written: str) -> str | None:
         return None
     base, index = GREEK.get(found["base"], found["base"]), found["index"] or found["digits"]
     return f"{base}_{GREEK.get(index, index)}" if index else base
+
+
+def written(function: str) -> str:
+    """`arcsin` for `asin`, which could be read as `a sin`."""
+    return f"arc{function[1:]}" if function[1:] in TRIGONOMETRIC else function
 
 
 def spellings(name: str) -> list[str]:

@@ -3,7 +3,7 @@
 import math
 import re
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, ClassVar
 
 from pydantic import AfterValidator, Field
 
@@ -61,6 +61,8 @@ class FormulaNotation(Frozen):
     """The variable that an interval or a set gives the values of, if it is none of `variables`."""
     takes_constant: bool = False
     """Whether `+ C` may be added."""
+    refuses_homonyms: ClassVar[bool] = True
+    """Whether `asin` is ambiguous where `a` is a variable."""
 
     def read(self, answer: Answer) -> Node:
         # Imported here, as is lark through them: most commands read no formula.
@@ -75,7 +77,9 @@ class FormulaNotation(Frozen):
         if not text:
             raise Unreadable(say("Type a formula."))
         names = (*self.variables, self.unknown) if self.unknown else self.variables
-        reader = Reader(vocabulary(names, self.takes_constant), self.language)
+        reader = Reader(
+            vocabulary(names, self.takes_constant, self.refuses_homonyms), self.language
+        )
         if self.shape is Shape.EXPRESSION:
             bare = _ABOUT_THE_CONSTANT.sub("", text) if self.takes_constant else text
             return reader.expression(unlabelled(bare))

@@ -14,11 +14,17 @@ _LETTERS = [one for one in (*ascii_letters, *GREEK.values()) if one not in "eiπ
 _INDEXED = re.compile(rf"(?:{'|'.join(GREEK)}|[^\W\d_])_\{{?[^\W_]+\}}?")
 
 
+class _AnyLetter(FormulaNotation):
+    """Every function's name is made of its variables, so the function wins."""
+
+    refuses_homonyms = False
+
+
 def typeset(text: str, language: Language) -> str:
     """As LaTeX. Any letter is a variable. Raises `Unreadable`."""
     indexed = filter(None, map(canonical, _INDEXED.findall(text.replace("log_", "log "))))
     # Not validated: there are more letters than a question may have.
-    plain = FormulaNotation.model_construct(language="en", variables=(*_LETTERS, *indexed))
+    plain = _AnyLetter.model_construct(language="en", variables=(*_LETTERS, *indexed))
     return latex(tidied(notation_for(text, plain, None).read(text)), language)
 
 

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from ardoise_graders.formulas.names import INTEGRATION_CONSTANT
+from ardoise_graders.formulas.names import INTEGRATION_CONSTANT, written
 from ardoise_graders.formulas.tree import INFINITY, Node
 
 _LINKS = {"and": " and ", "or": " or ", "union": " ∪ ", "intersection": " ∩ ", "without": " ∖ "}
@@ -54,7 +54,7 @@ def write(node: Node, *, is_explicit: bool = False) -> str:
             )
     if op in _LINKS:
         return _LINKS[op].join(inner(arg, "or", "and") for arg in args)
-    return f"{op}({', '.join(map(inner, args))})"
+    return f"{written(op)}({', '.join(map(inner, args))})"
 
 
 def decimal(value: Fraction) -> str:

@@ -18,6 +18,8 @@ _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", "0123456789+-
 # In a formula, `c` and `x` are variables.
 _R_VECTOR = r"\bc(?=\()"
 _TIMES = r"(?<=[0-9)}π]) ?[xX] ?(?=[0-9(√π])"
+# In a formula, it tells `\ln` from l × n.
+_BACKSLASH = r"\\(?=ln|exp)"
 
 # In order. Runs of spaces are collapsed early, so that no later pattern backtracks over them.
 _REWRITES = (
@@ -45,13 +47,15 @@ _REWRITES = (
     (_R_VECTOR, ""),
     (r"(?i)(?<![a-z])\\?(?:sqrt|racine(?: carr[ée]e)?(?: de)?|rac)(?![a-z]) ?", "√"),
     (r"(?i)(?<![a-z])\\?pi(?![a-z])", "π"),
-    (r"\\(?=ln|exp)", ""),
+    (_BACKSLASH, ""),
     (r"\*\*", "^"),
     (_TIMES, "*"),
     (r"  +", " "),
 )
 _NUMBER_REWRITES = [(re.compile(pattern), replacement) for pattern, replacement in _REWRITES]
-_FORMULA_REWRITES = [one for one in _NUMBER_REWRITES if one[0].pattern not in (_R_VECTOR, _TIMES)]
+_FORMULA_REWRITES = [
+    one for one in _NUMBER_REWRITES if one[0].pattern not in (_R_VECTOR, _TIMES, _BACKSLASH)
+]
 _PLAIN_FORMULA = re.compile(r"(?:[-+*/^()0-9]|[a-zA-Z](?![a-zA-Z]))*")
 """Needs no rewriting, but for `**` and `+/-`."""
 

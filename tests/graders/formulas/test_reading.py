@@ -2,6 +2,7 @@ import pytest
 
 from ardoise_graders.formulas.latex import latex
 from ardoise_graders.formulas.notation import FormulaNotation
+from ardoise_graders.formulas.typesetting import typeset
 from ardoise_graders.formulas.writing import write
 from ardoise_graders.question import Unreadable
 
@@ -55,7 +56,7 @@ x:2. → x/2
 sin(x)^2 → sin(x)^2
 sin x / x → sin(x)/x
 1/cos x → 1/cos(x)
-sin^-1(x) + arctan x + argsh(x) → asin(x) + atan(x) + asinh(x)
+sin^-1(x) + arctan x + argsh(x) → arcsin(x) + arctan(x) + arcsinh(x)
 ch x + sh(x) → cosh(x) + sinh(x)
 ln ln x → ln(ln(x))
 |ln|x|| → abs(ln(abs(x)))
@@ -80,8 +81,8 @@ a\sin x+x\pi → a*sin(x) + x*pi
 \sqrt2x+\sqrt[3]{x}+\sqrt{x+1} → sqrt(2)*x + root(x, 3) + sqrt(x + 1)
 \exponentialE^{\imaginaryI\theta}+\mathrm{e}^{2x} → e^(i*θ) + e^(2*x)
 \log_28+\log_{10}\left(x\right)+\log_{\frac12}x → log(8, 2) + log(x, 10) + log(x, 1/2)
-\operatorname{\mathrm{arcsinh}}\left(x\right) → asinh(x)
-\sin^{-1}\left(x\right)\cdot0{,}5 → asin(x)*0.5
+\operatorname{\mathrm{arcsinh}}\left(x\right) → arcsinh(x)
+\sin^{-1}\left(x\right)\cdot0{,}5 → arcsin(x)*0.5
 $\lambda^{2}\times\left\lfloor x\right\rfloor$ → λ^2*floor(x)
 """
 
@@ -119,6 +120,11 @@ vector → (1,2) → [1 ; 2]
 vector → 2(x ; y)^T → [2*x ; 2*y]
 vector → \begin{pmatrix}x\\ y^2\end{pmatrix} → [x ; y^2]
 matrix → [[x, 1], [0, y]] → [[x ; 1] ; [0 ; y]]
+vector → (x;y)=(1;2) → [1 ; 2]
+vector → (u, v) = (1,2) → [1 ; 2]
+equation → (y;x)=(2;1) → y = 2 and x = 1
+matrix → [x 1; 0 y] → [[x ; 1] ; [0 ; y]]
+matrix → [2x -1; 0,5 (y + 1)] → [[2*x ; -1] ; [0.5 ; y + 1]]
 matrix → [x, 1; 0, y] → [[x ; 1] ; [0 ; y]]
 matrix → \begin{pmatrix}x & 1\\ 0 & y\end{pmatrix} → [[x ; 1] ; [0 ; y]]
 """
@@ -181,6 +187,48 @@ def test_what_is_ambiguous_or_unknown_is_refused_with_a_way_to_write_it(typed, r
     with pytest.raises(Unreadable) as refusal:
         notation().read(typed)
     assert reason in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("variables", "typed", "product", "function"),
+    [
+        ("ab", "asin(b)", "a*sin(…)", "arcsin(…)"),
+        ("ab", "2acos b", "a*cos(…)", "arccos(…)"),
+        ("Ab", "Asin(b)", "A*sin(…)", "arcsin(…)"),
+        ("hb", "cosh sin b", "cos(h)", r"\cosh(…)"),
+        ("lnb", "ln(b+1)", "l*n", r"\ln(…)"),
+        ("chb", "ch(b+1)", "c*h", r"\cosh(…)"),
+        ("arcb", "arctan(b)", "a*r*c*tan(…)", r"\arctan(…)"),
+    ],
+)
+def test_a_function_that_variables_also_spell_is_refused_with_both_readings(
+    variables, typed, product, function
+):
+    reader = FormulaNotation(language="en", variables=tuple(variables))
+    with pytest.raises(Unreadable) as refusal:
+        reader.read(typed)
+    assert f"`{product}` or `{function}`" in str(refusal.value)
+    for remedy in (product, function):
+        node = reader.read(remedy.replace("…", "b"))
+        assert reader.read(latex(node, "en")) == node
+
+
+def test_a_placeholder_keeps_its_functions_although_any_letter_is_a_variable():
+    assert typeset("ln(x) + sin(x)", "en") == r"\ln\left(x\right) + \sin\left(x\right)"
+
+
+def test_a_function_that_variables_do_not_spell_is_read():
+    reader = FormulaNotation(language="en", variables=("x", "p", "c", "h"))
+    assert write(reader.read("asin(x) + exp(p) + ch")) == "arcsin(x) + exp(p) + c*h"
+
+
+@pytest.mark.parametrize(
+    ("shape", "typed"),
+    [("vector", "(y;x)=(2;1)"), ("matrix", "[x - 1; 0 y]"), ("matrix", "[2 x 1; 0 y]")],
+)
+def test_entries_whose_places_are_in_doubt_are_refused(shape, typed):
+    with pytest.raises(Unreadable):
+        notation(shape).read(typed)
 
 
 def test_a_bare_comma_in_a_set_depends_on_the_language():

@@ -73,6 +73,14 @@ x^2 → x^2 + k avec k réel → right
 x^2 → x^2 + C_2 → right
 # variables: [x]; form: factored
 2x+1 → (x+1)^2-x^2 → form
+x^2+1 → (x+1)^2-2x → form
+x^2+2x+2 → (x+1)^2+1 → right
+2x/3+4/3 → 2x/3+4/3 → form
+2x/3+4/3 → 2(x/3+2/3) → right
+(x+1)^2 → |x+1|^2 → form
+(x+1)^2 → sqrt((x+1)^4) → form
+(x+1)^2 → |x^2+2x+1| → form
+x|x|+|x| → |x|(x+1) → right
 e^x(x+e^x) → e^(2x)+x exp(x) → form
 e^x(x+e^x) → e^x(e^x+x) → right
 2x cosh(x) → x(e^x+e^(-x)) → right
@@ -156,6 +164,10 @@ x > 100 and y > 200 → x >= 100 and y > 200 → strict_bound
 # variables: [x, a]; form: expanded
 (x+1)^2 → 1+2x+x^2 → right
 (x+1)^2 → x(x+2)+1 → form
+(x+1)^2 → |x+1|^2 → form
+(x+1)^2 → sqrt((x+1)^4) → form
+(x+1)^2 e^x → |x+1|^2 e^x → form
+x(1+|x+1|) → x+x|x+1| → right
 (x+a)(x+1) → x^2+(a+1)x+a → form
 (x-a)^6000 → (a-x)^6000 → form
 # variables: [x, a]; form: factored
@@ -175,6 +187,7 @@ ix-2i → ix-2i → form
 # variables: [x]; form: lowest_terms
 2/4 → 1/2 → right
 2/4 → 0.5 → right
+4/2 → 2/1 → right
 2/4 → 2/4 → form
 1/3 → -1/-3 → form
 5/6 → 1/2+1/3 → form

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ardoise_graders.base.messages import say
 from ardoise_graders.formulas import limits
 from ardoise_graders.formulas.reading.lists import both_signs, cut
-from ardoise_graders.formulas.reading.structures import EMPTY, Reader
+from ardoise_graders.formulas.reading.structures import EMPTY, NAMED_ENTRIES, Reader
 from ardoise_graders.formulas.tree import INFINITY, ZERO, Node, joined
 from ardoise_graders.question import Unreadable
 from ardoise_graders.typed.brackets import groups, outline, split
@@ -48,6 +48,12 @@ class ConditionReader:
         return self._relations(bare)
 
     def _relations(self, text: str) -> Node:
+        if named := NAMED_ENTRIES.match(text):
+            # `(x ; y) = (1 ; 2)` is a system.
+            names = [self.reader.expression(name) for name in split(named[1], "[;,]")]
+            values = self.reader.array(text[named.end() :], (len(names),)).args
+            pairs = zip(names, values, strict=True)
+            return Node("and", *(Node("relation", *pair, value="=") for pair in pairs))
         pieces = split(text, r"[;\n]|(?<![0-9]),|,(?![0-9])")
         if len(pieces) == 1:
             return joined("or", [self._relation(one) for one in both_signs(text)])

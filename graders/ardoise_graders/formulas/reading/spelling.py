@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from ardoise_graders.base.invisible import without_invisible
-from ardoise_graders.formulas.names import GREEK
+from ardoise_graders.formulas.names import FUNCTIONS, GREEK, SHORT_FUNCTIONS
 from ardoise_graders.typed.spelling import respell
 
 _SYMBOLS = {
@@ -61,6 +61,9 @@ _EXPONENT = re.compile("[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱˣʸᵏᵃᵇᵐᵖ]+
 _LATEX = (
     (r"\\\\(?:\[[0-9.]{1,6}[a-z]{2}\])?", "\n"),
     (r"\\(?:text|mathrm|mathit|mathbf)\{([^{}]{0,60})\}", r"\1"),
+    # The backslash marks a function, whatever the variables are.
+    (rf"\\operatorname\*?\{{({'|'.join([*FUNCTIONS, *SHORT_FUNCTIONS])})\}}", r"\\\1 "),
+    (r"\\(ln|exp)(?!onentialE)(?=[a-zA-Z])", r"\\\1 "),
     (r"\\operatorname\*?\{([^{}]{0,60})\}", r" \1 "),
     (r"\\mathbb ?\{?R\}?", "ℝ"),
     (r"\\m?left ?(?:\||\\l?vert)", "⟦"),

@@ -17,6 +17,7 @@ from ardoise_graders.typed.spelling import without_label
 EMPTY = re.compile(
     r"(?i)∅|\{ ?\}|(?:ensemble )?vide|empty(?: ?set)?|none|(?:no|aucune|pas de) solutions?"
 )
+NAMED_ENTRIES = re.compile(r"[([] ?([^\W\d]\w*(?: ?[;,] ?[^\W\d]\w*)+) ?[])] ?= ?(?=[([])")
 _TRANSPOSED = re.compile(r"(?<=[])]) ?(?:[ᵀᵗ⊤']|\^ ?(?:[T⊤]|\\top|\{ ?(?:[Tt]|\\top)\}))$")
 _DERIVATIVE_LABEL = re.compile(
     r"\A(?:[d∂]\w? ?/ ?[d∂]\w|\\frac\{[d∂]\w?\}\{[d∂]\w\}|∇ ?\w[\w(), ]*) ?="
@@ -58,7 +59,7 @@ class Reader:
 
     def array(self, text: str, size: tuple[int, ...] | None) -> Node:
         """A vector or a matrix. The size is unknown only while a key is first read."""
-        text, is_transposed = _TRANSPOSED.subn("", unlabelled(text))
+        text, is_transposed = _TRANSPOSED.subn("", self._without_names(unlabelled(text)))
         before, inner, after = _around_array(text)
         if size and len(size) == 1:
             rows = [self._vector(inner, size[0])]
@@ -75,6 +76,15 @@ class Reader:
             return Node("vector", *cells[0])
         lines = zip(*cells, strict=True) if is_transposed else cells
         return Node("matrix", *(Node("vector", *line) for line in lines))
+
+    def _without_names(self, text: str) -> str:
+        """Less the `(x ; y) =` in front. `(y ; x) =` stays, as it may swap the entries."""
+        if not (found := NAMED_ENTRIES.match(text)):
+            return text
+        names = re.findall(r"\w+", found[1])
+        declared = [name for name in self.words.variables if name in names]
+        usual = declared if len(declared) == len(names) else sorted(set(names))
+        return text[found.end() :] if names == usual else text
 
     def _vector(self, text: str, length: int) -> list[str]:
         cells = cut(unwrap(text), self.language, length)
@@ -105,6 +115,9 @@ class Reader:
             rows = [cut(unwrap(line), language) for line in lines]
             return [[cell for row in rows for cell in row]] if len(rows) == 1 else rows
         rows = [cut(unwrap(line), self.language, size[1]) for line in lines]
+        if any(len(row) == 1 < size[1] for row in rows):
+            # In `[x 1 ; 0,5 y]`, spaces part the entries of every row.
+            rows = [split(unwrap(line), " +") for line in lines]
         if [len(row) for row in rows] != [size[1]] * size[0]:
             raise Unreadable(
                 say(

@@ -11,6 +11,7 @@ from lark import Token
 from ardoise_graders.base.messages import Message, say
 from ardoise_graders.base.translations import Language
 from ardoise_graders.formulas import names
+from ardoise_graders.formulas.reading.homonyms import refuse_homonym
 from ardoise_graders.formulas.reading.pieces import Piece, TokenKind
 from ardoise_graders.formulas.tree import PI, E, I, Node, number, variable
 from ardoise_graders.question import Unreadable
@@ -33,7 +34,10 @@ _WORD = re.compile(r"\\?[^\W\d_]+(?:_[^\W_]+)?")
 
 
 class Vocabulary:
-    def __init__(self, variables: tuple[str, ...], takes_constant: bool) -> None:
+    def __init__(
+        self, variables: tuple[str, ...], takes_constant: bool, refuses_homonyms: bool
+    ) -> None:
+        self.refuses_homonyms = refuses_homonyms
         self.variables = variables
         self.takes_constant = takes_constant
         self.values = {"π": PI, "pi": PI, "Pi": PI, "PI": PI, "e": E, "i": I}
@@ -43,21 +47,23 @@ class Vocabulary:
             self.values |= {
                 word: constant for word in names.CONSTANT_SPELLINGS if word.lower() not in taken
             } | {"C": constant}
-        self.values |= {
+        self.letters = {
             word: variable(name) for name in variables for word in names.spellings(name)
         }
+        self.values |= self.letters
         self.functions = {
             spelt: name
             for word, name in names.FUNCTIONS.items()
             for spelt in (word, word.capitalize(), word.upper())
-        } | {
-            word: name
-            for word, name in names.SHORT_FUNCTIONS.items()
-            if not set(word) <= {*variables, "e", "i"} and word not in self.values
+        } | {word: name for word, name in names.SHORT_FUNCTIONS.items() if word not in self.values}
+        endings = {word: "(?![0-9])" for word in self.values if word[-1].isdigit()} | {
+            word: r"(?= ?\()"
+            for word in names.SHORT_FUNCTIONS
+            if set(word) <= {*variables, "e", "i"} and word not in self.values
         }
         words = sorted({*self.values, *self.functions}, key=len, reverse=True)
         self.pattern = re.compile(
-            "|".join(re.escape(word) + "(?![0-9])" * word[-1].isdigit() for word in words)
+            "|".join(re.escape(word) + endings.get(word, "") for word in words)
         )
 
 
@@ -114,6 +120,8 @@ class Tokenizer:
         if found[0] in self._words.values:
             return "PIECE", Piece(TokenKind.NAME, self._words.values[found[0]])
         name = self._words.functions[found[0]]
+        if character != "\\" and self._words.refuses_homonyms:
+            refuse_homonym(found[0], self._words.letters, self._words.functions)
         piece = Piece(TokenKind.FUNCTION, function=name, parameter=self._parameter(name))
         return "CALL" if text[self._at :].lstrip().startswith(("(", "{", "[")) else "PIECE", piece
 

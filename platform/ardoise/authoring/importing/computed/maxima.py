@@ -12,6 +12,7 @@ from sympy.printing.str import StrPrinter
 
 from ardoise.authoring.importing.bank import NotCarried
 from ardoise.authoring.importing.computed.syntax import not_covered, parse
+from ardoise_graders.formulas import names
 
 _LARGEST_EXPONENT = 1000
 _LARGEST_BITS = 4000
@@ -171,7 +172,7 @@ class _Printer(StrPrinter):  # type: ignore[misc]
 
     def _print_Function(self, call: Any) -> str:
         name = call.func.__name__.lower()
-        name = {"log": "ln", "ceiling": "ceil"}.get(name, name)
+        name = {"log": "ln", "ceiling": "ceil"}.get(name, names.written(name))
         return f"{name}({self._print(call.args[0])})"
 
     def _print_Exp1(self, _: Any) -> str:
