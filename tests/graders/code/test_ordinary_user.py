@@ -16,7 +16,7 @@ import pytest
 
 ROOT = Path(__file__).parents[3]
 NOBODY = 65534
-UNUSED = ("scipy*", "sklearn", "pandas", "matplotlib", "playwright*", "mypy*")
+UNUSED = ("scipy*", "sklearn", "pandas", "matplotlib", "driver", "mypy*", "material")
 
 
 def link_or_copy(source, target):
