@@ -8,6 +8,7 @@ from ardoise_graders.base.problems import BrokenFiles
 from ardoise_graders.base.results import verdict
 from ardoise_graders.items.compiler import compile_item
 from ardoise_graders.items.version import Version
+from ardoise_graders.sandbox.child import Child
 from ardoise_graders.values.codec import decode_trusted
 
 from tests.builders.items import HEADER, Exercise, write_all
@@ -57,7 +58,7 @@ def sql(sandbox, tmp_path_factory):
     ("reference", "answer"),
     [
         (OLDER, "select name n, age * 1.0 from player where age > 29 order by 2 desc, 1; -- ok"),
-        (NAMES, "SELECT name FROM player GROUP BY name ORDER BY name DESC"),
+        (NAMES, "SELECT name FROM player GROUP BY name ORDER BY name DESC;;"),
         (AGEING, "UPDATE player SET age = CASE WHEN age < 30 THEN 1 + age ELSE age END"),
         ("SELECT name FROM player ORDER BY age", "SELECT name FROM player ORDER BY age, id DESC"),
         *(
@@ -176,9 +177,38 @@ def test_runaway_statements_get_nowhere(sql, answer, outcome):
     assert sql(OLDER).part(answer).outcome == outcome
 
 
+def test_the_first_row_is_not_the_maximum(sql):
+    part = sql(OLDEST).part("SELECT name FROM player ORDER BY age DESC LIMIT 1")
+    assert part.mistake == ("ties" if part.counterexample.expected.data else "nulls")
+
+
+def test_tables_that_refer_to_each_other_are_drawn(sql):
+    tables = """
+        CREATE TABLE staff (id INT PRIMARY KEY, pay INT, shop TEXT NOT NULL REFERENCES shop);
+        CREATE TABLE shop (code TEXT PRIMARY KEY, head INT REFERENCES staff) WITHOUT ROWID;
+        INSERT INTO staff VALUES (1, 50, 'N'), (2, 70, 'N');
+        INSERT INTO shop VALUES ('N', 1);
+    """
+    heads = "SELECT code FROM shop JOIN staff ON head = id WHERE pay > 40"
+    assert sql(heads, tables=tables).part(heads.replace(">", ">=")).mistake == "bound"
+
+
 def test_a_recursive_reference_survives_its_endless_mutants(sql):
     counting = ENDLESS.replace("FROM n)", "FROM n WHERE i < 3)") + "SELECT SUM(i) FROM n, team"
     assert sql(counting).grade("SELECT SUM(6) FROM team").score == 1
+
+
+def test_the_students_child_is_sent_neither_the_reference_nor_its_results(sql, monkeypatch):
+    exercise, sent, exchange = sql("SELECT 'xyzzy' FROM team"), [], Child.exchange
+
+    def recorded(child, request, *limits):
+        sent.append(repr(request))
+        return exchange(child, request, *limits)
+
+    monkeypatch.setattr(Child, "exchange", recorded)
+    assert exercise.grade("SELECT 'xy' || 'zzy' FROM team").score == 1
+    assert "zzy" in "".join(sent)
+    assert "xyzzy" not in "".join(sent)
 
 
 def test_any_query_runs_on_the_example_for_free(sql):

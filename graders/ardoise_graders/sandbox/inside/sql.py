@@ -27,7 +27,7 @@ class Statement:
     """One statement on one schema. Each database is loaded, then rolled back."""
 
     def __init__(self, schema: list[str], source: str) -> None:
-        self._source = source
+        self._source = source = source.rstrip("; \t\r\n")
         self._connection = _connect(schema)
         self._is_guarded = self._reads = self.writes = False
         self._connection.set_authorizer(self._authorize)
@@ -118,21 +118,32 @@ def _describe(script: str) -> dict[str, Any]:
 
 def _keeping_constraints(schema: list[str], _: str) -> Callable[[Database], Database | None]:
     connection = _connect(schema)
-    connection.execute("PRAGMA foreign_keys = ON")
 
-    def kept(database: Database) -> Database | None:
+    def kept(database: Database, checks_each_row: bool = False) -> Database | None:
+        connection.execute(f"PRAGMA foreign_keys = {checks_each_row:d}")
         connection.execute("BEGIN")
         try:
             for name, table in database.items():
                 for row in table["rows"]:
                     with suppress(sqlite3.IntegrityError):
                         connection.execute(_insert(name, table["columns"]), row)
-            is_broken = connection.execute("PRAGMA foreign_key_check").fetchall()
-            return None if is_broken else _read(connection, database)
+            if _removed_orphans(connection):
+                return _read(connection, database)
         finally:
             connection.rollback()
+        return None if checks_each_row else kept(database, checks_each_row=True)
 
     return kept
+
+
+def _removed_orphans(connection: sqlite3.Connection) -> bool:
+    """Afterwards, since tables may refer to each other. False if an orphan has no rowid."""
+    while orphans := connection.execute("PRAGMA foreign_key_check").fetchall():
+        for table, rowid, *_ in orphans:
+            if rowid is None:
+                return False
+            connection.execute(f"DELETE FROM {_quoted(table)} WHERE _rowid_ = ?", (rowid,))
+    return True
 
 
 def _in_other_orders(schema: list[str], source: str) -> Callable[[Database], list[Any]]:

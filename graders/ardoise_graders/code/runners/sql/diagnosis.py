@@ -1,6 +1,7 @@
 """Common mistakes in SQL. One is named only if it explains every database that fails."""
 
 from collections.abc import Callable, Sequence
+from operator import or_
 from typing import Any
 
 from ardoise_graders.base.messages import Message, say
@@ -95,16 +96,25 @@ def _by_rows(shown: Sequence[CheckedCase], pairs: Sequence[tuple[Any, Any]]) -> 
     rows = [(counted(got["rows"]), counted(expected["rows"])) for got, expected in pairs]
     if all(got.keys() == expected.keys() for got, expected in rows):
         return "duplicates"
-    if all(got.total() == 1 and got < expected for got, expected in rows):
-        return "ties"
+    # `ORDER BY … LIMIT 1` in place of `= MAX(…)` also gives a row when every value is NULL.
+    is_tie = [got < expected for got, expected in rows]
+    if any(is_tie) and all(got.total() == 1 for got, _ in rows):
+        failed = [each for each in shown if not each.passed]
+        is_null = [not want and _has_null(c) for (_, want), c in zip(rows, failed, strict=True)]
+        if all(map(or_, is_tie, is_null)):
+            return "ties" if is_tie[0] else "nulls"
     return None
+
+
+def _has_null(checked: CheckedCase) -> bool:
+    (database,) = decode_trusted(checked.case.input)
+    return any(None in row for table in database.values() for row in table["rows"])
 
 
 def _by_nulls(shown: Sequence[CheckedCase]) -> str | None:
     failing = passing = 0
     for each in shown:
-        (database,) = decode_trusted(each.case.input)
-        has_null = any(None in row for table in database.values() for row in table["rows"])
+        has_null = _has_null(each)
         if not (each.passed or has_null):
             return None
         failing += not each.passed

@@ -52,20 +52,38 @@ class Drawer:
                     for _ in range(5 if column[5] else 0):
                         if row[column[0]] in taken:
                             row[column[0]] = self._value(rng, name, column)
-                self._link(rng, name, row, database, reach)
+                self._link(rng, name, row, database, reach, self._keys(name))
                 for position, _, _, is_required, _, in_key in info:
                     if not (is_required or in_key) and rng.random() < nulls:
                         row[position] = None
                 rows.append(row)
+        self._link_forwards(rng, database, size, nulls)
         return database
+
+    def _link_forwards(self, rng: Random, database: Database, size: int, nulls: float) -> None:
+        """Where tables refer to each other, one was drawn before its parent."""
+        for index, name in enumerate(self.order):
+            later = self.order[index + 1 :]
+            keys = [key for key in self._keys(name) if self._names[key[2].lower()] in later]
+            for row in database[name]["rows"] if keys else ():
+                if rng.random() >= nulls:
+                    self._link(rng, name, row, database, size, keys)
 
     def _keys(self, name: str) -> list[Any]:
         return [key for key in self._tables[name]["keys"] if key[2].lower() in self._names]
 
-    def _link(self, rng: Random, name: str, row: list[Any], database: Database, reach: int) -> None:
+    def _link(
+        self,
+        rng: Random,
+        name: str,
+        row: list[Any],
+        database: Database,
+        reach: int,
+        keys: list[Any],
+    ) -> None:
         """Points each foreign key to one of the parent's first rows: the others stay unmatched."""
         chosen: dict[int, Any] = {}
-        for number, rank, table, own, other, *_ in self._keys(name):
+        for number, rank, table, own, other, *_ in keys:
             parent = self._names[table.lower()]
             rows = database[parent]["rows"][:reach] if parent in database else []
             # A tree's root is its own parent only if it must have one.
