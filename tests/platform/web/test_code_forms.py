@@ -51,10 +51,14 @@ EACH_FORM = [*FORMS, *(pytest.param(form, marks=NO_GCC) for form in C_FORMS)]
 
 def course_files(assignment):
     forms = FORMS if NO_GCC.args[0] else CODE
-    items = f"    items: [{', '.join(forms)}, formula]"
+    items = f"    items: [{', '.join(forms)}, formula, sql]"
     files = {
         "course.yaml": f"timezone: UTC\npackages: [pandas]\nassignments:\n{assignment}{items}",
         "formula.md": "---\ntype: formula\nvariables: [n]\nanswer: n * 2\n---\nDouble it.",
+        "sql.md": "---\ntype: code\n---\nDouble it.",
+        "sql.py": "from ardoise_graders import query\nquery('sql.sql', database='tables.sql')",
+        "sql.sql": "SELECT n * 2 FROM t",
+        "tables.sql": "CREATE TABLE t (n INTEGER); INSERT INTO t VALUES (1);",
     }
     for name, (python, code) in forms.items():
         files |= {f"{name}.md": "---\ntype: code\n---\nDouble it.", f"{name}.py": IMPORTS + python}
@@ -108,6 +112,20 @@ def test_a_form_keeps_its_secret_and_is_grouped_and_regraded(
     assert stored_result(sent).score == 1
 
 
+def test_a_query_is_grouped_and_regraded(api, send, visit, report, fix, regrade, stored_result):
+    address = "/api/v1/courses/algebra/assignments/lab/exercises/sql/submissions"
+    reply = api("bob").post(address, json={"answer": "SELECT 5 * n FROM t"})
+    assert set(reply.json["parts"][0]["counterexample"]) == {"tables", "expected", "got"}
+    sent = send("ada", "lab/sql", "select n + 4 * n as big from t;")
+    assert sent.result.score == 0
+    [finding] = report("lab/sql").findings
+    assert finding.group.students == 2
+    assert "Sample Bob" in visit("teacher").read(f"insight/lab/sql/{finding.group.behaviour}")
+    fix("sql.sql", "* 2", "* 5")
+    regrade("lab/sql")
+    assert stored_result(sent).score == 1
+
+
 def test_a_formula_is_regraded(send, fix, regrade, stored_result):
     sent = send("ada", "lab/formula", "n + 4n")
     assert sent.result.score == 0
@@ -119,7 +137,8 @@ def test_a_formula_is_regraded(send, fix, regrade, stored_result):
 @NO_GCC
 @pytest.mark.site("forms_exam")
 def test_an_exam_collects_each_form(start, type_in, at_minute, collected, points):
-    drafts = {form: code.replace("?", "2") for form, (_, code) in CODE.items()} | {"formula": "2n"}
+    drafts = {form: code.replace("?", "2") for form, (_, code) in CODE.items()}
+    drafts |= {"formula": "2n", "sql": "SELECT n + n FROM t"}
     start()
     for form, draft in drafts.items():
         type_in(f"final/{form}", draft)
