@@ -109,6 +109,69 @@ def test_a_wrong_answer_is_diagnosed(sql, reference, answer, mistake):
     assert part.message.to("fr") != part.message.to("en")
 
 
+LESSONS = """
+CREATE TABLE lesson (
+  id INTEGER PRIMARY KEY, is_open BOOLEAN NOT NULL, start TIME NOT NULL, day DATE NOT NULL,
+  paid DATE NOT NULL, price DECIMAL(6, 2) NOT NULL, town TEXT, after INT REFERENCES lesson,
+  level TEXT NOT NULL CHECK (level IN ('A', 'B', 'C'))
+);
+CREATE VIEW dear AS SELECT id FROM lesson WHERE price >= 90;
+INSERT INTO lesson VALUES (1, 1, '08:30', '2024-03-05', '2024-03-09', 20, 'Lyon', NULL, 'A'),
+  (2, 0, '14:00', '2024-05-10', '2024-07-20', 135, 'Pau', 1, 'B');
+"""
+
+
+@pytest.mark.parametrize(
+    ("reference", "right", "wrong"),
+    [
+        ("is_open = 1", "is_open", "NOT is_open"),
+        ("start > '12:00'", "time(start) > '12:00:00'", "start > '13:00'"),
+        ("level <> 'A'", "level IN ('B', 'C')", "level = 'B'"),
+        ("price > 30", "NOT price <= 30", "price >= 31"),
+        ("price * 2 > 500", "price > 250", "price >= 250"),
+        ("CAST(id AS NUMERIC) / 2 = 1", "id IN (2, 3)", "id = 2"),
+        ('town IN ("Nice", "Pau")', "town IN ('Pau', 'Nice')", "town = 'Pau'"),
+        ("id IN (SELECT id FROM dear)", "price >= 90", "price > 90"),
+        ("strftime('%Y', day) = '2024'", "day LIKE '2024%'", "day >= '2024-01-01'"),
+        ("day LIKE '2024-03%'", "substr(day, 1, 7) = '2024-03'", "day LIKE '%-03-%'"),
+        (
+            "julianday(paid) - julianday(day) > 14",
+            "paid > date(day, '+14 days')",
+            "paid >= date(day, '+14 days')",
+        ),
+    ],
+)
+def test_drawn_values_fit_their_column_and_reach_its_bounds(sql, reference, right, wrong):
+    start = "SELECT id FROM lesson WHERE "
+    exercise = sql(start + reference, tables=LESSONS)
+    assert [exercise.grade(start + each).score for each in (right, wrong)] == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("reference", "answer", "mistake"),
+    [
+        (
+            "SELECT id FROM lesson l WHERE NOT EXISTS (SELECT 1 FROM lesson WHERE after = l.id)",
+            "SELECT id FROM lesson WHERE id NOT IN (SELECT after FROM lesson)",
+            "nulls",
+        ),
+        (
+            "SELECT id, (SELECT COUNT(*) FROM lesson WHERE after = l.id) FROM lesson l",
+            "SELECT a.id, COUNT(*) FROM lesson a JOIN lesson b ON b.after = a.id GROUP BY a.id",
+            "lost_by_join",
+        ),
+        (
+            "SELECT RANK() OVER (ORDER BY price) FROM lesson",
+            "SELECT ROW_NUMBER() OVER (ORDER BY price) FROM lesson",
+            "ties",
+        ),
+        ("SELECT id FROM lesson ORDER BY id LIMIT 3", "SELECT id FROM lesson ORDER BY id", "limit"),
+    ],
+)
+def test_a_mistake_is_named_however_the_reference_is_written(sql, reference, answer, mistake):
+    assert sql(reference, tables=LESSONS).part(answer).mistake == mistake
+
+
 def test_the_counterexample_is_the_smallest_database(sql):
     result = sql(OLDER).grade(OLDER.replace(">=", ">"))
     shown = verdict(result, "en")["parts"][0]["counterexample"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from random import Random
 from typing import Any
 
@@ -66,7 +66,9 @@ class Chooser:
         smallest = None
         while telling := self._telling(wrong, pool):
             smallest = min(telling, key=row_count)
-            pool = self._solved(list(_with_one_row_less(smallest)))
+            smaller = list(_with_one_row_less(smallest))
+            unlinked = [each for each in map(self.drawer.unlinked, smaller) if each not in smaller]
+            pool = self._solved(smaller + unlinked)
         return smallest
 
     def _telling(self, wrong: str, pool: Sequence[Solved]) -> list[Database]:
@@ -90,7 +92,9 @@ def expected_results(session: Session, source: str, databases: Sequence[Database
             "No database gives a result that has rows and is settled. Add example rows that the "
             "reference selects, and make sure that it does not depend on the order of stored rows."
         )
-    for number, change in enumerate(islice(Syntax(source).changes(), MAX_MUTANTS)):
+    syntax = Syntax(source)
+    changes = chain(syntax.changes(), syntax.lookalikes())
+    for number, change in enumerate(islice(changes, MAX_MUTANTS)):
         wrong = session.results("attempt", change.source, databases) if change.cause else []
         for got, expected in zip(wrong, results, strict=False):
             if got and expected and not matches(got, expected):

@@ -19,6 +19,7 @@ MESSAGES: dict[str, Callable[[], Message]] = {
     "columns_swapped": lambda: say("The columns are the right ones, in another order."),
     "order": lambda: say("The rows are the right ones, in another order. Check `ORDER BY`."),
     "ties": lambda: say("The result goes wrong on ties. Check what is asked for equal values."),
+    "limit": lambda: say("There are too many rows. Keep only those asked for, with `LIMIT`."),
     "duplicates": lambda: say(
         "The result goes wrong on duplicates. Check whether repeated values must count once, "
         "with `DISTINCT`, or each time."
@@ -107,8 +108,18 @@ def _by_rows(shown: Sequence[CheckedCase], pairs: Sequence[tuple[Any, Any]]) -> 
 
 
 def _has_null(checked: CheckedCase) -> bool:
+    return bool(_columns_with_null(checked))
+
+
+def _columns_with_null(checked: CheckedCase) -> set[tuple[str, int]]:
     (database,) = decode_trusted(checked.case.input)
-    return any(None in row for table in database.values() for row in table["rows"])
+    return {
+        (name, position)
+        for name, table in database.items()
+        for row in table["rows"]
+        for position, cell in enumerate(row)
+        if cell is None
+    }
 
 
 def _by_nulls(shown: Sequence[CheckedCase]) -> str | None:
@@ -123,8 +134,9 @@ def _by_nulls(shown: Sequence[CheckedCase]) -> str | None:
 
 
 def _needs_null(shown: Sequence[CheckedCase], failing: int) -> bool:
-    """With few failures, a NULL may be there by chance: it must show in the rows that differ."""
-    if failing >= _EVIDENCE:
+    """A NULL may be there by chance, unless it is always in one column, or in what differs."""
+    columns = [_columns_with_null(each) for each in shown if not each.passed]
+    if failing >= _EVIDENCE and set.intersection(*columns):
         return True
     for each in shown:
         if not each.passed:

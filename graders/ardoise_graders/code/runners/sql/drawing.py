@@ -1,27 +1,36 @@
 """Proposes rows for a schema. SQLite then keeps those that meet its constraints."""
 
 import re
-from collections.abc import Iterable
 from contextlib import suppress
-from datetime import date, timedelta
 from graphlib import CycleError, TopologicalSorter
 from random import Random
 from typing import Any
 
+from ardoise_graders.code.runners.sql.column_values import (
+    around,
+    days_apart,
+    fresh,
+    is_date,
+    typical,
+)
+from ardoise_graders.code.runners.sql.constants import checked_constants, compared_constants
+from ardoise_graders.code.runners.sql.syntax import Syntax
+
 Database = dict[str, dict[str, Any]]
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 class Drawer:
-    def __init__(
-        self, described: dict[str, Any], constants: Iterable[tuple[set[str], str | float]]
-    ) -> None:
+    def __init__(self, described: dict[str, Any], reference: Syntax) -> None:
         self._tables: Database = described["tables"]
         self._example: Database = described["example"]
         self._names = {name.lower(): name for name in self._tables}
         known = {each.lower() for table in self._tables.values() for each in table["columns"]}
+        constants = compared_constants(reference.tree, described["schema"], known)
         # A constant that is compared with an alias may concern any column.
         self._constants = [(known & names or known, value) for names, value in constants if names]
+        self._checked = list(checked_constants(described["schema"]))
+        cells = (cell for table in self._example.values() for row in table["rows"] for cell in row)
+        self._day: str = next(filter(is_date, cells), typical("DATE"))
         parents = {
             name: sorted({self._names[key[2].lower()] for key in self._keys(name)} - {name})
             for name in self._tables
@@ -60,6 +69,21 @@ class Drawer:
         self._link_forwards(rng, database, size, nulls)
         return database
 
+    def unlinked(self, database: Database) -> Database:
+        """With NULL in each optional foreign key whose parent row is gone."""
+        for name in self.order:
+            rows = [list(row) for row in database[name]["rows"]]
+            for _, rank, table, own, other, *_ in self._keys(name):
+                parent, position = self._names[table.lower()], self._position(name, own)
+                target = self._target(parent, other, rank)
+                present = {row[target] for row in database[parent]["rows"]}
+                _, _, _, is_required, _, in_key = self._tables[name]["info"][position]
+                for row in rows:
+                    if not (is_required or in_key or row[position] in present):
+                        row[position] = None
+            database = database | {name: database[name] | {"rows": rows}}
+        return database
+
     def _link_forwards(self, rng: Random, database: Database, size: int, nulls: float) -> None:
         """Where tables refer to each other, one was drawn before its parent."""
         for index, name in enumerate(self.order):
@@ -90,65 +114,35 @@ class Drawer:
             is_required = self._tables[name]["info"][self._position(name, own)][3]
             root = row if parent == name and is_required else None
             target = chosen.setdefault(number, rng.choice(rows or [root]))
-            primary = [each[1] for each in self._tables[parent]["info"] if each[5] == rank + 1]
-            position = self._position(parent, other or primary[0])
+            position = self._target(parent, other, rank)
             row[self._position(name, own)] = target[position] if target else None
+
+    def _target(self, parent: str, column: str | None, rank: int) -> int:
+        """A foreign key that names no column refers to the primary key."""
+        primary = [each[1] for each in self._tables[parent]["info"] if each[5] == rank + 1]
+        return self._position(parent, column or primary[0])
 
     def _position(self, table: str, column: str) -> int:
         return [each.lower() for each in self._tables[table]["columns"]].index(column.lower())
 
     def _value(self, rng: Random, table: str, column: Any) -> Any:
-        position, name, declared = column[:3]
+        position, name, declared = column[0], column[1].lower(), column[2].upper()
         seen = [row[position] for row in self._example[table]["rows"] if row[position] is not None]
-        model = rng.choice(seen) if seen else _typical(declared.upper())
-        near = [
-            value
-            for names, value in self._constants
-            if name.lower() in names and isinstance(value, str) == isinstance(model, str)
-        ]
+        model = rng.choice(seen) if seen else typical(declared)
+        if "BOOL" in declared:
+            return rng.choice(seen) if isinstance(model, str) else rng.randint(0, 1)
+        # SQLite stores a price of 20.00 as a whole number.
+        if isinstance(model, int) and re.search(r",\s*[1-9]", declared):
+            model = float(model)
+        own = [value for names, value in self._constants if name in names]
+        checked = [value for names, value in self._checked if name in names]
         luck = rng.random()
-        if near and luck < 0.5:
-            return _around(rng, rng.choice(near), model)
-        return model if seen and luck < 0.8 else _fresh(rng, model)
-
-
-def _typical(declared: str) -> Any:
-    if "DATE" in declared or "TIME" in declared:
-        return "2024-06-15"
-    if re.search("CHAR|TEXT|CLOB", declared):
-        return "a"
-    return 2.5 if re.search("REAL|FLOA|DOUB", declared) else 5
-
-
-def _around(rng: Random, constant: Any, model: Any) -> Any:
-    step = rng.choice((-1, 0, 0, 1))
-    if not isinstance(constant, str):
-        if isinstance(model, float):
-            return constant + step * rng.choice((0.25, 1))
-        return int(constant) + step if abs(constant) < 2**62 else model
-    if _DATE.match(model):
-        start = constant.rstrip("%")
-        return _shifted(start + model[len(start) :], step) or model
-    if "%" in constant:
-        filled = re.sub("%", lambda _: rng.choice(("", "a", model)), constant).replace("_", "e")
-        return rng.choice((filled, filled, f"x{filled}", f"{filled}x"))
-    return constant
-
-
-def _fresh(rng: Random, model: Any) -> Any:
-    if isinstance(model, str):
-        return _shifted(model, rng.randint(-200, 200)) or model + rng.choice("abcdefgh")
-    if isinstance(model, bytes):
-        return rng.randbytes(2)
-    step = rng.randint(-4, 9) * (0.25 if isinstance(model, float) else 1)
-    if abs(model) > 2**62:
-        return model
-    return abs(model + step) if model >= 0 else model + step
-
-
-def _shifted(text: str, days: int) -> str | None:
-    try:
-        day = date.fromisoformat(text[:10]) if _DATE.match(text) else None
-        return f"{day + timedelta(days)}{text[10:]}" if day else None
-    except (ValueError, OverflowError):
-        return None
+        gaps = [each for each in own if not isinstance(each, str)]
+        if gaps and is_date(model) and luck < 0.5:
+            days = [str(each) for each in own if is_date(each)]
+            return days_apart(rng, rng.choice(days or [self._day]), gaps, model)
+        for constants, is_due in ((own, luck < 0.5), (checked, luck > 0.85)):
+            near = [each for each in constants if isinstance(each, str) == isinstance(model, str)]
+            if near and is_due:
+                return around(rng, rng.choice(near), model)
+        return model if seen and luck < 0.8 else fresh(rng, model)

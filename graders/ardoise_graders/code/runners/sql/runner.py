@@ -100,7 +100,7 @@ class SqlRunner(Runner):
             syntax = Syntax(source)
             if syntax.reads_clock:
                 raise AuthorsError(f"{spec.source_file} depends on today's date. Write a date.")
-            chooser = Chooser(opened, source, Drawer(described, syntax.constants()))
+            chooser = Chooser(opened, source, Drawer(described, syntax))
             chosen = chooser.choose(seed, spec.database_draws, [wrong for _, wrong in mistakes])
         example = encode((described["example"],))
         showable, secret = ([encode((each,)) for each in some] for some in chosen)

@@ -1,6 +1,6 @@
-"""What sqlglot reads in an author's statement: its constants, its mutants and its tie-breaks."""
+"""What sqlglot reads in an author's statement: its mutants and its tie-breaks."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import sqlglot
@@ -38,7 +38,11 @@ class Syntax:
             ) from None
         if not isinstance(tree, exp.Query | exp.Insert | exp.Update | exp.Delete):
             raise AuthorsError("This SQL cannot be analysed. Use SELECT, INSERT, UPDATE or DELETE.")
-        self._tree = tree
+        # sqlglot would write these as what other databases mean by them. SQLite reads NUMERIC.
+        for cast in list(tree.find_all(exp.Cast)):
+            if cast.is_type("decimal", "boolean", "date", "datetime", "timestamp", "time"):
+                cast.set("to", exp.DataType(this=exp.DType.USERDEFINED, kind="NUMERIC"))
+        self.tree = tree
         self.verb = "SELECT" if isinstance(tree, exp.Query) else tree.key.upper()
         order = tree.args.get("order") if self.verb == "SELECT" else None
         self.sort_keys = len(order.expressions) if order else 0
@@ -58,7 +62,7 @@ class Syntax:
         return _sql(tree)
 
     def _tie_broken(self, width: int, descending: bool, keys: int | None) -> exp.Expr:
-        tree = self._tree.copy()
+        tree = self.tree.copy()
         for query in list(tree.find_all(exp.Select, exp.SetOperation)):
             if query is tree or query.args.get("limit"):
                 order = query.args.get("order")
@@ -73,19 +77,19 @@ class Syntax:
                 query.set("order", exp.Order(expressions=[*own, *added]))
         return tree
 
-    def constants(self) -> Iterator[tuple[set[str], str | float]]:
-        """Each, with the columns that it is compared with."""
-        for literal in self._tree.find_all(exp.Literal):
-            test = literal.find_ancestor(exp.Predicate)
-            if test and not literal.find_ancestor(exp.Limit, exp.TimeToStr):
-                names = {column.name.lower() for column in test.find_all(exp.Column)}
-                sign = -1 if isinstance(literal.parent, exp.Neg) else 1
-                yield names, literal.name if literal.is_string else sign * float(literal.name)
-
     def changes(self) -> Iterator[Change]:
-        for index, node in enumerate(self._tree.walk()):
-            for cause, changed in _changed(node):
-                tree = self._tree.copy()
+        return self._changes(_changed)
+
+    def lookalikes(self) -> Iterator[Change]:
+        """They name a mistake, but are no mutants: on many schemas they are right."""
+        return self._changes(_as_not_in)
+
+    def _changes(
+        self, change: Callable[[exp.Expr], Iterator[tuple[str, exp.Expr]]]
+    ) -> Iterator[Change]:
+        for index, node in enumerate(self.tree.walk()):
+            for cause, changed in change(node):
+                tree = self.tree.copy()
                 list(tree.walk())[index].replace(changed)
                 lines = (each.meta.get("line") for each in node.dfs())
                 line = next(filter(None, lines), 1)
@@ -101,6 +105,11 @@ def _changed(node: exp.Expr) -> Iterator[tuple[str, exp.Expr]]:
         for before, after in swaps.items():
             if type(node) is before:
                 yield cause, but(after)
+    if isinstance(node, exp.Select):
+        if node.args.get("limit") and not node.parent:
+            yield "limit", but(limit=None, offset=None)
+        for rows in _aggregated_per_row(node):
+            yield "lost_by_join", node.where(exp.Exists(this=rows))
     match node:
         case exp.Between():
             for low, high in ((exp.GT, exp.LTE), (exp.GTE, exp.LT), (exp.GT, exp.LT)):
@@ -125,6 +134,9 @@ def _changed(node: exp.Expr) -> Iterator[tuple[str, exp.Expr]]:
             yield "duplicates", but(distinct=not node.args.get("distinct"))
         case exp.Select() if node.args.get("distinct") and not node.find_ancestor(exp.In):
             yield "duplicates", but(distinct=None)
+        case exp.Rank() | exp.DenseRank():
+            yield "ties", exp.RowNumber()
+            yield "ties", exp.DenseRank() if isinstance(node, exp.Rank) else exp.Rank()
         case exp.Ordered():
             descending = not node.args.get("desc")
             yield "", but(desc=descending, nulls_first=not descending)
@@ -136,6 +148,24 @@ def _changed(node: exp.Expr) -> Iterator[tuple[str, exp.Expr]]:
             cause = "bound" if type(node.parent) in (*_BOUNDS, exp.Between) else ""
             for step in (-1, 1):
                 yield cause, exp.Literal.number(int(node.name) + step)
+
+
+def _as_not_in(node: exp.Expr) -> Iterator[tuple[str, exp.Expr]]:
+    """`NOT IN` acts as a `NOT EXISTS` in which NULL matches everything."""
+    is_link = isinstance(node, exp.EQ) and isinstance(node.right, exp.Column)
+    if is_link and node.find_ancestor(exp.Exists):
+        yield "nulls", exp.Coalesce(this=node.copy(), expressions=[exp.true()])
+
+
+def _aggregated_per_row(select: exp.Select) -> Iterator[exp.Select]:
+    """The rows behind each `(SELECT COUNT(*) … WHERE a = b)` among the columns."""
+    for column in select.expressions:
+        inner = column.find(exp.Select)
+        where = inner.args.get("where") if inner else None
+        if inner and where and inner.selects[0].find(exp.AggFunc):
+            sides = ((each.left, each.right) for each in where.find_all(exp.EQ))
+            if any(all(isinstance(side, exp.Column) for side in pair) for pair in sides):
+                yield inner.select("1", append=False)
 
 
 def _sql(node: exp.Expr) -> str:
