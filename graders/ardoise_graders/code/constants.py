@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from ardoise_graders.base.python_ast import parse_python
 from ardoise_graders.sandbox import limits
 from ardoise_graders.sandbox.errors import AuthorsError
 from ardoise_graders.values.plain import plain
@@ -64,7 +65,7 @@ class Constants:
         """In place, so that what the top level computes from a constant follows it."""
         lines = source.encode().splitlines(keepends=True)
         assigned: set[str] = set()
-        for node in reversed(ast.parse(source).body):
+        for node in reversed(parse_python(source).body):
             if not isinstance(node, ast.Assign | ast.AnnAssign):
                 continue
             stored = [
@@ -84,7 +85,7 @@ class Constants:
         return b"".join(lines).decode(), assigned
 
     def _assignment(self, name: str) -> str:
-        value = ast.parse(_written(self.values[name]), mode="eval")
+        value = parse_python(_written(self.values[name])).body[0]
         imports = set()
         for node in ast.walk(value):
             if isinstance(node, ast.Name) and node.id in _MODULES:

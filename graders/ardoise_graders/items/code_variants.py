@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from ardoise_graders.base.problems import Problem
+from ardoise_graders.base.python_ast import parse_python
 from ardoise_graders.items.placeholders import PLACEHOLDER
 from ardoise_graders.items.source import Source
 
@@ -36,7 +37,7 @@ def _draw_function(source: Source) -> tuple[bool, bool]:
     if source.function_line("draw") is None:
         return False, False
     try:
-        tree = ast.parse(source.python or "")
+        tree = parse_python(source.python or "")
     except (SyntaxError, RecursionError):
         return False, False  # Running the file reports it.
     is_plain = any(

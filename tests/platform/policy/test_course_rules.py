@@ -81,8 +81,9 @@ def test_pages_and_exports_agree_on_what_is_dropped(worked, site, people, visit,
     assert "is dropped from the total: First, Second, Exam." in words
     grid = staff_grid(site, people["teacher"], "algebra")
     assert sheet(grid, "en")[1][-2:] == [15, "Exam: dropped from the total, as one of the lowest."]
-    assert moodle_csv(grid, None).splitlines()[1].endswith(",2,1,-,-,15")
-    assert canvas_csv(grid).splitlines()[2].endswith(",2,1,EX,")
+    # "after" is outside the total, so these files leave it out.
+    assert moodle_csv(grid, None).splitlines()[1].endswith(",2,1,-,15")
+    assert canvas_csv(grid).splitlines()[2].endswith(",2,1,EX")
 
 
 def test_an_excuse_spends_no_drop_and_one_mark_always_stays(worked, api, decide):

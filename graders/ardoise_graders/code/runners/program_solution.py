@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ardoise_graders.base.python_ast import parse_python
 from ardoise_graders.code.runners.base import Mutant
 from ardoise_graders.code.runners.python_mutants import PythonSolution
 from ardoise_graders.sandbox.errors import AuthorsError
@@ -18,12 +19,12 @@ class ProgramSolution:
 
     def __init__(self, python: str, name: str, file_text: str | None = None, file: str = ""):
         self._python = python
-        self._statements = ast.parse(python).body
+        self._statements = parse_python(python).body
         self._functions = [node for node in self._statements if isinstance(node, ast.FunctionDef)]
         self._main = next((node for node in self._functions[::-1] if node.name == name), None)
         self._file = file
         self._text = self._alone(self._main) if file_text is None else file_text
-        tidied = ast.unparse(ast.parse(self._text))
+        tidied = ast.unparse(parse_python(self._text))
         self.source = file_text or f"{tidied}\n"
         # A run's random seed comes from the names in the code.
         self.reseeded = f"{self.source}\nwith_other_seeds = True\n"
@@ -39,7 +40,7 @@ class ProgramSolution:
         return self._text if mistake_line is None else self._alone(self._at(mistake_line))
 
     def with_mistake(self, name: str, line: int | None) -> str | None:
-        return ast.unparse(ast.parse(self._alone(self._at(line))))
+        return ast.unparse(parse_python(self._alone(self._at(line))))
 
     def mutants(self, name: str, graded: set[str]) -> Iterator[Mutant]:
         return (replace(each, file=self._file) for each in _WholeFile(self._text).all_mutants())

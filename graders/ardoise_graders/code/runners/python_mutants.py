@@ -4,6 +4,7 @@ import ast
 import copy
 from collections.abc import Iterable, Iterator
 
+from ardoise_graders.base.python_ast import parse_python
 from ardoise_graders.code.runners.base import EQUIVALENT, Mutant
 
 _Definition = ast.FunctionDef | ast.ClassDef
@@ -38,7 +39,7 @@ class PythonSolution:
 
     def __init__(self, source: str) -> None:
         self._lines = source.split("\n")
-        self._tree = ast.parse(source)
+        self._tree = parse_python(source)
         self._mistakes = [node for node in self._tree.body if _decorators(node, "mistake")]
         self._tree.body = [node for node in self._tree.body if node not in self._mistakes]
         self._definitions = {n.name: n for n in self._tree.body if isinstance(n, _Definition)}

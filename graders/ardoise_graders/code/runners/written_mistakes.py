@@ -2,6 +2,7 @@
 
 import ast
 
+from ardoise_graders.base.python_ast import parse_python
 from ardoise_graders.sandbox.errors import AuthorsError
 
 
@@ -18,7 +19,7 @@ def with_written_mistake(python: str, line: int | None, source: str, file: str) 
 
 
 def _returned_at(python: str, line: int | None) -> str | dict[str, str]:
-    for node in ast.parse(python).body:
+    for node in parse_python(python).body:
         match node:
             case ast.FunctionDef(decorator_list=[first, *_], body=[*_, ast.Return(value=value)]):
                 if first.lineno == line and (given := _literal(value)):

@@ -54,14 +54,15 @@ def test_servers_that_share_a_database_make_one_account(
     form, before = stranger.get("/join"), len(members())
     cookie, fields = stranger.client.get_cookie("session").value, form.fields | newcomer
 
-    def join(site):
-        client = with_cookie(create_app(site, {"TESTING": True}), cookie).client
+    def join(app):
+        client = with_cookie(app, cookie).client
         return client.post("/join", data=fields, follow_redirects=True).request.path
 
     with ExitStack() as stack, ThreadPoolExecutor(3) as threads:
         where = {"url": location.url, "clock": clock}
         sites = [stack.enter_context(open_site(location.path, sandbox, **where)) for _ in range(3)]
-        assert set(threads.map(join, sites)) == {"/welcome"}
+        apps = [create_app(site, {"TESTING": True}) for site in sites]
+        assert set(threads.map(join, apps)) == {"/welcome"}
     assert len(members()) == before + 1
 
 
