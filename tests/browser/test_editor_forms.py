@@ -55,6 +55,10 @@ def test_a_teacher_writes_a_question_and_pools_it_without_yaml(new_page, classro
     page.mouse.move(target["x"] + 60, target["y"] + 5, steps=8)
     expect(page.locator(".pool [data-entry]")).to_have_count(2)
     page.mouse.up()
+    # With both of their items in the pool, the student loses one whatever they draw.
+    expect(page.locator(".sortable-fallback")).to_have_count(0)
+    row.filter(has_text="Two").get_by_label("Move down").press("ArrowDown")
+    expect(page.locator(".pool [data-entry]")).to_have_count(3)
     page.get_by_label("Shuffle the order").check()
     audit(page)
     press(page, "Save")
