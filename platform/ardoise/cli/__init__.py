@@ -5,55 +5,7 @@ from typing import Any
 
 import click
 
-COMMANDS = (
-    "account backup check demo doctor grade grades import lms new person preview "
-    "publish restore roster serve sign-on token worker"
-).split()
-
-
-def _load(name: str) -> click.Command | None:
-    """Imported only when asked for, so that `ardoise grade` loads no web server and no database."""
-    command: click.Command | None = None
-    match name:
-        case "account":
-            from ardoise.cli.account import account as command
-        case "backup":
-            from ardoise.cli.backup import backup as command
-        case "check":
-            from ardoise.cli.check import check as command
-        case "demo":
-            from ardoise.cli.demo import demo as command
-        case "doctor":
-            from ardoise.cli.doctor import doctor as command
-        case "grade":
-            from ardoise.cli.grade import grade as command
-        case "grades":
-            from ardoise.cli.grades import grades as command
-        case "import":
-            from ardoise.cli.import_bank import import_bank as command
-        case "lms":
-            from ardoise.cli.lms import lms as command
-        case "new":
-            from ardoise.cli.new import new as command
-        case "person":
-            from ardoise.cli.person import person as command
-        case "preview":
-            from ardoise.cli.preview import preview as command
-        case "publish":
-            from ardoise.cli.publish import publish as command
-        case "restore":
-            from ardoise.cli.backup import restore as command
-        case "roster":
-            from ardoise.cli.roster import roster as command
-        case "serve":
-            from ardoise.cli.serve import serve as command
-        case "sign-on":
-            from ardoise.cli.sign_on import sign_on as command
-        case "token":
-            from ardoise.cli.token import token as command
-        case "worker":
-            from ardoise.cli.worker import worker as command
-    return command
+from ardoise.cli.commands import COMMANDS
 
 
 class _LazyGroup(click.Group):
@@ -61,7 +13,11 @@ class _LazyGroup(click.Group):
         return sorted(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return _load(cmd_name)
+        return COMMANDS[cmd_name].load() if cmd_name in COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        summaries = [click.Command(name, help=each.summary) for name, each in COMMANDS.items()]
+        click.Group(commands=summaries).format_commands(ctx, formatter)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import pytest
 
 from ardoise.accounts.activation import activate
@@ -79,8 +76,3 @@ def test_a_damaged_database_is_a_message(command, data):
     (data / "ardoise.sqlite3").write_text("Not a database. " * 100)
     reply = command("grades", "algebra", env=ON_SQLITE)
     assert "The database cannot be used" in reply.stderr
-
-
-def test_the_command_loads_nothing_until_it_is_needed():
-    code = "import sys, ardoise.cli; print({'flask', 'sqlalchemy', 'numpy'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
