@@ -20,6 +20,9 @@ class Listed(NamedTuple):
 
 COMMANDS = {
     "account": Listed("account:account", "Make the account LOGIN, or set its password."),
+    "answers": Listed(
+        "answers:answers", "Save the answers to ASSIGNMENT, or to one EXERCISE of it, as a zip."
+    ),
     "backup": Listed("backup:backup", "Save everything to FILE, even while the server runs."),
     "check": Listed("check:check", "Test the item or the course at PATH, and list every problem."),
     "demo": Listed("demo:demo", "Serve the bundled course on this machine, with a sample class."),

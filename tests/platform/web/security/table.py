@@ -174,6 +174,7 @@ MARKS = (
     post(f"{C}/marks/{{ada}}/homework/mean", HER_STAFF, OVERRIDE),
     get(f"{C}/exports", STAFF),
     get(f"{C}/exports/file?layout=moodle.csv", STAFF),
+    get(f"{C}/exports/answers?of=homework", STAFF),
     post(f"{C}/exports/apogee", STAFF, APOGEE | {"file": "{apogee}"}, writes=False),
     post(f"{C}/exports/apogee/file", STAFF, APOGEE | AS_REPORTED, writes=False),
     get(f"{C}/marking", STAFF),

@@ -1,0 +1,1 @@
+"""A class's answers taken together: which one counts for each student, and the zip of them."""
