@@ -140,6 +140,16 @@ class Part(Frozen):
     """Equal for wrong answers that behave alike, so that staff can group them: see `behaviours`."""
 
 
+class RubricPart(Frozen):
+    """What staff mark in code, beside the tests."""
+
+    share: float
+    """Of the exercise's points. The tests' score earns the rest."""
+    score: float | None = None
+    """None until it is marked."""
+    message: Message | None = None
+
+
 class Result(Frozen):
     status: Status
     score: float | None = None
@@ -149,6 +159,16 @@ class Result(Frozen):
     """The number or nested list that a typed answer was read as."""
     line: int | None = None
     """The line to mark in code that does not compile."""
+    rubric: RubricPart | None = None
+    """It is no part of `score`."""
+
+    @property
+    def rubric_share(self) -> float | None:
+        return self.rubric.share if self.rubric else None
+
+    @property
+    def rubric_score(self) -> float | None:
+        return self.rubric.score if self.rubric else None
 
     @classmethod
     def graded(cls, parts: Sequence[Part], *, reading: JsonValue = None) -> "Result":
@@ -184,6 +204,9 @@ def verdict(result: Result, language: Language) -> dict[str, JsonValue]:
         fields["reading"] = result.reading
     if result.line:
         fields["line"] = result.line
+    if rubric := result.rubric:
+        message = rubric.message.to(language).text if rubric.message else ""
+        fields["rubric"] = {"share": rubric.share, "score": rubric.score, "message": message}
     return fields
 
 

@@ -1,6 +1,7 @@
 """Assignments that open once another is passed."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from sqlalchemy import select, union
@@ -55,6 +56,10 @@ def qualifies(
 
 def _has_passed(course: Course, assignment: Assignment, record: StudentRecord) -> bool:
     mark = assignment_mark(course, assignment, record)
+    # Nobody is locked out for want of a marker: until then, a rubric is scored like the tests.
+    if awaited := [each.to_review for each in mark.items if each.to_review]:
+        hoped = {each.submission_id: replace(each, rubric_score=each.score) for each in awaited}
+        mark = assignment_mark(course, assignment, record.supposing(hoped))
     # The figure on the student's page passes too, if rounding brought it up to the pass mark.
     earned = max(mark.exact or Fraction(0), Fraction(mark.points or 0))
     return mark.standing.is_left_out or earned >= Fraction(mark.out_of * assignment.pass_mark)

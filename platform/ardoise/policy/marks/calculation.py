@@ -103,7 +103,7 @@ def item_mark(
     else:
         return mark
     mark = replace(mark, override=override, cancellation=cancellation)
-    return replace(mark, standing=standing, exact=exact, is_pending=False)
+    return replace(mark, standing=standing, exact=exact, is_pending=False, to_review=None)
 
 
 def _earned(item: Item, sent: Sequence[Fact], rules: Rules) -> ItemMark:
@@ -121,6 +121,10 @@ def _earned(item: Item, sent: Sequence[Fact], rules: Rules) -> ItemMark:
         rewritten = [each for each in graded if each[1].is_collected][:-1]
         graded = [each for each in graded if each not in rewritten]
     best, counted = max(graded, key=itemgetter(0))
+    for _, fact in graded:
+        if fact.rubric_share:
+            mark = ItemMark(item, len(sent), MarkStatus.MARKED, _exact(best), None, is_pending)
+            return _with_rubric(mark, [one for _, one in graded], rules)
     exact, factor = _points(best, item.points), _ON_TIME
     if rules.penalty_per_day and rules.due and counted.received_at > rules.due:
         kept = [(_exact(each) * late_factor(rules, one.received_at), one) for each, one in graded]
@@ -128,6 +132,37 @@ def _earned(item: Item, sent: Sequence[Fact], rules: Rules) -> ItemMark:
         exact, factor = share * _fraction(item.points), late_factor(rules, counted.received_at)
     score = _exact(best)
     return ItemMark(item, len(sent), MarkStatus.MARKED, score, exact, is_pending, counted, factor)
+
+
+def _with_rubric(mark: ItemMark, graded: Sequence[Fact], rules: Rules) -> ItemMark:
+    """The mark is what is earned so far. Staff review one answer, and not every attempt."""
+
+    def worth(fact: Fact, if_unmarked: int) -> Fraction:
+        return overall_score(fact, if_unmarked) * late_factor(rules, fact.received_at)
+
+    # Among equals, the latest: code is tidied once it passes.
+    promising = max(reversed(graded), key=lambda fact: worth(replace(fact, rubric_score=None), 1))
+    counted = max(
+        reversed(graded), key=lambda fact: (worth(fact, 0), fact.rubric_score is not None)
+    )
+    earned = worth(counted, 0)
+    could_add = (each for each in (promising, counted) if worth(each, 1) > earned)
+    to_review = next(could_add, None)
+    return replace(
+        mark,
+        exact=earned * _fraction(mark.item.points),
+        is_pending=mark.is_pending or to_review is not None,
+        counted=counted,
+        late_factor=late_factor(rules, counted.received_at),
+        to_review=to_review,
+    )
+
+
+def overall_score(fact: Fact, if_unmarked: float = 0) -> Fraction:
+    """Of the tests and the rubric together, before any penalty."""
+    share = _exact(fact.rubric_share or 0)
+    given = if_unmarked if fact.rubric_score is None else fact.rubric_score
+    return _exact(fact.score or 0) * (1 - share) + _exact(given) * share
 
 
 def _sum_of(

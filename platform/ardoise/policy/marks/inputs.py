@@ -31,6 +31,9 @@ class Fact:
     submission_id: int = 0
     received_at: datetime = _LONG_AGO
     is_collected: bool = False
+    rubric_share: float | None = None
+    """Of the points, if staff mark a part of this code. `score` is then the tests' alone."""
+    rubric_score: float | None = None
 
 
 Facts = Mapping[Column, Sequence[Fact]]
@@ -87,12 +90,16 @@ class StudentRecord:
         typed_in = (key for key, each in self.overrides.items() if each.decision is Decision.SET)
         return all(each != assignment.id for each, _ in (*self.facts, *typed_in))
 
-    def supposing(self, results: Mapping[int, tuple[Status, float | None]]) -> "StudentRecord":
-        """As it would be with these statuses and scores, by submission id."""
+    def supposing(self, results: Mapping[int, Fact]) -> "StudentRecord":
+        """As it would be with the statuses and scores of these, by submission id."""
 
         def supposed(fact: Fact) -> Fact:
-            status, score = results.get(fact.submission_id, (fact.status, fact.score))
-            return replace(fact, status=status, score=score)
+            return replace(
+                results.get(fact.submission_id, fact),
+                submission_id=fact.submission_id,
+                received_at=fact.received_at,
+                is_collected=fact.is_collected,
+            )
 
         facts = {column: list(map(supposed, each)) for column, each in self.facts.items()}
         return replace(self, facts=facts)

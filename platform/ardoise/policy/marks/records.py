@@ -133,7 +133,13 @@ def _facts(
 ) -> dict[int, dict[Column, list[Fact]]]:
     place = (WorkRow.account_id, WorkRow.assignment_id, WorkRow.item_id)
     fact = (ResultRow.status, ResultRow.score, SubmissionRow.id, SubmissionRow.received_at)
-    columns = (*place, *fact, SubmissionRow.is_collected)
+    columns = (
+        *place,
+        *fact,
+        SubmissionRow.is_collected,
+        ResultRow.rubric_share,
+        ResultRow.rubric_score,
+    )
     query = (
         select(*columns)
         .join_from(WorkRow, SubmissionRow)
@@ -145,9 +151,20 @@ def _facts(
     # The session would hold every row at once, for the garbage collector to walk over and over.
     session.flush()
     rows = session.connection().execute(query)
-    for account_id, assignment_id, item_id, status, score, key, at, is_collected in rows:
+    for (
+        account_id,
+        assignment_id,
+        item_id,
+        status,
+        score,
+        key,
+        at,
+        is_collected,
+        share,
+        given,
+    ) in rows:
         sent = facts[account_id].setdefault((assignment_id, item_id), [])
-        sent.append(Fact(status, score, key, at, is_collected))
+        sent.append(Fact(status, score, key, at, is_collected, share, given))
     return facts
 
 

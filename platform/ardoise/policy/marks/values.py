@@ -49,9 +49,12 @@ class ItemMark:
     cancellation: Cancellation | None = None
     is_dropped: bool = False
     """It is not among the assignment's `best`."""
+    to_review: Fact | None = None
+    """The code whose rubric staff have yet to fill in. Until then, the mark is pending."""
 
     @property
     def is_solved(self) -> bool:
+        """For code, by its tests alone."""
         return self.score == 1
 
     @property

@@ -193,6 +193,7 @@ class Grader:
             score=result.score,
             graded_at=self._clock(),
             content=pack_result(result),
+            rubric_share=result.rubric_share,
         )
         if not self._recorder.record(submission, row, fault):
             return None

@@ -90,6 +90,7 @@ def _write(session: Session, batch: list[_Graded]) -> list[_Graded]:
         elif fault and not attempts.hold(session, each.submission):
             # The attempt returned after the error has been spent since, so the error stays.
             row.status, row.score, row.content = fault.status, fault.score, fault.content
+            row.rubric_share = None
     if kept:
         append_results(session, [each.row for each in kept])
     return kept

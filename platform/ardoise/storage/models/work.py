@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import Double, ForeignKey, Text, UniqueConstraint
+from sqlalchemy import Double, ForeignKey, Index, Text, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from ardoise.storage.models.base import Base, enum_as_text
@@ -74,3 +74,15 @@ class ResultRow(Base):
     score: Mapped[float | None] = mapped_column(Double)
     graded_at: Mapped[datetime]
     content: Mapped[str] = mapped_column(Text)
+    # Repeated from the content like the score, so that marks never unpack it.
+    rubric_share: Mapped[float | None] = mapped_column(Double)
+    rubric_score: Mapped[float | None] = mapped_column(Double)
+
+
+HAS_RUBRIC = ResultRow.rubric_share.is_not(None)
+Index(
+    "ix_results_with_rubric",
+    ResultRow.rubric_share,
+    sqlite_where=HAS_RUBRIC,
+    postgresql_where=HAS_RUBRIC,
+)

@@ -169,9 +169,7 @@ def _would_lose(entry: ItemContext, record: StudentRecord, changes: Sequence[Res
 
 
 def _regraded(record: StudentRecord, changes: Sequence[ResultChange]) -> StudentRecord:
-    results = {
-        c.submission_id: (c.status, c.score) for c in changes if c.fate is RegradeOutcome.REGRADED
-    }
+    results = {c.submission_id: c.fact for c in changes if c.fate is RegradeOutcome.REGRADED}
     return record.supposing(results)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from sqlalchemy import ColumnElement, case, exists, or_
 from sqlalchemy.orm import Session, aliased
 
+from ardoise.policy.marks.inputs import Fact
 from ardoise.runtime.course_cache import CourseCache
 from ardoise.runtime.grading.results import read_result
 from ardoise.storage.models import ResultRow, SubmissionRow
@@ -44,6 +45,13 @@ class ResultChange:
     """The rubric has gained a line, so staff's marking stays on the earlier one."""
     loses_spared_points: bool = False
     """An earlier regrade spared its result, and this one gives it less."""
+
+    @property
+    def fact(self) -> Fact:
+        fact = Fact(self.status, self.score)
+        if self.marked and (rubric := self.marked.rubric):
+            return replace(fact, rubric_share=rubric.share, rubric_score=rubric.score)
+        return fact
 
 
 def changes_of(

@@ -161,7 +161,7 @@ def test_a_cancelled_item_leaves_the_denominator_or_is_given_to_all():
 def test_an_override_outlives_a_new_result_and_ends_the_wait():
     student = record({("a", "y"): set_to(1, 3)}, a_y=0.0)
     for outcome in ((Status.GRADED, 1.0), (Status.PENDING, None)):
-        marks = course_marks(course(a={}), student.supposing({1: outcome}))
+        marks = course_marks(course(a={}), student.supposing({1: Fact(*outcome)}))
         assert (marks.total, marks.is_pending) == (1, False)
 
 
