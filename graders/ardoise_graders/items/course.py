@@ -84,6 +84,19 @@ class DropRule(Frozen):
     of: tuple[str, ...]
 
 
+class FormedBy(StrEnum):
+    TEACHER = "teacher"
+    STUDENTS = "students"
+
+
+class TeamRule(Frozen):
+    size: int
+    """The most members. Someone with no team works alone."""
+    formed_by: FormedBy = FormedBy.TEACHER
+    until: AwareDatetime | None = None
+    """For students to form them. None for as long as the assignment is not due."""
+
+
 class Assignment(Frozen):
     id: str
     title: str
@@ -107,6 +120,7 @@ class Assignment(Frozen):
     """Ids of the assignments that a student must pass first."""
     pass_mark: Decimal = Decimal("0.5")
     """The share of its points that passes it."""
+    teams: TeamRule | None = None
 
     @property
     def has_draws(self) -> bool:

@@ -27,6 +27,7 @@ from ardoise_graders.items.pool_keys import (
     written_names,
 )
 from ardoise_graders.items.rule_keys import RuleKeys, RuleReader, read_percentage, with_latest_of
+from ardoise_graders.items.team_keys import TeamKeys, read_teams
 from ardoise_graders.items.validation import validate
 from ardoise_graders.question import Key, Uncompilable
 from ardoise_graders.sandbox.errors import UnknownPackage
@@ -72,6 +73,7 @@ class _AssignmentKeys(RuleKeys):
     best: Count | None = None
     requires: tuple[Id, ...] | Id = ()
     pass_mark: str = "50%"
+    teams: TeamKeys | None = None
 
 
 class _DropKeys(Frozen):
@@ -198,10 +200,11 @@ class CourseFile:
             report('"in_total" and "weight" disagree. Remove one of them.', "in_total")
         if (pass_mark := read_percentage(keys.pass_mark)) is None:
             report(f'"{keys.pass_mark}" is not a pass mark. Write it like 60%.', "pass_mark")
+        rules = with_latest_of(rules, group_dates.values())
         return Assignment(
             id=keys.id,
             title=keys.title or title_from(keys.id),
-            rules=with_latest_of(rules, group_dates.values()),
+            rules=rules,
             items=listing.items,
             group_dates=group_dates,
             item_points=listing.points | keys.item_points,
@@ -213,6 +216,7 @@ class CourseFile:
             best=keys.best,
             requires=(keys.requires,) if isinstance(keys.requires, str) else keys.requires,
             pass_mark=pass_mark or Decimal(0),
+            teams=read_teams(keys.teams, rules, report),
         )
 
     def _in_total(self, keys: _AssignmentKeys) -> bool:
@@ -245,7 +249,8 @@ def _missing_zone(language: Language) -> str:
 
 def _has_dates(assignment: Assignment) -> bool:
     rules = assignment.rules
-    return any((rules.opens, rules.closes, rules.solutions_from, assignment.group_dates))
+    until = assignment.teams and assignment.teams.until
+    return any((rules.opens, rules.closes, rules.solutions_from, assignment.group_dates, until))
 
 
 def _practice(item_ids: Sequence[str]) -> tuple[Assignment]:

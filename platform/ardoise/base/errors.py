@@ -25,6 +25,7 @@ class Refusal(StrEnum):
     NEWER_DRAFT = "newer_draft"
     VARIANT_CHANGED = "variant_changed"
     """The page showed other numbers than the student now has."""
+    TEAM_CHANGED = "team_changed"
 
 
 class Refused(Forbidden):

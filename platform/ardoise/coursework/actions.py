@@ -111,8 +111,9 @@ def change_variant(site: Site, viewer: Account, place: ItemRef) -> ItemState:
 def _change_work(
     site: Site, viewer: Account, place: ItemRef, change: Callable[[ItemState, WorkRow], None]
 ) -> ItemState:
-    with site.database.writing(account_id=viewer.id) as session:
+    with site.database.reading() as session:
         entry = access.enter_item(site, session, viewer, place)
+    with site.database.writing(account_id=entry.holder_id) as session:
         work, index = begin_work(site, session, entry)
         change(build_item_state(site, session, entry, work, index), work)
     return open_item(site, viewer, place)

@@ -7,12 +7,14 @@ from datetime import datetime
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session, contains_eager
 
-from ardoise.accounts.people import Account, Member, find_member
+from ardoise.accounts.people import Account, Member
 from ardoise.base.errors import NotFound
 from ardoise.base.ids import LARGEST_ID
-from ardoise.coursework.work import find_work, id_mask_for, place_of
+from ardoise.coursework.work import id_mask_for, place_of
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext, ItemContext, SubmissionState
+from ardoise.policy.teams.authors import TeamAuthor, find_author
+from ardoise.policy.teams.membership import load_teams
 from ardoise.runtime.course import ItemRef
 from ardoise.runtime.grading.answers import unpack
 from ardoise.runtime.grading.results import is_latest_result, unpack_result
@@ -75,7 +77,12 @@ def view_submission(site: Site, viewer: Account, submission_id: int) -> Submissi
             raise NotFound
         row, latest = found
         context = access.enter_course(site, session, viewer, row.work.course_id)
-        author = _author(session, context, row.account_id)
+        author = _author(session, context, row.account_id, row.id)
+        if isinstance(author, TeamAuthor):
+            assignment = context.course.assignment(row.work.assignment_id)
+            # A teammate's group may have an earlier opening.
+            if assignment and not context.sees_items(assignment):
+                raise NotFound
         return _seen(site, context, author, row, latest)
 
 
@@ -94,13 +101,16 @@ def history(site: Site, viewer: Account, place: ItemRef, author_id: int | None =
     with site.database.reading() as session:
         context = access.enter_course(site, session, viewer, place.course_id)
         author = _author(session, context, viewer.id if author_id is None else author_id)
-        work = find_work(session, author.account.id, place)
-        if work is None:
-            return History(context, author, ())
+        assignment = context.course.assignment(place.assignment_id)
+        is_barred = assignment and assignment.teams and not context.sees_items(assignment)
+        if is_barred or isinstance(author, TeamAuthor):
+            raise NotFound
+        teams = load_teams(
+            session, context.course.outline, [author.account.id], place.assignment_id
+        )
         rows = session.execute(
-            select(SubmissionRow, ResultRow)
-            .outerjoin(ResultRow, is_latest_result())
-            .where(SubmissionRow.work_id == work.id)
+            _WITH_WORK_AND_RESULT.where(teams.counted(author.account.id, place.assignment_id))
+            .where(*(getattr(WorkRow, key) == value for key, value in vars(place).items()))
             .order_by(SubmissionRow.id.desc())
         )
         return History(context, author, tuple(_seen(site, context, author, *row) for row in rows))
@@ -111,7 +121,7 @@ def own_histories(site: Site, entry: ItemContext, item_ids: Sequence[str]) -> li
     place, member = entry.place, entry.member
     query = (
         _WITH_WORK_AND_RESULT.where(WorkRow.course_id == place.course_id)
-        .where(WorkRow.account_id == member.account.id)
+        .where(entry.terms.teams.counted(member.account.id, place.assignment_id))
         .where(WorkRow.assignment_id == place.assignment_id, WorkRow.item_id.in_(item_ids))
         .order_by(SubmissionRow.id.desc())
     )
@@ -123,16 +133,14 @@ def own_histories(site: Site, entry: ItemContext, item_ids: Sequence[str]) -> li
     ]
 
 
-def _author(session: Session, context: CourseContext, account_id: int) -> Member:
+def _author(
+    session: Session, context: CourseContext, account_id: int, submission_id: int | None = None
+) -> Member:
     if account_id == context.member.account.id:
         return context.member
     is_an_id = 0 < account_id <= LARGEST_ID
-    author = (
-        find_member(session, context.course.id, account_id, with_withdrawn=True)
-        if is_an_id
-        else None
-    )
-    if author is None or not access.sees_work_of(context.member, author):
+    author = find_author(session, context.course.id, account_id) if is_an_id else None
+    if author is None or not access.sees_work_of(context.member, author, submission_id):
         raise NotFound
     return author
 

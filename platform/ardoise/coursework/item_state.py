@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account
 from ardoise.base.errors import Refusal
+from ardoise.coursework.team_work import carried_attempts
 from ardoise.coursework.work import begin_work, find_work, id_mask_for, variant_index, variant_stamp
 from ardoise.policy import access, rules
 from ardoise.policy.access import ItemContext
@@ -67,11 +68,11 @@ def open_item(site: Site, viewer: Account, place: ItemRef) -> ItemState:
     """Raises `NotFound`, or `Refused` before the assignment opens. The variant is stored."""
     with site.database.reading() as session:
         entry = access.enter_item(site, session, viewer, place)
-        work = find_work(session, viewer.id, place)
+        work = find_work(session, entry.holder_id, place)
         variants = site.course_cache.version(entry.item.version_id).variants
         if work and (index := variant_index(work, variants)) is not None:
             return build_item_state(site, session, entry, work, index)
-    with site.database.writing(account_id=viewer.id) as session:
+    with site.database.writing(account_id=entry.holder_id) as session:
         return build_item_state(site, session, entry, *begin_work(site, session, entry))
 
 
@@ -138,7 +139,7 @@ def attempts_spent(session: Session, entry: ItemContext, work: WorkRow) -> int:
 
     The answer is graded again later, so its author loses nothing.
     """
-    spent = attempts.spent(session, work.id)
+    spent = attempts.spent(session, work.id) + carried_attempts(session, entry)
     if entry.rules.attempts is None or entry.sees_scores(entry.assignment):
         return spent
     faults = (

@@ -68,7 +68,7 @@ def _begun(
     """None unless the person already has a variant of each."""
     own = select(WorkRow).filter_by(
         course_id=lesson.place.course_id,
-        account_id=lesson.member.account.id,
+        account_id=lesson.holder_id,
         assignment_id=lesson.place.assignment_id,
     )
     item_states = []
@@ -89,7 +89,7 @@ def _begun(
 def _begin(site: Site, entries: Sequence[ItemContext]) -> list[ItemState]:
     if not entries:
         return []
-    with site.database.writing(account_id=entries[0].member.account.id) as session:
+    with site.database.writing(account_id=entries[0].holder_id) as session:
         record = own_record(session, entries[0])
         return [
             build_item_state(site, session, one, *begin_work(site, session, one), record)

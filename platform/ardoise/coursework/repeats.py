@@ -48,7 +48,7 @@ def unsent_items(site: Site, context: CourseContext, assignment: Assignment) -> 
     """The ids of the items whose draft is not the person's latest readable submission."""
     query = select(WorkRow.item_id, WorkRow.draft, _latest_readable(WorkRow.id)).where(
         WorkRow.course_id == context.course.id,
-        WorkRow.account_id == context.member.account.id,
+        WorkRow.account_id == context.terms.teams.holder(context.member.account.id, assignment.id),
         WorkRow.assignment_id == assignment.id,
         WorkRow.item_id.in_(context.item_ids(assignment)),
     )

@@ -23,6 +23,7 @@ from ardoise.base.errors import Refusal, Refused
 from ardoise.coursework.history import Submission, view_just_sent, view_submission
 from ardoise.coursework.item_state import answer_refusal, attempts_spent
 from ardoise.coursework.repeats import repeated_submission
+from ardoise.coursework.team_work import carried_attempts, note_sender, require_same_team
 from ardoise.coursework.work import (
     id_mask_for,
     live_variant,
@@ -107,9 +108,14 @@ def receive(
     """Steps 1 to 3. Returns the submission's id, and what was stored unless it was sent before."""
     key = digest(idempotency_key) if idempotency_key else None
     with site.database.reading() as session:
-        if submission_id := _sent_before(session, viewer, key):
+        if submission_id := _sent_before(session, viewer.id, key):
             return submission_id, None
         entry = access.enter_item(site, session, viewer, place, received_at)
+        if entry.team and key:
+            # Stored under the team's account, where two members may well choose the same key.
+            key = digest(f"{viewer.id} {key}")
+            if submission_id := _sent_before(session, entry.holder_id, key):
+                return submission_id, None
         work = read_work_copy(session, entry)
         spent = attempts_spent(session, entry, work) if work and entry.rules.attempts else 0
     packed = pack(answer)
@@ -122,7 +128,7 @@ def _check(
 ) -> Variant:
     """Step 2. Returns the variant that the answer is for."""
     _, variant = live_variant(site, entry, work)
-    id_mask = id_mask_for(site, entry.member.account.id, entry.place, variant)
+    id_mask = id_mask_for(site, entry.holder_id, entry.place, variant)
     if stamp is not None and stamp != variant_stamp(id_mask):
         raise Refused(Refusal.VARIANT_CHANGED)
     # A refusal matters more than a typing mistake. `_store` raises it, under the write lock.
@@ -147,9 +153,10 @@ def _store(
     is_from_page: bool,
 ) -> tuple[int, NewSubmission | None]:
     """Step 3, in one transaction. It checks again, as another request may have come first."""
-    with site.database.writing(account_id=entry.member.account.id) as session:
-        if submission_id := _sent_before(session, entry.member.account, key):
+    with site.database.writing(account_id=entry.holder_id) as session:
+        if submission_id := _sent_before(session, entry.holder_id, key):
             return submission_id, None
+        require_same_team(session, entry)
         work, index = save_answer_as_draft(site, session, entry, packed, is_saved=is_from_page)
         if is_from_page and (same := repeated_submission(session, entry, work.id, index, packed)):
             return same, None
@@ -158,13 +165,14 @@ def _store(
             raise Refused(reason)
         if work.parameters != variant.parameters:
             raise Refused(Refusal.VARIANT_CHANGED)
+        limit = entry.rules.attempts
         values = {
             "work_id": work.id,
-            "account_id": entry.member.account.id,
+            "account_id": entry.holder_id,
             "idempotency_key": key,
             "version_id": entry.item.version_id,
             "variant_index": index,
-            "attempts_allowed": entry.rules.attempts,
+            "attempts_allowed": limit and limit - carried_attempts(session, entry),
             "received_at": entry.now,
             "answer": packed,
             "is_collected": False,
@@ -172,6 +180,7 @@ def _store(
         submission = SubmissionRow(id=new_id(session, _APPEND, values), **values)
         if not attempts.hold(session, submission):
             raise Refused(Refusal.NO_ATTEMPTS)
+        note_sender(session, entry, submission.id)
         site.grader.schedule(session, submission)
     logger.info("Stored as submission %d", submission.id)
     return submission.id, NewSubmission(entry, submission)
@@ -197,5 +206,5 @@ def _exam_pause(context: CourseContext, place: ItemRef, kind: str) -> float | No
     return EXAM_CODE_PAUSE_SECONDS if kind == "code" else EXAM_PAUSE_SECONDS
 
 
-def _sent_before(session: Session, viewer: Account, key: str | None) -> int | None:
-    return execute(session, _SENT_WITH_KEY, account_id=viewer.id, key=key).scalar() if key else None
+def _sent_before(session: Session, holder_id: int, key: str | None) -> int | None:
+    return execute(session, _SENT_WITH_KEY, account_id=holder_id, key=key).scalar() if key else None

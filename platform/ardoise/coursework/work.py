@@ -1,13 +1,15 @@
-"""The row that holds a person's variant, draft and hints for one item."""
+"""The row that holds a person's or a team's variant, draft and hints for one item."""
 
 import hmac
 import json
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from sqlalchemy import bindparam, insert, select, update
 from sqlalchemy.orm import Session
 
 from ardoise.coursework.drafts.writing import keep_current_draft, set_draft
+from ardoise.coursework.team_work import carried_by_item, require_same_team
 from ardoise.policy.access import CourseContext, ItemContext
 from ardoise.policy.exam_attendance import attend, is_sitting
 from ardoise.runtime.course import ItemRef
@@ -52,7 +54,8 @@ def live_variant(site: Site, entry: ItemContext, work: WorkRow | None) -> tuple[
     variants = site.course_cache.version(entry.item.version_id).variants
     index = variant_index(work, variants) if work else None
     if index is None:
-        id_mask = id_mask_for(site, entry.member.account.id, entry.place, None)
+        seed = entry.team.seed if entry.team else entry.member.account.id
+        id_mask = id_mask_for(site, seed, entry.place, None)
         index = id_mask.within("variant").shuffler().randrange(len(variants))
     return index, variants[index]
 
@@ -62,7 +65,8 @@ def begin_work(site: Site, session: Session, entry: ItemContext) -> tuple[WorkRo
 
     A draft never stays under numbers that it does not answer: it is kept aside.
     """
-    account_id, place = entry.member.account.id, entry.place
+    require_same_team(session, entry)
+    account_id, place = entry.holder_id, entry.place
     work = find_work(session, account_id, place) or WorkRow(
         course_id=place.course_id,
         account_id=account_id,
@@ -85,7 +89,7 @@ def begin_work(site: Site, session: Session, entry: ItemContext) -> tuple[WorkRo
 
 def read_work_copy(session: Session, entry: ItemContext) -> WorkRow | None:
     """Cheaper than `find_work`: a copy outside the session, with the id, parameters and draft."""
-    rows = execute(session, _FIND, account_id=entry.member.account.id, **vars(entry.place)).all()
+    rows = execute(session, _FIND, account_id=entry.holder_id, **vars(entry.place)).all()
     return WorkRow(**dict(zip(_READ, rows[0], strict=True))) if rows else None
 
 
@@ -100,7 +104,7 @@ def save_answer_as_draft(
     index, variant = live_variant(site, entry, work)
     values = {"parameters": variant.parameters, "draft": answer, "draft_saved_at": entry.now}
     if work is None:
-        key = {"account_id": entry.member.account.id, **vars(entry.place)}
+        key = {"account_id": entry.holder_id, **vars(entry.place)}
         work = WorkRow(id=new_id(session, _BEGIN, key | values))
     elif not (is_saved and work.parameters == variant.parameters):
         if work.draft != answer:
@@ -122,7 +126,9 @@ def attempts_by_item(site: Site, context: CourseContext) -> Mapping[tuple[str, s
     if not any(each.rules.attempts for each in context.course.outline.assignments):
         return {}
     with site.database.reading() as session:
-        return attempts.spent_by_item(session, context.course.id, context.member.account.id)
+        own = context.terms.teams.work_of(context.member.account.id)
+        spent = Counter(attempts.spent_by_item(session, context.course.id, own))
+        return spent + carried_by_item(session, context)
 
 
 def id_mask_for(site: Site, account_id: int, place: ItemRef, variant: Variant | None) -> IdMask:

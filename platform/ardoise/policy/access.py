@@ -16,6 +16,8 @@ from ardoise.accounts.people import Account, Member, find_member
 from ardoise.base.errors import Forbidden, NotFound, Refusal, Refused
 from ardoise.policy.prerequisites import unlocked
 from ardoise.policy.rules import Phase, phase
+from ardoise.policy.teams.authors import TeamAuthor, people_behind
+from ardoise.policy.teams.membership import Team
 from ardoise.policy.terms import Terms
 from ardoise.policy.terms_loader import load_terms
 from ardoise.runtime.course import UNPUBLISHED, Course, Item, ItemRef
@@ -120,6 +122,15 @@ class ItemContext(CourseContext):
     def rules(self) -> Rules:
         return self.rules_of(self.assignment)
 
+    @property
+    def team(self) -> Team | None:
+        return self.terms.teams.of(self.member.account.id, self.assignment.id)
+
+    @property
+    def holder_id(self) -> int:
+        """The account that their work belongs to: their team's, or their own."""
+        return self.terms.teams.holder(self.member.account.id, self.assignment.id)
+
 
 class SubmissionState(StrEnum):
     """A submission's status as its viewer gets it."""
@@ -150,20 +161,25 @@ def _with_unlocked(
 
 
 def _enter(
-    site: Site, session: Session, viewer: Account, course_id: str, now: datetime | None
+    site: Site,
+    session: Session,
+    viewer: Account,
+    course_id: str,
+    now: datetime | None,
+    assignment_id: str | None = None,
 ) -> CourseContext:
     now = now or site.clock()
     course = site.course_cache.course(session, course_id)
     member = find_member(session, course.id, viewer.id) if course else None
     if course is None or member is None or member.awaits_code:
         raise NotFound
-    return CourseContext(course, member, load_terms(session, course, viewer.id), now)
+    return CourseContext(course, member, load_terms(session, course, viewer.id, assignment_id), now)
 
 
 def enter_item(
     site: Site, session: Session, viewer: Account, place: ItemRef, now: datetime | None = None
 ) -> ItemContext:
-    context = _enter(site, session, viewer, place.course_id, now)
+    context = _enter(site, session, viewer, place.course_id, now, place.assignment_id)
     assignment = context.course.assignment(place.assignment_id)
     if assignment is None or (assignment.id == UNPUBLISHED and not context.member.is_staff):
         raise NotFound
@@ -191,8 +207,13 @@ def require_teacher(member: Member) -> None:
         raise Forbidden
 
 
-def sees_work_of(viewer: Member, author: Member) -> bool:
-    """An assistant sees their groups' students. Having no group counts as one group."""
+def sees_work_of(viewer: Member, author: Member, submission_id: int | None = None) -> bool:
+    """An assistant sees their groups' students. Having no group counts as one group.
+
+    A team's work is that of each member, and a submission stays that of those who left after it.
+    """
+    if isinstance(author, TeamAuthor) and viewer.role is not Role.TEACHER:
+        return any(sees_work_of(viewer, one) for one in people_behind(author, submission_id))
     if viewer.account.id == author.account.id or viewer.role is Role.TEACHER:
         return True
     if viewer.role is Role.STUDENT or author.is_staff:

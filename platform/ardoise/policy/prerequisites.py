@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from sqlalchemy import select, union
+from sqlalchemy import exists, select, union
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Member
@@ -14,6 +14,7 @@ from ardoise.policy.marks.records import records_of
 from ardoise.runtime.course import Course
 from ardoise.storage.models import WorkRow
 from ardoise.storage.models.deadlines import SittingRow
+from ardoise.storage.models.teams import TeamMemberRow
 from ardoise_graders.items.course import Assignment
 
 IsShown = Callable[[Assignment], bool]
@@ -37,13 +38,20 @@ def unlocked(
 def begun_in(
     session: Session, course_id: str, account_id: int | None = None
 ) -> set[tuple[int, str]]:
-    """Account and assignment ids, wherever an item was opened or an exam started."""
+    """Account and assignment ids, wherever they or their team opened an item or an exam."""
     own = {} if account_id is None else {"account_id": account_id}
+    in_a_team = select(TeamMemberRow.account_id, TeamMemberRow.assignment_id).filter_by(
+        course_id=course_id, **own
+    )
+    has_work = exists().where(
+        WorkRow.course_id == course_id, WorkRow.account_id == TeamMemberRow.team_id
+    )
     queries = (
         select(table.account_id, table.assignment_id).filter_by(course_id=course_id, **own)
         for table in (WorkRow, SittingRow)
     )
-    return {(account, assignment) for account, assignment in session.execute(union(*queries))}
+    rows = session.execute(union(*queries, in_a_team.where(has_work)))
+    return {(account, assignment) for account, assignment in rows}
 
 
 def qualifies(

@@ -15,6 +15,7 @@ from ardoise.policy.exam_timing import (
     with_extra_time,
 )
 from ardoise.policy.rules import Phase, last_instant, phase
+from ardoise.policy.teams.membership import NO_TEAMS, Teams
 from ardoise_graders.items.course import Assignment, Dates, Mode, Rules, Solutions
 from ardoise_graders.items.rule_keys import group_key
 
@@ -52,6 +53,7 @@ class Terms:
     """By id of a released exam, the start and end of each sitting that is not collected."""
     draws: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """By assignment id, those of the account that it is `only_for`."""
+    teams: Teams = NO_TEAMS
     only_for: int | None = None
     """The account whose sittings were loaded, unless everyone's were."""
 
@@ -60,9 +62,21 @@ class Terms:
         rules = rules_of_groups(assignment, member.groups)
         extensions = self.extensions_for(member, assignment)
         if rules.mode is not Mode.EXAM:
-            return _extended(rules, extensions)
+            rules = _extended(rules, extensions)
+            return self._with_teammates(member, assignment, rules) if assignment.teams else rules
         extra, sitting = self.extra_for(member, assignment), self.sitting(member, assignment)
         return self._exam_rules(assignment, rules, extensions, extra, sitting)
+
+    def _with_teammates(self, member: Member, assignment: Assignment, own: Rules) -> Rules:
+        """A team has one mark, so it has one deadline: the latest that any member has."""
+        team = self.teams.of(member.account.id, assignment.id)
+        granted, everyones = self.extensions.get(assignment.id, ()), [own]
+        for key, groups in team.members.items() if team else ():
+            if key != member.account.id:
+                theirs = [one for one in granted if one.account_id == key or one.group in groups]
+                everyones.append(_extended(rules_of_groups(assignment, groups), theirs))
+        due, closes = _latest(r.due for r in everyones), _latest(r.closes for r in everyones)
+        return own.model_copy(update={"due": due, "closes": closes})
 
     def extensions_for(self, member: Member, assignment: Assignment) -> list[Extension]:
         return [each for each in self.extensions.get(assignment.id, ()) if each.covers(member)]

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session, joinedload
 
 from ardoise.accounts.people import members_of
 from ardoise.policy.exam_timing import AddedTime, KeptClock, Sitting
+from ardoise.policy.teams.membership import load_teams
 from ardoise.policy.terms import Extension, Terms
 from ardoise.runtime.course import Course
 from ardoise.runtime.draws.stored import load_draws
@@ -53,8 +54,18 @@ _OWN_SITTINGS = (
 )
 
 
-def load_terms(session: Session, course: Course, account_id: int | None = None) -> Terms:
-    """For the whole class, or only as much as one person needs."""
+def load_terms(
+    session: Session,
+    course: Course,
+    account_id: int | None = None,
+    assignment_id: str | None = None,
+) -> Terms:
+    """For the whole class, or only as much as one person needs.
+
+    With `assignment_id`, they know the teams of that assignment alone.
+    """
+    only = None if account_id is None else [account_id]
+    teams = load_teams(session, course.outline, only, assignment_id)
     assignments = course.outline.assignments
     draws = (
         {} if account_id is None else load_draws(session, course.outline, [account_id])[account_id]
@@ -64,6 +75,7 @@ def load_terms(session: Session, course: Course, account_id: int | None = None) 
         return Terms(
             load_extensions(session, course.id) if has_deadlines else {},
             draws=draws,
+            teams=teams,
             only_for=account_id,
         )
     releases, endings = _releases(session, course.id)
@@ -77,6 +89,7 @@ def load_terms(session: Session, course: Course, account_id: int | None = None) 
             each for (each,) in execute(session, _UNCOLLECTED, course_id=course.id).all()
         ),
         draws=draws,
+        teams=teams,
         only_for=account_id,
     )
     if terms.uncollected.isdisjoint(releases):

@@ -11,6 +11,7 @@ from ardoise.base.wording import ngettext
 from ardoise.policy.marks.calculation import course_marks
 from ardoise.policy.marks.inputs import StudentRecord
 from ardoise.policy.prerequisites import begun_in, qualifies
+from ardoise.policy.teams.membership import load_teams
 from ardoise.publishing.effects import Cohort, EffectKind, PublicationEffect
 from ardoise.runtime.course import Course
 from ardoise.runtime.draws.stored import load_draws, new_draws
@@ -22,8 +23,11 @@ def redrawn(session: Session, new: Course, records: Sequence[StudentRecord]) -> 
     stored = load_draws(session, new.outline, [each.member.account.id for each in records])
     draws = {key: dict(own) for key, own in stored.items()}
     changes = new_draws(session, new.outline) if records else {}
-    for (account_id, assignment_id), draw in changes.items():
-        draws.setdefault(account_id, {})[assignment_id] = draw.items
+    teams = load_teams(session, new.outline)
+    for account_id, own in draws.items():
+        for name in {each.id for each in new.outline.assignments if each.has_draws}:
+            if draw := changes.get((teams.holder(account_id, name), name)):
+                own[name] = draw.items
     return [replace(each, draws=draws[each.member.account.id]) for each in records]
 
 

@@ -7,7 +7,7 @@ from datetime import datetime
 from sqlalchemy import select
 from sqlalchemy.orm import Session, contains_eager
 
-from ardoise.accounts.people import Account, Member, find_member
+from ardoise.accounts.people import Account, Member
 from ardoise.base.errors import NotFound, Refusal, Refused
 from ardoise.coursework.drafts.shown import version_with
 from ardoise.coursework.drafts.writing import keep_current_draft, set_draft
@@ -15,6 +15,7 @@ from ardoise.coursework.work import begin_work, find_work, id_mask_for, live_var
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext, ItemContext
 from ardoise.policy.rules import Phase, phase
+from ardoise.policy.teams.authors import find_author
 from ardoise.runtime.course import ItemRef
 from ardoise.runtime.grading.answers import answer_stamp, pack, unpack
 from ardoise.runtime.site import Site
@@ -65,7 +66,7 @@ def kept_by_item(
         select(KeptDraftRow)
         .join(KeptDraftRow.work)
         .options(contains_eager(KeptDraftRow.work))
-        .filter_by(course_id=entry.course.id, account_id=entry.member.account.id)
+        .filter_by(course_id=entry.course.id, account_id=entry.holder_id)
         .where(WorkRow.assignment_id == entry.assignment.id, WorkRow.item_id.in_(item_ids))
         .order_by(KeptDraftRow.saved_at.desc(), KeptDraftRow.id.desc())
     )
@@ -113,7 +114,7 @@ def enter_kept(
     if row is None:
         raise NotFound
     context = access.enter_course(site, session, viewer, row.work.course_id)
-    author = find_member(session, context.course.id, row.work.account_id, with_withdrawn=True)
+    author = find_author(session, context.course.id, row.work.account_id)
     if author is None or not access.sees_work_of(context.member, author):
         raise NotFound
     return row, context, author
@@ -127,7 +128,7 @@ def replaceable_draft(site: Site, viewer: Account, place: ItemRef) -> Replaceabl
             return None
         if phase(entry.rules, entry.now) is Phase.CLOSED:
             return None
-        work = find_work(session, viewer.id, place)
+        work = find_work(session, entry.holder_id, place)
         parameters = live_variant(site, entry, work)[1].parameters
         draft = _draft_of(work) if work and work.parameters == parameters else None
         return Replaceable(answer_stamp(draft), parameters)
@@ -141,8 +142,9 @@ def replace_draft(
     Raises `Refused` once closed, if the answer is for other numbers, or the draft has changed.
     """
     text = pack(answer)
-    with site.database.writing(account_id=viewer.id) as session:
+    with site.database.reading() as session:
         entry = access.enter_item(site, session, viewer, place)
+    with site.database.writing(account_id=entry.holder_id) as session:
         if phase(entry.rules, entry.now) is Phase.CLOSED:
             raise Refused(Refusal.CLOSED)
         work, _ = begin_work(site, session, entry)

@@ -15,6 +15,7 @@ from ardoise.coursework.drafts.shown import ShownVariant
 from ardoise.coursework.drafts.writing import keep, keep_current_draft
 from ardoise.coursework.exams.grace import is_in_grace
 from ardoise.coursework.exams.saved_answers import holds_an_answer
+from ardoise.coursework.team_work import require_same_team
 from ardoise.coursework.work import begin_work
 from ardoise.policy.access import ItemContext
 from ardoise.policy.exam_attendance import attend, is_sitting
@@ -87,7 +88,8 @@ def receive_draft(
     entry, text = shown.entry, pack(answer)
     if is_in_grace(entry, entry.assignment):
         entry = replace(entry, now=entry.rules.closes or entry.now)
-    with site.database.writing(account_id=entry.member.account.id) as session:
+    with site.database.writing(account_id=entry.holder_id) as session:
+        require_same_team(session, entry)
         work = _stored_work(site, session, shown)
         outcome = _judge(entry, shown, work, text, sender)
         if outcome is SaveOutcome.LATE and entry.rules.mode is not Mode.EXAM:
@@ -112,7 +114,7 @@ def receive_draft(
 def _stored_work(site: Site, session: Session, shown: ShownVariant) -> WorkRow:
     """Most often a copy, outside the ORM."""
     entry = shown.entry
-    rows = execute(session, _FIND, account_id=entry.member.account.id, **vars(entry.place)).all()
+    rows = execute(session, _FIND, account_id=entry.holder_id, **vars(entry.place)).all()
     work = WorkRow(**dict(zip(_READ, rows[0], strict=True))) if rows else None
     # A variant that a new version dropped stays the student's while their page shows it.
     if work and work.parameters == shown.variant.parameters:

@@ -77,7 +77,8 @@ def _revisable(session: Session, context: CourseContext) -> Iterator[tuple[ItemC
         .outerjoin(AttemptRow, AttemptRow.submission_id == SubmissionRow.id)
         .outerjoin(ResultRow, is_latest_result())
         .where(
-            WorkRow.course_id == context.course.id, WorkRow.account_id == context.member.account.id
+            WorkRow.course_id == context.course.id,
+            context.terms.teams.work_of(context.member.account.id),
         )
         .group_by(WorkRow.id)
         .order_by(WorkRow.id)

@@ -14,6 +14,8 @@ from ardoise.policy.marks.calculation import course_marks, item_mark
 from ardoise.policy.marks.cancellations import cancellations
 from ardoise.policy.marks.inputs import Cancellation, Column, Fact, Override, StudentRecord
 from ardoise.policy.marks.values import AssignmentMark, Marks
+from ardoise.policy.teams.facts import share_facts
+from ardoise.policy.teams.membership import load_teams
 from ardoise.policy.terms import Terms
 from ardoise.policy.terms_loader import load_extensions
 from ardoise.runtime.course import Course
@@ -43,11 +45,13 @@ def records_of(
 ) -> dict[int, StudentRecord]:
     """By account id. With `assignment_id`, they are good for that assignment's mark alone."""
     by_id = {member.account.id: member for member in members}
-    facts = _facts(session, _within(WorkRow, course.id, by_id, assignment_id))
+    teams = load_teams(session, course.outline, by_id, assignment_id)
+    facts = _facts(session, _within(WorkRow, course.id, by_id.keys() | teams.ids, assignment_id))
+    share_facts(facts, teams, by_id)
     overrides = _overrides(session, _within(OverrideRow, course.id, by_id, assignment_id))
     started = _started(session, _within(SittingRow, course.id, by_id, assignment_id))
     cancelled = cancellations(session, course.id)
-    terms = terms or Terms(load_extensions(session, course.id))
+    terms = replace(terms or Terms(load_extensions(session, course.id)), teams=teams)
     draws = load_draws(session, course.outline, by_id)
     return {
         key: StudentRecord(

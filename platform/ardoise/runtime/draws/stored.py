@@ -2,14 +2,16 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from itertools import chain
 
-from sqlalchemy import select
+from sqlalchemy import and_, select
 from sqlalchemy.orm import Session
 
 from ardoise.runtime.draws.drawing import Draw, Holder, draw_for
 from ardoise.storage.models import EnrolmentRow, Role, SubmissionRow, WorkRow
 from ardoise.storage.models.draws import DrawRow
+from ardoise.storage.models.teams import STILL_IN, TeamMemberRow, TeamRow
 from ardoise_graders.items.course import Assignment, Outline
 
 OwnDraws = Mapping[str, tuple[str, ...]]
@@ -28,10 +30,28 @@ def load_draws(
         if len(account_ids) <= _MAX_LISTED_IDS:
             query = query.where(DrawRow.account_id.in_(list(account_ids)))
         rows = session.execute(query.filter_by(course_id=outline.id))
-        for account_id, assignment_id, item_ids in rows:
+        for account_id, assignment_id, item_ids in chain(rows, _of_teams(session, outline, draws)):
             if account_id in draws:
                 draws[account_id][assignment_id] = tuple(json.loads(item_ids))
     return draws
+
+
+def _of_teams(
+    session: Session, outline: Outline, account_ids: Collection[int]
+) -> Iterator[tuple[int, str, str]]:
+    """A member has the draw of their team. Their own stays, in case they leave."""
+    if not (names := [each.id for each in outline.assignments if each.teams and each.has_draws]):
+        return
+    row = TeamMemberRow
+    query = (
+        select(row.account_id, row.assignment_id, DrawRow.item_ids)
+        .join(DrawRow, and_(DrawRow.course_id == row.course_id, DrawRow.account_id == row.team_id))
+        .where(row.course_id == outline.id, row.left_after == STILL_IN)
+        .where(row.assignment_id.in_(names))
+    )
+    if len(account_ids) <= _MAX_LISTED_IDS:
+        query = query.where(row.account_id.in_(list(account_ids)))
+    yield from session.execute(query)
 
 
 def new_draws(
@@ -48,15 +68,23 @@ def new_draws(
     changed = {}
     for assignment in assignments if wanted else ():
         stored = _stored(session, outline.id, assignment)
-        holders = _holders(session, outline.id, assignment, wanted, stored)
+        teams = _team_ids(session, outline.id, assignment) if only is None else set()
+        holders = _holders(session, outline.id, assignment, wanted | teams, stored)
         others = [draw for key, draw in stored.items() if is_active.get(key) and key not in wanted]
         # Those who were withdrawn keep marks, and so a draw. It must not unbalance the class's.
         for active in (True, False):
-            some = {key: each for key, each in holders.items() if is_active[key] == active}
+            some = {
+                key: each for key, each in holders.items() if is_active.get(key, True) == active
+            }
             for key, draw in draw_for(assignment, some, others).items():
                 if draw != stored.get(key):
                     changed[key, assignment.id] = draw
     return changed
+
+
+def _team_ids(session: Session, course_id: str, assignment: Assignment) -> set[int]:
+    teams = select(TeamRow.account_id).filter_by(course_id=course_id, assignment_id=assignment.id)
+    return set(session.scalars(teams)) if assignment.teams else set()
 
 
 def _stored(session: Session, course_id: str, assignment: Assignment) -> dict[int, Draw]:

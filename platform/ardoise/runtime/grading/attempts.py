@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from itertools import count
 
-from sqlalchemy import bindparam, delete, func, insert, select
+from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select
 from sqlalchemy.orm import Session
 
 from ardoise.storage.models import AttemptRow, SubmissionRow, WorkRow
@@ -20,14 +20,14 @@ def spent(session: Session, work_id: int) -> int:
 
 
 def spent_by_item(
-    session: Session, course_id: str, account_id: int
+    session: Session, course_id: str, is_theirs: ColumnElement[bool]
 ) -> Mapping[tuple[str, str], int]:
     """By assignment id and item id. After a regrade, it may be fewer than were sent."""
     place = (WorkRow.assignment_id, WorkRow.item_id)
     counts = (
         select(*place, func.count())
         .join_from(WorkRow, AttemptRow)
-        .where(WorkRow.course_id == course_id, WorkRow.account_id == account_id)
+        .where(WorkRow.course_id == course_id, is_theirs)
         .group_by(*place)
     )
     return {(assignment_id, item_id): n for assignment_id, item_id, n in session.execute(counts)}

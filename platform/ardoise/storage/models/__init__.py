@@ -13,6 +13,7 @@ from ardoise.storage.models import (
     regrades,
     secrets,
     staleness,
+    teams,
 )
 from ardoise.storage.models.base import Base
 from ardoise.storage.models.courses import CourseRow, PublicationRow, PublishedItemRow, VersionRow
@@ -58,4 +59,5 @@ __all__ = [
     "regrades",
     "secrets",
     "staleness",
+    "teams",
 ]

@@ -16,6 +16,7 @@ from sqlalchemy import (
     Engine,
     Insert,
     Integer,
+    Select,
     String,
     Update,
     bindparam,
@@ -23,11 +24,14 @@ from sqlalchemy import (
     insert,
     select,
     true,
+    union_all,
 )
+from sqlalchemy.orm import aliased
 
 from ardoise.storage.models.base import Base
 from ardoise.storage.models.marks import StaleMarkRow
-from ardoise.storage.models.people import EnrolmentRow
+from ardoise.storage.models.people import AccountRow, EnrolmentRow
+from ardoise.storage.models.teams import TeamMemberRow
 from ardoise.storage.models.work import SubmissionRow
 
 KEYS_PER_STATEMENT = 10_000
@@ -44,6 +48,7 @@ _WATCHED = {
     "results": ("submission_id",),
     "sittings": ("account_id",),
     "submissions": ("account_id",),
+    "team_members": ("team_id",),
 }
 
 Values = Mapping[str, Any]
@@ -57,13 +62,38 @@ def _noting(condition: ColumnElement[bool]) -> Insert:
 
 _KEYS = bindparam("keys", expanding=True, type_=Integer)
 _AUTHORS = select(SubmissionRow.account_id).where(SubmissionRow.id.in_(_KEYS))
+_ENROLLED = select(EnrolmentRow.account_id).where(EnrolmentRow.id.in_(_KEYS)).correlate(None)
+_MATE = aliased(TeamMemberRow)
+
+
+def _with_members(accounts: Select[int]) -> ColumnElement[bool]:
+    """Of enrolments. An account may be a team's."""
+    members = select(TeamMemberRow.account_id).where(TeamMemberRow.team_id.in_(accounts))
+    return EnrolmentRow.account_id.in_(union_all(accounts, members))
+
+
+def _with_teammates(accounts: Select[int]) -> ColumnElement[bool]:
+    """A team has the latest deadline of its members."""
+    mates = (
+        select(_MATE.account_id)
+        .join_from(TeamMemberRow, _MATE, _MATE.team_id == TeamMemberRow.team_id)
+        .join(EnrolmentRow, EnrolmentRow.course_id == TeamMemberRow.course_id)
+        .where(EnrolmentRow.account_id == TeamMemberRow.account_id)
+        .where(EnrolmentRow.account_id.in_(accounts))
+        .correlate(None)
+    )
+    return EnrolmentRow.account_id.in_(union_all(accounts, mates))
+
+
+_ACCOUNTS = select(AccountRow.id).where(AccountRow.id.in_(_KEYS))
 _NOTE_BY = {
-    "account_id": _noting(EnrolmentRow.account_id.in_(_KEYS)),
+    "account_id": _noting(_with_members(_ACCOUNTS)),
     "course_id": _noting(EnrolmentRow.course_id.in_(bindparam("keys", expanding=True))),
-    "enrolment_id": _noting(EnrolmentRow.id.in_(_KEYS)),
-    "submission_id": _noting(EnrolmentRow.account_id.in_(_AUTHORS)),
+    "enrolment_id": _noting(_with_teammates(_ENROLLED)),
+    "submission_id": _noting(_with_members(_AUTHORS)),
 }
-_NOTE_BY["id"] = _NOTE_BY["account_id"]
+_NOTE_BY["id"] = _NOTE_BY["team_id"] = _NOTE_BY["account_id"]
+_NOTE_TEAMMATES = _noting(_with_teammates(_ACCOUNTS))
 _NOTE_EVERYONE = _noting(true())
 
 
@@ -116,5 +146,9 @@ def _note(connection: Connection, columns: Sequence[str], rows: Iterable[Values]
         listed = list(found)
         for start in range(0, len(listed), KEYS_PER_STATEMENT):
             some = listed[start : start + KEYS_PER_STATEMENT]
-            connection.execute(_NOTE_BY[column], {"token": secrets.token_hex(8), "keys": some})
+            moves_dates = column == "account_id" and columns == _WATCHED["extensions"]
+            connection.execute(
+                _NOTE_TEAMMATES if moves_dates else _NOTE_BY[column],
+                {"token": secrets.token_hex(8), "keys": some},
+            )
     return is_all_told

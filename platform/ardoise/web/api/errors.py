@@ -23,6 +23,7 @@ _REFUSALS = MappingProxyType(
         Refusal.NO_ATTEMPTS: "No attempt is left.",
         Refusal.TAKES_NO_ANSWER: "This item takes no answer.",
         Refusal.NO_STEPPING: "Stepping through code is turned off in this assignment.",
+        Refusal.TEAM_CHANGED: "Your team has just changed. Open the item again.",
         Refusal.VARIANT_CHANGED: "Your numbers have changed. Open the item again.",
     }
 )

@@ -35,6 +35,7 @@ def refusal_text(reason: Refusal) -> str:
         Refusal.NEWER_DRAFT: _(
             "Your draft has changed since that page was opened. Go back, and reload it."
         ),
+        Refusal.TEAM_CHANGED: _("Your team has just changed. Open the item again."),
         Refusal.VARIANT_CHANGED: _(
             "The numbers of this question have changed, so your answer was not submitted. "
             "Reload the page to see the new ones."

@@ -1,0 +1,1 @@
+"""Who works with whom, and whose work counts for each. `teaching.teams` changes it."""
