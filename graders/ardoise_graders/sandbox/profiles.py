@@ -15,6 +15,8 @@ class Profile:
     processes: int
     has_folder: bool = False
     """Each child starts in a folder of its own, the only place where it may write."""
+    modules: tuple[str, ...] = ()
+    """Ours, which the template imports since a child could not read them."""
 
 
 # What numpy and the standard library need in order to compute.
@@ -43,6 +45,7 @@ _COMPUTING = Profile(
 
 DEFAULT = "compute"
 FILES = "files"
+PARSING = "parsing"
 PROFILES = {
     DEFAULT: _COMPUTING,
     FILES: replace(
@@ -51,4 +54,5 @@ PROFILES = {
         file_bytes=limits.FOLDER_BYTES,
         has_folder=True,
     ),
+    PARSING: replace(_COMPUTING, modules=("ardoise_graders.similar.syntax.reading",)),
 }

@@ -50,6 +50,9 @@ COMMANDS = {
     "roster": Listed("roster:roster", "Enrol in COURSE the people of FILE, a CSV or xlsx file."),
     "serve": Listed("serve:serve", "Run the server."),
     "sign-on": Listed("sign_on:sign_on", "Let people log in with their campus account."),
+    "similar": Listed(
+        "similar:similar", "Find which FILES are alike: Python, notebooks, C or SQL."
+    ),
     "token": Listed("token:token", "Print a new API token for each LOGIN, one a line."),
     "worker": Listed("worker:worker", "Grade for the servers that share a PostgreSQL database."),
 }

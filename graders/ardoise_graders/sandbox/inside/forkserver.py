@@ -31,8 +31,9 @@ def main(settings: dict[str, Any]) -> None:
     profile = PROFILES[settings["profile"]]
     parent = Path(settings["folder"]) if profile.has_folder else None
     try:
+        preloaded = [*settings["preloaded"], *profile.modules]
         package_paths = interpreter.prepare(
-            settings["standard_path"], settings["preloaded"], settings["package_paths"]
+            settings["standard_path"], preloaded, settings["package_paths"]
         )
         confinement = None
         if settings["confined"]:

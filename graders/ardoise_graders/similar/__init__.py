@@ -1,0 +1,1 @@
+"""Similar code: which answers are alike, and where."""

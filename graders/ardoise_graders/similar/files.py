@@ -1,0 +1,39 @@
+"""Sources that come as files."""
+
+from pathlib import Path
+
+from bs4.dammit import UnicodeDammit
+
+from ardoise_graders.code.notebooks import MAX_NOTEBOOK_BYTES, notebook_code
+from ardoise_graders.question import Unreadable
+from ardoise_graders.similar import limits
+from ardoise_graders.similar.comparison import Source
+
+_LANGUAGES = {".py": "python", ".ipynb": "python", ".c": "c", ".h": "c", ".sql": "sql"}
+
+
+class UnreadableFile(Exception):
+    """The text says why."""
+
+
+def read_source(path: Path) -> Source:
+    """Of a notebook, its code."""
+    suffix = path.suffix.lower()
+    if suffix not in _LANGUAGES:
+        raise UnreadableFile(f"Its name does not end in one of {', '.join(_LANGUAGES)}.")
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_NOTEBOOK_BYTES + 1)
+    except OSError as error:
+        raise UnreadableFile(f"It cannot be read: {error.strerror}.") from None
+    if len(content) > MAX_NOTEBOOK_BYTES:
+        raise UnreadableFile("It is larger than 20 MB.")
+    text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    if suffix == ".ipynb":
+        try:
+            text = notebook_code(text)
+        except Unreadable as error:
+            raise UnreadableFile(str(error)) from None
+    if len(text) > limits.SOURCE_CHARACTERS:
+        raise UnreadableFile(f"It is longer than {limits.SOURCE_CHARACTERS:,} characters.")
+    return Source(text, _LANGUAGES[suffix])

@@ -1,0 +1,33 @@
+"""What is compared of a source. Both sides of the sandbox agree on it."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+LANGUAGES = ("python", "c", "sql")
+FRAGMENT = np.dtype([("key", "<i8"), ("start", "<i4"), ("end", "<i4"), ("aspect", "u1")])
+"""Equal fragments have equal keys. The offsets count bytes of UTF-8."""
+
+
+class Aspect(IntEnum):
+    STRUCTURE = 0
+    """What the code does, once rewrites that change nothing are undone."""
+    SPELLING = 1
+    """Runs of tokens as written, without the names."""
+    WORDS = 2
+    """Names, messages and comments."""
+
+
+@dataclass(frozen=True)
+class Parsed:
+    fragments: NDArray[np.void]
+    tokens: int
+    comments: dict[int, str]
+    """By the key of their fragment."""
+    functions: list[tuple[str, int, int, bool]]
+    """Name, start, end, and whether anything else in the source uses it."""
+
+
+NOTHING = Parsed(np.empty(0, FRAGMENT), 0, {}, [])

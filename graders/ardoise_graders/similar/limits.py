@@ -1,0 +1,12 @@
+"""Every limit on a comparison. `docs/administrator/limits.md` states them."""
+
+SOURCES = 10_000
+SOURCE_CHARACTERS = 100_000
+PARSE_SECONDS = 5.0
+"""Of processor time, for one source."""
+FRAGMENTS = 50_000
+"""Kept of one source."""
+COMMENTS = 500
+"""Likewise."""
+COMMENT_CHARACTERS = 200
+SOURCES_PER_CHILD = 100

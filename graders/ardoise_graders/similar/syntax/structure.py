@@ -1,0 +1,102 @@
+"""The fragments of a tree. None depends on a name, or on the order of independent statements."""
+
+from collections import defaultdict
+
+from ardoise_graders.similar.syntax.tree import COMMUTATIVE, Tree, assigned
+
+Fragment = tuple[int, int, int]
+"""A key, a start and an end."""
+
+
+class Structure:
+    def __init__(self, root: Tree) -> None:
+        self.fragments: list[Fragment] = []
+        self._roles: defaultdict[str, list[tuple[int, Tree]]] = defaultdict(list)
+        self._setters: dict[str, int] = {}
+        self._block(root, 0, 0)
+        for roles in self._roles.values():
+            self._variable(roles)
+
+    def _add(self, at: Tree, *facts: object) -> None:
+        self.fragments.append((hash(facts), at.start_byte, at.end_byte))
+
+    def _block(self, block: Tree, parent: int, grandparent: int) -> None:
+        keys = [self._statement(each, parent, grandparent) for each in block.children]
+        if len(keys) > 1 and parent:
+            first = _head(block.children[0])
+            self._add(first, "block", parent, *sorted(key for key in keys if key))
+
+    def _statement(self, statement: Tree, parent: int, grandparent: int) -> int:
+        shape = self._shape(statement)
+        paths: defaultdict[str, list[int]] = defaultdict(list)
+        _collect_paths(statement, 0, paths)
+        roles = {name: hash(tuple(sorted(found))) for name, found in paths.items()}
+        key = hash((shape, *sorted(roles.values())))
+        head = _head(statement)
+        self._add(head, "statement", key)
+        if statement.kind == "declare":
+            return 0
+        self._add(head, "under", key, parent)
+        if grandparent:
+            self._add(head, "under two", key, parent, grandparent)
+        for name, role in roles.items():
+            self._roles[name].append((hash((key, role)), head))
+            if name in self._setters:
+                self._add(head, "flow", self._setters[name], key, role)
+        if name := assigned(statement) or "":
+            self._setters[name] = key
+        before = self._setters
+        for index, block in enumerate(statement.blocks()):
+            # Each branch starts from the same values, whichever is written first.
+            self._setters = dict(before) if statement.kind in ("if", "def") else before
+            if statement.kind == "def":
+                self._block(block, 0, 0)
+            else:
+                self._block(block, hash((key, index)), parent)
+        self._setters = before
+        return key
+
+    def _shape(self, tree: Tree, is_whole: bool = True) -> int:
+        if tree.kind in ("variable", "block"):
+            return hash(tree.kind)
+        if not tree.children:
+            return hash((tree.kind, tree.text))
+        shapes = [self._shape(child, is_whole=False) for child in _operands(tree)]
+        shape = hash((tree.kind, *(sorted(shapes) if tree.kind in COMMUTATIVE else shapes)))
+        if not is_whole:
+            self._add(_head(tree), "expression", shape)
+        return shape
+
+    def _variable(self, roles: list[tuple[int, Tree]]) -> None:
+        """That one variable plays two roles. Sorting pairs them whatever their order."""
+        roles = sorted(roles, key=lambda role: role[0])
+        for index, (role, at) in enumerate(roles):
+            for other, _ in roles[index + 1 : index + 3]:
+                self._add(at, "roles", role, other)
+
+
+def _operands(tree: Tree) -> list[Tree]:
+    """`a + (b + c)` and `(a + b) + c` have the same three."""
+    if tree.kind not in COMMUTATIVE or tree.kind in ("==", "!="):
+        return tree.children
+    return [o for c in tree.children for o in (_operands(c) if c.kind == tree.kind else [c])]
+
+
+def _collect_paths(tree: Tree, path: int, paths: defaultdict[str, list[int]]) -> None:
+    is_ordered = tree.kind not in COMMUTATIVE
+    for index, child in enumerate(_operands(tree)):
+        step = hash((path, tree.kind, index * is_ordered))
+        if child.kind == "variable":
+            paths[child.text].append(step)
+        elif child.children and child.kind != "block":
+            _collect_paths(child, step, paths)
+
+
+def _head(tree: Tree) -> Tree:
+    """Where it stands, without its blocks."""
+    head = Tree("", tree)
+    if tree.children and tree.children[-1].kind == "block":
+        own = [child for child in tree.children if child.kind != "block"]
+        head.start_byte = min((child.start_byte for child in own), default=tree.start_byte)
+        head.end_byte = max((child.end_byte for child in own), default=tree.start_byte)
+    return head

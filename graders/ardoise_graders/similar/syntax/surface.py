@@ -1,0 +1,69 @@
+"""The fragments of a source as it is written: its tokens, names, messages and comments."""
+
+import re
+import unicodedata
+
+from tree_sitter import Node
+
+from ardoise_graders.similar import limits
+from ardoise_graders.similar.syntax.nodes import COMMENTS, text_of
+from ardoise_graders.similar.syntax.structure import Fragment
+
+_RUN = 4
+_COMMENT_LETTERS = 8
+"""A shorter comment, such as `# loop`, says nothing of who wrote it."""
+_STRINGS = ("string", "string_literal", "char_literal")
+_LAYOUT = frozenset("{}();\n")
+_WORD = re.compile(r"[^\W_]+")
+
+
+class Surface:
+    def __init__(self, root: Node) -> None:
+        self.words: list[Fragment] = []
+        self.comments: dict[int, str] = {}
+        self.tokens = 0
+        kept: list[tuple[str, Node]] = []
+        names: dict[str, Node] = {}
+        waiting = [root]
+        while waiting:
+            node = waiting.pop()
+            kind = node.type
+            if kind in COMMENTS or _is_docstring(node):
+                self._comment(node)
+            elif node.child_count and kind not in _STRINGS:
+                waiting += reversed(node.children)
+            elif node.end_byte > node.start_byte and node != root:
+                self.tokens += 1
+                if kind in _STRINGS:
+                    self._word(node, "text", text_of(node).strip("\"'"))
+                elif kind.endswith("identifier"):
+                    names.setdefault(text_of(node), node)
+                if kind not in _LAYOUT:
+                    kept.append((kind, node))
+        for name, node in names.items():
+            self._word(node, "name", name)
+        kinds = [kind for kind, _ in kept]
+        self.spelling: list[Fragment] = [
+            (
+                hash(tuple(kinds[i : i + _RUN])),
+                kept[i][1].start_byte,
+                kept[i + _RUN - 1][1].end_byte,
+            )
+            for i in range(len(kept) - _RUN + 1)
+        ]
+
+    def _word(self, node: Node, *facts: str) -> None:
+        self.words.append((hash(facts), node.start_byte, node.end_byte))
+
+    def _comment(self, node: Node) -> None:
+        """Line by line, and whatever its marks, case and spacing."""
+        for line in text_of(node).splitlines():
+            letters = "".join(_WORD.findall(unicodedata.normalize("NFC", line).casefold()))
+            if len(letters) >= _COMMENT_LETTERS and len(self.comments) < limits.COMMENTS:
+                self._word(node, "comment", letters)
+                shown = line.strip(" \t#/*-\"'")[: limits.COMMENT_CHARACTERS]
+                self.comments[self.words[-1][0]] = shown
+
+
+def _is_docstring(node: Node) -> bool:
+    return node.type == "expression_statement" and [c.type for c in node.children] == ["string"]
