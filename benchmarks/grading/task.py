@@ -40,10 +40,14 @@ def submissions(count: int) -> list[str]:
     return [submission() for _ in range(count)]
 
 
-def compile_task(folder: Path, sandbox: Sandbox) -> Question:
+def write_task(folder: Path) -> Path:
     (folder / "task.md").write_text("---\ntype: code\ntitle: Covariance\n---\nWrite it.\n")
     (folder / "task.py").write_text(REFERENCE)
-    return compile_item(folder / "task.md", sandbox).variants[0].question
+    return folder / "task.md"
+
+
+def compile_task(folder: Path, sandbox: Sandbox) -> Question:
+    return compile_item(write_task(folder), sandbox).variants[0].question
 
 
 def cases_of(question: Question) -> list[tuple[list, list]]:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Protocol, Self
 
 from pydantic import JsonValue
-from werkzeug.datastructures import MultiDict
 
 from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.base.id_mask import IdMask
@@ -30,6 +29,14 @@ class Unreadable(Exception):
     def __init__(self, message: Message) -> None:
         super().__init__(message.to("en").text)
         self.message = message
+
+
+class FormData(Protocol):
+    """Flask's `request.form`. Naming its class would load a web server with every command."""
+
+    def get(self, key: str, default: str, /) -> str: ...
+
+    def getlist(self, key: str, /) -> list[str]: ...
 
 
 class Compiling(Protocol):
@@ -136,7 +143,7 @@ class Question(Frozen, ABC):
         """Builds the question from an instance of `Schema`."""
 
     @abstractmethod
-    def from_form(self, form: MultiDict[str, str], field: str, id_mask: IdMask) -> Answer:
+    def from_form(self, form: FormData, field: str, id_mask: IdMask) -> Answer:
         """The answer in the inputs whose names start with `field`. It never raises."""
 
     @abstractmethod

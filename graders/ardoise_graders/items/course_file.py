@@ -31,7 +31,6 @@ from ardoise_graders.items.team_keys import TeamKeys, read_teams
 from ardoise_graders.items.validation import validate
 from ardoise_graders.question import Key, Uncompilable
 from ardoise_graders.sandbox.errors import UnknownPackage
-from ardoise_graders.sandbox.packages import resolve
 
 GRADEBOOK_COLUMNS = ("login", "name", "number", "group", "total")
 
@@ -49,6 +48,8 @@ def _known_zone(name: str) -> str:
 
 
 def _package(name: str) -> str:
+    from ardoise_graders.sandbox.packages import resolve  # Slow to import, and seldom needed.
+
     if not name.replace("-", "_").isidentifier():
         raise ValueError(f'"{name}" is not the name of a package. Write it like scipy.')
     try:

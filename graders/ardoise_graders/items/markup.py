@@ -8,23 +8,18 @@ from xml.etree.ElementTree import Element
 import nh3
 from markdown import Markdown
 from markdown.blockprocessors import BlockProcessor
+from markdown.extensions import Extension
+from markdown.extensions.admonition import AdmonitionExtension
+from markdown.extensions.md_in_html import MarkdownInHtmlExtension
+from markdown.extensions.sane_lists import SaneListExtension
+from markdown.extensions.tables import TableExtension
 from markdown.inlinepatterns import InlineProcessor
 from markdown.preprocessors import Preprocessor
 from markdown.util import AtomicString
-from pymdownx.arithmatex import BlockArithmatexProcessor
+from pymdownx.arithmatex import ArithmatexExtension, BlockArithmatexProcessor
 
 from ardoise_graders.items.embeds import HeldItem
 
-_EXTENSIONS: dict[str, dict[str, object]] = {
-    "admonition": {},
-    "md_in_html": {},
-    "sane_lists": {},
-    # The content security policy forbids the inline style that would align a column.
-    "tables": {"use_align_attribute": True},
-    "pymdownx.arithmatex": {"generic": True, "block_syntax": ["begin"]},
-    "pymdownx.highlight": {},
-    "pymdownx.superfences": {},
-}
 _TAGS = frozenset(
     "a abbr b blockquote br caption cite code col colgroup dd del details div dl dt em figcaption "
     "figure h1 h2 h3 h4 h5 h6 hr i img ins kbd li mark ol p pre q s samp small span strong sub "
@@ -68,7 +63,7 @@ class Markup:
     """Not for two threads at once."""
 
     def __init__(self) -> None:
-        self._markdown = md = Markdown(extensions=list(_EXTENSIONS), extension_configs=_EXTENSIONS)
+        self._markdown = md = Markdown(extensions=_extensions())
         block = BlockArithmatexProcessor(rf"(?s)^{_DISPLAY_MATHS} *$", {"generic": True}, md)
         md.parser.blockprocessors.register(block, "display-maths", 79.8)
         md.parser.blockprocessors.register(HeldItem(md.parser), "held-item", 79.95)
@@ -93,6 +88,24 @@ class Markup:
             url_schemes={"http", "https", "mailto", "data", "file"},
         )
         return Rendered(html, frozenset(re.findall(r"<([a-z]\w*)", unsafe.lower())) - _TAGS)
+
+
+def _extensions() -> list[Extension]:
+    """As objects: Markdown would look for their names in every installed package."""
+    # Imported late, with Pygments: a server that only reads versions never needs them.
+    from pymdownx.highlight import HighlightExtension
+    from pymdownx.superfences import SuperFencesCodeExtension
+
+    return [
+        AdmonitionExtension(),
+        MarkdownInHtmlExtension(),
+        SaneListExtension(),
+        # The content security policy forbids the inline style that would align a column.
+        TableExtension(use_align_attribute=True),
+        ArithmatexExtension(generic=True, block_syntax=["begin"]),
+        HighlightExtension(),
+        SuperFencesCodeExtension(),
+    ]
 
 
 def without_paragraph(html: str) -> str:

@@ -5,7 +5,6 @@ from math import fsum
 from typing import ClassVar, Self
 
 from pydantic import Field
-from werkzeug.datastructures import MultiDict
 
 from ardoise_graders.base.behaviours import Cause, behaviour
 from ardoise_graders.base.frozen import Frozen
@@ -27,6 +26,7 @@ from ardoise_graders.kinds.scoring import Scoring, ScoringKeys
 from ardoise_graders.question import (
     Answer,
     Compiling,
+    FormData,
     KnownMistake,
     Question,
     Uncompilable,
@@ -85,7 +85,7 @@ class ChoiceQuestion(Question):
     def shown_options(self, id_mask: IdMask) -> Sequence[Entry]:
         return shuffled(self.options, id_mask) if self.shuffle else self.options
 
-    def from_form(self, form: MultiDict[str, str], field: str, id_mask: IdMask) -> Answer:
+    def from_form(self, form: FormData, field: str, id_mask: IdMask) -> Answer:
         return list(id_mask.reveal(form.getlist(field), (option.id for option in self.options)))
 
     def read(self, answer: Answer) -> tuple[str, ...]:

@@ -5,7 +5,6 @@ from functools import partial
 from typing import ClassVar, Self, TypeVar
 
 from pydantic import AliasChoices, Field, JsonValue
-from werkzeug.datastructures import MultiDict
 
 from ardoise_graders.base.behaviours import Cause, behaviour, cause_of
 from ardoise_graders.base.frozen import Frozen
@@ -28,6 +27,7 @@ from ardoise_graders.code.tracing import Trace, record
 from ardoise_graders.question import (
     Answer,
     Compiling,
+    FormData,
     KnownMistake,
     Question,
     Uncompilable,
@@ -156,7 +156,7 @@ class CodeQuestion(Question):
         groups = zip(*shown, strict=True) if self.parts[0].declared_by else shown
         return tuple(call for group in groups for call in group)
 
-    def from_form(self, form: MultiDict[str, str], field: str, id_mask: IdMask) -> Answer:
+    def from_form(self, form: FormData, field: str, id_mask: IdMask) -> Answer:
         return form.get(field, "")
 
     def read(self, answer: Answer) -> str:

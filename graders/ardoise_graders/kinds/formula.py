@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from typing import Self
 
-from werkzeug.datastructures import MultiDict
-
 from ardoise_graders.base.id_mask import IdMask
 from ardoise_graders.base.messages import Message, say
 from ardoise_graders.base.results import Result
@@ -16,7 +14,7 @@ from ardoise_graders.formulas.notation import FormulaNotation, Shape, as_text
 from ardoise_graders.formulas.schema import FormulaKeys
 from ardoise_graders.formulas.tree import Node
 from ardoise_graders.formulas.writing import write
-from ardoise_graders.question import Answer, Compiling, KnownMistake, Question, Unreadable
+from ardoise_graders.question import Answer, Compiling, FormData, KnownMistake, Question, Unreadable
 from ardoise_graders.sandbox.pool import Sandbox
 
 
@@ -56,7 +54,7 @@ class FormulaQuestion(Question):
         except Unreadable:
             return ""
 
-    def from_form(self, form: MultiDict[str, str], field: str, id_mask: IdMask) -> Answer:
+    def from_form(self, form: FormData, field: str, id_mask: IdMask) -> Answer:
         return form.get(field, "")
 
     def read(self, answer: Answer) -> Node:

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar, Self
 
 from pydantic import Field
-from werkzeug.datastructures import MultiDict
 
 from ardoise_graders.base.behaviours import Cause, behaviour
 from ardoise_graders.base.frozen import Frozen
@@ -24,7 +23,15 @@ from ardoise_graders.kinds.entries import (
     shuffled,
 )
 from ardoise_graders.kinds.scoring import Scoring, ScoringKeys
-from ardoise_graders.question import Answer, Compiling, Key, KnownMistake, Question, Unreadable
+from ardoise_graders.question import (
+    Answer,
+    Compiling,
+    FormData,
+    Key,
+    KnownMistake,
+    Question,
+    Unreadable,
+)
 from ardoise_graders.sandbox.pool import Sandbox
 
 
@@ -89,7 +96,7 @@ class MatchingQuestion(Question):
         apart = id_mask.within("matches")
         return [(apart.token(match.id), match) for match in shuffled(self.matches, apart)]
 
-    def from_form(self, form: MultiDict[str, str], field: str, id_mask: IdMask) -> Answer:
+    def from_form(self, form: FormData, field: str, id_mask: IdMask) -> Answer:
         ids = {token: match.id for token, match in self.shown_matches(id_mask)}
         sent = {one.id: form.get(f"{field}-{id_mask.token(one.id)}", "") for one in self.prompts}
         return {prompt: ids[token] for prompt, token in sent.items() if token in ids}

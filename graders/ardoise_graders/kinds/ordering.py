@@ -8,8 +8,6 @@ from graphlib import CycleError
 from itertools import chain, permutations, product
 from typing import ClassVar, Self
 
-from werkzeug.datastructures import MultiDict
-
 from ardoise_graders.base.behaviours import Cause, behaviour
 from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.base.id_mask import IdMask
@@ -19,7 +17,7 @@ from ardoise_graders.kinds.entries import Entry, assign_ids, feedback, quoted, r
 from ardoise_graders.kinds.ordering_keys import OrderingKeys, check_twins, checked_constraints
 from ardoise_graders.kinds.precedence import Constraint, an_order, ancestors_of, edit_distance
 from ardoise_graders.kinds.scoring import Scoring
-from ardoise_graders.question import Answer, Compiling, KnownMistake, Question, Unreadable
+from ardoise_graders.question import Answer, Compiling, FormData, KnownMistake, Question, Unreadable
 from ardoise_graders.sandbox.pool import Sandbox
 
 Order = Sequence[str]
@@ -86,7 +84,7 @@ class OrderingQuestion(Question):
             for step in dict.fromkeys([*ranks, *start])
         ]
 
-    def from_form(self, form: MultiDict[str, str], field: str, id_mask: IdMask) -> Answer:
+    def from_form(self, form: FormData, field: str, id_mask: IdMask) -> Answer:
         """Steps given the same rank share a nested list, which `read` refuses."""
         start = self._starting_order(id_mask)
         by_rank: dict[str, list[Answer]] = {str(rank + 1): [] for rank in range(len(start))}

@@ -6,8 +6,6 @@ from math import fsum
 from string import ascii_lowercase
 from typing import Any, ClassVar, Self
 
-from werkzeug.datastructures import MultiDict
-
 from ardoise_graders.base.behaviours import Cause, behaviour, within
 from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.base.id_mask import IdMask
@@ -20,6 +18,7 @@ from ardoise_graders.kinds.registry import AnyQuestion, question_class
 from ardoise_graders.question import (
     Answer,
     Compiling,
+    FormData,
     KnownMistake,
     Question,
     Uncompilable,
@@ -82,7 +81,7 @@ class PartsQuestion(Question):
             raise Uncompilable
         return cls(parts=tuple(parts))
 
-    def from_form(self, form: MultiDict[str, str], field: str, id_mask: IdMask) -> Answer:
+    def from_form(self, form: FormData, field: str, id_mask: IdMask) -> Answer:
         return {
             one.id: one.question.from_form(form, one.field(field, id_mask), one.id_mask(id_mask))
             for one in self.parts

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, Field, model_validator
-from werkzeug.datastructures import MultiDict
 
 from ardoise_graders.base.behaviours import Cause, behaviour, by_explanation
 from ardoise_graders.base.frozen import Frozen
@@ -15,7 +14,15 @@ from ardoise_graders.base.results import Result
 from ardoise_graders.kinds.entries import MAX_ENTRIES, Words, feedback, listed, quoted
 from ardoise_graders.kinds.scoring import Scoring, ScoringKeys
 from ardoise_graders.kinds.spelling import Spelling
-from ardoise_graders.question import Answer, Compiling, Key, KnownMistake, Question, Unreadable
+from ardoise_graders.question import (
+    Answer,
+    Compiling,
+    FormData,
+    Key,
+    KnownMistake,
+    Question,
+    Unreadable,
+)
 from ardoise_graders.sandbox.pool import Sandbox
 
 
@@ -70,7 +77,7 @@ class TextQuestion(Question):
             context.report('No answer earns full marks. Give one of them "score: 1".', "answer")
         return question
 
-    def from_form(self, form: MultiDict[str, str], field: str, id_mask: IdMask) -> Answer:
+    def from_form(self, form: FormData, field: str, id_mask: IdMask) -> Answer:
         return form.get(field, "")
 
     def read(self, answer: Answer) -> str:

@@ -2,18 +2,16 @@
 
 from typing import ClassVar, NoReturn
 
-from werkzeug.datastructures import MultiDict
-
 from ardoise_graders.base.id_mask import IdMask
 from ardoise_graders.base.messages import say
-from ardoise_graders.question import Answer, Question, Unreadable
+from ardoise_graders.question import Answer, FormData, Question, Unreadable
 from ardoise_graders.sandbox.pool import Sandbox
 
 
 class Unanswered(Question):
     takes_answers: ClassVar[bool] = False
 
-    def from_form(self, form: MultiDict[str, str], field: str, id_mask: IdMask) -> Answer:
+    def from_form(self, form: FormData, field: str, id_mask: IdMask) -> Answer:
         return None
 
     def read(self, answer: Answer) -> NoReturn:

@@ -4,7 +4,6 @@ from decimal import Decimal
 from typing import ClassVar, Literal, Self
 
 from pydantic import Field
-from werkzeug.datastructures import MultiDict
 
 from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.base.id_mask import IdMask
@@ -12,7 +11,7 @@ from ardoise_graders.base.messages import Prose, say
 from ardoise_graders.base.results import Result, Status
 from ardoise_graders.kinds.entries import EntryKeys, assign_ids
 from ardoise_graders.kinds.text import read_text
-from ardoise_graders.question import Answer, Compiling, Question, Unreadable
+from ardoise_graders.question import Answer, Compiling, FormData, Question, Unreadable
 from ardoise_graders.sandbox.pool import Sandbox
 
 MAX_CRITERIA = 20
@@ -59,7 +58,7 @@ class WrittenQuestion(Question):
         rubric = _rubric(keys.rubric, context)
         return cls(is_marked_by_staff=is_marked_by_staff, lines=keys.lines, rubric=rubric)
 
-    def from_form(self, form: MultiDict[str, str], field: str, id_mask: IdMask) -> Answer:
+    def from_form(self, form: FormData, field: str, id_mask: IdMask) -> Answer:
         return form.get(field, "").replace("\r\n", "\n")
 
     def read(self, answer: Answer) -> str:

@@ -3,7 +3,7 @@
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING, Self
 
 from ardoise_graders.sandbox import limits, profiles
@@ -45,6 +45,12 @@ class Sandbox:
         with ExitStack() as stack:
             self._ready_child(packages, profile, stack)
 
+    def start_in_background(self) -> None:
+        """Lets the plain template warm up on another core. Its first use reports any fault."""
+        key = (), profiles.DEFAULT
+        with self._starting.setdefault(key, threading.Lock()), suppress(SandboxUnavailable):
+            self._launched(key)
+
     def close(self) -> None:
         while self._templates:
             self._templates.popitem()[1].close()
@@ -64,13 +70,18 @@ class Sandbox:
     def template(self, packages: tuple[str, ...] = (), profile: str = profiles.DEFAULT) -> Template:
         key = tuple(sorted(set(packages) - {"numpy"})), profile
         with self._starting.setdefault(key, threading.Lock()):
-            template = self._templates.get(key)
-            if template is None or not template.is_alive:
-                if template:
-                    template.close()
-                template = Template(*key, confined=self.confined, spares=cores() + 1)
-                self._templates[key] = template
+            template = self._launched(key)
+            template.await_start()
             return template
+
+    def _launched(self, key: _TemplateKey) -> Template:
+        template = self._templates.get(key)
+        if template is None or not template.is_alive:
+            if template:
+                template.close()
+            template = Template(*key, confined=self.confined, spares=cores() + 1)
+            self._templates[key] = template
+        return template
 
     @contextmanager
     def child(

@@ -64,13 +64,20 @@ class Template:
             self._cleanup.close()
             self._control.close()
             raise
+        self._spares_to_order = spares
+
+    def await_start(self) -> None:
+        """It starts up by itself meanwhile. Returns at once from the second call on."""
+        if not self._spares_to_order:
+            return
         try:
             self._await_greeting()
         except BaseException:
             self.close()
             raise
-        for _ in range(spares):
+        for _ in range(self._spares_to_order):
             self._order(0)
+        self._spares_to_order = 0
 
     @property
     def pid(self) -> int:

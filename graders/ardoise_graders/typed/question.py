@@ -3,12 +3,10 @@
 from collections.abc import Iterator
 from typing import ClassVar, Self
 
-from werkzeug.datastructures import MultiDict
-
 from ardoise_graders.base.id_mask import IdMask
 from ardoise_graders.base.messages import Message, say
 from ardoise_graders.base.results import Result
-from ardoise_graders.question import Answer, Compiling, KnownMistake, Question
+from ardoise_graders.question import Answer, Compiling, FormData, KnownMistake, Question
 from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.typed.audit import audit, specimen
 from ardoise_graders.typed.comparison import Compare
@@ -52,7 +50,7 @@ class TypedQuestion(Question):
     def boxes(self, answer: Answer) -> list[str]:
         return boxes_of(self.notation, answer)
 
-    def from_form(self, form: MultiDict[str, str], field: str, id_mask: IdMask) -> Answer:
+    def from_form(self, form: FormData, field: str, id_mask: IdMask) -> Answer:
         return text_in_form(self.notation, form, field)
 
     def read(self, answer: Answer) -> Values | Measurement:

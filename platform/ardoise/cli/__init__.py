@@ -6,9 +6,17 @@ from typing import Any
 import click
 
 from ardoise.cli.commands import COMMANDS
+from ardoise.cli.process import collect_as_usual, tune_process
+
+_SERVERS = ("demo", "preview", "serve", "worker")
 
 
 class _LazyGroup(click.Group):
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        """Only the real program comes this way: it owns its process, and may tune it."""
+        tune_process()
+        return super().__call__(*args, **kwargs)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted(COMMANDS)
 
@@ -34,5 +42,8 @@ class _LazyGroup(click.Group):
 
 @click.group(cls=_LazyGroup)
 @click.version_option(package_name="ardoise")
-def main() -> None:
+@click.pass_context
+def main(context: click.Context) -> None:
     """Auto-graded exercises, with feedback that names the mistake."""
+    if context.invoked_subcommand in _SERVERS:
+        collect_as_usual()

@@ -1,15 +1,8 @@
-import json
-from functools import partial
 from pathlib import Path
 
 import click
 
-from ardoise.authoring.answers import grade_given, question_of
-from ardoise.authoring.transcript import transcript
 from ardoise.cli.terminal import unconfined_option
-from ardoise_graders.base.results import verdict
-from ardoise_graders.items.compiler import compile_item
-from ardoise_graders.items.parallel import in_parallel
 from ardoise_graders.sandbox.pool import Sandbox
 
 _FILE = click.Path(exists=True, dir_okay=False, readable=False, path_type=Path)
@@ -33,12 +26,12 @@ def grade(
     """Grade FILES, then each --answer, against EXERCISE, with no server or database."""
     submissions: list[Path | str] = [*files, *answers]
     with Sandbox(confined=not unconfined) as sandbox:
-        version = compile_item(exercise, sandbox)
-        work = partial(grade_given, question_of(version, variant), sandbox=sandbox)
-        for given, result in zip(submissions, in_parallel(work, submissions), strict=True):
-            if as_json:
-                click.echo(json.dumps(verdict(result, version.language)))
-            else:
-                click.echo(transcript(str(given), result, version.language))
+        if exercise.with_suffix(".py").exists():
+            sandbox.start_in_background()
+        # Imported while the sandbox starts, which takes about as long.
+        from ardoise.authoring.answers import printed_results
+
+        for text in printed_results(exercise, submissions, variant, sandbox, as_json=as_json):
+            click.echo(text)
     if not submissions:
         click.echo("Nothing to grade: give files, or --answer.", err=True)

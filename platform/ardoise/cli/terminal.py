@@ -1,12 +1,11 @@
 """Options and displays that need no database."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
 import click
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 
 LOGGED_EVERY = 50
 
@@ -32,12 +31,15 @@ unconfined_option = click.option(
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     """Yields `report(done, total)`, which shows on standard error."""
-    console = Console(stderr=True)
-    if not console.is_terminal:
+    if not sys.stderr.isatty():
         yield partial(_log_progress, label)
         return
+    # Slow to import, and only a terminal needs them.
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=console, transient=True) as bar:
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(label, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
 

@@ -1,10 +1,6 @@
 """The schemas that this release knows, and which one a database has."""
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import inspect
+from sqlalchemy import column, inspect, select, table
 from sqlalchemy.orm import Session
 
 from ardoise.base.errors import CannotProceed
@@ -12,25 +8,21 @@ from ardoise.storage.bundled import bundled
 from ardoise.storage.tables import holds_data
 
 _ALWAYS_THERE = frozenset({"accounts", "courses", "submissions"})
-
-
-def alembic_config() -> Config:
-    config = Config()
-    config.set_main_option("script_location", str(bundled("migrations")).replace("%", "%%"))
-    return config
+_VERSION = table("alembic_version", column("version_num"))
 
 
 def known_revisions() -> list[str]:
-    """The latest comes first."""
-    scripts = ScriptDirectory.from_config(alembic_config())
-    return [script.revision for script in scripts.walk_revisions()]
+    """The latest comes first. A migration's file name starts with its revision."""
+    scripts = (bundled("migrations") / "versions").glob("[!._]*.py")
+    return sorted((script.stem.partition("_")[0] for script in scripts), reverse=True)
 
 
 def stored_revision(session: Session) -> str | None:
     """None for an empty database. Another program's is refused: a restore would empty it."""
     connection = session.connection()
-    revision = MigrationContext.configure(connection).get_current_revision()
-    names = set(filter(holds_data, inspect(connection).get_table_names()))
+    tables = inspect(connection).get_table_names()
+    revision = connection.scalar(select(_VERSION)) if _VERSION.name in tables else None
+    names = set(filter(holds_data, tables))
     if (revision or names) and not (revision and names >= _ALWAYS_THERE):
         raise CannotProceed(
             "This database holds tables that Ardoise did not make. Give it a database of its own."
@@ -46,6 +38,11 @@ def refuse_if_newer(revision: str | None, what: str) -> None:
 
 
 def upgrade(session: Session, revision: str = "head") -> None:
-    config = alembic_config()
+    # Imported late: most commands find the schema current, and Alembic is slow to load.
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config()
+    config.set_main_option("script_location", str(bundled("migrations")).replace("%", "%%"))
     config.attributes["connection"] = session.connection()
     command.upgrade(config, revision)

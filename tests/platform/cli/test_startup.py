@@ -27,4 +27,4 @@ def test_the_list_of_commands_says_what_each_says_of_itself(name):
 
 def test_help_imports_no_command():
     ours = {name for name in modules_loaded_by("--help") if name.startswith("ardoise")}
-    assert ours == {"ardoise", "ardoise.cli", "ardoise.cli.commands"}
+    assert ours == {"ardoise", "ardoise.cli", "ardoise.cli.commands", "ardoise.cli.process"}
