@@ -42,6 +42,8 @@ class Decoys:
 def probe(sandbox: Sandbox) -> Iterator[Protection]:
     """Tries each profile. Raises `SandboxUnavailable` if no child starts."""
     for name, profile in profiles.PROFILES.items():
+        if name == profiles.PARSING:  # It has the rights of the default one.
+            continue
         attempt = partial(_attempt, sandbox, name)
         for claim, holds in _probe_any_profile(attempt):
             yield Protection(name, claim, holds)
