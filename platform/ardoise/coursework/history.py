@@ -1,16 +1,17 @@
 """Submissions as a given person may see them."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
-from sqlalchemy import bindparam, select
-from sqlalchemy.orm import Session, contains_eager
+from sqlalchemy import ColumnElement, and_, bindparam, func, or_, select
+from sqlalchemy.orm import Session, aliased, contains_eager
 
 from ardoise.accounts.people import Account, Member
 from ardoise.base.errors import NotFound
 from ardoise.base.ids import LARGEST_ID
-from ardoise.coursework.work import id_mask_for, place_of
+from ardoise.coursework.work import find_work, id_mask_for, place_of
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext, ItemContext, SubmissionState
 from ardoise.policy.teams.authors import TeamAuthor, find_author
@@ -21,9 +22,13 @@ from ardoise.runtime.grading.results import is_latest_result, unpack_result
 from ardoise.runtime.site import Site
 from ardoise.storage.models import ResultRow, SubmissionRow, WorkRow
 from ardoise_graders.base.id_mask import IdMask
-from ardoise_graders.base.results import Result
+from ardoise_graders.base.results import Result, Status
 from ardoise_graders.items.version import Variant, Version
 from ardoise_graders.question import Answer
+
+LATEST_LISTED = 5
+"""Under a question. The others are on pages of their own."""
+PAGE_SIZE = 50
 
 _WITH_WORK_AND_RESULT = (
     select(SubmissionRow, ResultRow)
@@ -32,6 +37,7 @@ _WITH_WORK_AND_RESULT = (
     .outerjoin(ResultRow, is_latest_result())
 )
 _ONE = _WITH_WORK_AND_RESULT.where(SubmissionRow.id == bindparam("id"))
+_NEWEST_FIRST = _WITH_WORK_AND_RESULT.order_by(SubmissionRow.id.desc())
 # By author too: SQLite gives an erased row's id to the next one.
 _OWN_LATEST = (
     select(ResultRow)
@@ -65,7 +71,24 @@ class History:
     context: CourseContext
     author: Member
     submissions: tuple[Submission, ...]
+    """The latest few, newest first."""
+    count: int = 0
+    """Of them all."""
+    earlier_readable: Submission | None = None
+    """The latest that could be read, if none of `submissions` could."""
+
+
+@dataclass(frozen=True)
+class HistoryPage:
+    author: Member
+    submissions: tuple[Submission, ...]
     """Newest first."""
+    count: int
+    page: int
+
+    @property
+    def pages(self) -> int:
+        return math.ceil(self.count / PAGE_SIZE)
 
 
 def view_submission(site: Site, viewer: Account, submission_id: int) -> Submission:
@@ -99,38 +122,100 @@ def view_just_sent(
 def history(site: Site, viewer: Account, place: ItemRef, author_id: int | None = None) -> History:
     """The viewer's own submissions, or for staff those of the account behind a grid's cell."""
     with site.database.reading() as session:
-        context = access.enter_course(site, session, viewer, place.course_id)
-        author = _author(session, context, viewer.id if author_id is None else author_id)
-        assignment = context.course.assignment(place.assignment_id)
-        is_barred = assignment and assignment.teams and not context.sees_items(assignment)
-        if is_barred or isinstance(author, TeamAuthor):
-            raise NotFound
-        teams = load_teams(
-            session, context.course.outline, [author.account.id], place.assignment_id
-        )
-        rows = session.execute(
-            _WITH_WORK_AND_RESULT.where(teams.counted(author.account.id, place.assignment_id))
-            .where(*(getattr(WorkRow, key) == value for key, value in vars(place).items()))
-            .order_by(SubmissionRow.id.desc())
-        )
-        return History(context, author, tuple(_seen(site, context, author, *row) for row in rows))
+        return _enter(site, session, viewer, place, author_id).history()
+
+
+def history_page(
+    site: Site, viewer: Account, place: ItemRef, author_id: int | None, page: int
+) -> HistoryPage:
+    """As `history`, further back. It stops at the last page."""
+    with site.database.reading() as session:
+        sent = _enter(site, session, viewer, place, author_id)
+        count = sent.count()
+        page = max(1, min(page, math.ceil(count / PAGE_SIZE)))
+        listed = sent.newest(PAGE_SIZE, skipped=(page - 1) * PAGE_SIZE)
+        return HistoryPage(sent.author, listed, count, page)
 
 
 def own_histories(site: Site, entry: ItemContext, item_ids: Sequence[str]) -> list[History]:
-    """The viewer's own, for several items of the entry's assignment, in one query."""
-    place, member = entry.place, entry.member
+    """The viewer's own, for several items of the entry's assignment. Short ones take one query."""
+    place, member, teams = entry.place, entry.member, entry.terms.teams
+    if teams.carried(member.account.id, place.assignment_id):
+        return [history(site, member.account, replace(place, item_id=one)) for one in item_ids]
+    other = aliased(SubmissionRow)
+    ids = select(other.id).where(other.work_id == WorkRow.id).order_by(other.id.desc())
+    last_listed = ids.offset(LATEST_LISTED - 1).limit(1).scalar_subquery()
     query = (
-        _WITH_WORK_AND_RESULT.where(WorkRow.course_id == place.course_id)
-        .where(entry.terms.teams.counted(member.account.id, place.assignment_id))
+        _NEWEST_FIRST.where(WorkRow.course_id == place.course_id)
+        .where(teams.counted(member.account.id, place.assignment_id))
         .where(WorkRow.assignment_id == place.assignment_id, WorkRow.item_id.in_(item_ids))
-        .order_by(SubmissionRow.id.desc())
+        .where(SubmissionRow.id >= func.coalesce(last_listed, 0))
     )
+    latest: dict[int, list[Submission]] = {}
     with site.database.reading() as session:
-        seen = [_seen(site, entry, member, *row) for row in session.execute(query)]
-    return [
-        History(entry, member, tuple(one for one in seen if one.place.item_id == item_id))
-        for item_id in item_ids
+        for row, result in session.execute(query):
+            latest.setdefault(row.work_id, []).append(_seen(site, entry, member, row, result))
+        found = {
+            listed[0].place.item_id: _Sent(site, session, entry, member, work_id).history(listed)
+            for work_id, listed in latest.items()
+        }
+    return [found.get(item_id, History(entry, member, ())) for item_id in item_ids]
+
+
+@dataclass(frozen=True)
+class _Sent:
+    """The submissions that make one person's mark for one item."""
+
+    site: Site
+    session: Session
+    context: CourseContext
+    author: Member
+    work_id: int | None
+    carried: Sequence[ColumnElement[bool]] = ()
+    """Those of teams that they have left."""
+
+    def history(self, latest: Sequence[Submission] = ()) -> History:
+        latest = tuple(latest) or self.newest(LATEST_LISTED)
+        if len(latest) < LATEST_LISTED:
+            return History(self.context, self.author, latest, len(latest))
+        readable: tuple[Submission, ...] = ()
+        if all(each.state is SubmissionState.INVALID for each in latest):
+            readable = self.newest(1, ResultRow.status.is_distinct_from(Status.INVALID))
+        return History(self.context, self.author, latest, self.count(), *readable)
+
+    def newest(
+        self, size: int, *conditions: ColumnElement[bool], skipped: int = 0
+    ) -> tuple[Submission, ...]:
+        query = _NEWEST_FIRST.where(self._is_theirs, *conditions).limit(size).offset(skipped)
+        rows = self.session.execute(query)
+        return tuple(_seen(self.site, self.context, self.author, *row) for row in rows)
+
+    def count(self) -> int:
+        return self.session.scalars(select(func.count()).where(self._is_theirs)).one()
+
+    @property
+    def _is_theirs(self) -> ColumnElement[bool]:
+        return or_(SubmissionRow.work_id == self.work_id, *self.carried)
+
+
+def _enter(
+    site: Site, session: Session, viewer: Account, place: ItemRef, author_id: int | None
+) -> _Sent:
+    context = access.enter_course(site, session, viewer, place.course_id)
+    author = _author(session, context, viewer.id if author_id is None else author_id)
+    assignment = context.course.assignment(place.assignment_id)
+    is_barred = assignment and assignment.teams and not context.sees_items(assignment)
+    if is_barred or isinstance(author, TeamAuthor):
+        raise NotFound
+    key = author.account.id, place.assignment_id
+    teams = load_teams(session, context.course.outline, [author.account.id], place.assignment_id)
+    work = find_work(session, teams.holder(*key), place)
+    carried = [
+        and_(SubmissionRow.work_id == theirs.id, stay.covers())
+        for stay in teams.carried(*key)
+        if (theirs := find_work(session, stay.team_id, place))
     ]
+    return _Sent(site, session, context, author, work.id if work else None, carried)
 
 
 def _author(

@@ -137,10 +137,14 @@ def _without_undrawn(entry: ItemContext, variant: Variant) -> Variant:
 def attempts_spent(session: Session, entry: ItemContext, work: WorkRow) -> int:
     """While scores are withheld, a grading error returns no attempt, which would reveal it.
 
-    The answer is graded again later, so its author loses nothing.
+    The answer is graded again later, so its author loses nothing. With no limit, only the first
+    attempt changes anything, so the others are not counted.
     """
-    spent = attempts.spent(session, work.id) + carried_attempts(session, entry)
-    if entry.rules.attempts is None or entry.sees_scores(entry.assignment):
+    carried = carried_attempts(session, entry)
+    if entry.rules.attempts is None:
+        return int(bool(carried) or attempts.has_spent_any(session, work.id))
+    spent = attempts.spent(session, work.id) + carried
+    if entry.sees_scores(entry.assignment):
         return spent
     faults = (
         select(func.count())

@@ -122,11 +122,13 @@ def _awaits_auto_submit(entry: ItemContext) -> bool:
 
 
 def attempts_by_item(site: Site, context: CourseContext) -> Mapping[tuple[str, str], int]:
-    """How many the person has spent, by assignment id and item id, where any are limited."""
-    if not any(each.rules.attempts for each in context.course.outline.assignments):
+    """How many the person has spent, by assignment id and item id, where they are limited."""
+    limited = [each.id for each in context.course.outline.assignments if each.rules.attempts]
+    if not limited:
         return {}
     with site.database.reading() as session:
         own = context.terms.teams.work_of(context.member.account.id)
+        own &= WorkRow.assignment_id.in_(limited)
         spent = Counter(attempts.spent_by_item(session, context.course.id, own))
         return spent + carried_by_item(session, context)
 

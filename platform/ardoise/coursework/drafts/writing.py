@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, literal, select
 from sqlalchemy.orm import Session
 
 from ardoise.storage.models import SubmissionRow, WorkRow
@@ -12,9 +12,17 @@ from ardoise.storage.statements import execute
 MAX_KEPT_DRAFTS = 20
 """For one person and one item. The oldest goes first."""
 
-_SUBMITTED = select(SubmissionRow.id).filter_by(
-    work_id=bindparam("work_id"), answer=bindparam("answer")
+_COMPARED_SUBMISSIONS = 50
+"""A draft that was submitted before these costs only a needless copy."""
+
+_RECENT = (
+    select(SubmissionRow.answer)
+    .filter_by(work_id=bindparam("work_id"))
+    .order_by(SubmissionRow.id.desc())
+    .limit(_COMPARED_SUBMISSIONS)
+    .subquery()
 )
+_SUBMITTED = select(literal(1)).where(_RECENT.c.answer == bindparam("answer")).limit(1)
 
 
 def keep_current_draft(session: Session, work: WorkRow) -> None:

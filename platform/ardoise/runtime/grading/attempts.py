@@ -11,12 +11,21 @@ from ardoise.storage.statements import execute
 
 _OF_WORK = AttemptRow.work_id == bindparam("work_id")
 _COUNT = select(func.count()).where(_OF_WORK)
-_HELD = select(AttemptRow.number, AttemptRow.submission_id).where(_OF_WORK)
+_HELD = select(AttemptRow.number).where(_OF_WORK)
+_ANY = select(AttemptRow.number).where(_OF_WORK).limit(1)
+_HIGHEST_AND_OWN = select(
+    select(func.max(AttemptRow.number)).where(_OF_WORK).scalar_subquery(),
+    select(AttemptRow.number).filter_by(submission_id=bindparam("id")).scalar_subquery(),
+)
 _SPEND = insert(AttemptRow)
 
 
 def spent(session: Session, work_id: int) -> int:
     return int(execute(session, _COUNT, work_id=work_id).scalar_one())
+
+
+def has_spent_any(session: Session, work_id: int) -> bool:
+    return bool(execute(session, _ANY, work_id=work_id).all())
 
 
 def spent_by_item(
@@ -35,13 +44,18 @@ def spent_by_item(
 
 def hold(session: Session, submission: SubmissionRow) -> bool:
     """Gives the submission an attempt, unless it has one. False if none is left."""
-    held = dict(execute(session, _HELD, work_id=submission.work_id).all())
-    if submission.id in held.values():
+    work_id, limit = submission.work_id, submission.attempts_allowed
+    highest, own = execute(session, _HIGHEST_AND_OWN, work_id=work_id, id=submission.id).one()
+    if own is not None:
         return True
-    if submission.attempts_allowed is not None and len(held) >= submission.attempts_allowed:
-        return False
-    number = next(number for number in count(1) if number not in held)
-    execute(session, _SPEND, work_id=submission.work_id, number=number, submission_id=submission.id)
+    number = (highest or 0) + 1
+    if limit is not None and number > limit:
+        # One that was given back has left a gap.
+        held = set(execute(session, _HELD, work_id=work_id).scalars())
+        if len(held) >= limit:
+            return False
+        number = next(number for number in count(1) if number not in held)
+    execute(session, _SPEND, work_id=work_id, number=number, submission_id=submission.id)
     return True
 
 

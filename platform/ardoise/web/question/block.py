@@ -114,6 +114,10 @@ class QuestionBlock:
     trace: Trace | None = None
     expression: str = ""
     history: tuple[PastSubmission, ...] = ()
+    """The latest few."""
+    submission_count: int = 0
+    history_url: str | None = None
+    """Set if there are more."""
     timezone: str = "UTC"
 
     @property

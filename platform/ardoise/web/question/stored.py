@@ -36,7 +36,8 @@ def _item_state_block(
     verdict_of: Callable[[Submission, str], Verdict],
 ) -> QuestionBlock:
     place, is_closed = item_state.entry.place, item_state.phase is Phase.CLOSED
-    current = list(takewhile(lambda each: _has_numbers_of(item_state, each), history.submissions))
+    known = filter(None, [*history.submissions, history.earlier_readable])
+    current = list(takewhile(lambda each: _has_numbers_of(item_state, each), known))
     sent = next((each for each in current if each.state is not SubmissionState.INVALID), None)
     # Mention an unreadable answer only while it is in the box.
     is_in_box = bool(current) and same_answer(current[0].answer, item_state.draft)
@@ -75,7 +76,9 @@ def _item_state_block(
         if item_state.entry.member.is_staff or item_state.is_mark_replaced
         else item_state.mark,
         set_aside=item_state.set_aside,
-        history=_past(history),
+        history=past_submissions(history.submissions),
+        submission_count=history.count,
+        history_url=_history_url(history),
         timezone=item_state.entry.course.outline.timezone,
     )
 
@@ -105,7 +108,9 @@ def submission_block(submission: Submission, history: History) -> QuestionBlock:
         answer=submission.answer,
         readonly=True,
         verdict=_verdict_alone(submission, _url(submission)),
-        history=_past(history, shown=submission.id),
+        history=past_submissions(history.submissions, shown=submission.id),
+        submission_count=history.count,
+        history_url=_history_url(history),
         timezone=submission.context.course.outline.timezone,
     )
 
@@ -119,7 +124,8 @@ def _verdicts_together(
     site: Site, lesson: ItemState, histories: Sequence[History]
 ) -> Callable[[Submission, str], Verdict]:
     """Two queries for the whole lesson, in place of two for each answer."""
-    regraded = regraded_among(site, [one.id for each in histories for one in each.submissions])
+    known = (one for each in histories for one in (*each.submissions, each.earlier_readable))
+    regraded = regraded_among(site, [one.id for one in known if one])
     with site.database.reading() as session:
         written = remarks_of_course(session, lesson.entry.course.id)
 
@@ -146,13 +152,22 @@ def _verdict(
     )
 
 
-def _past(history: History, shown: int | None = None) -> tuple[PastSubmission, ...]:
+def past_submissions(
+    submissions: Sequence[Submission], shown: int | None = None
+) -> tuple[PastSubmission, ...]:
     return tuple(
         PastSubmission(
             _url(each), each.received_at, Verdict(each.answer, each.result), each.id == shown
         )
-        for each in history.submissions
+        for each in submissions
     )
+
+
+def _history_url(history: History) -> str | None:
+    if history.count == len(history.submissions):
+        return None
+    latest, author = history.submissions[0], history.author.account
+    return url_for("submissions.list_all", submission_id=latest.id, of=author.id)
 
 
 def _url(submission: Submission) -> str:

@@ -50,7 +50,12 @@ class Sheet:
         """With a student's own dates. Staff get the common ones."""
         return self.context.terms.rules_for(self.context.member, self.assignment)
 
-    @property
+    @cached_property
+    def marks(self) -> Mapping[str, ItemMark]:
+        """By item id."""
+        return {each.item.id: each for each in self.mark.items}
+
+    @cached_property
     def phase(self) -> Phase:
         return phase(self.rules, self.context.now)
 
@@ -66,7 +71,7 @@ class Sheet:
     def is_open(self) -> bool:
         return self.phase in (Phase.OPEN, Phase.LATE)
 
-    @property
+    @cached_property
     def exercises(self) -> list[ItemMark]:
         return [
             each
@@ -96,7 +101,7 @@ class Sheet:
         is_exam = self.rules.mode is Mode.EXAM
         return self.is_open and bool(self.exercises) and not (is_exam or self.next_item)
 
-    @property
+    @cached_property
     def next_item(self) -> Item | None:
         """The first exercise left to do, or the lesson that leads to it if it is untouched."""
         lesson = None

@@ -1,11 +1,14 @@
 """The language of the interface: the visitor's choice, or else their browser's."""
 
 from datetime import timedelta
+from functools import lru_cache
 from pathlib import Path
 from types import MappingProxyType
 
 from flask import Blueprint, Flask, abort, redirect, request
 from werkzeug import Response
+from werkzeug.datastructures import LanguageAccept
+from werkzeug.http import parse_accept_header
 
 from ardoise.web.shared.cookies import set_cookie
 from ardoise.web.shared.urls import here, next_address
@@ -28,7 +31,13 @@ def init_app(app: Flask) -> None:
 
 
 def language() -> Language:
-    wanted = request.cookies.get(COOKIE) or request.accept_languages.best_match(LANGUAGES)
+    return _chosen(request.cookies.get(COOKIE), request.headers.get("Accept-Language"))
+
+
+@lru_cache(256)
+def _chosen(cookie: str | None, header: str | None) -> Language:
+    """Cached, since a page asks for each of its words and figures."""
+    wanted = cookie or parse_accept_header(header, LanguageAccept).best_match(LANGUAGES)
     return next((each for each in LANGUAGES if each == wanted), "fr")
 
 

@@ -4,8 +4,8 @@ from flask import Blueprint, abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from ardoise.coursework.drafts.restoring import replace_draft
-from ardoise.coursework.history import history, view_submission
-from ardoise.web.question.stored import submission_block
+from ardoise.coursework.history import history, history_page, view_submission
+from ardoise.web.question.stored import past_submissions, submission_block
 from ardoise.web.shared.current import current_site
 from ardoise.web.shared.login import viewer
 from ardoise.web.shared.urls import item_url
@@ -23,6 +23,22 @@ def show(submission_id: int) -> str:
         submission=submission,
         q=submission_block(submission, past),
         is_own=submission.author.account == account,
+    )
+
+
+@blueprint.get("/history")
+def list_all(submission_id: int) -> str:
+    """All that counts for the same item. A team's answer is in the list of each member."""
+    site, account = current_site(), viewer()
+    submission = view_submission(site, account, submission_id)
+    author_id = request.args.get("of", submission.author.account.id, int)
+    page = request.args.get("page", 1, int)
+    listed = history_page(site, account, submission.place, author_id, page)
+    return render_template(
+        "submissions/history.html",
+        submission=submission,
+        listed=listed,
+        rows=past_submissions(listed.submissions),
     )
 
 

@@ -115,6 +115,7 @@ WORK = (
     get("/submissions/{raised}", ADA | HER_STAFF),
     get("/submissions/{returned}", ADA | HER_STAFF),
     get("/submissions/{essay}", ADA | HER_STAFF),
+    get("/submissions/{essay}/history", ADA | HER_STAFF),
     post("/submissions/{raised}/restore", ADA, writes=False),
     get("/drafts/1", ADA | HER_STAFF),
     get("/drafts/2", ADA | HER_STAFF),
