@@ -6,10 +6,6 @@ from functools import cache
 from pathlib import Path
 from typing import Literal, get_args
 
-from babel.messages.catalog import Catalog
-from babel.messages.mofile import write_mo
-from babel.messages.pofile import read_po
-
 Language = Literal["en", "fr"]
 LANGUAGES: tuple[Language, ...] = get_args(Language)
 
@@ -17,6 +13,11 @@ LANGUAGES: tuple[Language, ...] = get_args(Language)
 @cache
 def load_translations(locale_folder: Path, language: Language) -> gettext.NullTranslations:
     """Every `LANGUAGE/*.po` under the folder, as one catalogue. English is the source."""
+    # Imported late: grading a right answer words no message.
+    from babel.messages.catalog import Catalog
+    from babel.messages.mofile import write_mo
+    from babel.messages.pofile import read_po
+
     merged = Catalog(locale=language, fuzzy=False)
     for path in sorted((locale_folder / language).glob("*.po")):
         with path.open("rb") as file:

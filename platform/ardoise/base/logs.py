@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from jinja2 import TemplateError
 from sqlalchemy.exc import DBAPIError
 
 from ardoise.base.errors import CannotProceed, StorageUnavailable
@@ -36,7 +35,6 @@ _QUOTE_NO_VALUE = (
     RecursionError,
     SandboxUnavailable,
     StorageUnavailable,
-    TemplateError,
 )
 
 
@@ -89,9 +87,11 @@ def _traceback(last: BaseException) -> str:
 
 def _describe(error: BaseException) -> str:
     """Most errors quote the value at fault, which may be a password or a student's answer."""
+    from jinja2 import TemplateError  # Slow to import, and only pages need it otherwise.
+
     kind = type(error)
     name = f"{kind.__module__}.{kind.__qualname__}".removeprefix("builtins.")
-    if isinstance(error, _QUOTE_NO_VALUE) or os.environ.get("ARDOISE_TRACEBACK"):
+    if isinstance(error, (*_QUOTE_NO_VALUE, TemplateError)) or os.environ.get("ARDOISE_TRACEBACK"):
         return f"{name}: {error}"
     if isinstance(error, DBAPIError):
         return f"{name} in {error.statement}"

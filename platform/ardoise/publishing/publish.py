@@ -130,8 +130,13 @@ def live_versions(site: Site, course_id: str) -> dict[str, Version]:
 
 
 def _versions(site: Site, course: Course | None) -> dict[str, Version]:
+    """In one query, and past the cache, which a whole course would flush."""
     items = course.items.values() if course else ()
-    return {item.id: site.course_cache.version(item.version_id) for item in items}
+    wanted = VersionRow.id.in_([item.version_id for item in items])
+    with site.database.reading() as session:
+        rows = session.execute(select(VersionRow.id, VersionRow.content).where(wanted))
+        stored = {version_id: Version.from_bytes(content) for version_id, content in rows}
+    return {item.id: stored[item.version_id] for item in items}
 
 
 def weigh(
