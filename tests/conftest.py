@@ -9,9 +9,10 @@ from ardoise_graders.sandbox.pool import Sandbox
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
-BUILDERS = (
-    "banks browser courses databases exams git interop items lms pages signon site teaching world"
-)
+BUILDERS = """
+    banks browser courses databases exams files git interop items lms
+    pages signon site teaching world
+"""
 pytest.register_assert_rewrite("tests.builders")
 pytest_plugins = [f"tests.builders.{name}" for name in BUILDERS.split()]
 
@@ -20,6 +21,7 @@ FOLDER_MARKERS = {
     "browser": pytest.mark.browser,
     "interop": pytest.mark.browser,
     "platform/coursework/exams": pytest.mark.site("exam"),
+    "platform/coursework/files": pytest.mark.site("files"),
     "platform/lms": pytest.mark.site("lms"),
     "platform/runtime/postgres_jobs": pytest.mark.postgres,
     "platform/teaching/gradebook": pytest.mark.site("gradebook"),

@@ -24,6 +24,7 @@ from ardoise.accounts.tokens import issue_tokens
 from ardoise.coursework.drafts.saving import SavingPage, receive_draft
 from ardoise.coursework.drafts.shown import find_shown
 from ardoise.coursework.exams.sitting import start_exam
+from ardoise.coursework.files.submitting import submit_files
 from ardoise.coursework.item_state import open_item
 from ardoise.coursework.submitting import submit
 from ardoise.lms import registry
@@ -64,6 +65,7 @@ APOGEE = (
 )
 MORE_ITEMS = {
     "essay": "type: written\nmarked_by: staff",
+    "report": "type: file",
     "recall": "type: card\nsolution: Its sum.",
     "word": "type: text\nanswer: trace",
     "rank": "type: number\nanswer: 2",
@@ -101,7 +103,7 @@ def _course_folder(scratch):
     folder = shutil.copytree(COURSE, scratch / "algebra")
     for name, keys in MORE_ITEMS.items():
         (folder / f"{name}.md").write_text(f"---\n{keys}\ntitle: {name}\n---\nWell?\n")
-    _edit(folder / "course.yaml", r"\[trace, mean\]", "[trace, mean, essay, word]")
+    _edit(folder / "course.yaml", r"\[trace, mean\]", "[trace, mean, essay, report, word]")
     _edit(folder / "course.yaml", r"\[mean, double,", "[mean, recall, double,")
     _edit(folder / "course.yaml", "mode: exam\n", "mode: exam\n    duration: 60 min\n")
     _edit(folder / "course.yaml", r"\Z", MORE_EXAMS)
@@ -151,6 +153,9 @@ def _work(site, people):
     send("homework/trace", "14")
     send("homework/word", markup("answer"))
     essay = send("homework/essay", markup("answer"))
+    file = (f"{markup('file')}.txt", io.BytesIO(markup("content").encode()))
+    report = submit_files(site, ada, at("homework/report"), [file])
+    site.grader.wait_for(report.id, 60)
     start = f"def mean(v):  # {markup('code')}\n    print({markup('print')!r})\n    "
     raised = send("homework/mean", f"{start}raise ValueError({markup('exception')!r})")
     returned = send("practice/mean", f"{start}return {markup('value')!r}")
@@ -173,6 +178,7 @@ def _work(site, people):
     item_state = open_item(site, ada, at("homework/trace"))
     return {
         "essay": essay.id,
+        "report": report.id,
         "raised": raised.id,
         "returned": returned.id,
         "behaviour": behaviour,

@@ -1,11 +1,14 @@
 """Answers that come as files or as a command's arguments."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
 from ardoise_graders.base.messages import say, storable
 from ardoise_graders.code.notebooks import MAX_NOTEBOOK_BYTES, notebook_code
+from ardoise_graders.kinds.file import FileQuestion
 from ardoise_graders.question import Answer, Question, Unreadable
 
 MAX_FILE_BYTES = 1_000_000
@@ -14,6 +17,9 @@ _ANSWERED_IN_JSON = ("choice", "ordering", "matching", "parts")
 
 def read_answer(given: Path | str, question: Question) -> Answer:
     """Raises `Unreadable`."""
+    if isinstance(question, FileQuestion) and isinstance(given, Path):
+        with _opened(given) as file:
+            return question.with_files(None, [(given.name, file)])[0]
     text = _read(given, question) if isinstance(given, Path) else storable(given)
     return _from_json(text) if question.kind in _ANSWERED_IN_JSON else text
 
@@ -38,9 +44,15 @@ def no_file_sent() -> Unreadable:
 
 
 def _read(path: Path, question: Question) -> str:
+    with _opened(path) as file:
+        return read_file(file, path.name, question)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[IO[bytes]]:
     try:
         with path.open("rb") as file:
-            return read_file(file, path.name, question)
+            yield file
     except OSError as error:
         raise Unreadable(say("The file cannot be read: {cause}.", cause=error.strerror)) from None
 

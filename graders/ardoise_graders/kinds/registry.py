@@ -7,7 +7,7 @@ from pydantic import PlainSerializer, PlainValidator
 from ardoise_graders.question import Question
 
 KINDS = (
-    "code number vector matrix formula choice matching ordering text written parts card lesson"
+    "code number vector matrix formula choice matching ordering text written file parts card lesson"
 ).split()
 
 
@@ -35,6 +35,8 @@ def question_class(kind: str) -> type[Question]:
             from ardoise_graders.kinds.text import TextQuestion as found
         case "written":
             from ardoise_graders.kinds.written import WrittenQuestion as found
+        case "file":
+            from ardoise_graders.kinds.file import FileQuestion as found
         case "parts":
             from ardoise_graders.kinds.parts import PartsQuestion as found
         case "card":

@@ -55,7 +55,7 @@ class WrittenQuestion(Question):
             context.report(text, "marked_by", is_warning=True)
         if keys.rubric and not is_marked_by_staff:
             context.report('A rubric is for staff to fill in. Add "marked_by: staff".', "rubric")
-        rubric = _rubric(keys.rubric, context)
+        rubric = compile_rubric(keys.rubric, context)
         return cls(is_marked_by_staff=is_marked_by_staff, lines=keys.lines, rubric=rubric)
 
     def from_form(self, form: FormData, field: str, id_mask: IdMask) -> Answer:
@@ -73,7 +73,9 @@ class WrittenQuestion(Question):
         return None
 
 
-def _rubric(criteria: tuple[CriterionKeys, ...], context: Compiling) -> tuple[Criterion, ...]:
+def compile_rubric(
+    criteria: tuple[CriterionKeys, ...], context: Compiling
+) -> tuple[Criterion, ...]:
     places = [("rubric", index) for index in range(len(criteria))]
     ids = assign_ids(
         ((one.id, one.text, at) for one, at in zip(criteria, places, strict=True)), context

@@ -20,6 +20,7 @@ from sqlalchemy.orm import Session
 from ardoise.accounts.people import Account
 from ardoise.accounts.tokens import digest
 from ardoise.base.errors import Refusal, Refused
+from ardoise.coursework.files.stored import require_held
 from ardoise.coursework.history import Submission, view_just_sent, view_submission
 from ardoise.coursework.item_state import answer_refusal, attempts_spent
 from ardoise.coursework.repeats import repeated_submission
@@ -163,6 +164,8 @@ def _store(
         spent = attempts_spent(session, entry, work) if entry.rules.attempts else 0
         if reason := answer_refusal(entry, spent, entry.now):
             raise Refused(reason)
+        if entry.item.kind == "file":
+            require_held(session, work.id, unpack(packed))
         if work.parameters != variant.parameters:
             raise Refused(Refusal.VARIANT_CHANGED)
         limit = entry.rules.attempts

@@ -13,6 +13,8 @@ from ardoise.web.assignments import views as assignments
 from ardoise.web.calendar import views as calendar
 from ardoise.web.drafts import views as drafts
 from ardoise.web.exams import views as exams
+from ardoise.web.files import receiving
+from ardoise.web.files import views as files
 from ardoise.web.git import views as git
 from ardoise.web.home import views as home
 from ardoise.web.insight import views as insight
@@ -39,6 +41,7 @@ FEATURES = (
     drafts,
     editor,
     exams,
+    files,
     git,
     gradebook,
     home,
@@ -81,6 +84,7 @@ def create_app(site: Site, config: Mapping[str, object] | None = None) -> Flask:
         app.register_blueprint(feature.blueprint)
     api.init_app(app)
     upload.init_app(app)
+    receiving.init_app(app)
     rate_limits.init_app(app)
     request_id.init_app(app)
     proxy.init_app(app)

@@ -12,7 +12,7 @@ def test_every_example_passes_check_with_no_warning(run):
         assert run("new", kind, f"algebra/{kind}.md").exit_code == 0
     for kind in ("number", "vector", "matrix", "formula", "choice", "parts", "code"):
         assert run("new", kind, f"algebra/drills/drill-{kind}", "--random").exit_code == 0
-    assert run("check", "algebra").stdout == "Checked 28 items: all is well.\n"
+    assert run("check", "algebra").stdout == "Checked 29 items: all is well.\n"
 
 
 @pytest.mark.parametrize("arguments", [["code"], ["number", "--random"]])

@@ -18,7 +18,7 @@ from ardoise.runtime.site import Site
 from ardoise.storage.models import AttemptRow, ResultRow, ReviewRow, SubmissionRow, WorkRow
 
 # Too long for a minute's revision, or not graded on the spot.
-_LEFT_OUT = ("code", "written", "lesson")
+_LEFT_OUT = ("code", "written", "file", "lesson")
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from ardoise.storage.models import (
     secrets,
     staleness,
     teams,
+    uploads,
 )
 from ardoise.storage.models.base import Base
 from ardoise.storage.models.courses import CourseRow, PublicationRow, PublishedItemRow, VersionRow
@@ -60,4 +61,5 @@ __all__ = [
     "secrets",
     "staleness",
     "teams",
+    "uploads",
 ]

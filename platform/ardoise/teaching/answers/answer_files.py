@@ -9,6 +9,7 @@ from ardoise_graders.code.notebooks import is_notebook
 from ardoise_graders.kinds.choice import ChoiceQuestion
 from ardoise_graders.kinds.code import CodeQuestion
 from ardoise_graders.kinds.entries import Entry
+from ardoise_graders.kinds.file_list import split_name
 from ardoise_graders.kinds.formula import FormulaQuestion
 from ardoise_graders.kinds.matching import MatchingQuestion
 from ardoise_graders.kinds.ordering import OrderingQuestion
@@ -25,6 +26,11 @@ class AnswerFile:
     content: bytes
     label: str = ""
     """Tells it from the answer's other files."""
+
+
+def handed_file(name: str, content: bytes) -> AnswerFile:
+    stem, ending = split_name(name)
+    return AnswerFile(ending.removeprefix("."), content, stem)
 
 
 def answer_files(question: Question, answer: Answer) -> Iterator[AnswerFile]:

@@ -13,13 +13,14 @@ from sqlalchemy.orm import Session
 from ardoise.accounts.people import Account, Member, members_of, name_key
 from ardoise.base.errors import CannotProceed, NotFound
 from ardoise.base.spreadsheet import Value, to_csv
+from ardoise.coursework.files.stored import files_of
 from ardoise.policy.courses import published_course
 from ardoise.policy.marks.inputs import Fact
 from ardoise.runtime.course import Course, ItemRef
 from ardoise.runtime.grading.answers import unpack
 from ardoise.runtime.site import Site
 from ardoise.storage.models import SubmissionRow
-from ardoise.teaching.answers.answer_files import AnswerFile, answer_files
+from ardoise.teaching.answers.answer_files import AnswerFile, answer_files, handed_file
 from ardoise.teaching.answers.file_names import UniquePaths, safe_name
 from ardoise.teaching.answers.handed_in import HandedIn, handed_in
 from ardoise.teaching.insight.scope import open_scope
@@ -102,7 +103,7 @@ def zip_chunks(site: Site, archive: Archive, *, with_attempts: bool = False) -> 
             at = sent.received_at.astimezone(archive.zone)
             for file in _files_of(site, sent.submission_id):
                 label = f"-{safe_name(file.label)}" if file.label else ""
-                path = paths.take(stem + label, f".{file.extension}")
+                path = paths.take(stem + label, file.extension and f".{file.extension}")
                 zipped.writestr(_entry(path, at), file.content)
                 index.append(_index_row(path, work, number, sent, at))
                 yield pipe.drain()
@@ -134,6 +135,8 @@ def _files_of(site: Site, submission_id: int) -> list[AnswerFile]:
         if row is None:  # Its author has just been erased.
             return []
         version_id, variant, answer = row.version_id, row.variant_index, unpack(row.answer)
+        if handed := [handed_file(*each) for each in files_of(session, row.work_id, answer)]:
+            return handed
     question = site.course_cache.version(version_id).variants[variant].question
     return list(answer_files(question, answer))
 

@@ -7,6 +7,8 @@ from fractions import Fraction
 
 from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.base.messages import Prose
+from ardoise_graders.kinds.file import FileQuestion
+from ardoise_graders.kinds.file_list import listed_files
 from ardoise_graders.kinds.parts import PartsQuestion
 from ardoise_graders.kinds.written import Criterion, WrittenQuestion
 from ardoise_graders.question import Answer, Question
@@ -46,14 +48,20 @@ class WrittenPart:
     criteria: tuple[Criterion, ...]
 
     def answer_in(self, answer: Answer) -> str:
-        """Empty if it was left blank, which earns nothing and needs no marking."""
+        """Empty if it was left blank, which earns nothing and needs no marking.
+
+        Files stand as their checksums."""
+        if files := listed_files(answer):
+            return "\n".join(sorted(file.sha256 for file in files))
         text = answer.get(self.id) if isinstance(answer, dict) else answer
         return text if isinstance(text, str) and text.strip() else ""
 
 
 def written_parts(question: Question, points: Decimal = Decimal(1)) -> dict[str, WrittenPart]:
     """Those that staff mark, by id. One with no rubric is out of its share of `points`."""
-    if isinstance(question, WrittenQuestion) and question.is_marked_by_staff:
+    if isinstance(question, FileQuestion) or (
+        isinstance(question, WrittenQuestion) and question.is_marked_by_staff
+    ):
         return {WHOLE: WrittenPart(WHOLE, "", _NO_TEXT, _criteria(question, points))}
     if not isinstance(question, PartsQuestion):
         return {}
@@ -68,6 +76,6 @@ def written_parts(question: Question, points: Decimal = Decimal(1)) -> dict[str,
     }
 
 
-def _criteria(question: WrittenQuestion, points: Decimal) -> tuple[Criterion, ...]:
+def _criteria(question: FileQuestion | WrittenQuestion, points: Decimal) -> tuple[Criterion, ...]:
     out_of = points.quantize(_HUNDREDTH) or Decimal(1)
     return question.rubric or (Criterion(id=WHOLE, text=_NO_TEXT, points=out_of),)

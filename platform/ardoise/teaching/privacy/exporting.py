@@ -4,11 +4,14 @@ import base64
 import json
 import re
 from datetime import datetime
+from typing import Any
 
 from sqlalchemy import Column, ColumnElement, Table, select
 from sqlalchemy.orm import Session
 
+from ardoise.coursework.files.stored import read_content
 from ardoise.runtime.site import Site
+from ardoise.storage.models.uploads import UploadChunkRow, UploadRow
 from ardoise.teaching.privacy.ownership import account_named, own_rows
 
 _SECRET_COLUMN = re.compile(r"digest$|_hash$|secret")
@@ -25,13 +28,18 @@ def export_person(site: Site, login: str) -> str:
         tables = {
             table.name: rows
             for table, condition in own_rows(account.id).items()
-            if not table.info.get("cache") and (rows := _rows(session, table, condition))
+            if not table.info.get("cache")
+            and table is not UploadChunkRow.__table__
+            and (rows := _rows(session, table, condition))
         }
+        for upload in tables.get(UploadRow.__tablename__, ()):
+            content = read_content(session, upload["work_id"], upload["sha256"])
+            upload["content"] = {"base64": base64.b64encode(content).decode()}
     document = {"login": account.login, "exported_at": site.clock().isoformat(), "tables": tables}
     return json.dumps(document, ensure_ascii=False, indent=2) + "\n"
 
 
-def _rows(session: Session, table: Table, is_own: ColumnElement[bool]) -> list[dict[str, object]]:
+def _rows(session: Session, table: Table, is_own: ColumnElement[bool]) -> list[dict[str, Any]]:
     columns = [column for column in table.columns if not _SECRET_COLUMN.search(column.name)]
     rows = session.execute(select(*columns).where(is_own).order_by(*table.primary_key))
     return [

@@ -16,6 +16,8 @@ from ardoise.accounts.people import Account
 from ardoise.accounts.rate_limits import SUBMISSIONS
 from ardoise.accounts.tokens import account_for_token
 from ardoise.coursework.exams.sitting import start_exam
+from ardoise.coursework.files.reading import submitted_files
+from ardoise.coursework.files.submitting import TakesNoFile, submit_files
 from ardoise.coursework.history import Submission, view_submission
 from ardoise.coursework.submitting import submit
 from ardoise.policy.access import SubmissionState
@@ -24,6 +26,8 @@ from ardoise.runtime.course import ItemRef
 from ardoise.teaching.gradebook.grid import Grid, GridRow, visible_grid
 from ardoise.teaching.insight.remarks import remarks_json
 from ardoise.web.api.errors import error_reply
+from ardoise.web.files.receiving import is_multipart, make_room
+from ardoise.web.files.serving import file_response
 from ardoise.web.shared.current import current_site
 from ardoise.web.shared.rate_limits import check_rate_limit
 from ardoise.web.shared.request_time import received_at
@@ -69,9 +73,17 @@ def post_submission(
     check_rate_limit(SUBMISSIONS, caller)
     key = request.headers.get("Idempotency-Key")
     try:
-        submission = submit(
-            site, caller, place, _posted_answer(), idempotency_key=key, received_at=received_at()
-        )
+        if is_multipart():
+            submission = _submit_files(caller, place, key)
+        else:
+            submission = submit(
+                site,
+                caller,
+                place,
+                _posted_answer(),
+                idempotency_key=key,
+                received_at=received_at(),
+            )
     except Unreadable as unreadable:
         language = open_course(site, caller, course_id).course.outline.language
         return verdict(Result(status=Status.INVALID, message=unreadable.message), language), 422
@@ -92,6 +104,12 @@ def post_sitting(caller: Account, course_id: str, assignment_id: str) -> Respons
 def get_submission(caller: Account, submission_id: int) -> ResponseReturnValue:
     submission = view_submission(current_site(), caller, submission_id)
     return {**_verdict(submission), "answer": submission.answer}
+
+
+@blueprint.get("/submissions/<int:submission_id>/files/<int:number>")
+@_with_token
+def get_file(caller: Account, submission_id: int, number: int) -> ResponseReturnValue:
+    return file_response(submitted_files(current_site(), caller, submission_id), number)
 
 
 @blueprint.get("/courses/<course_id>/grades")
@@ -119,6 +137,18 @@ def _caller() -> Account:
     )
 
 
+def _submit_files(caller: Account, place: ItemRef, key: str | None) -> Submission:
+    try:
+        make_room(caller, place)
+    except TakesNoFile:
+        raise exceptions.BadRequest(
+            'This item takes no file. Send a JSON object, such as {"answer": "15"}.'
+        ) from None
+    at = received_at()
+    sent = [(file.filename or "", file.stream) for _, file in request.files.items(multi=True)]
+    return submit_files(current_site(), caller, place, sent, idempotency_key=key, received_at=at)
+
+
 def _posted_answer() -> Answer:
     try:
         answer: Answer = json.loads(request.get_data())["answer"]
@@ -137,6 +167,8 @@ def _posted_access_code() -> str:
 
 def _verdict(submission: Submission) -> dict[str, JsonValue]:
     fields: dict[str, JsonValue] = {"id": submission.id, "status": submission.state.value}
+    if submission.version.kind == "file":
+        fields |= {"received_at": submission.received_at.isoformat(), "files": submission.answer}
     if submission.result:
         remarks = remarks_json(current_site(), submission.place, submission.result)
         return fields | verdict(submission.result, submission.version.language) | remarks

@@ -21,6 +21,7 @@ from ardoise.policy.rules import Phase, late_factor, phase
 from ardoise.runtime.course import Course, Item, ItemRef
 from ardoise.runtime.grading.answers import OversizedAnswer
 from ardoise.web.drafts.replies import SentDraft, with_kept_drafts
+from ardoise.web.files.receiving import with_files_stored
 from ardoise.web.lessons.page import lesson_page
 from ardoise.web.question.block import (
     QuestionBlock,
@@ -85,7 +86,7 @@ def act(**address: str) -> ResponseReturnValue:
     """Every button saves the draft first, so that none loses what was typed."""
     site, place, at = current_site(), ItemRef(**address), received_at()
     shown = find_shown(site, viewer(), place, request.form.get("shown"), at)
-    form = read_form(shown.variant.question, shown.id_mask)
+    form = with_files_stored(shown, read_form(shown.variant.question, shown.id_mask))
     sent = SentDraft(shown, form)
     try:
         if _saves(shown.entry, form.action):

@@ -33,7 +33,10 @@ def _attach_previews(state: BlueprintSetupState) -> None:
 @blueprint.url_value_preprocessor
 def _make_room(endpoint: str | None, _values: object) -> None:
     # The CSRF check reads the form before the view runs.
-    takes_a_file = endpoint in ("editor.upload", "editor.import_bank") and request.method == "POST"
+    takes_a_file = (
+        endpoint in ("editor.upload", "editor.import_bank", "editor.answer")
+        and request.mimetype == "multipart/form-data"
+    )
     if (
         takes_a_file
         and current_user.is_authenticated

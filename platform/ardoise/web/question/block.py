@@ -21,6 +21,7 @@ from ardoise_graders.base.results import Result, Run, Status
 from ardoise_graders.code.tracing import Trace
 from ardoise_graders.items.version import ASSET_PREFIX, Variant, Version
 from ardoise_graders.kinds.code import CodeQuestion
+from ardoise_graders.kinds.file_list import listed_files
 from ardoise_graders.question import Answer, Question
 
 
@@ -156,7 +157,10 @@ class QuestionBlock:
 
 def init_app(app: Flask) -> None:
     app.jinja_env.globals.update(
-        question_block=question_block, other_answer=other_answer, state_of=state_of
+        question_block=question_block,
+        other_answer=other_answer,
+        state_of=state_of,
+        listed_files=listed_files,
     )
 
 

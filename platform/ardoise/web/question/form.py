@@ -1,8 +1,10 @@
 """What a question's form sends."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from secrets import token_hex
+from typing import IO
 from zlib import crc32
 
 from flask import abort, jsonify, request
@@ -13,6 +15,7 @@ from ardoise.web.question.block import field_name, wants_fragment
 from ardoise.web.question.upload import uploaded_code
 from ardoise.web.shared.language import language
 from ardoise_graders.base.id_mask import IdMask
+from ardoise_graders.kinds.file import FileQuestion
 from ardoise_graders.question import Answer, Question, Unreadable
 
 _INTEGERS = 2**31
@@ -22,6 +25,8 @@ class Action(StrEnum):
     SAVE = "save"
     RESTORE = "restore"
     """Saves, and draws the answer again."""
+    ATTACH = "attach"
+    """The same, once files have been added to it or removed."""
     MINE = "mine"
     """Saves over the other draft, which the page has just shown."""
     OTHER = "other"
@@ -49,6 +54,8 @@ class QuestionForm:
     sender: SavingPage
     bad_upload: Unreadable | None = None
     """Why a file was not opened. The answer is then the editor's text, which is only saved."""
+    contents: Mapping[str, IO[bytes]] = field(default_factory=dict)
+    """Of the files that came with it, by checksum."""
 
     @property
     def own_call(self) -> str | None:
@@ -57,6 +64,8 @@ class QuestionForm:
 
 def read_form(question: Question, id_mask: IdMask) -> QuestionForm:
     form = _typed(question, id_mask)
+    if isinstance(question, FileQuestion):
+        return _with_files(form, question)
     # A script asks only for the file's code, and puts it in the editor itself.
     try:
         code = uploaded_code(question)
@@ -67,6 +76,18 @@ def read_form(question: Question, id_mask: IdMask) -> QuestionForm:
     if code is not None and wants_fragment():
         abort(jsonify(code=code))
     return form if code is None else replace(form, action=Action.RESTORE, answer=code)
+
+
+def _with_files(form: QuestionForm, question: FileQuestion) -> QuestionForm:
+    sent = [(file.filename, file.stream) for file in request.files.getlist("file") if file.filename]
+    if not sent:
+        return form
+    try:
+        answer, contents = question.with_files(form.answer, sent)
+    except Unreadable as unreadable:
+        return replace(form, action=Action.ATTACH, bad_upload=unreadable)
+    key = form.key and f"{form.key}:{answer_stamp(answer)}"
+    return replace(form, answer=answer, contents=contents, key=key)
 
 
 def _typed(question: Question, id_mask: IdMask) -> QuestionForm:

@@ -12,16 +12,22 @@ from babel.numbers import format_decimal, format_percent
 from flask import Flask
 
 from ardoise.web.shared.language import _, language
+from ardoise_graders.kinds.file_list import size_message
 
 
 def init_app(app: Flask) -> None:
     for each in (number, percent, exact_share, moment, short_moment, clock_time, hours_and_minutes):
         app.add_template_filter(each)
     app.add_template_filter(weekday_date)
+    app.add_template_filter(file_size)
 
 
 def number(value: Decimal) -> str:
     return format_decimal(value, locale=language(), decimal_quantization=False)
+
+
+def file_size(size: int) -> str:
+    return size_message(size).to(language()).text
 
 
 def percent(score: float | Fraction) -> str:

@@ -3,8 +3,9 @@
 import socket
 import struct
 from datetime import datetime, timedelta
+from typing import cast
 
-from flask import request
+from flask import g, request
 
 from ardoise.web.shared.current import current_site
 
@@ -16,6 +17,19 @@ _LONGEST_TICK_MILLISECONDS = 10
 def received_at() -> datetime:
     """The time of its last byte, so that sending the start of one early gains nothing."""
     request.get_data(parse_form_data=True)
+    last_byte = _last_byte_at()
+    taken_up_at, stall = g.get("stall", (last_byte, timedelta()))
+    return cast(datetime, last_byte - stall) if last_byte > taken_up_at else last_byte
+
+
+def note_stall() -> None:
+    """Call it before a large body is read. Its sender can send little until a thread reads it,
+    and `received_at` then takes that wait off."""
+    now = current_site().clock()
+    g.stall = now, max(timedelta(), now - _last_byte_at())
+
+
+def _last_byte_at() -> datetime:
     connection = request.environ.get("gunicorn.socket")
     if connection is None:
         return current_site().clock()

@@ -22,6 +22,7 @@ const REGIONS = {
   solution: ["help", "attempts"],
   submit: JUDGED,
   restore: ["answer"],
+  attach: ["answer", "standing", "verdict"],
   variant: ["statement", "answer", "drafts", ...JUDGED],
 };
 // These buttons bring their own input.
@@ -29,13 +30,19 @@ const ACTIONS_BY_BUTTON = { load: "call", trace: "step" };
 
 /** Sends a question's form without a page load, and swaps in the parts that come back. */
 export class Question {
+  static #all = new WeakMap();
   #queue = Promise.resolve();
   #underWay = new Set();
   #pollTimer;
   #catchUpTimer;
   #wasRefused = false;
 
+  static around(element) {
+    return Question.#all.get(element.closest(".question"));
+  }
+
   constructor(element) {
+    Question.#all.set(element, this);
     this.element = element;
     this.field = element.dataset.field;
     this.form = element.querySelector("form[data-live]");
@@ -108,9 +115,9 @@ export class Question {
   }
 
   /** `answer` stands in for the box's, on a question that has no draft. */
-  async post(action, { answer = this.answer() } = {}) {
+  async post(action, { answer = this.answer(), ...options } = {}) {
     const others = [...new FormData(this.form)].filter(([name]) => !name.startsWith(this.field));
-    const { markup, stamp } = await (this.draft?.send(action) ?? ask(this.form.action, [...others, ...answer, ["do", action]]));
+    const { markup, stamp } = await (this.draft?.send(action, options) ?? ask(this.form.action, [...others, ...answer, ["do", action]], options));
     const isRedrawn = REGIONS[action].includes("answer");
     if (isRedrawn) this.draft?.startAgain();
     await this.swap(markup, REGIONS[action]);

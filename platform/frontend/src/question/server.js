@@ -14,11 +14,11 @@ export class Trouble extends Error {
  * Gets a question's markup, or posts `fields` to it. It throws only `Trouble`.
  * The `outcome` tells what became of the draft. A refusal has one too, in its `reply`.
  */
-export async function ask(url, fields, { keepalive = false, patience = PATIENCE_MS, stop = new AbortController() } = {}) {
+export async function ask(url, fields, { keepalive = false, patience = PATIENCE_MS, stop = new AbortController(), send = fetch } = {}) {
   const timer = setTimeout(() => stop.abort(), patience);
   let response, text;
   try {
-    response = await fetch(url, {
+    response = await send(url, {
       method: fields ? "POST" : "GET",
       body: fields && new URLSearchParams(fields),
       headers: { "X-Fragment": "question" },

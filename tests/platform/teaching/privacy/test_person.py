@@ -92,7 +92,8 @@ def test_an_export_has_each_table_of_one_person(site, people, command):
         fill_every_table(site.database, label, signed_by=people["teacher"].id)
     exported = command("person", "export", "asking").stdout
     caches = {name for name, table in Base.metadata.tables.items() if table.info.get("cache")}
-    assert set(json.loads(exported)["tables"]) == PERSONAL - caches
+    # A file is exported whole, under "uploads".
+    assert set(json.loads(exported)["tables"]) == PERSONAL - caches - {"upload_chunks"}
     assert tables_with("other", exported) == set()
     assert tables_with("asking", command("person", "export", "teacher").stdout) == set()
 

@@ -1,0 +1,1 @@
+"""Handed-in files: storing their bytes, and reading them back."""

@@ -1,0 +1,1 @@
+"""Handed-in files: receiving, serving and showing them."""
