@@ -36,7 +36,8 @@ from ardoise.publishing.publish import publish_folder
 from ardoise.publishing.uploading import live_sources, upload_update
 from ardoise.runtime.course import ItemRef
 from ardoise.runtime.grading.answers import answer_stamp
-from ardoise.storage.models import ActivationCodeRow, Role, TokenRow, lms
+from ardoise.storage.models import ActivationCodeRow, Role, SubmissionRow, TokenRow, lms
+from ardoise.storage.models.similarity import AnalysisRow, SimilarPairRow
 from ardoise.teaching.classlist.editing import BulkAction, change_people
 from ardoise.teaching.classlist.joining import open_joining
 from ardoise.teaching.classlist.roster.importing import import_people
@@ -52,6 +53,7 @@ from ardoise.teaching.regrading.running import advance_regrades
 from ardoise.teaching.schedule.extensions import ExtensionRequest, grant_extension
 from ardoise.teaching.schedule.extra_time import set_extra_time
 from ardoise.teaching.schedule.releases import release_marks
+from ardoise.teaching.similarity.findings import Evidence, Side
 from ardoise.web.question import block
 
 from tests.builders.courses import COURSE
@@ -92,6 +94,7 @@ def build(site, scratch, mock_lms):
     people = _enrol(site, folder)
     values = {login: account.id for login, account in people.items()}
     values |= _work(site, people)
+    values |= _similar_pair(site, people["bob"], values["returned"])
     values |= _kept_drafts(site, people["ada"])
     values |= _regrade(site, people["teacher"], folder)
     _link(site, people["ada"], mock_lms)
@@ -186,6 +189,22 @@ def _work(site, people):
         "trace_stamp": answer_stamp(item_state.draft),
         "field": block.field_name(item_state.id_mask),
     }
+
+
+def _similar_pair(site, bob, adas_id):
+    bobs = submit(site, bob, at("practice/mean"), "def mean(v):\n    return 0", wait_seconds=60)
+    times = {"sent_at": site.clock(), "started_at": site.clock()}
+    side = Side(shared_lines=[(1, 2)], earlier_attempts=0, appeared_whole=False, **times)
+    evidence = Evidence(first=side, second=side, comments=[markup("code")], wrong_results=1)
+    pair = {"first_id": adas_id, "second_id": bobs.id, "evidence": evidence.model_dump_json()}
+    with site.database.writing() as session:
+        analysis = AnalysisRow(**vars(bobs.place), other_courses="[]", tries=0)
+        analysis.finished_at = site.clock()
+        session.add(analysis)
+        session.flush()
+        session.add(SimilarPairRow(**pair, analysis_id=analysis.id, likeness=0.9))
+        work_ids = [session.get(SubmissionRow, each).work_id for each in (adas_id, bobs.id)]
+    return {"pair": "-".join(map(str, work_ids))}
 
 
 def _kept_drafts(site, ada):

@@ -8,9 +8,11 @@ from ardoise.runtime.background_tasks import Task
 from ardoise.runtime.site import Site
 from ardoise.teaching.gradebook.cache import refresh_marks
 from ardoise.teaching.regrading.running import advance_regrades
+from ardoise.teaching.similarity.running import advance_analyses
 
 STEPS = {
     Task.COLLECT_EXAMS: collect_exams,
+    Task.COMPARE_CODE: advance_analyses,
     Task.REFRESH_MARKS: refresh_marks,
     Task.REGRADE: advance_regrades,
     Task.SEND_MARKS: send_marks,

@@ -23,6 +23,7 @@ class Task(Enum):
     repeated at no harm, and returns whether more is due at once."""
 
     COLLECT_EXAMS = auto()
+    COMPARE_CODE = auto()
     REFRESH_MARKS = auto()
     REGRADE = auto()
     SEND_MARKS = auto()
@@ -35,7 +36,8 @@ class BackgroundTasks:
         self._grader = grader
         self._alarms = {task: threading.Event() for task in Task}
         self._threads: list[threading.Thread] = []
-        self._closing = False
+        self.is_closing = False
+        """A step that waits for long must then give up."""
 
     def start(self, steps: Mapping[Task, Step]) -> None:
         for task, step in steps.items():
@@ -50,7 +52,7 @@ class BackgroundTasks:
         self._alarms[task].set()
 
     def close(self) -> None:
-        self._closing = True
+        self.is_closing = True
         for alarm in self._alarms.values():
             alarm.set()
         for thread in self._threads:
@@ -58,7 +60,7 @@ class BackgroundTasks:
 
     def _repeat(self, task: Task, step: Step) -> None:
         alarm = self._alarms[task]
-        while not self._closing:
+        while not self.is_closing:
             if not self._step(task, step) and alarm.wait(PAUSE_SECONDS):
                 alarm.clear()
 

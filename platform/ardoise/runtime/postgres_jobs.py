@@ -36,8 +36,12 @@ def shared_work(
     assert isinstance(database, PostgresDatabase)
     jobs = JobQueue(database)
     # The queue closes first, since the jobs that it finishes need the grader.
-    with closing(SharedGrader(jobs, course_cache, sandbox, clock)) as grader, closing(jobs):
-        yield grader, SharedTasks(jobs, grader)
+    with (
+        closing(SharedGrader(jobs, course_cache, sandbox, clock)) as grader,
+        closing(jobs),
+        closing(SharedTasks(jobs, grader)) as tasks,
+    ):
+        yield grader, tasks
 
 
 class SharedGrader(Grader):
@@ -128,4 +132,4 @@ class SharedTasks(BackgroundTasks):
 
 
 def _priority(task: Task) -> Priority:
-    return Priority.REGRADE if task is Task.REGRADE else Priority.UPKEEP
+    return Priority.REGRADE if task in (Task.REGRADE, Task.COMPARE_CODE) else Priority.UPKEEP

@@ -29,6 +29,7 @@ from ardoise.web.schedule import views as schedule
 from ardoise.web.shared import idempotency, input_checks, login, proxy, rate_limits, request_id
 from ardoise.web.shared.current import attach_site
 from ardoise.web.signon import views as signon
+from ardoise.web.similarity import views as similarity
 from ardoise.web.submissions import views as submissions
 
 MAX_REQUEST_BYTES = 2_000_000
@@ -54,6 +55,7 @@ FEATURES = (
     revision,
     schedule,
     signon,
+    similarity,
     submissions,
 )
 

@@ -28,7 +28,7 @@ from ardoise_graders.base.names import composed
 from ardoise_graders.items.course import Assignment
 
 INDEX = "index.csv"
-_HEADING = ("file", "login", "name", "number", "group", "exercise", "attempt", "received", "score")
+_HEADING = "file login name number group team exercise attempt received score".split()
 
 
 @dataclass(frozen=True)
@@ -150,5 +150,6 @@ def _entry(path: str, at: datetime) -> ZipInfo:
 def _index_row(path: str, work: HandedIn, number: int, sent: Fact, at: datetime) -> list[Value]:
     student = work.student
     who = [student.account.login, student.account.name, student.number, ", ".join(student.groups)]
+    who.append(str(work.team_number or ""))
     score = None if sent.score is None else Decimal(f"{round(sent.score, 4):g}")
     return [path, *who, work.item_id, str(number), at.isoformat(timespec="seconds"), score]

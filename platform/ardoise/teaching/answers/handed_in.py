@@ -10,6 +10,7 @@ from ardoise.policy.marks.calculation import assignment_mark
 from ardoise.policy.marks.inputs import Fact
 from ardoise.policy.marks.records import records_of
 from ardoise.policy.marks.values import ItemMark
+from ardoise.policy.teams.membership import load_teams
 from ardoise.runtime.course import Course
 from ardoise_graders.base.results import Status
 from ardoise_graders.items.course import Assignment
@@ -18,6 +19,7 @@ from ardoise_graders.items.course import Assignment
 @dataclass(frozen=True)
 class HandedIn:
     student: Member
+    team_number: int | None
     item_id: str
     attempts: Sequence[Fact]
     """In the order of receipt, with those that could not be read."""
@@ -34,14 +36,17 @@ def handed_in(
 ) -> Iterator[HandedIn]:
     """In the order of `students`. Checks no right."""
     records = records_of(session, course, students, assignment_id=assignment.id)
+    teams = load_teams(session, course.outline, None, assignment.id)
     for student in students:
         record = records[student.account.id]
         if not record.facts:
             continue
         mark = assignment_mark(course, assignment, record)
+        team = teams.of(student.account.id, assignment.id)
         for each in [item_id] if item_id else assignment.items:
             if attempts := record.facts.get((assignment.id, each)):
-                yield HandedIn(student, each, attempts, _final(attempts, mark.item(each)))
+                final = _final(attempts, mark.item(each))
+                yield HandedIn(student, team.number if team else None, each, attempts, final)
 
 
 def _final(attempts: Sequence[Fact], mark: ItemMark | None) -> Fact:

@@ -28,7 +28,7 @@ def export_person(site: Site, login: str) -> str:
         tables = {
             table.name: rows
             for table, condition in own_rows(account.id).items()
-            if not table.info.get("cache")
+            if not (table.info.get("cache") or table.info.get("names_another"))
             and table is not UploadChunkRow.__table__
             and (rows := _rows(session, table, condition))
         }

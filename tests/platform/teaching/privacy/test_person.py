@@ -15,7 +15,7 @@ ABOUT_NOBODY = set(
     """cached_courses cancellations course_commits course_files courses git_objects join_codes
     lms_columns lms_keys lms_links lms_nonces lms_platforms login_settings publications
     published_items regrades releases remarks secrets sent_forms sign_on_providers tries
-    versions""".split()
+    similarity_analyses versions""".split()
 )
 PERSONAL = set(Base.metadata.tables) - ABOUT_NOBODY
 
@@ -92,8 +92,9 @@ def test_an_export_has_each_table_of_one_person(site, people, command):
         fill_every_table(site.database, label, signed_by=people["teacher"].id)
     exported = command("person", "export", "asking").stdout
     caches = {name for name, table in Base.metadata.tables.items() if table.info.get("cache")}
-    # A file is exported whole, under "uploads".
-    assert set(json.loads(exported)["tables"]) == PERSONAL - caches - {"upload_chunks"}
+    # A file is exported whole, under "uploads". A pair is another student's affair too.
+    left_out = caches | {"upload_chunks", "dismissed_pairs"}
+    assert set(json.loads(exported)["tables"]) == PERSONAL - left_out
     assert tables_with("other", exported) == set()
     assert tables_with("asking", command("person", "export", "teacher").stdout) == set()
 

@@ -201,6 +201,11 @@ MARKS = (
     get(MISTAKE, STAFF),
     post(MISTAKE, TEACHER, {"text": "A sample"}),
     get(f"{C}/lab", STAFF),
+    get(f"{C}/similar", STAFF),
+    post(f"{C}/similar", STAFF, {"assignment": "homework", "item": "mean"}),
+    get(f"{C}/similar/practice/mean", STAFF),
+    get(f"{C}/similar/practice/mean/{{pair}}", HER_STAFF),
+    post(f"{C}/similar/practice/mean/{{pair}}", HER_STAFF),
 )
 COURSE = (
     get(f"{C}/history?before=99", TEACHER),

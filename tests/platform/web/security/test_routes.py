@@ -76,7 +76,7 @@ def test_git_serves_only_a_teacher_with_their_own_login_and_token(world, path, m
 
 
 def names_a_row(route):
-    by_address = re.search(r"/(\{(ada|essay|regraded|previewed|asset)\}|1)(/|$)", route.url)
+    by_address = re.search(r"/(\{(ada|essay|regraded|previewed|pair|asset)\}|1)(/|$)", route.url)
     return route.url.startswith(C) and (by_address or "{ada}" in str(route.form))
 
 

@@ -1,0 +1,92 @@
+"""Compares an exercise's answers, then adds what only the platform knows."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from ardoise.runtime.course_cache import CourseCache
+from ardoise.storage.database import Database
+from ardoise.teaching.similarity.clusters import clusters_of
+from ardoise.teaching.similarity.entries import Entry, load_entries
+from ardoise.teaching.similarity.findings import (
+    MAX_PAIRS,
+    Evidence,
+    Findings,
+    FoundPair,
+    Request,
+    Side,
+)
+from ardoise.teaching.similarity.stamps import stamp_of
+from ardoise_graders.sandbox.pool import Sandbox
+from ardoise_graders.similar.comparison import Source, compare
+from ardoise_graders.similar.passages import Span
+
+RARE_SHARE = 0.02
+"""A wrong result is rare if no more than this share of the answers outside a cluster got it."""
+COMMENTS_KEPT = 5
+
+
+def analyse(
+    database: Database, sandbox: Sandbox, request: Request, *, in_background: bool = True
+) -> Findings:
+    """It only reads."""
+    with database.reading() as session:
+        stamp = stamp_of(session, request.place)
+        entries = load_entries(session, CourseCache(database), request)
+    # In each pair, the one that was sent first then comes first.
+    entries.sort(key=lambda each: (each.sent_at, each.submission_id))
+    sources = [Source(each.code.text, each.code.language, each.holder_id) for each in entries]
+    starters = sorted({each.code.starter for each in entries})
+    comparison = compare(
+        sources, sandbox, starters=starters, closest=0, in_background=in_background
+    )
+    flagged = [
+        pair
+        for pair in comparison.pairs()
+        if pair.flagged and _may_be_paired(entries[pair.a], entries[pair.b])
+    ]
+    clusters = clusters_of((pair.a, pair.b) for pair in flagged)
+    got_by = defaultdict(set)
+    for index, entry in enumerate(entries):
+        for result in entry.wrong_results:
+            got_by[result].add(index)
+
+    def evidence(a: int, b: int) -> Evidence:
+        passages, cluster = comparison.passages(a, b), clusters[a]
+        allowed = RARE_SHARE * (len(entries) - len(cluster))
+        both_got = entries[a].wrong_results & entries[b].wrong_results
+        return Evidence(
+            first=_side(entries[a], (each.a for each in passages)),
+            second=_side(entries[b], (each.b for each in passages)),
+            comments=tuple(comparison.shared_comments(a, b)[:COMMENTS_KEPT]),
+            wrong_results=sum(len(got_by[each] - cluster) <= allowed for each in both_got),
+        )
+
+    return Findings(
+        stamp=stamp,
+        is_too_short=comparison.too_short,
+        is_truncated=len(flagged) > MAX_PAIRS,
+        unread=sum(entries[each].is_own_year for each in comparison.unread),
+        pairs=tuple(
+            FoundPair(
+                first_id=entries[a].submission_id,
+                second_id=entries[b].submission_id,
+                likeness=similarity,
+                evidence=evidence(a, b).model_dump_json(),
+            )
+            for a, b, similarity, _ in flagged[:MAX_PAIRS]
+        ),
+    )
+
+
+def _may_be_paired(one: Entry, other: Entry) -> bool:
+    return (one.is_own_year or other.is_own_year) and one.owners.isdisjoint(other.owners)
+
+
+def _side(entry: Entry, spans: Iterable[Span]) -> Side:
+    return Side(
+        shared_lines=tuple((span.first_line, span.last_line) for span in spans),
+        sent_at=entry.sent_at,
+        started_at=entry.started_at,
+        earlier_attempts=entry.earlier_attempts,
+        appeared_whole=entry.appeared_whole,
+    )

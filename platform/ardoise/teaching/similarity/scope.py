@@ -1,0 +1,55 @@
+"""Whose answers a member of staff may see compared."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from sqlalchemy.orm import Session
+
+from ardoise.accounts.people import Account, taught_by
+from ardoise.base.errors import NotFound
+from ardoise.policy.access import CourseContext
+from ardoise.runtime.course import Course, Item
+from ardoise.runtime.site import Site
+from ardoise.teaching.gradebook.scope import enter_as_staff
+from ardoise_graders.items.course import Assignment
+
+_COMPARED_KINDS = ("code",)
+
+
+@dataclass(frozen=True)
+class Scope:
+    context: CourseContext
+    other_courses: Mapping[str, Course]
+    """By id: the others that the viewer teaches. Nothing of any other course may show."""
+
+    @property
+    def course(self) -> Course:
+        return self.context.course
+
+    def exercises(self, assignment: Assignment) -> list[Item]:
+        return [item for item in self.course.items_of(assignment) if item.kind in _COMPARED_KINDS]
+
+    def find(self, assignment_id: str, item_id: str = "") -> tuple[Assignment, list[Item]]:
+        """One exercise, or with no id all those of the assignment."""
+        for assignment in self.course.outline.assignments:
+            if assignment.id == assignment_id:
+                items = [each for each in self.exercises(assignment) if item_id in ("", each.id)]
+                if items:
+                    return assignment, items
+        raise NotFound
+
+    def other_years(self, items: list[Item]) -> list[Course]:
+        """Those of the viewer's other courses that set one of these exercises."""
+        ids = {item.id for item in items}
+        return [
+            course
+            for _, course in sorted(self.other_courses.items())
+            if any(ids.intersection(each.items) for each in course.outline.assignments)
+        ]
+
+
+def open_scope(site: Site, session: Session, viewer: Account, course_id: str) -> Scope:
+    context = enter_as_staff(site, session, viewer, course_id)
+    taught = set(session.scalars(taught_by(viewer))) - {context.course.id}
+    courses = (site.course_cache.course(session, each) for each in taught)
+    return Scope(context, {course.id: course for course in courses if course})
