@@ -6,7 +6,7 @@ assignments:
     items: [reading-and-printing, name-badge, what-input-returns, film-length, ticket-price, rainfall]
   - id: functions
     title: 2. Functions and lists
-    items: [functions-and-lists, staircase, long-words, rotate-in-place, share-a-pizza, digit-sum]
+    items: [functions-and-lists, staircase, long-words, rotate-in-place, share-a-pizza, digit-sum, parking-fee]
   - id: classes
     title: 3. Exceptions and classes
     items: [exceptions-and-classes, read-a-time, travel-card, durations, every-few-days]

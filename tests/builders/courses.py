@@ -106,6 +106,40 @@ parts:
 ---
 Take a triangle.
 """
+REVIEWED = {
+    "course.yaml": """\
+title: Algebra
+language: en
+assignments:
+  - {id: homework, mode: homework, due: 2027-03-12 18:00, items: [code]}
+  - {id: next, requires: [homework], pass_mark: 90%, items: [why]}
+  - {id: exam, mode: exam, due: 2027-03-10 18:00, items: [sat]}
+""",
+    "why.md": WHY,
+}
+for _name in ("code", "sat"):
+    REVIEWED[f"{_name}.md"] = """\
+---
+type: code
+points: 10
+rubric_share: 40%
+rubric:
+  - {text: Clear names, points: 3}
+  - No repetition
+---
+Write `double` and `half`.
+"""
+    REVIEWED[f"{_name}.py"] = """\
+from ardoise_graders import reference
+
+@reference(examples=[(4,)])
+def double(x):
+    return 2 * x
+
+@reference(examples=[(4,)])
+def half(x):
+    return x / 2
+"""
 
 
 @dataclass
@@ -163,6 +197,12 @@ def written_site(prepare_site):
     outline = outline.replace("[determinant,", "[essay, determinant,")
     outline = outline.replace("[trace, mean]", "[why, both]")
     return prepare_site({"course.yaml": outline, "why.md": WHY, "essay.md": WHY, "both.md": BOTH})
+
+
+@pytest.fixture(scope="session")
+def reviewed_site(prepare_site):
+    """With code that keeps 4 of its 10 points for a rubric."""
+    return prepare_site(REVIEWED, None)
 
 
 @pytest.fixture(scope="session")

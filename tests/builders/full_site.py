@@ -10,6 +10,7 @@ import zipfile
 from base64 import b64encode
 from dataclasses import replace
 from datetime import timedelta
+from decimal import Decimal
 from fractions import Fraction
 
 from sqlalchemy import delete, select
@@ -45,7 +46,8 @@ from ardoise.teaching.classlist.roster.listing import RosterPerson
 from ardoise.teaching.gradebook.overriding import TypedOverride, override
 from ardoise.teaching.insight.remarks import write_remark
 from ardoise.teaching.marking.answers import mark_answer, open_answer
-from ardoise.teaching.marking.form_input import field_name
+from ardoise.teaching.marking.line_comments import TypedComment, save_comment
+from ardoise.teaching.marking.rubrics import Marking
 from ardoise.teaching.regrading.confirming import confirm_regrade
 from ardoise.teaching.regrading.effects import Options
 from ardoise.teaching.regrading.previews import open_preview, start_preview
@@ -54,6 +56,7 @@ from ardoise.teaching.schedule.extensions import ExtensionRequest, grant_extensi
 from ardoise.teaching.schedule.extra_time import set_extra_time
 from ardoise.teaching.schedule.releases import release_marks
 from ardoise.teaching.similarity.findings import Evidence, Side
+from ardoise.web.marking.forms import field_name
 from ardoise.web.question import block
 
 from tests.builders.courses import COURSE
@@ -167,7 +170,10 @@ def _work(site, people):
     write_remark(site, teacher, at("homework/mean"), behaviour, markup("message"))
     [part] = open_answer(site, teacher, "algebra", essay.id).guide.parts
     marking = {field_name(part): markup("comment"), field_name(part, part.criteria[0]): "1"}
-    mark_answer(site, teacher, "algebra", essay.id, marking)
+    given = Marking(parts={part.id: part.given([Decimal(1)], markup("comment"))})
+    mark_answer(site, teacher, "algebra", essay.id, given)
+    code = open_answer(site, teacher, "algebra", raised.id)
+    save_comment(site, code, TypedComment(1, markup("aside")))
     for place in (at("homework/mean"), ItemRef("algebra", "homework", "")):
         override(site, teacher, place, ada.id, TypedOverride(points="1", reason=markup("reason")))
     grant_extension(

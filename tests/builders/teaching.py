@@ -2,6 +2,7 @@
 
 import pytest
 from sqlalchemy import insert
+from werkzeug.datastructures import MultiDict
 
 from ardoise.accounts.people import find_member
 from ardoise.coursework.history import view_submission
@@ -15,11 +16,11 @@ from ardoise.teaching.gradebook.overriding import TypedOverride, override
 from ardoise.teaching.insight.exercise import exercise_report
 from ardoise.teaching.insight.remarks import write_remark
 from ardoise.teaching.marking.answers import mark_answer, open_answer
-from ardoise.teaching.marking.form_input import field_name
 from ardoise.teaching.regrading.confirming import confirm_regrade
 from ardoise.teaching.regrading.effects import Options
 from ardoise.teaching.regrading.previews import open_preview, start_preview
 from ardoise.teaching.regrading.running import advance_regrades
+from ardoise.web.marking.forms import field_name, marking_form
 from ardoise_graders.base.results import Result
 
 
@@ -128,7 +129,10 @@ def give(site, people):
         [part] = written.parts
         typed = {field_name(part, one): p for one, p in zip(part.criteria, points, strict=True)}
         typed[field_name(part)] = comment
-        mark_answer(*asked, typed, markings_seen=len(written.markings))
+        form = marking_form([part], MultiDict(typed))
+        if not form.validate():
+            raise ValueError(form.errors)
+        mark_answer(*asked, form.marking([part]), markings_seen=len(written.markings))
 
     return give
 

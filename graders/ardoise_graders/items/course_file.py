@@ -10,6 +10,7 @@ from pydantic import AfterValidator, Field
 
 from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.base.names import Id, Title, suggestion, title_from, valid_id
+from ardoise_graders.base.percentages import read_percentage
 from ardoise_graders.base.problems import BrokenFiles, Problem
 from ardoise_graders.base.translations import Language
 from ardoise_graders.items import limits
@@ -26,7 +27,7 @@ from ardoise_graders.items.pool_keys import (
     read_listing,
     written_names,
 )
-from ardoise_graders.items.rule_keys import RuleKeys, RuleReader, read_percentage, with_latest_of
+from ardoise_graders.items.rule_keys import RuleKeys, RuleReader, with_latest_of
 from ardoise_graders.items.team_keys import TeamKeys, read_teams
 from ardoise_graders.items.validation import validate
 from ardoise_graders.question import Key, Uncompilable

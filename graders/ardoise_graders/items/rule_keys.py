@@ -1,6 +1,5 @@
 """From an assignment's keys in `course.yaml` to its rules."""
 
-import re
 from collections.abc import Callable, Collection, Iterator
 from datetime import datetime, time, timedelta
 from decimal import Decimal
@@ -12,12 +11,12 @@ from pydantic import Field
 
 from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.base.names import Title, as_keyword, composed
+from ardoise_graders.base.percentages import read_percentage
 from ardoise_graders.items.course import Counts, Dates, Mode, Rules, Solutions
 from ardoise_graders.items.dates import read_duration, read_moment
 from ardoise_graders.question import Key
 
 _BARE_DATE_MEANS = {"opens": time.min, "due": time.max, "closes": time.max}
-_PERCENTAGE = re.compile(r"(\d{1,3}(?:[.,]\d{1,4})?)\s*%")
 
 
 class _DateKeys(Frozen):
@@ -41,13 +40,6 @@ class RuleKeys(_DateKeys):
 def group_key(name: str) -> str:
     """`tp 1` in `course.yaml` is the class list's `TP 1`."""
     return " ".join(composed(name).casefold().split())
-
-
-def read_percentage(text: str) -> Decimal | None:
-    """As a share from 0 to 1."""
-    written = _PERCENTAGE.fullmatch(text.strip())
-    percent = Decimal(written[1].replace(",", ".")) if written else None
-    return None if percent is None or percent > 100 else percent / 100
 
 
 def with_latest_of(rules: Rules, groups: Collection[Dates]) -> Rules:

@@ -24,6 +24,7 @@ from ardoise_graders.code.runners.registry import RUNNERS
 from ardoise_graders.code.running import run_parts
 from ardoise_graders.code.showing import show_case
 from ardoise_graders.code.tracing import Trace, record
+from ardoise_graders.kinds.code_rubric import CodeRubric, RubricKeys, code_rubric
 from ardoise_graders.question import (
     Answer,
     Compiling,
@@ -50,7 +51,7 @@ class DrawingKeys(Frozen):
     compute: str
 
 
-class CodeKeys(Frozen):
+class CodeKeys(RubricKeys):
     starter: str | None = None
     drawing: DrawingKeys | None = None
 
@@ -78,6 +79,7 @@ class CodeQuestion(Question):
     python: str
     packages: tuple[str, ...]
     drawing: Drawing | None = None
+    rubric: CodeRubric | None = None
 
     @classmethod
     def compile(cls, keys: CodeKeys, context: Compiling) -> Self:
@@ -106,6 +108,7 @@ class CodeQuestion(Question):
             python=python,
             packages=context.packages,
             drawing=_drawing(keys.drawing, context, python, files) if keys.drawing else None,
+            rubric=code_rubric(keys, context),
         )
 
     @property
@@ -169,7 +172,8 @@ class CodeQuestion(Question):
         return source
 
     def grade(self, reading: str, sandbox: Sandbox) -> Result:
-        return self._grade(sandbox, reading, self.parts)
+        result = self._grade(sandbox, reading, self.parts)
+        return self.rubric.added_to(result) if self.rubric else result
 
     def compiles(self, source: str, sandbox: Sandbox) -> bool:
         try:

@@ -20,6 +20,8 @@ def transcript(label: str, result: Result, language: Language) -> str:
 def _details(result: Result, language: Language) -> Iterator[str]:
     if result.message:
         yield result.message.to(language).text
+    if result.rubric:
+        yield f"for the tests alone: staff give {result.rubric.share * 100:.4g} % of the points"
     if result.reading is not None:
         yield f"read as {result.reading}"
     for part in result.parts:

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session, aliased, contains_eager
 from ardoise.accounts.people import Account, Member
 from ardoise.base.errors import NotFound
 from ardoise.base.ids import LARGEST_ID
+from ardoise.coursework.listing import COMMENT_COUNT, Listing, listing_of
 from ardoise.coursework.work import find_work, id_mask_for, place_of
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext, ItemContext, SubmissionState
@@ -31,7 +32,7 @@ LATEST_LISTED = 5
 PAGE_SIZE = 50
 
 _WITH_WORK_AND_RESULT = (
-    select(SubmissionRow, ResultRow)
+    select(SubmissionRow, ResultRow, COMMENT_COUNT)
     .join(SubmissionRow.work)
     .options(contains_eager(SubmissionRow.work))
     .outerjoin(ResultRow, is_latest_result())
@@ -64,6 +65,8 @@ class Submission:
     state: SubmissionState
     result: Result | None
     """All of it may be shown. None while it is being graded, and when `RECEIVED`."""
+    comment_count: int = 0
+    """Of staff's comments on its lines, which are withheld with its score."""
 
 
 @dataclass(frozen=True)
@@ -98,7 +101,7 @@ def view_submission(site: Site, viewer: Account, submission_id: int) -> Submissi
         found = session.execute(_ONE, {"id": submission_id}).first() if is_an_id else None
         if found is None:
             raise NotFound
-        row, latest = found
+        row, latest, comment_count = found
         context = access.enter_course(site, session, viewer, row.work.course_id)
         author = _author(session, context, row.account_id, row.id)
         if isinstance(author, TeamAuthor):
@@ -106,7 +109,15 @@ def view_submission(site: Site, viewer: Account, submission_id: int) -> Submissi
             # A teammate's group may have an earlier opening.
             if assignment and not context.sees_items(assignment):
                 raise NotFound
-        return _seen(site, context, author, row, latest)
+        return _seen(site, context, author, row, latest, comment_count)
+
+
+def commented_code(site: Site, submission: Submission) -> Listing | None:
+    """None unless it has comments that its viewer may read."""
+    if not submission.comment_count:
+        return None
+    with site.database.reading() as session:
+        return listing_of(session, submission.id, submission.variant.question, submission.answer)
 
 
 def view_just_sent(
@@ -116,7 +127,7 @@ def view_just_sent(
     if latest is None:
         with site.database.reading() as session:
             latest = session.scalar(_OWN_LATEST, {"id": row.id, "account_id": row.account_id})
-    return _seen(site, entry, entry.member, row, latest, entry.place)
+    return _seen(site, entry, entry.member, row, latest, place=entry.place)
 
 
 def history(site: Site, viewer: Account, place: ItemRef, author_id: int | None = None) -> History:
@@ -153,8 +164,8 @@ def own_histories(site: Site, entry: ItemContext, item_ids: Sequence[str]) -> li
     )
     latest: dict[int, list[Submission]] = {}
     with site.database.reading() as session:
-        for row, result in session.execute(query):
-            latest.setdefault(row.work_id, []).append(_seen(site, entry, member, row, result))
+        for row, *more in session.execute(query):
+            latest.setdefault(row.work_id, []).append(_seen(site, entry, member, row, *more))
         found = {
             listed[0].place.item_id: _Sent(site, session, entry, member, work_id).history(listed)
             for work_id, listed in latest.items()
@@ -236,6 +247,7 @@ def _seen(
     author: Member,
     row: SubmissionRow,
     latest: ResultRow | None,
+    comment_count: int = 0,
     place: ItemRef | None = None,
 ) -> Submission:
     place = place or place_of(row.work)
@@ -256,4 +268,5 @@ def _seen(
         is_collected=row.is_collected,
         state=state,
         result=result,
+        comment_count=comment_count if comment_count and context.sees_scores(assignment) else 0,
     )

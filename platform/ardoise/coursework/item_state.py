@@ -94,7 +94,10 @@ def build_item_state(
     aside = set_aside(record, entry.assignment.id, entry.item.id)
     refusal = answer_refusal(entry, spent, now)
     hints = variant.hints if access.sees_hints(entry) else ()
-    is_allowed = access.sees_solution(entry, spent=spent, is_solved=mark.is_solved)
+    # While a rubric has points left to give, the solution could be sent in to earn them.
+    counted = mark.counted
+    has_all = not (counted and counted.rubric_share) or counted.rubric_score == 1
+    is_allowed = access.sees_solution(entry, spent=spent, is_solved=mark.is_solved and has_all)
     solution = variant.solution if is_allowed else None
     is_revealed = work.solution_shown_at is not None
     draft = work.draft if work.parameters == variant.parameters else None

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from datetime import timedelta
+from decimal import Decimal
 from fractions import Fraction
 
 from ardoise.base.errors import Refused
@@ -15,7 +16,7 @@ from ardoise.policy.marks.inputs import WHOLE
 from ardoise.runtime.course import ItemRef
 from ardoise.teaching.gradebook.overriding import TypedOverride, override
 from ardoise.teaching.marking.answers import mark_answer, open_answer
-from ardoise.teaching.marking.form_input import field_name
+from ardoise.teaching.marking.rubrics import Marking
 from ardoise.teaching.schedule.extensions import ExtensionRequest, grant_extension
 from ardoise.teaching.schedule.extra_time import set_extra_time
 from ardoise_graders.question import Answer
@@ -107,7 +108,5 @@ def _mark(stage: Simulation, actor: Actor, points: str, comment: str) -> None:
     place = ItemRef(stage.course.id, HOMEWORK, _WRITTEN)
     [sent] = history(site, teacher, place, actor.account.id).submissions
     [part] = open_answer(site, teacher, place.course_id, sent.id).parts
-    typed = {
-        field_name(part, each): given for each, given in zip(part.criteria, points, strict=True)
-    }
-    mark_answer(site, teacher, place.course_id, sent.id, {**typed, field_name(part): comment})
+    marking = Marking(parts={part.id: part.given(map(Decimal, points), comment)})
+    mark_answer(site, teacher, place.course_id, sent.id, marking)

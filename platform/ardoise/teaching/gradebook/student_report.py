@@ -43,6 +43,7 @@ class Grading:
     score: float | None
     graded_at: datetime
     is_regrade: bool
+    rubric_score: float | None
 
 
 @dataclass(frozen=True)
@@ -135,6 +136,8 @@ def _gradings(session: Session, work_id: ScalarSelect[int]) -> dict[int, list[Gr
     results = results.where(SubmissionRow.work_id == work_id).order_by(ResultRow.number.desc())
     gradings = defaultdict(list)
     for row, is_regrade in session.execute(results):
-        grading = Grading(row.version_id, row.status, row.score, row.graded_at, is_regrade)
+        grading = Grading(
+            row.version_id, row.status, row.score, row.graded_at, is_regrade, row.rubric_score
+        )
         gradings[row.submission_id].append(grading)
     return gradings

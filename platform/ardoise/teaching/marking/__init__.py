@@ -1,1 +1,1 @@
-"""Written answers, marked by staff."""
+"""Written answers and code, marked by staff."""

@@ -1,30 +1,32 @@
-"""One written answer: laid out for its marker, then marked."""
+"""One answer: laid out for its marker, then marked."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from sqlalchemy.orm import Session
 
-from ardoise.accounts.people import Account, Member, find_member
+from ardoise.accounts.people import Account, Member
 from ardoise.base.errors import NotFound
 from ardoise.base.ids import LARGEST_ID
+from ardoise.coursework.listing import Listing, listing_of
 from ardoise.coursework.work import place_of
 from ardoise.policy import access
+from ardoise.policy.teams.authors import find_author, people_behind
 from ardoise.runtime.course import Item
 from ardoise.runtime.course_cache import CourseCache
 from ardoise.runtime.grading.answers import unpack
-from ardoise.runtime.grading.results import latest_result, pack_result, read_result
+from ardoise.runtime.grading.results import latest_result, pack_result, read_result, unpack_result
 from ardoise.runtime.site import Site
 from ardoise.storage.models import ResultRow, SubmissionRow
 from ardoise.storage.models.regrades import MarkingRow
-from ardoise.teaching.marking.form_input import read_marking
+from ardoise.teaching.marking.anonymity import is_sealed, sealed, without_names
 from ardoise.teaching.marking.queue import ItemQueue, pile_at
 from ardoise.teaching.marking.records import PastMarking, markings_of, precedent_for
 from ardoise.teaching.marking.rubrics import Marking, WrittenPart, written_parts
 from ardoise.teaching.marking.scoring import marked_result
 from ardoise_graders.base.messages import Prose
-from ardoise_graders.base.results import Status
+from ardoise_graders.base.results import Result, Status
 from ardoise_graders.items.version import Variant, Version
 from ardoise_graders.kinds.parts import PartsQuestion
 from ardoise_graders.question import Answer
@@ -49,6 +51,8 @@ class MarkedMeanwhile(Exception):
 @dataclass(frozen=True)
 class WrittenAnswer:
     submission_id: int
+    key: str
+    """Stands for it in addresses: its id, sealed if names are hidden."""
     pile: ItemQueue
     author: Member
     received_at: datetime
@@ -58,6 +62,25 @@ class WrittenAnswer:
     """Newest first."""
     precedent: Marking
     """What the same texts got in this student's other attempts."""
+    result: Result | None
+    listing: Listing | None
+    """Of code, which takes comments even if it has no part to mark."""
+
+    @property
+    def is_anonymous(self) -> bool:
+        return is_sealed(self.key)
+
+    def anonymous(self, site: Site) -> "WrittenAnswer":
+        people, listing = people_behind(self.author, self.submission_id), self.listing
+        if listing:
+            listing = replace(listing, source=str(without_names(listing.source, people)))
+        return replace(
+            self,
+            key=sealed(site, self.submission_id),
+            pile=self.pile.anonymous(site),
+            answer=without_names(self.answer, people),
+            listing=listing,
+        )
 
     @property
     def parts(self) -> tuple[WrittenPart, ...]:
@@ -74,16 +97,18 @@ def mark_answer(
     viewer: Account,
     course_id: str,
     submission_id: int,
-    typed: Mapping[str, str],
+    marking: Marking,
     *,
     markings_seen: int = 0,
-) -> WrittenAnswer:
-    """`typed` is by `form_input.field_name`. Raises `BadMarking` or `MarkedMeanwhile`."""
+) -> None:
+    """Raises `MarkedMeanwhile`."""
     with site.database.writing() as session:
         written, latest = _lay_out(site, session, viewer, course_id, submission_id)
-        marking, past = read_marking(written.parts, typed), written.markings
+        if latest is None or not written.parts:
+            raise NotFound
+        past = written.markings
         if past and past[0].marking == marking:
-            return written
+            return
         if markings_seen != len(past):
             raise MarkedMeanwhile
         session.add(
@@ -96,7 +121,6 @@ def mark_answer(
             )
         )
         session.add(_result_after(site, latest, marking))
-    return written
 
 
 def _result_after(site: Site, latest: ResultRow, marking: Marking) -> ResultRow:
@@ -111,34 +135,42 @@ def _result_after(site: Site, latest: ResultRow, marking: Marking) -> ResultRow:
         score=result.score,
         graded_at=site.clock(),
         content=pack_result(result),
+        rubric_share=result.rubric_share,
+        rubric_score=result.rubric_score,
     )
 
 
 def _lay_out(
     site: Site, session: Session, viewer: Account, course_id: str, submission_id: int
-) -> tuple[WrittenAnswer, ResultRow]:
+) -> tuple[WrittenAnswer, ResultRow | None]:
     row = session.get(SubmissionRow, submission_id) if 0 < submission_id <= LARGEST_ID else None
     if row is None or row.work.course_id != course_id:
         raise NotFound
     pile = pile_at(site, session, viewer, place_of(row.work))
-    author = find_member(session, course_id, row.account_id, with_withdrawn=True)
-    if author is None or not access.sees_work_of(pile.entry.member, author):
+    author = find_author(session, course_id, row.account_id)
+    if author is None or not access.sees_work_of(pile.entry.member, author, row.id):
         raise NotFound
     latest = latest_result(session, row.id)
+    graded_on = (latest or row).version_id
+    guide = guide_for(site.course_cache, pile.entry.item, row, graded_on)
     if latest is None or latest.status not in (Status.PENDING, Status.GRADED):
-        raise NotFound
-    guide = guide_for(site.course_cache, pile.entry.item, row, latest.version_id)
-    if not guide.parts:
+        guide = replace(guide, parts=())
+    answer = unpack(row.answer)
+    listing = listing_of(session, row.id, guide.context.question, answer)
+    if not (guide.parts or listing):
         raise NotFound
     written = WrittenAnswer(
         submission_id=row.id,
+        key=str(row.id),
         pile=pile,
         author=author,
         received_at=row.received_at,
-        answer=unpack(row.answer),
+        answer=answer,
         guide=guide,
         markings=markings_of(session, row.id),
         precedent=precedent_for(session, row, guide.parts),
+        result=unpack_result(latest),
+        listing=listing,
     )
     return written, latest
 

@@ -1,26 +1,32 @@
-"""The written answers that a member of staff may mark, item by item."""
+"""The answers that a member of staff may mark, item by item."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
+from typing import Any
 
-from sqlalchemy import Select, or_, select
+from sqlalchemy import Select, or_, select, union_all
 from sqlalchemy.orm import Session, aliased
 
-from ardoise.accounts.people import Account, Member, members_of
+from ardoise.accounts.people import Account, Member
 from ardoise.base.errors import NotFound
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext, ItemContext
 from ardoise.policy.marks.cancellations import cancelled_in
 from ardoise.policy.marks.inputs import WHOLE
 from ardoise.policy.marks.records import overrides_in
+from ardoise.policy.teams.authors import authors_of, people_behind
 from ardoise.runtime.course import ItemRef
 from ardoise.runtime.grading.results import is_latest_result, was_followed
 from ardoise.runtime.site import Site
 from ardoise.storage.models import AccountRow, ResultRow, SubmissionRow, WorkRow
 from ardoise.storage.models.regrades import MarkingRow
+from ardoise.storage.models.work import HAS_RUBRIC
+from ardoise.teaching.marking.anonymity import sealed
 from ardoise.teaching.marking.records import is_latest_marking, unpack_marking
+from ardoise.teaching.marking.reviews import worth_reviewing
 from ardoise.teaching.marking.reweighting import needs_marking_again
 from ardoise.teaching.marking.rubrics import written_parts
 from ardoise_graders.base.results import Status
@@ -32,12 +38,15 @@ class NotCounted(StrEnum):
 
     CANCELLED = "cancelled"
     SUPERSEDED = "superseded"
+    OUTDONE = "outdone"
     OVERRIDDEN = "overridden"
 
 
 @dataclass(frozen=True)
 class QueuedAnswer:
     submission_id: int
+    key: str
+    """Stands for it in addresses: its id, sealed if names are hidden."""
     author: Member
     received_at: datetime
     score: float | None
@@ -50,19 +59,23 @@ class QueuedAnswer:
 class ItemQueue:
     entry: ItemContext
     papers: tuple[QueuedAnswer, ...]
-    """Oldest first."""
+    """In the order of their keys: oldest first, unless names are hidden."""
 
     @property
     def waiting(self) -> list[QueuedAnswer]:
         return [paper for paper in self.papers if paper.score is None]
 
-    def paper(self, submission_id: int | None) -> QueuedAnswer | None:
-        return next((paper for paper in self.papers if paper.submission_id == submission_id), None)
+    def paper(self, key: str | None) -> QueuedAnswer | None:
+        return next((paper for paper in self.papers if paper.key == key), None)
 
-    def waiting_after(self, submission_id: int) -> QueuedAnswer | None:
+    def anonymous(self, site: Site) -> "ItemQueue":
+        papers = (replace(each, key=sealed(site, each.submission_id)) for each in self.papers)
+        return replace(self, papers=tuple(sorted(papers, key=lambda paper: paper.key)))
+
+    def waiting_after(self, key: str) -> QueuedAnswer | None:
         """Wraps around to those that were skipped."""
-        others = [paper for paper in self.waiting if paper.submission_id != submission_id]
-        later = [paper for paper in others if paper.submission_id > submission_id]
+        others = [paper for paper in self.waiting if paper.key != key]
+        later = [paper for paper in others if (len(paper.key), paper.key) > (len(key), key)]
         return next(iter(later + others), None)
 
 
@@ -80,7 +93,7 @@ def open_queue(site: Site, viewer: Account, course_id: str) -> Queue:
     with site.database.reading() as session:
         context = access.enter_course(site, session, viewer, course_id)
         access.require_staff(context.member)
-        papers = _papers(session, context, _written_answers(context.course.id))
+        papers = _papers(session, context, _left_to_staff(context.course.id))
     piles = (
         ItemQueue(context.at(assignment, item_id), tuple(papers[assignment.id, item_id]))
         for assignment in context.course.outline.assignments
@@ -101,7 +114,7 @@ def pile_at(site: Site, session: Session, viewer: Account, place: ItemRef) -> It
     assignment = context.course.assignment(place.assignment_id)
     if assignment is None or place.item_id not in assignment.items:
         raise NotFound
-    here = _written_answers(context.course.id).where(
+    here = _left_to_staff(context.course.id).where(
         WorkRow.assignment_id == assignment.id, WorkRow.item_id == place.item_id
     )
     papers = _papers(session, context, here)[assignment.id, place.item_id]
@@ -127,13 +140,16 @@ def to_mark_again(site: Site, pile: ItemQueue) -> set[int]:
         }
 
 
-_Answers = Select[int, datetime, int, str, str, float | None, str, bool]
+_Answers = Select[int, datetime, int, str, str, float | None, str, bool, bool, float | None]
 
 
-def _written_answers(course_id: str) -> _Answers:
+def _left_to_staff(course_id: str) -> _Answers:
     earlier = aliased(ResultRow)
-    # The index on the status finds these few among all the course's submissions.
-    was_left_to_staff = select(earlier.submission_id).where(earlier.status == Status.PENDING)
+    # Two indexes find these few among all the course's submissions.
+    was_left_to_staff = union_all(
+        select(earlier.submission_id).where(earlier.status == Status.PENDING),
+        select(earlier.submission_id).where(earlier.rubric_share.is_not(None)),
+    )
     return (
         select(
             SubmissionRow.id,
@@ -144,13 +160,15 @@ def _written_answers(course_id: str) -> _Answers:
             ResultRow.score,
             AccountRow.name,
             was_followed(),
+            HAS_RUBRIC.label("has_rubric"),
+            ResultRow.rubric_score,
         )
         .join_from(SubmissionRow, WorkRow)
         .join(ResultRow, is_latest_result())
         .outerjoin(MarkingRow, is_latest_marking())
         .outerjoin(AccountRow, AccountRow.id == MarkingRow.marker_id)
         .where(WorkRow.course_id == course_id, SubmissionRow.id.in_(was_left_to_staff))
-        .where(or_(ResultRow.status == Status.PENDING, MarkingRow.number.is_not(None)))
+        .where(or_(ResultRow.status == Status.PENDING, MarkingRow.number.is_not(None), HAS_RUBRIC))
         .order_by(SubmissionRow.id)
     )
 
@@ -162,27 +180,50 @@ def _papers(
     papers: defaultdict[tuple[str, str], list[QueuedAnswer]] = defaultdict(list)
     if not (rows := session.execute(query).all()):
         return papers
+    course = context.course
     students = {
-        member.account.id: member
-        for member in members_of(session, context.course.id)
-        if not member.is_staff and access.sees_work_of(context.member, member)
+        key: author
+        for key, author in authors_of(session, course.outline).items()
+        if not author.is_staff and access.sees_work_of(context.member, author)
     }
-    cancelled, overrides = (
-        cancelled_in(session, context.course.id),
-        overrides_in(session, context.course.id),
-    )
-    assignments = context.course.outline.assignments
-    last_counts = {each.id for each in assignments if each.rules.counts is Counts.LAST}
-    for sent_id, at, account_id, assignment_id, item_id, score, marker, is_followed in rows:
-        key, why = (assignment_id, item_id), None
+    rows = [row for row in rows if row.account_id in students]
+    cancelled, overrides = cancelled_in(session, course.id), overrides_in(session, course.id)
+    last_counts = {one.id for one in course.outline.assignments if one.rules.counts is Counts.LAST}
+    code_items = {item.id for item in course.items.values() if item.kind == "code"}
+    reviewed = _reviewed(session, context, students, rows)
+    for sent_id, at, account_id, assignment_id, item_id, score, marker, *more in rows:
+        is_followed, has_rubric, rubric_score = more
+        if item_id in code_items and not has_rubric:
+            continue  # A regrade has taken its rubric away.
+        key, why, author = (assignment_id, item_id), None, students[account_id]
+        overridden = {key, (assignment_id, WHOLE)}
         if key in cancelled:
             why = NotCounted.CANCELLED
-        elif is_followed and assignment_id in last_counts:
+        elif is_followed and assignment_id in last_counts and sent_id not in reviewed:
             why = NotCounted.SUPERSEDED
-        elif overrides[account_id].keys() & {key, (assignment_id, WHOLE)}:
+        elif has_rubric and sent_id not in reviewed:
+            why = NotCounted.OUTDONE
+        elif all(overrides[one.account.id].keys() & overridden for one in people_behind(author)):
             why = NotCounted.OVERRIDDEN
+        score = rubric_score if has_rubric else score
         # An override may be undone, and its student still reads the marker's comment.
-        is_moot = why not in (None, NotCounted.OVERRIDDEN)
-        if account_id in students and not (is_moot and score is None):
-            papers[key].append(QueuedAnswer(sent_id, students[account_id], at, score, marker, why))
+        if score is not None or why in (None, NotCounted.OVERRIDDEN):
+            papers[key].append(QueuedAnswer(sent_id, str(sent_id), author, at, score, marker, why))
     return papers
+
+
+def _reviewed(
+    session: Session, context: CourseContext, authors: Mapping[int, Member], rows: Iterable[Any]
+) -> set[int]:
+    coders: defaultdict[str, dict[int, Member]] = defaultdict(dict)
+    for row in rows:
+        if row.has_rubric:
+            people = people_behind(authors[row.account_id], row.id)
+            coders[row.assignment_id] |= {one.account.id: one for one in people}
+    return {
+        sent_id
+        for assignment_id, people_by_id in coders.items()
+        for sent_id in worth_reviewing(
+            session, context.course, assignment_id, people_by_id.values()
+        )
+    }

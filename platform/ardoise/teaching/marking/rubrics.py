@@ -1,12 +1,13 @@
 """What there is to mark in a question, and what staff gave for it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
 from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.base.messages import Prose
+from ardoise_graders.kinds.code import CodeQuestion
 from ardoise_graders.kinds.file import FileQuestion
 from ardoise_graders.kinds.file_list import listed_files
 from ardoise_graders.kinds.parts import PartsQuestion
@@ -15,6 +16,7 @@ from ardoise_graders.question import Answer, Question
 
 WHOLE = ""
 """Stands for a part's id in a question that has no parts, and a criterion's with no rubric."""
+MAX_COMMENT_CHARACTERS = 5_000
 _NO_TEXT = Prose(text="", html="")
 _HUNDREDTH = Decimal("0.01")
 
@@ -47,6 +49,12 @@ class WrittenPart:
     text: Prose
     criteria: tuple[Criterion, ...]
 
+    def given(self, points: Iterable[Decimal], comment: str = "") -> PartMarking:
+        """With the points of each criterion, in their order."""
+        pairs = zip(self.criteria, points, strict=True)
+        awards = tuple(Award(criterion=criterion, points=each) for criterion, each in pairs)
+        return PartMarking(awards=awards, comment=comment)
+
     def answer_in(self, answer: Answer) -> str:
         """Empty if it was left blank, which earns nothing and needs no marking.
 
@@ -63,6 +71,8 @@ def written_parts(question: Question, points: Decimal = Decimal(1)) -> dict[str,
         isinstance(question, WrittenQuestion) and question.is_marked_by_staff
     ):
         return {WHOLE: WrittenPart(WHOLE, "", _NO_TEXT, _criteria(question, points))}
+    if isinstance(question, CodeQuestion) and question.rubric:
+        return {WHOLE: WrittenPart(WHOLE, "", _NO_TEXT, question.rubric.criteria)}
     if not isinstance(question, PartsQuestion):
         return {}
     marked = [part for part in question.parts if part.question.earns_points]

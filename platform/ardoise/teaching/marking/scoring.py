@@ -8,7 +8,7 @@ from babel.numbers import format_decimal
 
 from ardoise.teaching.marking.rubrics import WHOLE, Marking, PartMarking
 from ardoise_graders.base.messages import Message, Prose
-from ardoise_graders.base.results import Outcome, Part, Result, Status
+from ardoise_graders.base.results import Outcome, Part, Result, RubricPart, Status
 from ardoise_graders.base.translations import LANGUAGES, Language
 from ardoise_graders.kinds.parts import PartsQuestion
 from ardoise_graders.question import Question
@@ -16,6 +16,10 @@ from ardoise_graders.question import Question
 
 def marked_result(question: Question, result: Result, marking: Marking) -> Result:
     """`result` with its written parts as marked. It stays pending while one is not."""
+    if result.rubric:
+        given = _part("", marking.parts[WHOLE])
+        rubric = RubricPart(share=result.rubric.share, score=given.score, message=given.message)
+        return result.model_copy(update={"rubric": rubric})
     if not isinstance(question, PartsQuestion):
         return Result.graded([_part("answer", marking.parts[WHOLE])])
     graded = {part.name: part for part in result.parts}

@@ -77,6 +77,8 @@ def _append_results(
             version_id=regrade.version_id,
             status=change.status,
             score=change.score,
+            rubric_share=change.fact.rubric_share,
+            rubric_score=change.fact.rubric_score,
             graded_at=now,
             content=pack_result(change.marked) if change.marked else contents[change.submission_id],
         )

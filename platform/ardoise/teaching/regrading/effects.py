@@ -164,7 +164,10 @@ def _would_lose(entry: ItemContext, record: StudentRecord, changes: Sequence[Res
     if not changes:
         return False
     bare = replace(record, overrides={}, cancelled={})
-    falls = _earned(entry, _regraded(bare, changes)) < _earned(entry, bare)
+    after = _regraded(bare, changes)
+    falls = _earned(entry, after) < _earned(entry, bare) or _hoped(entry, after) < _hoped(
+        entry, bare
+    )
     return falls or any(c.costs_later and c.fate is RegradeOutcome.REGRADED for c in changes)
 
 
@@ -175,6 +178,16 @@ def _regraded(record: StudentRecord, changes: Sequence[ResultChange]) -> Student
 
 def _earned(entry: ItemContext, record: StudentRecord) -> Fraction:
     return _figures(entry, record).item.exact or Fraction(0)
+
+
+def _hoped(entry: ItemContext, record: StudentRecord) -> Fraction:
+    """What they earn if the review that they await gives full marks."""
+    mark = _figures(entry, record).item
+    if (awaited := mark.to_review) is None:
+        return mark.exact or Fraction(0)
+    return _earned(
+        entry, record.supposing({awaited.submission_id: replace(awaited, rubric_score=1)})
+    )
 
 
 def _figures(entry: ItemContext, record: StudentRecord) -> Figures:

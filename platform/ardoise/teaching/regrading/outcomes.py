@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from sqlalchemy import ColumnElement, case, exists, or_
+from sqlalchemy import ColumnElement, case, exists, literal, or_
 from sqlalchemy.orm import Session, aliased
 
+from ardoise.policy.marks.calculation import overall_score
 from ardoise.policy.marks.inputs import Fact
 from ardoise.runtime.course_cache import CourseCache
 from ardoise.runtime.grading.results import read_result
@@ -38,7 +39,7 @@ class ResultChange:
     status: Status
     score: float | None
     marked: Result | None = None
-    """The new result, where staff's marking makes it differ from the preview's."""
+    """The new result, if it has a rubric or staff's marking."""
     costs_later: bool = False
     """The answer has no score yet, and would get a lower one from the same marking."""
     needs_marking_again: bool = False
@@ -58,8 +59,10 @@ def changes_of(
     session: Session, course_cache: CourseCache, regrade: RegradeRow
 ) -> list[ResultChange]:
     """For a preview that has nothing left to grade."""
+    question = _layout(course_cache, regrade.version_id)
     # Only answers that staff mark need their results unpacked.
     is_written = or_(
+        literal(bool(written_parts(question))),
         ResultRow.status == Status.PENDING,
         PreviewRow.status == Status.PENDING,
         MarkingRow.number.is_not(None),
@@ -70,13 +73,14 @@ def changes_of(
         .add_columns(PreviewRow.status, PreviewRow.score, ResultRow.version_id)
         .add_columns(*(case((is_written, row.content)) for row in (ResultRow, PreviewRow)))
         .add_columns(MarkingRow.content, _is_still_spared(), ResultRow.score)
+        .add_columns(ResultRow.rubric_share, ResultRow.rubric_score)
         .outerjoin(MarkingRow, is_latest_marking())
         .where(PreviewRow.status.is_not(None))
         .order_by(SubmissionRow.id)
     )
-    changes, question = [], _layout(course_cache, regrade.version_id)
+    changes = []
     for sent_id, account_id, number, was, status, score, *rest in rows:
-        graded_on, old, new, marking, is_spared, old_score = rest
+        graded_on, old, new, marking, is_spared, old_score, share, given = rest
         fate = _SETBACKS.get(status, RegradeOutcome.REGRADED)
         change = ResultChange(
             sent_id, account_id, number or 0, was is Status.ERROR, fate, status, score
@@ -88,7 +92,8 @@ def changes_of(
                 left = score_so_far(question, change.marked or read_result(new))
                 change = replace(change, costs_later=left < secured)
         if is_spared and change.fate is RegradeOutcome.REGRADED:
-            falls = change.costs_later or (change.score or 0) < (old_score or 0)
+            before = Fact(was, old_score, rubric_share=share, rubric_score=given)
+            falls = change.costs_later or overall_score(change.fact) < overall_score(before)
             change = replace(change, loses_spared_points=falls)
         changes.append(change)
     return changes
@@ -117,7 +122,10 @@ def _layout(course_cache: CourseCache, version_id: str) -> Question:
 def _with_marking(
     change: ResultChange, question: Question, new: Result, content: str | None
 ) -> ResultChange:
-    if content is None:
+    if new.rubric:
+        change = replace(change, marked=new)
+    # Code whose rubric is gone is graded by its tests alone.
+    if content is None or (question.kind == "code" and not new.rubric):
         return change
     marking, parts = unpack_marking(content), written_parts(question)
     if not marking.parts.keys() <= parts.keys():

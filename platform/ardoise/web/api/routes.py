@@ -18,7 +18,7 @@ from ardoise.accounts.tokens import account_for_token
 from ardoise.coursework.exams.sitting import start_exam
 from ardoise.coursework.files.reading import submitted_files
 from ardoise.coursework.files.submitting import TakesNoFile, submit_files
-from ardoise.coursework.history import Submission, view_submission
+from ardoise.coursework.history import Submission, commented_code, view_submission
 from ardoise.coursework.submitting import submit
 from ardoise.policy.access import SubmissionState
 from ardoise.policy.courses import open_course, own_items
@@ -103,7 +103,10 @@ def post_sitting(caller: Account, course_id: str, assignment_id: str) -> Respons
 @_with_token
 def get_submission(caller: Account, submission_id: int) -> ResponseReturnValue:
     submission = view_submission(current_site(), caller, submission_id)
-    return {**_verdict(submission), "answer": submission.answer}
+    fields = {**_verdict(submission), "answer": submission.answer}
+    if listing := commented_code(current_site(), submission):
+        fields["comments"] = [{"line": each.line, "text": each.text} for each in listing.comments]
+    return fields
 
 
 @blueprint.get("/submissions/<int:submission_id>/files/<int:number>")

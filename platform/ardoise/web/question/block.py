@@ -12,6 +12,7 @@ from markupsafe import Markup, escape
 
 from ardoise.coursework.drafts.restoring import ListedDraft
 from ardoise.coursework.exams.saved_answers import holds_an_answer
+from ardoise.coursework.listing import Listing
 from ardoise.policy.marks.values import ItemMark, MarkStatus
 from ardoise.runtime.grading.answers import answer_stamp, same_answer
 from ardoise.web.figures.views import with_figures
@@ -60,6 +61,7 @@ class PastSubmission:
     received_at: datetime
     verdict: Verdict
     is_shown: bool = False
+    comment_count: int = 0
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,8 @@ class QuestionBlock:
     assets_url: str
     answer: Answer = None
     readonly: bool = False
+    listing: Listing | None = None
+    """Shown in place of the answer, if staff have commented on its lines."""
     url: str | None = None
     """Where its form posts. Without one, it has no form."""
     shown: str = ""

@@ -6,7 +6,7 @@ from itertools import takewhile
 from flask import url_for
 
 from ardoise.base.errors import Refusal
-from ardoise.coursework.history import History, Submission, own_histories
+from ardoise.coursework.history import History, Submission, commented_code, own_histories
 from ardoise.coursework.item_state import ItemState
 from ardoise.coursework.lessons import open_held
 from ardoise.policy.access import SubmissionState
@@ -107,6 +107,7 @@ def submission_block(submission: Submission, history: History) -> QuestionBlock:
         assets_url=assets_url(submission.place, submission.version.id),
         answer=submission.answer,
         readonly=True,
+        listing=commented_code(current_site(), submission),
         verdict=_verdict_alone(submission, _url(submission)),
         history=past_submissions(history.submissions, shown=submission.id),
         submission_count=history.count,
@@ -157,7 +158,11 @@ def past_submissions(
 ) -> tuple[PastSubmission, ...]:
     return tuple(
         PastSubmission(
-            _url(each), each.received_at, Verdict(each.answer, each.result), each.id == shown
+            _url(each),
+            each.received_at,
+            Verdict(each.answer, each.result),
+            each.id == shown,
+            each.comment_count,
         )
         for each in submissions
     )

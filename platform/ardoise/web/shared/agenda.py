@@ -117,7 +117,9 @@ class Sheet:
     def _is_left_to_do(self, mark: ItemMark) -> bool:
         if self.set_aside(mark.item.id) or self.mark.override or mark.override:
             return False
-        awaits_score = mark.is_pending or (self.mark.is_withheld and mark.sent)
+        awaits_score = (mark.is_pending and not mark.to_review) or (
+            self.mark.is_withheld and mark.sent
+        )
         has_attempts = self.has_attempt_at(mark.item.id)
         return bool(mark.item.points) and has_attempts and not (mark.is_solved or awaits_score)
 
@@ -199,5 +201,9 @@ def assignment_url(course_id: str, assignment_id: str) -> str:
 def mark_state(mark: ItemMark) -> str:
     """The name of the sign that stands for a mark."""
     if mark.sent:
-        return "waiting" if mark.is_pending and not mark.is_solved else state_of(mark.score)
+        return (
+            "waiting"
+            if mark.is_pending and not (mark.is_solved or mark.to_review)
+            else state_of(mark.score)
+        )
     return "todo" if mark.item.points else "reading"

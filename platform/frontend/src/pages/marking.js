@@ -2,8 +2,10 @@
 export default function (form) {
   const first = form.querySelector("[aria-invalid]") ?? form.querySelector("[data-first]");
   // A long answer is read from its top. Typing then brings the field into view.
-  first.focus({ preventScroll: !first.hasAttribute("aria-invalid") });
-  first.select();
+  if (!document.querySelector("[autofocus]")) {
+    first.focus({ preventScroll: !first.hasAttribute("aria-invalid") });
+    first.select();
+  }
   form.querySelector("[data-shortcut]").hidden = !matchMedia("(pointer: fine)").matches;
   document.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;

@@ -1,6 +1,8 @@
+from decimal import Decimal
+
 from ardoise.publishing.publish import publish_folder
 from ardoise.teaching.marking.answers import mark_answer, open_answer
-from ardoise.teaching.marking.form_input import field_name
+from ardoise.teaching.marking.rubrics import Marking
 
 
 def test_an_essay_that_names_no_marker_is_collected_and_marked(
@@ -15,5 +17,5 @@ def test_an_essay_that_names_no_marker_is_collected_and_marked(
     [sent] = collected("final/essay")
     asked = (site, people["teacher"], "algebra", sent.id)
     [part] = open_answer(*asked).parts
-    mark_answer(*asked, {field_name(part, part.criteria[0]): "3"})
+    mark_answer(*asked, Marking(parts={part.id: part.given([Decimal(3)])}))
     assert points() == 3

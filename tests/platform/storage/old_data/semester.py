@@ -2,6 +2,7 @@
 
 import shutil
 from datetime import timedelta
+from decimal import Decimal
 from fractions import Fraction
 
 from fsrs import Rating
@@ -23,7 +24,7 @@ from ardoise.teaching.gradebook.cache import refresh
 from ardoise.teaching.gradebook.overriding import TypedOverride, override
 from ardoise.teaching.insight import remarks, student_notices
 from ardoise.teaching.marking.answers import mark_answer, open_answer
-from ardoise.teaching.marking.form_input import field_name
+from ardoise.teaching.marking.rubrics import Marking
 from ardoise.teaching.regrading.confirming import confirm_regrade
 from ardoise.teaching.regrading.effects import Options
 from ardoise.teaching.regrading.previews import open_preview, start_preview
@@ -118,8 +119,8 @@ class Semester:
     def _mark(self):
         site, teacher = self.site, self.teacher
         [part] = open_answer(site, teacher, ID, self.essay.id).guide.parts
-        typed = {field_name(part): "Bien.", field_name(part, part.criteria[0]): "0,5"}
-        mark_answer(site, teacher, ID, self.essay.id, typed)
+        marking = Marking(parts={part.id: part.given([Decimal("0.5")], "Bien.")})
+        mark_answer(site, teacher, ID, self.essay.id, marking)
         self._edit("trace.md", "answer: 51\n", "answer: 15\n")
         publish_folder(site, self.course, has_consent=True)
         regrade_id = self._preview("homework/trace")

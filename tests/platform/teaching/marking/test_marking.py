@@ -3,7 +3,6 @@ from datetime import timedelta
 
 import pytest
 
-from ardoise.teaching.marking.form_input import BadMarking
 from ardoise.teaching.marking.queue import open_queue
 from ardoise.teaching.schedule.releases import release_marks
 
@@ -33,7 +32,7 @@ def test_a_marker_goes_through_the_queue_and_the_student_reads_the_rubric(visit,
     teacher = visit("teacher")
     assert "There is nothing to mark" in teacher.get(TAB).text
     first, _ = send("ada", WHY, MARKUP), send("bob", WHY, "No idea.")
-    assert "Mark 2 written answers" in teacher.get("/").text
+    assert "Mark 2 answers" in teacher.get("/").text
     page = teacher.get(teacher.get(TAB).link(f"marking/{first.id}"))
     for text in ("Why is a cloud centred?", "would point at the mean", "Names the mean", MARKUP):
         assert text in page.text
@@ -52,7 +51,7 @@ def test_points_are_read_as_people_type_them_or_refused(send, give, stored_resul
         give(sent, typed, ",0")
         assert stored_result(sent).score == 0.5
     for typed in ("", "2,01", "-1", "nan", "1e0", "0,125", "one", "9" * 5000):
-        with pytest.raises(BadMarking):
+        with pytest.raises(ValueError, match="must be between"):
             give(sent, typed, "1")
     assert stored_result(sent).score == 0.5
 

@@ -12,6 +12,8 @@ SHOWN_ON = {
     f"{C}/overrides": "name reason",
     f"{C}/marks/{{ada}}/homework/mean": "name code print exception reason message",
     f"{C}/marking/{{essay}}": "name answer",
+    f"{C}/marking/{{raised}}": "name code aside",
+    "/submissions/{raised}": "code aside",
     f"{C}/schedule/homework": "name group excuse",
     f"{C}/exams/exam/room": "name group",
     f"{C}/insight/homework/mean": "code exception message",
