@@ -110,9 +110,10 @@ REVIEWED = {
     "course.yaml": """\
 title: Algebra
 language: en
+timezone: UTC
 assignments:
-  - {id: homework, mode: homework, due: 2027-03-12 18:00, items: [code]}
-  - {id: next, requires: [homework], pass_mark: 90%, items: [why]}
+  - {id: homework, mode: homework, due: 2027-03-12 18:00, pass_mark: 90%, items: [code]}
+  - {id: next, requires: [homework], items: [why]}
   - {id: exam, mode: exam, due: 2027-03-10 18:00, items: [sat]}
 """,
     "why.md": WHY,
