@@ -67,7 +67,8 @@ def test_a_pending_review_neither_locks_nor_finishes_anything(send, visit):
     send("ada", CODE, RIGHT), send("bob", CODE, HALF)
     pages = [visit(login).open("next/why").text for login in ("ada", "bob")]
     assert ["Why is a cloud centred?" in each for each in pages] == [True, False]
-    assert visit("bob").get("/").link("homework/items/code")
+    homes = [visit(login).get("/").words for login in ("ada", "bob")]
+    assert ["Done or closed (1)" in each for each in homes] == [True, False]
 
 
 def test_the_solution_cannot_be_sent_in_for_the_rubrics_points(site, people, at, send, give, fix):
