@@ -15,6 +15,7 @@ from ardoise.coursework.listing import COMMENT_COUNT, Listing, listing_of
 from ardoise.coursework.work import find_work, id_mask_for, place_of
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext, ItemContext, SubmissionState
+from ardoise.policy.marks.summaries import submission_count
 from ardoise.policy.teams.authors import TeamAuthor, find_author
 from ardoise.policy.teams.membership import load_teams
 from ardoise.runtime.course import ItemRef
@@ -202,6 +203,8 @@ class _Sent:
         return tuple(_seen(self.site, self.context, self.author, *row) for row in rows)
 
     def count(self) -> int:
+        if self.work_id and not self.carried:
+            return submission_count(self.session, self.work_id)
         return self.session.scalars(select(func.count()).where(self._is_theirs)).one()
 
     @property

@@ -14,6 +14,7 @@ from ardoise.policy import access, rules
 from ardoise.policy.access import ItemContext
 from ardoise.policy.marks.calculation import set_aside
 from ardoise.policy.marks.inputs import WHOLE, StudentRecord
+from ardoise.policy.marks.summaries import summarise
 from ardoise.policy.marks.values import ItemMark, MarkStatus
 from ardoise.policy.marks.visible import own_item_mark, own_record
 from ardoise.runtime.course import ItemRef
@@ -70,10 +71,16 @@ def open_item(site: Site, viewer: Account, place: ItemRef) -> ItemState:
         entry = access.enter_item(site, session, viewer, place)
         work = find_work(session, entry.holder_id, place)
         variants = site.course_cache.version(entry.item.version_id).variants
-        if work and (index := variant_index(work, variants)) is not None:
-            return build_item_state(site, session, entry, work, index)
+        index = variant_index(work, variants) if work else None
+        record = own_record(session, entry)
+        state = None
+        if work and index is not None:
+            state = build_item_state(site, session, entry, work, index, record)
+    summarise(site, record)
+    if state:
+        return state
     with site.database.writing(account_id=entry.holder_id) as session:
-        return build_item_state(site, session, entry, *begin_work(site, session, entry))
+        return build_item_state(site, session, entry, *begin_work(site, session, entry), record)
 
 
 def build_item_state(

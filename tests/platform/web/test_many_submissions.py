@@ -2,7 +2,7 @@
 
 import pytest
 
-from ardoise.coursework.history import LATEST_LISTED
+from ardoise.coursework.history import LATEST_LISTED, history
 
 PLACE = "practice/mean"
 
@@ -29,3 +29,10 @@ def test_every_submission_is_reached_from_the_exercise_by_paging(sent, visit, mo
     assert reached + listed(page) == sent
     assert listed(ada.get(f"{sent[0]}/history?page={10**30}")) == sent[6:]
     assert listed(visit("assistant").get(f"{sent[-1]}/history?page=-1")) == sent[:3]
+
+
+def test_the_answer_that_counts_is_known_behind_many_unreadable_ones(site, people, at, send):
+    readable = send("ada", PLACE, "def mean(values): return 0")
+    for number in range(LATEST_LISTED):
+        send("ada", PLACE, f"def {number}")
+    assert history(site, people["ada"], at(PLACE)).earlier_readable.id == readable.id

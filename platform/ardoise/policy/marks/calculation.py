@@ -90,7 +90,7 @@ def item_mark(
     """Unreadable answers and grading errors do not count as zero."""
     sent = [fact for fact in facts if fact.status is not Status.INVALID]
     if is_withheld:
-        return ItemMark(item, len(sent), MarkStatus.PENDING if sent else MarkStatus.NOT_SENT)
+        return ItemMark(item, _count(sent), MarkStatus.PENDING if sent else MarkStatus.NOT_SENT)
     mark = _earned(item, sent, rules)
     if cancellation is Cancellation.LEFT_OUT:
         standing, exact = MarkStatus.CANCELLED, None
@@ -106,11 +106,15 @@ def item_mark(
     return replace(mark, standing=standing, exact=exact, is_pending=False, to_review=None)
 
 
+def _count(facts: Sequence[Fact]) -> int:
+    return sum([fact.stands_for for fact in facts])
+
+
 def _earned(item: Item, sent: Sequence[Fact], rules: Rules) -> ItemMark:
     graded = [(fact.score, fact) for fact in sent if fact.score is not None]
     if not graded:
         standing = MarkStatus.PENDING if sent else MarkStatus.NOT_SENT
-        return ItemMark(item, len(sent), standing, is_pending=bool(sent))
+        return ItemMark(item, _count(sent), standing, is_pending=bool(sent))
     # An answer that we failed to grade is superseded by the next one.
     is_pending = sent[-1].score is None
     if rules.counts is Counts.LAST:
@@ -123,7 +127,7 @@ def _earned(item: Item, sent: Sequence[Fact], rules: Rules) -> ItemMark:
     best, counted = max(graded, key=itemgetter(0))
     for _, fact in graded:
         if fact.rubric_share:
-            mark = ItemMark(item, len(sent), MarkStatus.MARKED, _exact(best), None, is_pending)
+            mark = ItemMark(item, _count(sent), MarkStatus.MARKED, _exact(best), None, is_pending)
             return _with_rubric(mark, [one for _, one in graded], rules)
     exact, factor = _points(best, item.points), _ON_TIME
     if rules.penalty_per_day and rules.due and counted.received_at > rules.due:
@@ -131,7 +135,9 @@ def _earned(item: Item, sent: Sequence[Fact], rules: Rules) -> ItemMark:
         share, counted = max(kept, key=itemgetter(0))
         exact, factor = share * _fraction(item.points), late_factor(rules, counted.received_at)
     score = _exact(best)
-    return ItemMark(item, len(sent), MarkStatus.MARKED, score, exact, is_pending, counted, factor)
+    return ItemMark(
+        item, _count(sent), MarkStatus.MARKED, score, exact, is_pending, counted, factor
+    )
 
 
 def _with_rubric(mark: ItemMark, graded: Sequence[Fact], rules: Rules) -> ItemMark:

@@ -11,7 +11,7 @@ from ardoise.accounts.people import Member
 from ardoise.policy.terms import Terms
 from ardoise.storage.models.marks import Decision
 from ardoise_graders.base.results import Status
-from ardoise_graders.items.course import Assignment, Mode
+from ardoise_graders.items.course import Assignment, Mode, Rules
 
 Column = tuple[str, str]
 """An assignment's id and an item's. An empty id stands for all of them."""
@@ -19,7 +19,7 @@ Column = tuple[str, str]
 WHOLE = ""
 TOTAL: Column = (WHOLE, WHOLE)
 
-_LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
+LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,11 +29,13 @@ class Fact:
     status: Status | None
     score: float | None
     submission_id: int = 0
-    received_at: datetime = _LONG_AGO
+    received_at: datetime = LONG_AGO
     is_collected: bool = False
     rubric_share: float | None = None
     """Of the points, if staff mark a part of this code. `score` is then the tests' alone."""
     rubric_score: float | None = None
+    stands_for: int = field(default=1, compare=False)
+    """How many submissions, itself included. More than one only in a summary."""
 
 
 Facts = Mapping[Column, Sequence[Fact]]
@@ -63,6 +65,15 @@ class Override:
 
 
 @dataclass(frozen=True)
+class LongWork:
+    """A work row with many submissions that no summary stands for."""
+
+    id: int
+    holder_id: int
+    rules: Rules
+
+
+@dataclass(frozen=True)
 class StudentRecord:
     """Independent of the outline, so it can be marked under rules not yet published."""
 
@@ -76,6 +87,8 @@ class StudentRecord:
     """Ids of the exams at which they have a sitting."""
     draws: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """By assignment id."""
+    long_work: Sequence[LongWork] = ()
+    """For `summarise`. No mark depends on it."""
 
     def items_in(self, assignment: Assignment) -> tuple[str, ...]:
         """In their own order. Staff have every item."""

@@ -1,18 +1,21 @@
 """Reads students' records, in six queries whatever the size of the class."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from functools import partial
 from typing import TYPE_CHECKING
 
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account, Member
-from ardoise.policy.marks.calculation import course_marks, item_mark
+from ardoise.policy.marks.calculation import course_marks, item_mark, marking_rules
 from ardoise.policy.marks.cancellations import cancellations
-from ardoise.policy.marks.inputs import Cancellation, Column, Fact, Override, StudentRecord
+from ardoise.policy.marks.facts import read_facts
+from ardoise.policy.marks.inputs import Cancellation, Column, Override, StudentRecord
+from ardoise.policy.marks.summaries import read_abridged
 from ardoise.policy.marks.values import AssignmentMark, Marks
 from ardoise.policy.teams.facts import share_facts
 from ardoise.policy.teams.membership import load_teams
@@ -20,11 +23,10 @@ from ardoise.policy.terms import Terms
 from ardoise.policy.terms_loader import load_extensions
 from ardoise.runtime.course import Course
 from ardoise.runtime.draws.stored import load_draws
-from ardoise.runtime.grading.results import is_latest_result
-from ardoise.storage.models import ResultRow, Role, SubmissionRow, WorkRow
+from ardoise.storage.models import Role, WorkRow
 from ardoise.storage.models.deadlines import SittingRow
 from ardoise.storage.models.marks import Decision, OverrideRow
-from ardoise_graders.items.course import Assignment
+from ardoise_graders.items.course import Assignment, Rules
 
 if TYPE_CHECKING:
     from ardoise.policy.access import CourseContext
@@ -44,32 +46,53 @@ def records_of(
     terms: Terms | None = None,
 ) -> dict[int, StudentRecord]:
     """By account id. With `assignment_id`, they are good for that assignment's mark alone."""
-    by_id = {member.account.id: member for member in members}
-    teams = load_teams(session, course.outline, by_id, assignment_id)
-    facts = _facts(session, _within(WorkRow, course.id, by_id.keys() | teams.ids, assignment_id))
-    share_facts(facts, teams, by_id)
-    overrides = _overrides(session, _within(OverrideRow, course.id, by_id, assignment_id))
-    started = _started(session, _within(SittingRow, course.id, by_id, assignment_id))
-    cancelled = cancellations(session, course.id)
-    terms = replace(terms or Terms(load_extensions(session, course.id)), teams=teams)
-    draws = load_draws(session, course.outline, by_id)
-    return {
-        key: StudentRecord(
-            member, facts[key], overrides[key], cancelled, terms, started[key], draws[key]
-        )
-        for key, member in by_id.items()
-    }
+    return _records(session, course, list(members), assignment_id, terms, is_abridged=False)
 
 
 def record_of(
     session: Session, context: "CourseContext", member: Member, assignment_id: str | None = None
 ) -> StudentRecord:
-    """Checks no right."""
+    """Checks no right. Its facts may be abridged, so it is good under the live rules alone."""
     terms = Terms(context.terms.extensions)
-    records = records_of(
-        session, context.course, [member], assignment_id=assignment_id, terms=terms
-    )
+    records = _records(session, context.course, [member], assignment_id, terms, is_abridged=True)
     return records[member.account.id]
+
+
+def _records(
+    session: Session,
+    course: Course,
+    members: Sequence[Member],
+    assignment_id: str | None,
+    terms: Terms | None,
+    *,
+    is_abridged: bool,
+) -> dict[int, StudentRecord]:
+    by_id = {member.account.id: member for member in members}
+    teams = load_teams(session, course.outline, by_id, assignment_id)
+    terms = replace(terms or Terms(load_extensions(session, course.id)), teams=teams)
+    work = _within(WorkRow, course.id, by_id.keys() | teams.ids, assignment_id)
+    # Someone who has left a team keeps only a part of its work, which no summary stands for.
+    if is_abridged and not any(key[0] in by_id for key in teams.stays):
+        rules_of = partial(_rules_of, course, StudentRecord(members[0], terms=terms))
+        facts, long_work = read_abridged(session, work, rules_of)
+    else:
+        facts, long_work = read_facts(session, work), []
+    share_facts(facts, teams, by_id)
+    overrides = _overrides(session, _within(OverrideRow, course.id, by_id, assignment_id))
+    started = _started(session, _within(SittingRow, course.id, by_id, assignment_id))
+    cancelled = cancellations(session, course.id)
+    draws = load_draws(session, course.outline, by_id)
+    return {
+        key: StudentRecord(
+            one, facts[key], overrides[key], cancelled, terms, started[key], draws[key], long_work
+        )
+        for key, one in by_id.items()
+    }
+
+
+def _rules_of(course: Course, record: StudentRecord, assignment_id: str) -> Rules:
+    assignment = course.assignment(assignment_id)
+    return marking_rules(record, assignment) if assignment else Rules()
 
 
 def blank_marks(
@@ -130,46 +153,6 @@ def _within(
     if assignment_id is not None:
         conditions.append(table.assignment_id == assignment_id)
     return conditions
-
-
-def _facts(
-    session: Session, conditions: list[ColumnElement[bool]]
-) -> dict[int, dict[Column, list[Fact]]]:
-    place = (WorkRow.account_id, WorkRow.assignment_id, WorkRow.item_id)
-    fact = (ResultRow.status, ResultRow.score, SubmissionRow.id, SubmissionRow.received_at)
-    columns = (
-        *place,
-        *fact,
-        SubmissionRow.is_collected,
-        ResultRow.rubric_share,
-        ResultRow.rubric_score,
-    )
-    query = (
-        select(*columns)
-        .join_from(WorkRow, SubmissionRow)
-        .outerjoin(ResultRow, is_latest_result())
-        .where(*conditions)
-        .order_by(*place, SubmissionRow.received_at, SubmissionRow.id)
-    )
-    facts: dict[int, dict[Column, list[Fact]]] = defaultdict(dict)
-    # The session would hold every row at once, for the garbage collector to walk over and over.
-    session.flush()
-    rows = session.connection().execute(query)
-    for (
-        account_id,
-        assignment_id,
-        item_id,
-        status,
-        score,
-        key,
-        at,
-        is_collected,
-        share,
-        given,
-    ) in rows:
-        sent = facts[account_id].setdefault((assignment_id, item_id), [])
-        sent.append(Fact(status, score, key, at, is_collected, share, given))
-    return facts
 
 
 def _started(session: Session, conditions: list[ColumnElement[bool]]) -> dict[int, set[str]]:

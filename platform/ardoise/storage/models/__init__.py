@@ -14,6 +14,7 @@ from ardoise.storage.models import (
     secrets,
     similarity,
     staleness,
+    summaries,
     teams,
     uploads,
 )
@@ -62,6 +63,7 @@ __all__ = [
     "secrets",
     "similarity",
     "staleness",
+    "summaries",
     "teams",
     "uploads",
 ]

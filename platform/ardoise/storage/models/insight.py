@@ -7,6 +7,7 @@ from sqlalchemy import ForeignKey, Text, UniqueConstraint, bindparam, delete, ev
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from ardoise.storage.models.base import Base
+from ardoise.storage.models.summaries import forget_summaries
 from ardoise.storage.models.work import ResultRow, SubmissionRow
 
 
@@ -36,11 +37,15 @@ def _note_those_added(session: Session, _flush: object) -> None:
 
 
 def note_behaviours(session: Session, written: list[ResultRow]) -> None:
-    """To be called only for results that were inserted without `session.add`."""
+    """To be called only for results that were inserted without `session.add`.
+
+    A result that replaces another also drops the summary that stood for it.
+    """
     results = sorted(written, key=lambda result: result.number)
     if replaced := [{"sent": each.submission_id} for each in results if each.number > 1]:
         forget = delete(BehaviourRow).where(BehaviourRow.submission_id == bindparam("sent"))
         session.connection().execute(forget, replaced)
+        forget_summaries(session, [each["sent"] for each in replaced])
     latest = {result.submission_id: result for result in results}
     found = [{"sent": sent, "name": name} for sent in latest for name in _names_in(latest[sent])]
     if found:

@@ -34,10 +34,13 @@ class WorkRow(Base):
 
 class SubmissionRow(Base):
     __tablename__ = "submissions"
-    __table_args__ = (UniqueConstraint("account_id", "idempotency_key"),)
+    __table_args__ = (
+        UniqueConstraint("account_id", "idempotency_key"),
+        Index(None, "work_id", "id"),
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    work_id: Mapped[int] = mapped_column(ForeignKey("work.id"), index=True)
+    work_id: Mapped[int] = mapped_column(ForeignKey("work.id"))
     account_id: Mapped[int] = mapped_column(ForeignKey("accounts.id"))
     idempotency_key: Mapped[str | None]
     version_id: Mapped[str] = mapped_column(ForeignKey("versions.id"))

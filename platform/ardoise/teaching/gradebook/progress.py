@@ -8,6 +8,7 @@ from ardoise.policy import access
 from ardoise.policy.access import CourseContext
 from ardoise.policy.marks.inputs import StudentRecord
 from ardoise.policy.marks.records import record_of
+from ardoise.policy.marks.summaries import summarise
 from ardoise.policy.marks.values import Marks
 from ardoise.policy.marks.visible import seen_marks
 from ardoise.policy.rules import Phase
@@ -32,6 +33,7 @@ def progress(site: Site, viewer: Account, course_id: str) -> Progress:
     with site.database.reading() as session:
         context = access.enter_course(site, session, viewer, course_id)
         record = record_of(session, context, context.member)
+    summarise(site, record)
     course = context.course
     return Progress(
         context=context,
