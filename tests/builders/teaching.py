@@ -20,7 +20,7 @@ from ardoise.teaching.regrading.confirming import confirm_regrade
 from ardoise.teaching.regrading.effects import Options
 from ardoise.teaching.regrading.previews import open_preview, start_preview
 from ardoise.teaching.regrading.running import advance_regrades
-from ardoise.web.marking.forms import field_name, marking_form
+from ardoise.web.marking.forms import MarkingForm, field_name
 from ardoise_graders.base.results import Result
 
 
@@ -129,7 +129,7 @@ def give(site, people):
         [part] = written.parts
         typed = {field_name(part, one): p for one, p in zip(part.criteria, points, strict=True)}
         typed[field_name(part)] = comment
-        form = marking_form([part], MultiDict(typed))
+        form = MarkingForm([part], MultiDict(typed))
         if not form.validate():
             raise ValueError(form.errors)
         mark_answer(*asked, form.marking([part]), markings_seen=len(written.markings))

@@ -3,6 +3,7 @@
 import hmac
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESSIV
@@ -31,10 +32,10 @@ def submission_id_of(site: Site, key: str) -> int:
     """From its digits, or from what `sealed` gave. Raises `NotFound`."""
     if re.fullmatch("[0-9]{1,18}", key):
         return int(key)
-    try:
-        return int.from_bytes(_cipher(site).decrypt(bytes.fromhex(key), None))
-    except (InvalidTag, ValueError):
-        raise NotFound from None
+    if is_sealed(key):
+        with suppress(InvalidTag):
+            return int.from_bytes(_cipher(site).decrypt(bytes.fromhex(key), None))
+    raise NotFound
 
 
 def without_names(answer: Answer, people: Iterable[Member]) -> Answer:

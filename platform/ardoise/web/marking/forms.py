@@ -1,4 +1,4 @@
-"""A marking and a comment on a line, as they are typed."""
+"""A marking as it is typed into a form."""
 
 import hashlib
 import re
@@ -6,66 +6,40 @@ import unicodedata
 from collections.abc import Sequence
 
 from werkzeug.datastructures import MultiDict
-from wtforms import Field, Form, IntegerField
-from wtforms.validators import DataRequired, Length, NumberRange
+from wtforms import Field, IntegerField
+from wtforms.form import BaseForm
+from wtforms.validators import NumberRange
 
 from ardoise.base.text import decimal_text, read_decimal
-from ardoise.teaching.marking.rubrics import MAX_COMMENT_CHARACTERS, Marking, WrittenPart
-from ardoise.web.shared.forms import Checkbox, PostedForm, TextField
+from ardoise.teaching.marking.rubrics import Marking, WrittenPart
+from ardoise.web.marking.comment_form import CommentField
 from ardoise_graders.kinds.written import Criterion
 
 _POINTS = re.compile(r"[0-9]{1,7}(?:[.,][0-9]{0,2})?|[.,][0-9]{1,2}")
-_FITS = Length(max=MAX_COMMENT_CHARACTERS)
 
 
 class PointsField(Field):
-    """A blank is no zero: the marker may have skipped the line."""
-
     def process_formdata(self, valuelist: list[str]) -> None:
         text = unicodedata.normalize("NFKC", "".join(valuelist[:1])).strip()
+        # A blank is no zero: the marker may have skipped the line.
         self.data = read_decimal(text) if _POINTS.fullmatch(text) else None
 
 
-class CommentField(TextField):
-    def process_formdata(self, valuelist: list[str]) -> None:
-        self.data = "".join(valuelist[:1]).replace("\r\n", "\n").strip()
-
-
-class LineCommentForm(PostedForm):
-    comment_id = IntegerField()
-    line = IntegerField()
-    text = CommentField(validators=[DataRequired(), _FITS])
-    reused = CommentField()
-    delete = Checkbox()
-
-    def fits(self, lines: int) -> bool:
-        self.text.data = "\n".join(filter(None, [self.text.data, self.reused.data]))
-        return self.validate({"line": [NumberRange(1, lines)]})
-
-
-class MarkingForm(Form):
-    """`marking_form` adds a rubric's fields."""
-
-    seen = IntegerField(default=0)
+class MarkingForm(BaseForm):
+    def __init__(self, parts: Sequence[WrittenPart], typed: MultiDict[str, str]) -> None:
+        super().__init__([("seen", IntegerField(default=0))])
+        for part in parts:
+            self[field_name(part)] = CommentField()
+            for line in part.criteria:
+                self[field_name(part, line)] = PointsField(validators=[NumberRange(0, line.points)])
+        self.process(typed)
 
     def marking(self, parts: Sequence[WrittenPart]) -> Marking:
-        given = {
-            part.id: part.given(
-                (self[field_name(part, each)].data for each in part.criteria),
-                self[field_name(part)].data,
-            )
-            for part in parts
-        }
+        given = {}
+        for part in parts:
+            points = (self[field_name(part, line)].data for line in part.criteria)
+            given[part.id] = part.given(points, self[field_name(part)].data)
         return Marking(parts=given)
-
-
-def marking_form(parts: Sequence[WrittenPart], typed: MultiDict[str, str]) -> MarkingForm:
-    fields: dict[str, Field] = {field_name(one): CommentField(validators=[_FITS]) for one in parts}
-    for part in parts:
-        for each in part.criteria:
-            fields[field_name(part, each)] = PointsField(validators=[NumberRange(0, each.points)])
-    form: MarkingForm = type("RubricForm", (MarkingForm,), fields)(typed)
-    return form
 
 
 def field_name(part: WrittenPart, criterion: Criterion | None = None) -> str:

@@ -28,7 +28,8 @@ from ardoise.teaching.marking.queue import (
 )
 from ardoise.teaching.marking.reweighting import reweighted
 from ardoise.teaching.marking.rubrics import MAX_COMMENT_CHARACTERS
-from ardoise.web.marking.forms import LineCommentForm, as_typed, field_name, marking_form
+from ardoise.web.marking.comment_form import LineCommentForm
+from ardoise.web.marking.forms import MarkingForm, as_typed, field_name
 from ardoise.web.question.block import QuestionBlock, with_assets
 from ardoise.web.shared.cookies import set_cookie
 from ardoise.web.shared.current import current_site
@@ -89,12 +90,13 @@ def answer(course_id: str, key: str) -> str:
 @blueprint.post("/<key>")
 def save(course_id: str, key: str) -> ResponseReturnValue:
     written = _open(course_id, key)
-    form = marking_form(written.parts, request.form)
+    form = MarkingForm(written.parts, request.form)
+    seen = form["seen"].data or 0
     if not form.validate():
-        return _page(written, request.form, refused=form.errors, seen=form.seen.data or 0), 422
+        return _page(written, request.form, refused=form.errors, seen=seen), 422
     asked = (current_site(), viewer(), course_id, written.submission_id)
     try:
-        mark_answer(*asked, form.marking(written.parts), markings_seen=form.seen.data or 0)
+        mark_answer(*asked, form.marking(written.parts), markings_seen=seen)
     except MarkedMeanwhile:
         return _page(_open(course_id, key), request.form, has_clashed=True), 409
     if following := written.pile.waiting_after(written.key):
@@ -145,6 +147,7 @@ def _page(written: WrittenAnswer, typed: Mapping[str, str] | None = None, **outc
         q=_context_block(written),
         from_guide=lambda prose: with_assets(prose.html, guide_assets),
         previous=written.pile.paper(request.args.get("after")),
+        asked_line=request.args.get("line", type=int),
         with_assets=with_assets,
         field_name=field_name,
         typed=typed,

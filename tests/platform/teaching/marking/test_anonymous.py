@@ -52,7 +52,9 @@ def test_a_sealed_address_gives_no_right(site, send, visit):
     key = sealed(site, send("bob", WHY, "Because.").id)
     statuses = [visit(who).get(f"{TAB}/{key}").status for who in ("teacher", "assistant", "bob")]
     assert statuses == [200, 404, 403]
-    assert {visit("teacher").get(f"{TAB}/{bad}").status for bad in ("0" * 48, "é", "ab")} == {404}
+    assert {
+        visit("teacher").get(f"{TAB}/{bad}").status for bad in ("0" * 48, "é", key.upper())
+    } == {404}
 
 
 def test_a_signature_is_hidden_and_ordinary_words_are_not():

@@ -1,5 +1,6 @@
 """Code that keeps 4 of its 10 points for a rubric."""
 
+import json
 from datetime import timedelta
 
 import pytest
@@ -134,3 +135,9 @@ def test_an_exam_withholds_the_review_and_the_comments(site, people, send, give,
 def test_a_rubric_and_its_share_go_together(fix, keys, problem):
     with pytest.raises(BrokenFiles, match=problem):
         fix("code.md", RUBRIC, keys)
+
+
+def test_the_editor_completes_the_rubrics_keys(stranger):
+    cases = json.loads(stranger.get("/schemas/item.json").data)["allOf"]
+    [code] = [each for each in cases if each["if"]["properties"]["type"]["const"] == "code"]
+    assert {"rubric", "rubric_share"} <= code["then"]["properties"].keys()
