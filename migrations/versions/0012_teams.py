@@ -33,6 +33,7 @@ def upgrade() -> None:
         sa.Column("assignment_id", sa.String(), nullable=False),
         sa.Column("left_after", sa.Integer(), nullable=False),
         sa.Column("team_id", sa.Integer(), nullable=False),
+        sa.Column("joined_after", sa.Integer(), nullable=False),
         _key("team_members", "account_id", "accounts.id"),
         _key("team_members", "course_id", "courses.id"),
         _key("team_members", "team_id", "teams.account_id"),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from sqlalchemy import and_, or_, select
+from sqlalchemy import and_, exists, or_, select
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import IS_ENROLLED
@@ -12,6 +12,7 @@ from ardoise.runtime.course import Course
 from ardoise.runtime.grading.answers import unpack
 from ardoise.runtime.grading.results import is_latest_result
 from ardoise.storage.models import EnrolmentRow, ResultRow, Role, SubmissionRow, WorkRow
+from ardoise.storage.models.teams import TeamRow
 from ardoise_graders.base.results import Status
 from ardoise_graders.items.version import Version
 from ardoise_graders.question import Unreadable
@@ -62,7 +63,9 @@ def _answers(session: Session, course_id: str, item_id: str) -> list[tuple[WorkR
         select(WorkRow, SubmissionRow)
         .join_from(WorkRow, SubmissionRow)
         .outerjoin(ResultRow, is_latest_result())
-        .join(EnrolmentRow, is_a_student)
+        .where(
+            exists().where(is_a_student) | exists().where(TeamRow.account_id == WorkRow.account_id)
+        )
         .where(WorkRow.course_id == course_id, WorkRow.item_id == item_id)
         .where(or_(ResultRow.status.is_(None), ResultRow.status != Status.INVALID))
         .order_by(SubmissionRow.id)

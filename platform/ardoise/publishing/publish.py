@@ -29,6 +29,7 @@ from ardoise.publishing.sources import read_sources
 from ardoise.runtime.course import UNPUBLISHED, Course, Item
 from ardoise.runtime.site import Site
 from ardoise.storage.models import CourseRow, PublicationRow, PublishedItemRow, VersionRow
+from ardoise.teaching.teams.ending import disband_teams, require_teams_kept
 from ardoise_graders.items.compiler import compile_course
 from ardoise_graders.items.course import Assignment, CompiledCourse, Outline
 from ardoise_graders.items.course_file import CourseFile
@@ -155,6 +156,7 @@ def weigh(
     new = Course(outline, {**untouched, **items})
     old = site.course_cache.course(session, new.id)
     _check(old, new)
+    require_teams_kept(session, new.outline)
     if old == new:
         return PublicationChange(old, new, (), ())
     now = site.clock()
@@ -201,6 +203,7 @@ def make_live(
     """In the transaction that weighed the change. A comment may alter the sources alone."""
     start_history(session, change.new.id)
     if change.old != change.new:
+        disband_teams(session, change.new.outline)
         _store(site, session, change, compiled.versions)
         store_kept(session, change.new.id, change.clocks)
     files = store_files(session, compiled, sources or Sources({}))

@@ -31,6 +31,7 @@ from ardoise.web.shared.current import attach_site
 from ardoise.web.signon import views as signon
 from ardoise.web.similarity import views as similarity
 from ardoise.web.submissions import views as submissions
+from ardoise.web.teams import views as teams
 
 MAX_REQUEST_BYTES = 2_000_000
 
@@ -57,6 +58,7 @@ FEATURES = (
     signon,
     similarity,
     submissions,
+    teams,
 )
 
 

@@ -35,7 +35,9 @@ _SEPARATOR = " / "
 """Between several required assignments. No id holds a slash."""
 _COURSE_SETTINGS = {"scale": FieldKind.NUMBER, "timezone": FieldKind.TEXT}
 _POOL_SETTINGS = {"draw": FieldKind.NUMBER, "points": FieldKind.NUMBER}
-FIELDS = (*_SETTINGS, *DATES, *_COURSE_SETTINGS, "requires", "items")
+_TEAM_SETTINGS = {"size": FieldKind.NUMBER, "formed_by": FieldKind.KEYWORD}
+MOMENTS = (*DATES, "until")
+FIELDS = (*_SETTINGS, *_TEAM_SETTINGS, *MOMENTS, *_COURSE_SETTINGS, "requires", "items")
 
 
 class PoolField(BaseModel):
@@ -69,10 +71,11 @@ def read_assignment(text: str, assignment_id: str | None) -> AssignmentFields:
     values["mode"] = values["mode"] or "practice"
     for key, written in shown_values(keys, dict.fromkeys(DATES, FieldKind.TEXT)).items():
         values[key] = written and _date_field(written, values["timezone"])
+    values |= _team_fields(keys.get("teams") or {}, values["timezone"])
     values["requires"] = _SEPARATOR.join(map(str, listed(keys.get("requires") or [])))
     values["items"] = _items_field(keys.get("items") or [])
     points = keys.get("item_points")
-    others = [key for key in keys if key not in (*FIELDS, "id", "item_points")]
+    others = [key for key in keys if key not in (*FIELDS, "id", "item_points", "teams")]
     return AssignmentFields(values, points if isinstance(points, dict) else {}, others)
 
 
@@ -109,6 +112,7 @@ def with_assignment(text: str, assignment_id: str, values: Mapping[str, str], is
             keys[key] = Unquoted(_date_field(values[key], values["timezone"]))
         else:
             del keys[key]
+    _set_teams(keys, values, shown)
     if values["requires"] != shown["requires"]:
         keys["requires"] = values["requires"]
         if not values["requires"]:
@@ -134,11 +138,11 @@ def _faults(values: Mapping[str, str], shown: Mapping[str, str], is_new: bool) -
     if not values["title"] and is_new:
         yield say("Give the assignment a title.")
     dates = [values[key] for key in DATES if values[key]]
-    if any(dates) and not values["timezone"]:
+    if (any(dates) or values["until"]) and not values["timezone"]:
         yield say("Dates need your students’ time zone. Choose it.")
     bare = {"opens": " 00:00", "due": " 23:59", "closes": " 23:59"}
     moments = [(values[key] + bare[key])[:16] for key in DATES if values[key]]
-    if any(each.startswith(" ") for each in dates):
+    if any(each.startswith(" ") for each in (*dates, values["until"])):
         yield say("A time has no day. Choose its day, or empty it.")
     elif moments != sorted(moments):
         yield say("The dates are out of order: it opens, then is due, then closes.")
@@ -156,6 +160,10 @@ def _faults(values: Mapping[str, str], shown: Mapping[str, str], is_new: bool) -
         shown["late_penalty"] or (values["due"] and values["closes"])
     ):
         yield say("A late penalty needs a due date, and a later closing date.")
+    if values["size"] and values["mode"] != "homework":
+        yield say("Only homework is done in teams. Empty their size, or choose Homework.")
+    elif values["size"] and values["until"] and values["formed_by"] != "students":
+        yield say("Only teams that students form have a last day. Empty it, or let them.")
     if values["weight"] and not values["scale"]:
         yield say("With weights, say what the course’s final mark is out of.")
     for pool in (each for each in read_items(values["items"]) if isinstance(each, PoolField)):
@@ -164,6 +172,31 @@ def _faults(values: Mapping[str, str], shown: Mapping[str, str], is_new: bool) -
             yield say("A pool is empty. Put items in it, or remove it.")
         elif not has_pattern and pool.draw not in map(str, range(1, size + 1)):
             yield say("This pool can draw from 1 to {count} items.", count=size)
+
+
+def _team_fields(keys: Any, zone: str) -> dict[str, str]:
+    if not isinstance(keys, dict):
+        raise beyond_form("teams")
+    values = shown_values(keys, _TEAM_SETTINGS | {"until": FieldKind.TEXT})
+    if until := values["until"]:
+        values |= {
+            "until": _date_field(until, zone),
+            "formed_by": values["formed_by"] or "students",
+        }
+    return values | {"formed_by": values["formed_by"].replace("teacher", "")}
+
+
+def _set_teams(keys: dict[str, Any], values: Mapping[str, str], shown: Mapping[str, str]) -> None:
+    if all(values[key] == shown[key] for key in (*_TEAM_SETTINGS, "until")):
+        return
+    if not values["size"]:
+        keys.pop("teams", None)
+        return
+    keys["teams"] = teams = with_values(keys.get("teams") or {}, _TEAM_SETTINGS, values)
+    if not values["until"]:
+        teams.pop("until", None)
+    elif values["until"] != shown["until"]:
+        teams["until"] = Unquoted(_date_field(values["until"], values["timezone"]))
 
 
 def _set_items(keys: dict[str, Any], entries: list[str | PoolField]) -> None:

@@ -111,8 +111,8 @@ def _spelt(written: WrittenDate, by: timedelta) -> str:
 def _dates_of(assignment: dict[str, Node], zone: ZoneInfo) -> Iterator[WrittenDate]:
     title = _text(assignment.get("title")) or _text(assignment.get("id"))
     groups = [(name, _children(each)) for name, each in _children(assignment.get("groups")).items()]
-    for group, keys in [("", assignment), *groups]:
-        for key in ("opens", "due", "closes", "solutions"):
+    for group, keys in [("", assignment), ("", _children(assignment.get("teams"))), *groups]:
+        for key in ("opens", "due", "closes", "solutions", "until"):
             if any(map(str.isdigit, text := _text(keys.get(key)))):
                 span = keys[key].start_mark.index, keys[key].end_mark.index
                 yield WrittenDate(title, group, key, *read_local(text, zone), span)

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from sqlalchemy import and_, func, select
+from sqlalchemy import and_, exists, func, select
 
 from ardoise.base.errors import NotFound
 from ardoise.base.wording import Declined, say
@@ -21,6 +21,7 @@ from ardoise.publishing.editing.item_text import (
 from ardoise.publishing.editing.paths import beside, require_valid_path, stem_of, with_suffix
 from ardoise.publishing.live_files import items_using
 from ardoise.storage.models import EnrolmentRow, Role, WorkRow
+from ardoise.storage.models.teams import TeamRow
 from ardoise_graders.base.names import ID_LENGTH, composed, valid_id
 from ardoise_graders.items.folder import COURSE_FILE
 from ardoise_graders.items.version import Version
@@ -47,7 +48,9 @@ def stakes_of(copy: WorkingCopy, path: str) -> Stakes:
     )
     students = (
         select(func.count(WorkRow.account_id.distinct()))
-        .join_from(WorkRow, EnrolmentRow, is_a_student)
+        .where(
+            exists().where(is_a_student) | exists().where(TeamRow.account_id == WorkRow.account_id)
+        )
         .where(WorkRow.course_id == copy.course_id, WorkRow.item_id == (item.id if item else ""))
     )
     users = items_using(copy.session, copy.course_id, path)

@@ -24,7 +24,7 @@ class TeamRow(Base):
 
 
 class TeamMemberRow(Base):
-    """Someone who leaves before the team's first submission leaves no row."""
+    """Someone who leaves keeps a row only if the team sent something while they were in."""
 
     __tablename__ = "team_members"
 
@@ -34,6 +34,8 @@ class TeamMemberRow(Base):
     left_after: Mapped[int] = mapped_column(primary_key=True)
     """The id of the team's last submission when they left, or `STILL_IN`: one team at a time."""
     team_id: Mapped[int] = mapped_column(ForeignKey("teams.account_id"), index=True)
+    joined_after: Mapped[int] = mapped_column(default=0)
+    """The id of the team's last submission when they joined, or 0."""
 
 
 class TeamInvitationRow(Base):

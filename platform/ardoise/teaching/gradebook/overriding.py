@@ -4,13 +4,17 @@ import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
+from sqlalchemy.orm import Session
+
 from ardoise.accounts.people import Account, normal_text
 from ardoise.base.errors import NotFound
 from ardoise.base.text import read_decimal
 from ardoise.base.wording import Declined, say
+from ardoise.policy.access import CourseContext
 from ardoise.policy.marks.calculation import assignment_mark
 from ardoise.policy.marks.inputs import WHOLE, StudentRecord
 from ardoise.policy.marks.records import record_of
+from ardoise.policy.teams.membership import Team
 from ardoise.runtime.course import Course, ItemRef
 from ardoise.runtime.site import Site
 from ardoise.storage.models.marks import Decision, OverrideRow
@@ -26,6 +30,8 @@ class TypedOverride:
     decision: str = "set"
     points: str = ""
     reason: str = ""
+    for_team: bool = False
+    """Each present member then gets their own."""
 
 
 def override(
@@ -35,20 +41,43 @@ def override(
     with site.database.writing() as session:
         context = enter_as_staff(site, session, viewer, place.course_id)
         record = record_of(session, context, seen_student(session, context, account_id))
-        worth = worth_of(context.course, record, place)
-        decision = _decision(form, (place.assignment_id, place.item_id) in record.overrides)
-        points = _points(form.points, worth) if decision is Decision.SET else None
-        row = OverrideRow(
-            **vars(place),
-            account_id=account_id,
-            decision=decision,
-            points=None if points is None else str(points),
-            out_of=None if points is None else str(worth),
-            reason=_reason(form.reason),
-            author_id=viewer.id,
-            decided_at=context.now,
-        )
-        session.add(row)
+        team = record.terms.teams.of(account_id, place.assignment_id) if form.for_team else None
+        for each in _mates(session, context, team) if team else [record]:
+            is_overridden = (place.assignment_id, place.item_id) in each.overrides
+            if is_overridden or form.decision != Decision.UNDO or each.member == record.member:
+                session.add(_row(context, each, place, form, is_overridden=is_overridden))
+
+
+def _mates(session: Session, context: CourseContext, team: Team) -> list[StudentRecord]:
+    try:
+        members = [seen_student(session, context, each) for each in team.members]
+    except NotFound:
+        raise Declined(
+            say("This team has students of other groups. Ask a teacher, or untick the team.")
+        ) from None
+    return [record_of(session, context, each) for each in members]
+
+
+def _row(
+    context: CourseContext,
+    record: StudentRecord,
+    place: ItemRef,
+    form: TypedOverride,
+    *,
+    is_overridden: bool,
+) -> OverrideRow:
+    worth, decision = worth_of(context.course, record, place), _decision(form, is_overridden)
+    points = _points(form.points, worth) if decision is Decision.SET else None
+    return OverrideRow(
+        **vars(place),
+        account_id=record.member.account.id,
+        decision=decision,
+        points=None if points is None else str(points),
+        out_of=None if points is None else str(worth),
+        reason=_reason(form.reason),
+        author_id=context.member.account.id,
+        decided_at=context.now,
+    )
 
 
 def worth_of(course: Course, record: StudentRecord, place: ItemRef) -> Decimal:

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
 
-from sqlalchemy import ScalarSelect, select
+from sqlalchemy import ColumnElement, Select, select
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account, Member
 from ardoise.base.errors import NotFound
+from ardoise.base.ids import LARGEST_ID
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext
 from ardoise.policy.marks.calculation import marking_rules
@@ -18,6 +19,7 @@ from ardoise.policy.marks.records import record_of
 from ardoise.policy.marks.values import AssignmentMark, ItemMark, Marks
 from ardoise.policy.marks.visible import seen_marks
 from ardoise.policy.rules import days_late
+from ardoise.policy.teams.authors import TeamAuthor, find_author, people_behind
 from ardoise.runtime.course import ItemRef
 from ardoise.runtime.site import Site
 from ardoise.storage.models import ResultRow, SubmissionRow, WorkRow
@@ -71,6 +73,7 @@ class Explanation:
     answers: tuple[ReportedSubmission, ...]
     """Newest first. None is listed while marks are withheld, nor is any override."""
     log: tuple[Logged, ...]
+    team: Member | None
 
 
 def report(site: Site, viewer: Account, course_id: str, account_id: int) -> StudentReport:
@@ -80,6 +83,17 @@ def report(site: Site, viewer: Account, course_id: str, account_id: int) -> Stud
         return StudentReport(
             context, student, seen_marks(context, record_of(session, context, student))
         )
+
+
+def member_behind(site: Site, viewer: Account, course_id: str, team_id: int) -> int:
+    """For a link to a team's mark: the account id of a member whom the viewer may see."""
+    with site.database.reading() as session:
+        context = access.enter_course(site, session, viewer, course_id)
+        team = find_author(session, course_id, team_id) if 0 < team_id <= LARGEST_ID else None
+    for member in people_behind(team, 1) if isinstance(team, TeamAuthor) else ():
+        if access.sees_work_of(context.member, member):
+            return member.account.id
+    raise NotFound
 
 
 def explain(site: Site, viewer: Account, place: ItemRef, account_id: int) -> Explanation:
@@ -92,6 +106,8 @@ def explain(site: Site, viewer: Account, place: ItemRef, account_id: int) -> Exp
         if sheet is None or (item is None and place.item_id != WHOLE):
             raise NotFound
         rules = marking_rules(record, sheet.assignment)
+        counted = record.terms.teams.counted(account_id, place.assignment_id)
+        team = record.terms.teams.of(account_id, place.assignment_id)
         is_told = not sheet.is_withheld
         return Explanation(
             context=context,
@@ -101,17 +117,17 @@ def explain(site: Site, viewer: Account, place: ItemRef, account_id: int) -> Exp
             item=item,
             rules=rules,
             worth=worth_of(context.course, record, place),
-            answers=_answers(session, place, account_id, rules) if is_told and item else (),
+            answers=_answers(session, place, counted, rules) if is_told and item else (),
             log=logged_at(session, place, account_id) if is_told else (),
+            team=team and find_author(session, place.course_id, team.id),
         )
 
 
 def _answers(
-    session: Session, place: ItemRef, account_id: int, rules: Rules
+    session: Session, place: ItemRef, counted: ColumnElement[bool], rules: Rules
 ) -> tuple[ReportedSubmission, ...]:
-    work_id = select(WorkRow.id).filter_by(**vars(place), account_id=account_id).scalar_subquery()
-    submissions = select(SubmissionRow).filter_by(work_id=work_id)
-    gradings = _gradings(session, work_id)
+    submissions = select(SubmissionRow).join(WorkRow).filter_by(**vars(place)).where(counted)
+    gradings = _gradings(session, submissions.with_only_columns(SubmissionRow.id))
     newest_first = (SubmissionRow.received_at.desc(), SubmissionRow.id.desc())
     return tuple(
         ReportedSubmission(
@@ -126,14 +142,14 @@ def _answers(
     )
 
 
-def _gradings(session: Session, work_id: ScalarSelect[int]) -> dict[int, list[Grading]]:
+def _gradings(session: Session, ids: Select[int]) -> dict[int, list[Grading]]:
     regrade = select(RegradedSubmissionRow).where(
         RegradedSubmissionRow.submission_id == ResultRow.submission_id,
         RegradedSubmissionRow.result_number == ResultRow.number - 1,
         RegradedSubmissionRow.fate == RegradeOutcome.REGRADED,
     )
-    results = select(ResultRow, regrade.exists()).join_from(ResultRow, SubmissionRow)
-    results = results.where(SubmissionRow.work_id == work_id).order_by(ResultRow.number.desc())
+    results = select(ResultRow, regrade.exists())
+    results = results.where(ResultRow.submission_id.in_(ids)).order_by(ResultRow.number.desc())
     gradings = defaultdict(list)
     for row, is_regrade in session.execute(results):
         grading = Grading(

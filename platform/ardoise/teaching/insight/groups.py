@@ -74,7 +74,7 @@ def makers_of(
     makers = defaultdict(list)
     for behaviour, account_id, submission_id, is_still in session.execute(query):
         makers[behaviour].append(
-            GroupStudent(scope.students[account_id], submission_id, bool(is_still))
+            GroupStudent(scope.authors[account_id], submission_id, bool(is_still))
         )
     for listed in makers.values():
         listed.sort(key=lambda maker: (not maker.is_still, maker.student.account.login))

@@ -9,6 +9,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account, Member
+from ardoise.policy.teams.authors import people_behind
 from ardoise.runtime.course import ItemRef
 from ardoise.runtime.grading.results import is_latest_result
 from ardoise.runtime.site import Site
@@ -46,7 +47,7 @@ class Lab:
 
     @property
     def absent(self) -> list[Member]:
-        here = {each.student.account.id for each in self.present}
+        here = {one.account.id for each in self.present for one in people_behind(each.student)}
         return [each for each in self.scope.students.values() if each.account.id not in here]
 
     @property
@@ -85,7 +86,7 @@ def _present(session: Session, scope: Scope) -> list[LabActivity]:
         if (place := ItemRef(course.id, *where)) in live
     }
     answers, present = _answers(session, [work_id for work_id, _, _ in current.values()]), []
-    for account_id, student in scope.students.items():
+    for account_id, student in scope.authors.items():
         if account_id in current:
             work_id, place, typed_at = current[account_id]
             sent = answers.get(work_id, ())

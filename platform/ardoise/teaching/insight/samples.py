@@ -48,7 +48,7 @@ def samples_of(
     for sent, row in session.execute(query):
         version, result = site.course_cache.version(row.version_id), unpack_result(row)
         assert result
-        variant, author = _variant(site, sent, version), scope.students[sent.account_id]
+        variant, author = _variant(site, sent, version), scope.authors[sent.account_id]
         samples[sent.id] = SampleAnswer(
             sent.id, author, version, variant, unpack(sent.answer), result
         )

@@ -48,7 +48,7 @@ def _unread(session: Session, context: CourseContext) -> list[News]:
         .join_from(WorkRow, BehaviourRow)
         .join(SubmissionRow, SubmissionRow.id == BehaviourRow.submission_id)
         .join(RemarkRow, RemarkRow.behaviour == BehaviourRow.behaviour)
-        .where(WorkRow.course_id == course.id, WorkRow.account_id == account_id, ~was_read)
+        .where(WorkRow.course_id == course.id, context.terms.teams.work_of(account_id), ~was_read)
         .where(RemarkRow.course_id == course.id, RemarkRow.item_id == WorkRow.item_id)
         .group_by(*key, RemarkRow.written_at)
         # Whoever has made the mistake since got the remark with their verdict.

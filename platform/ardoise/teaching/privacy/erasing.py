@@ -10,7 +10,15 @@ from ardoise.accounts.people import Account
 from ardoise.base.errors import CannotProceed, NeedsConsent, StorageUnavailable
 from ardoise.runtime.site import Site
 from ardoise.storage.models.history import CourseCommitRow
-from ardoise.teaching.privacy.ownership import ACCOUNTS, account_named, own_rows, signatures
+from ardoise.storage.models.teams import TeamMemberRow
+from ardoise.teaching.privacy.ownership import (
+    ACCOUNTS,
+    account_named,
+    delete_rows,
+    own_rows,
+    signatures,
+)
+from ardoise.teaching.teams.ending import keeping_teammates_marks
 
 NAMELESS = "(effacé / erased)"
 
@@ -28,9 +36,8 @@ def erase_person(site: Site, login: str, *, has_consent: bool = False) -> Erasur
         rows = own_rows(account.id)
         if not has_consent:
             raise NeedsConsent(_effects(session, account, rows))
-        for table in reversed(rows):
-            if table is not ACCOUNTS:
-                session.execute(delete(table).where(rows[table]))
+        with keeping_teammates_marks(site, session, account.id):
+            delete_rows(session, {table: rows[table] for table in rows if table is not ACCOUNTS})
         has_signed = _has_signed(session, account)
         fate = update(ACCOUNTS).values(_nameless(account)) if has_signed else delete(ACCOUNTS)
         session.execute(fate.where(rows[ACCOUNTS]))
@@ -57,6 +64,8 @@ def _effects(
         f"{account.name} ({account.login}) is erased for good, with their marks in every course.",
         f"These rows are deleted. {', '.join(counts)}.",
     ]
+    if session.scalar(select(exists().where(TeamMemberRow.account_id == account.id))):
+        effects.append("The work of their teams stays for their teammates, without their name.")
     if _has_signed(session, account):
         effects.append("What they decided as staff stands, and no longer bears their name.")
     if session.scalar(select(exists().where(CourseCommitRow.author_id == account.id))):

@@ -4,7 +4,16 @@ A key to `accounts` named `account_id` makes a row that person's, and so does a 
 of theirs. Any other key to `accounts`, such as `author_id`, signs a row that is someone else's.
 """
 
-from sqlalchemy import Column, ColumnElement, ForeignKeyConstraint, Table, or_, select, tuple_
+from sqlalchemy import (
+    Column,
+    ColumnElement,
+    ForeignKeyConstraint,
+    Table,
+    delete,
+    or_,
+    select,
+    tuple_,
+)
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account, find_account
@@ -22,7 +31,12 @@ def account_named(session: Session, login: str) -> Account:
 
 def own_rows(account_id: int) -> dict[Table, ColumnElement[bool]]:
     """The condition that picks the person's rows in each table, after those that it points to."""
-    conditions = {ACCOUNTS: ACCOUNTS.c.id == account_id}
+    return rows_under(ACCOUNTS, ACCOUNTS.c.id == account_id)
+
+
+def rows_under(root: Table, condition: ColumnElement[bool]) -> dict[Table, ColumnElement[bool]]:
+    """As `own_rows`, for some rows of any table and all that points to them."""
+    conditions = {root: condition}
     for table in Base.metadata.sorted_tables:
         keys = [
             key
@@ -32,6 +46,11 @@ def own_rows(account_id: int) -> dict[Table, ColumnElement[bool]]:
         if keys:
             conditions[table] = or_(*(_points_to(k, conditions[k.referred_table]) for k in keys))
     return conditions
+
+
+def delete_rows(session: Session, rows: dict[Table, ColumnElement[bool]]) -> None:
+    for table in reversed(rows):
+        session.execute(delete(table).where(rows[table]))
 
 
 def signatures() -> list[Column[int]]:

@@ -1,7 +1,6 @@
 """What confirming would do to each student's mark. It is pure, and uses the gradebook's rule."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -76,10 +75,14 @@ class RegradeEffect:
     options: Options
     moves: tuple[Move, ...]
     """Of those who answered; of all who have the question if it is cancelled or restored."""
+    uncounted: tuple[ResultChange, ...] = ()
+    """To answers that make nobody's mark, since their authors changed team."""
 
     @property
     def changes(self) -> list[ResultChange]:
-        return [change for move in self.moves for change in move.changes]
+        """Each once, though teammates share them."""
+        counted = {one.submission_id: one for move in self.moves for one in move.changes}
+        return [*counted.values(), *self.uncounted]
 
     def going(self, trend: Trend) -> list[Move]:
         return [move for move in self.moves if move.trend == trend]
@@ -125,19 +128,37 @@ def effect_of(
     changes: Iterable[ResultChange],
     options: Options,
 ) -> RegradeEffect:
-    by_student = defaultdict(list)
-    for change in changes:
-        by_student[change.account_id].append(change)
+    records, by_id = list(records), {change.submission_id: change for change in changes}
+    while True:
+        moves = _moves(entry, records, by_id, options)
+        own = [change for move in moves for change in move.changes]
+        spared = {one.submission_id: one for one in own if one.fate is RegradeOutcome.SPARED}
+        # Someone who left a team shares only some of its answers. Spared for one, spared for all.
+        if all(one.fate is RegradeOutcome.SPARED for one in own if one.submission_id in spared):
+            break
+        by_id |= spared
+    counted = {change.submission_id for change in own}
+    uncounted = tuple(change for key, change in by_id.items() if key not in counted)
+    return RegradeEffect(options, tuple(moves), uncounted)
+
+
+def _moves(
+    entry: ItemContext,
+    records: Sequence[StudentRecord],
+    changes: Mapping[int, ResultChange],
+    options: Options,
+) -> list[Move]:
     moves = []
     for record in records:
-        own = by_student[record.member.account.id]
+        sent = record.facts.get((entry.assignment.id, entry.item.id), ())
+        own = [changes[key] for key in sorted(one.submission_id for one in sent) if key in changes]
         how = record.cancelled.get((entry.assignment.id, entry.item.id))
         is_asked = not record.member.is_withdrawn and entry.item.id in record.items_in(
             entry.assignment
         )
         if own or (how != options.cancellation and is_asked):
             moves.append(_move(entry, record, own, options))
-    return RegradeEffect(options, tuple(moves))
+    return moves
 
 
 def _move(

@@ -31,7 +31,6 @@ _SETBACKS = {Status.INVALID: RegradeOutcome.MISFIT, Status.ERROR: RegradeOutcome
 @dataclass(frozen=True)
 class ResultChange:
     submission_id: int
-    account_id: int
     result_number: int
     """Of the result that counts now; 0 if there is none."""
     was_a_fault: bool
@@ -69,7 +68,7 @@ def changes_of(
     )
     rows = session.execute(
         covered(regrade)
-        .add_columns(SubmissionRow.account_id, ResultRow.number, ResultRow.status)
+        .add_columns(ResultRow.number, ResultRow.status)
         .add_columns(PreviewRow.status, PreviewRow.score, ResultRow.version_id)
         .add_columns(*(case((is_written, row.content)) for row in (ResultRow, PreviewRow)))
         .add_columns(MarkingRow.content, _is_still_spared(), ResultRow.score)
@@ -79,12 +78,10 @@ def changes_of(
         .order_by(SubmissionRow.id)
     )
     changes = []
-    for sent_id, account_id, number, was, status, score, *rest in rows:
+    for sent_id, number, was, status, score, *rest in rows:
         graded_on, old, new, marking, is_spared, old_score, share, given = rest
         fate = _SETBACKS.get(status, RegradeOutcome.REGRADED)
-        change = ResultChange(
-            sent_id, account_id, number or 0, was is Status.ERROR, fate, status, score
-        )
+        change = ResultChange(sent_id, number or 0, was is Status.ERROR, fate, status, score)
         if new and fate is RegradeOutcome.REGRADED:
             change = _with_marking(change, question, read_result(new), marking)
             if was is Status.PENDING:

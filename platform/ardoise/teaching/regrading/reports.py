@@ -7,9 +7,10 @@ from decimal import Decimal
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
-from ardoise.accounts.people import Account, Member, members_of
+from ardoise.accounts.people import Account, Member
 from ardoise.base.errors import NotFound
 from ardoise.policy.access import CourseContext
+from ardoise.policy.teams.authors import authors_of
 from ardoise.runtime.course import ItemRef
 from ardoise.runtime.site import Site
 from ardoise.storage.models import AccountRow, SubmissionRow, VersionRow
@@ -97,7 +98,7 @@ def open_report(site: Site, viewer: Account, course_id: str, regrade_id: int) ->
         context, _ = find_regrade(site, session, viewer, course_id, regrade_id)
         if not (found := confirmed_regrades(session, RegradeRow.id == regrade_id)):
             raise NotFound
-        members = {m.account.id: m for m in members_of(session, course_id, with_withdrawn=True)}
+        members = authors_of(session, context.course.outline, with_withdrawn=True)
         marks = session.scalars(select(RegradedMarkRow).filter_by(regrade_id=regrade_id))
         shifts = {row.account_id: Shift.of(row) for row in marks}
         kept = session.execute(

@@ -6,6 +6,7 @@ from ardoise.runtime.course import Course
 from ardoise.runtime.grading.results import is_latest_result, was_followed
 from ardoise.storage.models import EnrolmentRow, ResultRow, Role, SubmissionRow, WorkRow
 from ardoise.storage.models.regrades import PreviewRow, RegradeRow
+from ardoise.storage.models.teams import TeamRow
 from ardoise_graders.base.results import Status
 
 
@@ -18,8 +19,9 @@ def is_current(course: Course | None, regrade: RegradeRow) -> bool:
 
 
 def is_a_students() -> ColumnElement[bool]:
-    """Of work. Those who withdrew are included, since they may come back."""
-    return exists().where(
+    """Of work. Those who withdrew are included, since they may come back. So are teams."""
+    is_a_teams = exists().where(TeamRow.account_id == WorkRow.account_id)
+    return is_a_teams | exists().where(
         EnrolmentRow.course_id == WorkRow.course_id,
         EnrolmentRow.account_id == WorkRow.account_id,
         EnrolmentRow.role == Role.STUDENT,

@@ -42,7 +42,9 @@ def _extensions(
     terms, latest = load_terms(session, course), _latest_answers(session, course.id)
     for old, new in moves:
         for assignment in course.outline.assignments:
-            sent = latest.get((new.account.id, assignment.id))
+            sent = latest.get((terms.teams.holder(new.account.id, assignment.id), assignment.id))
+            for stay in terms.teams.carried(new.account.id, assignment.id):
+                sent = max(filter(None, [sent, latest.get((stay.team_id, assignment.id))]))
             had, has = terms.rules_for(old, assignment), terms.rules_for(new, assignment)
             if has.mode is Mode.EXAM or not (sent and has.due):
                 continue

@@ -11,7 +11,7 @@ from wtforms.form import BaseForm
 
 from ardoise.base.wording import Declined, say
 from ardoise.publishing.editing import assignment_form, date_shift
-from ardoise.publishing.editing.assignment_form import DATES, FIELDS
+from ardoise.publishing.editing.assignment_form import FIELDS, MOMENTS
 from ardoise.publishing.editing.catalogue import list_items
 from ardoise.publishing.editing.course_changes import change_course, course_text, free_assignment_id
 from ardoise.publishing.editing.course_text import assignment_titles
@@ -97,11 +97,11 @@ def dates(course_id: str) -> ResponseReturnValue:
 
 def _sent_values() -> tuple[dict[str, str], dict[str, str]]:
     """What the page showed, and what was typed. Only the difference is saved."""
-    names = (*FIELDS, *(f"{key}_time" for key in DATES), *(f"shown-{key}" for key in FIELDS))
+    names = (*FIELDS, *(f"{key}_time" for key in MOMENTS), *(f"shown-{key}" for key in FIELDS))
     form = BaseForm({name: UnboundField(TextField) for name in names})
     form.process(request.form)
     typed = {key: form[key].data.strip() for key in FIELDS}
-    for key in DATES:
+    for key in MOMENTS:
         typed[key] = f"{typed[key]} {form[f'{key}_time'].data}".rstrip()
     try:
         typed["items"] = assignment_form.tidy_items(typed["items"])

@@ -3,6 +3,7 @@
 from flask import redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from ardoise.base.errors import NotFound
 from ardoise.base.wording import Declined
 from ardoise.coursework.history import History, view_submission
 from ardoise.policy.marks.inputs import WHOLE
@@ -13,7 +14,7 @@ from ardoise.web.gradebook.routing import blueprint
 from ardoise.web.question.block import QuestionBlock
 from ardoise.web.question.stored import submission_block
 from ardoise.web.shared.current import current_site
-from ardoise.web.shared.forms import PostedForm, TextField
+from ardoise.web.shared.forms import Checkbox, PostedForm, TextField
 from ardoise.web.shared.language import language
 from ardoise.web.shared.login import viewer
 
@@ -22,6 +23,7 @@ class OverrideForm(PostedForm):
     decision = TextField()
     points = TextField()
     reason = TextField()
+    for_team = Checkbox()
 
 
 @blueprint.get("/marks/<int:account_id>")
@@ -37,7 +39,11 @@ def explain(
 ) -> ResponseReturnValue:
     place = ItemRef(course_id, assignment_id, item_id)
     if request.method != "POST":
-        return _page(place, account_id, TypedOverride())
+        try:
+            return _page(place, account_id, TypedOverride())
+        except NotFound:
+            member = student_report.member_behind(current_site(), viewer(), course_id, account_id)
+        return redirect(url_for(".explain", **(request.view_args or {}) | {"account_id": member}))
     form = TypedOverride(**OverrideForm().data)
     try:
         override(current_site(), viewer(), place, account_id, form)

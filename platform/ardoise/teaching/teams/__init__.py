@@ -1,0 +1,1 @@
+"""Forming teams and changing them. `policy.teams` reads them."""

@@ -1,0 +1,1 @@
+"""Teams: a student's own, and the staff's list."""
