@@ -22,7 +22,8 @@ from ardoise.runtime.course import ItemRef
 from ardoise.runtime.grading.answers import unpack
 from ardoise.runtime.grading.results import is_latest_result, unpack_result
 from ardoise.runtime.site import Site
-from ardoise.storage.models import ResultRow, SubmissionRow, WorkRow
+from ardoise.storage.models import AccountRow, ResultRow, SubmissionRow, WorkRow
+from ardoise.storage.models.teams import TeamSenderRow
 from ardoise_graders.base.id_mask import IdMask
 from ardoise_graders.base.results import Result, Status
 from ardoise_graders.items.version import Variant, Version
@@ -121,6 +122,15 @@ def commented_code(site: Site, submission: Submission) -> Listing | None:
         return listing_of(session, submission.id, submission.variant.question, submission.answer)
 
 
+def sender_of(site: Site, submission: Submission) -> str | None:
+    """The name of the member who sent a team's submission, unless they were erased."""
+    if not isinstance(submission.author, TeamAuthor):
+        return None
+    name = select(AccountRow.name).join(TeamSenderRow).filter_by(submission_id=submission.id)
+    with site.database.reading() as session:
+        return session.scalar(name)
+
+
 def view_just_sent(
     site: Site, entry: ItemContext, row: SubmissionRow, latest: ResultRow | None
 ) -> Submission:
@@ -216,11 +226,15 @@ def _enter(
     site: Site, session: Session, viewer: Account, place: ItemRef, author_id: int | None
 ) -> _Sent:
     context = access.enter_course(site, session, viewer, place.course_id)
-    author = _author(session, context, viewer.id if author_id is None else author_id)
+    author = _author(session, context, viewer.id if author_id is None else author_id, 1)
     assignment = context.course.assignment(place.assignment_id)
-    is_barred = assignment and assignment.teams and not context.sees_items(assignment)
-    if is_barred or isinstance(author, TeamAuthor):
+    if assignment and assignment.teams and not context.sees_items(assignment):
         raise NotFound
+    if isinstance(author, TeamAuthor) and not access.sees_work_of(context.member, author):
+        last = max(last for one, last in author.former if access.sees_work_of(context.member, one))
+        work = find_work(session, author.account.id, place)
+        seen = [and_(SubmissionRow.work_id == work.id, SubmissionRow.id <= last)] if work else []
+        return _Sent(site, session, context, author, None, seen)
     key = author.account.id, place.assignment_id
     teams = load_teams(session, context.course.outline, [author.account.id], place.assignment_id)
     work = find_work(session, teams.holder(*key), place)

@@ -31,6 +31,10 @@ def people_behind(author: Member, submission_id: int | None = None) -> tuple[Mem
     return (*author.members, *former)
 
 
+def is_behind(account: Account, author: Member, submission_id: int | None = None) -> bool:
+    return any(each.account.id == account.id for each in people_behind(author, submission_id))
+
+
 def find_author(session: Session, course_id: str, account_id: int) -> Member | None:
     """For the `account_id` of work or of a submission. They may have been withdrawn."""
     if member := find_member(session, course_id, account_id, with_withdrawn=True):

@@ -4,6 +4,8 @@ A key to `accounts` named `account_id` makes a row that person's, and so does a 
 of theirs. Any other key to `accounts`, such as `author_id`, signs a row that is someone else's.
 """
 
+from collections.abc import Iterator
+
 from sqlalchemy import (
     Column,
     ColumnElement,
@@ -18,7 +20,9 @@ from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account, find_account
 from ardoise.base.errors import CannotProceed
-from ardoise.storage.models import AccountRow, Base
+from ardoise.policy.teams.membership import Stay
+from ardoise.storage.models import AccountRow, Base, SubmissionRow, WorkRow
+from ardoise.storage.models.teams import STILL_IN, TeamMemberRow, TeamSenderRow
 
 ACCOUNTS = Base.metadata.tables[AccountRow.__tablename__]
 
@@ -46,6 +50,18 @@ def rows_under(root: Table, condition: ColumnElement[bool]) -> dict[Table, Colum
         if keys:
             conditions[table] = or_(*(_points_to(k, conditions[k.referred_table]) for k in keys))
     return conditions
+
+
+def team_rows(session: Session, account_id: int) -> Iterator[dict[Table, ColumnElement[bool]]]:
+    """The work of each of the person's teams, or the submissions from before they left it."""
+    work, sent = (Base.metadata.tables[row.__tablename__] for row in (WorkRow, SubmissionRow))
+    for row in session.scalars(select(TeamMemberRow).filter_by(account_id=account_id)).all():
+        if row.left_after == STILL_IN:
+            rows = rows_under(work, work.c.account_id == row.team_id)
+        else:
+            rows = rows_under(sent, Stay(row.team_id, row.left_after).covers())
+        # Who sent what is each member's own.
+        yield {table: each for table, each in rows.items() if table is not TeamSenderRow.__table__}
 
 
 def delete_rows(session: Session, rows: dict[Table, ColumnElement[bool]]) -> None:

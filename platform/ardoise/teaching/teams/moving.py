@@ -59,7 +59,9 @@ class Mover:
             work.copy_draw(team, student)
         # Aside, so that a team's text does not pass by itself into their next team.
         drafts = Drafts.IN_FRONT if goes_on_with_it or not (others or last) else Drafts.ASIDE
-        work.copy_work(team, student, drafts, with_variants=takes_over or goes_on_with_it)
+        has_their_numbers = not last and session.get_one(TeamRow, team).seed == student
+        with_variants = takes_over or goes_on_with_it or has_their_numbers
+        work.copy_work(team, student, drafts, with_variants=with_variants)
         if goes_on_with_it or STILL_IN not in others:
             work.copy_kept_drafts(team, student)
         session.flush()

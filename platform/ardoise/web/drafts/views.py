@@ -13,6 +13,7 @@ from ardoise.coursework.drafts.restoring import (
     replaceable_draft,
     view_kept,
 )
+from ardoise.policy.teams.authors import is_behind
 from ardoise.runtime.course import ItemRef
 from ardoise.web.question.block import QuestionBlock
 from ardoise.web.shared.current import current_site
@@ -52,7 +53,7 @@ def show(draft_id: int, refusal: str = "") -> str:
         current=None
         if kept.current in (None, kept.answer)
         else replace(block, answer=kept.current),
-        is_own=kept.author.account == account,
+        is_own=is_behind(account, kept.author),
         review=review,
         refusal=refusal,
     )
@@ -62,7 +63,7 @@ def show(draft_id: int, refusal: str = "") -> str:
 def restore(draft_id: int) -> ResponseReturnValue:
     site, account = current_site(), viewer()
     kept = view_kept(site, account, draft_id)
-    if kept.author.account != account:
+    if not is_behind(account, kept.author):
         abort(403)
     seen = request.form.get("seen", "")
     replace_draft(site, account, kept.place, kept.variant, kept.answer, seen)

@@ -4,7 +4,8 @@ from flask import Blueprint, abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from ardoise.coursework.drafts.restoring import replace_draft
-from ardoise.coursework.history import history, history_page, view_submission
+from ardoise.coursework.history import history, history_page, sender_of, view_submission
+from ardoise.policy.teams.authors import is_behind
 from ardoise.web.question.stored import past_submissions, submission_block
 from ardoise.web.shared.current import current_site
 from ardoise.web.shared.login import viewer
@@ -22,7 +23,8 @@ def show(submission_id: int) -> str:
         "submissions/submission.html",
         submission=submission,
         q=submission_block(submission, past),
-        is_own=submission.author.account == account,
+        is_own=is_behind(account, submission.author, submission.id),
+        sender=sender_of(site, submission),
     )
 
 
@@ -47,7 +49,7 @@ def restore(submission_id: int) -> ResponseReturnValue:
     """Makes it the draft again."""
     site, account = current_site(), viewer()
     submission = view_submission(site, account, submission_id)
-    if submission.author.account != account:
+    if not is_behind(account, submission.author, submission.id):
         abort(403)
     seen = request.form.get("seen", "")
     replace_draft(site, account, submission.place, submission.variant, submission.answer, seen)

@@ -95,7 +95,7 @@ function announce(status, row) {
 /** A field that holds something stays on show, since it is saved. */
 function showFieldsOfMode(form) {
   for (const field of form.querySelectorAll("[data-modes]")) {
-    const isEmpty = [...field.querySelectorAll("input")].every((input) => !input.value);
+    const isEmpty = [...field.querySelectorAll("input")].every((input) => !(input.type === "checkbox" ? input.checked : input.value));
     field.hidden = isEmpty && !field.dataset.modes.split(" ").includes(form.elements.mode.value);
   }
 }
