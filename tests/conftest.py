@@ -11,7 +11,7 @@ settings.load_profile("seeded")
 
 BUILDERS = """
     banks browser courses databases exams files git interop items lms
-    pages signon site teaching world
+    pages signon site teaching teams world
 """
 pytest.register_assert_rewrite("tests.builders")
 pytest_plugins = [f"tests.builders.{name}" for name in BUILDERS.split()]

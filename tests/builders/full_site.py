@@ -57,6 +57,7 @@ from ardoise.teaching.schedule.extra_time import set_extra_time
 from ardoise.teaching.schedule.releases import release_marks
 from ardoise.teaching.similarity.findings import Evidence, Side
 from ardoise.web.marking.forms import field_name
+from ardoise.teaching.teams.forming import invite
 from ardoise.web.question import block
 
 from tests.builders.courses import COURSE
@@ -79,6 +80,7 @@ MORE_ITEMS = {
 MORE_EXAMS = """\
   - {id: quiz, mode: exam, duration: 30 min, due: 2027-03-11, items: [rank]}
   - {id: past, mode: exam, due: 2027-03-01, items: [size]}
+  - {id: project, mode: homework, teams: {size: 3, formed_by: students}, items: [recall]}
 """
 
 
@@ -98,6 +100,7 @@ def build(site, scratch, mock_lms):
     values = {login: account.id for login, account in people.items()}
     values |= _work(site, people)
     values |= _similar_pair(site, people["bob"], values["returned"])
+    invite(site, people["ada"], "algebra", "project", markup("login"))
     values |= _kept_drafts(site, people["ada"])
     values |= _regrade(site, people["teacher"], folder)
     _link(site, people["ada"], mock_lms)

@@ -37,6 +37,8 @@ PEOPLE = (
 
 
 class Teams:
+    ALONE = Destination.NO_TEAM
+
     def __init__(self, site, people):
         self.site, self.people = site, people
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from sqlalchemy import select
+from sqlalchemy import delete, insert, literal, select
 from sqlalchemy.orm import Session
 
+from ardoise.storage.models import Base
 from ardoise.storage.models.uploads import UploadChunkRow, UploadRow
 from ardoise_graders.kinds.file_list import listed_files, not_received
 from ardoise_graders.question import Answer, Unreadable
@@ -24,6 +25,23 @@ def require_held(session: Session, work_id: int, answer: Answer) -> None:
     for file in listed_files(answer):
         if held.get(file.sha256) != file.size:
             raise Unreadable(not_received(file))
+
+
+def copy_files(session: Session, from_work_id: int, to_work_id: int, answer: Answer) -> None:
+    """For a draft that is copied to other work. The bytes stay within the database."""
+    if not (checksums := {file.sha256 for file in listed_files(answer)}):
+        return
+    checksums &= held_sizes(session, from_work_id).keys() - held_sizes(session, to_work_id).keys()
+    tables = [Base.metadata.tables[row.__tablename__] for row in (UploadRow, UploadChunkRow)]
+    for table in reversed(tables):
+        unfinished = delete(table).filter_by(work_id=to_work_id)
+        session.execute(unfinished.where(table.c.sha256.in_(checksums)))
+    for table in tables:
+        columns = (literal(to_work_id) if each is table.c.work_id else each for each in table.c)
+        rows = select(*columns).where(
+            table.c.work_id == from_work_id, table.c.sha256.in_(checksums)
+        )
+        session.execute(insert(table).from_select(list(table.c), rows))
 
 
 def read_chunk(session: Session, work_id: int, sha256: str, number: int) -> bytes | None:

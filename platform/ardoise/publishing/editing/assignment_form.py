@@ -195,6 +195,8 @@ def _set_teams(keys: dict[str, Any], values: Mapping[str, str], shown: Mapping[s
     keys["teams"] = teams = with_values(keys.get("teams") or {}, _TEAM_SETTINGS, values)
     if not values["until"]:
         teams.pop("until", None)
+        if values["formed_by"]:
+            teams["formed_by"] = values["formed_by"]
     elif values["until"] != shown["until"]:
         teams["until"] = Unquoted(_date_field(values["until"], values["timezone"]))
 

@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 from ardoise.coursework.files.stored import read_content
 from ardoise.runtime.site import Site
 from ardoise.storage.models.uploads import UploadChunkRow, UploadRow
-from ardoise.teaching.privacy.ownership import account_named, own_rows
+from ardoise.teaching.privacy.ownership import account_named, own_rows, team_rows
 
 _SECRET_COLUMN = re.compile(r"digest$|_hash$|secret")
 _HOLDS_JSON = frozenset(
@@ -25,18 +25,28 @@ def export_person(site: Site, login: str) -> str:
     """Without their secrets, the caches, or what they decided about others as staff."""
     with site.database.reading() as session:
         account = account_named(session, login)
-        tables = {
-            table.name: rows
-            for table, condition in own_rows(account.id).items()
-            if not (table.info.get("cache") or table.info.get("names_another"))
-            and table is not UploadChunkRow.__table__
-            and (rows := _rows(session, table, condition))
+        document: dict[str, object] = {
+            "login": account.login,
+            "exported_at": site.clock().isoformat(),
+            "tables": _tables(session, own_rows(account.id)),
         }
-        for upload in tables.get(UploadRow.__tablename__, ()):
-            content = read_content(session, upload["work_id"], upload["sha256"])
-            upload["content"] = {"base64": base64.b64encode(content).decode()}
-    document = {"login": account.login, "exported_at": site.clock().isoformat(), "tables": tables}
+        if teams := [_tables(session, each) for each in team_rows(session, account.id)]:
+            document["teams"] = teams
     return json.dumps(document, ensure_ascii=False, indent=2) + "\n"
+
+
+def _tables(session: Session, conditions: dict[Table, ColumnElement[bool]]) -> dict[str, Any]:
+    tables = {
+        table.name: rows
+        for table, condition in conditions.items()
+        if not (table.info.get("cache") or table.info.get("names_another"))
+        and table is not UploadChunkRow.__table__
+        and (rows := _rows(session, table, condition))
+    }
+    for upload in tables.get(UploadRow.__tablename__, ()):
+        content = read_content(session, upload["work_id"], upload["sha256"])
+        upload["content"] = {"base64": base64.b64encode(content).decode()}
+    return tables
 
 
 def _rows(session: Session, table: Table, is_own: ColumnElement[bool]) -> list[dict[str, Any]]:

@@ -21,10 +21,14 @@ from sqlalchemy.orm import Session
 from ardoise.accounts.people import Account, find_account
 from ardoise.base.errors import CannotProceed
 from ardoise.policy.teams.membership import Stay
+from ardoise.runtime.grading.answers import unpack
 from ardoise.storage.models import AccountRow, Base, SubmissionRow, WorkRow
 from ardoise.storage.models.teams import STILL_IN, TeamMemberRow, TeamSenderRow
+from ardoise.storage.models.uploads import UploadRow
+from ardoise_graders.kinds.file_list import listed_files
 
 ACCOUNTS = Base.metadata.tables[AccountRow.__tablename__]
+UPLOADS = Base.metadata.tables[UploadRow.__tablename__]
 
 
 def account_named(session: Session, login: str) -> Account:
@@ -60,8 +64,16 @@ def team_rows(session: Session, account_id: int) -> Iterator[dict[Table, ColumnE
             rows = rows_under(work, work.c.account_id == row.team_id)
         else:
             rows = rows_under(sent, Stay(row.team_id, row.left_after).covers())
+            rows[UPLOADS] = _listed_in(session, rows[sent])
         # Who sent what is each member's own.
         yield {table: each for table, each in rows.items() if table is not TeamSenderRow.__table__}
+
+
+def _listed_in(session: Session, submissions: ColumnElement[bool]) -> ColumnElement[bool]:
+    """Of uploads."""
+    sent = session.execute(select(SubmissionRow.work_id, SubmissionRow.answer).where(submissions))
+    files = {(work, file.sha256) for work, answer in sent for file in listed_files(unpack(answer))}
+    return tuple_(UPLOADS.c.work_id, UPLOADS.c.sha256).in_(files)
 
 
 def delete_rows(session: Session, rows: dict[Table, ColumnElement[bool]]) -> None:

@@ -49,7 +49,9 @@ def _without_teams(outline: Outline) -> Select[str, int]:
 @contextmanager
 def keeping_teammates_marks(site: Site, session: Session, account_id: int) -> Iterator[None]:
     """Around a person's erasure. A team that had nobody else is erased with them."""
-    own = select(TeamRow).join(TeamMemberRow).filter_by(account_id=account_id).distinct()
+    own = (
+        select(TeamRow).join(TeamMemberRow).where(TeamMemberRow.account_id == account_id).distinct()
+    )
     lone, shared = [], []
     for team in session.scalars(own).all():
         listed = select(TeamMemberRow.account_id).filter_by(team_id=team.account_id)

@@ -96,7 +96,7 @@ def earlier_answers(site: Site, own: OwnTeam) -> list[EarlierAnswer]:
     query = (
         select(SubmissionRow.id, WorkRow.item_id, SubmissionRow.received_at)
         .join(WorkRow)
-        .filter_by(course_id=context.course.id, assignment_id=own.assignment.id)
+        .where(WorkRow.course_id == context.course.id, WorkRow.assignment_id == own.assignment.id)
         .where(or_(SubmissionRow.account_id == key[0], *(stay.covers() for stay in stays)))
         .order_by(SubmissionRow.id.desc())
     )
@@ -173,7 +173,7 @@ def _own_team(session: Session, context: CourseContext, assignment_id: str) -> O
         select(TeamRow.account_id)
         .filter_by(course_id=course_id, assignment_id=assignment.id)
         .join(TeamInvitationRow)
-        .filter_by(account_id=account_id)
+        .where(TeamInvitationRow.account_id == account_id)
         .order_by(TeamRow.number)
     )
     open_teams = (

@@ -7,6 +7,8 @@ from sqlalchemy import func, insert, literal, select, update
 from sqlalchemy.orm import Session
 
 from ardoise.coursework.drafts.writing import keep, keep_current_draft, set_draft
+from ardoise.coursework.files.stored import copy_files
+from ardoise.runtime.grading.answers import unpack
 from ardoise.storage.models import Base, SubmissionRow, WorkRow
 from ardoise.storage.models.drafts import KeptDraftRow
 from ardoise.storage.models.draws import DrawRow
@@ -32,7 +34,8 @@ class Handover:
 
     def last_submission(self, holder: int) -> int:
         """0 if there is none."""
-        latest = select(func.max(SubmissionRow.id)).join(WorkRow).filter_by(**self._key(holder))
+        work = select(WorkRow.id).filter_by(**self._key(holder))
+        latest = select(func.max(SubmissionRow.id)).where(SubmissionRow.work_id.in_(work))
         return self.session.scalar(latest) or 0
 
     def copy_draw(self, giver: int, taker: int) -> None:
@@ -100,6 +103,7 @@ class Handover:
     def _copy_draft(self, source: WorkRow, target: WorkRow, drafts: Drafts) -> None:
         if source.draft is None or source.draft_saved_at is None:
             return
+        copy_files(self.session, source.id, target.id, unpack(source.draft))
         has_room = drafts is Drafts.IN_FRONT or (drafts is Drafts.IF_EMPTY and target.draft is None)
         if source.parameters != target.parameters or not (has_room or source.draft == target.draft):
             keep(self.session, target.id, source.parameters, source.draft, source.draft_saved_at)
@@ -110,4 +114,5 @@ class Handover:
     def _copy_kept(self, source: WorkRow, target: WorkRow) -> None:
         kept = select(KeptDraftRow).filter_by(work_id=source.id).order_by(KeptDraftRow.id)
         for row in self.session.scalars(kept).all():
+            copy_files(self.session, source.id, target.id, unpack(row.answer))
             keep(self.session, target.id, row.parameters, row.answer, row.saved_at)

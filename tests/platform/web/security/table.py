@@ -138,6 +138,14 @@ WORK = (
     get(f"{API}/assignments/homework", MEMBERS),
     get(f"{API}/grades", MEMBERS),
 )
+TEAM = f"{C}/assignments/project/team"
+TEAMS = (
+    get(TEAM, STUDENTS),
+    post(TEAM, STUDENTS, {"do": "invite", "login": "shared"}),
+    get(f"{TEAM}s", STAFF),
+    post(f"{TEAM}s", HER_STAFF, {"student": "{bob}", "to": "new"}),
+    post(f"{TEAM}s/random", STAFF),
+)
 CLASS = (
     get(f"{C}/class", STAFF),
     post(f"{C}/class", TEACHER, {"do": "move", "person": "{ada}", "to": "B"}),
@@ -266,4 +274,15 @@ EDITING = (
     post("/new-course", TEACHERS, {"title": "New", "id": "", "language": "en", "zone": "UTC"}),
     get("/schemas/item.json", EVERYONE),
 )
-ROUTES = (*DOORS, *OWN_ACCOUNT, PASSWORD, *WORK, *CLASS, *SCHEDULE, *MARKS, *COURSE, *EDITING)
+ROUTES = (
+    *DOORS,
+    *OWN_ACCOUNT,
+    PASSWORD,
+    *WORK,
+    *TEAMS,
+    *CLASS,
+    *SCHEDULE,
+    *MARKS,
+    *COURSE,
+    *EDITING,
+)
