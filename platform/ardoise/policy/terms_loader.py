@@ -68,7 +68,9 @@ def load_terms(
     teams = load_teams(session, course.outline, only, assignment_id)
     assignments = course.outline.assignments
     draws = (
-        {} if account_id is None else load_draws(session, course.outline, [account_id])[account_id]
+        {}
+        if account_id is None
+        else load_draws(session, course.outline, [account_id], assignment_id)[account_id]
     )
     if all(each.rules.mode is not Mode.EXAM for each in assignments):
         has_deadlines = any(each.rules.closes or each.group_dates for each in assignments)

@@ -81,7 +81,7 @@ def _records(
     overrides = _overrides(session, _within(OverrideRow, course.id, by_id, assignment_id))
     started = _started(session, _within(SittingRow, course.id, by_id, assignment_id))
     cancelled = cancellations(session, course.id)
-    draws = load_draws(session, course.outline, by_id)
+    draws = load_draws(session, course.outline, by_id, assignment_id)
     return {
         key: StudentRecord(
             one, facts[key], overrides[key], cancelled, terms, started[key], draws[key], long_work

@@ -192,7 +192,8 @@ def _set_teams(keys: dict[str, Any], values: Mapping[str, str], shown: Mapping[s
     if not values["size"]:
         keys.pop("teams", None)
         return
-    keys["teams"] = teams = with_values(keys.get("teams") or {}, _TEAM_SETTINGS, values)
+    changed = {key: kind for key, kind in _TEAM_SETTINGS.items() if values[key] != shown[key]}
+    keys["teams"] = teams = with_values(keys.get("teams") or {}, changed, values)
     if not values["until"]:
         teams.pop("until", None)
         if values["formed_by"]:

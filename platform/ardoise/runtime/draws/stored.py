@@ -21,26 +21,34 @@ _MAX_LISTED_IDS = 10_000
 
 
 def load_draws(
-    session: Session, outline: Outline, account_ids: Collection[int]
+    session: Session,
+    outline: Outline,
+    account_ids: Collection[int],
+    assignment_id: str | None = None,
 ) -> Mapping[int, OwnDraws]:
-    """By account id, for each of them. A course with no pool and no shuffle costs no query."""
+    """By account id, for each of them. A course with no pool and no shuffle costs no query.
+
+    With `assignment_id`, they follow teams in that assignment alone.
+    """
     draws: dict[int, dict[str, tuple[str, ...]]] = {each: {} for each in account_ids}
     if any(each.has_draws for each in outline.assignments):
         query = select(DrawRow.account_id, DrawRow.assignment_id, DrawRow.item_ids)
         if len(account_ids) <= _MAX_LISTED_IDS:
             query = query.where(DrawRow.account_id.in_(list(account_ids)))
         rows = session.execute(query.filter_by(course_id=outline.id))
-        for account_id, assignment_id, item_ids in chain(rows, _of_teams(session, outline, draws)):
+        shared = _of_teams(session, outline, draws, assignment_id)
+        for account_id, name, item_ids in chain(rows, shared):
             if account_id in draws:
-                draws[account_id][assignment_id] = tuple(json.loads(item_ids))
+                draws[account_id][name] = tuple(json.loads(item_ids))
     return draws
 
 
 def _of_teams(
-    session: Session, outline: Outline, account_ids: Collection[int]
+    session: Session, outline: Outline, account_ids: Collection[int], assignment_id: str | None
 ) -> Iterator[tuple[int, str, str]]:
     """A member has the draw of their team. Their own stays, in case they leave."""
-    if not (names := [each.id for each in outline.assignments if each.teams and each.has_draws]):
+    drawn = (each.id for each in outline.assignments if each.teams and each.has_draws)
+    if not (names := [each for each in drawn if assignment_id in (None, each)]):
         return
     row = TeamMemberRow
     query = (
