@@ -56,8 +56,8 @@ from ardoise.teaching.schedule.extensions import ExtensionRequest, grant_extensi
 from ardoise.teaching.schedule.extra_time import set_extra_time
 from ardoise.teaching.schedule.releases import release_marks
 from ardoise.teaching.similarity.findings import Evidence, Side
-from ardoise.web.marking.forms import field_name
 from ardoise.teaching.teams.forming import invite
+from ardoise.web.marking.forms import field_name
 from ardoise.web.question import block
 
 from tests.builders.courses import COURSE
