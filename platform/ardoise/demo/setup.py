@@ -11,7 +11,7 @@ from pathlib import Path
 from ardoise.accounts.activation import readable_secret
 from ardoise.accounts.passwords import set_password
 from ardoise.base.errors import CannotProceed
-from ardoise.demo import assessed, course, extra_courses, lab, practice
+from ardoise.demo import assessed, copying, course, extra_courses, lab, practice
 from ardoise.demo.people import SAMPLES, VISITORS
 from ardoise.demo.simulation import Interrupted, Simulation, open_stage
 from ardoise.runtime.site import Site
@@ -19,7 +19,13 @@ from ardoise.storage.data_folder import DEMO_MARK
 from ardoise.storage.models import Role
 from ardoise.teaching.classlist.roster.importing import import_people
 
-_LATER_SCENES = (assessed.overrides, assessed.exam, practice.first_week, practice.later_weeks)
+_LATER_SCENES = (
+    assessed.overrides,
+    assessed.exam,
+    copying.copying,
+    practice.first_week,
+    practice.later_weeks,
+)
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,8 @@ from ardoise.runtime.site import open_site
 from ardoise.storage.data_folder import DEMO_MARK
 from ardoise.storage.models import SubmissionRow
 from ardoise.teaching.insight.lab import watch_lab
+from ardoise.teaching.similarity.reports import course_report
+from ardoise.teaching.similarity.running import advance_analyses
 from ardoise.web.app import create_app
 
 from tests.builders import PASSWORD
@@ -104,6 +106,16 @@ def test_each_visitor_finds_the_sample_class_at_work(demo, demo_app, login, expe
     visitor.log_in(login)
     for path, text in expected.items():
         assert text in visitor.get(path if path == "/" else f"/courses/{COURSE}/{path}").text
+
+
+def test_the_teacher_has_one_sample_cluster_to_look_at(demo):
+    site, _ = demo
+    assert advance_analyses(site)
+    teacher = open_stage(site, utc_now(), threading.Event()).accounts["teacher"]
+    _, report = course_report(site, teacher, COURSE)
+    [cluster] = [cluster for each in report.exercises for cluster in each.clusters]
+    assert len(cluster.authors) == 3
+    assert all(pair.evidence.comments for pair in cluster.pairs)
 
 
 def test_an_extra_course_is_left_out_with_a_word_until_its_needs_are_met(demo, caplog):
