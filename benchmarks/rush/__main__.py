@@ -14,6 +14,7 @@ from pathlib import Path
 from benchmarks.grading import task
 from benchmarks.grading.targets import report
 from benchmarks.rush import c_answers, deadline, saturation
+from benchmarks.rush.analyses import Analyses
 from benchmarks.rush.stage import Stage, serving
 
 from ardoise_graders.sandbox.pool import Sandbox
@@ -36,6 +37,14 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=5, help="of saturation, interleaved")
     parser.add_argument("--seed", type=int, default=0, help="of who sends what, and when")
     parser.add_argument("--c", type=int, default=0, help="more students, who send C meanwhile")
+    parser.add_argument(
+        "--similar",
+        type=int,
+        nargs="?",
+        const=2000,
+        metavar="ANSWERS",
+        help="compare so many answers (2,000) for similar code, throughout the deadline",
+    )
     options = parser.parse_args()
     # Past capacity, each student holds a connection.
     resource.setrlimit(resource.RLIMIT_NOFILE, [resource.getrlimit(resource.RLIMIT_NOFILE)[1]] * 2)
@@ -43,7 +52,9 @@ def main() -> None:
     if "deadline" in options.only:
         with serving(deadline.COURSE, options.students) as stage:
             c_tokens = c_answers.enrol(stage, options.c) if options.c else []
-            met += [*asyncio.run(deadline.run(stage, options.seed, c_tokens)), memory(stage)]
+            analyses = Analyses(stage, options.similar) if options.similar else None
+            met += asyncio.run(deadline.run(stage, options.seed, c_tokens, analyses))
+            met.append(memory(stage))
     if set(options.only) != {"deadline"}:
         with tempfile.TemporaryDirectory() as course:
             with Sandbox() as sandbox:

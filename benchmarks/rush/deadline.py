@@ -10,6 +10,7 @@ from pathlib import Path
 
 from benchmarks.grading.targets import report
 from benchmarks.rush import c_answers
+from benchmarks.rush.analyses import Analyses
 from benchmarks.rush.client import connect
 from benchmarks.rush.stage import COURSE_ID, Stage
 
@@ -64,7 +65,9 @@ async def idle(stage: Stage, codes: dict[str, str]) -> tuple[dict[str, dict], fl
     return verdicts, statistics.median(each.seconds for each in timed)
 
 
-async def run(stage: Stage, seed: int, c_tokens: list[str]) -> list[bool]:
+async def run(
+    stage: Stage, seed: int, c_tokens: list[str], analyses: Analyses | None = None
+) -> list[bool]:
     codes, count, chance = programs(), len(stage.tokens), random.Random(seed)
     verdicts, idle_median = await idle(stage, codes)
     assert {verdict["status"] for verdict in verdicts.values()} == {"graded"}
@@ -74,7 +77,10 @@ async def run(stage: Stage, seed: int, c_tokens: list[str]) -> list[bool]:
         sorted(codes.keys() - {ENDLESS}), k=count - endless
     )
     print(f"Deadline: {count} students in {seconds:.0f} s, {endless} endless programs")
+    if analyses:
+        await analyses.start()
     start = time.monotonic() + 0.2
+    comparing = analyses and asyncio.create_task(analyses.run(start + seconds))
     in_c = c_tokens and asyncio.create_task(c_answers.run(stage, c_tokens, start, seconds, seed))
     outcomes = await asyncio.gather(
         *(
@@ -96,6 +102,7 @@ async def run(stage: Stage, seed: int, c_tokens: list[str]) -> list[bool]:
     cuts = statistics.quantiles((each.seconds for each in sent if each.program != ENDLESS), n=100)
     return [
         *([await in_c] if in_c else []),
+        *([await comparing] if comparing else []),
         report(not errors and not lost, f"{errors} errors, {lost} lost or not graded exactly once"),
         report(
             not differing,
