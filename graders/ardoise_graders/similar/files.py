@@ -9,8 +9,6 @@ from ardoise_graders.question import Unreadable
 from ardoise_graders.similar import limits
 from ardoise_graders.similar.comparison import Source
 
-_LANGUAGES = {".py": "python", ".ipynb": "python", ".c": "c", ".h": "c", ".sql": "sql"}
-
 
 class UnreadableFile(Exception):
     """The text says why."""
@@ -19,13 +17,19 @@ class UnreadableFile(Exception):
 def read_source(path: Path) -> Source:
     """Of a notebook, its code."""
     suffix = path.suffix.lower()
-    if suffix not in _LANGUAGES:
-        raise UnreadableFile(f"Its name does not end in one of {', '.join(_LANGUAGES)}.")
+    if suffix not in limits.LANGUAGES_BY_ENDING:
+        endings = ", ".join(limits.LANGUAGES_BY_ENDING)
+        raise UnreadableFile(f"Its name does not end in one of {endings}.")
     try:
         with path.open("rb") as file:
             content = file.read(MAX_NOTEBOOK_BYTES + 1)
     except OSError as error:
         raise UnreadableFile(f"It cannot be read: {error.strerror}.") from None
+    return source_of(suffix, content)
+
+
+def source_of(suffix: str, content: bytes) -> Source:
+    """The suffix is one of `limits.LANGUAGES_BY_ENDING`."""
     if len(content) > MAX_NOTEBOOK_BYTES:
         raise UnreadableFile("It is larger than 20 MB.")
     text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
@@ -36,4 +40,4 @@ def read_source(path: Path) -> Source:
             raise UnreadableFile(str(error)) from None
     if len(text) > limits.SOURCE_CHARACTERS:
         raise UnreadableFile(f"It is longer than {limits.SOURCE_CHARACTERS:,} characters.")
-    return Source(text, _LANGUAGES[suffix])
+    return Source(text, limits.LANGUAGES_BY_ENDING[suffix])

@@ -1,5 +1,6 @@
 """Every limit on a comparison. `docs/administrator/limits.md` states them."""
 
+LANGUAGES_BY_ENDING = {".py": "python", ".ipynb": "python", ".c": "c", ".h": "c", ".sql": "sql"}
 SOURCES = 10_000
 SOURCE_CHARACTERS = 100_000
 PARSE_SECONDS = 5.0

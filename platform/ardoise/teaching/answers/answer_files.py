@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from ardoise.teaching.answers.file_names import safe_name
 from ardoise_graders.code.notebooks import is_notebook
 from ardoise_graders.kinds.choice import ChoiceQuestion
 from ardoise_graders.kinds.code import CodeQuestion
@@ -22,15 +23,16 @@ _EXTENSIONS = {"python": "py", "c": "c", "sql": "sql"}
 
 @dataclass(frozen=True)
 class AnswerFile:
+    suffix: str
+    """What follows the exercise's name in its path, before the extension."""
     extension: str
     content: bytes
-    label: str = ""
-    """Tells it from the answer's other files."""
 
 
 def handed_file(name: str, content: bytes) -> AnswerFile:
+    """It keeps its name, which is safe already: the files of a project name one another."""
     stem, ending = split_name(name)
-    return AnswerFile(ending.removeprefix("."), content, stem)
+    return AnswerFile(f"/{stem}", ending, content)
 
 
 def answer_files(question: Question, answer: Answer) -> Iterator[AnswerFile]:
@@ -38,14 +40,14 @@ def answer_files(question: Question, answer: Answer) -> Iterator[AnswerFile]:
         case CodeQuestion(), str():
             is_ipynb = question.takes_notebooks and is_notebook(answer.removeprefix("\ufeff"))
             extension = "ipynb" if is_ipynb else _EXTENSIONS[question.editor_language]
-            yield AnswerFile(extension, answer.encode())
+            yield AnswerFile("", f".{extension}", answer.encode())
         case PartsQuestion(), dict():
             for part in question.parts:
                 if answer.get(part.id) is not None:
                     for file in answer_files(part.question, answer[part.id]):
-                        yield replace(file, label=f"{part.label} {file.label}".strip())
+                        yield replace(file, suffix=f"-{safe_name(part.label)}{file.suffix}")
         case _:
-            yield AnswerFile("txt", f"{_as_text(question, answer)}\n".encode())
+            yield AnswerFile("", ".txt", f"{_as_text(question, answer)}\n".encode())
 
 
 def _as_text(question: Question, answer: Answer) -> str:

@@ -102,8 +102,7 @@ def zip_chunks(site: Site, archive: Archive, *, with_attempts: bool = False) -> 
         for stem, work, number, sent in _entries(archive, paths, with_attempts):
             at = sent.received_at.astimezone(archive.zone)
             for file in _files_of(site, sent.submission_id):
-                label = f"-{safe_name(file.label)}" if file.label else ""
-                path = paths.take(stem + label, file.extension and f".{file.extension}")
+                path = paths.take(stem + file.suffix, file.extension)
                 zipped.writestr(_entry(path, at), file.content)
                 index.append(_index_row(path, work, number, sent, at))
                 yield pipe.drain()

@@ -35,10 +35,11 @@ def analyse(
     # In each pair, the one that was sent first then comes first.
     entries.sort(key=lambda each: (each.sent_at, each.submission_id))
     sources = [Source(each.code.text, each.code.language, each.holder_id) for each in entries]
-    starters = sorted({each.code.starter for each in entries})
+    starters = sorted({each.code.starter for each in entries} - {""})
     comparison = compare(
         sources, sandbox, starters=starters, closest=0, in_background=in_background
     )
+    unread = {*comparison.unread, *(n for n, each in enumerate(entries) if not each.code.is_whole)}
     flagged = [
         pair
         for pair in comparison.pairs()
@@ -65,7 +66,7 @@ def analyse(
         stamp=stamp,
         is_too_short=comparison.too_short,
         is_truncated=len(flagged) > MAX_PAIRS,
-        unread=sum(entries[each].is_own_year for each in comparison.unread),
+        unread=sum(entries[each].is_own_year for each in unread),
         pairs=tuple(
             FoundPair(
                 first_id=entries[a].submission_id,

@@ -69,7 +69,7 @@ def _entries(
     # One for each team: the latest, should a former member's mark rest on an earlier one.
     rows = (session.get_one(SubmissionRow, each) for each in sorted(finals))
     for row in {row.work_id: row for row in rows}.values():
-        if code := code_of(course_cache, row):
+        if code := code_of(session, course_cache, row):
             owners = frozenset({row.account_id, *owners_of[row.account_id]})
             sent = _first_sending(session, row)
             times = sorted({sent}.union(*(attempts_of[each] for each in owners)))

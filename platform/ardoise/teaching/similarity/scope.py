@@ -9,11 +9,13 @@ from ardoise.accounts.people import Account, taught_by
 from ardoise.base.errors import NotFound
 from ardoise.policy.access import CourseContext
 from ardoise.runtime.course import Course, Item
+from ardoise.runtime.course_cache import CourseCache
 from ardoise.runtime.site import Site
 from ardoise.teaching.gradebook.scope import enter_as_staff
+from ardoise.teaching.similarity.code import takes_code
 from ardoise_graders.items.course import Assignment
-
-_COMPARED_KINDS = ("code",)
+from ardoise_graders.kinds.code import CodeQuestion
+from ardoise_graders.kinds.file import FileQuestion
 
 
 @dataclass(frozen=True)
@@ -21,13 +23,14 @@ class Scope:
     context: CourseContext
     other_courses: Mapping[str, Course]
     """By id: the others that the viewer teaches. Nothing of any other course may show."""
+    course_cache: CourseCache
 
     @property
     def course(self) -> Course:
         return self.context.course
 
     def exercises(self, assignment: Assignment) -> list[Item]:
-        return [item for item in self.course.items_of(assignment) if item.kind in _COMPARED_KINDS]
+        return [item for item in self.course.items_of(assignment) if self._takes_code(item)]
 
     def find(self, assignment_id: str, item_id: str = "") -> tuple[Assignment, list[Item]]:
         """One exercise, or with no id all those of the assignment."""
@@ -47,9 +50,15 @@ class Scope:
             if any(ids.intersection(each.items) for each in course.outline.assignments)
         ]
 
+    def _takes_code(self, item: Item) -> bool:
+        if item.kind != FileQuestion.kind:
+            return item.kind == CodeQuestion.kind
+        question = self.course_cache.version(item.version_id).variants[0].question
+        return isinstance(question, FileQuestion) and takes_code(question)
+
 
 def open_scope(site: Site, session: Session, viewer: Account, course_id: str) -> Scope:
     context = enter_as_staff(site, session, viewer, course_id)
     taught = set(session.scalars(taught_by(viewer))) - {context.course.id}
     courses = (site.course_cache.course(session, each) for each in taught)
-    return Scope(context, {course.id: course for course in courses if course})
+    return Scope(context, {course.id: course for course in courses if course}, site.course_cache)

@@ -1,6 +1,6 @@
 """The two answers of a pair, line by line."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy.orm import Session
@@ -30,6 +30,8 @@ class Listing:
     author: Author
     side: Side
     lines: Sequence[Line]
+    file_names: Mapping[int, str]
+    """By the number of their first line."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,8 @@ def side_by_side(
 def _listing(
     site: Site, session: Session, author: Author, side: Side, comments: Sequence[str]
 ) -> Listing:
-    code = code_of(site.course_cache, session.get_one(SubmissionRow, author.submission_id))
+    sent = session.get_one(SubmissionRow, author.submission_id)
+    code = code_of(session, site.course_cache, sent)
     texts = code.text.rstrip().split("\n") if code else []
     shared = {number for first, last in side.shared_lines for number in range(first, last + 1)}
     starts: dict[int, list[int]] = {}
@@ -68,4 +71,4 @@ def _listing(
         Line(text, number in shared, starts.get(number, ()), any(each in text for each in comments))
         for number, text in enumerate(texts, start=1)
     ]
-    return Listing(author, side, lines)
+    return Listing(author, side, lines, code.file_names if code else {})

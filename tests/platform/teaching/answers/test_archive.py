@@ -119,7 +119,7 @@ ONE, TWO = "{id: x, text: One}", "{id: y, text: Two}"
 def test_every_kind_reads_as_it_was_shown(question_of, kind, keys, answer, texts):
     files = list(answer_files(question_of(kind, keys), answer))
     assert [file.content.decode().strip() for file in files] == texts
-    assert len({file.label for file in files}) == len(files)
+    assert len({file.suffix for file in files}) == len(files)
 
 
 def test_code_has_its_language_s_extension(site):
@@ -131,5 +131,5 @@ def test_code_has_its_language_s_extension(site):
         [file] = answer_files(question.model_copy(update={"runner_name": runner}), answer)
         return file.extension
 
-    assert extension("function", json.dumps({"cells": []})) == "ipynb"
-    assert {extension(runner) for runner in RUNNERS} == {"py", "c", "sql"}
+    assert extension("function", json.dumps({"cells": []})) == ".ipynb"
+    assert {extension(runner) for runner in RUNNERS} == {".py", ".c", ".sql"}
