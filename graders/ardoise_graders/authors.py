@@ -2,12 +2,12 @@
 
 import inspect
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from ardoise_graders.comparators import Comparator, Exact, Text, Tolerance
-from ardoise_graders.source_rules import rule_options
+from ardoise_graders.source_rules import as_list, rule_options
 
 MAX_CPU_SECONDS = 60
 MAX_DRAWS = 1000
@@ -33,17 +33,21 @@ class Declaration:
     """A name in `code.runners.registry`."""
     options: dict[str, Any]
     """Fields of the `Spec` that the runner is given."""
-    examples: list[Arguments]
-    cases: list[Arguments]
-    secret: list[Arguments]
-    inputs: Callable[[Any, int], Arguments] | None
     draws: int
-    compare: Comparator
+    examples: Sequence[Arguments] = ()
+    cases: Sequence[Arguments] = ()
+    secret: Sequence[Arguments] = ()
+    inputs: Callable[[Any, int], Arguments] | None = None
+    compare: Comparator = None
     files: list[str] = field(default_factory=list)
     """Relative to the item. The version keeps them, and the runner is given them."""
     mistakes: list[DeclaredMistake] = field(default_factory=list)
     compares_text: bool = False
     compare_by_name: dict[str, Comparator] = field(default_factory=dict)
+
+    @property
+    def has_cases(self) -> bool:
+        return bool(self.examples or self.cases or self.secret or self.inputs)
 
 
 def declaration_of(function: object) -> Declaration | None:
@@ -93,9 +97,7 @@ def reference(
             "prints": bool(prints),
             "keeps_arguments": bool(keeps_arguments),
             "exact_type": bool(exact_type),
-            **rule_options(forbid, require),
-            "files": file_names(files),
-            "cpu_seconds": cpu_seconds,
+            **run_options(forbid, require, files, cpu_seconds),
         },
         examples=_argument_tuples("examples", examples),
         cases=_argument_tuples("cases", cases),
@@ -105,7 +107,7 @@ def reference(
         compare=compare,
         compares_text=True,
     )
-    if misplaced or not (declaration.examples or declaration.cases or declaration.secret or inputs):
+    if misplaced or not declaration.has_cases:
         raise ValueError(
             "@reference needs `examples=`, `cases=`, `secret=` or `inputs=`, "
             "as in @reference(examples=[([1, 2],)])."
@@ -169,12 +171,14 @@ def mistake(of: Callable[..., Any], say: str) -> Callable[[Function], Function]:
     return mark
 
 
-def file_names(given: Iterable[str]) -> list[str]:
-    """The option `files`, for a `Declaration`'s options."""
-    names = [given] if isinstance(given, str) else list(given)
+def run_options(
+    forbid: Iterable[str], require: Iterable[str], files: Iterable[str], cpu_seconds: float
+) -> dict[str, Any]:
+    """Those that most runners take, for a `Declaration`'s options."""
+    rules, names = rule_options(forbid, require), as_list(files)
     if not all(isinstance(name, str) for name in names):
         raise ValueError('`files` lists names as strings, such as ["fruits.csv"].')
-    return names
+    return {**rules, "files": names, "cpu_seconds": cpu_seconds}
 
 
 def _note_line(marked: object) -> None:

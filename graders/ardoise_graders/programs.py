@@ -4,9 +4,9 @@ import inspect
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from ardoise_graders.authors import Declaration, declare, declare_file, file_names
+from ardoise_graders.authors import Declaration, declare, declare_file, run_options
 from ardoise_graders.comparators import AnyOrder, Close, Exact, Text
-from ardoise_graders.source_rules import rule_options
+from ardoise_graders.source_rules import as_list
 from ardoise_graders.values.terminal import printed
 
 RUNNER_BY_EXTENSION = {".py": "program", ".c": "c_program"}
@@ -34,12 +34,7 @@ def program(
     if not (file is None or isinstance(file, str) or callable(file)):
         raise ValueError('Name the options of `program`, as in program(examples=["3\\n7"]).')
     listed = [_texts("examples", examples), _texts("cases", cases), _texts("secret", secret)]
-    options = {
-        **rule_options(forbid, require),
-        "files": file_names(files),
-        "flags": _flags(flags),
-        "cpu_seconds": cpu_seconds,
-    }
+    options = {**run_options(forbid, require, files, cpu_seconds), "flags": _flags(flags)}
     declaration = Declaration(
         runner=_runner(file) if isinstance(file, str) else "program",
         options=options,
@@ -86,12 +81,7 @@ def functions(
         raise ValueError("`functions` takes a .c file. Mark a Python function with @reference.")
     declaration = Declaration(
         runner="c_function",
-        options={
-            **rule_options(forbid, require),
-            "files": file_names(files),
-            "flags": _flags(flags),
-            "cpu_seconds": cpu_seconds,
-        },
+        options={**run_options(forbid, require, files, cpu_seconds), "flags": _flags(flags)},
         examples=_texts("examples", examples),
         cases=_texts("cases", cases),
         secret=_texts("secret", secret),
@@ -100,13 +90,13 @@ def functions(
         compare=_on_text(compare),
         compares_text=True,
     )
-    if not (declaration.examples or declaration.cases or declaration.secret or inputs):
+    if not declaration.has_cases:
         raise ValueError("""`functions` needs cases, as in examples=['printf("%d", f(3));'].""")
     return declare_file(file, declaration)
 
 
 def _flags(given: Iterable[str]) -> list[str]:
-    listed = [given] if isinstance(given, str) else list(given)
+    listed = as_list(given)
     if not all(isinstance(each, str) for each in listed):
         raise ValueError('`flags` lists strings, such as ["-Wall", "-Werror"].')
     return [flag for each in listed for flag in each.split()]

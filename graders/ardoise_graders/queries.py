@@ -15,20 +15,10 @@ def query(
         raise ValueError('`query` takes two .sql files: query("late.sql", database="library.sql").')
     if file == database:
         raise ValueError("Students see the database, so the reference needs a file of its own.")
-    declaration = Declaration(
-        runner="sql",
-        options={
-            "forbid": [],
-            "cpu_seconds": cpu_seconds,
-            "database_file": database,
-            "database_draws": draws,
-        },
-        examples=[],
-        cases=[],
-        secret=[],
-        inputs=None,
-        draws=draws,
-        compare=None,
-        files=[database],
-    )
-    return declare_file(file, declaration)
+    options = {
+        "forbid": [],
+        "cpu_seconds": cpu_seconds,
+        "database_file": database,
+        "database_draws": draws,
+    }
+    return declare_file(file, Declaration("sql", options, draws, files=[database]))

@@ -8,11 +8,14 @@ REQUIRED = "+"
 """Starts a required construct in a list of rules. No name does."""
 
 
+def as_list(given: Iterable[str]) -> list[str]:
+    """An author may give one name without its brackets."""
+    return [given] if isinstance(given, str) else list(given)
+
+
 def rule_options(forbid: Iterable[str], require: Iterable[str]) -> dict[str, list[str]]:
     """For a `Declaration`'s options."""
-    forbidden, required = (
-        [one] if isinstance(one, str) else list(one) for one in (forbid, require)
-    )
+    forbidden, required = as_list(forbid), as_list(require)
     for word in required:
         if word not in REQUIRABLE:
             raise ValueError(f'`require` takes "recursion" and "comprehension", not {word!r}.')

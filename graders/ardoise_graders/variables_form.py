@@ -4,9 +4,8 @@ import inspect
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from ardoise_graders.authors import Declaration, Function, check_comparator, declare, file_names
+from ardoise_graders.authors import Declaration, Function, check_comparator, declare, run_options
 from ardoise_graders.comparators import Comparator
-from ardoise_graders.source_rules import rule_options
 
 Values = tuple[Any, ...]
 
@@ -32,20 +31,18 @@ def variables(
     declaration = Declaration(
         runner="variables",
         options={
-            **rule_options(forbid, require),
+            **run_options(forbid, require, files, cpu_seconds),
             "exact_type": bool(exact_type),
-            "files": file_names(files),
-            "cpu_seconds": cpu_seconds,
         },
-        examples=[*_tuples("examples", examples)],
-        cases=[*_tuples("cases", cases)],
-        secret=[*_tuples("secret", secret)],
+        examples=_tuples("examples", examples),
+        cases=_tuples("cases", cases),
+        secret=_tuples("secret", secret),
         inputs=inputs,
         draws=draws,
         compare=None if isinstance(compare, Mapping) else compare,
         compare_by_name=by_name,
     )
-    if misplaced or not (declaration.examples or declaration.cases or declaration.secret or inputs):
+    if misplaced or not declaration.has_cases:
         raise ValueError(
             "@variables needs `examples=`, `cases=`, `secret=` or `inputs=`, "
             "as in @variables(examples=[([1, 2],)]). With no parameter, a case is ()."

@@ -18,8 +18,8 @@ from ardoise_graders.sandbox.errors import AuthorsError
 from ardoise_graders.sandbox.protocol import Ending
 from ardoise_graders.sandbox.python_file import RunReport
 from ardoise_graders.values.codec import decode_trusted
-from ardoise_graders.values.comparison import Comparison, matches
-from ardoise_graders.values.plain import SEQUENCES
+from ardoise_graders.values.comparison import matches
+from ardoise_graders.values.plain import has_length
 from ardoise_graders.values.tolerances import fitted_rule
 
 DRAWS_PER_SIZE = 4
@@ -39,7 +39,7 @@ def compile_python(
 ) -> Compiled:
     """`read` is given a path, and whether students will have that file."""
     python.use_files({path: read(path, True) for path in python.named_files()} or None)
-    declarations = python.ask(("describe",), [()], "The file")[0]
+    declarations = python.declarations()
     if not declarations:
         raise AuthorsError("No function is marked @reference, so there is nothing to grade.")
     name = declarations[0]["runner"]
@@ -154,7 +154,8 @@ def _require_rule_fits(runner: Runner, python: AuthorsPython, part: CodePart) ->
             f"{part.name} returns nothing, so `compare` has no result to check. Write its cases "
             "as scripts that end with the value to check."
         )
-    if cases and not any(_has_shape(part.rule, case.expected.value) for case in cases):
+    fitting = (has_length(case.expected.value, len(part.rule.elements)) for case in cases)
+    if cases and part.rule.kind == "each" and not any(fitting):
         raise AuthorsError(
             f"`compare` is a tuple that does not fit what {part.name} returns. "
             "Give one comparison for each element of the result."
@@ -174,10 +175,6 @@ def _require_rule_fits(runner: Runner, python: AuthorsPython, part: CodePart) ->
             return True
 
         matches(part.rule, case.expected.value, case.expected.value, check)
-
-
-def _has_shape(rule: Comparison, value: Any) -> bool:
-    return rule.kind != "each" or (type(value) in SEQUENCES and len(value) == len(rule.elements))
 
 
 def _mistake(

@@ -1,6 +1,7 @@
 """Why a program stopped, in plain words."""
 
 import re
+from collections.abc import Callable
 
 from ardoise_graders.base.messages import Message, say
 from ardoise_graders.base.results import Outcome, Raised
@@ -32,21 +33,19 @@ _METHOD_CALL = re.compile(r"\w+\.\w+\(\) takes (\d\d?) positional arguments? but
 def explain(report: RunReport, name: str, seconds: float) -> Raised:
     """For a call of the function `name` that gave no result."""
     if report.ending is not Ending.RAISED:
-        cause = explain_ending(report.ending, name, seconds)
-        return Raised(summary="", explanation=at_line(report.line, cause), line=report.line)
+        return stopped_by(explain_ending(report.ending, name, seconds), report.line)
     cause = _exception(report.error_type, report.error_text)
     if report.error_type == "FileNotFoundError" and not report.line:
         cause = say("This file does not exist. The code must have written it by now.")
-    return Raised(
-        summary=": ".join(filter(None, (report.error_type, report.error_text))),
-        explanation=at_line(report.line, cause),
-        line=report.line,
-    )
+    return stopped_by(cause, report.line, exception_summary(report.error_type, report.error_text))
 
 
-def explain_missing_class(name: str) -> Raised:
-    cause = say("No class is named `{name}`. Keep the name that is asked for.", name=name)
-    return Raised(summary="", explanation=cause, line=None)
+def stopped_by(cause: Message, line: int | None = None, summary: str = "") -> Raised:
+    return Raised(summary=summary, explanation=at_line(line, cause), line=line)
+
+
+def exception_summary(name: str, message: str) -> str:
+    return ": ".join(filter(None, (name, message)))
 
 
 def explain_abrupt_ending() -> Message:
@@ -152,7 +151,7 @@ def _exception(kind: str, text: str) -> Message:
             return say("The file is already closed. Use it inside its `with` block.")
         case "RuntimeError" if "thread" in text:
             return say("Threads cannot be started here. Call the functions one after the other.")
-    return _exception_by_type(kind)
+    return _BY_TYPE[kind]() if kind in _BY_TYPE else say("The code raises `{kind}`.", kind=kind)
 
 
 def _lacks_self(text: str) -> bool:
@@ -160,35 +159,28 @@ def _lacks_self(text: str) -> bool:
     return counts is not None and int(counts[2]) == int(counts[1]) + 1
 
 
-def _exception_by_type(kind: str) -> Message:
-    match kind:
-        case "ZeroDivisionError":
-            return say("The code divides by zero.")
-        case "IndexError":
-            return say("An index is out of range. Valid ones run from 0 to the length minus 1.")
-        case "KeyError":
-            return say("The code looks up a key that is not there.")
-        case "TypeError":
-            return say("An operation is given a value of a type that it does not accept.")
-        case "ValueError":
-            return say("An operation is given a value that it cannot work with.")
-        case "OverflowError":
-            return say("A number has grown too large for a float.")
-        case "RecursionError":
-            return say("The recursion goes too deep. Check that it always reaches its base case.")
-        case "AssertionError":
-            return say("An `assert` does not hold.")
-        case "ImportError":
-            return say("This import fails. Check the name that it asks for.")
-        case "EOFError":
-            return say("Nobody can answer `input()` here. The data come as arguments.")
-        case "SystemExit":
-            return say("`exit()` ends the whole program. Use `return` to give a result.")
-        case "PermissionError" | "OSError" | "BlockingIOError":
-            return say(
-                "Files other than the exercise's, the network, processes and threads are not "
-                "available here."
-            )
-        case "SyntaxError":
-            return say("This is not valid Python. Check its brackets, commas and quotes.")
-    return say("The code raises `{kind}`.", kind=kind)
+_BY_TYPE: dict[str, Callable[[], Message]] = {
+    "ZeroDivisionError": lambda: say("The code divides by zero."),
+    "IndexError": lambda: say(
+        "An index is out of range. Valid ones run from 0 to the length minus 1."
+    ),
+    "KeyError": lambda: say("The code looks up a key that is not there."),
+    "TypeError": lambda: say("An operation is given a value of a type that it does not accept."),
+    "ValueError": lambda: say("An operation is given a value that it cannot work with."),
+    "OverflowError": lambda: say("A number has grown too large for a float."),
+    "RecursionError": lambda: say(
+        "The recursion goes too deep. Check that it always reaches its base case."
+    ),
+    "AssertionError": lambda: say("An `assert` does not hold."),
+    "ImportError": lambda: say("This import fails. Check the name that it asks for."),
+    "EOFError": lambda: say("Nobody can answer `input()` here. The data come as arguments."),
+    "SystemExit": lambda: say("`exit()` ends the whole program. Use `return` to give a result."),
+    **dict.fromkeys(
+        ("PermissionError", "OSError", "BlockingIOError"),
+        lambda: say(
+            "Files other than the exercise's, the network, processes and threads are not "
+            "available here."
+        ),
+    ),
+    "SyntaxError": lambda: say("This is not valid Python. Check its brackets, commas and quotes."),
+}

@@ -85,8 +85,9 @@ def run_own_input(runner: Runner, sandbox: Sandbox, source: str, text: str) -> R
     if report.ending is Ending.RETURNED and not got:
         report = RunReport(Ending.TOO_LARGE)
     if report.ending is not Ending.RETURNED:
-        seconds = max(spec.cpu_seconds for spec in runner.specs)
-        call = call.model_copy(update={"raised": runner.explain(report, "", seconds)})
+        call = call.model_copy(
+            update={"raised": runner.explain(report, "", runner.longest_seconds)}
+        )
     return Run(calls=(call,), printed=prepared.loading.printed, figures=figures)
 
 

@@ -43,7 +43,7 @@ def judge(
         else:
             checked = compare(runner, python, part, part.cases, reports[part.name])
             verdict = _judge_one(runner, part, checked)
-            if verdict.counterexample and not _is_declared(verdict):
+            if verdict.counterexample and cause_of(verdict.behaviour or "") is not Cause.DECLARED:
                 verdict = _with_kept_state(runner, python, prepared, parts, verdict, checked)
             if failed := next((each.case for each in checked if not each.passed), None):
                 verdict = with_figures(runner, python, source, part, failed, verdict)
@@ -59,10 +59,6 @@ def _judge_one(runner: Runner, part: CodePart, checked: Sequence[CheckedCase]) -
     if all(each.passed for each in shown):
         return _failed_on_secret(runner, part, checked)
     return _failed_on_showable(runner, part, shown)
-
-
-def _is_declared(verdict: Part) -> bool:
-    return cause_of(verdict.behaviour or "") is Cause.DECLARED
 
 
 def _with_kept_state(
@@ -90,7 +86,7 @@ def _with_kept_state(
 
 
 def explain_loading(runner: Runner, loading: RunReport) -> Raised:
-    raised = runner.explain(loading, "", max(spec.cpu_seconds for spec in runner.specs))
+    raised = runner.explain(loading, "", runner.longest_seconds)
     explanation = say(
         "{cause} This happens as the file loads, before any function is tried.",
         cause=raised.explanation,
@@ -151,15 +147,10 @@ def _diagnosis(
     """A name, a message and a behaviour."""
     if mistake := known_mistakes.recognise(runner, part, shown):
         return mistake.name, Message.by_author(mistake.say), _declared(part, mistake)
-    if part.exact_type and (pattern := result_types.recognise(part.rule, shown)):
-        return (
-            pattern.name,
-            pattern.message,
-            behaviour(Cause.PATTERN, part.name, pattern.name, *pattern.traits),
-        )
-    if part.by_steps:
+    pattern = result_types.recognise(part.rule, shown) if part.exact_type else None
+    if not pattern and part.by_steps:
         pattern = step_diagnosis.recognise(part, shown)
-    else:
+    elif not pattern:
         pattern = CHANNELS[runner.channel].pattern(part.rule, shown)
     if pattern:
         gave_nothing = pattern.name in ("nothing_returned", "nothing_printed")

@@ -15,7 +15,7 @@ from ardoise_graders.code import table_patterns
 from ardoise_graders.code.checked_case import CheckedCase
 from ardoise_graders.code.type_names import describe, family
 from ardoise_graders.values.comparison import Comparison, matches, same_shape
-from ardoise_graders.values.plain import SEQUENCES, as_array, leaves, map_numbers
+from ardoise_graders.values.plain import SEQUENCES, as_array, has_length, leaves, map_numbers
 
 _MAX_DECIMALS = 12
 _PRINTED_NUMBER = re.compile(r"-?\d{1,300}\.?\d{0,20}(?:e[-+]?\d{1,3})?")
@@ -96,7 +96,7 @@ def _only_wrong_element(whole: _Results) -> Iterator[tuple[int, _Results]]:
     """For a record such as (value, vector) of which one element alone is ever wrong."""
     first = whole.pairs[0].expected
     values = [value for pair in whole.pairs for value in (pair.got, pair.expected)]
-    if type(first) is not tuple or not all(_has_length(v, len(first)) for v in values):
+    if type(first) is not tuple or not all(has_length(v, len(first)) for v in values):
         return
     wrong = []
     for index in range(len(first)):
@@ -136,7 +136,7 @@ def _prints_result(each: CheckedCase) -> bool:
 def _transposed(results: _Results) -> Pattern | None:
     def transpose(value: Any) -> Any:
         is_table = type(value) in SEQUENCES and value and type(value[0]) in SEQUENCES
-        if is_table and value[0] and all(_has_length(row, len(value[0])) for row in value):
+        if is_table and value[0] and all(has_length(row, len(value[0])) for row in value):
             return list(zip(*value, strict=True))
         return value
 
@@ -147,7 +147,7 @@ def _transposed(results: _Results) -> Pattern | None:
 
 def _swapped_pair(results: _Results) -> Pattern | None:
     if not all(
-        _has_length(pair.got, 2) and matches(results.rule, pair.got[::-1], pair.expected)
+        has_length(pair.got, 2) and matches(results.rule, pair.got[::-1], pair.expected)
         for pair in results.pairs
     ):
         return None
@@ -244,7 +244,3 @@ def _instead_of(pair: _Pair) -> Message:
         got=describe(pair.got),
         expected=describe(pair.expected),
     )
-
-
-def _has_length(value: Any, length: int) -> bool:
-    return type(value) in SEQUENCES and len(value) == length

@@ -8,6 +8,7 @@ from pydantic import JsonValue
 from ardoise_graders.base.messages import storable
 from ardoise_graders.base.results import Block, Call, Cell, ConsoleLine, Shown
 from ardoise_graders.code.checked_case import Aspect, CheckedCase, Difference
+from ardoise_graders.code.explanations import exception_summary
 from ardoise_graders.code.parts import Case, CodePart, Step
 from ardoise_graders.code.runners.base import MAX_INPUT_CHARACTERS, Runner, Spec
 from ardoise_graders.code.step_comparing import arguments_after
@@ -115,7 +116,7 @@ def _expected(part: CodePart, step: Step) -> Shown:
 
 def _exception(name: str, message: str) -> Shown:
     data: dict[str, JsonValue] = {"raises": name, **({"message": message} if message else {})}
-    cell = Cell(text=_summary(name, message))
+    cell = Cell(text=exception_summary(name, message))
     return Shown(data=data, blocks=(Block(rows=((cell,),)),))
 
 
@@ -134,7 +135,7 @@ def _in_place_lines(part: CodePart, case: Case, step: Step) -> list[ConsoleLine]
 
 
 def _expected_output(step: Step) -> str:
-    last = _summary(step.raises, step.message) if step.raises else _value_text(step.value)
+    last = exception_summary(step.raises, step.message) if step.raises else _value_text(step.value)
     return _console(step.printed, last)
 
 
@@ -144,17 +145,13 @@ def _output(step: StepReport) -> str:
         last = _value_text(plain(decode(report.value))) if report.value else ""
     except Malformed:
         last = CUT
-    return _console(report.printed, last or _summary(report.error_type, report.error_text))
+    return _console(report.printed, last or exception_summary(report.error_type, report.error_text))
 
 
 def _console(printed: str, last: str) -> str:
     if len(printed) > limits.PRINTED_BYTES:
         printed = printed[: limits.PRINTED_BYTES] + CUT
     return "\n".join(filter(None, [printed.removesuffix("\n"), last]))
-
-
-def _summary(name: str, message: str) -> str:
-    return ": ".join(filter(None, (name, message)))
 
 
 def _value_text(value: Any) -> str:

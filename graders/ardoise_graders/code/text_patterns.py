@@ -4,18 +4,18 @@ A pattern is named only if it explains every failed case.
 """
 
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import accumulate, pairwise
 from typing import Any
 
+from ardoise_graders.base.accents import without_accents
 from ardoise_graders.base.invisible import without_invisible
 from ardoise_graders.code.checked_case import CheckedCase
 from ardoise_graders.code.explanations import at_line
 from ardoise_graders.code.patterns import Pattern
-from ardoise_graders.code.text_messages import wording
+from ardoise_graders.code.text_messages import MESSAGES
 from ardoise_graders.values.comparison import Comparison
 from ardoise_graders.values.terminal import TextRole, pieces, printed
 from ardoise_graders.values.text_comparison import NUMBER, compared, lines, same_text
@@ -46,9 +46,6 @@ class Failure:
         typed = (text for role, text in pieces(self.got_value) if role == TextRole.TYPED)
         return NUMBER.findall("".join(typed))
 
-    def is_right_as(self, text: str) -> bool:
-        return same_text(self.rule, text, self.expected)
-
     def is_right_after(self, change: Callable[[str], str]) -> bool:
         return same_text(self.rule, change(self.got), change(self.expected))
 
@@ -61,11 +58,13 @@ class Failure:
 def recognise(rule: Comparison, checked: Sequence[CheckedCase]) -> Pattern | None:
     failed = [each for each in checked if not each.passed]
     if all(each.report.error_type == "EOFError" for each in failed):
-        return Pattern("too_much_input", at_line(failed[0].report.line, wording("too_much_input")))
+        return Pattern(
+            "too_much_input", at_line(failed[0].report.line, MESSAGES["too_much_input"]())
+        )
     if not all(each.returned for each in failed):
         return None
     if all(each.returned and not printed(each.value).strip() for each in checked):
-        return Pattern("nothing_printed", wording("nothing_printed"))
+        return Pattern("nothing_printed", MESSAGES["nothing_printed"]())
     return diagnose([Failure(rule, each.value, each.case.expected.value) for each in failed])
 
 
@@ -73,7 +72,7 @@ def diagnose(failures: Sequence[Failure]) -> Pattern | None:
     """For any printed text, be it a program's or a function's."""
     for name, fits in _PATTERNS.items():
         if all(map(fits, failures)):
-            return Pattern(name, wording(name))
+            return Pattern(name, MESSAGES[name]())
     return None
 
 
@@ -90,7 +89,7 @@ def _prompt_printed(failure: Failure) -> bool:
             is_question = following == TextRole.TYPED and last.rstrip() not in spared
             if role == TextRole.OUTPUT:
                 kept.append(head + newline if is_question else text)
-        if failure.is_right_as("".join(kept)):
+        if same_text(failure.rule, "".join(kept), failure.expected):
             return True
     return False
 
@@ -128,10 +127,6 @@ def _lines_left_out(rule: Comparison, longer: str, shorter: str) -> int:
     rest = iter(many)
     is_within = all(any(same_text(rule, line, other) for other in rest) for line in few)
     return len(many) - len(few) if is_within else 0
-
-
-def _presentation(failure: Failure) -> bool:
-    return failure.is_right_ignoring("case", "spacing", "punctuation") and _has_words(failure)
 
 
 def _has_words(failure: Failure) -> bool:
@@ -174,11 +169,6 @@ def _without_spaces(text: str) -> str:
     return "".join(text.split())
 
 
-def _without_accents(text: str) -> str:
-    letters = unicodedata.normalize("NFD", without_invisible(text))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
-
-
 # The most precise first.
 _PATTERNS: dict[str, Callable[[Failure], bool]] = {
     "prompt_printed": _prompt_printed,
@@ -193,8 +183,12 @@ _PATTERNS: dict[str, Callable[[Failure], bool]] = {
     "spacing": lambda f: f.is_right_after(_without_spaces),
     "letter_case": lambda f: f.is_right_after(str.casefold),
     "punctuation": lambda f: f.is_right_ignoring("punctuation") and _has_words(f),
-    "presentation": _presentation,
-    "accents": lambda f: f.is_right_after(_without_accents),
+    "presentation": lambda f: (
+        f.is_right_ignoring("case", "spacing", "punctuation") and _has_words(f)
+    ),
+    "accents": lambda f: f.is_right_after(
+        lambda text: without_accents(without_invisible(text), "NFD")
+    ),
     "decimals": _decimals,
     "line_order": lambda f: f.is_right_ignoring(kind="any_order"),
     "extra_text": _extra_text,

@@ -43,7 +43,7 @@ class Trace:
 
 def record(runner: Runner, sandbox: Sandbox, source: str, text: str) -> Trace:
     lines = _LINE_END.split(source)
-    seconds = max(spec.cpu_seconds for spec in runner.specs)
+    seconds = runner.longest_seconds
     allowed = seconds + limits.TRACE_SECONDS
     # The text of a program's input is on its terminal, and has no lines to run.
     own_lines = [] if runner.layout == "input" else _LINE_END.split(text)

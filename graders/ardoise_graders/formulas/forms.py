@@ -1,7 +1,7 @@
 """Whether an answer is written in the form asked for, and if not, what is at fault."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import StrEnum
 from fractions import Fraction
 from itertools import chain
@@ -33,16 +33,18 @@ class FormulaForm(StrEnum):
     PARTIAL_FRACTIONS = "partial_fractions"
 
     def announcement(self) -> Message:
-        match self:
-            case FormulaForm.EXPANDED:
-                return say("Expand it.")
-            case FormulaForm.FACTORED:
-                return say("Factor it fully.")
-            case FormulaForm.SINGLE_FRACTION:
-                return say("Write it as a single fraction.")
-            case FormulaForm.LOWEST_TERMS:
-                return say("Reduce each fraction, and leave no root of a number in a denominator.")
-        return say("Write it as partial fractions.")
+        return _ANNOUNCEMENTS[self]()
+
+
+_ANNOUNCEMENTS: dict[FormulaForm, Callable[[], Message]] = {
+    FormulaForm.EXPANDED: lambda: say("Expand it."),
+    FormulaForm.FACTORED: lambda: say("Factor it fully."),
+    FormulaForm.SINGLE_FRACTION: lambda: say("Write it as a single fraction."),
+    FormulaForm.LOWEST_TERMS: lambda: say(
+        "Reduce each fraction, and leave no root of a number in a denominator."
+    ),
+    FormulaForm.PARTIAL_FRACTIONS: lambda: say("Write it as partial fractions."),
+}
 
 
 def form_fault(

@@ -20,8 +20,8 @@ from ardoise_graders.formulas.notation import FormulaNotation
 from ardoise_graders.formulas.tree import Node
 from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.typed.checker import CheckFunction
+from ardoise_graders.typed.key import PART_NAME, wrong_part
 
-_PART_NAME = "answer"
 _SAME_FOR_ALL = ("sign", "differentiated", "integrated", "reversed", "strict_bound")
 """Mistakes that are one slip whatever the variant."""
 
@@ -70,8 +70,8 @@ class FormulaKey(Frozen):
             same = (one for one in self.mistakes if self.tree(one) == got)
             if known := next(same, None):
                 return self._known(known, 0, fault)
-            return _wrong_part(0, fault, "form", behaviour(Cause.PATTERN, "form"))
-        return Part(name=_PART_NAME, score=1, outcome=Outcome.CORRECT, message=right.message)
+            return wrong_part(0, fault, "form", behaviour(Cause.PATTERN, "form"))
+        return Part(name=PART_NAME, score=1, outcome=Outcome.CORRECT, message=right.message)
 
     def form_fault(self, got: Node, budget: Budget) -> Message | None:
         if not self.form:
@@ -82,15 +82,10 @@ class FormulaKey(Frozen):
     def first_match(
         self, got: Node, targets: Iterable[FormulaTarget], budget: Budget
     ) -> FormulaTarget | None:
-        rules = self.rules
-        return next(
-            (
-                one
-                for one in targets
-                if FormulaComparison(self.tree(one), got, rules, budget).is_equal()
-            ),
-            None,
-        )
+        for target in targets:
+            if FormulaComparison(self.tree(target), got, self.rules, budget).is_equal():
+                return target
+        return None
 
     def _wrong(self, comparison: FormulaComparison, checked: float, budget: Budget) -> Part:
         got = comparison.answer
@@ -110,7 +105,7 @@ class FormulaKey(Frozen):
             alike = behaviour(Cause.PATTERN, found.mistake)
         # The author's words come before a bare point, and after a named slip.
         message = found.message if found.mistake else self.wrong_message or found.message
-        return _wrong_part(checked, message, found.mistake, alike)
+        return wrong_part(checked, message, found.mistake, alike)
 
     def _known(self, mistake: FormulaTarget, least: float, otherwise: Message | None) -> Part:
         if mistake.has_id:
@@ -121,20 +116,9 @@ class FormulaKey(Frozen):
             ]
             alike = by_explanation(words, self.mistakes.index(mistake))
         score = max(mistake.score, least)
-        return _wrong_part(score, mistake.message or otherwise, mistake.name, alike)
+        return wrong_part(score, mistake.message or otherwise, mistake.name, alike)
 
 
 @lru_cache(maxsize=1024)
 def _read(notation: FormulaNotation, text: str) -> Node:
     return notation.read(text)
-
-
-def _wrong_part(score: float, message: Message | None, name: str | None, alike: str) -> Part:
-    return Part(
-        name=_PART_NAME,
-        score=score,
-        outcome=Outcome.WRONG,
-        message=message,
-        mistake=name,
-        behaviour=alike,
-    )

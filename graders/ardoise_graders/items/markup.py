@@ -68,8 +68,8 @@ class Markup:
         md.parser.blockprocessors.register(block, "display-maths", 79.8)
         md.parser.blockprocessors.register(HeldItem(md.parser), "held-item", 79.95)
         md.parser.blockprocessors.register(_ListAfterText(md.parser), "list-after-text", 11)
-        md.inlinePatterns.register(_DisplayMathsInText(_DISPLAY_MATHS), "display-maths", 189.95)
-        md.inlinePatterns.register(_SpacedMaths(_SPACED_MATHS), "spaced-maths", 189.8)
+        md.inlinePatterns.register(_Maths(_DISPLAY_MATHS, r"\[{}\]"), "display-maths", 189.95)
+        md.inlinePatterns.register(_Maths(_SPACED_MATHS, r"\({}\)"), "spaced-maths", 189.8)
         md.inlinePatterns.register(_Chevrons("<<+", md), "chevrons", 121)
         md.preprocessors.register(_BarsInTableMaths(), "bars-in-table-maths", 10)
         md.preprocessors.register(_TableAfterText(), "table-after-text", 9)
@@ -113,21 +113,16 @@ def without_paragraph(html: str) -> str:
     return lone[1] if lone else html
 
 
-class _DisplayMathsInText(InlineProcessor):
-    """Arithmatex wants blank lines around `$$…$$`, which LaTeX's users do not leave."""
+class _Maths(InlineProcessor):
+    """What LaTeX allows and Arithmatex does not: `$$…$$` with no blank lines, and `$ x $`."""
+
+    def __init__(self, pattern: str, delimited: str) -> None:
+        super().__init__(pattern)
+        self._delimited = delimited
 
     def handleMatch(self, m: re.Match[str], data: str) -> tuple[Element, int, int]:  # type: ignore[override]
         span = Element("span", {"class": "arithmatex"})
-        span.text = AtomicString(rf"\[{m['math'] or m['math3']}\]")
-        return span, m.start(), m.end()
-
-
-class _SpacedMaths(InlineProcessor):
-    """Arithmatex wants no space just inside the dollars, which LaTeX allows."""
-
-    def handleMatch(self, m: re.Match[str], data: str) -> tuple[Element, int, int]:  # type: ignore[override]
-        span = Element("span", {"class": "arithmatex"})
-        span.text = AtomicString(rf"\({m['math']}\)")
+        span.text = AtomicString(self._delimited.format(m["math"] or m["math3"]))
         return span, m.start(), m.end()
 
 

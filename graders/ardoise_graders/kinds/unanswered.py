@@ -1,15 +1,25 @@
 """What cards and lessons share: they are read, and take no answer."""
 
-from typing import ClassVar, NoReturn
+from typing import NoReturn, Self
 
+from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.base.id_mask import IdMask
 from ardoise_graders.base.messages import say
-from ardoise_graders.question import Answer, FormData, Question, Unreadable
+from ardoise_graders.question import Answer, Compiling, FormData, Question, Unreadable
 from ardoise_graders.sandbox.pool import Sandbox
 
 
+class NoKeys(Frozen):
+    """Such an item has only the keys that all items share."""
+
+
 class Unanswered(Question):
-    takes_answers: ClassVar[bool] = False
+    Schema = NoKeys
+    takes_answers = False
+
+    @classmethod
+    def compile(cls, keys: NoKeys, context: Compiling) -> Self:
+        return cls()
 
     def from_form(self, form: FormData, field: str, id_mask: IdMask) -> Answer:
         return None

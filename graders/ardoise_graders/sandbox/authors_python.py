@@ -94,6 +94,9 @@ class AuthorsPython:
     def functions(self) -> frozenset[str]:
         return frozenset(self.ask(("functions",), [()], "The file")[0])
 
+    def declarations(self) -> Any:
+        return self.ask(("describe",), [()], "The file")[0]
+
     def call(self, name: str, calls: Sequence[tuple[Any, ...]]) -> list[Any]:
         return self.ask(("function", name), calls, name)
 

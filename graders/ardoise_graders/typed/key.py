@@ -119,14 +119,7 @@ class AnswerKey(Frozen):
         return self._wrong(got, 0, message, known.name if known else "zero_vector")
 
     def _wrong(self, got: Values, score: float, message: Message | None, name: str | None) -> Part:
-        return Part(
-            name=PART_NAME,
-            score=score,
-            outcome=Outcome.WRONG,
-            message=message,
-            mistake=name,
-            behaviour=self._behaviour(got, name),
-        )
+        return wrong_part(score, message, name, self._behaviour(got, name))
 
     def _behaviour(self, got: Values, name: str | None) -> str:
         names = [mistake.name for mistake in self.mistakes]
@@ -140,3 +133,14 @@ class AnswerKey(Frozen):
             return behaviour(Cause.DECLARED, name)
         # Its number is a place in a list, which an edit or another variant may change.
         return by_explanation([mistake.explanation for mistake in self.mistakes], index)
+
+
+def wrong_part(score: float, message: Message | None, name: str | None, alike: str) -> Part:
+    return Part(
+        name=PART_NAME,
+        score=score,
+        outcome=Outcome.WRONG,
+        message=message,
+        mistake=name,
+        behaviour=alike,
+    )

@@ -4,10 +4,10 @@ import math
 
 from ardoise_graders.base.behaviours import Cause, behaviour
 from ardoise_graders.base.messages import Message, say
-from ardoise_graders.base.results import Outcome, Part, Result
+from ardoise_graders.base.results import Part, Result
 from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.typed.arithmetic import Number, exact
-from ardoise_graders.typed.key import PART_NAME, AnswerKey
+from ardoise_graders.typed.key import AnswerKey, wrong_part
 from ardoise_graders.typed.measurements import Measurement, convert
 from ardoise_graders.typed.precision import PrecisionKind
 from ardoise_graders.typed.unit_names import Unit
@@ -59,11 +59,4 @@ def _slip_of_unit(key: AnswerKey, got: Measurement, value: Number) -> Part | Non
 
 
 def _wrong(name: str, message: Message) -> Part:
-    return Part(
-        name=PART_NAME,
-        score=0,
-        outcome=Outcome.WRONG,
-        message=message,
-        mistake=name,
-        behaviour=behaviour(Cause.PATTERN, name),
-    )
+    return wrong_part(0, message, name, behaviour(Cause.PATTERN, name))

@@ -2,12 +2,12 @@
 
 import re
 import threading
-import unicodedata
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache, lru_cache
 from typing import Any
 
+from ardoise_graders.base.accents import without_accents
 from ardoise_graders.typed.arithmetic import exact
 
 ANGLE = "radian"
@@ -68,8 +68,7 @@ def unit_named(word: str) -> Unit | None:
         return None
     spellings = [_SYMBOLS.get(word, word)]
     if len(word) >= _SHORTEST_NAME:
-        plain = unicodedata.normalize("NFKD", word.lower().replace("œ", "oe"))
-        plain = "".join(letter for letter in plain if not unicodedata.combining(letter))
+        plain = without_accents(word.lower().replace("œ", "oe"))
         # A name may have any letter case. A symbol may not: `MPa` is not `mPa`.
         spellings.append(_FRENCH_WORD.sub(lambda found: _FRENCH[found[1]], plain))
     with _lock:  # A look-up adds the prefixed unit to the registry.

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.comparators import Tolerance
 from ardoise_graders.values.exact_types import EXACT_NUMBERS
-from ardoise_graders.values.plain import NUMBERS, SEQUENCES, SETS, as_array, map_numbers
+from ardoise_graders.values.plain import NUMBERS, SEQUENCES, SETS, as_array, has_length, map_numbers
 from ardoise_graders.values.table import Table
 
 INTEGER_SLACK = 1e-9
@@ -66,8 +66,8 @@ def matches(
 ) -> bool:
     """Without `check`, a checking function gives way to the default rules."""
     match rule.kind:
-        case "each" if type(expected) in SEQUENCES and len(expected) == len(rule.elements):
-            return _is_sequence_of(len(expected), got) and all(
+        case "each" if has_length(expected, len(rule.elements)):
+            return has_length(got, len(expected)) and all(
                 matches(element, got[i], expected[i], check, (*path, i))
                 for i, element in enumerate(rule.elements)
             )
@@ -254,7 +254,3 @@ def _both_nan(got: Any, expected: Any) -> bool:
 
 def _is_collection(value: Any) -> bool:
     return type(value) in SEQUENCES or type(value) in SETS
-
-
-def _is_sequence_of(length: int, value: Any) -> bool:
-    return type(value) in SEQUENCES and len(value) == length

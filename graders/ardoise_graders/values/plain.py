@@ -63,6 +63,10 @@ def as_array(value: Any) -> tuple[tuple[int, ...], list[Any]] | None:
     return tuple(shape), level
 
 
+def has_length(value: Any, length: int) -> bool:
+    return type(value) in SEQUENCES and len(value) == length
+
+
 def leaves(value: Any) -> Iterator[Any]:
     """What a plain value holds at any depth, keys included, containers aside."""
     waiting = [value]

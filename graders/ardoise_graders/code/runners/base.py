@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from typing import ClassVar, NamedTuple, Protocol
 
 from ardoise_graders.base.frozen import Frozen
-from ardoise_graders.base.messages import Message
+from ardoise_graders.base.messages import Message, storable
 from ardoise_graders.base.results import Call, Raised
 from ardoise_graders.code.explanations import explain_ending
 from ardoise_graders.sandbox.authors_python import AuthorsPython
+from ardoise_graders.sandbox.errors import AuthorsError
 from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.sandbox.protocol import EXACT_TYPES, Ending
 from ardoise_graders.sandbox.python_file import Files, Pixels, RunReport, Target, Usage
@@ -148,6 +149,11 @@ class Runner(ABC):
     """Those that the declarations name. They may hold the reference."""
 
     @property
+    def longest_seconds(self) -> float:
+        """For a run that belongs to no one part."""
+        return max(spec.cpu_seconds for spec in self.specs)
+
+    @property
     def needs_folder(self) -> bool:
         """Whether each input is run in a fresh working folder."""
         return any(spec.files or spec.has_scripts for spec in self.specs)
@@ -157,6 +163,12 @@ class Runner(ABC):
         if not self.needs_folder:
             return None
         return {name: self.files[name] for spec in self.specs for name in spec.files}
+
+    def text_of(self, file: str) -> str:
+        try:
+            return self.files[file].decode("utf-8-sig").replace("\r\n", "\n")
+        except UnicodeDecodeError:
+            raise AuthorsError(f"Save {file} as UTF-8.") from None
 
     def files_for(self, source: str) -> Files:
         return self.working_files
@@ -211,3 +223,8 @@ class Runner(ABC):
 
     @abstractmethod
     def solution(self, python: str) -> Solution: ...
+
+
+def if_typable(source: str) -> str | None:
+    """For `Call.source`: None if it is too long for a free run."""
+    return storable(source) if len(source) <= MAX_INPUT_CHARACTERS else None

@@ -7,15 +7,16 @@ from contextlib import ExitStack, suppress
 from itertools import compress
 from typing import Any, Self
 
-from ardoise_graders.base.messages import storable
+from ardoise_graders.base.messages import say
 from ardoise_graders.base.results import Argument, Call, Raised
-from ardoise_graders.code.explanations import explain, explain_missing_class
+from ardoise_graders.code.explanations import explain, stopped_by
 from ardoise_graders.code.runners.base import (
     MAX_INPUT_CHARACTERS,
     DoesNotCompile,
     Input,
     Runner,
     Spec,
+    if_typable,
 )
 from ardoise_graders.code.runners.python_mutants import PythonSolution
 from ardoise_graders.code.runners.python_syntax import explain_syntax
@@ -59,16 +60,16 @@ class FunctionRunner(Runner):
         if report.ending is Ending.MISSING and any(
             s.is_class for s in self.specs if s.name == name
         ):
-            return explain_missing_class(name.partition(".")[0])
+            owner = name.partition(".")[0]
+            return stopped_by(
+                say("No class is named `{name}`. Keep the name that is asked for.", name=owner)
+            )
         return explain(report, name, seconds)
 
     def show(self, spec: Spec, encoded: bytes) -> Call:
         arguments = decode_trusted(encoded)
         if isinstance(arguments, str):
-            script = storable(textwrap.dedent(arguments).strip())
-            return Call(
-                source=script if len(script) <= MAX_INPUT_CHARACTERS else None, layout="script"
-            )
+            return Call(source=if_typable(textwrap.dedent(arguments).strip()), layout="script")
         names = [*spec.parameters, *map(str, range(len(spec.parameters) + 1, 1000))]
         shown = tuple(
             Argument(name=name, value=show(plain(value)))
@@ -158,7 +159,7 @@ class LoadedModule:
         self._runner = runner
         self.source = source
         self._sandbox = sandbox
-        self._seconds = max(spec.cpu_seconds for spec in runner.specs)
+        self._seconds = runner.longest_seconds
         self._used = dict.fromkeys((spec.name for spec in runner.specs), 0.0)
         self._stack = ExitStack()
         self._file: PythonFile | None = None
@@ -283,5 +284,4 @@ def _is_generator(report: RunReport) -> bool:
 
 def _call_text(name: str, arguments: tuple[Any, ...]) -> str | None:
     texts = [python_text(argument, MAX_INPUT_CHARACTERS) for argument in arguments]
-    source = f"{name}({', '.join(texts)})"
-    return storable(source) if len(source) <= MAX_INPUT_CHARACTERS else None
+    return if_typable(f"{name}({', '.join(texts)})")

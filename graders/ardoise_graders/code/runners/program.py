@@ -74,7 +74,7 @@ class ProgramRunner(StandardInputRunner):
         """As a student's program, so that the reference too starts afresh on each input."""
         line = None
         if mistake is not None:
-            line = python.ask(("describe",), [()], "The file")[0][0]["mistakes"][mistake]["line"]
+            line = python.declarations()[0]["mistakes"][mistake]["line"]
         python.close()
         source = self.solution(python.source).runnable(line)
         sized = [Input(each, limits.PROGRAM_OUTPUT_BYTES) for each in inputs]

@@ -5,7 +5,7 @@ import re
 from ardoise_graders.base.messages import Message, say
 from ardoise_graders.base.results import Raised
 from ardoise_graders.code.explanations import at_line, explain, explain_abrupt_ending
-from ardoise_graders.code.text_messages import wording
+from ardoise_graders.code.text_messages import MESSAGES
 from ardoise_graders.sandbox.protocol import Ending
 from ardoise_graders.sandbox.python_file import RunReport
 
@@ -31,7 +31,7 @@ def _cause(report: RunReport) -> Message | None:
     text = report.error_text
     match report.error_type:
         case "EOFError":
-            return wording("too_much_input")
+            return MESSAGES["too_much_input"]()
         case "TypeError" if text.startswith("can only concatenate str"):
             return say(
                 "`+` cannot join a text and a number. To compute, convert the text with `int()` "

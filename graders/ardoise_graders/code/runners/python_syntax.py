@@ -5,7 +5,7 @@ import unicodedata
 
 from ardoise_graders.base.messages import Message, say, storable
 from ardoise_graders.base.results import Raised
-from ardoise_graders.code.explanations import at_line
+from ardoise_graders.code.explanations import stopped_by
 from ardoise_graders.sandbox.python_file import SyntaxFault
 
 _CODE_POINT = re.compile(r"invalid .*character.*U\+([0-9A-F]{4,6})")
@@ -20,7 +20,7 @@ _LOOKALIKES = {
 
 def explain_syntax(fault: SyntaxFault) -> Raised:
     summary = storable(f"{fault.error_type}: {fault.text}") if fault.text else ""
-    return Raised(summary=summary, explanation=at_line(fault.line, _cause(fault)), line=fault.line)
+    return stopped_by(_cause(fault), fault.line, summary)
 
 
 def _cause(fault: SyntaxFault) -> Message:

@@ -1,8 +1,7 @@
 """What the runners of whole programs share, in any language. An input is `(text,)`."""
 
-from ardoise_graders.base.messages import storable
 from ardoise_graders.base.results import Argument, Call
-from ardoise_graders.code.runners.base import MAX_INPUT_CHARACTERS, Runner, Spec
+from ardoise_graders.code.runners.base import Runner, Spec, if_typable
 from ardoise_graders.values.codec import decode_trusted
 from ardoise_graders.values.text_comparison import NUMBER
 from ardoise_graders.values.text_display import show_typed
@@ -16,11 +15,8 @@ class StandardInputRunner(Runner):
 
     def show(self, spec: Spec, encoded: bytes) -> Call:
         (text,) = decode_trusted(encoded)
-        return Call(
-            source=storable(text) if len(text) <= MAX_INPUT_CHARACTERS else None,
-            layout=self.layout,
-            arguments=(Argument(name="input", value=show_typed(text)),),
-        )
+        typed = Argument(name="input", value=show_typed(text))
+        return Call(source=if_typable(text), layout=self.layout, arguments=(typed,))
 
     def size(self, spec: Spec, encoded: bytes) -> tuple[int, int, int]:
         """How many words there are, how long they are, then how large the numbers are."""

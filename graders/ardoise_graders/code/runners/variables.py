@@ -4,10 +4,10 @@ import ast
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ardoise_graders.base.messages import Message, say, storable
+from ardoise_graders.base.messages import Message, say
 from ardoise_graders.base.results import Call, Raised
 from ardoise_graders.code.explanations import at_line, explain, explain_abrupt_ending
-from ardoise_graders.code.runners.base import MAX_INPUT_CHARACTERS, Input, Runner, Spec
+from ardoise_graders.code.runners.base import MAX_INPUT_CHARACTERS, Input, Runner, Spec, if_typable
 from ardoise_graders.code.runners.function import FunctionRunner, LoadedModule
 from ardoise_graders.code.runners.program_solution import ProgramSolution
 from ardoise_graders.sandbox.authors_python import AuthorsPython, decode_authors
@@ -50,8 +50,7 @@ class VariablesRunner(Runner):
     def show(self, spec: Spec, encoded: bytes) -> Call:
         values = zip(spec.parameters, decode_trusted(encoded), strict=True)
         given = [f"{name} = {python_text(value, MAX_INPUT_CHARACTERS)}" for name, value in values]
-        source = "; ".join([*given, spec.name])
-        repeats = storable(source) if len(source) <= MAX_INPUT_CHARACTERS else None
+        repeats = if_typable("; ".join([*given, spec.name]))
         call = self._as_function.show(spec, encoded)
         return call.model_copy(update={"source": repeats, "heading": spec.name})
 
@@ -66,9 +65,7 @@ class VariablesRunner(Runner):
     def run_authors(
         self, python: AuthorsPython, spec: Spec, inputs: Sequence[bytes], mistake: int | None = None
     ) -> list[RunReport]:
-        target: Target = ("authors_variable", spec.name)
-        if mistake is not None:
-            target = (*target, mistake)
+        target = ("authors_variable", spec.name, *(() if mistake is None else (mistake,)))
         return python.reports(spec.target(target), inputs, spec.cpu_seconds)
 
     def starter(self, python: AuthorsPython) -> str:

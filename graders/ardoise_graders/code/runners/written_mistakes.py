@@ -6,16 +6,23 @@ from ardoise_graders.base.python_ast import parse_python
 from ardoise_graders.sandbox.errors import AuthorsError
 
 
-def with_written_mistake(python: str, line: int | None, source: str, file: str) -> str:
-    given = _returned_at(python, line)
-    if isinstance(given, str):
-        return given
-    for right, wrong in given.items():
-        if (count := source.count(right)) != 1:
-            where = f"is {count} times in {file}, and must be there once"
-            raise AuthorsError(f"The text {right!r:.80} {where}.", line)
-        source = source.replace(right, wrong)
-    return source
+class WrittenSolution:
+    """A reference that is a file in such a language."""
+
+    def __init__(self, python: str, source: str, file: str) -> None:
+        self.source = self.reseeded = source
+        self._python, self._file = python, file
+
+    def with_mistake(self, name: str, line: int | None) -> str:
+        given, source = _returned_at(self._python, line), self.source
+        if isinstance(given, str):
+            return given
+        for right, wrong in given.items():
+            if (count := source.count(right)) != 1:
+                where = f"is {count} times in {self._file}, and must be there once"
+                raise AuthorsError(f"The text {right!r:.80} {where}.", line)
+            source = source.replace(right, wrong)
+        return source
 
 
 def _returned_at(python: str, line: int | None) -> str | dict[str, str]:

@@ -76,10 +76,8 @@ def _around_kinks(space: Space, names: Sequence[str], watched: list[Node]) -> It
         base = ordinary(space, names, turn)
         flat = {name: one[0] if isinstance(one, tuple) else one for name, one in base.items()}
         for name in names:
-            line, domain = (
-                Line(space, flat, name, _KINK_BITS, is_spare=turn > 0),
-                space.domain(name),
-            )
+            domain = space.domain(name)
+            line = Line(space, flat, name, _KINK_BITS, is_spare=turn > 0)
             places = line.search(watched)
             reals = between(places, domain) if places else []
             values: list[Value] = [*reals, *(beside(x) for x in sorted(line.turns))]

@@ -51,7 +51,7 @@ def _sets_variables(function: Any) -> bool:
 
 def _variables(function: Any) -> list[str]:
     declaration: Any = declaration_of(function)
-    listed = declaration.examples + declaration.cases + declaration.secret
+    listed = [*declaration.examples, *declaration.cases, *declaration.secret]
     case = copy.deepcopy(listed[0]) if listed else declaration.inputs(np.random.default_rng(0), 1)
     if not isinstance(case, tuple):
         raise ValueError("`inputs` must return a tuple. For one value, add a comma: (values,).")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from ardoise.authoring.importing import limits
-from ardoise.base.text import without_accents
+from ardoise_graders.base.accents import without_accents
 
 _LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l"})
 _WINDOWS_DEVICE = re.compile("con|prn|aux|nul|com[0-9]|lpt[0-9]")

@@ -10,7 +10,6 @@ from sqlalchemy.orm import Session
 from ardoise.accounts.guess_limits import Limit, refund, spend_try
 from ardoise.accounts.people import Account, normal_text
 from ardoise.base.errors import Forbidden, NotFound, Refusal, Refused
-from ardoise.base.text import without_accents
 from ardoise.base.wording import Declined, say
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext
@@ -18,6 +17,7 @@ from ardoise.policy.exam_attendance import attend, is_sitting
 from ardoise.policy.rules import Phase
 from ardoise.runtime.background_tasks import Task
 from ardoise.runtime.site import Site
+from ardoise_graders.base.accents import without_accents
 from ardoise_graders.items.course import Assignment, Mode
 
 CODE_GUESSES = Limit("access-code", tries=10, period=timedelta(minutes=5))

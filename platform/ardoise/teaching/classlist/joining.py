@@ -13,22 +13,16 @@ from ardoise.accounts.enrolling import ensure_account
 from ardoise.accounts.guess_limits import Limit, refund, spend_try
 from ardoise.accounts.password_setting import takes_passwords
 from ardoise.accounts.passwords import hash_password, store_password
-from ardoise.accounts.people import (
-    Account,
-    find_account,
-    find_enrolment,
-    normal_text,
-    number_key,
-)
+from ardoise.accounts.people import Account, find_account, find_enrolment, normal_text, number_key
 from ardoise.accounts.personal_codes import awaits_personal_code, enrolment_for, take_enrolment
 from ardoise.base.errors import Forbidden
-from ardoise.base.text import without_accents
 from ardoise.base.wording import Declined, say
 from ardoise.policy.access import CourseContext
 from ardoise.policy.courses import teachers_context
 from ardoise.runtime.site import Site
 from ardoise.storage.models import EnrolmentRow, Role
 from ardoise.storage.models.people import JoinCodeRow
+from ardoise_graders.base.accents import without_accents
 
 JOIN_LIFETIME = timedelta(days=30)
 MAX_SELF_ENROLLED = 2_000

@@ -7,8 +7,8 @@ from html import unescape
 
 from markupsafe import Markup
 
-from ardoise.base.text import without_accents
 from ardoise.web.question.block import QuestionBlock, with_assets
+from ardoise_graders.base.accents import without_accents
 from ardoise_graders.base.messages import Prose
 from ardoise_graders.items.embeds import split_at_held
 

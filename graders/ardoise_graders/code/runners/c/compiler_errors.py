@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from ardoise_graders.base.messages import Message, say
 from ardoise_graders.base.results import Raised
-from ardoise_graders.code.explanations import at_line
+from ardoise_graders.code.explanations import stopped_by
 from ardoise_graders.code.runners.c.building import CASES, SOURCE, Build
 from ardoise_graders.code.runners.c.tokens import tokens
 
@@ -33,8 +33,7 @@ _COMMON: dict[str, _Wording] = {
     r"^expected '[)\]]'": lambda _: say("A bracket is opened, and not closed where it should be."),
     r"missing terminating": lambda _: say("A quote is opened, and not closed on the same line."),
     r"undeclared \(first use|undeclared here|undeclared identifier": lambda name: say(
-        "`{name}` is not declared. Check its spelling, and declare it before it is used.",
-        name=name,
+        "`{name}` is not declared. Check its spelling, and declare it before it is used.", name=name
     ),
     r"implicit(ly)? declar|call to undeclared": lambda name: say(
         "The function `{name}` is not known here. Check its spelling, and that its `#include` or "
@@ -112,10 +111,10 @@ def explain_build(failed: Build, source: str) -> Raised:
             "The code takes too much time or room to compile. Look for a very large array, or "
             "for a macro or an `#include` that never ends."
         )
-        return Raised(summary="", explanation=cause, line=None)
+        return stopped_by(cause)
     line, text, cause = _first_error(failed.messages, source)
     told = say("{cause} The compiler says: `{text}`", cause=cause, text=text[:_LONGEST])
-    return Raised(summary="", explanation=at_line(line, told), line=line)
+    return stopped_by(told, line)
 
 
 def _first_error(messages: str, source: str) -> tuple[int | None, str, Message]:

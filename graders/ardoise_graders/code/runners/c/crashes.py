@@ -2,7 +2,7 @@
 
 import re
 import signal
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from ardoise_graders.base.messages import Message, say
@@ -97,36 +97,33 @@ def _own_lines(sandbox: Sandbox, program: bytes, addresses: Sequence[str]) -> li
     return list(map(int, found))
 
 
+_MESSAGES: dict[str, Callable[[], Message]] = {
+    "missing_ampersand": missing_ampersand,
+    "division_by_zero": lambda: say("The code divides by zero."),
+    "out_of_bounds": lambda: say(
+        "An index is out of bounds. Valid ones run from 0 to the size minus 1, and a "
+        "string needs one more place for its `\\0`."
+    ),
+    "null_pointer": lambda: say(
+        "A null pointer is used. Compare it with `NULL` before following it."
+    ),
+    "freed_pointer": lambda: say("Memory is used after `free` has given it back."),
+    "double_free": lambda: say("The same memory is freed twice."),
+    "bad_free": lambda: say("`free` is given an address that did not come from `malloc`."),
+    "dead_variable": lambda: say("A pointer leads to a local variable that no longer exists."),
+    "endless_recursion": lambda: say(
+        "The recursion goes too deep. Check that it always reaches its base case."
+    ),
+    "stack_overflow": lambda: say(
+        "The local variables are too large. Get a large array from `malloc`."
+    ),
+    "assertion": lambda: say("An `assert` does not hold."),
+    "bad_address": lambda: say(
+        "The program uses memory that is not its own. Look for a pointer that was given "
+        "no value, or for an index out of bounds."
+    ),
+}
+
+
 def explain_crash(cause: str) -> Message:
-    match cause:
-        case "missing_ampersand":
-            return missing_ampersand()
-        case "division_by_zero":
-            return say("The code divides by zero.")
-        case "out_of_bounds":
-            return say(
-                "An index is out of bounds. Valid ones run from 0 to the size minus 1, and a "
-                "string needs one more place for its `\\0`."
-            )
-        case "null_pointer":
-            return say("A null pointer is used. Compare it with `NULL` before following it.")
-        case "freed_pointer":
-            return say("Memory is used after `free` has given it back.")
-        case "double_free":
-            return say("The same memory is freed twice.")
-        case "bad_free":
-            return say("`free` is given an address that did not come from `malloc`.")
-        case "dead_variable":
-            return say("A pointer leads to a local variable that no longer exists.")
-        case "endless_recursion":
-            return say("The recursion goes too deep. Check that it always reaches its base case.")
-        case "stack_overflow":
-            return say("The local variables are too large. Get a large array from `malloc`.")
-        case "assertion":
-            return say("An `assert` does not hold.")
-        case "bad_address":
-            return say(
-                "The program uses memory that is not its own. Look for a pointer that was given "
-                "no value, or for an index out of bounds."
-            )
-    return say("The program crashes.")
+    return _MESSAGES[cause]() if cause in _MESSAGES else say("The program crashes.")

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from ardoise_graders.base.messages import Message, say
 from ardoise_graders.base.results import Argument, Call, Raised
-from ardoise_graders.code.explanations import at_line
+from ardoise_graders.code.explanations import stopped_by
 from ardoise_graders.code.runners.base import DoesNotCompile, Input, Spec
 from ardoise_graders.code.runners.c.building import require_safe_flags
 from ardoise_graders.code.runners.c.crashes import explain_crash
@@ -38,10 +38,8 @@ class CProgramRunner(StandardInputRunner):
 
     def explain(self, report: RunReport, name: str, seconds: float) -> Raised:
         if report.ending is Ending.CRASHED:
-            cause = explain_crash(report.error_type)
-        else:
-            cause = self.explain_ending(report.ending, name, seconds)
-        return Raised(summary="", explanation=at_line(report.line, cause), line=report.line)
+            return stopped_by(explain_crash(report.error_type), report.line)
+        return stopped_by(self.explain_ending(report.ending, name, seconds), report.line)
 
     def explain_ending(self, ending: Ending, name: str, seconds: float) -> Message:
         match ending:
@@ -68,7 +66,7 @@ class CProgramRunner(StandardInputRunner):
         solution = self.solution(python.source)
         source, subject, line = solution.source, spec.source_file, None
         if mistake is not None:
-            declared = python.ask(("describe",), [()], "The file")[0][0]["mistakes"][mistake]
+            declared = python.declarations()[0]["mistakes"][mistake]
             subject, line = f"The mistake {declared['name']}", declared["line"]
             source = solution.with_mistake(spec.name, line)
         python.close()
@@ -102,11 +100,7 @@ class CProgramRunner(StandardInputRunner):
 
     def solution(self, python: str) -> CSolution:
         file = self.specs[0].source_file
-        try:
-            source = self.files[file].decode("utf-8-sig")
-        except UnicodeDecodeError:
-            raise AuthorsError(f"Save {file} as UTF-8.") from None
-        return CSolution(python, source.replace("\r\n", "\n"), file)
+        return CSolution(python, self.text_of(file), file)
 
 
 class CFunctionRunner(CProgramRunner):

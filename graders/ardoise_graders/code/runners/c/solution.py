@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ardoise_graders.code.runners.base import Mutant
 from ardoise_graders.code.runners.c.tokens import CToken, tokens, top_level
-from ardoise_graders.code.runners.written_mistakes import with_written_mistake
+from ardoise_graders.code.runners.written_mistakes import WrittenSolution
 
 _SWAPS = {
     **{"<": "<=", "<=": "<", ">": ">=", ">=": ">", "==": "!=", "!=": "==", "&&": "||", "||": "&&"},
@@ -18,11 +18,9 @@ _UNGRADED = ("exit", "malloc", "calloc", "realloc", "assert")
 """No output depends on an exit status, or on having more room than is needed."""
 
 
-class CSolution:
+class CSolution(WrittenSolution):
     def __init__(self, python: str, source: str, file: str) -> None:
-        self.source = self.reseeded = source
-        self._python = python
-        self._file = file
+        super().__init__(python, source, file)
         self._tokens = [each for each in tokens(source) if not each.directive]
 
     def program_starter(self) -> str:
@@ -45,9 +43,6 @@ class CSolution:
             elif words[0] in ("typedef", "struct", "union", "enum") and not _gives_value(words):
                 parts.append(self.source[item[0].start : item[-1].end])
         return "\n\n".join(filter(None, parts)) + "\n"
-
-    def with_mistake(self, name: str, line: int | None) -> str:
-        return with_written_mistake(self._python, line, self.source, self._file)
 
     def mutants(self, name: str, graded: set[str]) -> Iterator[Mutant]:
         lines = self.source.split("\n")

@@ -101,14 +101,13 @@ def _by_rows(shown: Sequence[CheckedCase], pairs: Sequence[tuple[Any, Any]]) -> 
     is_tie = [got < expected for got, expected in rows]
     if any(is_tie) and all(got.total() == 1 for got, _ in rows):
         failed = [each for each in shown if not each.passed]
-        is_null = [not want and _has_null(c) for (_, want), c in zip(rows, failed, strict=True)]
+        is_null = [
+            not want and bool(_columns_with_null(c))
+            for (_, want), c in zip(rows, failed, strict=True)
+        ]
         if all(map(or_, is_tie, is_null)):
             return "ties" if is_tie[0] else "nulls"
     return None
-
-
-def _has_null(checked: CheckedCase) -> bool:
-    return bool(_columns_with_null(checked))
 
 
 def _columns_with_null(checked: CheckedCase) -> set[tuple[str, int]]:
@@ -125,7 +124,7 @@ def _columns_with_null(checked: CheckedCase) -> set[tuple[str, int]]:
 def _by_nulls(shown: Sequence[CheckedCase]) -> str | None:
     failing = passing = 0
     for each in shown:
-        has_null = _has_null(each)
+        has_null = bool(_columns_with_null(each))
         if not (each.passed or has_null):
             return None
         failing += not each.passed

@@ -4,7 +4,7 @@ import re
 
 from ardoise_graders.base.messages import Message, say
 from ardoise_graders.base.results import Raised
-from ardoise_graders.code.explanations import at_line
+from ardoise_graders.code.explanations import stopped_by
 
 
 def explain_error(text: str, source: str = "") -> Raised:
@@ -13,8 +13,7 @@ def explain_error(text: str, source: str = "") -> Raised:
     # SQLite gives no position, so a line is named only if no other holds those words.
     word = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
     lines = [n for n, line in enumerate(source.split("\n"), 1) if name and word.search(line)]
-    line = lines[0] if len(lines) == 1 else None
-    return Raised(summary=text, explanation=at_line(line, _cause(text, name)), line=line)
+    return stopped_by(_cause(text, name), lines[0] if len(lines) == 1 else None, text)
 
 
 def _cause(text: str, name: str) -> Message:

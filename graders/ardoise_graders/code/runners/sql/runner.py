@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from ardoise_graders.base.messages import Message, say
 from ardoise_graders.base.results import Argument, Call, Raised
+from ardoise_graders.code.explanations import stopped_by
 from ardoise_graders.code.runners.base import DoesNotCompile, Input, OwnCases, Runner, Spec
 from ardoise_graders.code.runners.sql.errors import explain_error
 from ardoise_graders.code.runners.sql.session import Session, session
@@ -56,8 +57,7 @@ class SqlRunner(Runner):
     def explain(self, report: RunReport, name: str, seconds: float) -> Raised:
         if report.ending is Ending.RAISED:
             return explain_error(report.error_text)
-        cause = self.explain_ending(report.ending, name, seconds)
-        return Raised(summary="", explanation=cause, line=None)
+        return stopped_by(self.explain_ending(report.ending, name, seconds))
 
     def explain_ending(self, ending: Ending, name: str, seconds: float) -> Message:
         if ending is Ending.RAISED:
@@ -86,11 +86,11 @@ class SqlRunner(Runner):
         from ardoise_graders.code.runners.sql.drawing import Drawer
         from ardoise_graders.code.runners.sql.syntax import Syntax
 
-        source, mistakes = self._text(spec.source_file), self._mistakes(python)
+        source, mistakes = self.text_of(spec.source_file), self._mistakes(python)
         python.close()
         with session(python.sandbox) as opened:
             file = spec.database_file
-            described = opened.require("describe", self._text(file), file)
+            described = opened.require("describe", self.text_of(file), file)
             if not described["tables"]:
                 raise AuthorsError(f"{file} has no table. Give it CREATE TABLE and INSERT.")
             opened.schema = tuple(described["schema"])
@@ -118,7 +118,7 @@ class SqlRunner(Runner):
         databases = [decode_trusted(each)[0] for each in inputs]
         with session(python.sandbox, spec.sql_schema) as opened:
             if wrong is None:
-                results = expected_results(opened, self._text(spec.source_file), databases)
+                results = expected_results(opened, self.text_of(spec.source_file), databases)
             else:
                 results = settled(opened, wrong, databases)
         failed = RunReport(Ending.RAISED, error_type="IntegrityError")
@@ -131,15 +131,9 @@ class SqlRunner(Runner):
 
     def solution(self, python: str) -> SqlSolution:
         file = self.specs[0].source_file
-        return SqlSolution(python, self._text(file), file)
+        return SqlSolution(python, self.text_of(file), file)
 
     def _mistakes(self, python: AuthorsPython) -> list[tuple[str, str]]:
-        declared = python.ask(("describe",), [()], "The file")[0][0]["mistakes"]
+        declared = python.declarations()[0]["mistakes"]
         solution = self.solution(python.source)
         return [(each["name"], solution.with_mistake("", each["line"])) for each in declared]
-
-    def _text(self, file: str) -> str:
-        try:
-            return self.files[file].decode("utf-8-sig").replace("\r\n", "\n")
-        except UnicodeDecodeError:
-            raise AuthorsError(f"Save {file} as UTF-8.") from None

@@ -2,9 +2,8 @@
 
 import re
 from enum import StrEnum
-from types import MappingProxyType
 
-from ardoise.base.text import without_accents
+from ardoise_graders.base.accents import without_accents
 
 
 class Field(StrEnum):
@@ -44,13 +43,11 @@ _TITLES = {
     "section sections gruppe gruppen grupo grupos",
     Field.ROLE: "role roles role1 rolle rol",
 }
-_RANKS = MappingProxyType(
-    {
-        title: (field, rank)
-        for field, titles in _TITLES.items()
-        for rank, title in enumerate(titles.split())
-    }
-)
+_RANKS = {
+    title: (field, rank)
+    for field, titles in _TITLES.items()
+    for rank, title in enumerate(titles.split())
+}
 _GRAMMAR = frozenset("d de du e l la le of s the".split())
 # Only words that leave it the person's own: a "Tutor email" is someone else's.
 _QUALIFIERS = _GRAMMAR | frozenset(
