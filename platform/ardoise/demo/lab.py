@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from ardoise.coursework.actions import save_draft
 from ardoise.demo import lab_code as code
 from ardoise.demo.course import COURSE
-from ardoise.demo.simulation import Actor, Simulation, write_about
+from ardoise.demo.simulation import Simulation, write_about
 from ardoise.runtime.course import ItemRef
 from ardoise.teaching.insight.lab import SESSION
 
@@ -66,8 +66,5 @@ def lab_again(stage: Simulation) -> None:
 
 def _work(stage: Simulation, scripts: Sequence[Sequence[str]], until: datetime) -> None:
     for actor, script in zip(stage.actors, scripts, strict=False):
-        stage.send(actor.account, _PLACE, script, until - _time_spent(actor, script))
-
-
-def _time_spent(actor: Actor, script: Sequence[str]) -> timedelta:
-    return timedelta(minutes=4 * len(script) + actor.chance("lab").randrange(6))
+        spent = timedelta(minutes=4 * len(script) + actor.chance("lab").randrange(6))
+        stage.send(actor.account, _PLACE, script, until - spent)

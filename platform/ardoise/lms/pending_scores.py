@@ -39,10 +39,9 @@ class ExpectedScores:
 
 
 def compare_all(site: Site) -> None:
+    query = select(LmsLinkRow.id, LmsLinkRow.course_id).order_by(LmsLinkRow.id)
     with site.database.reading() as session:
-        links = session.execute(
-            select(LmsLinkRow.id, LmsLinkRow.course_id).order_by(LmsLinkRow.id)
-        ).all()
+        links = session.execute(query).all()
     for link_id, course_id in links:
         _compare(site, link_id, refresh(site, course_id))
 
@@ -89,11 +88,8 @@ def _wanted(site: Site, session: Session, link: CourseLink, now: datetime) -> Ex
                 is_shown = terms.shows_scores(student, assignment, now)
                 awaits_exam_end |= not is_shown and terms.is_released(assignment)
                 cell = cells.get(student.account.id) if is_shown else None
-                if (
-                    cell
-                    and cell.is_dropped
-                    and _knows_of_drop(course, assignment, terms, student, now)
-                ):
+                is_dropped = cell and cell.is_dropped
+                if is_dropped and _knows_of_drop(course, assignment, terms, student, now):
                     cell = None
                 scores[column.id, student.account.id] = score_for(cell)
     return ExpectedScores(scores, awaits_exam_end)
@@ -122,10 +118,7 @@ def _stored(session: Session, link: CourseLink) -> dict[Key, Score]:
     row = LmsScoreRow
     query = select(row.column_id, row.account_id, row.progress, row.points, row.out_of)
     rows = session.execute(query.join(LmsColumnRow).filter_by(link_id=link.id))
-    return {
-        (column_id, account_id): Score.stored(progress, points, out_of)
-        for column_id, account_id, progress, points, out_of in rows
-    }
+    return {(column_id, account_id): Score.stored(*score) for column_id, account_id, *score in rows}
 
 
 def _put_out(session: Session, link: CourseLink, changes: dict[Key, Score], now: datetime) -> None:

@@ -56,12 +56,10 @@ def remove(site: Site, platform: Platform, *, has_consent: bool) -> None:
     with site.database.writing() as session:
         links = session.scalars(its_links).all()
         if links and not has_consent:
-            raise NeedsConsent(
-                [
-                    f"{link.title!r} no longer opens {link.course_id}, or gets marks"
-                    for link in links
-                ]
-            )
+            lost = [
+                f"{one.title!r} no longer opens {one.course_id}, or gets marks" for one in links
+            ]
+            raise NeedsConsent(lost)
         for link in links:
             delete_link(session, link.id)
         session.execute(delete(LmsPlatformRow).filter_by(id=platform.id))

@@ -47,11 +47,8 @@ def pull_class(site: Site, viewer: Account, course_id: str, link_id: int) -> Pul
         present = _present(session, link)
         enrolled = {member.account.id for member in members_of(session, course_id)}
     with closing(Services(site, link.platform)) as services:
-        listed = {
-            each.subject: each
-            for each in services.members(link.members_url)
-            if each.is_active and each.role
-        }
+        members = services.members(link.members_url)
+    listed = {each.subject: each for each in members if each.is_active and each.role}
     pull = Pull(len(listed))
     if not listed:
         return pull

@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, Select, select, update
+from sqlalchemy import Select, select, update
 
 from ardoise.lms.errors import LmsFailure
 from ardoise.lms.platforms import Platform
@@ -80,7 +80,8 @@ def _claim(site: Site) -> PendingScore | None:
         found = session.execute(_due(now).limit(1)).first()
     while found:
         with site.database.writing(account_id=found[0].account_id) as session:
-            same = _due(now).where(_is_at(found[0].column_id, found[0].account_id))
+            same = _due(now).where(LmsScoreRow.column_id == found[0].column_id)
+            same = same.where(LmsScoreRow.account_id == found[0].account_id)
             if still := session.execute(same).first():
                 row, url, platform, subject = still
                 row.due_at, row.tries = now + CLAIM, row.tries + 1
@@ -118,7 +119,3 @@ def _put_off_the_rest(site: Site, platform: Platform, failure: LmsFailure) -> No
                 .values(tries=tries + 1, due_at=retry_at(tries + 1, now))
                 .values(fault=failure.fault, fault_detail=failure.detail)
             )
-
-
-def _is_at(column_id: int, account_id: int) -> ColumnElement[bool]:
-    return (LmsScoreRow.column_id == column_id) & (LmsScoreRow.account_id == account_id)

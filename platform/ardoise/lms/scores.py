@@ -36,11 +36,8 @@ def score_for(cell: CachedMark | None) -> Score:
         return CLEARED
     if cell.points is None:
         return Score(GradingProgress.PENDING) if cell.is_pending else CLEARED
-    return Score(
-        GradingProgress.PENDING if cell.is_pending else GradingProgress.GRADED,
-        cell.points,
-        cell.out_of,
-    )
+    progress = GradingProgress.PENDING if cell.is_pending else GradingProgress.GRADED
+    return Score(progress, cell.points, cell.out_of)
 
 
 def next_stamp(last: datetime | None, now: datetime) -> datetime:

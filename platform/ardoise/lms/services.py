@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, Final, TypeVar
 from urllib.parse import urljoin
@@ -50,24 +49,10 @@ LONGEST_SECONDS = 3600
 MARGIN_SECONDS = 60
 """So that a token does not expire on its way."""
 
-
-class AccessTokens:
-    """Those of one LMS, by scope. Changing any of its settings leaves them behind."""
-
-    def __init__(self, site: Site, platform: Platform) -> None:
-        self._clock = site.clock
-        self._tokens = _BY_DATABASE.setdefault(site.database, {}).setdefault(platform, {})
-
-    def get(self, scope_key: str) -> str | None:
-        token = self._tokens.get(scope_key)
-        return token.value if token and self._clock() < token.good_until else None
-
-    def keep(self, scope_key: str, value: str, expires_in: float) -> None:
-        seconds = max(0, min(LONGEST_SECONDS, float(expires_in or 0)) - MARGIN_SECONDS)
-        self._tokens[scope_key] = _Token(value, self._clock() + timedelta(seconds=seconds))
-
-    def forget(self) -> None:
-        self._tokens.clear()
+_Tokens = dict[str, tuple[str, datetime]]
+"""Those of one LMS, by scope, each with the time until which it is good."""
+_KEPT: WeakKeyDictionary[Database, dict[Platform, _Tokens]] = WeakKeyDictionary()
+"""Changing any setting of an LMS leaves its tokens behind."""
 
 
 class Services(ServiceConnector):
@@ -75,8 +60,8 @@ class Services(ServiceConnector):
 
     def __init__(self, site: Site, platform: Platform) -> None:
         super().__init__(signing_registration(site, platform), Transport(platform))
-        self._product = platform.product
-        self._kept = AccessTokens(site, platform)
+        self._product, self._clock = platform.product, site.clock
+        self._kept = _KEPT.setdefault(site.database, {}).setdefault(platform, {})
         # Issued during this run, which they outlast even if they came with no lifetime.
         self._fresh: dict[str, str] = {}
 
@@ -116,7 +101,7 @@ class Services(ServiceConnector):
         except LmsFailure as failure:
             if failure.status != 401:
                 raise
-            self._kept.forget()
+            self._kept.clear()
             if self._scope_key(sorted(scopes)) in self._fresh:
                 raise
         return super().make_service_request(scopes, *arguments, **options)
@@ -135,11 +120,14 @@ class Services(ServiceConnector):
         return super().encode_jwt(backdated(message), private_key, headers)
 
     def _get_cached_access_token(self, scope_key: str) -> str | None:
-        return self._fresh.get(scope_key) or self._kept.get(scope_key)
+        token, good_until = self._kept.get(scope_key, (None, None))
+        is_good = good_until and self._clock() < good_until
+        return self._fresh.get(scope_key) or (token if is_good else None)
 
     def _cache_access_token(self, scope_key: str, access_token: str, expires_in: float) -> None:
         self._fresh[scope_key] = access_token
-        self._kept.keep(scope_key, access_token, expires_in)
+        seconds = max(0, min(LONGEST_SECONDS, float(expires_in or 0)) - MARGIN_SECONDS)
+        self._kept[scope_key] = access_token, self._clock() + timedelta(seconds=seconds)
 
     def _pages(
         self, scope: str, url: str, media_type: str, shape: TypeAdapter[_Page]
@@ -180,12 +168,3 @@ def _reading() -> Iterator[None]:
         yield
     except (LtiServiceException, ValueError, KeyError, TypeError, RecursionError) as error:
         raise LmsFailure(Fault.UNREADABLE) from error
-
-
-@dataclass(frozen=True)
-class _Token:
-    value: str
-    good_until: datetime
-
-
-_BY_DATABASE: WeakKeyDictionary[Database, dict[Platform, dict[str, _Token]]] = WeakKeyDictionary()

@@ -26,7 +26,6 @@ from ardoise.storage.models.courses import UploadRow
 from ardoise.storage.models.history import PublishedFrom
 from ardoise_graders.base.messages import storable
 from ardoise_graders.base.problems import Problem
-from ardoise_graders.items.version import Version
 
 
 @dataclass(frozen=True)
@@ -89,7 +88,9 @@ def review_upload(
                 enrol(session, row.course_id, viewer.id, Role.TEACHER)
             session.delete(row)
             review = replace(review, is_published=True)
-    return replace(review, notices=_notices(site, review.change, compiled.versions))
+    with site.database.reading() as session:
+        told = tuple(notices(session, change.old, compiled.versions)) if change.old else ()
+    return replace(review, notices=told)
 
 
 def discard_upload(site: Site, viewer: Account, key: str) -> None:
@@ -112,13 +113,6 @@ def _context(site: Site, session: Session, viewer: Account, row: UploadRow) -> C
         raise Forbidden
     require_free(session, row.course_id)
     return None
-
-
-def _notices(
-    site: Site, change: PublicationChange, versions: Mapping[str, Version]
-) -> tuple[Wording, ...]:
-    with site.database.reading() as session:
-        return tuple(notices(session, change.old, versions)) if change.old else ()
 
 
 def differences(old: Course | None, new: Course) -> Differences:

@@ -44,7 +44,9 @@ class Destination:
         free = (n for n in item_names(title, item.python is not None) if n not in self._given)
         for name in free:
             files = {folder / path: content for path, content in item.files(name).items()}
-            is_there = all(_holds(path, content) for path, content in files.items())
+            is_there = all(
+                path.is_file() and path.read_bytes() == own for path, own in files.items()
+            )
             if is_there or self._is_free(folder, name):
                 break
         self._given.add(name)
@@ -68,7 +70,3 @@ class Destination:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 with path.open("xb") as file:
                     file.write(content)
-
-
-def _holds(path: Path, content: bytes) -> bool:
-    return path.is_file() and path.read_bytes() == content

@@ -1,9 +1,8 @@
 """Adds to a course: an item from an example or another course, a file, a bank."""
 
 import posixpath
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
-from itertools import count
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
@@ -18,10 +17,12 @@ from ardoise.base.wording import Declined, say
 from ardoise.publishing.editing.catalogue import ListedItem, list_items
 from ardoise.publishing.editing.course_text import with_items
 from ardoise.publishing.editing.edits import WorkingCopy, editing_files, reading_files
-from ardoise.publishing.editing.item_text import has_key, rewrite, with_held_renamed, with_key
+from ardoise.publishing.editing.item_text import has_id, rewrite, with_held_renamed, with_key
 from ardoise.publishing.editing.paths import (
     IMAGE_SUFFIXES,
     beside,
+    numbered,
+    require_size,
     require_valid_path,
     stem_of,
     suffix_of,
@@ -62,12 +63,14 @@ def copy_item(
     with editing_files(site, viewer, course_id) as copy:
         taken, names = _taken_names(copy), {}
         for item in items:
-            names[item.id] = _free_name(item.id, taken)
+            names[item.id] = next(
+                name for name in numbered(item.id) if name.casefold() not in taken
+            )
             taken.add(names[item.id].casefold())
         paths = [beside(item.path, f"{names[item.id]}.md") for item in items]
         for item, path in zip(items, paths, strict=True):
             text = files.pop(item.path).decode("utf-8-sig").replace("\r\n", "\n")
-            text = with_key(text, "id", names[item.id]) if has_key(text, "id") else text
+            text = with_key(text, "id", names[item.id]) if has_id(text) else text
             for old, new in names.items():
                 text = with_held_renamed(text, old, new)
             files[path] = text.encode()
@@ -86,7 +89,7 @@ def add_file(copy: WorkingCopy, item_path: str, name: str, content: bytes) -> st
     stem, suffix = stem_of(name), suffix_of(name)
     if suffix in IMAGE_SUFFIXES:
         stem = f"images/{slug(stem, 'image')}"
-    names = (each + suffix for each in _numbered(stem))
+    names = (each + suffix for each in numbered(stem))
     free = next(n for n in names if copy.read(beside(item_path, n)).content in (None, content))
     copy.write({beside(item_path, free): content})
     return free
@@ -98,14 +101,12 @@ def add_bank(
     """The report's paths are those in the course. Raises `Declined`, `SandboxUnavailable`."""
     with reading_files(site, viewer, course_id) as copy:
         course_id, edits = copy.course_id, edits_of(copy)
-    if len(content) > MAX_BANK_BYTES:
-        size = MAX_BANK_BYTES // 10**6
-        raise Declined(say("{name} is over {size} MB. Make it smaller.", name=name, size=size))
+    require_size(name, content, MAX_BANK_BYTES)
     stem, suffix = slug(stem_of(name), "bank"), slug(suffix_of(name), "txt")
     with scratch_folder(site, course_id, edits) as folder, TemporaryDirectory() as received:
         folder.fetch_all()
         (bank := Path(received, f"{stem}.{suffix}")).write_bytes(content)
-        into = next(folder.root / n for n in _numbered(stem) if not (folder.root / n).is_file())
+        into = next(folder.root / n for n in numbered(stem) if not (folder.root / n).is_file())
         try:
             report = import_bank(bank, into, site.sandbox)
         except CannotProceed as error:
@@ -160,19 +161,10 @@ def _taken_names(copy: WorkingCopy) -> set[str]:
     return {name.casefold() for name in (*stems, *ids, *copy.context.course.items)}
 
 
-def _free_name(name: str, taken: Collection[str]) -> str:
-    return next(each for each in _numbered(name) if each.casefold() not in taken)
-
-
 def _free_folder(copy: WorkingCopy, files: Mapping[str, bytes], name: str) -> str:
     """The top of the course, unless one of the files would replace another there."""
 
     def fits(folder: str) -> bool:
         return all(copy.read(folder + path).content in (None, new) for path, new in files.items())
 
-    return "" if fits("") else next(f"{each}/" for each in _numbered(name) if fits(f"{each}/"))
-
-
-def _numbered(name: str) -> Iterator[str]:
-    yield name
-    yield from (f"{name}-{number}" for number in count(2))
+    return "" if fits("") else next(f"{each}/" for each in numbered(name) if fits(f"{each}/"))

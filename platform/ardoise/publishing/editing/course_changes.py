@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable
-from itertools import count
 
 from sqlalchemy import select
 
@@ -13,6 +12,7 @@ from ardoise.publishing.editing.catalogue import list_items
 from ardoise.publishing.editing.course_text import assignment_titles
 from ardoise.publishing.editing.edits import WorkingCopy, editing_files, reading_files
 from ardoise.publishing.editing.item_text import as_saved
+from ardoise.publishing.editing.paths import numbered
 from ardoise.publishing.editing.scratch import edits_of, scratch_folder
 from ardoise.publishing.editing.yaml_patch import BeyondForm
 from ardoise.publishing.editing.yaml_writing import after_key
@@ -40,9 +40,7 @@ def free_assignment_id(copy: WorkingCopy, title: str) -> str:
     taken = {*GRADEBOOK_COLUMNS, *copy.session.scalars(worked_on)}
     taken |= {each.id for each in copy.context.course.outline.assignments}
     taken |= set(assignment_titles(course_text(copy)))
-    stem = slug(title, "assignment")
-    names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-    return next(name for name in names if name not in taken)
+    return next(name for name in numbered(slug(title, "assignment")) if name not in taken)
 
 
 def change_course(

@@ -19,7 +19,7 @@ from ardoise.policy.access import CourseContext
 from ardoise.policy.courses import teachers_context
 from ardoise.publishing.archive import MAX_FILES, MAX_UNPACKED_BYTES
 from ardoise.publishing.editing.merging import merged
-from ardoise.publishing.editing.paths import require_valid_path
+from ardoise.publishing.editing.paths import require_size, require_valid_path
 from ardoise.publishing.live_files import FileChanges, digest_of, live_digests, live_file
 from ardoise.runtime.site import Site
 from ardoise.storage.models.courses import CourseFileRow, FileEditRow
@@ -158,9 +158,7 @@ class WorkingCopy:
         return _laid_over(row, live) if row else WorkingFile(path, live, live)
 
     def _check(self, path: str, content: bytes, *, is_new: bool) -> None:
-        if len(content) > MAX_FILE_BYTES:
-            size = MAX_FILE_BYTES // 10**6
-            raise Declined(say("{name} is over {size} MB. Make it smaller.", name=path, size=size))
+        require_size(path, content, MAX_FILE_BYTES)
         if not is_new:
             return
         require_valid_path(path)

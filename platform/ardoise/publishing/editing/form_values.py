@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from enum import Enum, auto
 from typing import Any
 
+from ardoise.base.text import unix_lines
 from ardoise.base.wording import say
 from ardoise.publishing.editing.yaml_patch import BeyondForm
 from ardoise.publishing.editing.yaml_writing import Unquoted
@@ -34,7 +35,7 @@ def beyond_form(key: str) -> BeyondForm:
 
 
 def tidy(typed: str) -> str:
-    return re.sub(r"\r\n?", "\n", typed).strip()
+    return unix_lines(typed).strip()
 
 
 def shown_values(keys: Mapping[str, Any], kinds: Mapping[str, FieldKind]) -> dict[str, str]:

@@ -51,8 +51,8 @@ def with_key(markdown: str, key: str, value: str) -> str:
     return markdown.replace(old, new if count else f"{old}{line}\n", 1) if old else markdown
 
 
-def has_key(markdown: str, key: str) -> bool:
-    return re.search(rf"^{key} *:", front_matter_of(markdown) or "", re.MULTILINE) is not None
+def has_id(markdown: str) -> bool:
+    return re.search("^id *:", front_matter_of(markdown) or "", re.MULTILINE) is not None
 
 
 def with_held_renamed(markdown: str, old: str, new: str | None) -> str:

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from sqlalchemy import and_, exists, func, select
+from sqlalchemy import func, select
 
 from ardoise.base.errors import NotFound
 from ardoise.base.wording import Declined, say
@@ -12,7 +12,7 @@ from ardoise.publishing.editing.catalogue import ListedItem, list_items, read_it
 from ardoise.publishing.editing.course_text import with_item_renamed, without_item
 from ardoise.publishing.editing.edits import WorkingCopy
 from ardoise.publishing.editing.item_text import (
-    has_key,
+    has_id,
     rewrite,
     with_addresses,
     with_held_renamed,
@@ -20,8 +20,8 @@ from ardoise.publishing.editing.item_text import (
 )
 from ardoise.publishing.editing.paths import beside, require_valid_path, stem_of, with_suffix
 from ardoise.publishing.live_files import items_using
-from ardoise.storage.models import EnrolmentRow, Role, WorkRow
-from ardoise.storage.models.teams import TeamRow
+from ardoise.storage.models import WorkRow
+from ardoise.teaching.regrading.scope import is_a_students
 from ardoise_graders.base.names import ID_LENGTH, composed, valid_id
 from ardoise_graders.items.folder import COURSE_FILE
 from ardoise_graders.items.version import Version
@@ -41,17 +41,10 @@ def stakes_of(copy: WorkingCopy, path: str) -> Stakes:
     if copy.read(path).content is None or path == COURSE_FILE:
         raise NotFound
     item = read_item(copy, path)
-    is_a_student = and_(
-        EnrolmentRow.course_id == WorkRow.course_id,
-        EnrolmentRow.account_id == WorkRow.account_id,
-        EnrolmentRow.role == Role.STUDENT,
-    )
-    students = (
-        select(func.count(WorkRow.account_id.distinct()))
-        .where(
-            exists().where(is_a_student) | exists().where(TeamRow.account_id == WorkRow.account_id)
-        )
-        .where(WorkRow.course_id == copy.course_id, WorkRow.item_id == (item.id if item else ""))
+    students = select(func.count(WorkRow.account_id.distinct())).where(
+        WorkRow.course_id == copy.course_id,
+        WorkRow.item_id == (item.id if item else ""),
+        is_a_students(),
     )
     users = items_using(copy.session, copy.course_id, path)
     return Stakes(item, copy.session.scalar(students) or 0, users)
@@ -77,7 +70,7 @@ def move(copy: WorkingCopy, path: str, folder: str, name: str, version: Version 
     if posixpath.dirname(path) != posixpath.dirname(new):
         _bring_files(copy, path, new, version)
     old_id, new_id = stakes.item.id, stem_of(new)
-    if old_id == new_id or has_key(copy.read(new).text, "id"):
+    if old_id == new_id or has_id(copy.read(new).text):
         return new
     if stakes.students:
         rewrite(copy, new, lambda text: with_key(text, "id", old_id))

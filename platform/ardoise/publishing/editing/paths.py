@@ -1,6 +1,8 @@
 """What a file of a course may be named, and which files make an item."""
 
 import posixpath
+from collections.abc import Iterator
+from itertools import count
 from pathlib import PurePosixPath
 
 from ardoise.base.wording import Declined, say
@@ -33,6 +35,18 @@ def require_valid_path(path: str) -> None:
             name=path[:200],
         )
         raise Declined(cause)
+
+
+def require_size(name: str, content: bytes, limit: int) -> None:
+    if len(content) > limit:
+        raise Declined(
+            say("{name} is over {size} MB. Make it smaller.", name=name, size=limit // 10**6)
+        )
+
+
+def numbered(name: str) -> Iterator[str]:
+    yield name
+    yield from (f"{name}-{number}" for number in count(2))
 
 
 def suffix_of(path: str) -> str:

@@ -14,11 +14,7 @@ from ardoise.publishing.confirming import PublicationReview
 from ardoise.publishing.editing.edits import WorkingCopy, WorkingFile, reading_files
 from ardoise.publishing.editing.paths import suffix_of, with_suffix
 from ardoise.publishing.editing.previewing import settings_of
-from ardoise.publishing.editing.scratch import (
-    ScratchFolder,
-    has_same_files,
-    scratch_folder,
-)
+from ardoise.publishing.editing.scratch import ScratchFolder, has_same_files, scratch_folder
 from ardoise.publishing.git.commits import Publisher
 from ardoise.publishing.live_files import Sources, items_using, live_digests
 from ardoise.publishing.notices import notices
@@ -92,7 +88,9 @@ def review_edits(
             try:
                 compiled = compile_some(folder, review.context.course, touched)
                 is_whole = compiled is None
-                compiled = compiled or _compile_all(folder)
+                if compiled is None:
+                    folder.fetch_all()
+                    compiled = compile_update(site, folder.root, folder.course_id)
             except BrokenFiles as broken:
                 return replace(review, problems=broken.problems)
         if done := _weigh(site, review, folder, compiled, is_whole, accepts):
@@ -144,11 +142,6 @@ def _outside(version: Version) -> object:
     html, question = version.variants[0].statement.html, version.variants[0].question
     embeds = split_at_held(html)[1], misplaced(html)
     return version.item_id, version.kind, version.points, question.earns_points, embeds
-
-
-def _compile_all(folder: ScratchFolder) -> CompiledCourse:
-    folder.fetch_all()
-    return compile_update(folder.site, folder.root, folder.course_id)
 
 
 def _weigh(

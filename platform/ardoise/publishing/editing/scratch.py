@@ -1,7 +1,7 @@
 """Stored files as the compiler wants them: in a folder. Each is written when it is first needed."""
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -70,8 +70,8 @@ def has_same_files(seen: dict[str, str], copy: WorkingCopy, edits: dict[str, byt
     )
 
 
-def edits_of(copy: WorkingCopy, skipped: Collection[str] = ()) -> dict[str, bytes | None]:
-    return {file.path: file.content for file in copy.edits() if file.path not in skipped}
+def edits_of(copy: WorkingCopy) -> dict[str, bytes | None]:
+    return {file.path: file.content for file in copy.edits()}
 
 
 @contextmanager

@@ -57,13 +57,13 @@ class ColumnMapping:
 
     @property
     def columns(self) -> list[MappedColumn]:
-        rows = [line.cells for line in self.table.lines if line.number > self.header.number]
-        width = max(map(len, (self.header.cells, *rows)))
+        rows = [line for line in self.table.lines if line.number > self.header.number]
+        width = max(len(line.cells) for line in (self.header, *rows))
         return [
             MappedColumn(
                 index,
-                "".join(self.header.cells[index : index + 1]),
-                tuple(filter(None, _column(rows, index)))[:SAMPLES_SHOWN],
+                self.header.cell(index),
+                tuple(filter(None, (row.cell(index) for row in rows)))[:SAMPLES_SHOWN],
                 self.fields.get(index),
             )
             for index in sorted({*range(min(width, MAX_COLUMNS_OFFERED)), *self.fields})
@@ -115,7 +115,3 @@ def _suggested(reading: ColumnMapping) -> dict[int, Field]:
             if column.samples and all("@" in sample for sample in column.samples):
                 named.setdefault(Field.EMAIL, column.index)
     return {index: field for field, index in named.items()}
-
-
-def _column(rows: Sequence[tuple[str, ...]], index: int) -> list[str]:
-    return [cells[index] for cells in rows if index < len(cells)]

@@ -30,12 +30,10 @@ class Discrimination:
 
     @property
     def reading(self) -> DiscriminationLevel:
+        if self.students < FEWEST_STUDENTS and self.value is None:
+            return DiscriminationLevel.TOO_FEW
         if self.value is None:
-            return (
-                DiscriminationLevel.TOO_FEW
-                if self.students < FEWEST_STUDENTS
-                else DiscriminationLevel.NO_SPREAD
-            )
+            return DiscriminationLevel.NO_SPREAD
         # As it is shown, so that 0.30 never reads as fair.
         shown = round(self.value, 2)
         if shown >= FAIR:

@@ -51,14 +51,9 @@ def groups_in(
         .group_by(*key)
         .having(func.count() >= fewest)
     )
+    course_id = scope.context.course.id
     groups = [
-        Group(
-            ItemRef(scope.context.course.id, assignment, item),
-            behaviour,
-            students,
-            still,
-            sample_id,
-        )
+        Group(ItemRef(course_id, assignment, item), behaviour, students, still, sample_id)
         for assignment, item, behaviour, students, still, sample_id in session.execute(query)
     ]
     return sorted(groups, key=lambda group: (-group.students, -group.still, -group.sample_id))

@@ -10,8 +10,8 @@ from cryptography.hazmat.primitives.ciphers.aead import AESSIV
 
 from ardoise.accounts.people import Member
 from ardoise.base.errors import NotFound
-from ardoise.base.text import without_accents
 from ardoise.runtime.site import Site
+from ardoise_graders.base.accents import without_accents
 from ardoise_graders.question import Answer
 
 MASK = "█████"

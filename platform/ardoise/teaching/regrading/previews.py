@@ -11,6 +11,7 @@ from ardoise.base.errors import NotFound
 from ardoise.base.ids import LARGEST_ID
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext, ItemContext
+from ardoise.policy.courses import teachers_context
 from ardoise.policy.marks.cancellations import cancellations
 from ardoise.policy.marks.inputs import Cancellation
 from ardoise.policy.marks.records import records_of
@@ -94,8 +95,7 @@ def drop_preview(site: Site, viewer: Account, course_id: str, regrade_id: int) -
 def find_regrade(
     site: Site, session: Session, viewer: Account, course_id: str, regrade_id: int
 ) -> tuple[CourseContext, RegradeRow]:
-    context = access.enter_course(site, session, viewer, course_id)
-    access.require_teacher(context.member)
+    context = teachers_context(site, session, viewer, course_id)
     regrade = session.get(RegradeRow, regrade_id) if 0 < regrade_id <= LARGEST_ID else None
     if regrade is None or regrade.course_id != context.course.id:
         raise NotFound

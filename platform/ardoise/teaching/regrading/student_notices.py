@@ -95,10 +95,8 @@ def note_on(site: Site, viewer: Account, submission_id: int) -> Note | None:
     if not _may_be_told(context, regrade):
         return None
     score_before = None if own and own.was_withheld else score
-    assignment, zone = (
-        context.course.assignment(regrade.place.assignment_id),
-        context.course.outline.timezone,
-    )
+    assignment = context.course.assignment(regrade.place.assignment_id)
+    zone = context.course.outline.timezone
     return Note(regrade, assignment, zone, fate is not RegradeOutcome.REGRADED, score_before)
 
 

@@ -147,12 +147,8 @@ def _shown(slots: ComputedSlots, values: Values) -> dict[str, int | float]:
 def _rounded(value: float, slot: ComputedSlot) -> int | float:
     if slot.digits:
         value = float(f"{value:.{slot.digits}g}")
-    if slot.decimals is not None:
-        value = (
-            calculate(f"round({{x}}, {slot.decimals})", {"x": value})
-            if abs(value) < 1e13
-            else value
-        )
+    if slot.decimals is not None and abs(value) < 1e13:
+        value = calculate(f"round({{x}}, {slot.decimals})", {"x": value})
     return int(value) if value.is_integer() and abs(value) < 1e12 else value
 
 

@@ -102,8 +102,7 @@ def _outcome(node: BankRecord, name: str) -> TreeAnswer:
         or number(node.get("falsescore") or "0", "The score") != 0
     ):
         raise _not_plain()
-    score = number(node.get("truescore") or "1", "The score")
-    score = (
-        Decimal(0) if node.get("truescoremode") == "-" else max(Decimal(0), min(score, Decimal(1)))
-    )
+    score = max(Decimal(0), min(number(node.get("truescore") or "1", "The score"), Decimal(1)))
+    if node.get("truescoremode") == "-":
+        score = Decimal(0)
     return TreeAnswer(teacher, score, node.text("truefeedback"))

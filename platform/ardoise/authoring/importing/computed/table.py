@@ -32,19 +32,18 @@ class VariantRow:
     """`answer` and `mistakes`, where they vary."""
 
 
+@dataclass
 class VariantTable:
     """A converted question, whose texts still hold the marks of its slots."""
 
-    def __init__(
-        self,
-        question: BankQuestion,
-        keys: Keys,
-        slots: ComputedSlots,
-        rows: Sequence[VariantRow],
-        origin: Sequence[str],
-    ) -> None:
-        self.question, self._keys, self._slots, self._origin = question, keys, slots, origin
-        self._rows = list({repr(row): row for row in rows}.values())[: item_limits.VARIANTS]
+    question: BankQuestion
+    _keys: Keys
+    _slots: ComputedSlots
+    _rows: Sequence[VariantRow]
+    _origin: Sequence[str]
+
+    def __post_init__(self) -> None:
+        self._rows = list({repr(row): row for row in self._rows}.values())[: item_limits.VARIANTS]
 
     @property
     def keys(self) -> Keys:

@@ -4,10 +4,11 @@ import hashlib
 import json
 import re
 
-from ardoise.authoring.importing.bank import BankQuestion, CodeTest, NotCarried, number
-from ardoise.authoring.importing.kinds.keys import Keys, plain_number
+from ardoise.authoring.importing.bank import BankQuestion, CodeTest, NotCarried
+from ardoise.authoring.importing.kinds import code_source
+from ardoise.authoring.importing.kinds.keys import Keys
 from ardoise.authoring.importing.prose.writer import Writer
-from ardoise_graders.authors import MAX_CPU_SECONDS
+from ardoise.base.text import unix_lines
 from ardoise_graders.code.runners.base import DoesNotCompile, Input, Spec
 from ardoise_graders.code.runners.registry import RUNNERS
 from ardoise_graders.sandbox import limits
@@ -18,7 +19,6 @@ from ardoise_graders.values.codec import decode_trusted, encode
 
 _DECLARATIONS = {"c_program": "program", "c_function": "functions"}
 """By CodeRunner's type, which is our runner's name too."""
-_GRADERS = ("EqualityGrader", "NearEqualityGrader")
 _JOBE_FLAGS = ["-Wall", "-Werror", "-std=c99"]
 
 
@@ -32,11 +32,12 @@ def coderunner_c(question: BankQuestion, writer: Writer, sandbox: Sandbox) -> tu
     kind = question.settings["coderunnertype"]
     if obstacle := _obstacle(question, kind):
         raise NotCarried(obstacle)
-    source = _unix(question.settings["answer"]).rstrip() + "\n"
+    source = unix_lines(question.settings["answer"]).rstrip() + "\n"
     cases = [_case(test, kind) for test in question.tests]
-    spec = Spec(name="answer", cpu_seconds=_seconds(question, writer), flags=_flags(question))
+    seconds = code_source.cpu_seconds(question, writer)
+    spec = Spec(name="answer", cpu_seconds=seconds if seconds > 0 else 2, flags=_flags(question))
     _require_expected(question, kind, spec, source, cases, sandbox)
-    _note_changes(question, writer)
+    code_source.note_changes(question, writer)
     file = f"reference-{hashlib.sha256(source.encode()).hexdigest()[:12]}.c"
     writer.files[file] = source.encode()
     keys = {"type": "code", "starter": question.settings.get("answerpreload")}
@@ -52,7 +53,7 @@ def _obstacle(question: BankQuestion, kind: str) -> str | None:
     # `{{1, 2}, {3, 4}}` is C.
     if question.is_on("twigall") and re.search(r"\{%|\{\{\s*[A-Za-z_]", "\n".join(sources)):
         return "It is randomised by a Twig template, which is never run."
-    if "template" in settings or settings.get("grader", _GRADERS[0]) not in _GRADERS:
+    if code_source.has_own_grader(question):
         return "It is graded by a template or a grader of its own."
     if kind == "c_function" and any(test.stdin for test in question.tests):
         return "Its tests both call a function and feed the standard input."
@@ -63,9 +64,8 @@ def _obstacle(question: BankQuestion, kind: str) -> str | None:
 
 def _case(test: CodeTest, kind: str) -> str:
     if kind == "c_function":
-        return _unix(test.code).strip().removesuffix(";") + ";"
-    # CodeRunner ends the last line.
-    return _unix(test.stdin).removesuffix("\n") + "\n" if test.stdin else ""
+        return unix_lines(test.code).strip().removesuffix(";") + ";"
+    return code_source.typed(test)
 
 
 def _flags(question: BankQuestion) -> tuple[str, ...]:
@@ -75,13 +75,6 @@ def _flags(question: BankQuestion) -> tuple[str, ...]:
     except (ValueError, TypeError, AttributeError):
         raise NotCarried("Its sandbox parameters cannot be read.") from None
     return tuple(re.sub(r"-x ?c\b", "", flags).split())
-
-
-def _seconds(question: BankQuestion, writer: Writer) -> float:
-    seconds = plain_number(number(question.settings.get("cputimelimitsecs", "0"), "The time limit"))
-    if seconds > MAX_CPU_SECONDS:
-        writer.note(f"Its time limit is now {MAX_CPU_SECONDS} s, which is the longest.")
-    return min(seconds, MAX_CPU_SECONDS) if seconds > 0 else 2
 
 
 def _require_expected(
@@ -102,7 +95,7 @@ def _require_expected(
             cause = runner.explain(report, spec.name, spec.cpu_seconds).explanation.to("en").text
             raise NotCarried(f"Its answer fails on {case!r:.80}. {cause}")
         printed = decode_trusted(report.value)
-        if _compared(question, printed) != _compared(question, test.expected):
+        if not _is_expected(question, test, printed):
             raise NotCarried(
                 f"The test {case!r:.80} expects {test.expected.strip()!r:.80}, "
                 f"but its own answer gives {printed!r:.80}."
@@ -113,24 +106,16 @@ def _is_near(question: BankQuestion) -> bool:
     return question.settings.get("grader") == "NearEqualityGrader"
 
 
-def _compared(question: BankQuestion, output: str) -> list[str]:
+def _is_expected(question: BankQuestion, test: CodeTest, printed: str) -> bool:
     if _is_near(question):
-        return output.lower().split()
-    return [line.rstrip() for line in output.rstrip().splitlines()]
-
-
-def _note_changes(question: BankQuestion, writer: Writer) -> None:
-    if not question.is_on("allornothing", default=True):
-        writer.note("Tests no longer earn marks one by one: the code must pass them all.")
-    if re.search("[1-9]", question.settings.get("penaltyregime", "")):
-        writer.note("Trying again costs no penalty. Set `attempts` on the assignment instead.")
+        return printed.lower().split() == test.expected.lower().split()
+    return code_source.is_expected(test, printed)
 
 
 def _python(question: BankQuestion, kind: str, file: str, spec: Spec, cases: list[str]) -> str:
     lists: dict[str, list[str]] = {"examples": [], "cases": [], "secret": []}
     for test, case in zip(question.tests, cases, strict=True):
-        name = "examples" if test.is_example else "secret" if test.is_hidden else "cases"
-        lists[name].append(f"        {case!r},")
+        lists[code_source.list_of(test)].append(f"        {case!r},")
     declaration = _DECLARATIONS[kind]
     imported = f"Text, {declaration}" if _is_near(question) else declaration
     lines = [f"from ardoise_graders import {imported}", "", f"{declaration}(", f"    {file!r},"]
@@ -140,7 +125,3 @@ def _python(question: BankQuestion, kind: str, file: str, spec: Spec, cases: lis
         lines.append("    compare=Text(ignore_case=True, ignore_spacing=True),")
     lines += [f"    flags={list(spec.flags)},", f"    cpu_seconds={spec.cpu_seconds:g},", ")", ""]
     return "\n".join(lines)
-
-
-def _unix(text: str) -> str:
-    return re.sub(r"\r\n?", "\n", text)

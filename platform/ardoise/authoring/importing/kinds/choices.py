@@ -82,10 +82,10 @@ def truefalse(question: BankQuestion, writer: Writer, language: Language) -> Key
         {
             "id": name,
             "text": word,
-            "correct": is_full(answer) or None,
-            "say": writer.markdown(answer.feedback),
+            "correct": is_full(one) or None,
+            "say": writer.markdown(one.feedback),
         }
-        for name, word, answer in zip(
+        for name, word, one in zip(
             ("true", "false"), _TRUTH_WORDS[language], (true, false), strict=True
         )
     ]

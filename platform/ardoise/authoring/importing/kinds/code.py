@@ -1,22 +1,20 @@
 """CodeRunner's Python questions. The bank's code is parsed and run in the sandbox alone."""
 
 import inspect
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from ardoise.authoring.importing.bank import BankQuestion, CodeTest, NotCarried, number
+from ardoise.authoring.importing.bank import BankQuestion, CodeTest, NotCarried
 from ardoise.authoring.importing.kinds import code_probe, code_source
 from ardoise.authoring.importing.kinds.code_output import by_output
-from ardoise.authoring.importing.kinds.keys import Keys, plain_number
+from ardoise.authoring.importing.kinds.keys import Keys
 from ardoise.authoring.importing.prose.writer import Writer
-from ardoise_graders.authors import MAX_CPU_SECONDS
+from ardoise.base.text import unix_lines
 from ardoise_graders.sandbox.authors_python import AuthorsPython
 from ardoise_graders.sandbox.errors import AuthorsError
 from ardoise_graders.sandbox.pool import Sandbox
 
 _TYPES = ("python3", "python3_w_input")
-_GRADERS = ("EqualityGrader", "NearEqualityGrader")
 
 _Cases = Mapping[str, Mapping[str, Sequence[str]]]
 """The sources of argument tuples, by function and then by list."""
@@ -29,7 +27,7 @@ def coderunner(
     """The front matter, and the Python file."""
     if obstacle := _obstacle(question):
         raise NotCarried(obstacle)
-    seconds = _cpu_seconds(question, writer)
+    seconds = code_source.cpu_seconds(question, writer)
     starter, python = None, None
     try:
         if "answer" in question.settings and not any(test.stdin for test in question.tests):
@@ -38,7 +36,7 @@ def coderunner(
             starter, python = by_output(question, writer, sandbox, packages, seconds)
     except AuthorsError as error:
         raise NotCarried(error.text) from None
-    _note_changes(question, writer)
+    code_source.note_changes(question, writer)
     return {"type": "code", "starter": question.settings.get("answerpreload", starter)}, python
 
 
@@ -48,7 +46,7 @@ def _obstacle(question: BankQuestion) -> str | None:
         return f'Its CodeRunner type is "{language:.40}". Only Python and C are covered.'
     if question.is_on("prototypetype"):
         return "It is a CodeRunner prototype, not a question."
-    if "template" in settings or settings.get("grader", _GRADERS[0]) not in _GRADERS:
+    if code_source.has_own_grader(question):
         return "It is graded by a template or a grader of its own."
     return None if question.tests else "It has no test."
 
@@ -61,7 +59,7 @@ def _by_value(
     seconds: float,
 ) -> str | None:
     """None unless each test only prints what functions return on literal arguments."""
-    solution = re.sub(r"\r\n?", "\n", question.settings["answer"])
+    solution = unix_lines(question.settings["answer"])
     with AuthorsPython(sandbox, inspect.getsource(code_probe), packages) as probe:
         arguments = (solution, [test.code for test in question.tests])
         found = probe.ask(("function", "examine"), [arguments], "Its answer", False)[0]
@@ -84,18 +82,3 @@ def _cases(tests: Sequence[CodeTest], runs: Sequence[_Run]) -> _Cases:
         for function, arguments in calls:
             cases[function][code_source.list_of(test)].append(arguments)
     return cases
-
-
-def _note_changes(question: BankQuestion, writer: Writer) -> None:
-    if not question.is_on("allornothing", default=True):
-        writer.note("Tests no longer earn marks one by one: the code must pass them all.")
-    if re.search("[1-9]", question.settings.get("penaltyregime", "")):
-        writer.note("Trying again costs no penalty. Set `attempts` on the assignment instead.")
-
-
-def _cpu_seconds(question: BankQuestion, writer: Writer) -> float:
-    """Zero if the question sets no limit of its own."""
-    seconds = plain_number(number(question.settings.get("cputimelimitsecs", "0"), "The time limit"))
-    if seconds > MAX_CPU_SECONDS:
-        writer.note(f"Its time limit is now {MAX_CPU_SECONDS} s, which is the longest.")
-    return min(seconds, MAX_CPU_SECONDS)

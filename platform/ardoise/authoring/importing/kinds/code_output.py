@@ -11,6 +11,7 @@ from ardoise.authoring.importing.bank import BankQuestion, CodeTest, NotCarried
 from ardoise.authoring.importing.kinds import code_source, output_probe
 from ardoise.authoring.importing.prose.attachments import FOLDER
 from ardoise.authoring.importing.prose.writer import Writer
+from ardoise.base.text import unix_lines
 from ardoise_graders.sandbox.authors_python import AuthorsPython
 from ardoise_graders.sandbox.pool import Sandbox
 
@@ -60,7 +61,7 @@ class _Conversion:
     ) -> None:
         self._tests, self._writer = question.tests, writer
         self._probe, self._seconds = probe, seconds
-        self._answer = _unix(question.settings.get("answer", ""))
+        self._answer = unix_lines(question.settings.get("answer", ""))
         self._echoes = question.settings["coderunnertype"] == "python3_w_input"
         if not self._answer:
             writer.note("It has no sample answer: the expected outputs are the key.")
@@ -75,7 +76,7 @@ class _Conversion:
         self._writer.files[path] = content
         # Without an answer, nothing tells the prompts from the rest of an expected output.
         compare = "" if self._answer else "Text(with_prompts=True)"
-        options = self._options(self._tests, _typed, compare)
+        options = self._options(self._tests, code_source.typed, compare)
         imported = "Text, program" if compare else "program"
         return f'from ardoise_graders import {imported}\n\nprogram(\n    "{path}",\n{options}\n)\n'
 
@@ -97,7 +98,7 @@ class _Conversion:
         """Raises `NotCarried` unless it passes each test. True if it prints as it loads."""
         prints_on_loading = False
         for test in self._tests:
-            found = self._ask("printed", solution, test.code, _typed(test), self._echoes)
+            found = self._ask("printed", solution, test.code, code_source.typed(test), self._echoes)
             if isinstance(found, str):
                 raise NotCarried(found)
             if not code_source.is_expected(test, printed := "".join(found)):
@@ -111,7 +112,7 @@ class _Conversion:
     def _stand_in_program(self) -> str:
         if self._echoes and any(test.stdin for test in self._tests):
             raise NotCarried(_NO_KEY + "they repeat what is typed.")
-        table = {_typed(test): _expected(test) for test in self._tests}
+        table = {code_source.typed(test): _expected(test) for test in self._tests}
         return _STAND_IN + _STAND_IN_PROGRAM.format(table=_table(table, ""))
 
     def _stand_in_functions(self, tests: Sequence[CodeTest]) -> str:
@@ -147,20 +148,16 @@ class _Conversion:
 
 
 def _script(test: CodeTest) -> str:
-    typing = f"import io, sys\nsys.stdin = io.StringIO({_typed(test)!r})\n" if test.stdin else ""
-    return typing + _unix(test.code)
-
-
-def _typed(test: CodeTest) -> str:
-    return test.stdin and _unix(test.stdin).removesuffix("\n") + "\n"
+    typing = (
+        f"import io, sys\nsys.stdin = io.StringIO({code_source.typed(test)!r})\n"
+        if test.stdin
+        else ""
+    )
+    return typing + unix_lines(test.code)
 
 
 def _expected(test: CodeTest) -> str:
-    return _unix(test.expected).rstrip()
-
-
-def _unix(text: str) -> str:
-    return re.sub(r"\r\n?", "\n", text)
+    return unix_lines(test.expected).rstrip()
 
 
 def _table(table: Mapping[str, str], indent: str) -> str:

@@ -1,10 +1,41 @@
-"""Writes the Python file of an imported code exercise."""
+"""From a CodeRunner question, in Python or C, to the Python file of its exercise."""
 
+import re
 from collections.abc import Mapping, Sequence
 
-from ardoise.authoring.importing.bank import CodeTest
+from ardoise.authoring.importing.bank import BankQuestion, CodeTest, number
+from ardoise.authoring.importing.kinds.keys import plain_number
+from ardoise.authoring.importing.prose.writer import Writer
+from ardoise.base.text import unix_lines
+from ardoise_graders.authors import MAX_CPU_SECONDS
 
 _LISTS = ("examples", "cases", "secret")
+_GRADERS = ("EqualityGrader", "NearEqualityGrader")
+
+
+def has_own_grader(question: BankQuestion) -> bool:
+    settings = question.settings
+    return "template" in settings or settings.get("grader", _GRADERS[0]) not in _GRADERS
+
+
+def cpu_seconds(question: BankQuestion, writer: Writer) -> float:
+    """Zero if the question sets no limit of its own."""
+    seconds = plain_number(number(question.settings.get("cputimelimitsecs", "0"), "The time limit"))
+    if seconds > MAX_CPU_SECONDS:
+        writer.note(f"Its time limit is now {MAX_CPU_SECONDS} s, which is the longest.")
+    return min(seconds, MAX_CPU_SECONDS)
+
+
+def note_changes(question: BankQuestion, writer: Writer) -> None:
+    if not question.is_on("allornothing", default=True):
+        writer.note("Tests no longer earn marks one by one: the code must pass them all.")
+    if re.search("[1-9]", question.settings.get("penaltyregime", "")):
+        writer.note("Trying again costs no penalty. Set `attempts` on the assignment instead.")
+
+
+def typed(test: CodeTest) -> str:
+    """CodeRunner ends the last line."""
+    return test.stdin and unix_lines(test.stdin).removesuffix("\n") + "\n"
 
 
 def list_of(test: CodeTest) -> str:

@@ -30,6 +30,7 @@ def with_twig_filled(question: BankQuestion, sandbox: Sandbox) -> BankQuestion:
         raise NotCarried("Its Twig parameters come from a program, which is never run.")
     drawn = _filled(settings.get("templateparams", ""), templates, sandbox)
     text = {source: source for source in sources} | dict(zip(templates, drawn, strict=True))
+    filled = {name: text[settings[name]] for name in _SETTINGS if name in settings}
     return replace(
         question,
         statement=replace(question.statement, source=text[question.statement.source]),
@@ -37,11 +38,7 @@ def with_twig_filled(question: BankQuestion, sandbox: Sandbox) -> BankQuestion:
             **question.texts,
             "generalfeedback": replace(feedback, source=text[feedback.source]),
         },
-        settings={
-            **settings,
-            **{name: text[settings[name]] for name in _SETTINGS if name in settings},
-            "twigall": "0",
-        },
+        settings={**settings, **filled, "twigall": "0"},
         tests=tuple(
             replace(one, code=text[one.code], stdin=text[one.stdin], expected=text[one.expected])
             for one in question.tests

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from types import MappingProxyType
 
 from ardoise.accounts.people import MAX_FIELD_LENGTH, login_problem, normal_login, split_groups
 from ardoise.base.wording import Declined, Wording, say
@@ -14,16 +13,14 @@ from ardoise.teaching.classlist.roster.titles import Field, match_key
 
 MAX_PROBLEMS_SHOWN = 20
 
-_ROLE_WORDS = MappingProxyType(
-    {
-        Role.STUDENT: "student studentenrollment etudiant etudiante eleve apprenant",
-        Role.ASSISTANT: "assistant assistante ta teachingassistant noneditingteacher "
-        "taenrollment tutor enseignantnonediteur tuteur tutrice moniteur monitrice "
-        "chargedetd chargeedetd chargedetp chargeedetp",
-        Role.TEACHER: "teacher editingteacher teacherenrollment instructor lecturer professor "
-        "enseignant enseignante professeur professeure",
-    }
-)
+_ROLE_WORDS = {
+    Role.STUDENT: "student studentenrollment etudiant etudiante eleve apprenant",
+    Role.ASSISTANT: "assistant assistante ta teachingassistant noneditingteacher "
+    "taenrollment tutor enseignantnonediteur tuteur tutrice moniteur monitrice "
+    "chargedetd chargeedetd chargedetp chargeedetp",
+    Role.TEACHER: "teacher editingteacher teacherenrollment instructor lecturer professor "
+    "enseignant enseignante professeur professeure",
+}
 # What Canvas puts among its students.
 _NOT_PEOPLE = frozenset(
     "pointspossible pointspossibles studenttest teststudent etudianttest testetudiant".split()
