@@ -2,7 +2,7 @@
 
 import hmac
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 
 from cryptography.exceptions import InvalidTag
@@ -10,6 +10,7 @@ from cryptography.hazmat.primitives.ciphers.aead import AESSIV
 
 from ardoise.accounts.people import Member
 from ardoise.base.errors import NotFound
+from ardoise.base.text import folded
 from ardoise.runtime.site import Site
 from ardoise_graders.base.accents import without_accents
 from ardoise_graders.question import Answer
@@ -17,6 +18,13 @@ from ardoise_graders.question import Answer
 MASK = "█████"
 _SHORTEST_IDENTIFIER = 5
 """A shorter login or number is as likely to be a variable or a figure."""
+_WORD = re.compile(r"[^\W_]+")
+_SIGNING_WORDS = frozenset(
+    """and auteur auteurs auteure autrice author authors binome by eleve equipe et etudiant
+    etudiante etudiants fait group groupe made name names nom noms par prenom signe signed student
+    students team written""".split()
+)
+_IS_CODE = re.compile(r"^\s*[a-z_]|[=(\[<+]")
 
 
 def sealed(site: Site, submission_id: int) -> str:
@@ -38,26 +46,40 @@ def submission_id_of(site: Site, key: str) -> int:
     raise NotFound
 
 
-def without_names(answer: Answer, people: Iterable[Member]) -> Answer:
+def without_names(answer: Answer, people: Collection[Member]) -> Answer:
     """Students sign their work. No line is added or removed."""
     patterns = sorted({each for one in people for each in _signatures(one)}, key=len, reverse=True)
     signature = re.compile(rf"(?<![^\W_])(?:{'|'.join(patterns)})(?![^\W_])", re.IGNORECASE)
+    texts = (text for one in people for text in (one.account.name, one.account.login))
+    names = {folded(word) for text in texts for word in re.findall(r"[^\W\d_]{2,}", text)}
+
+    def masked_line(line: str) -> str:
+        line = signature.sub(MASK, line) if patterns else line
+        if _IS_CODE.search(line) or not _is_a_signature(line, names):
+            return line
+        return _WORD.sub(lambda word: MASK if folded(word[0]) in names else word[0], line)
 
     def masked(value: Answer) -> Answer:
         if isinstance(value, dict):
             return {key: masked(each) for key, each in value.items()}
-        return signature.sub(MASK, value) if isinstance(value, str) else value
+        return "\n".join(map(masked_line, value.split("\n"))) if isinstance(value, str) else value
 
-    return masked(answer) if patterns else answer
+    return masked(answer)
+
+
+def _is_a_signature(line: str, names: set[str]) -> bool:
+    """Such as `# Author: Ada`, where one word of a name can be nothing else."""
+    words = (folded(word[0]) for word in _WORD.finditer(line))
+    return all(word in names or word in _SIGNING_WORDS or word.isdigit() for word in words)
 
 
 def _signatures(person: Member) -> Iterator[str]:
-    # Never one word of a name: to hide "max" or "Fisher" would spoil the answer, and tell who.
-    words = re.findall(r"[^\W_]+", person.account.name)
+    # Not one word of a name: to hide "max" or "Fisher" would spoil the answer, and tell who.
+    words = _WORD.findall(person.account.name)
     for start in range(len(words) if len(words) > 1 else 0):
         in_order = "[ _.,'’-]{0,3}".join(words[start:] + words[:start])
         yield from (in_order, without_accents(in_order))
-    parts_of_name = {without_accents(word).casefold() for word in words}
+    parts_of_name = set(map(folded, words))
     for text in (person.account.login, person.number, person.email):
         if len(text) >= _SHORTEST_IDENTIFIER and text.casefold() not in parts_of_name:
             yield re.escape(text)

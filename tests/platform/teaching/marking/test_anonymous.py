@@ -61,5 +61,8 @@ def test_a_signature_is_hidden_and_ordinary_words_are_not():
     person = Member(Account(1, "mlefevre", "Max Lefèvre"), Role.STUDENT, "2204711", (), "m@x.org")
     for signed in ("Max Lefèvre", "LEFEVRE, Max", "max_lefevre", "mlefevre", "2204711", "m@x.org"):
         assert without_names({"a": f"# {signed}."}, [person]) == {"a": f"# {MASK}."}
-    code = "max(a, 22047110)  # Max\nLefèvre"
+    for line in ("# Auteur : {}", '"""By {}."""', "Because.\r\n{}\r\n", "/* {}, groupe 2 */"):
+        for word in ("Max", "LEFEVRE"):
+            assert without_names(line.format(word), [person]) == line.format(MASK)
+    code = "max(a, 22047110)  # Max\n    max,\nMAX = 3\n# Max of the list\nLefèvre's law holds."
     assert without_names(code, [person]) == code
