@@ -272,6 +272,7 @@ def _seen(
     variant = version.variants[row.variant_index]
     assignment = context.course.assignment(place.assignment_id)
     state, result = access.disclose(context, assignment, unpack_result(latest))
+    shown_as = row.account_id if context.member.is_staff else context.member.account.id
     return Submission(
         id=row.id,
         context=context,
@@ -281,7 +282,7 @@ def _seen(
         answer=unpack(row.answer),
         version=version,
         variant=variant,
-        id_mask=id_mask_for(site, row.account_id, place, variant),
+        id_mask=id_mask_for(site, shown_as, place, variant),
         is_collected=row.is_collected,
         state=state,
         result=result,

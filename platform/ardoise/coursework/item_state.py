@@ -95,7 +95,7 @@ def build_item_state(
     now, spent = entry.now, attempts_spent(session, entry, work)
     version = site.course_cache.version(entry.item.version_id)
     variant = _without_undrawn(entry, version.variants[index])
-    id_mask = id_mask_for(site, work.account_id, entry.place, variant)
+    id_mask = id_mask_for(site, entry.member.account.id, entry.place, variant)
     record = record or own_record(session, entry)
     mark = own_item_mark(record, entry)
     aside = set_aside(record, entry.assignment.id, entry.item.id)

@@ -129,7 +129,7 @@ def _check(
 ) -> Variant:
     """Step 2. Returns the variant that the answer is for."""
     _, variant = live_variant(site, entry, work)
-    id_mask = id_mask_for(site, entry.holder_id, entry.place, variant)
+    id_mask = id_mask_for(site, entry.member.account.id, entry.place, variant)
     if stamp is not None and stamp != variant_stamp(id_mask):
         raise Refused(Refusal.VARIANT_CHANGED)
     # A refusal matters more than a typing mistake. `_store` raises it, under the write lock.

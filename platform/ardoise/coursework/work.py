@@ -134,6 +134,7 @@ def attempts_by_item(site: Site, context: CourseContext) -> Mapping[tuple[str, s
 
 
 def id_mask_for(site: Site, account_id: int, place: ItemRef, variant: Variant | None) -> IdMask:
+    """A student's pages have their own, and not their team's, so they outlast a change of team."""
     scope = ["id_mask", account_id, place.course_id, place.assignment_id, place.item_id]
     secret = hmac.digest(site.secret_key, json.dumps(scope).encode(), "sha256")
     return IdMask(secret, (variant and variant.parameters) or b"")

@@ -19,6 +19,7 @@ from ardoise.teaching.regrading.previews import open_preview, start_preview
 from ardoise.teaching.regrading.running import advance_regrades
 from ardoise.teaching.schedule.extensions import ExtensionRequest, grant_extension
 from ardoise.teaching.schedule.releases import release_marks, withhold_marks
+from ardoise.teaching.teams.arranging import Destination, move_students
 
 from tests.builders.mock_lms import MockLms, Reply
 
@@ -289,3 +290,13 @@ def test_a_dropped_mark_leaves_the_lms_once_it_tells_of_no_withheld_one(
     clock.now += timedelta(days=1)
     release_marks(site, people["teacher"], "algebra", "exam", has_consent=True)
     assert sent() == [("ada", None, "NotReady")]
+
+
+def test_each_member_of_a_team_gets_its_mark(site, people, rule, send, sent, decide):
+    rule("    attempts: 2\n", "    attempts: 2\n    teams: {size: 2}\n")
+    pair = [people["ada"].id, people["bob"].id]
+    move_students(site, people["teacher"], "algebra", "homework", pair, Destination.NEW_TEAM)
+    send("bob", "homework/trace", "15")
+    assert sent() == [graded("ada", 2), graded("bob", 2)]
+    decide("ada", "homework", "set", "1")
+    assert sent() == [graded("ada", 1)]

@@ -56,6 +56,7 @@ class Replaceable:
 
     stamp: str
     parameters: bytes | None
+    is_shared: bool
 
 
 def kept_by_item(
@@ -92,6 +93,7 @@ def view_kept(site: Site, viewer: Account, draft_id: int) -> KeptDraft:
             access.enter_item(site, session, viewer, place)
         version, index = version_with(site, session, work, row.parameters)
         variant = version.variants[index]
+        shown_as = work.account_id if context.member.is_staff else viewer.id
         return KeptDraft(
             id=row.id,
             context=context,
@@ -101,7 +103,7 @@ def view_kept(site: Site, viewer: Account, draft_id: int) -> KeptDraft:
             answer=unpack(row.answer),
             version=version,
             variant=variant,
-            id_mask=id_mask_for(site, work.account_id, place, variant),
+            id_mask=id_mask_for(site, shown_as, place, variant),
             current=_draft_of(work) if work.parameters == row.parameters else None,
         )
 
@@ -131,7 +133,7 @@ def replaceable_draft(site: Site, viewer: Account, place: ItemRef) -> Replaceabl
         work = find_work(session, entry.holder_id, place)
         parameters = live_variant(site, entry, work)[1].parameters
         draft = _draft_of(work) if work and work.parameters == parameters else None
-        return Replaceable(answer_stamp(draft), parameters)
+        return Replaceable(answer_stamp(draft), parameters, is_shared=entry.team is not None)
 
 
 def replace_draft(

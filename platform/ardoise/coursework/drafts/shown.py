@@ -42,13 +42,13 @@ def find_shown(
     with site.database.reading() as session:
         entry = access.enter_item(site, session, viewer, place, received_at)
         _, variant = live_variant(site, entry, read_work_copy(session, entry))
-        id_mask = id_mask_for(site, entry.holder_id, place, variant)
+        id_mask = id_mask_for(site, viewer.id, place, variant)
         if stamp in (None, variant_stamp(id_mask)):
             version = site.course_cache.version(entry.item.version_id)
             return ShownVariant(entry, version, variant, id_mask, is_live=True)
         for version in _published(site, session, place.course_id, place.item_id):
             for variant in version.variants:
-                id_mask = id_mask_for(site, entry.holder_id, place, variant)
+                id_mask = id_mask_for(site, viewer.id, place, variant)
                 if stamp == variant_stamp(id_mask):
                     return ShownVariant(entry, version, variant, id_mask, is_live=False)
     raise Refused(Refusal.VARIANT_CHANGED)

@@ -18,6 +18,7 @@ from ardoise.policy.marks.cancellations import cancelled_in
 from ardoise.policy.marks.inputs import WHOLE
 from ardoise.policy.marks.records import overrides_in
 from ardoise.policy.teams.authors import authors_of, people_behind
+from ardoise.policy.teams.membership import load_teams
 from ardoise.runtime.course import ItemRef
 from ardoise.runtime.grading.results import is_latest_result, was_followed
 from ardoise.runtime.site import Site
@@ -39,6 +40,7 @@ class NotCounted(StrEnum):
     CANCELLED = "cancelled"
     SUPERSEDED = "superseded"
     OUTDONE = "outdone"
+    TEAM_CHANGED = "team_changed"
     OVERRIDDEN = "overridden"
 
 
@@ -182,11 +184,15 @@ def _papers(
         return papers
     course = context.course
     students = {
-        key: author
-        for key, author in authors_of(session, course.outline).items()
-        if not author.is_staff and access.sees_work_of(context.member, author)
+        key: one for key, one in authors_of(session, course.outline).items() if not one.is_staff
     }
-    rows = [row for row in rows if row.account_id in students]
+    rows = [
+        row
+        for row in rows
+        if row.account_id in students
+        and access.sees_work_of(context.member, students[row.account_id], row.id)
+    ]
+    teams = load_teams(session, course.outline)
     cancelled, overrides = cancelled_in(session, course.id), overrides_in(session, course.id)
     last_counts = {one.id for one in course.outline.assignments if one.rules.counts is Counts.LAST}
     code_items = {item.id for item in course.items.values() if item.kind == "code"}
@@ -197,13 +203,21 @@ def _papers(
             continue  # A regrade has taken its rubric away.
         key, why, author = (assignment_id, item_id), None, students[account_id]
         overridden = {key, (assignment_id, WHOLE)}
+        people = [one.account.id for one in people_behind(author, sent_id)]
+        counts_for = [
+            one for one in people if teams.holder(one, assignment_id) in (one, account_id)
+        ]
+        # What the team sent after someone left does not replace it for them.
+        is_followed &= all(teams.holder(one, assignment_id) == account_id for one in counts_for)
         if key in cancelled:
             why = NotCounted.CANCELLED
+        elif not counts_for:
+            why = NotCounted.TEAM_CHANGED
         elif is_followed and assignment_id in last_counts and sent_id not in reviewed:
             why = NotCounted.SUPERSEDED
         elif has_rubric and sent_id not in reviewed:
             why = NotCounted.OUTDONE
-        elif all(overrides[one.account.id].keys() & overridden for one in people_behind(author)):
+        elif all(overrides[one].keys() & overridden for one in counts_for):
             why = NotCounted.OVERRIDDEN
         score = rubric_score if has_rubric else score
         # An override may be undone, and its student still reads the marker's comment.

@@ -47,6 +47,10 @@ class ListedTeam:
     is_theirs: bool
     """All of its members are the viewer's students, so they may change it."""
 
+    @property
+    def seats(self) -> int:
+        return seats_taken(self.team)
+
 
 @dataclass(frozen=True)
 class Arrangement:
@@ -185,15 +189,16 @@ def _effects(found: Arrangement, before: Records, after: Records, moved: int) ->
         )
     for key, record in after.items():
         was, becomes = (assignment_mark(course, assignment, one) for one in (before[key], record))
-        if sent_by(before[key]) != sent_by(record) or was.points != becomes.points:
+        had, has = set(sent_by(before[key])), set(sent_by(record))
+        if had != has or was.points != becomes.points:
             yield say(
-                "{name}: the mark goes from {before} to {after}, and the answers that count from "
-                "{had} to {has}.",
+                "{name}: the mark goes from {before} to {after}. Answers that stop counting: "
+                "{lost}. Answers that start to: {gained}.",
                 name=record.member.account.name,
                 before="—" if was.points is None else was.points,
                 after="—" if becomes.points is None else becomes.points,
-                had=len(sent_by(before[key])),
-                has=len(sent_by(record)),
+                lost=len(had - has),
+                gained=len(has - had),
             )
 
 

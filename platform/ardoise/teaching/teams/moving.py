@@ -67,7 +67,8 @@ class Mover:
         session.flush()
         if not (others or last):
             delete_rows(session, own_rows(team))
-        elif STILL_IN not in others:
+        else:
+            # They may have sent these without the others' consent.
             session.execute(delete(TeamInvitationRow).filter_by(team_id=team))
 
     def _enter(self, student: int, team: int, *, is_first: bool) -> None:

@@ -99,6 +99,8 @@ class QuestionBlock:
     shown: str = ""
     """Tells, when the form comes back, which variant it was for."""
     keeps_drafts: bool = False
+    is_shared: bool = False
+    """Its draft is a team's."""
     seen: str | None = None
     """The stamp of the last draft that the page has seen, if that is not `answer`."""
     is_kept_draft: bool = False

@@ -52,6 +52,7 @@ def _item_state_block(
         url=item_url(place, back=back),
         shown=item_state.stamp,
         keeps_drafts=True,
+        is_shared=item_state.entry.team is not None,
         allows_stepping=item_state.entry.rules.allows_stepping,
         attempts_left=item_state.attempts_left,
         refusal=refusal_text(Refusal.CLOSED) if item_state.refusal is Refusal.CLOSED else "",

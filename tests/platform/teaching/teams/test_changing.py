@@ -13,6 +13,7 @@ from ardoise.coursework.item_state import open_item
 from ardoise.policy.courses import own_items
 from ardoise.publishing.publish import publish_folder
 from ardoise.teaching.classlist.editing import BulkAction, change_people
+from ardoise.teaching.marking.queue import open_item_queue
 from ardoise.teaching.teams.arranging import open_arrangement, place_at_random
 from ardoise.teaching.teams.forming import answer_invitation, earlier_answers, invite, leave_team
 
@@ -225,3 +226,38 @@ def test_a_team_draws_again_as_one(site, teams, course_folder, paper):
     publish_folder(site, course_folder, has_consent=True)
     [after] = {paper(each)[0] for each in ("ada", "bob", "amy")}
     assert set(before) < set(after)
+
+
+def test_nobody_comes_in_on_the_word_of_a_member_who_has_left(teams):
+    teams.form("ada", "bob")
+    invite(*teams.at("ada"), "amy")
+    leave_team(*teams.at("ada"))
+    with pytest.raises(Declined, match="no longer holds"):
+        answer_invitation(*teams.at("amy"), teams.id_of("bob"), accepts=True)
+
+
+@pytest.fixture
+def waiting(site, people, at):
+    def waiting(login="teacher"):
+        pile = open_item_queue(site, people[login], at("project/why"))
+        return [paper.submission_id for paper in pile.waiting]
+
+    return waiting
+
+
+def test_staff_are_not_asked_to_mark_what_counts_for_nobody(teams, send, waiting):
+    teams.form("ada", "bob")
+    theirs, hers = send("ada", "project/why", "Ours."), send("amy", "project/why", "Mine.")
+    teams.move("amy", to="ada")
+    assert waiting() == [theirs.id]
+    teams.move("amy", to=teams.ALONE)
+    assert waiting() == [theirs.id, hers.id]
+
+
+def test_what_counts_only_for_a_former_member_still_gets_marked(teams, send, waiting, rule):
+    rule("    attempts: 2\n", "    counts: last\n")
+    teams.form("ada", "bob")
+    first = send("bob", "project/why", "Together.")
+    teams.move("ada", to=teams.ALONE)
+    second = send("bob", "project/why", "Afterwards.")
+    assert (waiting(), waiting("assistant")) == ([first.id, second.id], [first.id])

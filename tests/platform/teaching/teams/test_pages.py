@@ -78,3 +78,38 @@ def test_the_editor_keeps_sets_shifts_and_removes_teams():
     assert (open_ended["formed_by"], open_ended["until"]) == ("students", "")
     with pytest.raises(Declined, match="Only homework"):
         edited(OUTLINE, "project", mode="practice")
+
+
+@pytest.mark.parametrize("change", ["starts one", "is placed", "is taken out"])
+def test_an_open_page_still_saves_after_a_change_of_team(visit, teams, change):
+    if change == "is taken out":
+        teams.form("bob", "ada")
+    ada = visit("ada")
+    page = ada.open("project/why")
+    if change == "starts one":
+        teams.form("ada", "bob")
+    else:
+        teams.move("ada", *["bob"] * (change == "is placed"))
+    ada.send(page, "Typed meanwhile.", do="save")
+    assert ada.open("project/why").answer == "Typed meanwhile."
+
+
+def test_two_members_who_type_at_once_lose_neither_text(visit, teams):
+    teams.form("ada", "bob")
+    ada, bob = visit("ada"), visit("bob")
+    hers, his = ada.open("project/why"), bob.open("project/why")
+    ada.send(hers, "Hers.", do="save")
+    assert "A teammate, or another tab of yours," in bob.send(his, "His.", do="save").words
+    page = ada.open("project/why")
+    kept = ada.get(page.link("/drafts/"))
+    assert (page.answer, "His." in kept.words) == ("Hers.", True)
+    assert kept.press("Replace my team’s draft with this answer").answer == "His."
+
+
+def test_a_smaller_size_keeps_the_teams_and_flags_them(visit, teams, rule):
+    teams.form("ada", "bob", "amy")
+    teacher = visit("teacher")
+    assert "more than" not in teacher.read("assignments/project/teams")
+    rule("size: 3", "size: 2")
+    assert "It has more than 2 members" in teacher.read("assignments/project/teams")
+    assert teams.mates("ada") == {"ada", "bob", "amy"}

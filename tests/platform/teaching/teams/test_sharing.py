@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
+from sqlalchemy import select
 
 from ardoise.base.errors import Refusal, Refused
 from ardoise.base.wording import Declined
@@ -14,7 +15,10 @@ from ardoise.coursework.history import history, view_submission
 from ardoise.coursework.item_state import open_item
 from ardoise.policy.courses import own_items
 from ardoise.publishing.publish import publish_folder
+from ardoise.storage.backup.restoring import restore
+from ardoise.storage.backup.saving import back_up
 from ardoise.storage.models import AccountRow, SubmissionRow
+from ardoise.storage.models.summaries import WorkSummaryRow
 from ardoise.teaching.gradebook.cache import refresh
 from ardoise.teaching.gradebook.cells import class_cells
 from ardoise.teaching.gradebook.overriding import TypedOverride, override
@@ -49,7 +53,7 @@ def test_members_have_the_same_items_numbers_and_draft(site, people, teams, at):
     for login in ("ada", "bob", "amy"):
         state = open_item(site, people[login], at("project/double"))
         items = own_items(site, people[login], "algebra", "project")
-        seen.add((items, state.variant.parameters, state.stamp, state.draft))
+        seen.add((items, state.variant.parameters, state.draft))
     assert [draft for *_, draft in seen] == ["12"]
 
 
@@ -203,3 +207,38 @@ def test_a_team_s_work_is_erased_with_its_last_member(site, people, teams, send,
     with site.database.reading() as session:
         assert session.get(SubmissionRow, sent.id) is None
         assert session.get(AccountRow, team_id) is None
+
+
+def test_a_long_series_is_summarised_once_for_the_team(
+    site, people, teams, send, at, rule, mark, monkeypatch
+):
+    monkeypatch.setattr("ardoise.policy.marks.summaries.MAX_UNSUMMARISED", 2)
+    rule("    attempts: 2\n", "")
+
+    def seen(login):
+        shown = open_item(site, people[login], at("project/one")).mark
+        assert shown == mark(login, "project").item("one")
+        assert shown.sent == history(site, people[login], at("project/one")).count
+        return shown.sent, shown.is_solved
+
+    for answer in "2345":
+        send("ada", "project/one", answer)
+    assert seen("ada") == (4, False)
+    teams.move("ada", "bob", "amy")
+    send("bob", "project/one", "6")
+    teams.move("amy", to=teams.ALONE)
+    for answer in "178":
+        send("bob", "project/one", answer)
+    assert [seen(each) for each in ("bob", "ada", "amy")] == [(8, True), (8, True), (5, False)]
+    with site.database.reading() as session:
+        assert session.scalars(select(WorkSummaryRow.submission_count)).all() == [7]
+
+
+def test_a_backup_brings_teams_back(location, people, teams, send, at, nowhere, open_at, tmp_path):
+    teams.form("ada", "bob")
+    send("ada", "project/one", "1")
+    back_up(location, tmp_path / "backup")
+    restore(nowhere, tmp_path / "backup")
+    with open_at(nowhere) as restored:
+        state = open_item(restored, people["bob"], at("project/one"))
+    assert (state.mark.points, state.attempts_left) == (1, 1)
