@@ -22,7 +22,10 @@ SLOWDOWN = 2
 @contextmanager
 def bare_server() -> Iterator[int]:
     """Its port. It has gunicorn's threaded worker, as `serve` has."""
-    with tempfile.TemporaryDirectory() as folder, socket.create_server(("127.0.0.1", 0)) as listener:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        socket.create_server(("127.0.0.1", 0)) as listener,
+    ):
         command = [sys.executable, "-m", "gunicorn", "--threads", "8", "--no-control-socket"]
         command += ["--log-level", "warning", "--bind", f"fd://{listener.fileno()}"]
         command += [f"benchmarks.throughput.bare:create_app('{folder}/bare.sqlite3')"]

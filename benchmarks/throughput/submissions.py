@@ -48,7 +48,9 @@ def graded_by_the_command(exercise: Path) -> float:
         files = [Path(folder, f"{number}.py") for number in range(WARM_UP + PROGRAMS)]
         for file in files:
             file.write_text(task.submission())
-        with launch(["grade", exercise, *files, "--json"], {}, stderr=subprocess.DEVNULL) as command:
+        with launch(
+            ["grade", exercise, *files, "--json"], {}, stderr=subprocess.DEVNULL
+        ) as command:
             lines = [(time.perf_counter(), line) for line in command.stdout]
     assert [json.loads(line)["score"] for _, line in lines] == [1] * len(files)
     return PROGRAMS / (lines[-1][0] - lines[WARM_UP - 1][0])

@@ -119,6 +119,11 @@ class Question(Frozen, ABC):
         return self.takes_answers
 
     @property
+    def is_instant(self) -> bool:
+        """Whether grading needs no sandbox, and hardly more time than `read`."""
+        return False
+
+    @property
     def graded_parts(self) -> set[str]:
         """The names of the parts that earn points, if it has parts."""
         return set()

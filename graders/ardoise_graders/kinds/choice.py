@@ -85,6 +85,10 @@ class ChoiceQuestion(Question):
     def shown_options(self, id_mask: IdMask) -> Sequence[Entry]:
         return shuffled(self.options, id_mask) if self.shuffle else self.options
 
+    @property
+    def is_instant(self) -> bool:
+        return True
+
     def from_form(self, form: FormData, field: str, id_mask: IdMask) -> Answer:
         return list(id_mask.reveal(form.getlist(field), (option.id for option in self.options)))
 

@@ -96,6 +96,10 @@ class MatchingQuestion(Question):
         apart = id_mask.within("matches")
         return [(apart.token(match.id), match) for match in shuffled(self.matches, apart)]
 
+    @property
+    def is_instant(self) -> bool:
+        return True
+
     def from_form(self, form: FormData, field: str, id_mask: IdMask) -> Answer:
         ids = {token: match.id for token, match in self.shown_matches(id_mask)}
         sent = {one.id: form.get(f"{field}-{id_mask.token(one.id)}", "") for one in self.prompts}

@@ -23,12 +23,15 @@ _TemplateKey = tuple[tuple[str, ...], str]
 class Sandbox:
     """Thread-safe. A template starts when first needed, and again whenever it has died."""
 
-    def __init__(self, *, confined: bool = True) -> None:
+    def __init__(self, *, confined: bool = True, shared_by: int = 1) -> None:
+        """`shared_by` is how many processes, each with a sandbox, share the machine."""
         if sys.platform != "linux":
             raise SandboxUnavailable("The sandbox needs Linux. Use a virtual machine, or WSL 2.")
         remove_abandoned()
         self.confined = confined
-        self._slots = Slots(short=cores(), long=long_jobs_that_fit())
+        # At least two, so that one child runs while another's result is compared.
+        self._short_slots = max(min(2, cores()), cores() // shared_by)
+        self._slots = Slots(self._short_slots, long=max(1, long_jobs_that_fit() // shared_by))
         self._templates: dict[_TemplateKey, Template] = {}
         self._starting: dict[_TemplateKey, threading.Lock] = {}
         self._native: NativeSandbox | None = None
@@ -79,7 +82,7 @@ class Sandbox:
         if template is None or not template.is_alive:
             if template:
                 template.close()
-            template = Template(*key, confined=self.confined, spares=cores() + 1)
+            template = Template(*key, confined=self.confined, spares=self._short_slots + 1)
             self._templates[key] = template
         return template
 

@@ -37,6 +37,10 @@ class TypedQuestion(Question):
     def notation(self) -> Notation:
         return self.marking.notation
 
+    @property
+    def is_instant(self) -> bool:
+        return self.marking.checker is None
+
     def instructions(self) -> list[Message]:
         """The form and the precision wanted. They depend on no value of the key."""
         precision, unit = self.marking.key.precision, self.marking.unit

@@ -19,8 +19,7 @@ STEPS = {
 }
 
 
-def start_working(site: Site) -> None:
-    """Makes this process grade and run the background tasks, until the site is closed."""
+def start_background_work(site: Site) -> None:
+    """Makes this process run the tasks and the sweeps, until the site is closed."""
     site.tasks.start({task: partial(step, site) for task, step in STEPS.items()})
     site.grader.start_sweeping()
-    site.grader.start_taking_jobs()

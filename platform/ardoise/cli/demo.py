@@ -1,6 +1,4 @@
 import shlex
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -8,12 +6,11 @@ import click
 
 from ardoise.base.ports import listen
 from ardoise.cli.serve import port_option, prove_sandbox
-from ardoise.cli.server import run_server
+from ardoise.cli.server import default_processes, run_server
 from ardoise.cli.storing import site_in
 from ardoise.cli.terminal import progress_bar, unconfined_option
 from ardoise.demo.course import ACCESS_CODE
 from ardoise.demo.setup import DemoLogin, claim_folder, more_work_arriving, set_up
-from ardoise.runtime.site import Site
 
 
 @click.command()
@@ -35,13 +32,13 @@ def demo(port: int, unconfined: bool, data: Path) -> None:
         with site_in(data, confined=confined) as site, progress_bar("Preparing the demo") as report:
             prove_sandbox(site)
             ways_in = set_up(site, data, report)
-        run_server(listener, partial(_site, data, confined), partial(_announce, data, ways_in))
-
-
-@contextmanager
-def _site(data: Path, confined: bool) -> Iterator[Site]:
-    with site_in(data, confined=confined) as site, more_work_arriving(site, data):
-        yield site
+        run_server(
+            listener,
+            partial(site_in, data, confined=confined),
+            partial(_announce, data, ways_in),
+            processes=min(2, default_processes()),
+            beside=partial(more_work_arriving, data=data),
+        )
 
 
 def _announce(data: Path, ways_in: tuple[DemoLogin, ...], address: str) -> None:

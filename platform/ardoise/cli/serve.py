@@ -6,10 +6,11 @@ import click
 
 from ardoise.base.errors import CannotProceed
 from ardoise.base.ports import is_loopback, listen
+from ardoise.base.process_group import MAX_PROCESSES
 from ardoise.base.public_url import PublicUrl
 from ardoise.cli.proxy_options import Networks, public_url_option, trusted_proxies_option
-from ardoise.cli.server import run_server
-from ardoise.cli.storing import data_option, require_postgres, site_in
+from ardoise.cli.server import default_processes, run_server
+from ardoise.cli.storing import data_option, location_of, require_postgres, site_in
 from ardoise.cli.terminal import unconfined_option
 from ardoise.cli.watching import (
     announce_metrics,
@@ -34,6 +35,12 @@ port_option = click.option(
 @click.command()
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @port_option
+@click.option(
+    "--processes",
+    type=click.IntRange(1, MAX_PROCESSES),
+    metavar="N",
+    help="On SQLite, one for each core by default, up to 8. On PostgreSQL, one.",
+)
 @public_url_option
 @trusted_proxies_option
 @click.option(
@@ -49,6 +56,7 @@ port_option = click.option(
 def serve(
     host: str,
     port: int,
+    processes: int | None,
     public_url: PublicUrl | None,
     trusted_proxies: Networks,
     no_grading: bool,
@@ -74,6 +82,8 @@ def serve(
             listener,
             open_site,
             partial(_announce, metrics),
+            # Each has connections of its own, which PostgreSQL counts.
+            processes=processes or (1 if location_of(data).url else default_processes()),
             config=config,
             works=not no_grading,
             metrics=metrics,

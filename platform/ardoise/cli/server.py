@@ -1,4 +1,4 @@
-"""One gunicorn worker with threads. What holds a thread or a process starts after its fork."""
+"""A threaded gunicorn worker for each core. Threads and processes start after its fork."""
 
 import ctypes
 import gc
@@ -7,57 +7,89 @@ import resource
 import signal
 import socket
 from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager, ExitStack
-from typing import Any
+from contextlib import AbstractContextManager, ExitStack, nullcontext
+from itertools import count
+from typing import Any, Protocol
 
 from flask import Flask
 from gunicorn.app.base import BaseApplication  # type: ignore[import-untyped]
 from gunicorn.glogging import Logger  # type: ignore[import-untyped]
 
+from ardoise.accounts.rate_limits import RateLimiter
 from ardoise.base.logs import Formatter, start_logging
+from ardoise.base.metrics import count_in_row
 from ardoise.base.ports import address_of
-from ardoise.cli.background import start_working
+from ardoise.base.process_group import ProcessGroup
+from ardoise.cli.background import start_background_work
+from ardoise.cli.leading import leading_in_turn
 from ardoise.runtime.monitoring.exporter import exporting
 from ardoise.runtime.site import Site
 from ardoise.web.app import create_app
+from ardoise_graders.sandbox.slots import cores
 
+DEFAULT_MAX_PROCESSES = 8
+"""SQLite has one writer, so more would only take memory."""
 THREADS = 64
-"""A submission holds one for up to a second."""
+"""Of each process. A submission holds one for up to a second."""
 MAX_LINE_BYTES = 8190
 """Of a request's address, and of each header. It is gunicorn's highest, and about nginx's."""
 _PR_SET_PDEATHSIG = 1
 
 
+class OpenSite(Protocol):
+    def __call__(self, *, group: ProcessGroup) -> AbstractContextManager[Site]: ...
+
+
 def run_server(
     listener: socket.socket,
-    open_site: Callable[[], AbstractContextManager[Site]],
+    open_site: OpenSite,
     announce: Callable[[str], None],
     *,
+    processes: int,
     config: Mapping[str, object] | None = None,
     works: bool = True,
+    beside: Callable[[Site], AbstractContextManager[object]] = nullcontext,
     metrics: socket.socket | None = None,
     log_level: str = "warning",
 ) -> None:
     """Serves until a signal, then exits. `announce` gets the address, once the server is ready.
 
     `config` is the application's. Unless `works` is set, workers do all background work.
+    `beside` is entered by one process only.
     """
-    address = address_of(listener)
+    address, group = address_of(listener), ProcessGroup(processes)
+    config = {**(config or {}), "RATE_LIMITER": RateLimiter(group=group)}
 
     def load(resources: ExitStack) -> Flask:
-        site = resources.enter_context(open_site())
+        group.join()
+        site = resources.enter_context(open_site(group=group))
         site.sandbox.start()
-        resources.enter_context(exporting(metrics, site))
         if works:
-            start_working(site)
+            if site.tasks.are_jobs:
+                start_background_work(site)
+            site.grader.start_taking_jobs()
+
+        def lead(duties: ExitStack) -> None:
+            duties.enter_context(exporting(metrics, site))
+            if works and not site.tasks.are_jobs:
+                start_background_work(site)
+            duties.enter_context(beside(site))
+
         app = create_app(site, config)
+        resources.enter_context(leading_in_turn(group, lead))
         # A full collection would stop every request to look through all that was imported.
         gc.freeze()
         return app
 
     _allow_many_connections()
     start_logging(log_level)
-    _Server(listener.detach(), load, lambda: announce(address)).run()
+    # It also leaves the pages of what was imported shared among the processes.
+    gc.freeze()
+    _Server(listener.detach(), processes, load, lambda: announce(address)).run()
+
+
+def default_processes() -> int:
+    return min(cores(), DEFAULT_MAX_PROCESSES)
 
 
 def _allow_many_connections() -> None:
@@ -66,7 +98,17 @@ def _allow_many_connections() -> None:
     resource.setrlimit(resource.RLIMIT_NOFILE, (highest, highest))
 
 
-def _die_with_the_arbiter(_arbiter: Any, worker: Any) -> None:
+def _give_a_number(arbiter: Any, worker: Any) -> None:
+    taken = {each.number for each in arbiter.WORKERS.values()}
+    worker.number = next(number for number in count() if number not in taken)
+
+
+def _after_fork(_arbiter: Any, worker: Any) -> None:
+    _die_with_the_arbiter(worker)
+    count_in_row(worker.number)
+
+
+def _die_with_the_arbiter(worker: Any) -> None:
     """Left alone, it would hold the port for up to 30 seconds, and no server could start."""
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
     if os.getppid() != worker.ppid:
@@ -86,10 +128,12 @@ class _Server(BaseApplication):  # type: ignore[misc]
     def __init__(
         self,
         descriptor: int,
+        processes: int,
         load: Callable[[ExitStack], Flask],
         announce: Callable[[], None],
     ) -> None:
         self._descriptor = descriptor
+        self._processes = processes
         self._load = load
         self._announce = announce
         self._resources = ExitStack()
@@ -98,7 +142,7 @@ class _Server(BaseApplication):  # type: ignore[misc]
     def load_config(self) -> None:
         settings = {
             "bind": f"fd://{self._descriptor}",
-            "workers": 1,
+            "workers": self._processes,
             "worker_class": "gthread",
             "threads": THREADS,
             "limit_request_line": MAX_LINE_BYTES,
@@ -109,7 +153,8 @@ class _Server(BaseApplication):  # type: ignore[misc]
             "forwarded_allow_ips": "",
             # It would be a file outside the data folder, shared by all of a user's servers.
             "control_socket_disable": True,
-            "post_fork": _die_with_the_arbiter,
+            "pre_fork": _give_a_number,
+            "post_fork": _after_fork,
             "post_worker_init": self._on_ready,
             "worker_exit": lambda _arbiter, _worker: self._resources.close(),
         }
@@ -120,5 +165,10 @@ class _Server(BaseApplication):  # type: ignore[misc]
         return self._load(self._resources)
 
     def _on_ready(self, worker: Any) -> None:
-        if worker.age == 1:
+        if os.environ.get("PIN"):
+            for tid in os.listdir("/proc/self/task"):
+                os.sched_setaffinity(int(tid), {worker.number % 2})
+        if os.environ.get("BATCH"):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+        if worker.age == self._processes:
             self._announce()

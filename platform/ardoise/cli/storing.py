@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from ardoise.base.errors import CannotProceed
+from ardoise.base.process_group import ProcessGroup
 from ardoise.runtime.site import Site, open_site
 from ardoise.storage.data_folder import DataFolder
 from ardoise.storage.location import URL_VARIABLE, Location
@@ -39,10 +40,15 @@ def require_postgres(data: Path | None, what: str) -> None:
 
 
 @contextmanager
-def site_in(data: Path | None, *, confined: bool = True) -> Iterator[Site]:
+def site_in(
+    data: Path | None, *, confined: bool = True, group: ProcessGroup | None = None
+) -> Iterator[Site]:
     """The sandbox starts only if something uses it."""
     url = location_of(data).url
-    with Sandbox(confined=confined) as sandbox, open_site(data, sandbox, url=url) as site:
+    with (
+        Sandbox(confined=confined, shared_by=group.size if group else 1) as sandbox,
+        open_site(data, sandbox, url=url, group=group) as site,
+    ):
         yield site
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from ardoise.base.logs import start_logging
-from ardoise.cli.background import start_working
+from ardoise.cli.background import start_background_work
 from ardoise.cli.storing import data_option, require_postgres, site_in
 from ardoise.cli.watching import (
     announce_metrics,
@@ -35,7 +35,8 @@ def worker(metrics_port: int | None, metrics_host: str, log_level: str, data: Pa
         stop = threading.Event()
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: stop.set())
-        start_working(site)
+        start_background_work(site)
+        site.grader.start_taking_jobs()
         click.echo("The worker is ready.")
         announce_metrics(metrics)
         stop.wait()

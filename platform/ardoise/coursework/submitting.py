@@ -3,7 +3,8 @@
 1. Receive it: find who sends it, and for which item.
 2. Check it: against the rules, then that it can be read.
 3. Store it, which spends an attempt and schedules its grading.
-4. Wait a moment while `runtime.grading.grader` grades it and stores the result.
+4. Wait a moment while `runtime.grading.grader` grades it and stores the result. A number or
+   a choice has been graded in step 2, and stored with its result.
 5. Show what its author may see of that result.
 
 No step writes a mark: `policy.marks.calculation` computes it from results whenever it is read.
@@ -40,6 +41,7 @@ from ardoise.runtime.grading.answers import pack, unpack
 from ardoise.runtime.site import Site
 from ardoise.storage.models import ResultRow, SubmissionRow, WorkRow
 from ardoise.storage.statements import execute, new_id
+from ardoise_graders.base.results import Result
 from ardoise_graders.items.version import Variant
 from ardoise_graders.question import Answer, Unreadable
 
@@ -60,6 +62,8 @@ _APPEND = insert(SubmissionRow)
 class NewSubmission:
     entry: ItemContext
     row: SubmissionRow
+    result: ResultRow | None
+    """If it was stored with it."""
 
 
 def submit(
@@ -93,7 +97,9 @@ def submit(
         _wait_for_result(site, submission_id, received_at, pause, wait_seconds)
         return view_submission(site, viewer, submission_id)
     pause = _exam_pause(new.entry, place, new.entry.item.kind)
-    result = _wait_for_result(site, submission_id, received_at, pause, wait_seconds)
+    result = new.result
+    if pause or result is None:
+        result = _wait_for_result(site, submission_id, received_at, pause, wait_seconds)
     return view_just_sent(site, new.entry, new.row, result)
 
 
@@ -120,28 +126,32 @@ def receive(
         work = read_work_copy(session, entry)
         spent = attempts_spent(session, entry, work) if work and entry.rules.attempts else 0
     packed = pack(answer)
-    variant = _check(site, entry, work, spent, packed, stamp)
-    return _store(site, entry, variant, packed, key, is_from_page=stamp is not None)
+    variant, result = _check(site, entry, work, spent, packed, stamp)
+    return _store(site, entry, variant, packed, result, key, is_from_page=stamp is not None)
 
 
 def _check(
     site: Site, entry: ItemContext, work: WorkRow | None, spent: int, packed: str, stamp: str | None
-) -> Variant:
-    """Step 2. Returns the variant that the answer is for."""
+) -> tuple[Variant, Result | None]:
+    """Step 2. Returns the variant that the answer is for, and its result if that is instant."""
     _, variant = live_variant(site, entry, work)
-    id_mask = id_mask_for(site, entry.member.account.id, entry.place, variant)
-    if stamp is not None and stamp != variant_stamp(id_mask):
-        raise Refused(Refusal.VARIANT_CHANGED)
+    if stamp is not None:
+        id_mask = id_mask_for(site, entry.member.account.id, entry.place, variant)
+        if stamp != variant_stamp(id_mask):
+            raise Refused(Refusal.VARIANT_CHANGED)
     # A refusal matters more than a typing mistake. `_store` raises it, under the write lock.
     if answer_refusal(entry, spent, entry.now) is None:
+        answer = unpack(packed)
+        if result := site.grader.grade_at_once(variant.question, answer):
+            return variant, result
         try:
-            variant.question.read(unpack(packed))
+            variant.question.read(answer)
         except Unreadable:
             raise
         except Exception:
             # Our fault, so the answer is stored all the same, with its time of receipt.
             logger.exception("Reading an answer failed")
-    return variant
+    return variant, None
 
 
 def _store(
@@ -149,6 +159,7 @@ def _store(
     entry: ItemContext,
     variant: Variant,
     packed: str,
+    result: Result | None,
     key: str | None,
     *,
     is_from_page: bool,
@@ -184,9 +195,11 @@ def _store(
         if not attempts.hold(session, submission):
             raise Refused(Refusal.NO_ATTEMPTS)
         note_sender(session, entry, submission.id)
-        site.grader.schedule(session, submission)
+        stored = site.grader.store_with(session, submission, result) if result else None
+        if stored is None:
+            site.grader.schedule(session, submission)
     logger.info("Stored as submission %d", submission.id)
-    return submission.id, NewSubmission(entry, submission)
+    return submission.id, NewSubmission(entry, submission, stored)
 
 
 def _wait_for_result(

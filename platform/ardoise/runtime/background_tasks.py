@@ -7,6 +7,7 @@ from enum import Enum, auto
 
 from ardoise.base import logs
 from ardoise.base.errors import StorageUnavailable
+from ardoise.base.process_group import ProcessGroup
 from ardoise.runtime.grading.grader import Grader
 
 logger = logging.getLogger(__name__)
@@ -32,8 +33,11 @@ class Task(Enum):
 class BackgroundTasks:
     """One thread for each, which looks for work at start, on a timer, and when woken."""
 
-    def __init__(self, grader: Grader) -> None:
-        self._grader = grader
+    are_jobs = False
+    """If so, every process starts them. Otherwise only one may."""
+
+    def __init__(self, grader: Grader, group: ProcessGroup | None = None) -> None:
+        self._grader, self._group = grader, group
         self._alarms = {task: threading.Event() for task in Task}
         self._threads: list[threading.Thread] = []
         self.is_closing = False
@@ -46,10 +50,15 @@ class BackgroundTasks:
             )
             thread.start()
             self._threads.append(thread)
+        if self._group:
+            threading.Thread(target=self._relay, args=[self._group], daemon=True).start()
 
     def wake(self, task: Task) -> None:
         """Call it after the commit. It only avoids waiting for the timer."""
-        self._alarms[task].set()
+        if self._group:
+            self._group.tell_leader(task.value)
+        else:
+            self._alarms[task].set()
 
     def close(self) -> None:
         self.is_closing = True
@@ -57,6 +66,11 @@ class BackgroundTasks:
             alarm.set()
         for thread in self._threads:
             thread.join()
+
+    def _relay(self, group: ProcessGroup) -> None:
+        while not self.is_closing:
+            for value in set(group.messages()):
+                self._alarms[Task(value)].set()
 
     def _repeat(self, task: Task, step: Step) -> None:
         alarm = self._alarms[task]

@@ -12,7 +12,6 @@ from ardoise.base.clock import Clock
 from ardoise.base.errors import StorageUnavailable
 from ardoise.runtime.background_tasks import PAUSE_SECONDS, BackgroundTasks, Step, Task
 from ardoise.runtime.course_cache import CourseCache
-from ardoise.runtime.grading.backlog import backlog
 from ardoise.runtime.grading.grader import SWEEP_SECONDS, Grader
 from ardoise.runtime.grading.results import latest_result
 from ardoise.storage.database import Database
@@ -77,7 +76,7 @@ class SharedGrader(Grader):
                 return
             with self._database.reading() as session:
                 queued = {job["submission_id"] for job in queued_arguments(session, _GRADE)}
-                due = backlog(session, self._clock(), skip_delays=skip_delays)
+            due = self._backlog.due(self._clock(), skip_delays=skip_delays)
             with self._jobs.bookkeeping() as session:
                 for submission_id in sorted(set(due) - queued):
                     if submission := session.get(SubmissionRow, submission_id):
@@ -108,6 +107,8 @@ def _graded(submission_id: int) -> str:
 
 class SharedTasks(BackgroundTasks):
     """Each step is a job, so submissions can overtake a long regrade."""
+
+    are_jobs = True
 
     def __init__(self, jobs: JobQueue, grader: Grader) -> None:
         super().__init__(grader)

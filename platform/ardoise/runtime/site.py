@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ardoise.base.clock import Clock, utc_now
+from ardoise.base.process_group import ProcessGroup
 from ardoise.runtime.background_tasks import BackgroundTasks
 from ardoise.runtime.course_cache import CourseCache
 from ardoise.runtime.draws import on_commit
@@ -32,30 +33,41 @@ class Site:
 
 @contextmanager
 def open_site(
-    path: Path | None, sandbox: Sandbox, *, url: str | None = None, clock: Clock = utc_now
+    path: Path | None,
+    sandbox: Sandbox,
+    *,
+    url: str | None = None,
+    clock: Clock = utc_now,
+    group: ProcessGroup | None = None,
 ) -> Iterator[Site]:
     """Creates or migrates the data. Leaving waits for the grading under way."""
     on_commit.listen()
     location = Location(path, url)
-    with closing(location.connect()) as database:
+    with closing(location.connect(group)) as database:
         migrate(database, location.folder)
         database.mark_in_use()
         key, course_cache = secret_key(database), CourseCache(database)
         if url:
             # Imported late: its packages are optional.
-            from ardoise.runtime.postgres_jobs import shared_work as background_work
+            from ardoise.runtime.postgres_jobs import shared_work
+
+            work = shared_work(database, course_cache, sandbox, clock)
         else:
-            background_work = _local_work
-        with background_work(database, course_cache, sandbox, clock) as (grader, tasks):
+            work = _local_work(database, course_cache, sandbox, clock, group)
+        with work as (grader, tasks):
             yield Site(database, course_cache, sandbox, grader, tasks, clock, key)
 
 
 @contextmanager
 def _local_work(
-    database: Database, course_cache: CourseCache, sandbox: Sandbox, clock: Clock
+    database: Database,
+    course_cache: CourseCache,
+    sandbox: Sandbox,
+    clock: Clock,
+    group: ProcessGroup | None,
 ) -> Iterator[tuple[Grader, BackgroundTasks]]:
     with (
-        closing(Grader(database, course_cache, sandbox, clock)) as grader,
-        closing(BackgroundTasks(grader)) as tasks,
+        closing(Grader(database, course_cache, sandbox, clock, group)) as grader,
+        closing(BackgroundTasks(grader, group)) as tasks,
     ):
         yield grader, tasks

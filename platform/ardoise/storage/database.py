@@ -1,11 +1,10 @@
 """Transactions, with the same promises on SQLite and on PostgreSQL."""
 
-import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 
-from sqlalchemy import Engine, event
+from sqlalchemy import Engine
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
@@ -16,14 +15,8 @@ BUSY_SECONDS = 30
 
 
 def after_commit(session: Session, action: Callable[[], None]) -> None:
-    """If the transaction fails, it is never called."""
+    """For a `writing` transaction. If that fails, it is never called."""
     session.info.setdefault(after_commit, []).append(action)
-
-
-@event.listens_for(Session, "after_commit")
-def _act(session: Session) -> None:
-    for action in session.info.pop(after_commit, ()):
-        action()
 
 
 class Database(ABC):
@@ -32,28 +25,27 @@ class Database(ABC):
     Each kind of transaction raises `StorageUnavailable` if the database is lost, busy or full.
     """
 
-    has_one_writer = False
-    """Whether writers take turns even when they give an `account_id`."""
-
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
         self.has_refused_a_write = False
         """Since the last `health.check_storage` that passed. A full disk still reads well."""
-        # Threads that queue here go twice as fast as threads that poll SQLite's busy handler.
-        self._write_lock = threading.Lock()
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
         """One consistent view, which waits for no writer."""
-        with self._naming_outages(), self._reading() as session:
-            yield session
+        try:
+            with self._reading() as session:
+                yield session
+        except DBAPIError as error:
+            self._raise_if_outage(error)
+            raise
 
     @contextmanager
     def writing(self, *, account_id: int | None = None) -> Iterator[Session]:
         """The only writer. On leaving, all of it is on disk; after an exception, none.
 
-        With `account_id`, it promises to write only that person's rows, and may then run beside
-        the writers that make that promise for other people.
+        With `account_id`, it promises to write only that person's rows, and to be brief. It may
+        then run beside the writers that promise so for other people, or share their commit.
         """
         try:
             with self._naming_outages(), self._writing(account_id) as session:
@@ -61,6 +53,8 @@ class Database(ABC):
         except StorageUnavailable:
             self.has_refused_a_write = True
             raise
+        for action in session.info.pop(after_commit, ()):
+            action()
 
     @contextmanager
     def altering(self) -> Iterator[Session]:
@@ -79,6 +73,10 @@ class Database(ABC):
     @abstractmethod
     def resume_numbering(self, session: Session) -> None:
         """After rows were inserted with their ids, makes new ids follow them."""
+
+    @abstractmethod
+    def await_writers(self) -> None:
+        """After it, no row can appear with a lower id than one that was read before it."""
 
     @abstractmethod
     def scrub(self) -> None:
@@ -105,6 +103,9 @@ class Database(ABC):
         try:
             yield
         except DBAPIError as error:
-            if not self._is_outage(error):
-                raise
+            self._raise_if_outage(error)
+            raise
+
+    def _raise_if_outage(self, error: DBAPIError) -> None:
+        if self._is_outage(error):
             raise StorageUnavailable(str(error.orig).partition("\n")[0]) from error

@@ -8,6 +8,7 @@ from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
 from ardoise.base.errors import CannotProceed
+from ardoise.base.process_group import ProcessGroup
 from ardoise.storage.data_folder import DataFolder
 from ardoise.storage.database import Database
 from ardoise.storage.sqlite import SqliteDatabase
@@ -28,13 +29,13 @@ class Location:
     def folder(self) -> DataFolder | None:
         return DataFolder(self.path) if self.path else None
 
-    def connect(self) -> Database:
+    def connect(self, group: ProcessGroup | None = None) -> Database:
         if self.url:
             return _connect_to_postgres(parse_url(self.url))
         if self.folder is None:
             raise CannotProceed(f"Say where the data is, with --data DIR or {URL_VARIABLE}.")
         self.folder.prepare()
-        return SqliteDatabase(self.folder.database_file)
+        return SqliteDatabase(self.folder.database_file, group)
 
 
 def parse_url(text: str) -> URL:

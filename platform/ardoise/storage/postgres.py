@@ -68,6 +68,7 @@ class PostgresDatabase(Database):
         self._reader = self.engine.execution_options(isolation_level="REPEATABLE READ")
         self._connections = threading.Semaphore(CONNECTIONS)
         self._thread = threading.local()
+        self._write_lock = threading.Lock()
 
     def connection_arguments(self) -> dict[str, Any]:
         """For psycopg, outside the pool."""
@@ -95,6 +96,10 @@ class PostgresDatabase(Database):
                 session.execute(select(func.setval(sequence, func.max(column))))
             # Without statistics, the first queries after a restore would scan whole tables.
             session.execute(text(f'ANALYZE "{table.name}"'))
+
+    def await_writers(self) -> None:
+        with self._naming_outages(), self._writing(None):
+            pass
 
     def scrub(self) -> None:
         """Left to autovacuum: rewriting the tables would stop every server."""

@@ -6,14 +6,21 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, create_engine, event, text
+from sqlalchemy import URL, NullPool, create_engine, event, text
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from ardoise.base.errors import CannotProceed, StorageUnavailable
+from ardoise.base.process_group import ProcessGroup
 from ardoise.storage.database import BUSY_SECONDS, Database
+from ardoise.storage.group_commit import GroupCommit
+from ardoise.storage.sqlite_sessions import Driver, HeldConnection, SqliteSession
+
+IDLE_READERS = 32
+"""Connections kept open: a new one parses the whole schema, then each statement again."""
 
 _OUTAGES = frozenset(
     {
@@ -29,24 +36,24 @@ _OUTAGES = frozenset(
 
 
 class SqliteDatabase(Database):
-    has_one_writer = True
-
-    def __init__(self, file: Path) -> None:
+    def __init__(self, file: Path, group: ProcessGroup | None = None) -> None:
         super().__init__(
             create_engine(
                 URL.create("sqlite", database=str(file)),
-                connect_args={"timeout": BUSY_SECONDS},
-                # A new connection parses the whole schema, then each statement again.
-                pool_size=32,
-                pool_use_lifo=True,
-                max_overflow=-1,
+                connect_args={
+                    "timeout": BUSY_SECONDS,
+                    "check_same_thread": False,
+                    "factory": Driver,
+                    "cached_statements": 512,
+                },
+                poolclass=NullPool,
                 # Errors end up in logs, and parameters hold answers and hashes.
                 hide_parameters=True,
             )
         )
         event.listen(self.engine, "connect", _configure)
-        event.listen(self.engine, "begin", _begin)
-        self._writer = self.engine.execution_options(writes=True)
+        self._commits = GroupCommit(partial(HeldConnection, self.engine), group)
+        self._idle: list[HeldConnection] = []
         self._file, self._identity = file, file.stat()
         # Locked in place of the file: closing that would drop SQLite's own locks on it.
         self._folder = os.open(file.parent, os.O_RDONLY)
@@ -64,9 +71,12 @@ class SqliteDatabase(Database):
     def resume_numbering(self, session: Session) -> None:
         """SQLite numbers from the highest id by itself."""
 
+    def await_writers(self) -> None:
+        """With one writer, ids are committed in order."""
+
     def scrub(self) -> None:
         # Rebuilding the file drops its free pages, and the log holds older pages still.
-        with self._write_lock, closing(self.engine.raw_connection()) as connection:
+        with self._commits.turn(), closing(self.engine.raw_connection()) as connection:
             cursor = connection.cursor()
             try:
                 cursor.execute("VACUUM")
@@ -77,31 +87,50 @@ class SqliteDatabase(Database):
                 raise StorageUnavailable("another process is still reading the deleted rows")
 
     def close(self) -> None:
+        self._commits.close()
+        while self._idle:
+            self._idle.pop().close()
         super().close()
         os.close(self._folder)
 
-    def _reading(self) -> Session:
+    @contextmanager
+    def _reading(self) -> Iterator[Session]:
         self._require_same_file()
-        return Session(self.engine)
+        try:
+            held = self._idle.pop()
+        except IndexError:
+            held = HeldConnection(self.engine)
+        session = SqliteSession(held)
+        try:
+            held.run("BEGIN")
+            yield session
+        finally:
+            session.close()
+            held.roll_back()
+            if len(self._idle) < IDLE_READERS:
+                self._idle.append(held)
+            else:
+                held.close()
 
     @contextmanager
     def _writing(self, account_id: int | None) -> Iterator[Session]:
         self._require_same_file()
         with (
-            self._write_lock,
-            Session(self._writer, expire_on_commit=False) as session,
-            session.begin(),
+            self._commits.writing(is_small=account_id is not None) as held,
+            SqliteSession(held) as session,
         ):
             yield session
+            if session.in_transaction():
+                session.commit()
 
     @contextmanager
     def _altering(self) -> Iterator[Session]:
         # SQLite alters a table by replacing it, which foreign keys would refuse or cascade.
-        with self._write_lock, self._writer.connect() as connection:
+        with self._commits.turn(), self.engine.connect() as connection:
             connection.connection.cursor().execute("PRAGMA foreign_keys = OFF")
-            connection.detach()
             try:
                 with Session(connection) as session, session.begin():
+                    session.execute(text("BEGIN IMMEDIATE"))
                     yield session
                     _check_foreign_keys(session)
             finally:
@@ -141,15 +170,6 @@ def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
             if _primary_code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                 raise
             time.sleep(0.01)
-
-
-def _begin(connection: Connection) -> None:
-    # A reader that turns writer fails at once if a command wrote meanwhile; IMMEDIATE waits.
-    if connection.get_execution_options().get("writes"):
-        connection.exec_driver_sql("BEGIN IMMEDIATE")
-    else:
-        # It touches no file, so it has no error for SQLAlchemy to translate.
-        connection.connection.cursor().execute("BEGIN")
 
 
 def _check_foreign_keys(session: Session) -> None:

@@ -66,6 +66,7 @@ def create_app(site: Site, config: Mapping[str, object] | None = None) -> Flask:
     """Views get the site from `current.current_site`.
 
     Behind a proxy, `config` has `PUBLIC_URL` (a `PublicUrl`) and `TRUSTED_PROXIES` (networks).
+    Processes that serve together share a `RATE_LIMITER`.
     """
     app = Flask("ardoise", static_folder=None)
     app.config.update(

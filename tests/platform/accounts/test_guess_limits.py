@@ -117,7 +117,7 @@ def test_a_crowd_takes_the_memory_of_two_hashes():
 
 def test_a_pace_allows_a_burst_then_a_rate_to_each_account():
     seconds, pace = [0], RateLimit("sample", burst=3, per_second=0.5)
-    pacer = RateLimiter(lambda: seconds[0])
+    pacer = RateLimiter(lambda: seconds[0], [pace])
 
     def accepted(account_id):
         for count in range(10):

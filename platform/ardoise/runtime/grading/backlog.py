@@ -5,28 +5,66 @@ from datetime import datetime, timedelta
 from sqlalchemy import exists, select
 from sqlalchemy.orm import Session, aliased
 
+from ardoise.base.ids import LARGEST_ID
 from ardoise.runtime.grading.results import is_latest_result
+from ardoise.storage.database import Database
 from ardoise.storage.models import ResultRow, SubmissionRow
 from ardoise_graders.base.results import Status
 
 RETRY_DELAYS = tuple(timedelta(minutes=minutes) for minutes in (0.5, 2, 10, 60, 360))
 """The delay after each grading error. After the last, the submission is left to staff."""
 
+_Known = tuple[int, int, datetime]
+"""A submission's id, author and time."""
+
 
 def awaits_grading(latest: ResultRow | None) -> bool:
     return latest is None or (latest.status is Status.ERROR and latest.number <= len(RETRY_DELAYS))
 
 
-def backlog(session: Session, now: datetime, *, skip_delays: bool = False) -> list[int]:
-    """Ids of submissions, oldest first."""
-    has_result = exists().where(ResultRow.submission_id == SubmissionRow.id)
-    ungraded = session.scalars(select(SubmissionRow.id).where(~has_result)).all()
-    retries = [
-        fault.submission_id
-        for fault in _faults(session)
-        if skip_delays or fault.graded_at + RETRY_DELAYS[fault.number - 1] <= now
-    ]
-    return sorted([*ungraded, *retries])
+class Backlog:
+    """It remembers up to which submission all have a result, so it reads each of those once."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._settled: _Known | None = None
+
+    def due(self, now: datetime, *, skip_delays: bool = False) -> list[int]:
+        """Ids of submissions, oldest first."""
+        ungraded = self.ungraded()
+        with self._database.reading() as session:
+            retries = [
+                fault.submission_id
+                for fault in _faults(session)
+                if skip_delays or fault.graded_at + RETRY_DELAYS[fault.number - 1] <= now
+            ]
+        return sorted([*ungraded, *retries])
+
+    def ungraded(self) -> dict[int, datetime]:
+        """When each was received, by id."""
+        settled = self._settled
+        with self._database.reading() as session:
+            # SQLite gives the ids of the last rows to new ones, once they are erased.
+            if settled and _last_up_to(session, settled[0]) != settled:
+                settled = None
+            newest = _last_up_to(session, LARGEST_ID)
+        if newest is None or newest == settled:
+            return {}
+        self._database.await_writers()
+        has_result = exists().where(ResultRow.submission_id == SubmissionRow.id)
+        query = select(SubmissionRow.id, SubmissionRow.received_at).where(~has_result)
+        query = query.where(SubmissionRow.id > (settled[0] if settled else 0))
+        with self._database.reading() as session:
+            found = dict(session.execute(query).tuples().all())
+            self._settled = _last_up_to(session, min([*found, newest[0] + 1]) - 1)
+        return found
+
+
+def _last_up_to(session: Session, highest: int) -> _Known | None:
+    row = SubmissionRow
+    query = select(row.id, row.account_id, row.received_at).where(row.id <= highest)
+    found = session.execute(query.order_by(row.id.desc()).limit(1)).first()
+    return (found.id, found.account_id, found.received_at) if found else None
 
 
 def _faults(session: Session) -> list[ResultRow]:

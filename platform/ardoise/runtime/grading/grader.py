@@ -16,16 +16,18 @@ from ardoise.base import logs
 from ardoise.base.clock import Clock
 from ardoise.base.errors import StorageUnavailable
 from ardoise.base.metrics import note_result
+from ardoise.base.process_group import ProcessGroup
 from ardoise.runtime.course_cache import CourseCache
 from ardoise.runtime.grading.answers import unpack
-from ardoise.runtime.grading.backlog import awaits_grading, backlog
-from ardoise.runtime.grading.result_writer import ResultWriter
-from ardoise.runtime.grading.results import is_latest_result, pack_result
+from ardoise.runtime.grading.backlog import Backlog, awaits_grading
+from ardoise.runtime.grading.recording import record
+from ardoise.runtime.grading.results import append_result, is_latest_result, pack_result
 from ardoise.runtime.grading.user_locks import UserLocks
 from ardoise.storage.database import Database, after_commit
 from ardoise.storage.models import ResultRow, SubmissionRow
-from ardoise_graders.base.results import Result
+from ardoise_graders.base.results import Result, Status
 from ardoise_graders.grading import grade
+from ardoise_graders.question import Answer, Question
 from ardoise_graders.sandbox.pool import Sandbox
 
 logger = logging.getLogger(__name__)
@@ -47,15 +49,20 @@ _WITH_LATEST = (
 
 class Grader:
     def __init__(
-        self, database: Database, course_cache: CourseCache, sandbox: Sandbox, clock: Clock
+        self,
+        database: Database,
+        course_cache: CourseCache,
+        sandbox: Sandbox,
+        clock: Clock,
+        group: ProcessGroup | None = None,
     ) -> None:
         self._database = database
         self._course_cache = course_cache
         self._sandbox = sandbox
         self._clock = clock
-        self._recorder = ResultWriter(database)
+        self._backlog = Backlog(database)
         self._threads = ThreadPoolExecutor(THREADS, thread_name_prefix="grader")
-        self.turns = UserLocks()
+        self.turns = UserLocks(group)
         """Whatever else runs a person's code takes its turn here too."""
         self._under_way: dict[int, Grading] = {}
         self._just_stored: WeakValueDictionary[int, SubmissionRow] = WeakValueDictionary()
@@ -68,6 +75,19 @@ class Grader:
     def schedule(self, session: Session, submission: SubmissionRow) -> None:
         """Call it in the transaction that stores the submission. Grading follows the commit."""
         after_commit(session, partial(self._take_up, submission))
+
+    def grade_at_once(self, question: Question, answer: Answer) -> Result | None:
+        """For what takes less time to grade than to hand over. None if it has no score."""
+        result = grade(question, answer, self._sandbox) if question.is_instant else None
+        return result if result and result.status is Status.GRADED else None
+
+    def store_with(self, session: Session, submission: SubmissionRow, result: Result) -> ResultRow:
+        """In place of `schedule`, for a result of `grade_at_once`: one commit holds both."""
+        row = self._row(submission, result, 1)
+        append_result(session, row)
+        waited = row.graded_at - submission.received_at
+        after_commit(session, partial(note_result, result, waited, is_first=True))
+        return row
 
     def wait_for(self, submission_id: int, seconds: float) -> ResultRow | None:
         """Until the submission has a result, or the time is up. None means: ask the database."""
@@ -90,15 +110,15 @@ class Grader:
 
     def sweep(self, *, skip_delays: bool = False) -> list[Grading]:
         """Grades every submission that has no result, or an error result."""
-        with self._database.reading() as session:
-            submission_ids = backlog(session, self._clock(), skip_delays=skip_delays)
+        submission_ids = self._backlog.due(self._clock(), skip_delays=skip_delays)
         return [self.enqueue(submission_id) for submission_id in submission_ids]
 
     def start_sweeping(self) -> None:
         self._sweeper.start()
 
     def start_taking_jobs(self) -> None:
-        """On one machine, each process grades what it stores, from the start."""
+        """Each process grades what it stores. This one may replace one that was killed."""
+        self._threads.submit(lambda: list(map(self.enqueue, self._backlog.ungraded())))
 
     def has_a_worker(self) -> bool:
         """Whether some process would grade what this one stores."""
@@ -152,7 +172,8 @@ class Grader:
         with logs.about(f"submission {submission_id}"):
             try:
                 if not self._closing.is_set():
-                    recorded = self._grade(submission_id)
+                    with self.turns.across_processes(account_id):
+                        recorded = self._grade(submission_id)
             except StorageUnavailable as error:
                 logger.error("Submission %d is left for the next sweep: %s", submission_id, error)
             except Exception:
@@ -185,9 +206,17 @@ class Grader:
     def _record(
         self, submission: SubmissionRow, result: Result, fault: ResultRow | None
     ) -> ResultRow | None:
-        row = ResultRow(
+        row = self._row(submission, result, fault.number + 1 if fault else 1)
+        with self._database.writing(account_id=submission.account_id) as session:
+            if not record(session, submission, row, fault):
+                return None
+        note_result(result, row.graded_at - submission.received_at, is_first=fault is None)
+        return row
+
+    def _row(self, submission: SubmissionRow, result: Result, number: int) -> ResultRow:
+        return ResultRow(
             submission_id=submission.id,
-            number=fault.number + 1 if fault else 1,
+            number=number,
             version_id=submission.version_id,
             status=result.status,
             score=result.score,
@@ -195,7 +224,3 @@ class Grader:
             content=pack_result(result),
             rubric_share=result.rubric_share,
         )
-        if not self._recorder.record(submission, row, fault):
-            return None
-        note_result(result, row.graded_at - submission.received_at, is_first=fault is None)
-        return row

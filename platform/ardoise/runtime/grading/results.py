@@ -7,7 +7,8 @@ from sqlalchemy import ColumnElement, and_, bindparam, exists, func, insert, sel
 from sqlalchemy.orm import Session, aliased
 
 from ardoise.storage.models import ResultRow, SubmissionRow
-from ardoise.storage.models.insight import note_behaviours
+from ardoise.storage.models.insight import behaviour_writes
+from ardoise.storage.statements import execute
 from ardoise_graders.base.results import Result, Status
 
 _LATEST = (
@@ -47,11 +48,12 @@ def latest_result(session: Session, submission_id: int) -> ResultRow | None:
     return session.scalar(_LATEST, {"id": submission_id})
 
 
-def append_results(session: Session, rows: list[ResultRow]) -> None:
-    """As `session.add_all`, without the cost of a flush."""
-    values = [{name: getattr(row, name) for name in _COLUMNS} for row in rows]
-    session.connection().execute(_APPEND, values)
-    note_behaviours(session, rows)
+def append_result(session: Session, row: ResultRow) -> None:
+    """As `session.add`, without the cost of a flush."""
+    execute(session, _APPEND, **{name: getattr(row, name) for name in _COLUMNS})
+    for statement, values in behaviour_writes([row]):
+        for each in values:
+            execute(session, statement, **each)
 
 
 def pack_result(result: Result) -> str:

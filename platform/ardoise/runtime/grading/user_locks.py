@@ -3,10 +3,12 @@
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+
+from ardoise.base.process_group import GroupLock, ProcessGroup
 
 MAX_WAITING_RUNS = 3
-"""For one person. Each keeps one of the server's threads from everyone else."""
+"""For one person, in one process. Each keeps one of its threads from everyone else."""
 
 
 class TooManyRuns(Exception):
@@ -20,7 +22,8 @@ class _Line:
 
 
 class UserLocks:
-    def __init__(self) -> None:
+    def __init__(self, group: ProcessGroup | None = None) -> None:
+        self._group = group
         self._lines: dict[int, _Line] = {}
         """Of those who have a job under way."""
         self._lock = threading.Lock()
@@ -48,9 +51,14 @@ class UserLocks:
                 raise TooManyRuns
         turn.wait()
         try:
-            yield
+            with self.across_processes(account_id):
+                yield
         finally:
             self.finish(account_id)
+
+    def across_processes(self, account_id: int) -> AbstractContextManager[None]:
+        """For whoever has the turn here: waits for the person's job in any other process."""
+        return self._group.holding(GroupLock.ACCOUNT + account_id) if self._group else nullcontext()
 
     def finish(self, account_id: int) -> None:
         with self._lock:

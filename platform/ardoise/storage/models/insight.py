@@ -1,13 +1,25 @@
 """Wrong answers that behave alike, and what teachers say of them."""
 
 import json
+from collections.abc import Iterator
 from datetime import datetime
 
-from sqlalchemy import ForeignKey, Text, UniqueConstraint, bindparam, delete, event, insert, select
+from sqlalchemy import (
+    Delete,
+    ForeignKey,
+    Insert,
+    Text,
+    UniqueConstraint,
+    bindparam,
+    delete,
+    event,
+    insert,
+    select,
+)
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from ardoise.storage.models.base import Base
-from ardoise.storage.models.summaries import forget_summaries
+from ardoise.storage.models.summaries import FORGET_SUMMARY
 from ardoise.storage.models.work import ResultRow, SubmissionRow
 
 
@@ -23,6 +35,7 @@ class BehaviourRow(Base):
     )
 
 
+_FORGET = delete(BehaviourRow).where(BehaviourRow.submission_id == bindparam("sent"))
 _NOTE = insert(BehaviourRow).values(
     work_id=select(SubmissionRow.work_id).filter_by(id=bindparam("sent")).scalar_subquery(),
     submission_id=bindparam("sent"),
@@ -33,23 +46,22 @@ _NOTE = insert(BehaviourRow).values(
 @event.listens_for(Session, "after_flush")
 def _note_those_added(session: Session, _flush: object) -> None:
     """In the results' own transaction, so that no grader, regrade or marker can forget it."""
-    note_behaviours(session, [row for row in session.new if isinstance(row, ResultRow)])
+    added = [row for row in session.new if isinstance(row, ResultRow)]
+    for statement, values in behaviour_writes(added):
+        session.connection().execute(statement, values)
 
 
-def note_behaviours(session: Session, written: list[ResultRow]) -> None:
-    """To be called only for results that were inserted without `session.add`.
-
-    A result that replaces another also drops the summary that stood for it.
-    """
+def behaviour_writes(
+    written: list[ResultRow],
+) -> Iterator[tuple[Delete | Insert, list[dict[str, object]]]]:
+    """Whoever inserts results without `session.add` must run these."""
     results = sorted(written, key=lambda result: result.number)
-    if replaced := [{"sent": each.submission_id} for each in results if each.number > 1]:
-        forget = delete(BehaviourRow).where(BehaviourRow.submission_id == bindparam("sent"))
-        session.connection().execute(forget, replaced)
-        forget_summaries(session, [each["sent"] for each in replaced])
+    if replaced := [each.submission_id for each in results if each.number > 1]:
+        for forget in (_FORGET, FORGET_SUMMARY):
+            yield forget, [{"sent": sent} for sent in replaced]
     latest = {result.submission_id: result for result in results}
-    found = [{"sent": sent, "name": name} for sent in latest for name in _names_in(latest[sent])]
-    if found:
-        session.connection().execute(_NOTE, found)
+    if found := [(sent, name) for sent in latest for name in _names_in(latest[sent])]:
+        yield _NOTE, [{"sent": sent, "name": name} for sent, name in found]
 
 
 def _names_in(result: ResultRow) -> set[str]:

@@ -4,9 +4,9 @@ It listens to every engine, so no writer has to remember the cache. A high-water
 on PostgreSQL, ids are not committed in order.
 """
 
-import secrets
+import random
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import (
@@ -101,6 +101,16 @@ def note_course(connection: Connection, course_id: str) -> None:
     _note(connection, ["course_id"], [{"course_id": course_id}])
 
 
+def watches(statement: Insert | Update | Delete) -> bool:
+    return bool(_owner_columns(statement))
+
+
+def notes_for_insert(statement: Insert, values: Values) -> Iterable[tuple[Insert, Values]]:
+    """What must follow an insert that no engine sees."""
+    columns = _owner_columns(statement)
+    return _notes(columns, [values], is_insert=True) if columns else ()
+
+
 @event.listens_for(Engine, "before_execute")
 def _note_rows_as_they_were(
     connection: Connection, statement: Any, many: Sequence[Values], one: Values, _options: Any
@@ -121,10 +131,8 @@ def _note_rows_as_written(
     connection: Connection, statement: Any, _many: Any, _one: Any, _options: Any, result: Any
 ) -> None:
     if isinstance(statement, Insert | Update) and (columns := _owner_columns(statement)):
-        is_all_told = _note(connection, columns, result.context.compiled_parameters)
-        # Such as rows that came from a query. A new account has no marks yet.
-        if not is_all_told and isinstance(statement, Insert) and columns != _WATCHED["accounts"]:
-            connection.execute(_NOTE_EVERYONE, {"token": secrets.token_hex(8)})
+        rows = result.context.compiled_parameters
+        _note(connection, columns, rows, is_insert=isinstance(statement, Insert))
 
 
 def _owner_columns(statement: Insert | Update | Delete) -> tuple[str, ...] | None:
@@ -133,8 +141,16 @@ def _owner_columns(statement: Insert | Update | Delete) -> tuple[str, ...] | Non
     return _WATCHED.get(statement.table.description) if is_ours else None
 
 
-def _note(connection: Connection, columns: Sequence[str], rows: Iterable[Values]) -> bool:
-    """False if a row does not say whose it is."""
+def _note(
+    connection: Connection, columns: Sequence[str], rows: Iterable[Values], is_insert: bool = False
+) -> None:
+    for note, values in _notes(columns, rows, is_insert):
+        connection.execute(note, values)
+
+
+def _notes(
+    columns: Sequence[str], rows: Iterable[Values], is_insert: bool
+) -> Iterator[tuple[Insert, Values]]:
     keys: dict[str, set[object]] = defaultdict(set)
     is_all_told = True
     for row in rows:
@@ -144,11 +160,15 @@ def _note(connection: Connection, columns: Sequence[str], rows: Iterable[Values]
             is_all_told = False
     for column, found in keys.items():
         listed = list(found)
+        moves_dates = column == "account_id" and columns == _WATCHED["extensions"]
+        note = _NOTE_TEAMMATES if moves_dates else _NOTE_BY[column]
         for start in range(0, len(listed), KEYS_PER_STATEMENT):
-            some = listed[start : start + KEYS_PER_STATEMENT]
-            moves_dates = column == "account_id" and columns == _WATCHED["extensions"]
-            connection.execute(
-                _NOTE_TEAMMATES if moves_dates else _NOTE_BY[column],
-                {"token": secrets.token_hex(8), "keys": some},
-            )
-    return is_all_told
+            yield note, {"token": _nonce(), "keys": listed[start : start + KEYS_PER_STATEMENT]}
+    # Such as rows that came from a query. A new account has no marks yet.
+    if is_insert and not is_all_told and columns != _WATCHED["accounts"]:
+        yield _NOTE_EVERYONE, {"token": _nonce()}
+
+
+def _nonce() -> str:
+    # `secrets` would make a system call, and let other threads in while the write lock is held.
+    return f"{random.getrandbits(64):016x}"

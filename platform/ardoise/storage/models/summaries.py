@@ -1,9 +1,7 @@
 """A cache that spares pages from reading every submission. See `policy/marks/summaries.py`."""
 
-from collections.abc import Collection
-
 from sqlalchemy import ForeignKey, Text, bindparam, delete, select
-from sqlalchemy.orm import Mapped, Session, mapped_column
+from sqlalchemy.orm import Mapped, mapped_column
 
 from ardoise.storage.models.base import Base
 from ardoise.storage.models.work import SubmissionRow
@@ -26,11 +24,7 @@ class WorkSummaryRow(Base):
 
 
 _WORK = select(SubmissionRow.work_id).filter_by(id=bindparam("sent")).scalar_subquery()
-_FORGET = delete(WorkSummaryRow).where(
+FORGET_SUMMARY = delete(WorkSummaryRow).where(
     WorkSummaryRow.work_id == _WORK, WorkSummaryRow.last_submission_id >= bindparam("sent")
 )
-
-
-def forget_summaries(session: Session, submission_ids: Collection[int]) -> None:
-    """In the transaction that gives these submissions another result."""
-    session.connection().execute(_FORGET, [{"sent": each} for each in submission_ids])
+"""Run in the transaction that gives the submission `sent` another result."""

@@ -12,7 +12,7 @@ from ardoise.web.shared.language import ngettext
 
 
 def init_app(app: Flask) -> None:
-    app.extensions["rate_limiter"] = RateLimiter()
+    app.extensions["rate_limiter"] = app.config.get("RATE_LIMITER") or RateLimiter()
 
     @app.errorhandler(Throttled)
     def refuse(throttled: Throttled) -> ResponseReturnValue:
