@@ -40,6 +40,11 @@ class ProcessGroup:
         """Call it after the fork. Locks belong to an open file, so each process opens its own."""
         self._own = os.open(f"/proc/self/fd/{self._file.fileno()}", os.O_RDWR)
 
+    def close(self) -> None:
+        self._file.close()
+        os.close(self._inbox)
+        os.close(self._outbox)
+
     def acquire(self, lock: int) -> None:
         self._set(fcntl.F_OFD_SETLKW, fcntl.F_WRLCK, lock)
 

@@ -165,10 +165,5 @@ class _Server(BaseApplication):  # type: ignore[misc]
         return self._load(self._resources)
 
     def _on_ready(self, worker: Any) -> None:
-        if os.environ.get("PIN"):
-            for tid in os.listdir("/proc/self/task"):
-                os.sched_setaffinity(int(tid), {worker.number % 2})
-        if os.environ.get("BATCH"):
-            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
         if worker.age == self._processes:
             self._announce()

@@ -29,6 +29,8 @@ class Prepared:
 
     def __init__(self, statement: ClauseElement, values: Mapping[str, Any], dialect: Dialect):
         keys = list(values) if isinstance(statement, Insert | Update) else None
+        if isinstance(statement, Insert):
+            statement = statement.inline()  # Or it may ask for its key back.
         compiled = cast(SQLCompiler, statement.compile(dialect=dialect, column_keys=keys))
         defaults = {column.key: _default(column.default) for column in compiled.insert_prefetch}
         state = compiled.construct_expanded_state({**defaults, **values})

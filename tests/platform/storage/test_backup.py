@@ -44,7 +44,8 @@ def test_what_was_pending_is_graded_after_a_restore(
     site, location, people, at, file, nowhere, open_at, monkeypatch
 ):
     monkeypatch.setattr(site.grader, "_grade", lambda _: None)
-    sent = submit(site, people["ada"], at("homework/trace"), "15", wait_seconds=0)
+    mean = "def mean(values): return sum(values) / len(values)"
+    sent = submit(site, people["ada"], at("homework/mean"), mean, wait_seconds=0)
     back_up(location, file)
     restore(nowhere, file)
     with open_at(nowhere) as restored:

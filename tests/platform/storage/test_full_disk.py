@@ -3,7 +3,7 @@
 from contextlib import contextmanager
 
 import pytest
-from sqlalchemy import event, text
+from sqlalchemy import text
 
 from tests.builders.rows import dump
 
@@ -29,13 +29,13 @@ def full_postgres(database):
 
 @contextmanager
 def full_sqlite(database):
-    def refuse_to_grow(connection, *_):
-        connection.execute("PRAGMA max_page_count = 1")
+    def limit_pages(count):
+        with database.writing() as session:
+            session.execute(text(f"PRAGMA max_page_count = {count}"))
 
-    event.listen(database.engine, "checkout", refuse_to_grow)
+    limit_pages(1)
     yield
-    event.remove(database.engine, "checkout", refuse_to_grow)
-    database.engine.dispose()
+    limit_pages(10**9)
 
 
 @pytest.fixture

@@ -35,6 +35,20 @@ def test_its_errors_quote_no_value(site, people):
     assert "a secret" not in str(raised.value)
 
 
+@pytest.mark.parametrize("digests", [[], ["a"], ["b", "nobody's", "a"]])
+def test_it_reads_what_core_reads(site, people, digests):
+    query = select(TokenRow.digest, TokenRow.created_at, (TokenRow.digest == "a").label("is_a"))
+    query = query.where(TokenRow.digest.in_(bindparam("among"))).order_by(TokenRow.digest).limit(5)
+    with site.database.writing() as session:
+        for digest in "abc":
+            values = {"account_id": people["ada"].id, "created_at": NOON_IN_PARIS}
+            execute(session, insert(TokenRow), digest=digest, **values)
+        ours = execute(session, query, among=digests)
+        theirs = session.execute(query, {"among": digests})
+        assert [repr(row._asdict()) for row in ours] == [repr(row._asdict()) for row in theirs]
+    assert len(ours) == len({"a", "b"} & set(digests))
+
+
 def test_a_member_is_the_same_alone_and_in_a_list(site, people):
     with site.database.reading() as session:
         members = members_of(session, "algebra")

@@ -55,7 +55,7 @@ class Backlog:
         query = select(SubmissionRow.id, SubmissionRow.received_at).where(~has_result)
         query = query.where(SubmissionRow.id > (settled[0] if settled else 0))
         with self._database.reading() as session:
-            found = dict(session.execute(query).tuples().all())
+            found = {row.id: row.received_at for row in session.execute(query)}
             self._settled = _last_up_to(session, min([*found, newest[0] + 1]) - 1)
         return found
 

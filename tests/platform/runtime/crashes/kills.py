@@ -1,6 +1,7 @@
 """Each way to crash. Each returns once the service runs again, and nothing is left of the dead."""
 
 import os
+import random
 import signal
 import socket
 from pathlib import Path
@@ -16,22 +17,22 @@ def kill_arbiter(server):
 
 
 def kill_gunicorn_worker(server):
-    pid = server.gunicorn_worker()
+    pid = random.choice(eventually(server.gunicorn_workers))
     os.kill(pid, signal.SIGKILL)
     eventually(lambda: not Path(f"/proc/{pid}").exists())
     server.await_no_orphan()
 
 
 def kill_both(server):
-    assert server.gunicorn_worker()
+    assert eventually(server.gunicorn_workers)
     os.killpg(server.process.pid, signal.SIGKILL)
     kill_and_restart(server)
 
 
 def kill_template(service):
-    [pid] = eventually(service.templates)
+    pid = random.choice(eventually(service.templates))
     os.kill(pid, signal.SIGKILL)
-    eventually(lambda: set(service.templates()) - {pid})
+    eventually(lambda: pid not in service.templates())
     service.await_no_orphan()
 
 

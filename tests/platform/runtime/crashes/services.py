@@ -102,9 +102,8 @@ class Server(Service):
         self.port = self._reserved.getsockname()[1]
         super().__init__(location, log, "serve", "--port", self.port, *arguments)
 
-    def gunicorn_worker(self):
-        [pid] = [each.pid for each in members(self.process.pid) if each.parent == self.process.pid]
-        return pid
+    def gunicorn_workers(self):
+        return [each.pid for each in members(self.process.pid) if each.parent == self.process.pid]
 
     def close(self):
         super().close()

@@ -5,14 +5,14 @@ from datetime import timedelta
 from unittest.mock import patch
 
 import pytest
-from sqlalchemy import func, select
+from sqlalchemy import delete, func, select
 
 from ardoise.base.errors import Refused
 from ardoise.coursework.history import history, view_submission
 from ardoise.coursework.item_state import open_item
 from ardoise.runtime.grading.backlog import RETRY_DELAYS
 from ardoise.runtime.grading.grader import Grader
-from ardoise.storage.models import ResultRow, SubmissionRow
+from ardoise.storage.models import AttemptRow, ResultRow, SubmissionRow
 from ardoise_graders.grading import grade
 from ardoise_graders.sandbox.errors import SandboxUnavailable
 from ardoise_graders.sandbox.pool import Sandbox
@@ -81,10 +81,30 @@ def test_a_double_click_is_one_submission(site, send):
     assert (count(site, SubmissionRow), count(site, ResultRow)) == (1, 1)
 
 
+def test_a_number_is_stored_with_its_result(site, send, monkeypatch):
+    monkeypatch.setattr(site.grader, "schedule", None)
+    assert send("ada", "homework/trace", "15", wait_seconds=0).result.score == 1
+    assert (count(site, SubmissionRow), count(site, ResultRow)) == (1, 1)
+
+
+def test_the_sweep_finds_what_took_the_id_of_an_erased_submission(site, people, send, monkeypatch):
+    first = send("bob", "homework/mean", RIGHT)
+    assert site.grader.sweep() == []
+    with site.database.writing() as session:
+        for table in (ResultRow, AttemptRow, SubmissionRow):
+            session.execute(delete(table))
+    monkeypatch.setattr(site.grader, "schedule", lambda *_: None)
+    monkeypatch.setattr(site.grader, "wait_for", lambda *_: None)
+    second = send("ada", "homework/mean", RIGHT)
+    assert second.id >= first.id
+    wait(site.grader.sweep())
+    assert view_submission(site, people["ada"], second.id).result.score == 1
+
+
 def test_two_graders_record_one_result(site, send, caplog):
     other = Grader(site.database, site.course_cache, site.sandbox, site.clock)
     with closing(other), grading_after(threading.Barrier(2)):
-        sent = send("ada", "homework/trace", "15", wait_seconds=0)
+        sent = send("ada", "homework/mean", RIGHT, wait_seconds=0)
         wait([site.grader.enqueue(sent.id), other.enqueue(sent.id)])
     assert (count(site, ResultRow), caplog.records) == (1, [])
 

@@ -7,7 +7,7 @@ from sqlalchemy import text
 
 from ardoise.accounts.people import members_of
 from ardoise.base.errors import Refused
-from ardoise.cli.background import start_working
+from ardoise.cli.background import start_background_work
 from ardoise.coursework.history import view_submission
 from ardoise.coursework.submitting import submit
 from ardoise.runtime import postgres_jobs
@@ -20,6 +20,8 @@ from ardoise.web.app import create_app
 from tests.builders.processes import eventually
 from tests.builders.rows import dump
 
+MEAN = "def mean(values): return sum(values) / len(values)"
+
 
 @pytest.fixture
 def ada(queueing_site):
@@ -29,7 +31,7 @@ def ada(queueing_site):
 
 @pytest.fixture
 def store(queueing_site, ada, at):
-    return lambda wait=0: submit(queueing_site, ada, at("homework/trace"), "15", wait_seconds=wait)
+    return lambda wait=0: submit(queueing_site, ada, at("homework/mean"), MEAN, wait_seconds=wait)
 
 
 @pytest.fixture
@@ -91,6 +93,11 @@ def test_submissions_go_before_a_regrade_that_was_queued_first(
         assert eventually(lambda: graded_by_then)[0] == 2
 
 
+def start_working(site):
+    start_background_work(site)
+    site.grader.start_taking_jobs()
+
+
 def test_one_student_holds_one_job_even_after_a_takeover(queueing_site, store, at, open_worker):
     def running():
         with queueing_site.database.reading() as session:
@@ -100,7 +107,7 @@ def test_one_student_holds_one_job_even_after_a_takeover(queueing_site, store, a
     with queueing_site.database.reading() as session:
         bob = next(m.account for m in members_of(session, "algebra") if m.account.login == "bob")
     first, _ = store(), store()
-    other = submit(queueing_site, bob, at("homework/trace"), "15", wait_seconds=0)
+    other = submit(queueing_site, bob, at("homework/mean"), MEAN, wait_seconds=0)
     with queueing_site.database.unlocked() as session:
         # As a worker that has since died left it.
         session.execute(text("UPDATE procrastinate_jobs SET status = 'doing' WHERE id = 1"))
