@@ -9,6 +9,8 @@ import msgpack
 
 LENGTH = struct.Struct("!I")
 PID = struct.Struct("!i")
+_FIRST_BUFFER = 512
+"""It grows as needed. The default, of 256 KB, is slow to find for each small message."""
 READY = b"ready"
 EXACT_TYPES = "exact"
 """Put before a target, it keeps the types of what is returned."""
@@ -48,5 +50,5 @@ class StepRow(NamedTuple):
 
 
 def frame(message: object) -> bytes:
-    body: bytes = msgpack.packb(message, unicode_errors="replace")
+    body: bytes = msgpack.packb(message, unicode_errors="replace", buf_size=_FIRST_BUFFER)
     return LENGTH.pack(len(body)) + body

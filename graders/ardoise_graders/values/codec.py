@@ -32,6 +32,7 @@ _ADDRESS = re.compile(r" at 0x[0-9a-f]+| from '[^']*'")
 _CONTAINERS = frozenset({list, tuple, set, frozenset, dict, np.ndarray, Table, Related})
 _MAX_HASH_COLLISIONS = 100_000
 _MAX_PADDING = 1 << 16
+_FIRST_BUFFER = 512
 
 
 class Malformed(ValueError):
@@ -79,9 +80,13 @@ class _Tag(Enum):
     RELATED = 12
     INSTANCE = 20
 
+    __hash__ = object.__hash__  # An enum's own is written in Python, and each value needs it.
+
 
 _HEADS = {tag: msgpack.ExtType(tag.value, b"") for tag in _Tag}
 _TAGS = {tag.value: tag for tag in _Tag}
+_TUPLE_HEAD = msgpack.packb(_HEADS[_Tag.TUPLE])
+_ANY_HEAD = _TUPLE_HEAD[:-1]
 
 
 def encode(value: object) -> bytes:
@@ -114,6 +119,12 @@ def decode_trusted(data: bytes) -> Any:
 
 def decode_arguments(data: bytes) -> Any:
     """For the code that is called, in the sandbox: tables and dates are the real objects."""
+    if data.rfind(_ANY_HEAD) == 1 and data.startswith(_TUPLE_HEAD, 1):
+        # No other tag follows, so there is no need to look at each list.
+        _, *arguments = msgpack.unpackb(
+            data, ext_hook=_tag, strict_map_key=False, unicode_errors="surrogatepass"
+        )
+        return tuple(arguments)
     return _unpack(data, _rebuild_argument)
 
 
@@ -122,16 +133,22 @@ def _unpack(data: bytes, rebuild: Callable[[list[Any]], object]) -> Any:
         data,
         list_hook=rebuild,
         object_pairs_hook=_rebuild_dict,
-        ext_hook=lambda code, _: _TAGS[code],
+        ext_hook=_tag,
         strict_map_key=False,
         unicode_errors="surrogatepass",
     )
 
 
+def _tag(code: int, _content: bytes) -> _Tag:
+    return _TAGS[code]
+
+
 def _pack(value: object, spell: Any) -> bytes:
-    packed: bytes = msgpack.packb(
-        value, default=spell, strict_types=True, unicode_errors="surrogatepass"
+    # Its buffer grows as needed. The default, of 256 KB, is slow to find for each small value.
+    packer = msgpack.Packer(
+        default=spell, strict_types=True, unicode_errors="surrogatepass", buf_size=_FIRST_BUFFER
     )
+    packed: bytes = packer.pack(value)
     return packed
 
 
@@ -210,8 +227,8 @@ def _spell_array(value: Any) -> object:
     if type(value) is not np.ndarray:
         # A masked entry is None, as in `tolist`, and not the number that hides under the mask.
         value = np.array(value.tolist()) if hasattr(value, "mask") else np.asarray(value)
-    if _NUMERIC_DTYPE.fullmatch(value.dtype.str):
-        return [_HEADS[_Tag.NUMBER_ARRAY], value.dtype.str, list(value.shape), value.tobytes()]
+    if _NUMERIC_DTYPE.fullmatch(dtype := value.dtype.str):
+        return [_HEADS[_Tag.NUMBER_ARRAY], dtype, list(value.shape), value.tobytes()]
     kind = value.dtype.kind if value.dtype.kind in "US" else "O"
     return [_HEADS[_Tag.OTHER_ARRAY], kind, list(value.shape), value.ravel().tolist()]
 

@@ -1,10 +1,14 @@
 """The template: it warms up once, then only forks. It never sees a job."""
 
+import _socket
 import gc
 import os
 import random
 import signal
 import socket
+import struct
+import time
+from collections import deque
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
@@ -19,8 +23,12 @@ from ardoise_graders.sandbox.pidfd import open_process
 from ardoise_graders.sandbox.profiles import PROFILES
 from ardoise_graders.sandbox.protocol import PID, READY
 
+_AS_DESCRIPTORS = int(socket.SOL_SOCKET), int(socket.SCM_RIGHTS)
+_CHANNEL_AND_PIDFD = struct.Struct("2i")
 _WARM_UPS = 30
 """Python tunes a function's bytecode over its first calls, which each child would do anew."""
+_RUSH_CHILDREN, _RUSH_SECONDS = 10, 0.1
+"""While children are taken this fast, CPU time counts more than latency: none warms up."""
 
 
 def main(settings: dict[str, Any]) -> None:
@@ -78,16 +86,21 @@ def _serve(
 ) -> None:
     """`children` is kept to those not yet reaped."""
     released: set[int] = set()
+    forked_at = deque([-_RUSH_SECONDS], maxlen=_RUSH_CHILDREN)
     while order := control.recv(PID.size):
         if pid := PID.unpack(order)[0]:
             released.add(pid)
             continue
-        ours, theirs = socket.socketpair()
+        forked_at.append(time.monotonic())
+        is_a_rush = forked_at[-1] - forked_at[0] < _RUSH_SECONDS
+        # Each fork makes us copy the pages that we then touch, so `socket`'s wrappers are costly.
+        ours, theirs = _socket.socketpair()
         if (pid := os.fork()) == 0:
-            _become_child(theirs.detach(), limits, confinement, worker, parent)
+            _become_child(theirs.detach(), limits, confinement, worker, parent, is_a_rush)
         children.add(pid)
         pidfd = open_process(pid)
-        socket.send_fds(control, [PID.pack(pid)], [ours.fileno(), pidfd])
+        descriptors = _CHANNEL_AND_PIDFD.pack(ours.fileno(), pidfd)
+        control.sendmsg([PID.pack(pid)], [(*_AS_DESCRIPTORS, descriptors)])
         os.close(pidfd)
         ours.close()
         theirs.close()
@@ -102,6 +115,7 @@ def _become_child(
     confinement: Confinement | None,
     worker: Worker,
     parent: Path | None,
+    is_a_rush: bool,
 ) -> NoReturn:
     try:
         try:
@@ -115,10 +129,11 @@ def _become_child(
             os.write(channel, f"The sandbox cannot confine a process: {error}".encode())
         else:
             os.closerange(CHANNEL + 1, limits.first_unused_descriptor)
-            # The first write to each page copies it. Better now than while a student waits.
-            worker.warm_up()
-            if folder:
-                worker.warm_up_scripts()
+            if not is_a_rush:
+                # The first write to each page copies it. Better now than while a student waits.
+                worker.warm_up()
+                if folder:
+                    worker.warm_up_scripts()
             os.write(CHANNEL, READY + (folder.path.name.encode() if folder else b""))
             worker.serve(folder)
     finally:
