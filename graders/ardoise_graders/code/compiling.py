@@ -11,7 +11,7 @@ from ardoise_graders.code.checked_case import CheckedCase
 from ardoise_graders.code.comparing import ask_check, changed_arguments, compare
 from ardoise_graders.code.parts import Case, CodePart, Mistake, Observation
 from ardoise_graders.code.runners.base import Runner, Spec
-from ardoise_graders.code.runners.registry import RUNNERS
+from ardoise_graders.code.runners.registry import runner_class
 from ardoise_graders.code.step_compiling import case_by_steps
 from ardoise_graders.sandbox.authors_python import AuthorsPython, value_of
 from ardoise_graders.sandbox.errors import AuthorsError
@@ -49,7 +49,7 @@ def compile_python(
     files = {path: read(path, path in public) for path in sorted(public | private)}
     if both := public & private:
         raise AuthorsError(f'"{min(both)}" is a reference, and students can read all of `files`.')
-    runner = RUNNERS[name](specs, python.packages, files)
+    runner = runner_class(name)(specs, python.packages, files)
     python.use_files(runner.working_files)
     starter = runner.starter(python)
     parts = []

@@ -8,7 +8,6 @@ from typing import IO
 
 from ardoise_graders.base.messages import say, storable
 from ardoise_graders.code.notebooks import MAX_NOTEBOOK_BYTES, notebook_code
-from ardoise_graders.kinds.file import FileQuestion
 from ardoise_graders.question import Answer, Question, Unreadable
 
 MAX_FILE_BYTES = 1_000_000
@@ -17,7 +16,10 @@ _ANSWERED_IN_JSON = ("choice", "ordering", "matching", "parts")
 
 def read_answer(given: Path | str, question: Question) -> Answer:
     """Raises `Unreadable`."""
-    if isinstance(question, FileQuestion) and isinstance(given, Path):
+    if question.kind == "file" and isinstance(given, Path):
+        from ardoise_graders.kinds.file import FileQuestion  # As the registry does: only if used.
+
+        assert isinstance(question, FileQuestion)
         with _opened(given) as file:
             return question.with_files(None, [(given.name, file)])[0]
     text = _read(given, question) if isinstance(given, Path) else storable(given)

@@ -45,6 +45,8 @@ class Builder:
     previous: Mapping[str, Version]
     fingerprints: Mapping[str, str] = field(default_factory=dict)
     """By item id, for the versions of `previous` whose id is older than their sources give."""
+    is_for_pages: bool = True
+    """If not, a version is only good for grading, with feedback as text."""
 
     def build(self, path: Path) -> Built | None:
         """None if the file is not an item. Raises nothing but `SandboxUnavailable`."""
@@ -89,7 +91,9 @@ class Builder:
     def _compile(self, source: Source) -> Built:
         published = self.previous.get(source.item_id)
         settings = self.settings.for_item(source.item_id, source.file)
-        compiler = ItemCompiler(source, settings, self.sandbox, published)
+        compiler = ItemCompiler(
+            source, settings, self.sandbox, published, is_for_pages=self.is_for_pages
+        )
         version = compiler.compile()
         fingerprint, problems = version.id, tuple(compiler.problems)
         if published and published.is_same_as(version):

@@ -46,13 +46,13 @@ def compile_course(
     return CompiledCourse(outline, versions, tuple(sorted(set(problems))), origins)
 
 
-def compile_item(path: Path, sandbox: Sandbox) -> Version:
+def compile_item(path: Path, sandbox: Sandbox, *, is_for_pages: bool = True) -> Version:
     """One file, with the settings of the nearest `course.yaml`. Raises `BrokenFiles`."""
     course_file = CourseFile(Folder.around(path))
     folder, path = course_file.folder, path.parent.resolve() / path.name
     if course_file.problems:
         raise BrokenFiles(course_file.problems)
-    item = Builder(folder, course_file.settings, sandbox, {}).build(path)
+    item = Builder(folder, course_file.settings, sandbox, {}, is_for_pages=is_for_pages).build(path)
     if item is None:
         raise folder.broken(path, NOT_AN_ITEM)
     if item.version is None:
@@ -78,10 +78,13 @@ def assemble(
     """The outline, and the problems that belong to no single item."""
     outline = course_file.outline({item.item_id: item.file for item in items}, course_id)
     problems = [*course_file.problems, *duplicate_ids(items), *holding_problems(outline, items)]
+    priced = {item_id for each in outline.assignments for item_id in each.item_points}
     unmarked = {
         item.item_id
         for item in items
-        if item.version and not item.version.variants[0].question.earns_points
+        if item.item_id in priced
+        and item.version
+        and not item.version.variants[0].question.earns_points
     }
     problems += course_file.unearned_points(outline, unmarked)
     points = {item.item_id: item.version.points if item.version else item.points for item in items}

@@ -1,8 +1,11 @@
 """What a kind is given while it compiles: the `Compiling` protocol, for one variant."""
 
+import html
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from ardoise_graders.base.messages import Prose, storable
@@ -12,13 +15,15 @@ from ardoise_graders.items.assets import Assets
 from ardoise_graders.items.course import Settings
 from ardoise_graders.items.document import Place
 from ardoise_graders.items.folder import UnusableFile
-from ardoise_graders.items.markup import Markup, without_paragraph
 from ardoise_graders.items.placeholders import MARK, ProseTemplate
 from ardoise_graders.items.public_files import require_public
 from ardoise_graders.items.source import Source
 from ardoise_graders.items.variants import DrawnVariant
 from ardoise_graders.question import Key, Question, Uncompilable
 from ardoise_graders.sandbox.pool import Sandbox
+
+if TYPE_CHECKING:
+    from ardoise_graders.items.markup import Markup
 
 STATEMENT = ""
 """Stands for the text under the front matter, where a key is expected."""
@@ -36,6 +41,8 @@ class ItemResources:
     settings: Settings
     sandbox: Sandbox
     assets: Assets
+    needs_html: bool = True
+    """If not, Markdown is left as it is written, unless it may hold placeholders."""
     _templates: dict[tuple[str, bool], tuple[ProseTemplate, list[_Fault]]] = field(
         default_factory=dict
     )
@@ -45,8 +52,10 @@ class ItemResources:
             faults: list[_Fault] = []
             if has_placeholders:
                 template = ProseTemplate.of(markdown, lambda marked: self._render(marked, faults))
-            else:
+            elif self.needs_html:
                 template = ProseTemplate(markdown, self._render(markdown, faults))
+            else:
+                template = ProseTemplate(markdown, html.escape(markdown))
             self._templates[markdown, has_placeholders] = template, faults
         return self._templates[markdown, has_placeholders]
 
@@ -62,7 +71,9 @@ class ItemResources:
         )
 
     @cached_property
-    def _markup(self) -> Markup:
+    def _markup(self) -> "Markup":
+        from ardoise_graders.items.markup import Markup  # Slow to import, and not always needed.
+
         return Markup()
 
     def _render(self, markdown: str, faults: list[_Fault]) -> str:
@@ -191,3 +202,8 @@ class Context:
             and place[solved_at : solved_at + 1] in (("answer",), ("mistakes",))
             and place[: solved_at + 2] not in written
         )
+
+
+def without_paragraph(text: str) -> str:
+    lone = re.fullmatch(r"<p>((?:(?!</p>).)*)</p>", text, re.DOTALL)
+    return lone[1] if lone else text

@@ -8,7 +8,6 @@ from ardoise_graders.base.problems import BrokenFiles, Problem
 from ardoise_graders.items.build import Built
 from ardoise_graders.items.course import Outline
 from ardoise_graders.items.embeds import misplaced, split_at_held
-from ardoise_graders.items.markup import Markup
 from ardoise_graders.items.source import Source
 
 _NOT_HELD = {
@@ -60,6 +59,8 @@ def _fault(lesson: Built, held_id: str, outline: Outline, by_id: Mapping[str, Bu
 def _statement(item: Built, source: Source) -> str:
     if item.version:
         return item.version.variants[0].statement.html
+    from ardoise_graders.items.markup import Markup  # Slow to import, and seldom needed.
+
     return Markup().render(source.statement, lambda address, _: address).html
 
 

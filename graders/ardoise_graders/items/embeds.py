@@ -3,32 +3,12 @@
 import html
 import re
 from collections.abc import Container
-from xml.etree.ElementTree import Element, SubElement
-
-from markdown.blockprocessors import BlockProcessor
-from markdown.util import AtomicString
 
 from ardoise_graders.base.names import composed
 from ardoise_graders.items.version import Version
 
-_LINE = re.compile(r"^ {0,3}(!\[\[[^\[\]\n]*\]\])[ \t]*$", re.MULTILINE)
 _PLACE = re.compile(r'<p class="held-item">!\[\[([^<]*)\]\]</p>')
 _CODE_OR_MATHS = re.compile(r'<code\b.*?</code>|class="arithmatex">[^<]*', re.DOTALL)
-
-
-class HeldItem(BlockProcessor):
-    """Makes such a line a marked paragraph of its own, unless it is inside a list or a box."""
-
-    def test(self, parent: Element, block: str) -> bool:
-        return parent is self.parser.root and _LINE.search(block) is not None
-
-    def run(self, parent: Element, blocks: list[str]) -> None:
-        before, line, after = (part.strip("\n") for part in _LINE.split(blocks.pop(0), 1))
-        if before:
-            self.parser.parseBlocks(parent, [before])
-        SubElement(parent, "p", {"class": "held-item"}).text = AtomicString(line)
-        if after:
-            blocks.insert(0, after)
 
 
 def split_at_held(statement: str) -> tuple[list[str], list[str]]:

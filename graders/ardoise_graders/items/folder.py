@@ -33,13 +33,21 @@ class Folder:
         return cls(next(above, start))
 
     def name(self, path: Path) -> str:
-        return composed(path.relative_to(self.root).as_posix())
+        inside = self._inside(str(path))
+        if inside is None:
+            raise ValueError(f"{path} is not in {self.root}.")
+        return composed(inside.replace(os.sep, "/") or ".")
 
     def broken(self, path: Path, text: str, line: int = 1) -> BrokenFiles:
         return BrokenFiles([Problem(self.name(path), line, text)])
 
     def holds(self, path: Path) -> bool:
-        return Path(os.path.realpath(path)).is_relative_to(self.root)
+        return self._inside(os.path.realpath(path)) is not None
+
+    def _inside(self, path: str) -> str | None:
+        """What follows the root. `Path.relative_to` is slow, and a publication asks of each file."""
+        root, path = os.path.join(self.root, ""), os.path.join(path, "")
+        return path[len(root) : -1] if path.startswith(root) else None
 
     def exists(self, path: Path) -> bool:
         return os.path.lexists(path)
@@ -94,7 +102,7 @@ class Folder:
 def as_spelt_on_disk(folder: Path, relative: str) -> Path:
     """The path, with its accents encoded the way that they are in the file's name."""
     spellings = (relative, composed(relative), unicodedata.normalize("NFD", relative))
-    paths = [folder / spelling for spelling in spellings]
+    paths = [folder / spelling for spelling in dict.fromkeys(spellings)]
     return next((path for path in paths if os.path.lexists(path)), paths[0])
 
 

@@ -63,14 +63,22 @@ def is_unchanged(source: Source, settings: Settings, published: Version, fingerp
 
 class ItemCompiler:
     def __init__(
-        self, source: Source, settings: Settings, sandbox: Sandbox, published: Version | None
+        self,
+        source: Source,
+        settings: Settings,
+        sandbox: Sandbox,
+        published: Version | None,
+        *,
+        is_for_pages: bool = True,
     ) -> None:
         self._source, self._settings = source, settings
         self._document = source.front_matter
-        self._resources = ItemResources(
-            source, settings, sandbox, Assets(source.folder, source.path)
-        )
         self._kind = self._read_kind()
+        # Other kinds tell their entries apart by their HTML.
+        needs_html = is_for_pages or self._kind.kind != "code"
+        self._resources = ItemResources(
+            source, settings, sandbox, Assets(source.folder, source.path), needs_html
+        )
         self._kept = published if published and self._has_same_python(published) else None
         self.problems: list[Problem] = []
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, SubElement
 
 import nh3
 from markdown import Markdown
@@ -17,8 +17,6 @@ from markdown.inlinepatterns import InlineProcessor
 from markdown.preprocessors import Preprocessor
 from markdown.util import AtomicString
 from pymdownx.arithmatex import ArithmatexExtension, BlockArithmatexProcessor
-
-from ardoise_graders.items.embeds import HeldItem
 
 _TAGS = frozenset(
     "a abbr b blockquote br caption cite code col colgroup dd del details div dl dt em figcaption "
@@ -45,6 +43,7 @@ _SPACED_MATHS = (
     r" *+(?<!\\)\$(?![\w$])"
 )
 _CODE_OR_MATHS = re.compile(r"`[^`]*`|(?<!\\)\$(?!\s)[^$]+(?<![\s\\])\$(?!\d)|\\\([^$]{1,500}?\\\)")
+_HELD_LINE = re.compile(r"^ {0,3}(!\[\[[^\[\]\n]*\]\])[ \t]*$", re.MULTILINE)
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[-|: ]+$")
 _LIST_ITEM = re.compile(r"( *)(?:[-*+]|\d+\.) +\S")
 _LIST_START = re.compile(r"\n(?=(?:[-*]|1\.) +\S)")
@@ -66,7 +65,7 @@ class Markup:
         self._markdown = md = Markdown(extensions=_extensions())
         block = BlockArithmatexProcessor(rf"(?s)^{_DISPLAY_MATHS} *$", {"generic": True}, md)
         md.parser.blockprocessors.register(block, "display-maths", 79.8)
-        md.parser.blockprocessors.register(HeldItem(md.parser), "held-item", 79.95)
+        md.parser.blockprocessors.register(_HeldItem(md.parser), "held-item", 79.95)
         md.parser.blockprocessors.register(_ListAfterText(md.parser), "list-after-text", 11)
         md.inlinePatterns.register(_Maths(_DISPLAY_MATHS, r"\[{}\]"), "display-maths", 189.95)
         md.inlinePatterns.register(_Maths(_SPACED_MATHS, r"\({}\)"), "spaced-maths", 189.8)
@@ -108,9 +107,19 @@ def _extensions() -> list[Extension]:
     ]
 
 
-def without_paragraph(html: str) -> str:
-    lone = re.fullmatch(r"<p>((?:(?!</p>).)*)</p>", html, re.DOTALL)
-    return lone[1] if lone else html
+class _HeldItem(BlockProcessor):
+    """Makes `![[item-id]]` a marked paragraph of its own, unless it is inside a list or a box."""
+
+    def test(self, parent: Element, block: str) -> bool:
+        return parent is self.parser.root and _HELD_LINE.search(block) is not None
+
+    def run(self, parent: Element, blocks: list[str]) -> None:
+        before, line, after = (part.strip("\n") for part in _HELD_LINE.split(blocks.pop(0), 1))
+        if before:
+            self.parser.parseBlocks(parent, [before])
+        SubElement(parent, "p", {"class": "held-item"}).text = AtomicString(line)
+        if after:
+            blocks.insert(0, after)
 
 
 class _Maths(InlineProcessor):

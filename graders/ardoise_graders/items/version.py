@@ -1,10 +1,12 @@
 """An item as compiled: all that showing and grading it needs, and nothing that can change."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from pathlib import PurePosixPath
+from typing import Annotated, Any
 
 import msgpack
+from pydantic import PlainSerializer, PlainValidator
 
 from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.base.messages import Prose
@@ -37,6 +39,33 @@ class Variant(Frozen):
     solution: Prose | None = None
 
 
+class _LazyVariants(Sequence[Variant]):
+    """A stored variant is validated when first used: a student needs one, a publication few."""
+
+    def __init__(self, variants: Iterable[Variant | dict[str, Any]]) -> None:
+        self._held = list(variants)
+
+    def __len__(self) -> int:
+        return len(self._held)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return tuple(self[each] for each in range(len(self))[index])
+        if isinstance(variant := self._held[index], dict):
+            variant = self._held[index] = Variant.model_validate(variant)
+        return variant
+
+    def __iter__(self) -> Iterator[Variant]:
+        return (self[index] for index in range(len(self)))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and tuple(self) == tuple(other)
+
+
+def _dump_variants(variants: Sequence[Variant]) -> Any:
+    return tuple(variant.model_dump() for variant in variants)
+
+
 class Version(Frozen):
     id: str
     """A hash of the sources, of the course's settings that bear on them, and of `FORMAT`."""
@@ -46,7 +75,9 @@ class Version(Frozen):
     language: Language
     points: Decimal
     """Zero for what takes no answer."""
-    variants: tuple[Variant, ...]
+    variants: Annotated[
+        Sequence[Variant], PlainValidator(_LazyVariants), PlainSerializer(_dump_variants)
+    ]
     markdown: str
     python: str | None = None
     assets: Mapping[str, Asset] = {}

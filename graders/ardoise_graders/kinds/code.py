@@ -20,7 +20,7 @@ from ardoise_graders.code.judging import judge
 from ardoise_graders.code.notebooks import is_notebook, notebook_code
 from ardoise_graders.code.parts import CodePart, Mistake
 from ardoise_graders.code.runners.base import MAX_INPUT_CHARACTERS, DoesNotCompile, Runner
-from ardoise_graders.code.runners.registry import RUNNERS
+from ardoise_graders.code.runners.registry import runner_class
 from ardoise_graders.code.running import run_parts
 from ardoise_graders.code.showing import show_case
 from ardoise_graders.code.tracing import Trace, record
@@ -98,7 +98,9 @@ class CodeQuestion(Question):
             context.report_python(error.text, error.line)
             raise Uncompilable from None
         specs = tuple(part.spec for part in compiled.parts)
-        files = RUNNERS[compiled.runner_name](specs, context.packages, compiled.files).working_files
+        files = runner_class(compiled.runner_name)(
+            specs, context.packages, compiled.files
+        ).working_files
         return cls(
             parts=tuple(_with_checked_mistakes(part, context) for part in compiled.parts),
             runner_name=compiled.runner_name,
@@ -131,7 +133,7 @@ class CodeQuestion(Question):
     def input_layout(self) -> str:
         if any(part.by_steps for part in self.parts):
             return "script"
-        return RUNNERS[self.runner_name].layout
+        return runner_class(self.runner_name).layout
 
     @property
     def sql_schema(self) -> tuple[str, ...]:
@@ -139,11 +141,11 @@ class CodeQuestion(Question):
 
     @property
     def takes_notebooks(self) -> bool:
-        return RUNNERS[self.runner_name].takes_notebooks
+        return runner_class(self.runner_name).takes_notebooks
 
     @property
     def editor_language(self) -> str:
-        return RUNNERS[self.runner_name].language
+        return runner_class(self.runner_name).language
 
     @property
     def can_trace(self) -> bool:
@@ -274,7 +276,7 @@ class CodeQuestion(Question):
 
     def _runner(self, parts: Sequence[CodePart]) -> Runner:
         specs = tuple(part.spec for part in parts)
-        return RUNNERS[self.runner_name](specs, self.packages, self.files)
+        return runner_class(self.runner_name)(specs, self.packages, self.files)
 
 
 def _retried(attempt: Callable[[], T]) -> T:

@@ -21,7 +21,7 @@ def printed_results(
     item: Path, answers: Sequence[Path | str], variant: int, sandbox: Sandbox, *, as_json: bool
 ) -> Iterator[str]:
     """A transcript or a line of JSON for each answer, in order."""
-    version = compile_item(item, sandbox)
+    version = compile_item(item, sandbox, is_for_pages=False)
     work = partial(grade_given, question_of(version, variant), sandbox=sandbox)
     for given, result in zip(answers, in_parallel(work, answers), strict=True):
         if as_json:

@@ -10,7 +10,6 @@ from ardoise_graders.items.version import Version
 from ardoise_graders.kinds.parts import PartsQuestion
 from ardoise_graders.kinds.written import WrittenQuestion
 from ardoise_graders.question import Question
-from ardoise_graders.typed.question import TypedQuestion
 
 
 def new_defaults(
@@ -65,6 +64,8 @@ def _is_stricter(before: Version, after: Version) -> bool:
 
 def _tolerances(version: Version) -> set[str]:
     """Those of its floats, as text."""
+    from ardoise_graders.typed.question import TypedQuestion  # Slow to import, and seldom needed.
+
     found = set()
     for question in _questions(version):
         found |= {rule.model_dump_json() for rule in question.comparison_rules}

@@ -152,9 +152,10 @@ def weigh(
     """
     # Through JSON, so that it compares with the live course as it will be read back.
     outline = Outline.model_validate_json(compiled.outline.model_dump_json())
-    items = {name: Item.of(version) for name, version in compiled.versions.items()}
+    old = site.course_cache.course(session, outline.id)
+    live = {item.version_id: item for item in old.items.values()} if old else {}
+    items = {name: live.get(each.id) or Item.of(each) for name, each in compiled.versions.items()}
     new = Course(outline, {**untouched, **items})
-    old = site.course_cache.course(session, new.id)
     _check(old, new)
     require_teams_kept(session, new.outline)
     if old == new:

@@ -47,7 +47,7 @@ class SampleRunner(FunctionRunner):
 def folder(tmp_path, monkeypatch):
     any_case = replace(CHANNELS["value"], matches=lambda _, a, b, check: a.lower() == b.lower())
     monkeypatch.setitem(CHANNELS, "sample", any_case)
-    monkeypatch.setitem(RUNNERS, "sample", SampleRunner)
+    monkeypatch.setitem(RUNNERS, "sample", lambda: SampleRunner)
     monkeypatch.setitem(INPUT_JSON, "sample", lambda call: call.source)
     (tmp_path / "course.yaml").write_text("id: sample\ntitle: Sample\n")
     (tmp_path / "item.md").write_text("---\ntype: code\n---\nWrite it.\n")

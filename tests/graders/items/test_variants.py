@@ -4,7 +4,8 @@ import pytest
 
 from ardoise_graders.grading import grade
 from ardoise_graders.items.compiler import compile_course
-from ardoise_graders.items.markup import Markup, without_paragraph
+from ardoise_graders.items.context import without_paragraph
+from ardoise_graders.items.markup import Markup
 from ardoise_graders.items.placeholders import ProseTemplate
 from ardoise_graders.values.codec import decode
 

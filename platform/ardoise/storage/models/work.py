@@ -83,9 +83,5 @@ class ResultRow(Base):
 
 
 HAS_RUBRIC = ResultRow.rubric_share.is_not(None)
-Index(
-    "ix_results_with_rubric",
-    ResultRow.rubric_share,
-    sqlite_where=HAS_RUBRIC,
-    postgresql_where=HAS_RUBRIC,
-)
+# Its migration limits it to those rows. Saying so here would load PostgreSQL's dialect each time.
+Index("ix_results_with_rubric", ResultRow.rubric_share)

@@ -10,7 +10,7 @@ from ardoise.authoring.importing.kinds.keys import Keys
 from ardoise.authoring.importing.prose.writer import Writer
 from ardoise.base.text import unix_lines
 from ardoise_graders.code.runners.base import DoesNotCompile, Input, Spec
-from ardoise_graders.code.runners.registry import RUNNERS
+from ardoise_graders.code.runners.registry import runner_class
 from ardoise_graders.sandbox import limits
 from ardoise_graders.sandbox.errors import AuthorsError
 from ardoise_graders.sandbox.pool import Sandbox
@@ -80,7 +80,7 @@ def _flags(question: BankQuestion) -> tuple[str, ...]:
 def _require_expected(
     question: BankQuestion, kind: str, spec: Spec, source: str, cases: list[str], sandbox: Sandbox
 ) -> None:
-    runner = RUNNERS[kind]((spec,), (), {})
+    runner = runner_class(kind)((spec,), (), {})
     inputs = [Input(encode((case,)), limits.PROGRAM_OUTPUT_BYTES) for case in cases]
     try:
         with runner.prepare(source, sandbox) as prepared:
