@@ -33,21 +33,21 @@ class Folder:
         return cls(next(above, start))
 
     def name(self, path: Path) -> str:
-        inside = self._inside(str(path))
+        inside = self._inside(path)
         if inside is None:
             raise ValueError(f"{path} is not in {self.root}.")
-        return composed(inside.replace(os.sep, "/") or ".")
+        return composed("/".join(inside) or ".")
 
     def broken(self, path: Path, text: str, line: int = 1) -> BrokenFiles:
         return BrokenFiles([Problem(self.name(path), line, text)])
 
     def holds(self, path: Path) -> bool:
-        return self._inside(os.path.realpath(path)) is not None
+        return self._inside(Path(os.path.realpath(path))) is not None
 
-    def _inside(self, path: str) -> str | None:
-        """What follows the root. `Path.relative_to` is slow, and a publication asks of each file."""
-        root, path = os.path.join(self.root, ""), os.path.join(path, "")
-        return path[len(root) : -1] if path.startswith(root) else None
+    def _inside(self, path: Path) -> tuple[str, ...] | None:
+        """The parts after the root. `Path.relative_to` is too slow to call for each file."""
+        root, parts = self.root.parts, path.parts
+        return parts[len(root) :] if parts[: len(root)] == root else None
 
     def exists(self, path: Path) -> bool:
         return os.path.lexists(path)

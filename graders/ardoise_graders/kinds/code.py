@@ -98,9 +98,8 @@ class CodeQuestion(Question):
             context.report_python(error.text, error.line)
             raise Uncompilable from None
         specs = tuple(part.spec for part in compiled.parts)
-        files = runner_class(compiled.runner_name)(
-            specs, context.packages, compiled.files
-        ).working_files
+        runner = runner_class(compiled.runner_name)(specs, context.packages, compiled.files)
+        files = runner.working_files
         return cls(
             parts=tuple(_with_checked_mistakes(part, context) for part in compiled.parts),
             runner_name=compiled.runner_name,
