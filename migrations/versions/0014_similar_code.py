@@ -24,6 +24,7 @@ def upgrade() -> None:
         sa.Column("stamp", sa.String(), nullable=False),
         sa.Column("is_too_short", sa.Boolean(), nullable=False),
         sa.Column("is_truncated", sa.Boolean(), nullable=False),
+        sa.Column("answers", sa.Integer(), nullable=False),
         sa.Column("unread", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=f"pk_{table}"),
         sa.UniqueConstraint(

@@ -32,8 +32,10 @@ class AnalysisRow(Base):
     """Of the answers as they were then."""
     is_too_short: Mapped[bool] = mapped_column(default=False)
     is_truncated: Mapped[bool] = mapped_column(default=False)
+    answers: Mapped[int] = mapped_column(default=0)
+    """How many the class had sent, one for each student or team."""
     unread: Mapped[int] = mapped_column(default=0)
-    """How many of the class's answers could not be compared."""
+    """How many of them could not be compared."""
 
 
 class SimilarPairRow(Base):

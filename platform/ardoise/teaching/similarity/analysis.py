@@ -1,7 +1,7 @@
 """Compares an exercise's answers, then adds what only the platform knows."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ardoise.runtime.course_cache import CourseCache
 from ardoise.storage.database import Database
@@ -23,6 +23,8 @@ from ardoise_graders.similar.passages import Span
 RARE_SHARE = 0.02
 """A wrong result is rare if no more than this share of the answers outside a cluster got it."""
 COMMENTS_KEPT = 5
+CLOSEST = 3
+"""So many of the answers nearest to each one are searched for the same signs."""
 
 
 def analyse(
@@ -37,35 +39,51 @@ def analyse(
     sources = [Source(each.code.text, each.code.language, each.holder_id) for each in entries]
     starters = sorted({each.code.starter for each in entries} - {""})
     comparison = compare(
-        sources, sandbox, starters=starters, closest=0, in_background=in_background
+        sources, sandbox, starters=starters, closest=CLOSEST, in_background=in_background
     )
     unread = {*comparison.unread, *(n for n, each in enumerate(entries) if not each.code.is_whole)}
-    flagged = [
-        pair
-        for pair in comparison.pairs()
-        if pair.flagged and _may_be_paired(entries[pair.a], entries[pair.b])
+    close = [
+        each for each in comparison.pairs() if _may_be_paired(entries[each.a], entries[each.b])
     ]
-    clusters = clusters_of((pair.a, pair.b) for pair in flagged)
+    clusters = clusters_of((pair.a, pair.b) for pair in close if pair.flagged)
     got_by = defaultdict(set)
     for index, entry in enumerate(entries):
         for result in entry.wrong_results:
             got_by[result].add(index)
 
-    def evidence(a: int, b: int) -> Evidence:
-        passages, cluster = comparison.passages(a, b), clusters[a]
+    def rare_results(a: int, b: int) -> list[str]:
+        """In the order in which `a` got them."""
+        own = entries[a].wrong_results
+        if not (both_got := own.keys() & entries[b].wrong_results.keys()):
+            return []
+        cluster = clusters.get(a, {a}) | clusters.get(b, {b})
         allowed = RARE_SHARE * (len(entries) - len(cluster))
-        both_got = entries[a].wrong_results & entries[b].wrong_results
+        rare = (each for each in both_got if len(got_by[each] - cluster) <= allowed)
+        return sorted(rare, key=lambda each: (own[each], each))
+
+    def has_both_signs(a: int, b: int) -> bool:
+        """They outlast a rewriting that hides the code's likeness. One alone may be chance."""
+        return bool(rare_results(a, b) and comparison.shared_comments(a, b))
+
+    def evidence(a: int, b: int) -> Evidence:
+        passages, results = comparison.passages(a, b), rare_results(a, b)
         return Evidence(
-            first=_side(entries[a], (each.a for each in passages)),
-            second=_side(entries[b], (each.b for each in passages)),
+            first=_side(entries[a], (each.a for each in passages), results),
+            second=_side(entries[b], (each.b for each in passages), results),
             comments=tuple(comparison.shared_comments(a, b)[:COMMENTS_KEPT]),
-            wrong_results=sum(len(got_by[each] - cluster) <= allowed for each in both_got),
+            wrong_results=len(results),
         )
 
+    flagged = [
+        pair
+        for pair in close
+        if pair.flagged or (not comparison.too_short and has_both_signs(pair.a, pair.b))
+    ]
     return Findings(
         stamp=stamp,
         is_too_short=comparison.too_short,
         is_truncated=len(flagged) > MAX_PAIRS,
+        answers=sum(each.is_own_year for each in entries),
         unread=sum(entries[each].is_own_year for each in unread),
         pairs=tuple(
             FoundPair(
@@ -83,11 +101,12 @@ def _may_be_paired(one: Entry, other: Entry) -> bool:
     return (one.is_own_year or other.is_own_year) and one.owners.isdisjoint(other.owners)
 
 
-def _side(entry: Entry, spans: Iterable[Span]) -> Side:
+def _side(entry: Entry, spans: Iterable[Span], rare_results: Sequence[str]) -> Side:
     return Side(
         shared_lines=tuple((span.first_line, span.last_line) for span in spans),
         sent_at=entry.sent_at,
         started_at=entry.started_at,
         earlier_attempts=entry.earlier_attempts,
         appeared_whole=entry.appeared_whole,
+        wrong_attempt_id=entry.wrong_results[rare_results[0]] if rare_results else None,
     )

@@ -1,11 +1,11 @@
 """The answers that an analysis compares, with what the platform knows of each."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import members_of
@@ -34,7 +34,8 @@ class Entry:
     started_at: datetime
     earlier_attempts: int
     appeared_whole: bool
-    wrong_results: frozenset[str]
+    wrong_results: Mapping[str, int]
+    """The id of the first submission that got each."""
 
 
 def load_entries(session: Session, course_cache: CourseCache, request: Request) -> list[Entry]:
@@ -73,7 +74,8 @@ def _entries(
             owners = frozenset({row.account_id, *owners_of[row.account_id]})
             sent = _first_sending(session, row)
             times = sorted({sent}.union(*(attempts_of[each] for each in owners)))
-            could_retry = row.attempts_allowed != 1 and not row.is_collected
+            # Files get no verdict, so nobody has a reason to try them out first.
+            could_retry = row.attempts_allowed != 1 and not (row.is_collected or code.file_names)
             yield Entry(
                 row.id,
                 row.account_id,
@@ -84,7 +86,7 @@ def _entries(
                 started_at=times[0][0],
                 earlier_attempts=times.index(sent),
                 appeared_whole=times[0] == sent and finals[row.id].score == 1 and could_retry,
-                wrong_results=frozenset(wrong_results[row.work_id]),
+                wrong_results=wrong_results[row.work_id],
             )
 
 
@@ -126,15 +128,16 @@ def _attempt_times(
     return times
 
 
-def _wrong_results(session: Session, course_id: str, item_id: str) -> dict[int, set[str]]:
+def _wrong_results(session: Session, course_id: str, item_id: str) -> dict[int, dict[str, int]]:
     """By work. A mistake that the author or the grader foresaw is no coincidence to report."""
     query = (
-        select(WorkRow.id, BehaviourRow.behaviour)
+        select(WorkRow.id, BehaviourRow.behaviour, func.min(BehaviourRow.submission_id))
         .join_from(WorkRow, BehaviourRow)
         .where(WorkRow.course_id == course_id, WorkRow.item_id == item_id)
+        .group_by(WorkRow.id, BehaviourRow.behaviour)
     )
-    found = defaultdict(set)
-    for work_id, behaviour in session.execute(query):
+    found: dict[int, dict[str, int]] = defaultdict(dict)
+    for work_id, behaviour, submission_id in session.execute(query):
         if cause_of(behaviour) is Cause.ALIKE:
-            found[work_id].add(behaviour)
+            found[work_id][behaviour] = submission_id
     return found

@@ -26,6 +26,8 @@ class Side(Frozen):
     earlier_attempts: int
     appeared_whole: bool
     """It is right at the first attempt, though more were allowed."""
+    wrong_attempt_id: int | None = None
+    """The submission that got the first of their rare wrong results."""
 
 
 class Evidence(Frozen):
@@ -50,5 +52,6 @@ class Findings(Frozen):
     stamp: str
     is_too_short: bool
     is_truncated: bool
+    answers: int
     unread: int
     pairs: tuple[FoundPair, ...]

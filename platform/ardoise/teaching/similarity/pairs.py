@@ -104,7 +104,9 @@ def visible_pairs(session: Session, scope: Scope, place: ItemRef | None = None) 
     )
     pairs = []
     for assignment_id, item_id, likeness, evidence, by, at, *sides in session.execute(query).all():
-        if (first := author(*sides[:4])) and (second := author(*sides[4:])):
+        first, second = author(*sides[:4]), author(*sides[4:])
+        # They may have become teammates since the analysis.
+        if first and second and first.people.isdisjoint(second.people):
             where = ItemRef(scope.course.id, assignment_id, item_id)
             dismissal = Dismissal(by, at) if at else None
             pairs.append(Pair(where, first, second, likeness, dismissal, evidence))

@@ -29,6 +29,7 @@ class Progress:
     is_out_of_date: bool = False
     is_too_short: bool = False
     is_truncated: bool = False
+    answers: int = 0
     unread: int = 0
     other_courses: frozenset[str] = frozenset()
     """Those included, of the ones that the viewer teaches."""
@@ -88,7 +89,7 @@ def course_report(site: Site, viewer: Account, course_id: str) -> tuple[Scope, C
 def exercise_report(site: Site, viewer: Account, place: ItemRef) -> tuple[Scope, ExerciseReport]:
     with site.database.reading() as session:
         scope = open_scope(site, session, viewer, place.course_id)
-        assignment, [item] = scope.find(place.assignment_id, place.item_id)
+        assignment, item = scope.find(place)
         row = session.scalar(select(AnalysisRow).filter_by(**vars(place)))
         pairs = visible_pairs(session, scope, place)
         return scope, _report(place, assignment, item, _progress(session, scope, row), pairs)
@@ -105,6 +106,7 @@ def _progress(session: Session, scope: Scope, row: AnalysisRow | None) -> Progre
         is_out_of_date=row.finished_at is not None and row.stamp != stamp_of(session, place),
         is_too_short=row.is_too_short,
         is_truncated=row.is_truncated,
+        answers=row.answers,
         unread=row.unread,
         other_courses=frozenset(json.loads(row.other_courses)).intersection(scope.other_courses),
     )

@@ -17,15 +17,15 @@ from ardoise.teaching.similarity.scope import open_scope
 def request_analysis(
     site: Site, viewer: Account, place: ItemRef, other_courses: Collection[str] = ()
 ) -> None:
-    """With no item's id, of each exercise of the assignment. It covers the whole class, whoever
-    asks, and keeps the years that a colleague included and that the viewer cannot see."""
-    with site.database.writing() as session:
+    """Of each exercise that `Scope.places` gives. It covers the whole class, whoever asks, and
+    keeps the years that a colleague included and that the viewer cannot see."""
+    with site.database.reading() as session:
         scope = open_scope(site, session, viewer, place.course_id)
-        assignment, items = scope.find(place.assignment_id, place.item_id)
-        if not scope.other_courses.keys() >= set(other_courses):
-            raise NotFound
-        for item in items:
-            key = vars(ItemRef(scope.course.id, assignment.id, item.id))
+        places = scope.places(place.assignment_id, place.item_id)
+    if not (places and scope.other_courses.keys() >= set(other_courses)):
+        raise NotFound
+    with site.database.writing() as session:
+        for key in map(vars, places):
             row = session.scalar(select(AnalysisRow).filter_by(**key))
             row = row or AnalysisRow(**key, other_courses="[]")
             unseen = set(json.loads(row.other_courses)) - scope.other_courses.keys()

@@ -110,4 +110,4 @@ def _store(site: Site, claim: _Claim, findings: Findings) -> None:
         row.requested_at = row.claim = row.claimed_until = None
         row.tries, row.finished_at, row.stamp = 0, site.clock(), findings.stamp
         row.is_too_short, row.is_truncated = findings.is_too_short, findings.is_truncated
-        row.unread = findings.unread
+        row.answers, row.unread = findings.answers, findings.unread

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 from ardoise.accounts.people import Account, taught_by
 from ardoise.base.errors import NotFound
 from ardoise.policy.access import CourseContext
-from ardoise.runtime.course import Course, Item
+from ardoise.runtime.course import Course, Item, ItemRef
 from ardoise.runtime.course_cache import CourseCache
 from ardoise.runtime.site import Site
 from ardoise.teaching.gradebook.scope import enter_as_staff
@@ -32,14 +32,21 @@ class Scope:
     def exercises(self, assignment: Assignment) -> list[Item]:
         return [item for item in self.course.items_of(assignment) if self._takes_code(item)]
 
-    def find(self, assignment_id: str, item_id: str = "") -> tuple[Assignment, list[Item]]:
-        """One exercise, or with no id all those of the assignment."""
-        for assignment in self.course.outline.assignments:
-            if assignment.id == assignment_id:
-                items = [each for each in self.exercises(assignment) if item_id in ("", each.id)]
-                if items:
-                    return assignment, items
-        raise NotFound
+    def places(self, assignment_id: str = "", item_id: str = "") -> list[ItemRef]:
+        """Of one exercise, of an assignment's, or with no id of all the course's."""
+        return [
+            ItemRef(self.course.id, assignment.id, item.id)
+            for assignment in self.course.outline.assignments
+            if assignment_id in ("", assignment.id)
+            for item in self.exercises(assignment)
+            if item_id in ("", item.id)
+        ]
+
+    def find(self, place: ItemRef) -> tuple[Assignment, Item]:
+        assignment = self.course.assignment(place.assignment_id)
+        if not (assignment and self.places(assignment.id, place.item_id)):
+            raise NotFound
+        return assignment, self.course.items[place.item_id]
 
     def other_years(self, items: list[Item]) -> list[Course]:
         """Those of the viewer's other courses that set one of these exercises."""

@@ -47,7 +47,7 @@ def side_by_side(
 ) -> tuple[Scope, SideBySide]:
     with site.database.reading() as session:
         scope = open_scope(site, session, viewer, place.course_id)
-        assignment, [item] = scope.find(place.assignment_id, place.item_id)
+        assignment, item = scope.find(place)
         pair = pair_named(visible_pairs(session, scope, place), work_ids)
         told = pair.evidence
         listings = (

@@ -14,6 +14,7 @@ from ardoise.teaching.similarity.reports import course_report, exercise_report
 from ardoise.teaching.similarity.requesting import request_analysis
 from ardoise.teaching.similarity.scope import Scope
 from ardoise.teaching.similarity.side_by_side import side_by_side
+from ardoise.web.marking.views import hides_names
 from ardoise.web.shared.current import current_site
 from ardoise.web.shared.forms import Checkbox, PostedForm, SentField, TextField
 from ardoise.web.shared.login import viewer
@@ -47,9 +48,10 @@ def analyse(course_id: str) -> ResponseReturnValue:
     form = AnalysisForm()
     place = ItemRef(course_id, form.assignment.data, form.item.data)
     request_analysis(current_site(), viewer(), place, form.years.data or ())
-    if place.item_id:
+    if place.assignment_id and place.item_id:
         return redirect(url_for(".exercise", **asdict(place)), 303)
-    return redirect(url_for(".index", course_id=course_id, _anchor=f"a-{place.assignment_id}"), 303)
+    anchor = f"a-{place.assignment_id}" if place.assignment_id else None
+    return redirect(url_for(".index", course_id=course_id, _anchor=anchor), 303)
 
 
 @blueprint.get(_EXERCISE)
@@ -68,6 +70,8 @@ def exercise(**place: str) -> str:
 @blueprint.get(_PAIR)
 def pair(lower: int, higher: int, **place: str) -> str:
     scope, shown = side_by_side(current_site(), viewer(), ItemRef(**place), (lower, higher))
+    if hides_names() and "names" not in request.args:
+        return _page("names_warning", scope, place=shown.pair.place, item=shown.item)
     return _page("pair", scope, shown=shown)
 
 

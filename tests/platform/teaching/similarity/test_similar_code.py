@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from datetime import timedelta
@@ -16,7 +17,6 @@ from ardoise.storage.models.similarity import DismissedPairRow, SimilarPairRow
 from ardoise.teaching.classlist.roster.importing import import_people
 from ardoise.teaching.classlist.roster.listing import RosterPerson
 from ardoise.teaching.similarity import child_process, running
-from ardoise.teaching.similarity.analysis import analyse
 from ardoise.teaching.similarity.reports import exercise_report
 from ardoise.teaching.similarity.requesting import request_analysis
 
@@ -72,23 +72,6 @@ def copying_site(prepare_site, sandbox):
 
 
 @pytest.fixture
-def compare(site, people, monkeypatch):
-    """In this process, which is quicker."""
-
-    def here(site, request, _goes_on):
-        return analyse(site.database, site.sandbox, request, in_background=False)
-
-    def compare(place=MEAN, *years, by="teacher"):
-        request_analysis(site, people[by], place, years)
-        with monkeypatch.context() as patch:
-            patch.setattr(running, "analyse_in_child", here)
-            while running.advance_analyses(site):
-                pass
-
-    return compare
-
-
-@pytest.fixture
 def report(site, people):
     return lambda login="teacher", place=MEAN: exercise_report(site, people[login], place)[1]
 
@@ -111,6 +94,7 @@ def address(pair):
     return f"{PAGE}/{pair.work_ids[0]}-{pair.work_ids[1]}"
 
 
+@pytest.mark.slow
 def test_a_teacher_finds_copies_with_their_evidence_and_no_mark_changes(
     site, visit, report, command
 ):
@@ -128,6 +112,9 @@ def test_a_teacher_finds_copies_with_their_evidence_and_no_mark_changes(
     page = teacher.get(address(with_cleo))
     assert "calcualte the avrage of <b>them</b>" in page.soup.select_one(".evidence").text
     assert "with no earlier attempt" not in page.words
+    attempts = [each["href"] for each in page.soup.select("a") if "same wrong" in each.text]
+    assert len(set(attempts)) == 2
+    assert all("v[0] + 417" in teacher.get(each).words for each in attempts)
     adas, bobs = teacher.get(address(with_bob)).soup.select(".side-by-side > section")
     assert "Sent first" in adas.text
     assert "2 earlier attempts" in adas.text
@@ -136,6 +123,44 @@ def test_a_teacher_finds_copies_with_their_evidence_and_no_mark_changes(
     assert len(shared) > 10
     assert [disguised(each)[2:] for each in shared] == [x.text for x in bobs.select(".shared code")]
     assert command("grades", "algebra").stdout == marks
+
+
+@pytest.mark.parametrize(
+    ("comment", "wrong", "is_listed"),
+    [(True, True, True), (True, False, False), (False, True, False)],
+)
+def test_a_rewritten_copy_is_listed_on_two_signs_and_not_on_one(
+    send, compare, report, comment, wrong, is_listed
+):
+    place = ItemRef("algebra", "practice", "mean")
+    for login in ("ada", "bob"):
+        if wrong:
+            send(login, "practice/mean", "def mean(v):\n    return v[0] - 9041\n")
+        send(login, "practice/mean", COMMENT * comment + sample_program(login))
+    compare(place)
+    assert logins(report(place=place)) == ([["ada", "bob"]] if is_listed else [])
+
+
+def test_marking_without_names_is_not_undone_unawares(compare, report, visit):
+    compare(MEAN)
+    teacher = visit("teacher")
+    teacher.get("marking").press("Hide names")
+    url = address(pair_of(report(), "ada", "bob"))
+    warning = teacher.get(url)
+    assert "You are marking without names" in warning.words
+    assert not {"Ada", "Bob", "values"} & set(re.findall(r"\w+", warning.html))
+    assert "Sample Ada" in teacher.read(url + warning.link("?names"))
+    assert "Download the answers, with names" in teacher.read(PAGE)
+    assert "The zip tells who wrote" in teacher.read("exports")
+
+
+def test_one_button_asks_for_every_exercise_and_an_unanswered_one_says_so(compare, visit):
+    teacher = visit("teacher")
+    waiting = teacher.get("similar").press("Compare every exercise")
+    assert len(waiting.soup.select("[data-under-way]")) == 4
+    compare(MEAN)
+    assert "Too few answers to compare" in teacher.read("similar/practice/mean")
+    assert "9 answers" in teacher.read(PAGE)
 
 
 def test_an_assistant_sees_only_pairs_within_their_groups(compare, report, visit):
@@ -159,13 +184,14 @@ def test_a_dismissal_outlasts_new_answers_and_can_be_undone(site, compare, repor
     assert not report().progress.is_out_of_date
     sender(site)("s5", disguised(sample_program("s4", ends_with="0")))
     assert "This is out of date" in teacher.read(PAGE)
-    compare()
+    compare(MEAN)
     assert not report().progress.is_out_of_date
     assert [address(each) for each in report().dismissed] == [url]
     teacher.get(url).press("Bring this pair back")
     assert report().dismissed == []
 
 
+@pytest.mark.slow
 def test_another_year_shows_only_to_those_who_teach_it(
     site, course_folder, compare, report, visit, clock
 ):
@@ -181,12 +207,12 @@ def test_another_year_shows_only_to_those_who_teach_it(
     assert "Include Algebra (last-year)" in visit("teacher").read(PAGE)
 
     compare(MEAN, "last-year")
-    compare(by="colleague")
+    compare(MEAN, by="colleague")
     assert sorted(logins(report())) == [["ada", "bob", "cleo"], ["elder", "s0"]]
     assert logins(report("colleague")) == [["ada", "bob", "cleo"]]
     assert colleague.get(address(pair_of(report(), "elder", "s0"))).status == 404
     assert "last-year" not in colleague.get(PAGE).html + colleague.get("similar").html
-    compare()
+    compare(MEAN)
     assert len(report().clusters) == 1
 
 
@@ -202,7 +228,7 @@ def test_a_short_exercise_flags_nobody_and_says_so(send, compare, report, visit)
 def test_erasure_takes_a_person_s_pairs_and_an_export_has_none(
     site, compare, report, visit, command
 ):
-    compare()
+    compare(MEAN)
     visit("teacher").get(address(pair_of(report(), "ada", "bob"))).press("Dismiss this pair")
     assert "_pairs" not in command("person", "export", "bob").stdout
     command("person", "erase", "bob", "--yes")
@@ -229,10 +255,10 @@ def test_one_process_holds_an_analysis_and_another_resumes_it_if_it_dies(
     request_analysis(site, people["teacher"], MEAN)
     with pytest.raises(Killed):
         running.advance_analyses(site)
-    compare()
+    compare(MEAN)
     assert report().progress.is_under_way
     clock.now += running.CLAIM_LASTS
-    compare()
+    compare(MEAN)
     assert logins(report()) == [["ada", "bob", "cleo"]]
 
 
