@@ -84,7 +84,7 @@ class Comparison:
             aspect: Index([_of(each, aspect)["key"] for each in self._fragments], authors, given)
             for aspect in Aspect
         }
-        is_long = np.array([_own_tokens(each, given) >= SHORTEST_TOKENS for each in self._parsed])
+        is_long = np.array([_own_tokens(each, given) for each in self._parsed]) >= SHORTEST_TOKENS
         written = sum(each.tokens > 0 for each in self._parsed)
         self.too_short = bool(10 * is_long.sum() < written)
         """Over nine answers in ten are too short for likeness to mean anything. None is flagged."""
