@@ -46,6 +46,10 @@ function licences(inputs) {
     const file = readdirSync(join(here, folder)).find((name) => /^licen[cs]e/i.test(name));
     return `${folder.split("node_modules/").pop()}\n\n${readFileSync(join(here, folder, file), "utf8")}`;
   });
+  // What PDF.js itself brings from elsewhere.
+  for (const name of ["standard_fonts/LICENSE_FOXIT", "wasm/LICENSE_JBIG2", "wasm/LICENSE_PDFJS_JBIG2", "wasm/LICENSE_OPENJPEG", "wasm/LICENSE_PDFJS_OPENJPEG"]) {
+    notices.push(`pdfjs-dist/${name}\n\n${readFileSync(join(here, "node_modules/pdfjs-dist", name), "utf8")}`);
+  }
   return notices.join("\n\n");
 }
 
@@ -60,7 +64,7 @@ const { outputFiles, metafile } = await build({
   outdir: bundle,
   entryNames: "[name]-[hash]",
   chunkNames: "[name]-[hash]",
-  loader: { ".woff2": "file", ".svg": "copy" },
+  loader: { ".woff2": "file", ".svg": "copy", ".worker.min.mjs": "file", ".wasm": "file", ".pfb": "file" },
   plugins: [folders, woff2Only],
   target: ["chrome100", "firefox100", "safari15.4"],
   format: "esm",
@@ -74,7 +78,7 @@ const { outputFiles, metafile } = await build({
 const files = new Map([["LICENSES.txt", licences(Object.keys(metafile.inputs))]]);
 for (const { path, contents } of outputFiles) {
   files.set(basename(path), contents);
-  if (/\.(js|css)$/.test(path)) files.set(`${basename(path)}.gz`, gzipSync(contents, { level: 9 }));
+  if (/\.(m?js|css)$/.test(path)) files.set(`${basename(path)}.gz`, gzipSync(contents, { level: 9 }));
 }
 // The manifest comes last, so that a running server never names a file that is not there yet.
 files.set("manifest.json", manifest(metafile.outputs));

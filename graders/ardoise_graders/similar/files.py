@@ -32,7 +32,7 @@ def source_of(suffix: str, content: bytes) -> Source:
     """The suffix is one of `limits.LANGUAGES_BY_ENDING`."""
     if len(content) > MAX_NOTEBOOK_BYTES:
         raise UnreadableFile("It is larger than 20 MB.")
-    text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    text = decoded(content)
     if suffix == ".ipynb":
         try:
             text = notebook_code(text)
@@ -41,3 +41,8 @@ def source_of(suffix: str, content: bytes) -> Source:
     if len(text) > limits.SOURCE_CHARACTERS:
         raise UnreadableFile(f"It is longer than {limits.SOURCE_CHARACTERS:,} characters.")
     return Source(text, limits.LANGUAGES_BY_ENDING[suffix])
+
+
+def decoded(content: bytes) -> str:
+    """As students' editors save it."""
+    return UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""

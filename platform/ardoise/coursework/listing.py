@@ -34,7 +34,7 @@ class LineComment:
 class Listing:
     source: str
     language: str
-    comments: Sequence[LineComment]
+    comments: Sequence[LineComment] = ()
 
     @property
     def lines(self) -> list[str]:

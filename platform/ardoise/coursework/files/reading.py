@@ -17,6 +17,7 @@ from ardoise.runtime.grading.answers import unpack
 from ardoise.runtime.site import Site
 from ardoise.storage.models import SubmissionRow
 from ardoise_graders.kinds.file_list import ListedFile, listed_files
+from ardoise_graders.question import Answer
 
 
 @dataclass(frozen=True)
@@ -33,12 +34,17 @@ class StoredFile(ListedFile):
             yield chunk
 
 
+def stored_files(work_id: int, answer: Answer) -> list[StoredFile]:
+    """Checks no right. An answer of another kind has none."""
+    return [StoredFile(**vars(file), work_id=work_id) for file in listed_files(answer)]
+
+
 def submitted_files(site: Site, viewer: Account, submission_id: int) -> list[StoredFile]:
     """Raises like `view_submission`."""
     submission = view_submission(site, viewer, submission_id)
     with site.database.reading() as session:
         work_id = session.scalars(select(SubmissionRow.work_id).filter_by(id=submission_id)).one()
-    return [StoredFile(**vars(file), work_id=work_id) for file in listed_files(submission.answer)]
+    return stored_files(work_id, submission.answer)
 
 
 def draft_files(site: Site, viewer: Account, place: ItemRef) -> list[StoredFile]:
@@ -47,4 +53,4 @@ def draft_files(site: Site, viewer: Account, place: ItemRef) -> list[StoredFile]
         work = read_work_copy(session, access.enter_item(site, session, viewer, place))
     if work is None or work.draft is None:
         return []
-    return [StoredFile(**vars(file), work_id=work.id) for file in listed_files(unpack(work.draft))]
+    return stored_files(work.id, unpack(work.draft))

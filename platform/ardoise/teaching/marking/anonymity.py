@@ -73,6 +73,13 @@ def _is_a_signature(line: str, names: set[str]) -> bool:
     return all(word in names or word in _SIGNING_WORDS or word.isdigit() for word in words)
 
 
+def neutral_name(number: int, ending: str, people: Iterable[Member]) -> str:
+    """For a file. Its name is dropped whole: a surname, initials or a nickname would tell."""
+    names = " ".join(f"{one.account.name} {one.account.login} {one.number}" for one in people)
+    is_a_name = ending[1:] in re.findall(r"[^\W_]{3,}", folded(names))
+    return f"{number}{'' if is_a_name else ending}"
+
+
 def _signatures(person: Member) -> Iterator[str]:
     # Not one word of a name: to hide "max" or "Fisher" would spoil the answer, and tell who.
     words = _WORD.findall(person.account.name)

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from ardoise.accounts.people import Account, Member
 from ardoise.base.errors import NotFound
 from ardoise.base.ids import LARGEST_ID
+from ardoise.coursework.files.reading import StoredFile, stored_files
 from ardoise.coursework.listing import Listing, listing_of
 from ardoise.coursework.work import place_of
 from ardoise.policy import access
@@ -20,7 +21,7 @@ from ardoise.runtime.grading.results import latest_result, pack_result, read_res
 from ardoise.runtime.site import Site
 from ardoise.storage.models import ResultRow, SubmissionRow
 from ardoise.storage.models.regrades import MarkingRow
-from ardoise.teaching.marking.anonymity import is_sealed, sealed, without_names
+from ardoise.teaching.marking.anonymity import is_sealed, neutral_name, sealed, without_names
 from ardoise.teaching.marking.queue import ItemQueue, pile_at
 from ardoise.teaching.marking.records import PastMarking, markings_of, precedent_for
 from ardoise.teaching.marking.rubrics import Marking, WrittenPart, written_parts
@@ -65,6 +66,7 @@ class WrittenAnswer:
     result: Result | None
     listing: Listing | None
     """Of code, which takes comments even if it has no part to mark."""
+    files: tuple[StoredFile, ...]
 
     @property
     def is_anonymous(self) -> bool:
@@ -80,7 +82,16 @@ class WrittenAnswer:
             pile=self.pile.anonymous(site),
             answer=without_names(self.answer, people),
             listing=listing,
+            files=tuple(
+                replace(file, name=neutral_name(number, file.ending, people))
+                for number, file in enumerate(self.files, start=1)
+            ),
         )
+
+    def masked(self, text: str) -> str:
+        """For what its files hold."""
+        people = people_behind(self.author, self.submission_id) if self.is_anonymous else ()
+        return str(without_names(text, people))
 
     @property
     def parts(self) -> tuple[WrittenPart, ...]:
@@ -171,6 +182,7 @@ def _lay_out(
         precedent=precedent_for(session, row, guide.parts),
         result=unpack_result(latest),
         listing=listing,
+        files=tuple(stored_files(row.work_id, answer)),
     )
     return written, latest
 

@@ -1,15 +1,23 @@
 """The files of a submission, and of one's own draft."""
 
-from flask import Blueprint, Response
+from flask import Blueprint, Response, url_for
 
 from ardoise.coursework.files.reading import draft_files, submitted_files
+from ardoise.coursework.history import Submission
 from ardoise.runtime.course import ItemRef
 from ardoise.web.files.serving import file_response
+from ardoise.web.files.viewer import ViewedFile, viewed_files
 from ardoise.web.shared.current import current_site
 from ardoise.web.shared.login import viewer
 from ardoise.web.shared.urls import ITEM_ROUTE
 
 blueprint = Blueprint("files", __name__)
+
+
+@blueprint.app_template_global()
+def files_to_view(submission: Submission) -> list[ViewedFile]:
+    url = url_for("submissions.show", submission_id=submission.id)
+    return list(viewed_files(submitted_files(current_site(), viewer(), submission.id), url))
 
 
 @blueprint.get("/submissions/<int:submission_id>/files/<int:number>")

@@ -28,6 +28,8 @@ from ardoise.teaching.marking.queue import (
 )
 from ardoise.teaching.marking.reweighting import reweighted
 from ardoise.teaching.marking.rubrics import MAX_COMMENT_CHARACTERS
+from ardoise.web.files.serving import file_response
+from ardoise.web.files.viewer import viewed_files
 from ardoise.web.marking.comment_form import LineCommentForm
 from ardoise.web.marking.forms import MarkingForm, as_typed, field_name
 from ardoise.web.question.block import QuestionBlock, with_assets
@@ -87,6 +89,11 @@ def answer(course_id: str, key: str) -> str:
     return _page(_open(course_id, key))
 
 
+@blueprint.get("/<key>/files/<int:number>")
+def file(course_id: str, key: str, number: int) -> ResponseReturnValue:
+    return file_response(_open(course_id, key).files, number)
+
+
 @blueprint.post("/<key>")
 def save(course_id: str, key: str) -> ResponseReturnValue:
     written = _open(course_id, key)
@@ -140,11 +147,13 @@ def _page(written: WrittenAnswer, typed: Mapping[str, str] | None = None, **outc
         start = written.markings[0].marking if written.markings else written.precedent
         typed = as_typed(parts, reweighted(start, {one.id: one for one in parts}), language())
     guide_assets = assets_url(place, written.guide.version_id)
+    url = url_for(".answer", course_id=place.course_id, key=written.key)
     return render_template(
         "marking/answer.html",
         context=written.pile.entry,
         written=written,
         q=_context_block(written),
+        viewed=list(viewed_files(written.files, url, written.masked)),
         from_guide=lambda prose: with_assets(prose.html, guide_assets),
         previous=written.pile.paper(request.args.get("after")),
         asked_line=request.args.get("line", type=int),

@@ -8,6 +8,9 @@ from flask import Blueprint, Flask, Response, request, send_from_directory, url_
 
 FOLDER = Path(__file__).parent.parent / "bundle"
 ONE_YEAR = 365 * 24 * 3600
+_COMPRESSED = (".js", ".mjs", ".css")
+_WORKER_POLICY = "default-src 'none'; script-src 'wasm-unsafe-eval'"
+"""A worker is bound by its own policy, not by its page's. That of PDF.js reads students' files."""
 
 blueprint = Blueprint("bundle", __name__)
 
@@ -28,7 +31,7 @@ def bundled(entry: str) -> str:
 
 @blueprint.get("/bundle/<name>")
 def file(name: str) -> Response:
-    is_compressed = name.endswith((".js", ".css")) and bool(request.accept_encodings["gzip"])
+    is_compressed = name.endswith(_COMPRESSED) and bool(request.accept_encodings["gzip"])
     response = send_from_directory(
         FOLDER,
         f"{name}.gz" if is_compressed else name,
@@ -38,6 +41,8 @@ def file(name: str) -> Response:
     )
     if is_compressed:
         response.content_encoding = "gzip"
+    if ".worker." in name:
+        response.headers["Content-Security-Policy"] = _WORKER_POLICY
     response.vary.add("Accept-Encoding")
     response.cache_control.immutable = True
     return response

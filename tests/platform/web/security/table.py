@@ -193,6 +193,7 @@ MARKS = (
     get(f"{C}/marking", STAFF),
     get(f"{C}/marking/homework/essay", STAFF),
     get(f"{C}/marking/{{essay}}", HER_STAFF),
+    get(f"{C}/marking/{{report}}/files/1", HER_STAFF),
     post(f"{C}/marking/{{essay}}", HER_STAFF, "marking"),
     post(f"{C}/marking", STAFF, {"hide": "yes"}, writes=False),
     get(f"{C}/marking/{{raised}}", HER_STAFF),
