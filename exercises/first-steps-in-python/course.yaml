@@ -12,4 +12,4 @@ assignments:
     items: [exceptions-and-classes, read-a-time, travel-card, durations, every-few-days]
   - id: files
     title: 4. Files and notebooks
-    items: [files-and-notebooks, longest-walk, save-a-list, step-counts]
+    items: [files-and-notebooks, longest-walk, save-a-list, step-counts, a-week-of-yours]

@@ -56,6 +56,7 @@ class Submission:
     """The viewer's, with the live course, which may no longer have this place."""
     author: Member
     place: ItemRef
+    work_id: int
     received_at: datetime
     answer: Answer
     version: Version
@@ -278,6 +279,7 @@ def _seen(
         context=context,
         author=author,
         place=place,
+        work_id=row.work_id,
         received_at=row.received_at,
         answer=unpack(row.answer),
         version=version,

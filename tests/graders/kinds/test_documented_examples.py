@@ -1,3 +1,4 @@
+import io
 import re
 from pathlib import Path
 
@@ -8,6 +9,8 @@ from hypothesis import strategies as st
 from ardoise.authoring.checking import check_path
 from ardoise_graders.grading import grade
 from ardoise_graders.items.compiler import compile_item
+
+from tests.builders.files import pdf
 
 PAGE = Path(__file__).parents[3] / "docs/author/kinds.md"
 EXAMPLES = dict(re.findall(r'(?ms)^```markdown title="(.+?)"\n(.*?)^```', PAGE.read_text("utf-8")))
@@ -30,6 +33,10 @@ def test_an_example_passes_the_check_with_no_warning(path, sandbox):
 
 
 def test_the_key_earns_full_marks_and_each_mistake_is_told_apart(question, result_of):
+    if question.kind == "file":
+        answer, _ = question.with_files(None, [("report.pdf", io.BytesIO(pdf()))])
+        assert result_of(question, answer).status == "pending"
+        return
     if getattr(question, "is_marked_by_staff", False):
         assert result_of(question, "An essay.").status == "pending"
         return

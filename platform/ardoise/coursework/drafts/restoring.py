@@ -11,6 +11,8 @@ from ardoise.accounts.people import Account, Member
 from ardoise.base.errors import NotFound, Refusal, Refused
 from ardoise.coursework.drafts.shown import version_with
 from ardoise.coursework.drafts.writing import keep_current_draft, set_draft
+from ardoise.coursework.files.stored import copy_files
+from ardoise.coursework.history import Submission
 from ardoise.coursework.work import begin_work, find_work, id_mask_for, live_variant, place_of
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext, ItemContext
@@ -41,6 +43,7 @@ class KeptDraft:
     """The viewer's."""
     author: Member
     place: ItemRef
+    work_id: int
     saved_at: datetime
     answer: Answer
     version: Version
@@ -99,6 +102,7 @@ def view_kept(site: Site, viewer: Account, draft_id: int) -> KeptDraft:
             context=context,
             author=author,
             place=place,
+            work_id=work.id,
             saved_at=row.saved_at,
             answer=unpack(row.answer),
             version=version,
@@ -136,26 +140,26 @@ def replaceable_draft(site: Site, viewer: Account, place: ItemRef) -> Replaceabl
         return Replaceable(answer_stamp(draft), parameters, is_shared=entry.team is not None)
 
 
-def replace_draft(
-    site: Site, viewer: Account, place: ItemRef, variant: Variant, answer: Answer, seen: str
-) -> None:
+def replace_draft(site: Site, viewer: Account, past: KeptDraft | Submission, seen: str) -> None:
     """The draft that it replaces is kept. `seen` is the `Replaceable.stamp` of the page.
 
     Raises `Refused` once closed, if the answer is for other numbers, or the draft has changed.
     """
-    text = pack(answer)
+    text = pack(past.answer)
     with site.database.reading() as session:
-        entry = access.enter_item(site, session, viewer, place)
+        entry = access.enter_item(site, session, viewer, past.place)
     with site.database.writing(account_id=entry.holder_id) as session:
         if phase(entry.rules, entry.now) is Phase.CLOSED:
             raise Refused(Refusal.CLOSED)
         work, _ = begin_work(site, session, entry)
-        if work.parameters != variant.parameters:
+        if work.parameters != past.variant.parameters:
             raise Refused(Refusal.VARIANT_CHANGED)
         if text == work.draft:
             return
         if seen != answer_stamp(_draft_of(work)):
             raise Refused(Refusal.NEWER_DRAFT)
+        # It may be from before a change of team.
+        copy_files(session, past.work_id, work.id, past.answer)
         keep_current_draft(session, work)
         set_draft(work, text, entry.now)
 

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from math import ceil
 
-from sqlalchemy import select
-
 from ardoise.accounts.people import Account
 from ardoise.base.errors import NotFound
 from ardoise.coursework.files.stored import CHUNK_BYTES, read_chunk
@@ -15,7 +13,6 @@ from ardoise.policy import access
 from ardoise.runtime.course import ItemRef
 from ardoise.runtime.grading.answers import unpack
 from ardoise.runtime.site import Site
-from ardoise.storage.models import SubmissionRow
 from ardoise_graders.kinds.file_list import ListedFile, listed_files
 from ardoise_graders.question import Answer
 
@@ -42,9 +39,7 @@ def stored_files(work_id: int, answer: Answer) -> list[StoredFile]:
 def submitted_files(site: Site, viewer: Account, submission_id: int) -> list[StoredFile]:
     """Raises like `view_submission`."""
     submission = view_submission(site, viewer, submission_id)
-    with site.database.reading() as session:
-        work_id = session.scalars(select(SubmissionRow.work_id).filter_by(id=submission_id)).one()
-    return stored_files(work_id, submission.answer)
+    return stored_files(submission.work_id, submission.answer)
 
 
 def draft_files(site: Site, viewer: Account, place: ItemRef) -> list[StoredFile]:

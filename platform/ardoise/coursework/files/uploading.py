@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from datetime import timedelta
 from functools import partial
-from typing import IO
+from typing import IO, Any
 
-from sqlalchemy import delete, func, select, union_all
+from sqlalchemy import CompoundSelect, delete, func, select, union_all
 from sqlalchemy.orm import Session
 
 from ardoise.base.errors import Refusal, Refused
@@ -109,7 +109,7 @@ def _make_room(
 
 
 def _listed_checksums(session: Session, work_id: int) -> set[str]:
-    answers = union_all(
+    answers: CompoundSelect[Any] = union_all(
         select(SubmissionRow.answer).filter_by(work_id=work_id),
         select(KeptDraftRow.answer).filter_by(work_id=work_id),
         select(WorkRow.draft).filter_by(id=work_id).where(WorkRow.draft.is_not(None)),

@@ -32,6 +32,11 @@ def sealed(site: Site, submission_id: int) -> str:
     return _cipher(site).encrypt(submission_id.to_bytes(8), None).hex()
 
 
+def answer_code(key: str) -> str:
+    """What staff call the answer with this sealed key."""
+    return key[:6].upper()
+
+
 def is_sealed(key: str) -> bool:
     return bool(re.fullmatch("[0-9a-f]{48}", key))
 
@@ -73,11 +78,11 @@ def _is_a_signature(line: str, names: set[str]) -> bool:
     return all(word in names or word in _SIGNING_WORDS or word.isdigit() for word in words)
 
 
-def neutral_name(number: int, ending: str, people: Iterable[Member]) -> str:
+def neutral_name(stem: str, ending: str, people: Collection[Member]) -> str:
     """For a file. Its name is dropped whole: a surname, initials or a nickname would tell."""
     names = " ".join(f"{one.account.name} {one.account.login} {one.number}" for one in people)
     is_a_name = ending[1:] in re.findall(r"[^\W_]{3,}", folded(names))
-    return f"{number}{'' if is_a_name else ending}"
+    return stem if is_a_name else stem + ending
 
 
 def _signatures(person: Member) -> Iterator[str]:

@@ -21,7 +21,13 @@ from ardoise.runtime.grading.results import latest_result, pack_result, read_res
 from ardoise.runtime.site import Site
 from ardoise.storage.models import ResultRow, SubmissionRow
 from ardoise.storage.models.regrades import MarkingRow
-from ardoise.teaching.marking.anonymity import is_sealed, neutral_name, sealed, without_names
+from ardoise.teaching.marking.anonymity import (
+    answer_code,
+    is_sealed,
+    neutral_name,
+    sealed,
+    without_names,
+)
 from ardoise.teaching.marking.queue import ItemQueue, pile_at
 from ardoise.teaching.marking.records import PastMarking, markings_of, precedent_for
 from ardoise.teaching.marking.rubrics import Marking, WrittenPart, written_parts
@@ -74,24 +80,28 @@ class WrittenAnswer:
 
     def anonymous(self, site: Site) -> "WrittenAnswer":
         people, listing = people_behind(self.author, self.submission_id), self.listing
+        key = sealed(site, self.submission_id)
         if listing:
             listing = replace(listing, source=str(without_names(listing.source, people)))
         return replace(
             self,
-            key=sealed(site, self.submission_id),
+            key=key,
             pile=self.pile.anonymous(site),
             answer=without_names(self.answer, people),
             listing=listing,
             files=tuple(
-                replace(file, name=neutral_name(number, file.ending, people))
+                replace(
+                    file, name=neutral_name(f"{answer_code(key)}-{number}", file.ending, people)
+                )
                 for number, file in enumerate(self.files, start=1)
             ),
         )
 
     def masked(self, text: str) -> str:
         """For what its files hold."""
-        people = people_behind(self.author, self.submission_id) if self.is_anonymous else ()
-        return str(without_names(text, people))
+        if not self.is_anonymous:
+            return text
+        return str(without_names(text, people_behind(self.author, self.submission_id)))
 
     @property
     def parts(self) -> tuple[WrittenPart, ...]:

@@ -66,7 +66,7 @@ def restore(draft_id: int) -> ResponseReturnValue:
     if not is_behind(account, kept.author):
         abort(403)
     seen = request.form.get("seen", "")
-    replace_draft(site, account, kept.place, kept.variant, kept.answer, seen)
+    replace_draft(site, account, kept, seen)
     return redirect(item_url(kept.place), 303)
 
 

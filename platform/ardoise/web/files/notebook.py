@@ -20,6 +20,8 @@ MAX_BLOCK_CHARACTERS = 50_000
 MAX_MARKUP_CHARACTERS = 300_000
 MAX_CODE_LINES = 10_000
 """These two are for a whole page. What comes later is shown as plain text."""
+MAX_PLAIN_CHARACTERS = 2_000_000
+"""Of code and printed text, on a whole page."""
 MAX_TAGS = 4000
 """In one block. Parsing HTML takes time as the square of its depth."""
 
@@ -31,6 +33,8 @@ _SPANS = {"colspan", "rowspan"}
 _MATHS = re.compile(r"\$\$([^$]{1,2000})\$\$|\$([^$]{1,500})\$")
 _TAG = re.compile("<[^<>]*>")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+_PASTED_PICTURE = re.compile(r"data:image/(?:png|jpeg|gif|webp);base64,[A-Za-z0-9+/=]+")
+"""As Colab puts one in a Markdown cell."""
 _PICTURES = ("image/png", "image/jpeg", "image/gif", "image/svg+xml")
 
 
@@ -47,8 +51,11 @@ class NotebookReader:
     def __init__(self, mask: Callable[[str], str]) -> None:
         self._mask = mask
         self._markup_left, self._lines_left = MAX_MARKUP_CHARACTERS, MAX_CODE_LINES
+        self._plain_left = MAX_PLAIN_CHARACTERS
         # Python-Markdown, which reads authors' files, takes seconds on some odd texts.
         self._parser = MarkdownIt().enable(["table", "strikethrough"])
+        # Their addresses are then read as text, not lost.
+        self._parser.disable(["link", "image", "autolink", "reference"])
         self._parser.inline.ruler.before("escape", "maths", _maths)
 
     def read(self, content: bytes) -> list[Block]:
@@ -107,10 +114,13 @@ class NotebookReader:
             yield Block("left_out")
 
     def _markdown(self, source: Any) -> Iterator[Block]:
-        if self._affords(text := _joined(source)):
+        pasted = _PASTED_PICTURE.findall(_joined(source))
+        text = _PASTED_PICTURE.sub("…", _joined(source))
+        if self._affords(text):
             yield Block("prose", _inert(self._parser.render(self._mask(text))))
         else:
             yield from self._text("printed", text)
+        yield from (Block("picture", address) for address in pasted)
 
     def _affords(self, markup: str) -> bool:
         if (
@@ -123,9 +133,10 @@ class NotebookReader:
 
     def _text(self, kind: Literal["code", "printed"], source: Any) -> Iterator[Block]:
         text = _joined(source).rstrip()
-        if text:
-            yield Block(kind, self._mask(_COLOUR_CODE.sub("", text[:MAX_BLOCK_CHARACTERS])))
-        if len(text) > MAX_BLOCK_CHARACTERS:
+        if shown := text[: min(MAX_BLOCK_CHARACTERS, self._plain_left)]:
+            self._plain_left -= len(shown)
+            yield Block(kind, self._mask(_COLOUR_CODE.sub("", shown)))
+        if shown != text:
             yield Block("left_out")
 
 

@@ -2,7 +2,7 @@
 
 from flask import Blueprint, Response, url_for
 
-from ardoise.coursework.files.reading import draft_files, submitted_files
+from ardoise.coursework.files.reading import draft_files, stored_files, submitted_files
 from ardoise.coursework.history import Submission
 from ardoise.runtime.course import ItemRef
 from ardoise.web.files.serving import file_response
@@ -17,7 +17,7 @@ blueprint = Blueprint("files", __name__)
 @blueprint.app_template_global()
 def files_to_view(submission: Submission) -> list[ViewedFile]:
     url = url_for("submissions.show", submission_id=submission.id)
-    return list(viewed_files(submitted_files(current_site(), viewer(), submission.id), url))
+    return list(viewed_files(stored_files(submission.work_id, submission.answer), url))
 
 
 @blueprint.get("/submissions/<int:submission_id>/files/<int:number>")

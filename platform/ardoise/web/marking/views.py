@@ -11,7 +11,7 @@ from flask.typing import ResponseReturnValue
 from ardoise.coursework.work import id_mask_for
 from ardoise.runtime.course import ItemRef
 from ardoise.teaching.marking import line_comments
-from ardoise.teaching.marking.anonymity import is_sealed, submission_id_of
+from ardoise.teaching.marking.anonymity import answer_code, is_sealed, submission_id_of
 from ardoise.teaching.marking.answers import (
     MarkedMeanwhile,
     WrittenAnswer,
@@ -42,6 +42,7 @@ from ardoise.web.shared.urls import assets_url
 
 blueprint = Blueprint("marking", __name__, url_prefix="/courses/<course_id>/marking")
 blueprint.add_app_template_global(is_sealed)
+blueprint.add_app_template_global(answer_code)
 
 _HIDES_NAMES = "anonymous_marking"
 

@@ -52,5 +52,5 @@ def restore(submission_id: int) -> ResponseReturnValue:
     if not is_behind(account, submission.author, submission.id):
         abort(403)
     seen = request.form.get("seen", "")
-    replace_draft(site, account, submission.place, submission.variant, submission.answer, seen)
+    replace_draft(site, account, submission, seen)
     return redirect(item_url(submission.place), 303)

@@ -30,6 +30,7 @@ async function upload(question, box, input) {
   if (size > box.dataset.maxBytes) {
     const megabytes = (Math.ceil(size / 10_000) / 100).toLocaleString(document.documentElement.lang);
     input.value = "";
+    question.element.querySelector(".verdict.unread")?.remove();
     return question.notify(new Trouble("refused", input.dataset.tooLarge.replace("{size}", megabytes)));
   }
   const sending = box.querySelector(".sending");

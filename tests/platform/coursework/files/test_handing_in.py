@@ -11,6 +11,7 @@ from ardoise.coursework.exams.auto_submit import collect_exams
 from ardoise.coursework.files.uploading import _write
 from ardoise.coursework.history import history
 from ardoise.coursework.item_state import open_item
+from ardoise.teaching.teams.arranging import Destination, NeedsConfirming, move_students
 from ardoise_graders.question import Unreadable
 
 from tests.builders.files import pdf
@@ -150,3 +151,28 @@ def test_an_exam_gives_its_receipt_before_any_verdict(visit):
     page = visit("ada").open("exam/paper").press("Submit", file=attached(pdf(), "a.pdf"))
     assert "Answer received" in page.text
     assert hashlib.sha256(pdf()).hexdigest() in page.text
+
+
+def test_a_team_shares_its_files_and_whoever_leaves_can_send_them_again(
+    site, people, visit, hand_in, sent
+):
+    def move(destination, *logins):
+        asked = (site, people["teacher"], "algebra", "pairs", [people[each].id for each in logins])
+        try:
+            move_students(*asked, destination)
+        except NeedsConfirming as effects:
+            move_students(*asked, destination, effects.stamp)
+
+    ada, path = visit("ada"), "pairs/report"
+    visit("bob").open(path).press("Save the draft", file=attached(pdf("Draft"), "draft.pdf"))
+    move(Destination.NEW_TEAM, "ada", "bob")
+    assert ada.get(ada.open(path).link("/files/1")).data == pdf("Draft")
+    ours = hand_in("bob", path, {"ours.pdf": pdf("Ours")})
+    visit("bob").open(path).press("Save the draft", file=attached(pdf("Next"), "next.pdf"))
+    move(Destination.NO_TEAM, "ada")
+    page = ada.get(f"/submissions/{ours.id}")
+    ada.send(page, form=next(i for i, (to, _) in enumerate(page.forms) if "restore" in to))
+    ada.open(path).press("Submit")
+    again = sent(path)[0]
+    assert again.id != ours.id
+    assert ada.get(f"/submissions/{again.id}/files/1").data == pdf("Ours")

@@ -129,4 +129,4 @@ def test_the_zip_of_answers_holds_the_files_under_safe_names(site, hand_in, at):
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         files = {name.split("/", 1)[-1]: archive.read(name) for name in archive.namelist()}
     del files["index.csv"]
-    assert files == {"project-a.tar.gz": b"one", "project-Makefile": b"two"}
+    assert files == {"project/a.tar.gz": b"one", "project/Makefile": b"two"}
