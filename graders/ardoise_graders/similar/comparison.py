@@ -1,6 +1,5 @@
 """Compares answers with each other. The result is evidence, and never a verdict."""
 
-from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.similar import limits
 from ardoise_graders.similar.fragments import NOTHING, Aspect, Parsed
+from ardoise_graders.similar.padding import without_padding
 from ardoise_graders.similar.parsing import parse
 from ardoise_graders.similar.passages import Lines, Passage, passages
 from ardoise_graders.similar.rarity import Index, Keys
@@ -78,7 +78,7 @@ class Comparison:
         self._parsed = [each or NOTHING for each in parsed]
         authors = _authors(sources)
         self._author_count = len(np.unique(authors))
-        self._fragments = _without_padding(self._parsed, authors)
+        self._fragments = without_padding(self._parsed, authors)
         given = np.concatenate([each.fragments["key"] for each in (NOTHING, *starters)])
         self._indexes = {
             aspect: Index([_of(each, aspect)["key"] for each in self._fragments], authors, given)
@@ -108,7 +108,7 @@ class Comparison:
         """As `a` wrote them. Those of the starter, or of many authors, are left out."""
         comments = self._parsed[a].comments
         keys = [key for key in comments if key in self._parsed[b].comments]
-        writers = self._indexes[Aspect.WORDS].writers(np.array(keys, np.int64))
+        writers = self._indexes[Aspect.COMMENTS].writers(np.array(keys, np.int64))
         most = min(LARGEST_RING, max(5, self._author_count // 3))
         return [comments[k] for k, count in zip(keys, writers, strict=True) if 0 < count <= most]
 
@@ -130,21 +130,3 @@ def _of(fragments: NDArray[np.void], aspect: Aspect) -> NDArray[np.void]:
 def _own_tokens(parsed: Parsed, given: Keys) -> float:
     runs = _of(parsed.fragments, Aspect.SPELLING)["key"]
     return parsed.tokens * float(np.isin(runs, given, invert=True).mean()) if len(runs) else 0
-
-
-def _without_padding(parsed: Sequence[Parsed], authors: Keys) -> list[NDArray[np.void]]:
-    """Drops the functions that nothing calls, unless the class shows that they were asked for."""
-    named = {(f[0], by) for each, by in zip(parsed, authors, strict=True) for f in each.functions}
-    writers = Counter(name for name, _ in named)
-    asked = max(2, max(writers.values(), default=0) / 2)
-    kept = []
-    for each in parsed:
-        starts = each.fragments["start"]
-        is_padding = np.zeros(len(starts), bool)
-        for name, start, end, is_used in each.functions:
-            if not is_used and writers[name] < asked:
-                is_padding |= (start <= starts) & (starts < end)
-        # If little is left, those functions are the answer.
-        is_answer = 3 * is_padding.sum() > 2 * len(starts)
-        kept.append(each.fragments if is_answer else each.fragments[~is_padding])
-    return kept

@@ -14,10 +14,12 @@ FRAGMENT = np.dtype([("key", "<i8"), ("start", "<i4"), ("end", "<i4"), ("aspect"
 class Aspect(IntEnum):
     STRUCTURE = 0
     """What the code does, once rewrites that change nothing are undone."""
-    SPELLING = 1
-    """Runs of tokens as written, without the names."""
-    WORDS = 2
-    """Names, messages and comments."""
+    FORM = 1
+    """The choices that change nothing: the order of statements, temporaries, constants."""
+    SPELLING = 2
+    """Strings, and runs of tokens as written, without the names."""
+    NAMES = 3
+    COMMENTS = 4
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,14 @@
 """Where the fragments that two sources share stand in each."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ardoise_graders.base.messages import storable
+
+_FILLER = re.compile(rb"(?:[\s{}():;]|else)*(?:(?:#|//|/\*|-- ).*)?", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -36,10 +39,10 @@ class Lines:
         lines = np.searchsorted(self._byte_ends, offsets, "right").clip(max=len(self._lines) - 1)
         return list(zip(*lines.tolist(), strict=True))
 
-    def are_joined(self, one: tuple[int, int], other: tuple[int, int]) -> bool:
-        """Whether no more than blanks and brackets lie between two ranges of lines."""
-        between = self._lines[min(one[1], other[1]) + 1 : max(one[0], other[0])]
-        return all(line.strip(b" \t\r\n{}():;") in (b"", b"else") for line in between)
+    def between(self, one: tuple[int, int], other: tuple[int, int]) -> list[bytes]:
+        """The lines between two ranges, but for blanks, brackets and comments."""
+        lines = self._lines[min(one[1], other[1]) + 1 : max(one[0], other[0])]
+        return [line.strip() for line in lines if not _FILLER.fullmatch(line)]
 
     def span(self, first: int, last: int) -> Span:
         end = self._starts[last] + len(self._lines[last].rstrip(b"\r\n").decode())
@@ -54,11 +57,17 @@ def passages(a: Lines, in_a: NDArray[np.void], b: Lines, in_b: NDArray[np.void])
     merged: list[tuple[tuple[int, int], tuple[int, int]]] = []
     for here, places in sorted(votes.items()):
         there = max(sorted(set(places)), key=places.count)
-        if merged and a.are_joined(merged[-1][0], here) and b.are_joined(merged[-1][1], there):
+        if places.count(there) < 2:  # No more than a piece of an expression.
+            continue
+        if merged and _are_joined(a.between(merged[-1][0], here), b.between(merged[-1][1], there)):
             last_here, last_there = merged.pop()
             here, there = _hull(last_here, here), _hull(last_there, there)
         merged.append((here, there))
     return [Passage(a.span(*here), b.span(*there)) for here, there in merged]
+
+
+def _are_joined(in_a: list[bytes], in_b: list[bytes]) -> bool:
+    return len(in_a) <= 2 and in_a == in_b
 
 
 def _hull(one: tuple[int, int], other: tuple[int, int]) -> tuple[int, int]:

@@ -1,4 +1,9 @@
-"""From what sources share to their similarity, and to the pairs worth a teacher's look."""
+"""From what sources share to their similarity, and to the pairs worth a teacher's look.
+
+Honest answers to a short exercise are often alike. So a pair is flagged on its *lead*: how far its
+similarity is along the way from that of its neighbours to 1. The less it shares that is rare, the
+greater the lead must be. `benchmarks/similar` measures the figures chosen here.
+"""
 
 from collections.abc import Mapping
 
@@ -8,16 +13,31 @@ from numpy.typing import NDArray
 from ardoise_graders.similar.fragments import Aspect
 from ardoise_graders.similar.rarity import Index, Keys
 
+Values = NDArray[np.float64]
+
 PAIR = np.dtype([("a", "i4"), ("b", "i4"), ("similarity", "f8"), ("flagged", "?")])
 LARGEST_RING = 12
 """More sources than this that are all alike are a usual solution, not copies."""
 
-_SHARES = {Aspect.STRUCTURE: 0.85, Aspect.SPELLING: 0.1, Aspect.WORDS: 0.05}
-_LEAD = 0.5
-"""How far a flagged pair is along the way from the usual similarity to 1."""
-_USUAL_AT_LEAST = 0.2
-_EVIDENCE = 25.0
-"""The weight of structure that a flagged pair shares, beyond the usual."""
+_SHARES = {
+    Aspect.STRUCTURE: 0.74,
+    Aspect.FORM: 0.1,
+    Aspect.SPELLING: 0.13,
+    Aspect.NAMES: 0.02,
+    Aspect.COMMENTS: 0.03,
+}
+_SPELLING_ALONE = 0.9
+"""One syntax error can spoil a whole structure, but few runs of tokens."""
+_USUAL_IN_A_CLASS = 0.2
+_USUAL_WITHOUT_A_CLASS = 0.55
+"""The least similarity expected of honest answers. A few files cannot show what is common."""
+_LEAST_LEAD = 0.35
+_ALONE = 0.75
+"""What a lead on the very next neighbour adds: no third answer is like these two."""
+_STRENGTH = 6.0
+_SAME_TEXT = 0.98
+_COMMENT_WEIGHT = 10
+_COMMENTS_AT_MOST = 60
 
 
 def score(
@@ -25,59 +45,59 @@ def score(
 ) -> NDArray[np.void]:
     """Closest first: every flagged pair, and each source's `closest` nearest, or all."""
     count = len(authors)
-    rank = max(LARGEST_RING, count // 100)
-    usual = np.zeros(count)
-    rows = []
-    for a, shared in enumerate(zip(*(indexes[each].shared() for each in Aspect), strict=True)):
-        similarity = _similarity(indexes, a, shared)
-        similarity[authors == authors[a]] = 0
-        others = np.argsort(-similarity, kind="stable")[: np.count_nonzero(similarity)]
-        usual[a] = _usual(similarity, others, authors, rank)
-        if closest is None:
-            others = others[others > a]
-        else:
-            others = others[: max(closest, np.count_nonzero(similarity > usual[a]))]
-        is_listed = np.arange(len(others)) < (count if closest is None else closest)
-        evidence = shared[Aspect.STRUCTURE][others]
-        rows.append((np.full(len(others), a), others, similarity[others], evidence, is_listed))
-    if not rows:
+    if not count:
         return np.empty(0, PAIR)
-    first, second, similarity, evidence, is_listed = map(np.concatenate, zip(*rows, strict=True))
-    expected = (usual[first] + usual[second]) / 2
-    flagged = (
-        (similarity - expected >= _LEAD * (1 - expected))
-        & (evidence * (1 - expected / similarity) >= _EVIDENCE)
-        & is_long[first]
-        & is_long[second]
-    )
-    pairs = np.empty(len(first), PAIR)
-    pairs["a"], pairs["b"] = np.minimum(first, second), np.maximum(first, second)
-    pairs["similarity"], pairs["flagged"] = similarity, flagged
-    pairs = pairs[is_listed | flagged]
-    if closest is not None:
-        places = pairs["a"].astype(np.int64) * count + pairs["b"]
-        pairs = pairs[np.unique(places, return_index=True)[1]]
-    return pairs[np.argsort(-pairs["similarity"], kind="stable")]
+    shares = np.array([_SHARES[aspect] for aspect in Aspect])[:, None]
+    totals = (shares * [indexes[aspect].totals for aspect in Aspect]).sum(axis=0)
+    runs = indexes[Aspect.SPELLING].totals
+    class_size = len(np.unique(authors[totals > 0]))
+    floor = np.interp(class_size, (1, LARGEST_RING), (_USUAL_WITHOUT_A_CLASS, _USUAL_IN_A_CLASS))
+    ranks = max(LARGEST_RING, class_size // 100), 2
+    neighbours = np.zeros((count, len(ranks)))
+    listed, suspects = [], []
+    for a, shared in enumerate(zip(*(indexes[each].shared() for each in Aspect), strict=True)):
+        sizes = np.sqrt(totals[a] * totals)
+        cosine = np.maximum(
+            (shares * shared).sum(axis=0) / sizes.clip(min=1e-9),
+            _SPELLING_ALONE * shared[Aspect.SPELLING] / np.sqrt(runs[a] * runs).clip(min=1e-9),
+        )
+        similarity = np.where(authors == authors[a], 0, np.ceil((cosine * 1e4).round(6)) / 1e4)
+        nearest = np.argsort(-similarity, kind="stable")[: np.count_nonzero(similarity)]
+        neighbours[a] = [max(floor, _at(rank, similarity, nearest, authors)) for rank in ranks]
+        others = nearest[nearest > a] if closest is None else nearest[:closest]
+        listed.append(_pairs(a, others, similarity))
+        others = np.flatnonzero((similarity > neighbours[a, 0]) & is_long & is_long[a])
+        comments = (_COMMENT_WEIGHT * shared[Aspect.COMMENTS][others]).clip(max=_COMMENTS_AT_MOST)
+        suspects.append((_pairs(a, others, similarity), (cosine * sizes)[others] + comments))
+    pairs, evidence = map(np.concatenate, zip(*suspects, strict=True))
+    pairs["flagged"] = _stand_out(pairs, evidence, neighbours)
+    pairs = np.concatenate([pairs[pairs["flagged"]], *listed])
+    pairs = pairs[np.unique(pairs["a"].astype(np.int64) * count + pairs["b"], return_index=True)[1]]
+    ordered: NDArray[np.void] = pairs[np.argsort(-pairs["similarity"], kind="stable")]
+    return ordered
 
 
-def _similarity(
-    indexes: Mapping[Aspect, Index], a: int, shared: tuple[NDArray[np.float64], ...]
-) -> NDArray[np.float64]:
-    total = np.zeros(len(shared[0]))
-    shares = np.zeros(len(total))
-    for aspect, share in _SHARES.items():
-        weights = indexes[aspect].totals
-        total += share * shared[aspect] / np.sqrt(weights[a] * weights).clip(min=1e-9)
-        # Two sources with no word but the starter's do not differ by their words.
-        shares += share * ((weights[a] + weights > 0) | (aspect is Aspect.STRUCTURE))
-    return np.ceil((total / shares * 10_000).round(6)) / 10_000
+def _pairs(a: int, others: Keys, similarity: Values) -> NDArray[np.void]:
+    pairs = np.zeros(len(others), PAIR)
+    pairs["a"], pairs["b"] = np.minimum(a, others), np.maximum(a, others)
+    pairs["similarity"] = similarity[others]
+    return pairs
 
 
-def _usual(similarity: NDArray[np.float64], nearest: Keys, authors: Keys, rank: int) -> float:
-    """How close a source is to the nearest author who is beyond any ring of copies."""
+def _at(rank: int, similarity: Values, nearest: Keys, authors: Keys) -> float:
+    """The similarity of the author who comes at that rank."""
     seen = set()
     for other in nearest:
         seen.add(authors[other])
         if len(seen) == rank:
-            return max(_USUAL_AT_LEAST, float(similarity[other]))
-    return _USUAL_AT_LEAST
+            return float(similarity[other])
+    return 0
+
+
+def _stand_out(pairs: NDArray[np.void], evidence: Values, neighbours: Values) -> NDArray[np.bool_]:
+    usual = (neighbours[pairs["a"]] + neighbours[pairs["b"]]).T / 2
+    on_class, on_next = ((pairs["similarity"] - usual) / (1 - usual).clip(min=1e-9)).clip(min=0)
+    strength = (on_class + _ALONE * on_next) * np.sqrt(evidence)
+    is_same_text = (pairs["similarity"] >= _SAME_TEXT) & (on_class > 0.9)
+    flagged: NDArray[np.bool_] = (on_class >= _LEAST_LEAD) & (strength >= _STRENGTH) | is_same_text
+    return flagged

@@ -1,5 +1,6 @@
 """Removes what has no effect: lines that never run, and values that nothing uses."""
 
+from bisect import bisect_left
 from collections import defaultdict
 
 from ardoise_graders.similar.syntax.tree import JUMPS, Tree, assigned, variables
@@ -79,6 +80,18 @@ def remove_unused(root: Tree, *, is_script: bool) -> None:
                 waiting += setters.pop(name, ())
     for block in (root, *owners):
         block.children = [each for each in block.children if each in live]
+
+
+def removed(before: list[Tree], root: Tree) -> list[tuple[int, int]]:
+    """The ranges of the source of which nothing is left in the tree."""
+    left = set(root.walk())
+    starts = sorted(each.start_byte for each in left if not each.children and each.kind != "block")
+    return [
+        (each.start_byte, each.end_byte)
+        for each in before
+        if each not in left
+        and bisect_left(starts, each.start_byte) == bisect_left(starts, each.end_byte)
+    ]
 
 
 def _defined(statement: Tree) -> str | None:

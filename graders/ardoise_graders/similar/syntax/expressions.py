@@ -80,8 +80,9 @@ def _simpler(tree: Tree, left: Tree, right: Tree) -> Tree | None:
     kind = tree.kind
     if kind in _COMPUTED and left.kind == right.kind == "number":
         return number(_COMPUTED[kind](float(left.text), float(right.text)), tree)
-    if kind in ("==", "!=", "<") and left.kind == right.kind == "variable":
-        return number(kind == "==", tree) if left.text == right.text else None
+    is_twice = left.kind == right.kind == "variable" and left.text == right.text
+    if is_twice and kind in ("==", "!=", "<", "<="):
+        return number(kind in ("==", "<="), tree)
     if kind in ("==", "!=") and left.kind in _CONDITIONS and right.is_number(0):
         return left if kind == "!=" else negation(left)
     if kind in _NEUTRAL and right.is_number(_NEUTRAL[kind]):

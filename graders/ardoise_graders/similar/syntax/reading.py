@@ -16,7 +16,7 @@ from ardoise_graders.similar.syntax.c import CReader
 from ardoise_graders.similar.syntax.expressions import simplify
 from ardoise_graders.similar.syntax.python import PythonReader
 from ardoise_graders.similar.syntax.sql import SqlReader
-from ardoise_graders.similar.syntax.structure import Fragment, Structure
+from ardoise_graders.similar.syntax.structure import Fragment, Structure, form
 from ardoise_graders.similar.syntax.surface import Surface
 from ardoise_graders.similar.syntax.tree import Tree, variables
 
@@ -29,6 +29,7 @@ _REPEATS = 4
 """A fragment counts this many times at most, so that a table or a pasted line does not rule."""
 _DEPTH = 5000
 
+Row = tuple[int, int, int, int]
 Function = tuple[str, int, int, bool]
 
 
@@ -41,49 +42,62 @@ def read(
     source = text.encode().replace(b"\r\n", b" \n").replace(b"\r", b"\n")
     source = source.replace(b"\\ \n", b" \\\n")
     root = _PARSERS[language].parse(source).root_node
-    surface = Surface(root)
-    tree = _tree(root, language, prunes=True)
-    rows = _numbered(Structure(tree).fragments, Aspect.STRUCTURE, language)
-    if is_starter:
-        # What is unused in a starter is there for the answer to use.
-        whole = _tree(root, language, prunes=False)
-        rows += _numbered(Structure(whole).fragments, Aspect.STRUCTURE, language)
-    rows += _numbered(surface.spelling, Aspect.SPELLING, language)
-    rows += [(*word, Aspect.WORDS) for word in {word[0]: word for word in surface.words}.values()]
-    fragments = np.array(rows[: limits.FRAGMENTS], FRAGMENT).tobytes()
+    tree = _tree(root, language)
+    # What is unused in a starter is there for the answer to use.
+    found = _aspects(root, _tree(root, language), language, prunes=False)[0] if is_starter else []
+    rows, surface = _aspects(root, tree, language, prunes=True)
+    fragments = np.array((rows + found)[: limits.FRAGMENTS], FRAGMENT).tobytes()
     return fragments, surface.tokens, list(surface.comments.items()), _functions(tree)
 
 
-def _tree(root: Node, language: str, *, prunes: bool) -> Tree:
+def _tree(root: Node, language: str) -> Tree:
     if language == "sql":
         return SqlReader().block(root, root)
-    is_c = language == "c"
-    tree = (CReader(_PARSERS["c"]) if is_c else PythonReader()).block(root, root)
-    names.resolve(tree, declares=is_c)
-    for _ in range(2):  # Each step can make work for another.
-        simplify(tree)
+    tree = (CReader(_PARSERS["c"]) if language == "c" else PythonReader()).block(root, root)
+    names.resolve(tree, declares=language == "c")
+    return tree
+
+
+def _aspects(root: Node, tree: Tree, language: str, *, prunes: bool) -> tuple[list[Row], Surface]:
+    """It rewrites the tree."""
+    is_code = language != "sql"
+    written = tree.walk()
+    if is_code and prunes:
+        _prune(tree, language)
+    surface = Surface(root, [] if root.has_error else dead_code.removed(written, tree))
+    as_written = form(tree)
+    for _ in range(2 * is_code):  # Each step can make work for another.
         inlining.inline_constants(tree)
-        simplify(tree)
-        dead_code.remove_unreachable(tree)
         if prunes:
-            dead_code.remove_unused(tree, is_script=not is_c)
+            _prune(tree, language)
         control_flow.unify_loops(tree)
         inlining.inline_temporaries(tree)
     simplify(tree)
     control_flow.unify_branches(tree)
-    return tree
+    aspects = {
+        Aspect.STRUCTURE: Structure(tree).fragments,
+        Aspect.FORM: as_written,
+        Aspect.SPELLING: surface.spelling,
+        Aspect.NAMES: surface.names,
+    }
+    rows = [row for each, found in aspects.items() for row in _numbered(found, each, language)]
+    return rows + [(key, 0, 0, Aspect.COMMENTS.value) for key in surface.comments], surface
 
 
-def _numbered(
-    fragments: list[Fragment], aspect: Aspect, language: str
-) -> list[tuple[int, int, int, int]]:
+def _prune(tree: Tree, language: str) -> None:
+    simplify(tree)
+    dead_code.remove_unreachable(tree)
+    dead_code.remove_unused(tree, is_script=language == "python")
+
+
+def _numbered(fragments: list[Fragment], aspect: Aspect, language: str) -> list[Row]:
     """The second of two equal fragments gets a key of its own."""
     seen: dict[int, int] = {}
     rows = []
     for key, start, end in fragments:
         count = seen[key] = seen.get(key, 0) + 1
         if count <= _REPEATS:
-            rows.append((hash((key, count, language)), start, end, aspect.value))
+            rows.append((hash((key, count, aspect.value, language)), start, end, aspect.value))
     return rows
 
 

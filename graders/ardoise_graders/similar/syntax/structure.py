@@ -1,4 +1,4 @@
-"""The fragments of a tree. None depends on a name, or on the order of independent statements."""
+"""The fragments of a tree. None depends on a name."""
 
 from collections import defaultdict
 
@@ -9,6 +9,8 @@ Fragment = tuple[int, int, int]
 
 
 class Structure:
+    """Nor do these depend on the order of independent statements."""
+
     def __init__(self, root: Tree) -> None:
         self.fragments: list[Fragment] = []
         self._roles: defaultdict[str, list[tuple[int, Tree]]] = defaultdict(list)
@@ -73,6 +75,31 @@ class Structure:
         for index, (role, at) in enumerate(roles):
             for other, _ in roles[index + 1 : index + 3]:
                 self._add(at, "roles", role, other)
+
+
+def form(root: Tree) -> list[Fragment]:
+    """Each statement as it stands, and which comes after which."""
+    fragments: list[Fragment] = []
+
+    def shape(tree: Tree, seen: list[str]) -> int:
+        if tree.kind == "variable":
+            seen.append(tree.text)
+            return seen.index(tree.text)
+        children = () if tree.kind == "block" else tree.children
+        return hash((tree.kind, tree.text, *[shape(child, seen) for child in children]))
+
+    def visit(block: Tree) -> None:
+        keys: list[int] = []
+        for statement in block.children:
+            key, head = shape(statement, []), _head(statement)
+            facts = [(key,), *((earlier, key) for earlier in keys[-2:])]
+            fragments.extend((hash(each), head.start_byte, head.end_byte) for each in facts)
+            keys.append(key)
+            for inner in statement.blocks():
+                visit(inner)
+
+    visit(root)
+    return fragments
 
 
 def _operands(tree: Tree) -> list[Tree]:

@@ -18,8 +18,11 @@ _WORD = re.compile(r"[^\W_]+")
 
 
 class Surface:
-    def __init__(self, root: Node) -> None:
-        self.words: list[Fragment] = []
+    def __init__(self, root: Node, dead: list[tuple[int, int]]) -> None:
+        is_dead = bytearray(root.end_byte + 1)
+        for start, end in dead:
+            is_dead[start:end] = b"\1" * (end - start)
+        self.spelling: list[Fragment] = []
         self.comments: dict[int, str] = {}
         self.tokens = 0
         kept: list[tuple[str, Node]] = []
@@ -32,18 +35,18 @@ class Surface:
                 self._comment(node)
             elif node.child_count and kind not in _STRINGS:
                 waiting += reversed(node.children)
-            elif node.end_byte > node.start_byte and node != root:
+            elif node.end_byte > node.start_byte and not is_dead[node.start_byte]:
                 self.tokens += 1
                 if kind in _STRINGS:
-                    self._word(node, "text", text_of(node).strip("\"'"))
+                    text = text_of(node).strip("\"'")
+                    self.spelling.append((hash(text), node.start_byte, node.end_byte))
                 elif kind.endswith("identifier"):
                     names.setdefault(text_of(node), node)
                 if kind not in _LAYOUT:
                     kept.append((kind, node))
-        for name, node in names.items():
-            self._word(node, "name", name)
+        self.names = [(hash(name), at.start_byte, at.end_byte) for name, at in names.items()]
         kinds = [kind for kind, _ in kept]
-        self.spelling: list[Fragment] = [
+        self.spelling += [
             (
                 hash(tuple(kinds[i : i + _RUN])),
                 kept[i][1].start_byte,
@@ -52,17 +55,13 @@ class Surface:
             for i in range(len(kept) - _RUN + 1)
         ]
 
-    def _word(self, node: Node, *facts: str) -> None:
-        self.words.append((hash(facts), node.start_byte, node.end_byte))
-
     def _comment(self, node: Node) -> None:
         """Line by line, and whatever its marks, case and spacing."""
         for line in text_of(node).splitlines():
             letters = "".join(_WORD.findall(unicodedata.normalize("NFC", line).casefold()))
             if len(letters) >= _COMMENT_LETTERS and len(self.comments) < limits.COMMENTS:
-                self._word(node, "comment", letters)
                 shown = line.strip(" \t#/*-\"'")[: limits.COMMENT_CHARACTERS]
-                self.comments[self.words[-1][0]] = shown
+                self.comments.setdefault(hash(letters), shown)
 
 
 def _is_docstring(node: Node) -> bool:
