@@ -20,6 +20,9 @@ class Aspect(IntEnum):
     """Strings, and runs of tokens as written, without the names."""
     NAMES = 3
     COMMENTS = 4
+    DECLARATIONS = 5
+    """In which order, and on which lines, the variables are declared."""
+    SPACING = 6
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 """From what sources share to their similarity, and to the pairs worth a teacher's look.
 
-Honest answers to a short exercise are often alike. So a pair is flagged on its *lead*: how far its
-similarity is along the way from that of its neighbours to 1. The less it shares that is rare, the
-greater the lead must be. `benchmarks/similar` measures the figures chosen here.
+Honest answers to a short exercise are often alike, so a high similarity flags nothing by itself.
+A pair is flagged when it shares much that is rare, when one's structure is nearly whole in the
+other, and when no third answer is as close. `benchmarks/similar` measures the figures chosen here.
 """
 
 from collections.abc import Mapping
@@ -17,27 +17,34 @@ Values = NDArray[np.float64]
 
 PAIR = np.dtype([("a", "i4"), ("b", "i4"), ("similarity", "f8"), ("flagged", "?")])
 LARGEST_RING = 12
-"""More sources than this that are all alike are a usual solution, not copies."""
+"""More authors than this who are all alike have found the usual solution."""
 
 _SHARES = {
-    Aspect.STRUCTURE: 0.74,
-    Aspect.FORM: 0.1,
-    Aspect.SPELLING: 0.13,
+    Aspect.STRUCTURE: 1,
+    Aspect.FORM: 0.25,
+    Aspect.SPELLING: 0.35,
     Aspect.NAMES: 0.02,
     Aspect.COMMENTS: 0.03,
+    Aspect.DECLARATIONS: 0.6,
+    Aspect.SPACING: 0.08,
 }
+_SMALLER = 0.7
+"""How much the smaller of two sources counts in their size: a disguise mostly adds."""
 _SPELLING_ALONE = 0.9
 """One syntax error can spoil a whole structure, but few runs of tokens."""
+_SAME_HAND = 0.75
+"""With this much of its names and spacing, a source may be another attempt of the same author."""
+_SAME_TEXT = 0.995
+_COMMENT_WEIGHT = 10
+_COMMENTS_AT_MOST = 60
+
 _USUAL_IN_A_CLASS = 0.2
 _USUAL_WITHOUT_A_CLASS = 0.55
 """The least similarity expected of honest answers. A few files cannot show what is common."""
-_LEAST_LEAD = 0.35
-_ALONE = 0.75
-"""What a lead on the very next neighbour adds: no third answer is like these two."""
-_STRENGTH = 6.0
-_SAME_TEXT = 0.98
-_COMMENT_WEIGHT = 10
-_COMMENTS_AT_MOST = 60
+_LEAST_LEAD = 0.2
+"""Of the way from the usual similarity to 1."""
+_WHOLE, _THIRD, _ENOUGH = 1.4, 4.6, 4.4
+"""From a logistic regression on planted copies."""
 
 
 def score(
@@ -48,33 +55,43 @@ def score(
     if not count:
         return np.empty(0, PAIR)
     shares = np.array([_SHARES[aspect] for aspect in Aspect])[:, None]
-    totals = (shares * [indexes[aspect].totals for aspect in Aspect]).sum(axis=0)
-    runs = indexes[Aspect.SPELLING].totals
-    class_size = len(np.unique(authors[totals > 0]))
-    floor = np.interp(class_size, (1, LARGEST_RING), (_USUAL_WITHOUT_A_CLASS, _USUAL_IN_A_CLASS))
-    ranks = max(LARGEST_RING, class_size // 100), 2
-    neighbours = np.zeros((count, len(ranks)))
+    sizes = np.array([indexes[aspect].totals for aspect in Aspect]).clip(min=1e-9)
+    totals = (shares * sizes).sum(axis=0)
+    class_size = len(np.unique(authors[totals > 1e-6]))
+    floor = np.interp(class_size, (2, LARGEST_RING), (_USUAL_WITHOUT_A_CLASS, _USUAL_IN_A_CLASS))
+    ring = max(LARGEST_RING, class_size // 100)
+    usual, third = np.zeros((2, count))
     listed, suspects = [], []
-    for a, shared in enumerate(zip(*(indexes[each].shared() for each in Aspect), strict=True)):
-        sizes = np.sqrt(totals[a] * totals)
-        cosine = np.maximum(
-            (shares * shared).sum(axis=0) / sizes.clip(min=1e-9),
-            _SPELLING_ALONE * shared[Aspect.SPELLING] / np.sqrt(runs[a] * runs).clip(min=1e-9),
-        )
-        similarity = np.where(authors == authors[a], 0, np.ceil((cosine * 1e4).round(6)) / 1e4)
+    for a, rows in enumerate(zip(*(indexes[each].shared() for each in Aspect), strict=True)):
+        shared = np.array(rows)
+        weight = (shares * shared).sum(axis=0)
+        cosines = shared / np.sqrt(sizes[:, [a]] * sizes)
+        spelling = _SPELLING_ALONE * cosines[Aspect.SPELLING]
+        similarity = np.maximum(weight / _size(totals[a], totals), spelling)
+        similarity = np.where(authors == authors[a], 0, np.ceil((similarity * 1e4).round(6)) / 1e4)
         nearest = np.argsort(-similarity, kind="stable")[: np.count_nonzero(similarity)]
-        neighbours[a] = [max(floor, _at(rank, similarity, nearest, authors)) for rank in ranks]
         others = nearest[nearest > a] if closest is None else nearest[:closest]
         listed.append(_pairs(a, others, similarity))
-        others = np.flatnonzero((similarity > neighbours[a, 0]) & is_long & is_long[a])
-        comments = (_COMMENT_WEIGHT * shared[Aspect.COMMENTS][others]).clip(max=_COMMENTS_AT_MOST)
-        suspects.append((_pairs(a, others, similarity), (cosine * sizes)[others] + comments))
-    pairs, evidence = map(np.concatenate, zip(*suspects, strict=True))
-    pairs["flagged"] = _stand_out(pairs, evidence, neighbours)
+
+        is_other_hand = np.minimum(cosines[Aspect.NAMES], cosines[Aspect.SPACING]) < _SAME_HAND
+        usual[a] = max(floor, _at(ring, similarity, nearest, authors))
+        third[a] = max(floor, _at(2, similarity, nearest[is_other_hand[nearest]], authors))
+        others = np.flatnonzero((similarity > usual[a]) & is_long & is_long[a])
+        structures = sizes[Aspect.STRUCTURE]
+        whole = np.maximum(shared[Aspect.STRUCTURE] / structures.clip(max=structures[a]), spelling)
+        comments = (_COMMENT_WEIGHT * shared[Aspect.COMMENTS]).clip(max=_COMMENTS_AT_MOST)
+        suspects.append((_pairs(a, others, similarity), (weight + comments)[others], whole[others]))
+    pairs, evidence, wholes = map(np.concatenate, zip(*suspects, strict=True))
+    pairs["flagged"] = _stand_out(pairs, evidence, wholes, usual, third)
     pairs = np.concatenate([pairs[pairs["flagged"]], *listed])
     pairs = pairs[np.unique(pairs["a"].astype(np.int64) * count + pairs["b"], return_index=True)[1]]
     ordered: NDArray[np.void] = pairs[np.argsort(-pairs["similarity"], kind="stable")]
     return ordered
+
+
+def _size(one: float, others: Values) -> Values:
+    size: Values = np.minimum(one, others) ** _SMALLER * np.maximum(one, others) ** (1 - _SMALLER)
+    return size
 
 
 def _pairs(a: int, others: Keys, similarity: Values) -> NDArray[np.void]:
@@ -94,10 +111,13 @@ def _at(rank: int, similarity: Values, nearest: Keys, authors: Keys) -> float:
     return 0
 
 
-def _stand_out(pairs: NDArray[np.void], evidence: Values, neighbours: Values) -> NDArray[np.bool_]:
-    usual = (neighbours[pairs["a"]] + neighbours[pairs["b"]]).T / 2
-    on_class, on_next = ((pairs["similarity"] - usual) / (1 - usual).clip(min=1e-9)).clip(min=0)
-    strength = (on_class + _ALONE * on_next) * np.sqrt(evidence)
-    is_same_text = (pairs["similarity"] >= _SAME_TEXT) & (on_class > 0.9)
-    flagged: NDArray[np.bool_] = (on_class >= _LEAST_LEAD) & (strength >= _STRENGTH) | is_same_text
+def _stand_out(
+    pairs: NDArray[np.void], evidence: Values, whole: Values, usual: Values, third: Values
+) -> NDArray[np.bool_]:
+    """The first two arrays go by pair, and the last two by source."""
+    a, b, similarity = pairs["a"], pairs["b"], pairs["similarity"]
+    usual, third = (usual[a] + usual[b]) / 2, (third[a] + third[b]) / 2
+    strength = np.log(evidence) - _WHOLE * np.log(1.05 - whole) - _THIRD * third
+    has_lead = similarity - usual >= _LEAST_LEAD * (1 - usual)
+    flagged: NDArray[np.bool_] = has_lead & ((strength >= _ENOUGH) | (similarity >= _SAME_TEXT))
     return flagged

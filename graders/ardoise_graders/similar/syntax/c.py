@@ -11,6 +11,7 @@ from ardoise_graders.similar.syntax.tree import Tree, number
 _NAMES = ("identifier", "field_identifier", "type_identifier", "statement_identifier")
 _GROUPS = ("compound_statement", "translation_unit", "ERROR", "else_clause", "comma_expression")
 _KNOWN = {"true": 1, "false": 0, "null": 0, "EXIT_SUCCESS": 0, "EXIT_FAILURE": 1}
+_WIDENED = {"double": "float"} | dict.fromkeys(("long", "short", "signed", "unsigned"), "int")
 _CONVERSION = re.compile(r"%[-+ #0-9.*]*[hlLz]*[a-zA-Z\[]")
 _DEFINITION = b"int _ = %s\n;"
 
@@ -148,7 +149,8 @@ class CReader:
             case "compound_statement":
                 return self.block(node, node)
             case "primitive_type" | "sized_type_specifier":
-                return Tree("word", node, text=" ".join(text_of(node).split()))
+                name = "".join(text_of(node).split()[-1:])
+                return Tree("word", node, text=_WIDENED.get(name, name))
         values = [self._value(part, node) for part in parts(node)]
         sign = text_of(field(node, "operator"))
         match kind, values:
@@ -159,16 +161,26 @@ class CReader:
             case "assignment_expression", [left, right]:
                 value = right if sign == "=" else binary(sign[:-1], node, left.copy(), right)
                 return Tree("=", node, left, value)
-            case "update_expression", [value]:
+            case "update_expression", [value] if sign:
                 return Tree("=", node, value, binary(sign[0], node, value.copy(), number(1, node)))
             case "unary_expression", [value] if sign in "!-":
                 return negation(value) if sign == "!" else Tree("negative", node, value)
             case "conditional_expression", [test, then, otherwise]:
                 return Tree("choice", node, condition(test), then, otherwise)
             case "call_expression", [function, arguments]:
-                return Tree("call", node, function, *arguments.children)
+                return _call(node, function, arguments.children)
             case "subscript_expression", _:
                 return Tree("index", node, *values)
             case "pointer_expression", [value] if sign == "*" and value.kind == "+":
                 return Tree("index", node, *value.children)
         return Tree(kind + sign, node, *values)
+
+
+def _call(node: Node, function: Tree, arguments: list[Tree]) -> Tree:
+    """One form for the ways to read and to print."""
+    match function.text, arguments:
+        case "fprintf" | "fscanf", [Tree(text="stdout" | "stdin"), *rest]:
+            function.text, arguments = function.text[1:], rest
+        case "puts" | "putchar", [Tree(kind="text" | "number") as message]:
+            function.text, arguments = "printf", [Tree("text", message)]
+    return Tree("call", node, function, *arguments)

@@ -26,7 +26,14 @@ def _as_while(loop: Tree) -> list[Tree]:
             if test.is_number(1) and [each.kind for each in then.children] == ["break"]:
                 body.children = otherwise.children + rest
                 loop.children[0] = negation(exit_test)
+        case "if", [test, Tree(children=[Tree(kind="do") as inner]), Tree(children=[])]:
+            if _outline(test) == _outline(inner.children[0]):
+                return [Tree("loop", loop, *inner.children)]
     return [loop]
+
+
+def _outline(tree: Tree) -> list[tuple[str, str]]:
+    return [(each.kind, each.text) for each in tree.walk()]
 
 
 def _fold_into_comprehension(before: list[Tree], loop: Tree) -> bool:

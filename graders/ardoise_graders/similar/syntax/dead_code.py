@@ -11,7 +11,7 @@ _PURE = frozenset(
 )
 _VALUES = frozenset(
     "variable number text word none nothing + - * / == != < <= tuple list cast_expression "
-    "global_statement".split()
+    "global_statement sizeof_expression negative and or % list_comprehension".split()
 )
 
 
@@ -38,6 +38,10 @@ def _what_runs(statement: Tree) -> list[Tree]:
             left.kind == right.kind == "variable" and left.text == right.text
         ):
             return []
+        case "try_statement", [body, Tree(children=[Tree(kind="block", children=[])]) as last] if (
+            last.kind == "finally_clause"
+        ):
+            return body.children
         case "assert_statement", [test, *_] if test.kind == "number":
             return []
     return [statement]

@@ -91,6 +91,12 @@ def _simpler(tree: Tree, left: Tree, right: Tree) -> Tree | None:
         return right
     if kind == "+" and right.kind == "number" and right.text.startswith("-"):
         return Tree("-", tree, left, number(-float(right.text), right))
+    if kind in _OPPOSITE_FLIPPED and left.kind == "-" and right.is_number(0):
+        return Tree(kind, tree, *left.children)
+    if kind in _OPPOSITE_FLIPPED and right.kind == "-" and left.is_number(0):
+        return Tree(kind, tree, *reversed(right.children))
+    if (kind, right.kind) in (("<", "+"), ("<=", "-")) and right.children[-1].is_number(1):
+        return Tree(_OPPOSITE_FLIPPED[kind], tree, left, right.children[0])
     if kind in _DUAL:
         for constant, other in ((left, right), (right, left)):
             if constant.kind == "number":

@@ -16,7 +16,7 @@ from ardoise_graders.similar.syntax.c import CReader
 from ardoise_graders.similar.syntax.expressions import simplify
 from ardoise_graders.similar.syntax.python import PythonReader
 from ardoise_graders.similar.syntax.sql import SqlReader
-from ardoise_graders.similar.syntax.structure import Fragment, Structure, form
+from ardoise_graders.similar.syntax.structure import Fragment, Structure, declarations, form
 from ardoise_graders.similar.syntax.surface import Surface
 from ardoise_graders.similar.syntax.tree import Tree, variables
 
@@ -65,7 +65,7 @@ def _aspects(root: Node, tree: Tree, language: str, *, prunes: bool) -> tuple[li
     if is_code and prunes:
         _prune(tree, language)
     surface = Surface(root, [] if root.has_error else dead_code.removed(written, tree))
-    as_written = form(tree)
+    as_written, declared = form(tree), declarations(tree)
     for _ in range(2 * is_code):  # Each step can make work for another.
         inlining.inline_constants(tree)
         if prunes:
@@ -79,6 +79,8 @@ def _aspects(root: Node, tree: Tree, language: str, *, prunes: bool) -> tuple[li
         Aspect.FORM: as_written,
         Aspect.SPELLING: surface.spelling,
         Aspect.NAMES: surface.names,
+        Aspect.DECLARATIONS: declared,
+        Aspect.SPACING: surface.spacing,
     }
     rows = [row for each, found in aspects.items() for row in _numbered(found, each, language)]
     return rows + [(key, 0, 0, Aspect.COMMENTS.value) for key in surface.comments], surface

@@ -1,8 +1,9 @@
 """The fragments of a tree. None depends on a name."""
 
 from collections import defaultdict
+from itertools import pairwise
 
-from ardoise_graders.similar.syntax.tree import COMMUTATIVE, Tree, assigned
+from ardoise_graders.similar.syntax.tree import COMMUTATIVE, Tree, assigned, variables
 
 Fragment = tuple[int, int, int]
 """A key, a start and an end."""
@@ -99,6 +100,23 @@ def form(root: Tree) -> list[Fragment]:
                 visit(inner)
 
     visit(root)
+    return fragments
+
+
+def declarations(root: Tree) -> list[Fragment]:
+    """A variable is known by when its function first uses it."""
+    fragments: list[Fragment] = []
+    for function in (each for each in root.walk() if each.kind == "def"):
+        trees = sorted(function.walk(), key=lambda each: each.start_byte)
+        declared = [each for each in trees if each.kind in ("declare", "parameter")]
+        places = {each.children[0].start_byte for each in declared}
+        names = {each.children[0].text for each in declared}
+        used = variables([t for t in trees if t.start_byte not in places and t.text in names])
+        ranks = {name: rank for rank, name in enumerate(dict.fromkeys(used))}
+        for before, each in pairwise(declared):
+            pair = tuple(ranks.get(t.children[0].text, -1) for t in (before, each))
+            facts = pair, (pair, before.start_byte == each.start_byte)
+            fragments.extend((hash(fact), each.start_byte, each.end_byte) for fact in facts)
     return fragments
 
 

@@ -13,6 +13,7 @@ _RUN = 4
 _COMMENT_LETTERS = 8
 """A shorter comment, such as `# loop`, says nothing of who wrote it."""
 _STRINGS = ("string", "string_literal", "char_literal")
+_SPELT = (*_STRINGS, "number_literal", "integer", "float", "primitive_type", "system_lib_string")
 _LAYOUT = frozenset("{}();\n")
 _WORD = re.compile(r"[^\W_]+")
 
@@ -27,6 +28,8 @@ class Surface:
         self.tokens = 0
         kept: list[tuple[str, Node]] = []
         names: dict[str, Node] = {}
+        gaps: dict[tuple[str, int, str], Node] = {}
+        last = root
         waiting = [root]
         while waiting:
             node = waiting.pop()
@@ -37,7 +40,11 @@ class Surface:
                 waiting += reversed(node.children)
             elif node.end_byte > node.start_byte and not is_dead[node.start_byte]:
                 self.tokens += 1
-                if kind in _STRINGS:
+                is_new_line = node.start_point.row > last.end_point.row
+                gap = -1 if is_new_line else node.start_byte - last.end_byte
+                gaps.setdefault((last.type, gap, kind), node)
+                last = node
+                if kind in _SPELT:
                     text = text_of(node).strip("\"'")
                     self.spelling.append((hash(text), node.start_byte, node.end_byte))
                 elif kind.endswith("identifier"):
@@ -45,6 +52,7 @@ class Surface:
                 if kind not in _LAYOUT:
                     kept.append((kind, node))
         self.names = [(hash(name), at.start_byte, at.end_byte) for name, at in names.items()]
+        self.spacing = [(hash(gap), at.start_byte, at.end_byte) for gap, at in gaps.items()]
         kinds = [kind for kind, _ in kept]
         self.spelling += [
             (
