@@ -3,10 +3,13 @@
 import io
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import combinations
 
 from benchmarks.similar.classes import Class, Disguise, planted
+from benchmarks.similar.disguises import PLAIN, TUNED
 from benchmarks.similar.held_out import HELD_OUT
+from benchmarks.similar.rewrites import UNUSUAL
 from copydetect import CodeFingerprint, compare_files, defaults
 
 from ardoise_graders.sandbox.pool import Sandbox
@@ -18,53 +21,61 @@ CLOSEST, FLAGGED, OTHERS = 0.95, 0.85, 0.01
 Tool = Callable[[list[str], str], list[Pair]]
 
 
+@cache
+def _fingerprint(text: str, language: str) -> CodeFingerprint:
+    return CodeFingerprint("", defaults.NOISE_THRESHOLD, 1, language=language, fp=io.StringIO(text))
+
+
+@cache
+def _covered(one: str, other: str, language: str) -> tuple[float, float]:
+    return compare_files(_fingerprint(one, language), _fingerprint(other, language))[1]
+
+
 def copydetect(texts: list[str], language: str) -> list[Pair]:
     """With its default thresholds. It reports a pair if enough of either file is covered."""
-    prints = [
-        CodeFingerprint("", defaults.NOISE_THRESHOLD, 1, language=language, fp=io.StringIO(text))
-        for text in texts
-    ]
     pairs = []
     for a, b in combinations(range(len(texts)), 2):
-        covered = compare_files(prints[a], prints[b])[1]
+        covered = _covered(texts[a], texts[b], language)
         pairs.append(Pair(a, b, sum(covered) / 2, max(covered) > defaults.DISPLAY_THRESHOLD))
     return pairs
 
 
-def run(sets: dict[str, list[Class]], sandbox: Sandbox, rounds: int) -> Iterator[bool]:
-    """Half of the exercises, and some disguises, had no part in choosing the thresholds."""
+def run(c: list[Class], python: list[Class], sandbox: Sandbox, rounds: int) -> Iterator[bool]:
+    """The engine's figures were chosen on every other C exercise, and on no Python."""
 
     def ardoise(texts: list[str], language: str) -> list[Pair]:
         sources = [Source(text, language) for text in texts]
         return list(compare(sources, sandbox, in_background=False).pairs())
 
-    print(f"{'':52} copies  closest  flagged  other pairs flagged")
-    for name, classes in sets.items():
-        for label, chosen, more in (
-            ("all", classes, ()),
-            ("held-out exercises", classes[1::2], ()),
-            ("held-out exercises and disguises", classes[1::2], HELD_OUT),
-        ):
-            for tool in (ardoise, copydetect):
-                count = _count(tool, chosen, more, rounds)
-                closest, flagged = (count[key] / count["copies"] for key in ("closest", "flagged"))
-                others = count["wrongly"] / count["others"]
-                is_met = closest >= CLOSEST and flagged >= FLAGGED and others < OTHERS
-                print(
-                    f"{f'{name}, {label}':41} {tool.__name__:10} {count['copies']:6} "
-                    f"{closest:8.1%} {flagged:8.1%} {others:8.2%} of {count['others']}",
-                    "MISSED" if tool is ardoise and not is_met else "",
-                    flush=True,
-                )
-                if tool is ardoise:
-                    yield is_met
+    print(f"{'':56} copies  closest  flagged  other pairs flagged")
+    for label, classes, disguises in (
+        ("C, as tuned", c[::2], TUNED + UNUSUAL),
+        ("C, held-out exercises, plain disguises", c[1::2], PLAIN),
+        ("C, held-out exercises, tuned disguises", c[1::2], TUNED + UNUSUAL),
+        ("C, held-out exercises, held-out disguises", c[1::2], HELD_OUT + PLAIN),
+        ("Python, all disguises", python, HELD_OUT + TUNED + UNUSUAL),
+    ):
+        for tool in (ardoise, copydetect) if classes else ():
+            count = _count(tool, classes, disguises, rounds)
+            closest, flagged = (count[key] / count["copies"] for key in ("closest", "flagged"))
+            others = count["wrongly"] / count["others"]
+            is_met = closest >= CLOSEST and flagged >= FLAGGED and others < OTHERS
+            print(
+                f"{label:45} {tool.__name__:10} {count['copies']:6} "
+                f"{closest:8.1%} {flagged:8.1%} {others:8.2%} of {count['others']}",
+                "MISSED" if tool is ardoise and not is_met else "",
+                flush=True,
+            )
+            if tool is ardoise:
+                yield is_met
 
 
-def _count(tool: Tool, classes: list[Class], more: Sequence[Disguise], rounds: int) -> Counter[str]:
+def _count(
+    tool: Tool, classes: list[Class], disguises: Sequence[Disguise], rounds: int
+) -> Counter[str]:
     count: Counter[str] = Counter()
     for group in classes:
-        for seed in range(rounds):
-            texts, originals = planted(group, seed, more)
+        for texts, originals in (p for n in range(rounds) for p in planted(group, n, disguises)):
             pairs = tool(texts, group.language)
             for copy, original in originals.items():
                 own = {p.a + p.b - copy: p for p in pairs if copy in (p.a, p.b)}

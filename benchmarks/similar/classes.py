@@ -4,17 +4,20 @@ import ast
 import random
 import re
 import sysconfig
+import tarfile
 import textwrap
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.c.course import Course
-from benchmarks.similar.disguises import ALWAYS, TUNED
+from benchmarks.similar.disguises import ALWAYS
 from benchmarks.similar.editing import Program
 
 LINES = 15
+TURNS = 4
+"""A quarter of the copies at a time."""
 _MODULES = (
     "calendar colorsys difflib fractions heapq statistics textwrap random shlex base64 quopri "
     "ipaddress posixpath ntpath gettext plistlib pprint optparse configparser tokenize"
@@ -61,16 +64,24 @@ def python_classes() -> list[Class]:
     return classes
 
 
+def exercism_class(archive: Path) -> Class:
+    """The solutions of different exercises."""
+    with tarfile.open(archive) as tar:
+        solutions = [each for each in tar if each.name.endswith("/example.py")]
+        texts = [tar.extractfile(each).read().decode() for each in solutions]
+    return Class("exercism", "python", texts)
+
+
 def line_count(source: str) -> int:
     return sum(bool(line.strip()) for line in source.splitlines())
 
 
 def disguised(
-    source: str, language: str, generator: random.Random, more: Sequence[Disguise] = ()
+    source: str, language: str, generator: random.Random, disguises: Sequence[Disguise]
 ) -> str:
-    """Renamed, commented and laid out anew, with about half of the other disguises."""
+    """Renamed, commented and laid out anew, with about half of these disguises."""
     program = Program(source, language, generator)
-    chosen = [each for each in (*more, *TUNED) if generator.random() < 0.5]
+    chosen = [each for each in disguises if generator.random() < 0.5]
     for disguise in (*chosen, *ALWAYS):
         before = program.source
         disguise(program)
@@ -80,11 +91,15 @@ def disguised(
 
 
 def planted(
-    group: Class, seed: int, more: Sequence[Disguise] = ()
-) -> tuple[list[str], dict[int, int]]:
-    """The class with copies of a fifth of its programs, and each copy's original, by place."""
+    group: Class, seed: int, disguises: Sequence[Disguise]
+) -> Iterator[tuple[list[str], dict[int, int]]]:
+    """The class with some copies, and their originals by place. Each long program gets one."""
     generator = random.Random(f"{group.name} {seed}")
     long = [n for n, source in enumerate(group.programs) if line_count(source) >= LINES]
-    originals = generator.sample(long, min(len(long), max(1, len(group.programs) // 5)))
-    copies = [disguised(group.programs[n], group.language, generator, more) for n in originals]
-    return group.programs + copies, dict(enumerate(originals, len(group.programs)))
+    generator.shuffle(long)
+    for turn in range(TURNS):
+        originals = long[turn::TURNS]
+        copies = [
+            disguised(group.programs[n], group.language, generator, disguises) for n in originals
+        ]
+        yield group.programs + copies, dict(enumerate(originals, len(group.programs)))

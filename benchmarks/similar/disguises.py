@@ -194,6 +194,7 @@ def temporaries(p: Program) -> None:
 
 
 ALWAYS = (rename, comments, layout)
+PLAIN = (reorder_functions, assignments, dead_lines, dead_function)
 TUNED = (
     *(reorder_functions, reorder_statements, assignments, flip_comparisons, for_to_while),
     *(swap_branches, split_declarations, temporaries, brackets, messages, constants),

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.similar.classes import Class, disguised
-from benchmarks.similar.held_out import HELD_OUT
+from benchmarks.similar.disguises import TUNED
+from benchmarks.similar.rewrites import UNUSUAL
 
 from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.similar.comparison import Source, compare
@@ -24,7 +25,7 @@ def run(group: Class, sandbox: Sandbox) -> Iterator[bool]:
     """No real class is that large: the answers are disguises of those of `group`."""
     generator = random.Random(0)
     texts = [
-        disguised(generator.choice(group.programs), group.language, generator, HELD_OUT)
+        disguised(generator.choice(group.programs), group.language, generator, TUNED + UNUSUAL)
         for _ in range(max(SIZES))
     ]
     sources = [Source(text, group.language) for text in texts]

@@ -10,13 +10,12 @@ from numpy.typing import NDArray
 from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.similar import limits
 from ardoise_graders.similar.fragments import NOTHING, Aspect, Parsed
-from ardoise_graders.similar.padding import without_padding
 from ardoise_graders.similar.parsing import parse
 from ardoise_graders.similar.passages import Lines, Passage, passages
 from ardoise_graders.similar.rarity import Index, Keys
 from ardoise_graders.similar.scoring import LARGEST_RING, score
 
-SHORTEST_TOKENS = 40
+SHORTEST_TOKENS = 50
 """Beyond the starter's. Below it, honest answers are often the same."""
 _PAIRS_AT_ONCE = 10_000
 
@@ -78,7 +77,7 @@ class Comparison:
         self._parsed = [each or NOTHING for each in parsed]
         authors = _authors(sources)
         self._author_count = len(np.unique(authors))
-        self._fragments = without_padding(self._parsed, authors)
+        self._fragments = [each.fragments for each in self._parsed]
         given = np.concatenate([each.fragments["key"] for each in (NOTHING, *starters)])
         self._indexes = {
             aspect: Index([_of(each, aspect)["key"] for each in self._fragments], authors, given)
@@ -88,7 +87,9 @@ class Comparison:
         written = sum(each.tokens > 0 for each in self._parsed)
         self.too_short = bool(10 * is_long.sum() < written)
         """Over nine answers in ten are too short for likeness to mean anything. None is flagged."""
-        self._pairs = score(self._indexes, authors, is_long & (not self.too_short), closest)
+        is_long &= not self.too_short
+        is_broken = np.array([each.is_broken for each in self._parsed], bool)
+        self._pairs = score(self._indexes, authors, is_long, is_broken, closest)
 
     def pairs(self) -> Iterator[Pair]:
         """Closest first. Two sources that share nothing make no pair."""

@@ -17,12 +17,14 @@ class Aspect(IntEnum):
     FORM = 1
     """The choices that change nothing: the order of statements, temporaries, constants."""
     SPELLING = 2
-    """Strings, and runs of tokens as written, without the names."""
+    """Runs of tokens as written, without the names."""
     NAMES = 3
     COMMENTS = 4
     DECLARATIONS = 5
     """In which order, and on which lines, the variables are declared."""
     SPACING = 6
+    HABITS = 7
+    """Literals and types as they are spelt, headers, and brackets that are not needed."""
 
 
 @dataclass(frozen=True)
@@ -31,8 +33,8 @@ class Parsed:
     tokens: int
     comments: dict[int, str]
     """By the key of their fragment."""
-    functions: list[tuple[str, int, int, bool]]
-    """Name, start, end, and whether anything else in the source uses it."""
+    is_broken: bool
+    """It has a syntax error."""
 
 
-NOTHING = Parsed(np.empty(0, FRAGMENT), 0, {}, [])
+NOTHING = Parsed(np.empty(0, FRAGMENT), 0, {}, is_broken=False)

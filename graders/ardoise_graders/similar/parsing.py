@@ -53,12 +53,12 @@ def _checked(report: RunReport) -> Parsed | None:
     if report.ending is not Ending.RETURNED:
         return None
     try:
-        rows, tokens, comments, functions = decode(report.value)
+        rows, tokens, comments, is_broken = decode(report.value)
         parsed = Parsed(
             np.frombuffer(rows, FRAGMENT),
             int(tokens),
             {int(key): storable(str(text)) for key, text in comments},
-            [(str(name), int(start), int(end), bool(used)) for name, start, end, used in functions],
+            bool(is_broken),
         )
     except (ValueError, TypeError):
         return None

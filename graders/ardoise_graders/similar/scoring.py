@@ -14,6 +14,7 @@ from ardoise_graders.similar.fragments import Aspect
 from ardoise_graders.similar.rarity import Index, Keys
 
 Values = NDArray[np.float64]
+Mask = NDArray[np.bool_]
 
 PAIR = np.dtype([("a", "i4"), ("b", "i4"), ("similarity", "f8"), ("flagged", "?")])
 LARGEST_RING = 12
@@ -21,34 +22,41 @@ LARGEST_RING = 12
 
 _SHARES = {
     Aspect.STRUCTURE: 1,
-    Aspect.FORM: 0.25,
-    Aspect.SPELLING: 0.35,
+    Aspect.FORM: 0.2,
+    Aspect.SPELLING: 0.4,
     Aspect.NAMES: 0.02,
     Aspect.COMMENTS: 0.03,
-    Aspect.DECLARATIONS: 0.6,
-    Aspect.SPACING: 0.08,
+    Aspect.DECLARATIONS: 1,
+    Aspect.SPACING: 0.13,
+    Aspect.HABITS: 1.5,
 }
-_SMALLER = 0.7
+_SMALLER = 0.75
 """How much the smaller of two sources counts in their size: a disguise mostly adds."""
-_SPELLING_ALONE = 0.9
-"""One syntax error can spoil a whole structure, but few runs of tokens."""
+_SURFACE = [Aspect.SPELLING, Aspect.NAMES, Aspect.COMMENTS, Aspect.SPACING, Aspect.HABITS]
+"""One syntax error can spoil a whole structure, but little of these."""
 _SAME_HAND = 0.75
 """With this much of its names and spacing, a source may be another attempt of the same author."""
-_SAME_TEXT = 0.995
+_SAME_TEXT = 0.9995
 _COMMENT_WEIGHT = 10
 _COMMENTS_AT_MOST = 60
 
 _USUAL_IN_A_CLASS = 0.2
 _USUAL_WITHOUT_A_CLASS = 0.55
 """The least similarity expected of honest answers. A few files cannot show what is common."""
-_LEAST_LEAD = 0.2
+_THIRD_WITHOUT_A_CLASS = 0.8
+"""Likewise, they cannot show that no third answer would be as close."""
+_LEAST_LEAD = 0.3
 """Of the way from the usual similarity to 1."""
-_WHOLE, _THIRD, _ENOUGH = 1.4, 4.6, 4.4
-"""From a logistic regression on planted copies."""
+_WHOLE, _SIMILAR, _THIRD, _ENOUGH = 1.4, 2, 4.5, 6.85
+"""Fitted on copies planted in half of the benchmark's exercises."""
 
 
 def score(
-    indexes: Mapping[Aspect, Index], authors: Keys, is_long: NDArray[np.bool_], closest: int | None
+    indexes: Mapping[Aspect, Index],
+    authors: Keys,
+    is_long: Mask,
+    is_broken: Mask,
+    closest: int | None,
 ) -> NDArray[np.void]:
     """Closest first: every flagged pair, and each source's `closest` nearest, or all."""
     count = len(authors)
@@ -57,17 +65,20 @@ def score(
     shares = np.array([_SHARES[aspect] for aspect in Aspect])[:, None]
     sizes = np.array([indexes[aspect].totals for aspect in Aspect]).clip(min=1e-9)
     totals = (shares * sizes).sum(axis=0)
+    surfaces = (shares * sizes)[_SURFACE].sum(axis=0)
     class_size = len(np.unique(authors[totals > 1e-6]))
     floor = np.interp(class_size, (2, LARGEST_RING), (_USUAL_WITHOUT_A_CLASS, _USUAL_IN_A_CLASS))
+    least_third = np.interp(class_size, (2, 20), (_THIRD_WITHOUT_A_CLASS, _USUAL_IN_A_CLASS))
     ring = max(LARGEST_RING, class_size // 100)
     usual, third = np.zeros((2, count))
     listed, suspects = [], []
     for a, rows in enumerate(zip(*(indexes[each].shared() for each in Aspect), strict=True)):
         shared = np.array(rows)
-        weight = (shares * shared).sum(axis=0)
-        cosines = shared / np.sqrt(sizes[:, [a]] * sizes)
-        spelling = _SPELLING_ALONE * cosines[Aspect.SPELLING]
-        similarity = np.maximum(weight / _size(totals[a], totals), spelling)
+        weighted, cosines = shares * shared, shared / np.sqrt(sizes[:, [a]] * sizes)
+        weight = weighted.sum(axis=0)
+        surface = weighted[_SURFACE].sum(axis=0) / _size(surfaces[a], surfaces)
+        surface *= is_broken | is_broken[a]
+        similarity = np.maximum(weight / _size(totals[a], totals), surface)
         similarity = np.where(authors == authors[a], 0, np.ceil((similarity * 1e4).round(6)) / 1e4)
         nearest = np.argsort(-similarity, kind="stable")[: np.count_nonzero(similarity)]
         others = nearest[nearest > a] if closest is None else nearest[:closest]
@@ -75,10 +86,10 @@ def score(
 
         is_other_hand = np.minimum(cosines[Aspect.NAMES], cosines[Aspect.SPACING]) < _SAME_HAND
         usual[a] = max(floor, _at(ring, similarity, nearest, authors))
-        third[a] = max(floor, _at(2, similarity, nearest[is_other_hand[nearest]], authors))
+        third[a] = max(least_third, _at(2, similarity, nearest[is_other_hand[nearest]], authors))
         others = np.flatnonzero((similarity > usual[a]) & is_long & is_long[a])
         structures = sizes[Aspect.STRUCTURE]
-        whole = np.maximum(shared[Aspect.STRUCTURE] / structures.clip(max=structures[a]), spelling)
+        whole = np.maximum(shared[Aspect.STRUCTURE] / structures.clip(max=structures[a]), surface)
         comments = (_COMMENT_WEIGHT * shared[Aspect.COMMENTS]).clip(max=_COMMENTS_AT_MOST)
         suspects.append((_pairs(a, others, similarity), (weight + comments)[others], whole[others]))
     pairs, evidence, wholes = map(np.concatenate, zip(*suspects, strict=True))
@@ -113,11 +124,13 @@ def _at(rank: int, similarity: Values, nearest: Keys, authors: Keys) -> float:
 
 def _stand_out(
     pairs: NDArray[np.void], evidence: Values, whole: Values, usual: Values, third: Values
-) -> NDArray[np.bool_]:
+) -> Mask:
     """The first two arrays go by pair, and the last two by source."""
     a, b, similarity = pairs["a"], pairs["b"], pairs["similarity"]
-    usual, third = (usual[a] + usual[b]) / 2, (third[a] + third[b]) / 2
-    strength = np.log(evidence) - _WHOLE * np.log(1.05 - whole) - _THIRD * third
+    usual, third = (usual[a] + usual[b]) / 2, np.minimum(third[a], third[b])
+    strength = (
+        np.log(evidence) - _WHOLE * np.log(1.05 - whole) + _SIMILAR * similarity - _THIRD * third
+    )
     has_lead = similarity - usual >= _LEAST_LEAD * (1 - usual)
-    flagged: NDArray[np.bool_] = has_lead & ((strength >= _ENOUGH) | (similarity >= _SAME_TEXT))
+    flagged: Mask = has_lead & ((strength >= _ENOUGH) | (similarity >= _SAME_TEXT))
     return flagged

@@ -1,7 +1,6 @@
 """What a child calls on each source."""
 
 import sys
-from collections import Counter
 
 import numpy as np
 import tree_sitter_c
@@ -18,7 +17,7 @@ from ardoise_graders.similar.syntax.python import PythonReader
 from ardoise_graders.similar.syntax.sql import SqlReader
 from ardoise_graders.similar.syntax.structure import Fragment, Structure, declarations, form
 from ardoise_graders.similar.syntax.surface import Surface
-from ardoise_graders.similar.syntax.tree import Tree, variables
+from ardoise_graders.similar.syntax.tree import Tree
 
 _PARSERS = {
     "c": Parser(Language(tree_sitter_c.language())),
@@ -30,12 +29,11 @@ _REPEATS = 4
 _DEPTH = 5000
 
 Row = tuple[int, int, int, int]
-Function = tuple[str, int, int, bool]
 
 
 def read(
     text: str, language: str, is_starter: bool
-) -> tuple[bytes, int, list[tuple[int, str]], list[Function]]:
+) -> tuple[bytes, int, list[tuple[int, str]], bool]:
     """The fields of a `Parsed`."""
     sys.setrecursionlimit(max(_DEPTH, sys.getrecursionlimit()))
     # A space for a CR, and a line feed for a lone one, keep every offset.
@@ -47,7 +45,8 @@ def read(
     found = _aspects(root, _tree(root, language), language, prunes=False)[0] if is_starter else []
     rows, surface = _aspects(root, tree, language, prunes=True)
     fragments = np.array((rows + found)[: limits.FRAGMENTS], FRAGMENT).tobytes()
-    return fragments, surface.tokens, list(surface.comments.items()), _functions(tree)
+    comments = list(surface.comments.items())
+    return fragments, surface.tokens, comments, root.has_error
 
 
 def _tree(root: Node, language: str) -> Tree:
@@ -77,10 +76,11 @@ def _aspects(root: Node, tree: Tree, language: str, *, prunes: bool) -> tuple[li
     aspects = {
         Aspect.STRUCTURE: Structure(tree).fragments,
         Aspect.FORM: as_written,
-        Aspect.SPELLING: surface.spelling,
+        Aspect.SPELLING: surface.runs,
         Aspect.NAMES: surface.names,
         Aspect.DECLARATIONS: declared,
         Aspect.SPACING: surface.spacing,
+        Aspect.HABITS: surface.habits,
     }
     rows = [row for each, found in aspects.items() for row in _numbered(found, each, language)]
     return rows + [(key, 0, 0, Aspect.COMMENTS.value) for key in surface.comments], surface
@@ -101,14 +101,3 @@ def _numbered(fragments: list[Fragment], aspect: Aspect, language: str) -> list[
         if count <= _REPEATS:
             rows.append((hash((key, count, aspect.value, language)), start, end, aspect.value))
     return rows
-
-
-def _functions(tree: Tree) -> list[Function]:
-    mentions = Counter(variables(tree.walk()))
-    found = []
-    for each in tree.children:
-        if each.kind in ("def", "class"):
-            name = each.children[0].text
-            is_used = name == "main" or mentions[name] > variables(each.walk()).count(name)
-            found.append((name[:100], each.start_byte, each.end_byte, is_used))
-    return found
