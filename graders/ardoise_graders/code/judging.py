@@ -41,7 +41,7 @@ def judge(
         elif _is_certainly_right(part, reports[part.name]):
             judged.append(Part(name=part.name, score=1, outcome=Outcome.CORRECT))
         else:
-            checked = compare(runner, python, part, part.cases, reports[part.name])
+            checked = _checked(runner, python, part, reports[part.name])
             verdict = _judge_one(runner, part, checked)
             if verdict.counterexample and cause_of(verdict.behaviour or "") is not Cause.DECLARED:
                 verdict = _with_kept_state(runner, python, prepared, parts, verdict, checked)
@@ -49,6 +49,16 @@ def judge(
                 verdict = with_figures(runner, python, source, part, failed, verdict)
             judged.append(verdict)
     return [_with_failing_helper(part, judged, prepared) for part in judged]
+
+
+def _checked(
+    runner: Runner, python: AuthorsPython, part: CodePart, reports: Sequence[RunReport]
+) -> list[CheckedCase]:
+    """Secret cases add nothing to the verdict once a showable one has failed."""
+    checked = compare(runner, python, part, part.showable, reports)
+    if all(each.passed for each in checked):
+        checked += compare(runner, python, part, part.secret, reports[len(part.showable) :])
+    return checked
 
 
 def _judge_one(runner: Runner, part: CodePart, checked: Sequence[CheckedCase]) -> Part:

@@ -102,6 +102,10 @@ class CodePart(Spec):
         return Spec(**{name: getattr(self, name) for name in Spec.model_fields})
 
     @cached_property
+    def secret_inputs(self) -> tuple[Input, ...]:
+        return tuple(case.for_runner._replace(is_secret=True) for case in self.secret)
+
+    @cached_property
     def float_arrays(self) -> FloatArrays | None:
         return FloatArrays.of(self.rule, [case.expected.value for case in self.cases])
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ardoise_graders.code.parts import Case, CodePart
-from ardoise_graders.code.runners.base import Input, Prepared
+from ardoise_graders.code.runners.base import Prepared
 from ardoise_graders.sandbox.protocol import Ending
 from ardoise_graders.sandbox.python_file import RunReport
 
@@ -19,8 +19,7 @@ def run_parts(prepared: Prepared, parts: Sequence[CodePart]) -> dict[str, list[R
     reports = {part.name: run_cases(prepared, part, part.showable) for part in allowed}
     for part in allowed:
         if all(report.ending is Ending.RETURNED for report in reports[part.name]):
-            secret = [Input(*case.for_runner[:2], is_secret=True) for case in part.secret]
-            reports[part.name] += map(_muted, prepared.run(part.spec, secret))
+            reports[part.name] += map(_muted, prepared.run(part.spec, part.secret_inputs))
     return reports
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from ardoise_graders.grading import grade
+from ardoise_graders.sandbox.child import Child
 from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.sandbox.slots import cores
 
@@ -102,6 +103,26 @@ def test_long_jobs_step_aside_for_short_ones(exercise, sandbox):
     assert {(future.result().status, future.result().score) for future in stuck} == {
         ("error", None)
     }
+
+
+def test_after_a_timeout_the_next_function_starts_at_the_lowest_priority(exercise, monkeypatch):
+    pair = exercise("""
+        @reference(cases=[(1,)], cpu_seconds=0.01)
+        def f(x): return x
+        @reference(cases=[(1,)])
+        def g(x): return x
+    """)
+    policies, close = [], Child.close
+
+    def noting_its_policy(child):
+        policies.append(os.sched_getscheduler(child.pid))
+        close(child)
+
+    monkeypatch.setattr(Child, "close", noting_its_policy)
+    assert pair.grade("def f(x): return x\ndef g(x): return x").score == 1
+    result = pair.grade("def f(x):\n while True: pass\ndef g(x): return x")
+    assert [part.score for part in result.parts] == [0, 1]
+    assert (policies[0], policies[-1]) == (os.SCHED_OTHER, os.SCHED_IDLE)
 
 
 def test_with_no_room_left_long_jobs_are_paused_and_then_finish(exercise, monkeypatch):

@@ -163,6 +163,7 @@ class LoadedModule:
         self._used = dict.fromkeys((spec.name for spec in runner.specs), 0.0)
         self._stack = ExitStack()
         self._file: PythonFile | None = None
+        self._has_timed_out = False
 
     def __enter__(self) -> Self:
         try:
@@ -234,12 +235,15 @@ class LoadedModule:
     def _kept(self, reports: list[RunReport]) -> list[RunReport]:
         if reports[-1].is_fatal:
             self._file = None
+            self._has_timed_out |= reports[-1].ending is Ending.TIMEOUT
         return reports
 
     def _start(self) -> tuple[dict[str, Usage], RunReport]:
         self._stack.close()
         child = python_child(self._sandbox, self._runner.packages, self._runner.working_files)
         file = PythonFile(self._stack.enter_context(child), self.source)
+        if self._has_timed_out:
+            file.child.on_slow()  # This verdict is already a long job, in whichever child.
         usages = self._compile(file)
         if isinstance(usages, SyntaxFault):
             raise DoesNotCompile(explain_syntax(usages))
