@@ -127,10 +127,11 @@ def test_after_a_timeout_the_next_function_starts_at_the_lowest_priority(exercis
 
 def test_with_no_room_left_long_jobs_are_paused_and_then_finish(exercise, monkeypatch):
     monkeypatch.setattr("ardoise_graders.sandbox.pool.cores", lambda: 1)
-    monkeypatch.setattr("ardoise_graders.sandbox.pool.long_jobs_that_fit", lambda: 0)
+    monkeypatch.setattr("ardoise_graders.sandbox.pool.long_jobs_that_fit", lambda: 1)
     question = exercise("@reference(cases=[(1,)])\ndef f(x): return x").question
     slow = "import time\ndef f(x):\n while time.process_time() < 0.15: pass\n return x"
     with ThreadPoolExecutor(2) as threads, Sandbox() as own:
+        own._slots.long.acquire()
         paused = [threads.submit(grade, question, slow, own) for _ in range(2)]
         try:
             while len(children_where(own, state="T")) < 2:
@@ -143,9 +144,10 @@ def test_with_no_room_left_long_jobs_are_paused_and_then_finish(exercise, monkey
 
 
 def test_with_no_room_left_a_sleeper_is_not_paused_out_of_its_timeout(total, monkeypatch):
-    monkeypatch.setattr("ardoise_graders.sandbox.pool.long_jobs_that_fit", lambda: 0)
+    monkeypatch.setattr("ardoise_graders.sandbox.pool.long_jobs_that_fit", lambda: 1)
     sleeper = "import time\ndef total(xs):\n time.sleep(99)"
     with ThreadPoolExecutor(1) as threads, Sandbox() as own:
+        own._slots.long.acquire()
         graded = threads.submit(grade, total.question, sleeper, own)
         try:
             while not wait([graded], 0.02).done:

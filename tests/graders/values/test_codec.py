@@ -11,7 +11,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from ardoise_graders.values.codec import MAX_DEPTH, Malformed, Opaque, decode, encode, encode_result
+from ardoise_graders.values.codec import (
+    MAX_DEPTH,
+    Malformed,
+    Opaque,
+    decode,
+    decode_arguments,
+    encode,
+    encode_result,
+)
 from ardoise_graders.values.comparison import Comparison, matches
 from ardoise_graders.values.display import show, show_both
 from ardoise_graders.values.plain import plain
@@ -119,3 +127,18 @@ def test_what_is_not_plain_data_equals_nothing():
     value = decode(encode_result(object()))
     assert isinstance(value, Opaque)
     assert not matches(Comparison(), value, decode(encode_result(object())))
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        (),
+        ([[1.5, 2], []], {1: "é\ud800", None: [b"x"]}),
+        ([(1, 2)], {3}),
+        (b"\xc7\x00\x01",),
+        tuple(range(20)),
+        [(1, 2)],
+    ],
+)
+def test_a_function_gets_its_arguments_as_they_were(arguments):
+    assert repr(decode_arguments(encode(arguments))) == repr(arguments)
