@@ -3,15 +3,27 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ardoise.coursework.drafts.restoring import kept_by_item
+from flask import redirect
+from flask.typing import ResponseReturnValue
+
+from ardoise.coursework.drafts.restoring import KeptDraft, kept_by_item, replace_draft
 from ardoise.coursework.drafts.saving import ConflictChoice, SaveOutcome
 from ardoise.coursework.drafts.shown import ShownVariant
+from ardoise.coursework.history import Submission
 from ardoise.coursework.item_state import ItemState
 from ardoise.policy.access import ItemContext
 from ardoise.runtime.grading.answers import answer_stamp
 from ardoise.web.question.block import Conflict, QuestionBlock
 from ardoise.web.question.form import QuestionForm
 from ardoise.web.shared.current import current_site
+from ardoise.web.shared.forms import PostedForm, TextField
+from ardoise.web.shared.login import viewer
+from ardoise.web.shared.urls import item_url
+
+
+class SeenForm(PostedForm):
+    seen = TextField()
+    """The stamp of the draft that the page showed."""
 
 
 @dataclass(frozen=True)
@@ -60,3 +72,8 @@ def with_kept_drafts(entry: ItemContext, blocks: Sequence[QuestionBlock]) -> lis
     item_ids = [each.version.item_id for each in blocks if each.question.takes_answers]
     kept = kept_by_item(current_site(), entry, item_ids) if item_ids else {}
     return [replace(each, kept=kept.get(each.version.item_id, ())) for each in blocks]
+
+
+def restore_as_draft(past: KeptDraft | Submission) -> ResponseReturnValue:
+    replace_draft(current_site(), viewer(), past, SeenForm().seen.data)
+    return redirect(item_url(past.place), 303)

@@ -2,24 +2,24 @@
 
 from dataclasses import replace
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, abort, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from ardoise.base.wording import Declined
 from ardoise.coursework.drafts.late import accept_late, review_late
 from ardoise.coursework.drafts.restoring import (
     Replaceable,
-    replace_draft,
     replaceable_draft,
     view_kept,
 )
 from ardoise.policy.teams.authors import is_behind
 from ardoise.runtime.course import ItemRef
+from ardoise.web.drafts.replies import SeenForm, restore_as_draft
 from ardoise.web.question.block import QuestionBlock
 from ardoise.web.shared.current import current_site
 from ardoise.web.shared.language import language
 from ardoise.web.shared.login import viewer
-from ardoise.web.shared.urls import assets_url, item_url
+from ardoise.web.shared.urls import assets_url
 
 blueprint = Blueprint("drafts", __name__, url_prefix="/drafts/<int:draft_id>")
 
@@ -61,19 +61,16 @@ def show(draft_id: int, refusal: str = "") -> str:
 
 @blueprint.post("/restore")
 def restore(draft_id: int) -> ResponseReturnValue:
-    site, account = current_site(), viewer()
-    kept = view_kept(site, account, draft_id)
-    if not is_behind(account, kept.author):
+    kept = view_kept(current_site(), viewer(), draft_id)
+    if not is_behind(viewer(), kept.author):
         abort(403)
-    seen = request.form.get("seen", "")
-    replace_draft(site, account, kept, seen)
-    return redirect(item_url(kept.place), 303)
+    return restore_as_draft(kept)
 
 
 @blueprint.post("/accept")
 def accept(draft_id: int) -> ResponseReturnValue:
     try:
-        accept_late(current_site(), viewer(), draft_id, request.form.get("seen", ""))
+        accept_late(current_site(), viewer(), draft_id, SeenForm().seen.data)
     except Declined as declined:
         return show(draft_id, declined.reasons[0].to(language())), 422
     return redirect(url_for(".show", draft_id=draft_id), 303)

@@ -5,7 +5,6 @@ from zoneinfo import available_timezones
 
 from flask import abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from wtforms import Form
 from wtforms.fields.core import UnboundField
 from wtforms.form import BaseForm
 
@@ -18,13 +17,13 @@ from ardoise.publishing.editing.course_text import assignment_titles
 from ardoise.publishing.editing.edits import WorkingCopy, reading_files
 from ardoise.web.editor.routes import EDITOR, blueprint
 from ardoise.web.shared.current import current_site
-from ardoise.web.shared.forms import SentField, TextField
+from ardoise.web.shared.forms import PostedForm, SentField, TextField
 from ardoise.web.shared.language import _, language
 from ardoise.web.shared.login import viewer
 from ardoise_graders.items.folder import COURSE_FILE
 
 
-class ShiftForm(Form):
+class ShiftForm(PostedForm):
     first_day = SentField()
 
 
@@ -81,7 +80,7 @@ def dates(course_id: str) -> ResponseReturnValue:
     page = {"context": copy.context, "dates": written}
     try:
         if request.method == "POST":
-            day = ShiftForm(request.form).first_day.data
+            day = ShiftForm().first_day.data
             change_course(
                 site, viewer(), course_id, lambda _, text: date_shift.with_dates_shifted(text, day)
             )

@@ -6,7 +6,6 @@ from urllib.parse import quote
 
 from flask import Response, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from wtforms import Form
 
 from ardoise.base.wording import Declined, say
 from ardoise.publishing.editing import adding
@@ -24,7 +23,7 @@ from ardoise.web.editor.review import publish_if_harmless
 from ardoise.web.editor.routes import EDITOR, blueprint
 from ardoise.web.question.block import wants_fragment
 from ardoise.web.shared.current import current_site
-from ardoise.web.shared.forms import SentField, TextField
+from ardoise.web.shared.forms import PostedForm, SentField, TextField
 from ardoise.web.shared.language import _, language
 from ardoise.web.shared.login import viewer
 from ardoise.web.shared.security import asset_response
@@ -32,7 +31,7 @@ from ardoise_graders.items.folder import COURSE_FILE
 from ardoise_graders.items.version import Asset, Download
 
 
-class TextForm(Form):
+class TextForm(PostedForm):
     text = SentField()
     seen = SentField()
     base = TextField()
@@ -102,17 +101,11 @@ def save(course_id: str, path: str) -> ResponseReturnValue:
     site = current_site()
     try:
         with editing_files(site, viewer(), course_id) as copy:
-            form = TextForm(request.form)
+            form = TextForm()
             stamp = save_text(copy, path, form.text.data, form.seen.data, form.base.data or None)
             count = len(copy.edits())
-    except EditConflict as conflict:
-        if wants_fragment():
-            return {"theirs": conflict.file.text, "stamp": conflict.file.stamp}, 409
-        return file(course_id, path, theirs=conflict.file, typed=form.text.data), 409
     except Declined as declined:
-        if wants_fragment():
-            return _refusal(declined)
-        return file(course_id, path, problems=declined.reasons, typed=form.text.data), 400
+        return not_saved(course_id, path, form.text.data, declined)
     if wants_fragment():
         return {"stamp": stamp, "edited": count}
     here = url_for(".file", course_id=course_id, path=path, item=request.args.get("item"))
@@ -155,6 +148,16 @@ def upload(course_id: str, path: str) -> ResponseReturnValue:
     if wants_fragment():
         return {"address": quote(added), "is_image": suffix_of(added) in IMAGE_SUFFIXES}
     return redirect(url_for(".file", course_id=course_id, path=beside(path, added)), 303)
+
+
+def not_saved(course_id: str, path: str, typed: str, why: Declined) -> ResponseReturnValue:
+    if isinstance(why, EditConflict):
+        if wants_fragment():
+            return {"theirs": why.file.text, "stamp": why.file.stamp}, 409
+        return file(course_id, path, theirs=why.file, typed=typed), 409
+    if wants_fragment():
+        return _refusal(why)
+    return file(course_id, path, problems=why.reasons, typed=typed), 400
 
 
 def _refusal(declined: Declined) -> Response:

@@ -4,7 +4,6 @@ import shlex
 
 from flask import flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from wtforms import Form
 
 from ardoise.base.ids import LARGEST_ID
 from ardoise.base.wording import Declined
@@ -12,14 +11,14 @@ from ardoise.publishing.history import log, restoring
 from ardoise.web.editor.routes import blueprint
 from ardoise.web.shared.current import current_site
 from ardoise.web.shared.formats import whole_number
-from ardoise.web.shared.forms import TextField
+from ardoise.web.shared.forms import PostedForm, TextField
 from ardoise.web.shared.language import _
 from ardoise.web.shared.login import viewer
 
 HISTORY = "/courses/<course_id>/history"
 
 
-class RestoreForm(Form):
+class RestoreForm(PostedForm):
     path = TextField()
     """Empty for the whole course."""
 
@@ -45,7 +44,7 @@ def history_change(course_id: str, commit_id: str, **reports: object) -> str:
 
 @blueprint.post(f"{HISTORY}/<commit_id>")
 def restore(course_id: str, commit_id: str) -> ResponseReturnValue:
-    only = RestoreForm(request.form).path.data or None
+    only = RestoreForm().path.data or None
     try:
         restoring.restore(current_site(), viewer(), course_id, commit_id, only)
     except Declined as declined:

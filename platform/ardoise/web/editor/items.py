@@ -15,7 +15,7 @@ from ardoise.publishing.editing.edits import editing_files, reading_files
 from ardoise.publishing.editing.starting import start_course
 from ardoise.web.editor.routes import EDITOR, blueprint, previews
 from ardoise.web.shared.current import current_site
-from ardoise.web.shared.forms import SentField, TextField
+from ardoise.web.shared.forms import PostedForm, SentField, TextField
 from ardoise.web.shared.language import _
 from ardoise.web.shared.login import viewer
 from ardoise_graders.base.names import TITLE_LENGTH
@@ -23,19 +23,19 @@ from ardoise_graders.base.translations import LANGUAGES
 from ardoise_graders.items.folder import COURSE_FILE
 
 
-class AddForm(Form):
+class AddForm(PostedForm):
     example = SentField()
     title = TextField()
     assignment = TextField()
 
 
-class CopyForm(Form):
+class CopyForm(PostedForm):
     source = SentField()
     item = SentField()
     assignment = TextField()
 
 
-class MoveForm(Form):
+class MoveForm(PostedForm):
     name = SentField()
     folder = TextField()
 
@@ -75,7 +75,7 @@ def start() -> ResponseReturnValue:
 def add(course_id: str) -> ResponseReturnValue:
     if request.method != "POST":
         return _page("add", course_id, examples=scaffold.examples())
-    form = AddForm(request.form)
+    form = AddForm()
     try:
         with editing_files(current_site(), viewer(), course_id) as copy:
             if form.example.data not in scaffold.examples():
@@ -93,7 +93,7 @@ def copy_item(course_id: str) -> ResponseReturnValue:
     taught = [each.course for each in courses_of(site, account) if each.member.role == "teacher"]
     if request.method != "POST":
         return _page("copy", course_id, courses=taught)
-    form = CopyForm(request.form)
+    form = CopyForm()
     try:
         path = adding.copy_item(
             site, account, course_id, form.source.data, form.item.data, form.assignment.data
@@ -127,7 +127,7 @@ def move(course_id: str, path: str) -> ResponseReturnValue:
     version = previews().item(site, account, course_id, path).version
     try:
         with editing_files(site, account, course_id) as copy:
-            form = MoveForm(request.form)
+            form = MoveForm()
             new = moving.move(copy, path, form.folder.data, form.name.data, version)
     except Declined as declined:
         return _move_page(course_id, path, problems=declined.reasons), 400

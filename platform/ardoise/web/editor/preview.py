@@ -10,11 +10,10 @@ from ardoise.web.editor.routes import EDITOR, blueprint, previews
 from ardoise.web.lessons.page import lesson_page
 from ardoise.web.question.block import QuestionBlock, question_block
 from ardoise.web.question.form import read_form
-from ardoise.web.question.unstored import answered, unused_help
+from ardoise.web.question.unstored import answered, preview_block
 from ardoise.web.shared.current import current_site
 from ardoise.web.shared.login import viewer
 from ardoise.web.shared.security import asset_response
-from ardoise_graders.base.id_mask import IdMask
 from ardoise_graders.base.problems import Problem
 from ardoise_graders.items.json_schema import course_schema, item_schema
 from ardoise_graders.items.version import Version
@@ -72,15 +71,9 @@ def _variant_index(version: Version) -> int:
 
 
 def _block(course_id: str, path: str, version: Version, index: int) -> QuestionBlock:
-    variant = version.variants[index]
-    return QuestionBlock(
-        version=version,
-        variant=variant,
-        id_mask=IdMask(f"{version.item_id}:{index}".encode()),
-        assets_url=url_for(".asset", course_id=course_id, path=path, name="_").removesuffix("_"),
-        url=url_for(".answer", course_id=course_id, path=path, variant=index + 1),
-        help=unused_help(variant),
-    )
+    assets = url_for(".asset", course_id=course_id, path=path, name="_").removesuffix("_")
+    url = url_for(".answer", course_id=course_id, path=path, variant=index + 1)
+    return preview_block(version, index, assets, url)
 
 
 def _listed(problems: Iterable[Problem]) -> list[dict[str, object]]:

@@ -1,12 +1,11 @@
 """A choice, number or text question, filled in as a form."""
 
-from flask import Response, abort, flash, redirect, render_template, request, url_for
+from flask import abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from wtforms import Form
 
 from ardoise.base.wording import Declined, say
 from ardoise.publishing.editing.catalogue import open_file
-from ardoise.publishing.editing.edits import EditConflict, editing_files, reading_files
+from ardoise.publishing.editing.edits import editing_files, reading_files
 from ardoise.publishing.editing.item_text import save_text
 from ardoise.publishing.editing.paths import with_suffix
 from ardoise.publishing.editing.question_form import read_question, with_fields
@@ -16,13 +15,13 @@ from ardoise.web.editor.review import publish_if_harmless
 from ardoise.web.editor.routes import EDITOR, blueprint
 from ardoise.web.question.block import wants_fragment
 from ardoise.web.shared.current import current_site
-from ardoise.web.shared.forms import SentField, TextField
+from ardoise.web.shared.forms import PostedForm, SentField, TextField
 from ardoise.web.shared.language import language
 from ardoise.web.shared.login import viewer
 from ardoise_graders.items.limits import TEXT_BYTES
 
 
-class QuestionEditorForm(Form):
+class QuestionEditorForm(PostedForm):
     """The other fields depend on the kind of question."""
 
     original = SentField()
@@ -64,7 +63,7 @@ def question(course_id: str, path: str) -> ResponseReturnValue:
 def save_question(course_id: str, path: str) -> ResponseReturnValue:
     site = current_site()
     with reading_files(site, viewer(), course_id):
-        form = QuestionEditorForm(request.form)
+        form = QuestionEditorForm()
     text = original = form.original.data.replace("\r\n", "\n")
     if len(original) > TEXT_BYTES:
         abort(413)
@@ -73,14 +72,8 @@ def save_question(course_id: str, path: str) -> ResponseReturnValue:
         with editing_files(site, viewer(), course_id) as copy:
             stamp = save_text(copy, path, text, form.seen.data, None)
             count = len(copy.edits())
-    except EditConflict as conflict:
-        if wants_fragment():
-            return {"theirs": conflict.file.text, "stamp": conflict.file.stamp}, 409
-        return files.file(course_id, path, theirs=conflict.file, typed=text), 409
     except Declined as declined:
-        if wants_fragment():
-            return Response(declined.reasons[0].to(language()), 400, mimetype="text/plain")
-        return files.file(course_id, path, problems=declined.reasons, typed=text), 400
+        return files.not_saved(course_id, path, text, declined)
     if wants_fragment():
         return {"stamp": stamp, "edited": count}
     here = url_for(".question", course_id=course_id, path=path)

@@ -5,7 +5,6 @@ from itertools import islice
 
 from flask import flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from wtforms import Form
 
 from ardoise.base.wording import Declined
 from ardoise.publishing.editing.catalogue import open_file
@@ -15,14 +14,14 @@ from ardoise.publishing.editing.reviewing import EditsReview, review_edits
 from ardoise.publishing.live_files import digest_of
 from ardoise.web.editor.routes import EDITOR, blueprint
 from ardoise.web.shared.current import current_site
-from ardoise.web.shared.forms import SentField
+from ardoise.web.shared.forms import PostedForm, SentField
 from ardoise.web.shared.language import _, language
 from ardoise.web.shared.login import viewer
 
 DIFF_LINES = 200
 
 
-class FileForm(Form):
+class FileForm(PostedForm):
     path = SentField()
     seen = SentField()
 
@@ -51,7 +50,7 @@ def discard(course_id: str) -> ResponseReturnValue:
     with editing_files(current_site(), viewer(), course_id) as copy:
         if request.form.get("all"):
             copy.discard(*copy.edited_paths())
-        elif copy.read((form := FileForm(request.form)).path.data).stamp == form.seen.data:
+        elif copy.read((form := FileForm()).path.data).stamp == form.seen.data:
             copy.discard(form.path.data)
         else:
             flash(_("That file has changed since. Read it again."))
@@ -62,7 +61,7 @@ def discard(course_id: str) -> ResponseReturnValue:
 def keep(course_id: str) -> ResponseReturnValue:
     try:
         with editing_files(current_site(), viewer(), course_id) as copy:
-            form = FileForm(request.form)
+            form = FileForm()
             copy.keep_mine(form.path.data, form.seen.data)
     except Declined as declined:
         flash(declined.reasons[0].to(language()))

@@ -70,8 +70,18 @@ def seconds_left(countdown: Countdown) -> float:
 
 
 @blueprint.get(f"{EXAM_ROUTE}/room")
-def room(course_id: str, exam_id: str) -> str:
-    return _room_page(course_id, exam_id)
+def room(course_id: str, exam_id: str, refusal: str = "") -> str:
+    group = request.args.get("group", "")
+    opened = open_room(current_site(), viewer(), course_id, exam_id, group)
+    return render_template(
+        "exams/room.html",
+        context=opened.staff_scope.context,
+        room=opened,
+        late_drafts=late_drafts(current_site(), course_id, exam_id),
+        group=group,
+        refusal=refusal,
+        max_minutes=MAX_MINUTES,
+    )
 
 
 @blueprint.post(f"{EXAM_ROUTE}/room")
@@ -82,22 +92,8 @@ def lengthen(course_id: str, exam_id: str) -> ResponseReturnValue:
     try:
         count = add_time(current_site(), viewer(), course_id, exam_id, minutes, who)
     except Declined as declined:
-        return _room_page(course_id, exam_id, declined.reasons[0].to(language())), 422
+        return room(course_id, exam_id, declined.reasons[0].to(language())), 422
     address = url_for(
         ".room", course_id=course_id, exam_id=exam_id, group=group or None, added=minutes, to=count
     )
     return redirect(address, 303)
-
-
-def _room_page(course_id: str, exam_id: str, refusal: str = "") -> str:
-    group = request.args.get("group", "")
-    room = open_room(current_site(), viewer(), course_id, exam_id, group)
-    return render_template(
-        "exams/room.html",
-        context=room.staff_scope.context,
-        room=room,
-        late_drafts=late_drafts(current_site(), course_id, exam_id),
-        group=group,
-        refusal=refusal,
-        max_minutes=MAX_MINUTES,
-    )

@@ -71,8 +71,11 @@ def exercise(**place: str) -> str:
 
 
 @blueprint.get(f"{_EXERCISE}/<behaviour>")
-def mistake(behaviour: str, **place: str) -> str:
-    return _mistake_page(ItemRef(**place), behaviour)
+def mistake(behaviour: str, refused: str | None = None, **place: str) -> str:
+    report = exercise_report(current_site(), viewer(), ItemRef(**place), _group(), only=behaviour)
+    return _page(
+        "mistake", report.scope, report=report, refused=refused, longest=MAX_REMARK_CHARACTERS
+    )
 
 
 @blueprint.post(f"{_EXERCISE}/<behaviour>")
@@ -84,7 +87,7 @@ def write(behaviour: str, **where: str) -> ResponseReturnValue:
         else:
             write_remark(site, viewer(), place, behaviour, form.text.data)
     except BadRemark:
-        return _mistake_page(place, behaviour, refused=form.text.data), 422
+        return mistake(behaviour, form.text.data, **where), 422
     back = next_address(url_for(".exercise", **asdict(place), group=_group() or None))
     return redirect(f"{back}#{behaviour}", 303)
 
@@ -136,13 +139,6 @@ def decimals(value: float, places: int) -> str:
 def lasting(time: timedelta) -> str:
     # A high threshold keeps 70 minutes from reading as an hour.
     return format_timedelta(time, "minute", threshold=2, format="short", locale=language())
-
-
-def _mistake_page(place: ItemRef, behaviour: str, refused: str | None = None) -> str:
-    report = exercise_report(current_site(), viewer(), place, _group(), only=behaviour)
-    return _page(
-        "mistake", report.scope, report=report, refused=refused, longest=MAX_REMARK_CHARACTERS
-    )
 
 
 def _group() -> str:

@@ -1,6 +1,7 @@
 """The preview's pages. They draw the same question block as the students' do."""
 
 import secrets
+from dataclasses import replace
 from typing import cast
 
 from flask import Blueprint, Flask, Response, abort, current_app, render_template, request, url_for
@@ -12,10 +13,9 @@ from ardoise.web.lessons.page import LessonPage, lesson_page
 from ardoise.web.pages import init_pages
 from ardoise.web.question.block import QuestionBlock, question_block, wants_fragment
 from ardoise.web.question.form import read_form
-from ardoise.web.question.unstored import answered, unused_help
+from ardoise.web.question.unstored import answered, preview_block
 from ardoise.web.shared.security import asset_response
 from ardoise.web.shared.urls import Link
-from ardoise_graders.base.id_mask import IdMask
 from ardoise_graders.items.embeds import held_ids
 from ardoise_graders.items.version import Version
 
@@ -82,16 +82,9 @@ def _version(snapshot: Snapshot, item_id: str) -> Version | None:
 
 
 def _block(version: Version, index: int) -> QuestionBlock:
-    variant = version.variants[index]
-    return QuestionBlock(
-        version=version,
-        variant=variant,
-        id_mask=IdMask(f"{version.item_id}:{index}".encode()),
-        assets_url=url_for(".asset", item_id=version.item_id, name="_").removesuffix("_"),
-        url=url_for(".item", item_id=version.item_id, variant=index + 1),
-        help=unused_help(variant),
-        allows_stepping=True,
-    )
+    assets = url_for(".asset", item_id=version.item_id, name="_").removesuffix("_")
+    url = url_for(".item", item_id=version.item_id, variant=index + 1)
+    return replace(preview_block(version, index, assets, url), allows_stepping=True)
 
 
 def _lesson(snapshot: Snapshot, block: QuestionBlock) -> LessonPage:

@@ -23,21 +23,16 @@ from ardoise_graders.items.course import Mode
 
 
 def item_state_block(
-    item_state: ItemState, history: History, *, back: str | None = None
-) -> QuestionBlock:
-    """`back` is the page that embeds it, to which a form sent with no script returns."""
-    return _item_state_block(item_state, history, back, _verdict_alone)
-
-
-def _item_state_block(
     item_state: ItemState,
     history: History,
     back: str | None,
-    verdict_of: Callable[[Submission, str], Verdict],
+    verdict_of: Callable[[Submission, str], Verdict] | None = None,
 ) -> QuestionBlock:
-    place, is_closed = item_state.entry.place, item_state.phase is Phase.CLOSED
+    """`back` is the page that embeds it, to which a form sent with no script returns."""
+    entry, is_closed = item_state.entry, item_state.phase is Phase.CLOSED
+    place, numbers = entry.place, item_state.variant.parameters
     known = filter(None, [*history.submissions, history.earlier_readable])
-    current = list(takewhile(lambda each: _has_numbers_of(item_state, each), known))
+    current = list(takewhile(lambda each: each.variant.parameters == numbers, known))
     sent = next((each for each in current if each.state is not SubmissionState.INVALID), None)
     # Mention an unreadable answer only while it is in the box.
     is_in_box = bool(current) and same_answer(current[0].answer, item_state.draft)
@@ -52,8 +47,8 @@ def _item_state_block(
         url=item_url(place, back=back),
         shown=item_state.stamp,
         keeps_drafts=True,
-        is_shared=item_state.entry.team is not None,
-        allows_stepping=item_state.entry.rules.allows_stepping,
+        is_shared=entry.team is not None,
+        allows_stepping=entry.rules.allows_stepping,
         attempts_left=item_state.attempts_left,
         refusal=refusal_text(Refusal.CLOSED) if item_state.refusal is Refusal.CLOSED else "",
         help=Help(
@@ -63,29 +58,20 @@ def _item_state_block(
             offers_solution=item_state.can_reveal_solution,
             offers_variant=item_state.can_change_variant,
         ),
-        verdict=verdict_of(judged, item_url(place)) if judged else None,
+        verdict=(verdict_of or _verdict_alone)(judged, item_url(place)) if judged else None,
         sent=sent.answer if sent else None,
         is_collected_at_end=(
-            item_state.entry.rules.mode is Mode.EXAM
+            entry.rules.mode is Mode.EXAM
             and item_state.attempts_left != 0
-            and not (
-                is_closed
-                and (is_in_box or item_state.entry.sees_scores(item_state.entry.assignment))
-            )
+            and not (is_closed and (is_in_box or entry.sees_scores(entry.assignment)))
         ),
-        mark=None
-        if item_state.entry.member.is_staff or item_state.is_mark_replaced
-        else item_state.mark,
+        mark=None if entry.member.is_staff or item_state.is_mark_replaced else item_state.mark,
         set_aside=item_state.set_aside,
         history=past_submissions(history.submissions),
         submission_count=history.count,
         history_url=_history_url(history),
-        timezone=item_state.entry.course.outline.timezone,
+        timezone=entry.course.outline.timezone,
     )
-
-
-def _has_numbers_of(item_state: ItemState, submission: Submission) -> bool:
-    return submission.variant.parameters == item_state.variant.parameters
 
 
 def held_blocks(site: Site, lesson: ItemState) -> list[QuestionBlock]:
@@ -95,7 +81,7 @@ def held_blocks(site: Site, lesson: ItemState) -> list[QuestionBlock]:
     )
     verdict_of = _verdicts_together(site, lesson, histories)
     return [
-        _item_state_block(*pair, back, verdict_of)
+        item_state_block(*pair, back, verdict_of)
         for pair in zip(item_states, histories, strict=True)
     ]
 

@@ -6,8 +6,9 @@ from flask import request
 
 from ardoise.web.question.block import Help, QuestionBlock, Verdict
 from ardoise.web.question.form import Action, QuestionForm
+from ardoise_graders.base.id_mask import IdMask
 from ardoise_graders.grading import grade
-from ardoise_graders.items.version import Variant
+from ardoise_graders.items.version import Variant, Version
 from ardoise_graders.kinds.code import CodeQuestion
 from ardoise_graders.question import Unreadable
 from ardoise_graders.sandbox.pool import Sandbox
@@ -15,6 +16,18 @@ from ardoise_graders.sandbox.pool import Sandbox
 
 def unused_help(variant: Variant) -> Help:
     return Help(hints_left=len(variant.hints), offers_solution=variant.solution is not None)
+
+
+def preview_block(version: Version, index: int, assets_url: str, url: str) -> QuestionBlock:
+    variant, id_mask = version.variants[index], IdMask(f"{version.item_id}:{index}".encode())
+    return QuestionBlock(
+        version=version,
+        variant=variant,
+        id_mask=id_mask,
+        assets_url=assets_url,
+        url=url,
+        help=unused_help(variant),
+    )
 
 
 def answered(block: QuestionBlock, form: QuestionForm, sandbox: Sandbox) -> QuestionBlock:

@@ -75,8 +75,12 @@ def start(course_id: str) -> ResponseReturnValue:
 
 
 @blueprint.get("/<int:regrade_id>")
-def show(course_id: str, regrade_id: int) -> str:
-    return _show(course_id, regrade_id, None)
+def show(course_id: str, regrade_id: int, options: Options | None = None) -> str:
+    asked = (current_site(), viewer(), course_id, regrade_id)
+    if preview := open_preview(*asked, options):
+        return _preview_page(preview)
+    report = open_report(*asked)
+    return render_template("regrading/report.html", context=report.context, report=report)
 
 
 @blueprint.post("/<int:regrade_id>")
@@ -85,7 +89,7 @@ def decide(course_id: str, regrade_id: int) -> ResponseReturnValue:
     form = DecisionForm()
     options = Options(**{each.name: form[each.name].data for each in fields(Options)})
     if not form.confirm.data:
-        return _show(course_id, regrade_id, options)
+        return show(course_id, regrade_id, options)
     try:
         confirm_regrade(current_site(), viewer(), course_id, regrade_id, options, form.stamp.data)
     except StalePreview as refusal:
@@ -110,14 +114,6 @@ def drop(course_id: str, regrade_id: int) -> ResponseReturnValue:
 def read(course_id: str, regrade_id: int) -> ResponseReturnValue:
     dismiss(current_site(), viewer(), course_id, regrade_id)
     return redirect(url_for("home.home"), 303)
-
-
-def _show(course_id: str, regrade_id: int, options: Options | None) -> str:
-    asked = (current_site(), viewer(), course_id, regrade_id)
-    if preview := open_preview(*asked, options):
-        return _preview_page(preview)
-    report = open_report(*asked)
-    return render_template("regrading/report.html", context=report.context, report=report)
 
 
 def _preview_page(preview: RegradePreview, *, was_refused: bool = False) -> str:

@@ -21,8 +21,11 @@ blueprint = Blueprint("schedule", __name__, url_prefix="/courses/<course_id>/sch
 
 
 @blueprint.get("")
-def index(course_id: str) -> str:
-    return _index_page(course_id)
+def index(course_id: str, refusal: str = "") -> str:
+    schedule = open_schedule(current_site(), viewer(), course_id)
+    return render_template(
+        "schedule/index.html", context=schedule.room.context, schedule=schedule, refusal=refusal
+    )
 
 
 @blueprint.post("")
@@ -31,13 +34,22 @@ def allow(course_id: str) -> ResponseReturnValue:
     try:
         set_extra_time(current_site(), account, course_id, *ExtraTimeForm().read())
     except Declined as declined:
-        return _index_page(course_id, declined.reasons[0].to(language())), 422
+        return index(course_id, declined.reasons[0].to(language())), 422
     return redirect(url_for(".index", course_id=course_id, _anchor="extra-time"), 303)
 
 
 @blueprint.get("/<assignment_id>")
-def assignment(course_id: str, assignment_id: str) -> str:
-    return _details_page(course_id, assignment_id)
+def assignment(course_id: str, assignment_id: str, **declined: Declined) -> str:
+    """`declined` is keyed by the name of the refused form."""
+    details = open_details(current_site(), viewer(), course_id, assignment_id)
+    return render_template(
+        "schedule/assignment.html",
+        context=details.line.room.context,
+        details=details,
+        refusals={form: each.reasons[0].to(language()) for form, each in declined.items()},
+        max_days=extensions.MAX_DAYS,
+        max_reason_length=extensions.MAX_REASON_LENGTH,
+    )
 
 
 @blueprint.post("/<assignment_id>")
@@ -48,7 +60,7 @@ def extend(course_id: str, assignment_id: str) -> ResponseReturnValue:
         wish = ExtensionForm().read(zone)
         grant_extension(site, account, course_id, assignment_id, wish)
     except Declined as declined:
-        return _details_page(course_id, assignment_id, extension=declined), 422
+        return assignment(course_id, assignment_id, extension=declined), 422
     return _back(course_id, assignment_id, "extensions")
 
 
@@ -64,7 +76,7 @@ def release(course_id: str, assignment_id: str) -> ResponseReturnValue:
     try:
         release_marks(current_site(), viewer(), course_id, assignment_id, has_consent=has_consent)
     except Declined as declined:
-        return _details_page(course_id, assignment_id, release=declined), 422
+        return assignment(course_id, assignment_id, release=declined), 422
     return _back(course_id, assignment_id, "release")
 
 
@@ -77,23 +89,3 @@ def withhold(course_id: str, assignment_id: str) -> ResponseReturnValue:
 def _back(course_id: str, assignment_id: str, anchor: str) -> ResponseReturnValue:
     address = url_for(".assignment", course_id=course_id, assignment_id=assignment_id)
     return redirect(f"{address}#{anchor}", 303)
-
-
-def _index_page(course_id: str, refusal: str = "") -> str:
-    schedule = open_schedule(current_site(), viewer(), course_id)
-    return render_template(
-        "schedule/index.html", context=schedule.room.context, schedule=schedule, refusal=refusal
-    )
-
-
-def _details_page(course_id: str, assignment_id: str, **declined: Declined) -> str:
-    """`declined` is keyed by the name of the refused form."""
-    details = open_details(current_site(), viewer(), course_id, assignment_id)
-    return render_template(
-        "schedule/assignment.html",
-        context=details.line.room.context,
-        details=details,
-        refusals={form: each.reasons[0].to(language()) for form, each in declined.items()},
-        max_days=extensions.MAX_DAYS,
-        max_reason_length=extensions.MAX_REASON_LENGTH,
-    )

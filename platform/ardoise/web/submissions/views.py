@@ -1,15 +1,14 @@
 """A past submission: what was sent, and what came back."""
 
-from flask import Blueprint, abort, redirect, render_template, request
+from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
-from ardoise.coursework.drafts.restoring import replace_draft
 from ardoise.coursework.history import history, history_page, sender_of, view_submission
 from ardoise.policy.teams.authors import is_behind
+from ardoise.web.drafts.replies import restore_as_draft
 from ardoise.web.question.stored import past_submissions, submission_block
 from ardoise.web.shared.current import current_site
 from ardoise.web.shared.login import viewer
-from ardoise.web.shared.urls import item_url
 
 blueprint = Blueprint("submissions", __name__, url_prefix="/submissions/<int:submission_id>")
 
@@ -47,10 +46,7 @@ def list_all(submission_id: int) -> str:
 @blueprint.post("/restore")
 def restore(submission_id: int) -> ResponseReturnValue:
     """Makes it the draft again."""
-    site, account = current_site(), viewer()
-    submission = view_submission(site, account, submission_id)
-    if not is_behind(account, submission.author, submission.id):
+    submission = view_submission(current_site(), viewer(), submission_id)
+    if not is_behind(viewer(), submission.author, submission.id):
         abort(403)
-    seen = request.form.get("seen", "")
-    replace_draft(site, account, submission, seen)
-    return redirect(item_url(submission.place), 303)
+    return restore_as_draft(submission)
