@@ -85,6 +85,9 @@ class Compiling(Protocol):
     def report(self, text: str, *at: Key, is_warning: bool = False) -> None:
         """Records a problem at a key of the front matter. After an error, nothing is published."""
 
+    def stop(self, text: str, *at: Key) -> "Uncompilable":
+        """Records an error, and gives what to raise."""
+
     def report_python(self, text: str, line: int | None, *, is_warning: bool = False) -> None:
         """Records a problem in the sibling `.py`."""
 
@@ -147,9 +150,9 @@ class Question(Frozen, ABC):
     def compile(cls, keys: Any, context: Compiling) -> Self:
         """Builds the question from an instance of `Schema`."""
 
-    @abstractmethod
     def from_form(self, form: FormData, field: str, id_mask: IdMask) -> Answer:
         """The answer in the inputs whose names start with `field`. It never raises."""
+        return form.get(field, "")
 
     @abstractmethod
     def read(self, answer: Answer) -> Any:
@@ -159,9 +162,9 @@ class Question(Frozen, ABC):
     def grade(self, reading: Any, sandbox: Sandbox) -> Result:
         """Judges what `read` returned."""
 
-    @abstractmethod
     def right_answer(self) -> Answer:
         """An answer that earns full marks, or None where no answer is graded automatically."""
+        return None
 
     def known_mistakes(self) -> Iterator[KnownMistake]:
         return iter(())

@@ -254,3 +254,9 @@ def fix(site, course_folder, edit):
 def rule(fix):
     """Publishes the course again, with other text in its `course.yaml`."""
     return partial(fix, "course.yaml")
+
+
+def live_versions(site, course_id):
+    with site.database.reading() as session:
+        items = site.course_cache.course(session, course_id).items
+    return {name: site.course_cache.version(item.version_id) for name, item in items.items()}

@@ -25,14 +25,14 @@ from ardoise_graders.formulas.schema import (
 )
 from ardoise_graders.formulas.shapes import notation_for
 from ardoise_graders.formulas.tree import INFINITY, Node, entries, rational
-from ardoise_graders.question import Compiling, Key, Uncompilable, Unreadable
+from ardoise_graders.question import Compiling, Key, Unreadable
 from ardoise_graders.typed.checker import checker_for
 
 
 class FormulaKeyCompiler:
     def __init__(self, keys: FormulaKeys, context: Compiling) -> None:
         self._keys = keys
-        self._context = context
+        self._context, self._stop = context, context.stop
         self._compare = FormulaCompare(keys.compare)
         self._domains = self._read_variables(keys.variables)
         self._notation = self._read_notation()
@@ -54,10 +54,6 @@ class FormulaKeyCompiler:
             checker=checker_for(keys.check, self._context),
             wrong_message=self._message(keys.say_wrong, "say_wrong"),
         )
-
-    def _stop(self, text: str, *at: Key) -> Uncompilable:
-        self._context.report(text, *at)
-        return Uncompilable()
 
     @contextmanager
     def _reading(self, *at: Key) -> Iterator[None]:

@@ -178,6 +178,10 @@ class Context:
         else:
             self.problems.append(source.front_matter.problem(text, *place, is_warning=is_warning))
 
+    def stop(self, text: str, *at: Key) -> Uncompilable:
+        self.report(text, *at)
+        return Uncompilable()
+
     def report_python(self, text: str, line: int | None, *, is_warning: bool = False) -> None:
         self.problems.append(
             self.resources.source.python_problem(text, line, is_warning=is_warning)

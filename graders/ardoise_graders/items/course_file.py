@@ -123,7 +123,7 @@ class CourseFile:
             language=self.settings.language,
             timezone=self._keys.timezone or "UTC",
             packages=self.settings.packages,
-            assignments=self._assignments(files) if self.exists else _practice(list(files)),
+            assignments=self._assignments(files),
             has_course_file=self.exists,
             scale=self._keys.scale,
             drop=tuple(DropRule(lowest=each.lowest, of=each.of) for each in self._keys.drop),
@@ -171,6 +171,8 @@ class CourseFile:
             return "course"
 
     def _assignments(self, files: Mapping[str, str]) -> tuple[Assignment, ...]:
+        if not self.exists:
+            return (Assignment(id="practice", title="Practice", rules=Rules(), items=tuple(files)),)
         if not self._keys.assignments and not self.problems:
             self._report('Students will see nothing: add "assignments".', is_warning=True)
         listings = [
@@ -253,10 +255,6 @@ def _has_dates(assignment: Assignment) -> bool:
     rules = assignment.rules
     until = assignment.teams and assignment.teams.until
     return any((rules.opens, rules.closes, rules.solutions_from, assignment.group_dates, until))
-
-
-def _practice(item_ids: Sequence[str]) -> tuple[Assignment]:
-    return (Assignment(id="practice", title="Practice", rules=Rules(), items=tuple(item_ids)),)
 
 
 def _listing_faults(

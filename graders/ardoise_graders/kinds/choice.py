@@ -29,7 +29,6 @@ from ardoise_graders.question import (
     FormData,
     KnownMistake,
     Question,
-    Uncompilable,
     Unreadable,
 )
 from ardoise_graders.sandbox.pool import Sandbox
@@ -152,8 +151,7 @@ def _require_a_key(options: Sequence[OptionKeys], context: Compiling) -> None:
             text = '"correct" and "weight" disagree. Keep only one of them.'
             context.report(text, "options", index, "weight")
     if not any(option.earns for option in options):
-        context.report('No option is right. Add "correct: true" to at least one.', "options")
-        raise Uncompilable
+        raise context.stop('No option is right. Add "correct: true" to at least one.', "options")
     if all(option.earns and option.weight is None for option in options):
         text = "Every option is right, so this question tests little. Add a wrong one."
         context.report(text, "options", is_warning=True)

@@ -8,7 +8,6 @@ from pydantic import AliasChoices, Field, JsonValue
 
 from ardoise_graders.base.behaviours import Cause, behaviour, cause_of
 from ardoise_graders.base.frozen import Frozen
-from ardoise_graders.base.id_mask import IdMask
 from ardoise_graders.base.messages import say
 from ardoise_graders.base.problems import Finding
 from ardoise_graders.base.results import Call, Raised, Result, Run, Status
@@ -28,7 +27,6 @@ from ardoise_graders.kinds.code_rubric import CodeRubric, RubricKeys, code_rubri
 from ardoise_graders.question import (
     Answer,
     Compiling,
-    FormData,
     KnownMistake,
     Question,
     Uncompilable,
@@ -84,12 +82,11 @@ class CodeQuestion(Question):
     @classmethod
     def compile(cls, keys: CodeKeys, context: Compiling) -> Self:
         if context.python is None:
-            context.report(
+            raise context.stop(
                 "A code exercise needs a .py file of the same name beside it, which holds its "
                 "@reference functions.",
                 "type",
             )
-            raise Uncompilable
         try:
             constants = Constants.of(context.parameters)
             python = constants.in_python(context.python)
@@ -159,9 +156,6 @@ class CodeQuestion(Question):
         # The parts of one declaration share their examples, which then read best one at a time.
         groups = zip(*shown, strict=True) if self.parts[0].declared_by else shown
         return tuple(call for group in groups for call in group)
-
-    def from_form(self, form: FormData, field: str, id_mask: IdMask) -> Answer:
-        return form.get(field, "")
 
     def read(self, answer: Answer) -> str:
         if not isinstance(answer, str) or not answer.strip():
@@ -326,14 +320,14 @@ def _with_checked_mistakes(part: CodePart, context: Compiling) -> CodePart:
 
 def _drawing(keys: DrawingKeys, context: Compiling, source: str, files: Files) -> Drawing:
     if not keys.figure.endswith(".js"):
-        context.report("A drawing is a script. Give a file that ends in .js.", "drawing", "figure")
-        raise Uncompilable
+        raise context.stop(
+            "A drawing is a script. Give a file that ends in .js.", "drawing", "figure"
+        )
     try:
         # Without the author's helpers and data, which a student's file does not have either.
         with AuthorsPython(context.sandbox, source, context.packages, files) as python:
             value = python.ask(("evaluate", True), [(keys.compute,)], "`compute`", False)[0]
     except AuthorsError as error:
-        context.report(error.text, "drawing", "compute")
-        raise Uncompilable from None
+        raise context.stop(error.text, "drawing", "compute") from None
     figure = context.asset(keys.figure, "drawing", "figure")
     return Drawing(figure=figure, compute=keys.compute, expected=as_json(plain(value)))

@@ -32,16 +32,18 @@ Words = Annotated[str, AfterValidator(_not_blank)]
 Ids = Annotated[tuple[Words, ...], BeforeValidator(listed)]
 
 
-class EntryKeys(Frozen):
+class TextOrKeys(Frozen):
     """An entry of a list in the front matter. Its text alone may stand for it."""
-
-    id: Words | None = None
-    text: Words
 
     @model_validator(mode="before")
     @classmethod
     def _from_text(cls, value: Any) -> Any:
         return {"text": value} if isinstance(value, str | int | float | None) else value
+
+
+class EntryKeys(TextOrKeys):
+    id: Words | None = None
+    text: Words
 
 
 class Entry(Frozen):

@@ -64,8 +64,7 @@ class FileQuestion(Question):
 
         A file replaces an earlier one of the same name, or the only one that there can be.
         """
-        if len(sent) > self.max_files:
-            raise Unreadable(self._too_many(len(sent)))
+        self._check_count(len(sent))
         added: dict[str, ListedFile] = {}
         contents = {}
         for name, content in sent:
@@ -86,8 +85,7 @@ class FileQuestion(Question):
         files = listed_files(answer)
         if not files or as_answer(files) != answer:
             raise Unreadable(say("No file was sent. Choose one."))
-        if len(files) > self.max_files:
-            raise Unreadable(self._too_many(len(files)))
+        self._check_count(len(files))
         for file in files:
             self._check(file)
         if (total := sum(file.size for file in files)) > self.max_bytes:
@@ -97,9 +95,6 @@ class FileQuestion(Question):
     def grade(self, reading: list[ListedFile], sandbox: Sandbox) -> Result:
         return Result(status=Status.PENDING, message=say("A teacher will mark your answer."))
 
-    def right_answer(self) -> Answer:
-        return None
-
     def too_large(self, size: int) -> Message:
         return say(
             "That makes {size}, and the limit is {limit}. Send less, or compress it.",
@@ -107,10 +102,11 @@ class FileQuestion(Question):
             limit=size_message(self.max_bytes),
         )
 
-    def _too_many(self, count: int) -> Message:
-        return say(
-            "That makes {count} files, and the limit is {limit}.", count=count, limit=self.max_files
-        )
+    def _check_count(self, count: int) -> None:
+        if count > (limit := self.max_files):
+            raise Unreadable(
+                say("That makes {count} files, and the limit is {limit}.", count=count, limit=limit)
+            )
 
     def _check(self, file: ListedFile) -> None:
         endings = tuple(f".{each}" for each in self.extensions)

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from ardoise_graders.base.frozen import Frozen
+from ardoise_graders.kinds.entries import listed
 from ardoise_graders.kinds.written import MAX_CRITERIA, CriterionKeys
 
 MAX_BYTES = 100_000_000
@@ -35,10 +36,10 @@ def _is_a_size(written: str) -> str:
 
 def _split(written: Any) -> Any:
     """`pdf, png` with no brackets is a list too."""
-    entries = written if isinstance(written, list | tuple) else [written]
+
     return [
         word
-        for entry in entries
+        for entry in listed(written)
         for word in (re.findall(r"[^\s,;]+", entry) if isinstance(entry, str) else [entry])
     ]
 

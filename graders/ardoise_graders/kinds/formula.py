@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Self
 
-from ardoise_graders.base.id_mask import IdMask
 from ardoise_graders.base.messages import Message, say
 from ardoise_graders.base.results import Result
 from ardoise_graders.formulas.audit import audit, model_answer
@@ -14,7 +13,7 @@ from ardoise_graders.formulas.notation import FormulaNotation, Shape, as_text
 from ardoise_graders.formulas.schema import FormulaKeys
 from ardoise_graders.formulas.tree import Node
 from ardoise_graders.formulas.writing import write
-from ardoise_graders.question import Answer, Compiling, FormData, KnownMistake, Question, Unreadable
+from ardoise_graders.question import Answer, Compiling, KnownMistake, Question, Unreadable
 from ardoise_graders.sandbox.pool import Sandbox
 
 
@@ -53,9 +52,6 @@ class FormulaQuestion(Question):
             return as_text(answer, self.notation.shape).replace("\n", r" \\ ")
         except Unreadable:
             return ""
-
-    def from_form(self, form: FormData, field: str, id_mask: IdMask) -> Answer:
-        return form.get(field, "")
 
     def read(self, answer: Answer) -> Node:
         return self.notation.read(answer)

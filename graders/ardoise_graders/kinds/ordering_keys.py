@@ -94,10 +94,9 @@ def _require_no_cycle(
         places = [ids.index(step) for step in error.args[1]]
         cycle = " before ".join(f'"{keys.steps[at].id or keys.steps[at].text}"' for at in places)
         remedy = "Remove one of these constraints."
-        context.report(
+        raise context.stop(
             f"No order is right: the steps ask for {cycle}. {remedy}", "steps", places[0]
-        )
-        raise Uncompilable from None
+        ) from None
 
 
 def _require_a_wrong_order(
@@ -105,9 +104,8 @@ def _require_a_wrong_order(
 ) -> None:
     looks = {step.id: step.look for step in steps}
     if all(looks[first] == looks[then] for first, then in constraints):
-        context.report(
+        raise context.stop(
             'Every order of these steps is right. Say what each comes "after", '
             'or add "in_order: true" if the order written is the only right one.',
             "steps",
         )
-        raise Uncompilable

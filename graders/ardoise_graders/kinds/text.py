@@ -1,23 +1,21 @@
 """A word or a short phrase, compared with a list of expected ones."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, ClassVar, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field
 
 from ardoise_graders.base.behaviours import Cause, behaviour, by_explanation
 from ardoise_graders.base.frozen import Frozen
-from ardoise_graders.base.id_mask import IdMask
 from ardoise_graders.base.invisible import without_invisible
 from ardoise_graders.base.messages import Prose, say
 from ardoise_graders.base.results import Result
-from ardoise_graders.kinds.entries import MAX_ENTRIES, Words, feedback, listed, quoted
+from ardoise_graders.kinds.entries import MAX_ENTRIES, TextOrKeys, Words, feedback, listed, quoted
 from ardoise_graders.kinds.scoring import Scoring, ScoringKeys
 from ardoise_graders.kinds.spelling import Spelling
 from ardoise_graders.question import (
     Answer,
     Compiling,
-    FormData,
     Key,
     KnownMistake,
     Question,
@@ -26,15 +24,10 @@ from ardoise_graders.question import (
 from ardoise_graders.sandbox.pool import Sandbox
 
 
-class AcceptedKeys(Frozen):
+class AcceptedKeys(TextOrKeys):
     text: Words
     score: float = Field(1, ge=0, le=1)
     say: Words | None = None
-
-    @model_validator(mode="before")
-    @classmethod
-    def _from_text(cls, value: Any) -> Any:
-        return {"text": value} if isinstance(value, str | int | float | None) else value
 
 
 class TextMistakeKeys(Frozen):
@@ -76,9 +69,6 @@ class TextQuestion(Question):
         if question.right_answer() is None:
             context.report('No answer earns full marks. Give one of them "score: 1".', "answer")
         return question
-
-    def from_form(self, form: FormData, field: str, id_mask: IdMask) -> Answer:
-        return form.get(field, "")
 
     def read(self, answer: Answer) -> str:
         text = read_text(answer, self.max_length)

@@ -29,6 +29,3 @@ class Unanswered(Question):
 
     def grade(self, reading: Answer, sandbox: Sandbox) -> NoReturn:
         self.read(reading)
-
-    def right_answer(self) -> Answer:
-        return None

@@ -69,9 +69,6 @@ class WrittenQuestion(Question):
     def grade(self, reading: str, sandbox: Sandbox) -> Result:
         return Result(status=Status.PENDING, message=say("A teacher will mark your answer."))
 
-    def right_answer(self) -> Answer:
-        return None
-
 
 def compile_rubric(
     criteria: tuple[CriterionKeys, ...], context: Compiling

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pydantic import JsonValue
 
 from ardoise_graders.base.frozen import Frozen
-from ardoise_graders.question import Compiling, Uncompilable
+from ardoise_graders.question import Compiling
 from ardoise_graders.sandbox.authors_python import AuthorsPython
 from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.values.codec import decode, encode
@@ -54,8 +54,7 @@ def checker_for(function: str | None, context: Compiling) -> CheckFunction | Non
     if function is None:
         return None
     if context.python is None:
-        context.report(f'Define "{function}" in a .py file of the same name.', "check")
-        raise Uncompilable
+        raise context.stop(f'Define "{function}" in a .py file of the same name.', "check")
     return CheckFunction(
         source=context.python,
         function=function,

@@ -28,7 +28,7 @@ class KeyCompiler:
         self, keys: TypedKeys, context: Compiling, rank: int, comparisons: Sequence[Compare]
     ) -> None:
         self._keys = keys
-        self._context = context
+        self._context, self._stop = context, context.stop
         self._compare = self._read_compare(comparisons)
         unit = keys.unit.strip() or ("°" if self._compare is Compare.AXIS else "")
         self._notation = Notation(
@@ -62,10 +62,6 @@ class KeyCompiler:
             partial_credit=isinstance(keys, ArrayKeys) and keys.partial_credit,
             wrong_message=self._message(keys.say_wrong, "say_wrong"),
         )
-
-    def _stop(self, text: str, *at: Key) -> Uncompilable:
-        self._context.report(text, *at)
-        return Uncompilable()
 
     def _convertible_unit(self) -> str:
         unit = self._notation.unit

@@ -17,7 +17,7 @@ def text_in_form(notation: Notation, form: Mapping[str, str], field: str) -> str
         return ""
     if not any(boxes[1:]) and _is_whole_array(notation, boxes[0]):
         return boxes[0]
-    return notation.join([_without_separators(box) for box in boxes])
+    return notation.join([" ".join(box.split()).replace(" ;", ";") for box in boxes])
 
 
 def _is_whole_array(notation: Notation, text: str) -> bool:
@@ -25,10 +25,6 @@ def _is_whole_array(notation: Notation, text: str) -> bool:
     with suppress(Unreadable):
         return bool(re.search(r"[;[(]", text) and notation.read(text))
     return False
-
-
-def _without_separators(box: str) -> str:
-    return " ".join(box.split()).replace(" ;", ";")
 
 
 def boxes_of(notation: Notation, answer: Answer) -> list[str]:

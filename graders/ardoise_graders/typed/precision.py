@@ -61,7 +61,11 @@ class Precision(Frozen):
         if self.rule is PrecisionKind.INTEGER:
             return say("Whole numbers only.")
         if self.rule is PrecisionKind.DECIMALS:
-            return _announce_decimals(int(self.amount))
+            if self.amount == 0:
+                return say("Round to the nearest whole number.")
+            if self.amount == 1:
+                return say("Round to 1 decimal place.")
+            return say("Round to {count} decimal places.", count=int(self.amount))
         if self.rule is PrecisionKind.SIGNIFICANT:
             return say("Significant digits to keep: {digits}.", digits=int(self.amount))
         if not self.amount:
@@ -75,14 +79,6 @@ class Precision(Frozen):
             amount=100.0 * self.amount,
             digits=digits,
         )
-
-
-def _announce_decimals(decimals: int) -> Message:
-    if decimals == 0:
-        return say("Round to the nearest whole number.")
-    if decimals == 1:
-        return say("Round to 1 decimal place.")
-    return say("Round to {count} decimal places.", count=decimals)
 
 
 def _rounded_or_truncated(key: Fraction, decimals: int) -> Interval:

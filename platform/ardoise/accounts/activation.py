@@ -15,11 +15,6 @@ from ardoise.storage.models import AccountRow, ActivationCodeRow
 CODE_LIFETIME = timedelta(days=60)
 
 
-def readable_secret() -> str:
-    """Such as `7KQ2-M9XD-4TPA`: 58 bits that can be copied from paper."""
-    return draw_code()
-
-
 def issue_code(session: Session, account_id: int, now: datetime) -> str:
     """It replaces any earlier code. A password that is already set works until it is used."""
     session.execute(delete(ActivationCodeRow).filter_by(account_id=account_id))
@@ -28,7 +23,7 @@ def issue_code(session: Session, account_id: int, now: datetime) -> str:
 
 def add_code(session: Session, account_id: int, now: datetime) -> str:
     """For an account that has none."""
-    code, expires_at = readable_secret(), now + CODE_LIFETIME
+    code, expires_at = draw_code(), now + CODE_LIFETIME
     session.add(
         ActivationCodeRow(account_id=account_id, digest=code_digest(code), expires_at=expires_at)
     )

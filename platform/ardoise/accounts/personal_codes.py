@@ -6,8 +6,9 @@ from datetime import datetime
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
-from ardoise.accounts.activation import CODE_LIFETIME, code_digest, readable_secret
+from ardoise.accounts.activation import CODE_LIFETIME, code_digest
 from ardoise.accounts.code_givers import open_enrolment, shut_givers_out
+from ardoise.accounts.idempotency.codes import draw_code
 from ardoise.accounts.password_setting import passwords_are_on
 from ardoise.accounts.people import IS_ENROLLED, Account, find_enrolment
 from ardoise.base.wording import Declined, say
@@ -40,7 +41,7 @@ def issue_personal_codes(
     codes, wanted = {}, set(account_ids)
     for account_id, enrolment_id in session.execute(query).all():
         if account_id in wanted:
-            codes[account_id] = readable_secret()
+            codes[account_id] = draw_code()
             digest, expires_at = code_digest(codes[account_id]), now + CODE_LIFETIME
             session.execute(delete(PersonalCodeRow).filter_by(enrolment_id=enrolment_id))
             session.add(

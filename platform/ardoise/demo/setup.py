@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from functools import partial
 from pathlib import Path
 
-from ardoise.accounts.activation import readable_secret
+from ardoise.accounts.idempotency.codes import draw_code
 from ardoise.accounts.passwords import set_password
 from ardoise.base.errors import CannotProceed
 from ardoise.demo import assessed, copying, course, extra_courses, lab, practice
@@ -117,6 +117,6 @@ def _ways_in(stage: Simulation) -> Iterator[DemoLogin]:
     for person in VISITORS:
         # A visitor may have withdrawn one of them.
         if person.role and person.login in stage.accounts:
-            password = readable_secret()
+            password = draw_code()
             set_password(stage.site, stage.accounts[person.login], password)
             yield DemoLogin(person.role, person.login, password)

@@ -6,7 +6,8 @@ from datetime import timedelta
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from ardoise.accounts.activation import code_digest, readable_secret
+from ardoise.accounts.activation import code_digest
+from ardoise.accounts.idempotency.codes import draw_code
 from ardoise.accounts.people import Account, find_member
 from ardoise.base.errors import NotFound
 from ardoise.base.ids import LARGEST_ID
@@ -54,7 +55,7 @@ def own_link(
 
 def issue_link_code(site: Site, viewer: Account, course_id: str) -> str:
     """It replaces this teacher's last code for the course."""
-    code, expires_at = readable_secret(), site.clock() + CODE_LIFETIME
+    code, expires_at = draw_code(), site.clock() + CODE_LIFETIME
     with site.database.writing() as session:
         course = teachers_context(site, session, viewer, course_id).course
         owner = {"course_id": course.id, "account_id": viewer.id}

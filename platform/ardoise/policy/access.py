@@ -46,6 +46,13 @@ class CourseContext:
             return assignment.items
         return assignment.items_for(self.terms.draws.get(assignment.id, ()))
 
+    def published(self, assignment_id: str) -> Assignment:
+        """Raises `NotFound`."""
+        for assignment in self.course.outline.assignments:
+            if assignment.id == assignment_id:
+                return assignment
+        raise NotFound
+
     def is_locked(self, assignment: Assignment) -> bool:
         is_gated = bool(assignment.requires) and not self.member.is_staff
         return is_gated and assignment.id not in self.unlocked

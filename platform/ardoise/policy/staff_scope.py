@@ -47,14 +47,8 @@ class StaffScope:
             raise NotFound
         return [student for student in self.students if name in student.groups]
 
-    def assignment(self, assignment_id: str) -> Assignment:
-        for assignment in self.context.course.outline.assignments:
-            if assignment.id == assignment_id:
-                return assignment
-        raise NotFound
-
     def exam(self, exam_id: str) -> Assignment:
-        exam = self.assignment(exam_id)
+        exam = self.context.published(exam_id)
         if exam.rules.mode is not Mode.EXAM:
             raise NotFound
         return exam

@@ -55,7 +55,14 @@ class PublicationReview:
 
     @property
     def differences(self) -> Differences:
-        return differences(self.change.old, self.change.new)
+        old, new = self.change.old, self.change.new
+        before, after = _assignments(old), _assignments(new)
+        settings = _compare(_settings(old), _settings(new)).changed
+        if before.keys() == after.keys() and list(before) != list(after):
+            settings.append("assignments")
+        return Differences(
+            _compare(old.items if old else {}, new.items), _compare(before, after), settings
+        )
 
     @property
     def fingerprint(self) -> str:
@@ -113,16 +120,6 @@ def _context(site: Site, session: Session, viewer: Account, row: UploadRow) -> C
         raise Forbidden
     require_free(session, row.course_id)
     return None
-
-
-def differences(old: Course | None, new: Course) -> Differences:
-    before, after = _assignments(old), _assignments(new)
-    settings = _compare(_settings(old), _settings(new)).changed
-    if before.keys() == after.keys() and list(before) != list(after):
-        settings.append("assignments")
-    return Differences(
-        _compare(old.items if old else {}, new.items), _compare(before, after), settings
-    )
 
 
 def _assignments(course: Course | None) -> dict[str, object]:

@@ -124,12 +124,6 @@ def id_of_folder(folder: Path, chosen: str | None = None) -> str:
     return CourseFile(Folder(folder.resolve())).outline({}, chosen).id
 
 
-def live_versions(site: Site, course_id: str) -> dict[str, Version]:
-    with site.database.reading() as session:
-        course = site.course_cache.course(session, course_id)
-    return _versions(site, course)
-
-
 def _versions(site: Site, course: Course | None) -> dict[str, Version]:
     """In one query, and past the cache, which a whole course would flush."""
     items = course.items.values() if course else ()

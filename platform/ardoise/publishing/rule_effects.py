@@ -1,5 +1,6 @@
 """What a publication does through pools, `best`, `drop` and `requires`."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -85,11 +86,10 @@ def _changed_drops(old: Course, new: Course, cohort: Cohort) -> Iterator[Publica
     bests = [{a.id: a.best for a in each.outline.assignments if a.best} for each in (old, new)]
     if bests[0] == bests[1] and old.outline.drop == new.outline.drop:
         return
-    counts: dict[str, int] = {}
+    counts: Counter[str] = Counter()
     for was, becomes in cohort.pairs:
         before, after = _dropped(old, was), _dropped(new, becomes)
-        for key in (each for each in after if before.get(each, after[each]) != after[each]):
-            counts[key] = counts.get(key, 0) + 1
+        counts.update(each for each in after if before.get(each, after[each]) != after[each])
     for key, count in sorted(counts.items()):
         wording = ngettext(
             "{assignment}: what counts and what is dropped changes for {count} student.",

@@ -10,9 +10,11 @@ from ardoise.accounts.people import members_of
 from ardoise.base.errors import NeedsConsent
 from ardoise.publishing.editing.catalogue import list_items
 from ardoise.publishing.editing.edits import reading_files
-from ardoise.publishing.publish import live_versions, publish_folder
+from ardoise.publishing.publish import publish_folder
 from ardoise.storage.backup.restoring import restore
 from ardoise_graders.values.comparison import matches
+
+from tests.builders.courses import live_versions
 
 FILES = Path(__file__).parent / "old_data" / "demo-3334168"
 COURSE = "reduction-de-dimension"

@@ -99,7 +99,7 @@ def respell_formula(text: str) -> str:
     if "\\" in text:
         for pattern, replacement in _LATEX:
             text = re.sub(pattern, replacement, text)
-        text = re.sub(r"\\([a-zA-Z]+)", _command, text)
+        text = re.sub(r"\\([a-zA-Z]+)", lambda found: _COMMANDS.get(found[1], f" {found[0]}"), text)
     if re.search("[=>/_]", text):
         for pattern, replacement in _PLAIN:
             text = re.sub(pattern, replacement, text)
@@ -109,8 +109,3 @@ def respell_formula(text: str) -> str:
 
 def _flat(raised_or_lowered: str) -> str:
     return unicodedata.normalize("NFKC", raised_or_lowered)
-
-
-def _command(found: re.Match[str]) -> str:
-    # The space keeps `a\sin x` from becoming `asin x`.
-    return _COMMANDS.get(found[1], f" {found[0]}")

@@ -47,4 +47,5 @@ current_series: ContextVar[CodeSeries | None] = ContextVar("current_series", def
 
 
 def draw_code() -> str:
+    """Such as `7KQ2-M9XD-4TPA`: 58 bits that can be copied from paper."""
     return (current_series.get() or CodeSeries(secrets.token_bytes(32))).draw()

@@ -8,6 +8,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from ardoise.base.wording import Declined, say
+from ardoise.publishing.editing.yaml_patch import is_block, line_end
 from ardoise_graders.base.names import composed
 from ardoise_graders.base.problems import BrokenFiles
 from ardoise_graders.items.document import read_document
@@ -67,7 +68,7 @@ def with_items(text: str, assignment_id: str, item_ids: list[str]) -> str:
     elif items.flow_style:
         at, added = items.value[-1].end_mark.index, ", ".join(["", *names])
     else:
-        at = _line_end(text, _end(items.value[-1]))
+        at = line_end(text, _end(items.value[-1]))
         indent = " " * items.start_mark.column
         added = "".join(f"\n{indent}- {name}" for name in names)
     return _readable(text[:at] + added + text[at:])
@@ -90,7 +91,7 @@ def _without(text: str, holder: Node, first: Node, last: Node) -> str:
     start, end = first.start_mark.index, last.end_mark.index
     if first is _child(holder, "from"):
         return f"{text[:start]}[]{text[end:]}"
-    if _is_inline(holder):
+    if not is_block(holder):
         if comma := re.match(r"[ \t]*,[ \t]*", text[end:]):
             end += comma.end()
         elif text[:start].rstrip(" \t").endswith(","):
@@ -98,7 +99,7 @@ def _without(text: str, holder: Node, first: Node, last: Node) -> str:
         return text[:start] + text[end:]
     line_start = text.rfind("\n", 0, start) + 1
     margin = text[line_start : line_start + holder.start_mark.column]
-    rest = text[end : _line_end(text, end)]
+    rest = text[end : line_end(text, end)]
     if len(holder.value) == 1:
         empty = "[]" if isinstance(holder, SequenceNode) else "{}"
         return f"{text[:line_start]}{margin}  {empty}{text[end:]}"
@@ -151,16 +152,8 @@ def _text(node: Node | None) -> str:
     return composed(node.value) if isinstance(node, ScalarNode) else ""
 
 
-def _is_inline(node: Node) -> bool:
-    return not isinstance(node, MappingNode | SequenceNode) or bool(node.flow_style)
-
-
 def _end(node: Node) -> int:
     """A block's own end is after the comments that follow it."""
-    if _is_inline(node):
+    if not is_block(node):
         return int(node.end_mark.index)
     return _end(node.value[-1][1] if isinstance(node, MappingNode) else node.value[-1])
-
-
-def _line_end(text: str, index: int) -> int:
-    return len(text) if (found := text.find("\n", index)) < 0 else found

@@ -77,14 +77,14 @@ class _Patch:
 
     def end(self, node: Node) -> int:
         """A block's takes in the comment on its last line."""
-        if not _is_block(node):
+        if not is_block(node):
             start = node.start_mark.index
             return int(start + len(self.text[start : node.end_mark.index].rstrip()))
-        return self._line_end(self._entries(node)[-1].end)
+        return line_end(self.text, self._entries(node)[-1].end)
 
     def collection(self, node: Node, wanted: Any) -> str:
         entries = self._entries(node)
-        column = node.start_mark.column if _is_block(node) else None
+        column = node.start_mark.column if is_block(node) else None
         is_mapping = isinstance(node, MappingNode)
         written: list[tuple[int | None, str]] = []
         for index, key, value in (_by_key if is_mapping else _by_origin)(entries, wanted):
@@ -105,7 +105,7 @@ class _Patch:
         for child in node.value:
             key, value = child if isinstance(node, MappingNode) else (None, child)
             start = (key or value).start_mark.index
-            if not key and _is_block(node):
+            if not key and is_block(node):
                 dash = _DASH.search(self.text, entries[-1].end) if entries else None
                 start = dash.start(1) if dash else node.start_mark.index
             # The parser gives an empty value the position of whatever follows.
@@ -121,7 +121,7 @@ class _Patch:
         head = self.text[entry.start : node.start_mark.index]
         if old and value and type(old) is type(value) and not isinstance(node, ScalarNode):
             return head + self.collection(node, value)
-        has_comment = bool(self.text[entry.end : self._line_end(entry.end)].strip())
+        has_comment = bool(self.text[entry.end : line_end(self.text, entry.end)].strip())
         if entry.key:
             head = self.text[entry.start : self._after_colon(entry.key)]
             is_inline = column is None or has_comment
@@ -132,7 +132,7 @@ class _Patch:
         self, entries: list[_Entry], written: list[tuple[int | None, str]], new_line: str
     ) -> str:
         """An entry moves with the comments above it and beside it."""
-        ends = [self._line_end(entry.end) for entry in entries]
+        ends = [line_end(self.text, entry.end) for entry in entries]
         starts = [entries[0].start, *ends[:-1]]
         leads = [self.text[start : each.start] for start, each in zip(starts, entries, strict=True)]
         usual = leads[-1] if leads[-1].isspace() else new_line
@@ -177,11 +177,12 @@ class _Patch:
         colon = _COLON.match(self.text, key.end_mark.index)
         return colon.end() if colon else 0
 
-    def _line_end(self, index: int) -> int:
-        return len(self.text) if (found := self.text.find("\n", index)) < 0 else found
+
+def line_end(text: str, index: int) -> int:
+    return len(text) if (found := text.find("\n", index)) < 0 else found
 
 
-def _is_block(node: Node) -> bool:
+def is_block(node: Node) -> bool:
     return isinstance(node, MappingNode | SequenceNode) and not node.flow_style
 
 

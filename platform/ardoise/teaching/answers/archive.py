@@ -44,7 +44,7 @@ def staff_archive(site: Site, viewer: Account, place: ItemRef, group: str = "") 
     """With no item's id, the whole assignment. An assistant gets their own students."""
     with site.database.reading() as session:
         scope = open_scope(site, session, viewer, place.course_id, group)
-        assignment = scope.assignment(place.assignment_id)
+        assignment = scope.context.published(place.assignment_id)
         if place.item_id and place.item_id not in assignment.items:
             raise NotFound
         students = list(scope.students.values())

@@ -8,9 +8,10 @@ from datetime import datetime, timedelta
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
-from ardoise.accounts.activation import code_digest, readable_secret
+from ardoise.accounts.activation import code_digest
 from ardoise.accounts.enrolling import ensure_account
 from ardoise.accounts.guess_limits import Limit, refund, spend_try
+from ardoise.accounts.idempotency.codes import draw_code
 from ardoise.accounts.password_setting import takes_passwords
 from ardoise.accounts.passwords import hash_password, store_password
 from ardoise.accounts.people import Account, find_account, find_enrolment, normal_text, number_key
@@ -56,7 +57,7 @@ def join_code_expiry(site: Site, context: CourseContext) -> datetime | None:
 
 def open_joining(site: Site, viewer: Account, course_id: str) -> JoinCode:
     """It replaces any earlier code."""
-    code, expires_at = readable_secret(), site.clock() + JOIN_LIFETIME
+    code, expires_at = draw_code(), site.clock() + JOIN_LIFETIME
     with site.database.writing() as session:
         context = teachers_context(site, session, viewer, course_id)
         row = JoinCodeRow(

@@ -1,6 +1,5 @@
 """Where one person stands in a course."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ardoise.accounts.people import Account
@@ -11,7 +10,6 @@ from ardoise.policy.marks.records import record_of
 from ardoise.policy.marks.summaries import summarise
 from ardoise.policy.marks.values import Marks
 from ardoise.policy.marks.visible import seen_marks
-from ardoise.policy.rules import Phase
 from ardoise.runtime.course import Item
 from ardoise.runtime.site import Site
 
@@ -23,8 +21,6 @@ class Progress:
     """For a student, an assignment that they may not read yet lists no items."""
     record: StudentRecord
     """It holds what is withheld too, so it is not for showing."""
-    phases: Mapping[str, Phase]
-    """By assignment id, as students have them."""
     unpublished: tuple[Item, ...]
     """For staff only. Their place has `UNPUBLISHED` for an assignment id."""
 
@@ -39,6 +35,5 @@ def progress(site: Site, viewer: Account, course_id: str) -> Progress:
         context=context,
         marks=seen_marks(context, record),
         record=record,
-        phases={each.id: context.phase_of(each) for each in course.outline.assignments},
         unpublished=course.items_of(course.unpublished) if context.member.is_staff else (),
     )

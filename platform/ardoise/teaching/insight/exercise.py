@@ -63,7 +63,7 @@ def exercise_report(
     """One page of its groups, largest first, or `only` the group of that behaviour."""
     with site.database.reading() as session:
         scope = open_scope(site, session, viewer, place.course_id, group)
-        assignment = scope.assignment(place.assignment_id)
+        assignment = scope.context.published(place.assignment_id)
         if place.item_id not in assignment.items:
             raise NotFound
         found = survey(session, scope, assignment.id, place.item_id)

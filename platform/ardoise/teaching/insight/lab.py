@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -31,7 +31,6 @@ class LabActivity:
     student: Member
     place: ItemRef
     going: WorkStatus
-    last_typed: datetime
     fruitless: Sequence[RecentSubmission]
 
 
@@ -91,7 +90,7 @@ def _present(session: Session, scope: Scope) -> list[LabActivity]:
             work_id, place, typed_at = current[account_id]
             sent = answers.get(work_id, ())
             state = going(sent, since, typed_at)
-            present.append(LabActivity(student, place, state, typed_at, fruitless(sent, since)))
+            present.append(LabActivity(student, place, state, fruitless(sent, since)))
     return present
 
 

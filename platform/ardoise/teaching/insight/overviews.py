@@ -89,7 +89,7 @@ def assignment_overview(
     site: Site, viewer: Account, course_id: str, assignment_id: str, group: str = ""
 ) -> tuple[InsightOverview, list[ItemLine]]:
     scope = _with_fresh_marks(site, viewer, course_id, group)
-    assignment = scope.assignment(assignment_id)
+    assignment = scope.context.published(assignment_id)
     overview, found = _overview(site, scope, assignment.id)
     with site.database.reading() as session:
         tries = tries_by_item(session, scope, assignment.id)

@@ -70,12 +70,6 @@ class Scope:
             item for own in draws for item in assignment.items_for(own.get(assignment.id, ()))
         )
 
-    def assignment(self, assignment_id: str) -> Assignment:
-        for assignment in self.context.course.outline.assignments:
-            if assignment.id == assignment_id:
-                return assignment
-        raise NotFound
-
 
 def open_scope(site: Site, session: Session, viewer: Account, course_id: str, group: str) -> Scope:
     """Raises `Forbidden` for a student. Staff's own answers are never counted."""

@@ -57,7 +57,7 @@ def grant_extension(
         raise Declined(say("Shorten the reason to {limit} characters.", limit=MAX_REASON_LENGTH))
     with site.database.writing() as session:
         room = enter_staff_scope(site, session, viewer, course_id)
-        extension = _extension(room, room.assignment(assignment_id), wish)
+        extension = _extension(room, room.context.published(assignment_id), wish)
         row = ExtensionRow(
             course_id=course_id,
             assignment_id=assignment_id,

@@ -104,7 +104,7 @@ def open_schedule(site: Site, viewer: Account, course_id: str) -> Schedule:
 def open_details(site: Site, viewer: Account, course_id: str, assignment_id: str) -> Details:
     with site.database.reading() as session:
         room = enter_staff_scope(site, session, viewer, course_id)
-        assignment = room.assignment(assignment_id)
+        assignment = room.context.published(assignment_id)
         return Details(
             ScheduleLine(room, assignment),
             extensions_of(session, room, assignment),

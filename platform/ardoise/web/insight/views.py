@@ -56,7 +56,7 @@ def assignment(course_id: str, assignment_id: str) -> str:
     return _page(
         "assignment",
         overview.scope,
-        assignment=overview.scope.assignment(assignment_id),
+        assignment=overview.scope.context.published(assignment_id),
         overview=overview,
         lines=lines,
         fewest=FEWEST_STUDENTS,

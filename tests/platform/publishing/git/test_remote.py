@@ -12,12 +12,12 @@ from ardoise.base.wording import Declined
 from ardoise.publishing.confirming import review_upload
 from ardoise.publishing.git import pushing
 from ardoise.publishing.live_files import live_files
-from ardoise.publishing.publish import live_versions, publish_folder
+from ardoise.publishing.publish import publish_folder
 from ardoise.publishing.sources import zipped
 from ardoise.publishing.uploading import Zip, upload_update
 from ardoise.storage.models.history import CourseCommitRow, GitObjectRow
 
-from tests.builders.courses import replace_in
+from tests.builders.courses import live_versions, replace_in
 from tests.builders.git import Clone
 from tests.builders.items import write_all
 from tests.builders.rows import dump

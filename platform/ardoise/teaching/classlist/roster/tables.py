@@ -98,16 +98,13 @@ def _split(text: str, separator: str) -> RosterTable:
         for cells in islice(reader, MAX_ROWS + 1):
             # A quote left open would swallow the people that follow.
             if reader.line_num > start:
-                _check_quotes(source[start - 1 : reader.line_num], separator)
+                lines = source[start - 1 : reader.line_num]
+                list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
             rows.append((start, cells))
             start = reader.line_num + 1
     except csv.Error:
         fault = on_line(start, say('a quotation mark (") opens and never closes.'))
     return RosterTable(_lines(rows), separator=separator, fault=fault)
-
-
-def _check_quotes(lines: list[str], separator: str) -> None:
-    list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
 
 
 def _read_workbook(content: bytes) -> list[RosterTable]:
