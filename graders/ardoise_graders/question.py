@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, ClassVar, Protocol, Self
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
 
 from pydantic import JsonValue
 
@@ -15,6 +16,9 @@ from ardoise_graders.base.results import Result, Run
 from ardoise_graders.base.translations import Language
 from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.values.comparison import Comparison
+
+if TYPE_CHECKING:
+    from ardoise_graders.sandbox.trace_rows import Trace
 
 Answer = JsonValue
 """As stored and as the API takes it: text as typed, a list of the author's ids, or an object."""
@@ -107,6 +111,13 @@ class KnownMistake:
     answer: Answer
 
 
+class Criterion(Frozen):
+    id: str
+    text: Prose
+    points: Decimal
+    """Its weight in the rubric, whose total stands for the question's own points."""
+
+
 class Question(Frozen, ABC):
     """One variant of an item, key included, as stored in a version."""
 
@@ -139,6 +150,25 @@ class Question(Frozen, ABC):
     @property
     def takes_notebooks(self) -> bool:
         return False
+
+    @property
+    def editor_language(self) -> str:
+        """That of its code. Only if `can_run`."""
+        raise NotImplementedError
+
+    @property
+    def starter(self) -> str:
+        """The code that the editor holds at first."""
+        return ""
+
+    @property
+    def can_trace(self) -> bool:
+        return False
+
+    @property
+    def review_criteria(self) -> tuple[Criterion, ...]:
+        """What staff mark in an answer that is also graded automatically."""
+        return ()
 
     @property
     def public_files(self) -> dict[str, bytes]:
@@ -179,6 +209,10 @@ class Question(Frozen, ABC):
 
     def run(self, source: str, sandbox: Sandbox, expression: str | None = None) -> Run:
         """A free run of the examples, or of the student's own input. Only if `can_run`."""
+        raise NotImplementedError
+
+    def trace(self, source: str, sandbox: Sandbox, expression: str) -> "Trace":
+        """A run to step through. Only if `can_trace`."""
         raise NotImplementedError
 
     def keeps_behaviour(self, earlier: "Question", name: str, parts: set[str]) -> bool | None:

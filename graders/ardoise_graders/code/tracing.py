@@ -4,8 +4,6 @@ It is given no case, so it cannot show a secret one.
 """
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
 
 import msgpack
 from pydantic import TypeAdapter
@@ -19,26 +17,13 @@ from ardoise_graders.sandbox.child import ChildStopped
 from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.sandbox.protocol import Ending
 from ardoise_graders.sandbox.python_file import PythonFile, RunReport, SyntaxFault, python_child
-from ardoise_graders.sandbox.trace_rows import TraceRow, TraceStep
+from ardoise_graders.sandbox.trace_rows import Trace, TraceRow
 
 _ROW = TypeAdapter(TraceRow)
 _CLAIMS = (Ending.RETURNED, Ending.TOO_LARGE, Ending.RAISED, Ending.TIMEOUT, Ending.MEMORY)
 _REPLY_BYTES = 3 * limits.TRACE_BYTES
 """The step that fills a trace is kept whole."""
 _LINE_END = re.compile(r"\r\n?|\n")
-
-
-@dataclass(frozen=True)
-class Trace:
-    """Never stored. Its texts come from the student's code."""
-
-    lines: Sequence[str] = ()
-    input_lines: Sequence[str] = ()
-    variables: Sequence[tuple[str, str]] = ()
-    steps: Sequence[TraceStep] = ()
-    is_cut: bool = False
-    """The code had more steps than a trace holds."""
-    raised: Raised | None = None
 
 
 def record(runner: Runner, sandbox: Sandbox, source: str, text: str) -> Trace:

@@ -22,11 +22,12 @@ from ardoise_graders.code.runners.base import MAX_INPUT_CHARACTERS, DoesNotCompi
 from ardoise_graders.code.runners.registry import runner_class
 from ardoise_graders.code.running import run_parts
 from ardoise_graders.code.showing import show_case
-from ardoise_graders.code.tracing import Trace, record
+from ardoise_graders.code.tracing import record
 from ardoise_graders.kinds.code_rubric import CodeRubric, RubricKeys, code_rubric
 from ardoise_graders.question import (
     Answer,
     Compiling,
+    Criterion,
     KnownMistake,
     Question,
     Uncompilable,
@@ -37,6 +38,7 @@ from ardoise_graders.sandbox.authors_python import AuthorsPython
 from ardoise_graders.sandbox.errors import AuthorsError, SandboxUnavailable
 from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.sandbox.python_file import Files
+from ardoise_graders.sandbox.trace_rows import Trace
 from ardoise_graders.values.comparison import Comparison
 from ardoise_graders.values.display import as_json
 from ardoise_graders.values.plain import plain
@@ -146,6 +148,10 @@ class CodeQuestion(Question):
     @property
     def can_trace(self) -> bool:
         return bool(self._runner(self.parts).traced_as)
+
+    @property
+    def review_criteria(self) -> tuple[Criterion, ...]:
+        return self.rubric.criteria if self.rubric else ()
 
     def is_starter(self, answer: Answer) -> bool:
         return isinstance(answer, str) and answer.split() == self.starter.split()

@@ -5,8 +5,8 @@ from pydantic import Field
 from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.base.percentages import read_percentage
 from ardoise_graders.base.results import Result, RubricPart, Status
-from ardoise_graders.kinds.written import MAX_CRITERIA, Criterion, CriterionKeys, compile_rubric
-from ardoise_graders.question import Compiling
+from ardoise_graders.kinds.written import MAX_CRITERIA, CriterionKeys, compile_rubric
+from ardoise_graders.question import Compiling, Criterion
 
 
 class RubricKeys(Frozen):

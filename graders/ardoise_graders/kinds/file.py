@@ -17,8 +17,8 @@ from ardoise_graders.kinds.file_list import (
     numbered,
     size_message,
 )
-from ardoise_graders.kinds.written import Criterion, compile_rubric
-from ardoise_graders.question import Answer, Compiling, FormData, Question, Unreadable
+from ardoise_graders.kinds.written import compile_rubric
+from ardoise_graders.question import Answer, Compiling, Criterion, FormData, Question, Unreadable
 from ardoise_graders.sandbox.pool import Sandbox
 
 _PDF_HEADER_WITHIN = 1024

@@ -7,11 +7,11 @@ from pydantic import Field
 
 from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.base.id_mask import IdMask
-from ardoise_graders.base.messages import Prose, say
+from ardoise_graders.base.messages import say
 from ardoise_graders.base.results import Result, Status
 from ardoise_graders.kinds.entries import EntryKeys, assign_ids
 from ardoise_graders.kinds.text import read_text
-from ardoise_graders.question import Answer, Compiling, FormData, Question, Unreadable
+from ardoise_graders.question import Answer, Compiling, Criterion, FormData, Question, Unreadable
 from ardoise_graders.sandbox.pool import Sandbox
 
 MAX_CRITERIA = 20
@@ -25,13 +25,6 @@ class WrittenKeys(Frozen):
     marked_by: Literal["self", "staff"] | None = None
     lines: int = Field(8, ge=1, le=60)
     rubric: tuple[CriterionKeys, ...] = Field((), max_length=MAX_CRITERIA)
-
-
-class Criterion(Frozen):
-    id: str
-    text: Prose
-    points: Decimal
-    """Its weight in the rubric, whose total stands for the question's own points."""
 
 
 class WrittenQuestion(Question):

@@ -1,8 +1,11 @@
 """A run line by line, as a child reports it. `code.tracing` checks it."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from ardoise_graders.base.results import Raised
 from ardoise_graders.sandbox.protocol import Ending
 from ardoise_graders.values.terminal import TextRole
 
@@ -51,3 +54,16 @@ class TraceRow(NamedTuple):
     variables: list[tuple[str, str]]
     """Each name with a value that it had, once for all the steps."""
     steps: list[TraceStep]
+
+
+@dataclass(frozen=True)
+class Trace:
+    """Never stored. Its texts come from the student's code."""
+
+    lines: Sequence[str] = ()
+    input_lines: Sequence[str] = ()
+    variables: Sequence[tuple[str, str]] = ()
+    steps: Sequence[TraceStep] = ()
+    is_cut: bool = False
+    """The code had more steps than a trace holds."""
+    raised: Raised | None = None

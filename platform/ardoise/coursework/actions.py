@@ -21,9 +21,8 @@ from ardoise.runtime.site import Site
 from ardoise.storage.models import WorkRow
 from ardoise_graders.base.messages import storable
 from ardoise_graders.base.results import Run
-from ardoise_graders.code.tracing import Trace
-from ardoise_graders.kinds.code import CodeQuestion
 from ardoise_graders.question import Answer
+from ardoise_graders.sandbox.trace_rows import Trace
 
 
 def save_draft(
@@ -56,7 +55,7 @@ def step_through(site: Site, viewer: Account, place: ItemRef, source: Answer, te
     """A free run, recorded line by line. Raises `Refused` if the assignment turns it off."""
     item_state = open_item(site, viewer, place)
     question = item_state.variant.question
-    if not (isinstance(question, CodeQuestion) and question.can_trace):
+    if not question.can_trace:
         raise NotFound
     if not item_state.entry.rules.allows_stepping:
         raise Refused(Refusal.NO_STEPPING)

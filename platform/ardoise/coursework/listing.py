@@ -10,7 +10,6 @@ from sqlalchemy.orm import Session
 
 from ardoise.storage.models import AccountRow, SubmissionRow
 from ardoise.storage.models.line_comments import LineCommentRow
-from ardoise_graders.kinds.code import CodeQuestion
 from ardoise_graders.question import Answer, Question, Unreadable
 
 COMMENT_COUNT = (
@@ -46,7 +45,7 @@ def listing_of(
     session: Session, submission_id: int, question: Question, answer: Answer
 ) -> Listing | None:
     """None for anything but code. A notebook gives the code that was graded."""
-    if not isinstance(question, CodeQuestion) or not isinstance(answer, str):
+    if not question.can_run or not isinstance(answer, str):
         return None
     with suppress(Unreadable):
         answer = question.read(answer)

@@ -59,7 +59,7 @@ def _repertoire_of(question: Question) -> SampleAnswers:
     if isinstance(question, NumberQuestion):
         # A slip that the author did not foresee.
         wrong.insert(1, question.notation.write((2 * question.marking.key.values[0],)))
-    if question.kind == "code":
+    if question.can_run:
         return SampleAnswers(question.right_answer(), wrong)
     return SampleAnswers(_as_typed(question.right_answer()), [_as_typed(each) for each in wrong])
 

@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from ardoise.teaching.answers.file_names import safe_name
 from ardoise_graders.code.notebooks import is_notebook
 from ardoise_graders.kinds.choice import ChoiceQuestion
-from ardoise_graders.kinds.code import CodeQuestion
 from ardoise_graders.kinds.entries import Entry
 from ardoise_graders.kinds.file_list import split_name
 from ardoise_graders.kinds.formula import FormulaQuestion
@@ -37,7 +36,7 @@ def handed_file(name: str, content: bytes) -> AnswerFile:
 
 def answer_files(question: Question, answer: Answer) -> Iterator[AnswerFile]:
     match question, answer:
-        case CodeQuestion(), str():
+        case Question(can_run=True), str():
             is_ipynb = question.takes_notebooks and is_notebook(answer.removeprefix("\ufeff"))
             extension = "ipynb" if is_ipynb else _EXTENSIONS[question.editor_language]
             yield AnswerFile("", f".{extension}", answer.encode())

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from ardoise.policy.marks.values import rounded
 from ardoise.teaching.marking.rubrics import WHOLE, Award, Marking, PartMarking, WrittenPart
-from ardoise_graders.kinds.written import Criterion
+from ardoise_graders.question import Criterion
 
 
 def reweighted(marking: Marking, parts: Mapping[str, WrittenPart]) -> Marking:

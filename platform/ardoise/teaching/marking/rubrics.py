@@ -7,12 +7,11 @@ from fractions import Fraction
 
 from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.base.messages import Prose
-from ardoise_graders.kinds.code import CodeQuestion
 from ardoise_graders.kinds.file import FileQuestion
 from ardoise_graders.kinds.file_list import listed_files
 from ardoise_graders.kinds.parts import PartsQuestion
-from ardoise_graders.kinds.written import Criterion, WrittenQuestion
-from ardoise_graders.question import Answer, Question
+from ardoise_graders.kinds.written import WrittenQuestion
+from ardoise_graders.question import Answer, Criterion, Question
 
 WHOLE = ""
 """Stands for a part's id in a question that has no parts, and a criterion's with no rubric."""
@@ -71,8 +70,8 @@ def written_parts(question: Question, points: Decimal = Decimal(1)) -> dict[str,
         isinstance(question, WrittenQuestion) and question.is_marked_by_staff
     ):
         return {WHOLE: WrittenPart(WHOLE, "", _NO_TEXT, _criteria(question, points))}
-    if isinstance(question, CodeQuestion) and question.rubric:
-        return {WHOLE: WrittenPart(WHOLE, "", _NO_TEXT, question.rubric.criteria)}
+    if question.review_criteria:
+        return {WHOLE: WrittenPart(WHOLE, "", _NO_TEXT, question.review_criteria)}
     if not isinstance(question, PartsQuestion):
         return {}
     marked = [part for part in question.parts if part.question.earns_points]

@@ -122,7 +122,7 @@ def _with_marking(
     if new.rubric:
         change = replace(change, marked=new)
     # Code whose rubric is gone is graded by its tests alone.
-    if content is None or (question.kind == "code" and not new.rubric):
+    if content is None or (question.can_run and not new.rubric):
         return change
     marking, parts = unpack_marking(content), written_parts(question)
     if not marking.parts.keys() <= parts.keys():

@@ -11,7 +11,6 @@ from ardoise.runtime.course_cache import CourseCache
 from ardoise.runtime.grading.answers import unpack
 from ardoise.storage.models import SubmissionRow
 from ardoise_graders.code.notebooks import MAX_NOTEBOOK_BYTES
-from ardoise_graders.kinds.code import CodeQuestion
 from ardoise_graders.kinds.file import FileQuestion
 from ardoise_graders.kinds.file_list import ListedFile, listed_files
 from ardoise_graders.question import Unreadable
@@ -39,7 +38,7 @@ def code_of(session: Session, course_cache: CourseCache, sent: SubmissionRow) ->
     """None if it holds none."""
     question = course_cache.version(sent.version_id).variants[sent.variant_index].question
     answer = unpack(sent.answer)
-    if not isinstance(question, CodeQuestion):
+    if not question.can_run:
         files = [each for each in listed_files(answer) if each.ending in LANGUAGES_BY_ENDING]
         return _joined(session, sent.work_id, files) if files else None
     try:

@@ -14,7 +14,6 @@ from ardoise.runtime.site import Site
 from ardoise.teaching.gradebook.scope import enter_as_staff
 from ardoise.teaching.similarity.code import takes_code
 from ardoise_graders.items.course import Assignment
-from ardoise_graders.kinds.code import CodeQuestion
 from ardoise_graders.kinds.file import FileQuestion
 
 
@@ -59,7 +58,7 @@ class Scope:
 
     def _takes_code(self, item: Item) -> bool:
         if item.kind != FileQuestion.kind:
-            return item.kind == CodeQuestion.kind
+            return item.kind == "code"
         question = self.course_cache.version(item.version_id).variants[0].question
         return isinstance(question, FileQuestion) and takes_code(question)
 

@@ -41,10 +41,10 @@ from ardoise.web.shared.rate_limits import check_rate_limit
 from ardoise.web.shared.request_time import received_at
 from ardoise.web.shared.urls import ITEM_ROUTE, Link, item_url, next_address
 from ardoise_graders.base.results import Run
-from ardoise_graders.code.tracing import Trace
 from ardoise_graders.items.course import Assignment
 from ardoise_graders.question import Unreadable
 from ardoise_graders.sandbox.errors import SandboxUnavailable
+from ardoise_graders.sandbox.trace_rows import Trace
 
 _NEEDS_NO_DRAFT = (Action.RUN, Action.CALL, Action.STEP, Action.HINT, Action.SOLUTION)
 

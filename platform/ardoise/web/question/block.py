@@ -19,11 +19,10 @@ from ardoise.web.figures.views import with_figures
 from ardoise_graders.base.id_mask import IdMask
 from ardoise_graders.base.messages import Message, Prose
 from ardoise_graders.base.results import Result, Run, Status
-from ardoise_graders.code.tracing import Trace
 from ardoise_graders.items.version import ASSET_PREFIX, Variant, Version
-from ardoise_graders.kinds.code import CodeQuestion
 from ardoise_graders.kinds.file_list import listed_files
 from ardoise_graders.question import Answer, Question
+from ardoise_graders.sandbox.trace_rows import Trace
 
 
 @dataclass(frozen=True)
@@ -133,8 +132,7 @@ class QuestionBlock:
 
     @cached_property
     def offers_steps(self) -> bool:
-        can_trace = isinstance(self.question, CodeQuestion) and self.question.can_trace
-        return can_trace and self.allows_stepping and not self.readonly
+        return self.question.can_trace and self.allows_stepping and not self.readonly
 
     @property
     def field(self) -> str:

@@ -9,7 +9,6 @@ from ardoise.web.question.form import Action, QuestionForm
 from ardoise_graders.base.id_mask import IdMask
 from ardoise_graders.grading import grade
 from ardoise_graders.items.version import Variant, Version
-from ardoise_graders.kinds.code import CodeQuestion
 from ardoise_graders.question import Unreadable
 from ardoise_graders.sandbox.pool import Sandbox
 
@@ -37,7 +36,7 @@ def answered(block: QuestionBlock, form: QuestionForm, sandbox: Sandbox) -> Ques
         return replace(block, verdict=Verdict.unreadable(form.answer, form.bad_upload.message))
     if form.action is Action.SUBMIT:
         return replace(block, verdict=Verdict(form.answer, grade(question, form.answer, sandbox)))
-    if form.action is Action.STEP and block.offers_steps and isinstance(question, CodeQuestion):
+    if form.action is Action.STEP and block.offers_steps:
         return replace(block, trace=question.trace(str(form.answer), sandbox, form.expression))
     if form.action in (Action.RUN, Action.CALL) and question.can_run:
         try:
