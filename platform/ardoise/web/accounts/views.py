@@ -23,6 +23,7 @@ from ardoise.web.shared.forms import (
     NewPasswordForm,
     PostedForm,
     SentField,
+    TextField,
     first_error,
     password_length_error,
 )
@@ -39,6 +40,14 @@ blueprint = Blueprint("accounts", __name__)
 class LoginForm(PostedForm):
     login = SentField()
     password = SentField()
+    carried = TextField()
+    """The fields of a form that waits for the login, as JSON."""
+
+    def carried_fields(self) -> list[tuple[str, str]]:
+        try:
+            return TypeAdapter(list[tuple[str, str]]).validate_json(self.carried.data or "[]")
+        except ValidationError:
+            abort(400)
 
 
 class ActivationForm(NewPasswordForm):
@@ -53,7 +62,8 @@ class PasswordChangeForm(NewPasswordForm):
 def log_in() -> ResponseReturnValue:
     if request.method != "POST":
         return login_page(next_address())
-    form, carried = LoginForm(), _carried_fields()
+    form = LoginForm()
+    carried = form.carried_fields()
     browser = password_login.Browser(
         request.remote_addr or "", request.cookies.get(BROWSER_COOKIE, "")
     )
@@ -168,10 +178,3 @@ def _marking_browser(response: Response) -> Response:
 
 def _activation_form(error: str | None = None) -> str:
     return render_template("accounts/activate.html", error=error, min_length=MIN_PASSWORD_LENGTH)
-
-
-def _carried_fields() -> list[tuple[str, str]]:
-    try:
-        return TypeAdapter(list[tuple[str, str]]).validate_json(request.form.get("carried", "[]"))
-    except ValidationError:
-        abort(400)

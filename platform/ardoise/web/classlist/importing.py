@@ -30,6 +30,9 @@ class ImportForm(PostedForm):
     table = IntegerField()
     header = IntegerField()
     confirmed = TextField()
+    shown_encoding = TextField()
+    shown_table = TextField()
+    shown_header = TextField()
 
 
 @blueprint.url_value_preprocessor
@@ -85,7 +88,7 @@ def _choice(form: ImportForm) -> ColumnChoices:
     """A new encoding, sheet or header sets aside what was chosen under the old one."""
 
     def is_kept(name: str) -> bool:
-        return request.form.get(name, "") == request.form.get(f"shown_{name}", "")
+        return bool((form[name].raw_data or [""])[0] == form[f"shown_{name}"].data)
 
     if not form.header.raw_data or not is_kept("encoding"):
         return ColumnChoices()

@@ -4,6 +4,7 @@ import math
 
 from flask import flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from wtforms import SelectMultipleField
 
 from ardoise.base.wording import Declined, Wording
 from ardoise.policy.courses import courses_of
@@ -13,6 +14,7 @@ from ardoise.teaching.classlist.members import NO_GROUP, PAGE_SIZE, open_class_l
 from ardoise.teaching.classlist.roster.titles import Field
 from ardoise.web.classlist.routes import CLASS, PERSON, blueprint
 from ardoise.web.shared.current import current_site
+from ardoise.web.shared.formats import whole_number
 from ardoise.web.shared.forms import (
     ChoiceField,
     PostedForm,
@@ -26,6 +28,7 @@ from ardoise.web.shared.urls import here
 class BulkForm(PostedForm):
     do = ChoiceField(BulkAction)
     to = TextField()
+    person = SelectMultipleField(validate_choice=False)
 
 
 @blueprint.get(CLASS)
@@ -52,7 +55,7 @@ def index(course_id: str, problems: tuple[Wording, ...] = ()) -> str:
 @blueprint.post(CLASS)
 def change(course_id: str) -> ResponseReturnValue:
     site, account, form = current_site(), viewer(), BulkForm()
-    action, chosen = form.do.data, set(request.form.getlist("person", type=int))
+    action, chosen = form.do.data, set(map(whole_number, form.person.data or ()))
     try:
         count = editing.change_people(site, account, course_id, chosen, action, form.to.data)
     except Declined as declined:

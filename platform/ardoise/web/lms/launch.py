@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from flask import Blueprint, Response, jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from wtforms import SelectMultipleField
 
 from ardoise.lms import deep_linking, handshake, launching
 from ardoise.lms.errors import LaunchRefused, Reason
@@ -28,6 +29,11 @@ COOKIE_LIFETIME = timedelta(hours=1)
 class LinkForm(PostedForm):
     code = TextField()
     course = TextField()
+
+
+class VisitForm(PostedForm):
+    ticket = TextField()
+    assignment = SelectMultipleField(validate_choice=False)
 
 
 @blueprint.before_request
@@ -104,7 +110,7 @@ def picked() -> ResponseReturnValue:
     arrival = launching.arrive(current_site(), visit) if settings else None
     if settings is None or arrival is None:
         raise LaunchRefused(Reason.NOT_LINKED)
-    course, wanted = arrival.context.course, request.form.getlist("assignment")
+    course, wanted = arrival.context.course, VisitForm().assignment.data or ()
     chosen = [each.id for each in course.outline.assignments if each.id in wanted]
     if not chosen or (len(chosen) > 1 and not settings.accept_multiple):
         return _picker(visit, arrival, has_failed=True), 400
@@ -145,12 +151,12 @@ def _picker(
 
 def _form(template: str, visit: VerifiedLaunch, **page: object) -> str:
     # The first ticket is kept, or sending a form again and again would prolong it for ever.
-    ticket = request.form.get("ticket") or handshake.ticket_for(current_site(), visit, _browser())
+    ticket = VisitForm().ticket.data or handshake.ticket_for(current_site(), visit, _browser())
     return render_template(template, launch=visit.launch, ticket=ticket, **page)
 
 
 def _visit() -> VerifiedLaunch:
-    return handshake.visit_of(current_site(), request.form.get("ticket", ""), _browser())
+    return handshake.visit_of(current_site(), VisitForm().ticket.data, _browser())
 
 
 def _frame_of(visit: VerifiedLaunch) -> str | None:

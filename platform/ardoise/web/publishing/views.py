@@ -13,6 +13,7 @@ from ardoise.publishing import confirming, uploading
 from ardoise.publishing.archive import MAX_ARCHIVE_BYTES
 from ardoise.publishing.uploading import Zip
 from ardoise.web.shared.current import current_site
+from ardoise.web.shared.forms import PostedForm, SentField, TextField
 from ardoise.web.shared.language import _, language
 from ardoise.web.shared.login import viewer
 from ardoise.web.shared.urls import next_address
@@ -24,6 +25,11 @@ blueprint = Blueprint("publishing", __name__)
 TAB = "/courses/<course_id>/publish"
 MAX_REQUEST_BYTES = 4 * MAX_ARCHIVE_BYTES
 """Well over a zip's limit, so that one that is too large gets its own message."""
+
+
+class NewCourseForm(PostedForm):
+    id = SentField()
+    first_day = TextField()
 
 
 @blueprint.url_value_preprocessor
@@ -55,8 +61,8 @@ def publish_again(course_id: str) -> ResponseReturnValue:
     def upload() -> str:
         live = uploading.live_sources(site, account, course_id)
         given = _given() if request.files.get("file") else live
-        first_day = request.form.get("first_day", "")
-        return uploading.upload_new(site, account, request.form["id"], given, first_day)
+        form = NewCourseForm()
+        return uploading.upload_new(site, account, form.id.data, given, form.first_day.data)
 
     return _attempt(upload, lambda **reports: index(course_id, **reports))
 
@@ -77,7 +83,7 @@ def start() -> ResponseReturnValue:
     if request.method != "POST":
         return _page("start")
     return _attempt(
-        lambda: uploading.upload_new(site, account, request.form["id"], _given()),
+        lambda: uploading.upload_new(site, account, NewCourseForm().id.data, _given()),
         lambda **reports: _page("start", **reports),
     )
 

@@ -2,15 +2,23 @@
 
 from dataclasses import replace
 
-from flask import request
+from wtforms import IntegerField
 
 from ardoise.web.question.block import Help, QuestionBlock, Verdict
 from ardoise.web.question.form import Action, QuestionForm
+from ardoise.web.shared.forms import Checkbox, PostedForm
 from ardoise_graders.base.id_mask import IdMask
 from ardoise_graders.grading import grade
 from ardoise_graders.items.version import Variant, Version
 from ardoise_graders.question import Unreadable
 from ardoise_graders.sandbox.pool import Sandbox
+
+
+class HelpForm(PostedForm):
+    """Nothing is stored, so the form itself tells what is already on the page."""
+
+    hints = IntegerField()
+    revealed = Checkbox()
 
 
 def unused_help(variant: Variant) -> Help:
@@ -47,10 +55,9 @@ def answered(block: QuestionBlock, form: QuestionForm, sandbox: Sandbox) -> Ques
 
 
 def _help(block: QuestionBlock, form: QuestionForm) -> Help:
-    """Nothing is stored, so the form itself tells what is already on the page."""
-    hints, solution = block.variant.hints, block.variant.solution
-    count = request.form.get("hints", 0, type=int) + (form.action is Action.HINT)
-    is_revealed = "revealed" in request.form or form.action is Action.SOLUTION
+    hints, solution, shown = block.variant.hints, block.variant.solution, HelpForm()
+    count = (shown.hints.data or 0) + (form.action is Action.HINT)
+    is_revealed = shown.revealed.data or form.action is Action.SOLUTION
     return Help(
         hints=hints[:count],
         hints_left=len(hints[count:]),
