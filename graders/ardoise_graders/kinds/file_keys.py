@@ -1,11 +1,11 @@
 """The front matter of a `file` question, as authors spell it."""
 
 import re
-from decimal import Decimal
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from ardoise_graders.base.decimals import read_decimal
 from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.kinds.entries import listed
 from ardoise_graders.kinds.written import MAX_CRITERIA, CriterionKeys
@@ -23,7 +23,7 @@ def size_in_bytes(written: str) -> int:
     if not found:
         raise ValueError(f'"{written:.40}" is not a size. Give a number and its unit, as in 10 MB')
     power = "kmg".index(found[2]) + 1 if found[2] else 0
-    size = int(Decimal(found[1].replace(",", ".")) * (1024 if found[3] else 1000) ** power)
+    size = int(read_decimal(found[1]) * (1024 if found[3] else 1000) ** power)
     if not 1000 <= size <= MAX_BYTES:
         raise ValueError(f'"{written:.40}" is out of range. Give a size from 1 kB to 100 MB')
     return size

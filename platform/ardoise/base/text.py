@@ -5,7 +5,7 @@ import unicodedata
 from decimal import Decimal
 from functools import cache
 
-from babel.numbers import get_decimal_symbol, parse_decimal
+from babel.numbers import get_decimal_symbol
 
 from ardoise_graders.base.accents import without_accents
 
@@ -26,8 +26,3 @@ def unix_lines(text: str) -> str:
 def decimal_text(value: Decimal, language: str) -> str:
     """Every digit as it is, trailing zeros too, and no separator between thousands."""
     return f"{value:f}".replace(".", _decimal_symbol(language))
-
-
-def read_decimal(text: str) -> Decimal:
-    """Digits with a decimal comma or point. French takes both: it groups with neither."""
-    return parse_decimal(text, locale="fr")

@@ -8,7 +8,6 @@ from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account, normal_text
 from ardoise.base.errors import NotFound
-from ardoise.base.text import read_decimal
 from ardoise.base.wording import Declined, say
 from ardoise.policy.access import CourseContext
 from ardoise.policy.marks.calculation import assignment_mark
@@ -19,6 +18,7 @@ from ardoise.runtime.course import Course, ItemRef
 from ardoise.runtime.site import Site
 from ardoise.storage.models.marks import Decision, OverrideRow
 from ardoise.teaching.gradebook.scope import enter_as_staff, seen_student
+from ardoise_graders.base.decimals import read_decimal
 
 MAX_REASON_LENGTH = 500
 

@@ -10,13 +10,13 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account, Member
-from ardoise.base.text import read_decimal
 from ardoise.base.wording import Declined, say
 from ardoise.policy.running_clocks import keeping_clocks
 from ardoise.policy.staff_scope import StaffScope, enter_staff_scope, names_of
 from ardoise.policy.terms_loader import extra_times
 from ardoise.runtime.site import Site
 from ardoise.storage.models.deadlines import ExtraTimeRow
+from ardoise_graders.base.decimals import read_decimal
 
 LARGEST_SHARE = 2
 

@@ -10,9 +10,10 @@ from wtforms import Field, IntegerField
 from wtforms.form import BaseForm
 from wtforms.validators import NumberRange
 
-from ardoise.base.text import decimal_text, read_decimal
+from ardoise.base.text import decimal_text
 from ardoise.teaching.marking.rubrics import Marking, WrittenPart
 from ardoise.web.marking.comment_form import CommentField
+from ardoise_graders.base.decimals import read_decimal
 from ardoise_graders.question import Criterion
 
 _POINTS = re.compile(r"[0-9]{1,7}(?:[.,][0-9]{0,2})?|[.,][0-9]{1,2}")
