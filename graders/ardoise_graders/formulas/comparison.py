@@ -9,7 +9,12 @@ from ardoise_graders.formulas.limits import Budget
 from ardoise_graders.formulas.names import INTEGRATION_CONSTANT
 from ardoise_graders.formulas.notation import FormulaNotation, Shape
 from ardoise_graders.formulas.numeric.branches import critical
-from ardoise_graders.formulas.numeric.equality import NumericDifference, Pair, common_factor, offset
+from ardoise_graders.formulas.numeric.equality import (
+    NumericDifference,
+    TreePair,
+    common_factor,
+    offset,
+)
 from ardoise_graders.formulas.numeric.evaluation import Evaluator, Space
 from ardoise_graders.formulas.numeric.primitives import in_primitives
 from ardoise_graders.formulas.numeric.regions import as_tests, sweeps
@@ -40,7 +45,7 @@ class FormulaComparison:
         # Positive, so that `ln(C|x|)` is defined.
         domains = {**rules.domains, INTEGRATION_CONSTANT: NAMED["positive"]}
         self.space = Space(domains, rules.is_complex or key.uses_i or answer.uses_i, budget)
-        self.first_difference: tuple[int, Pair, NumericDifference] | None = None
+        self.first_difference: tuple[int, TreePair, NumericDifference] | None = None
         """The entry, what was compared for it, and where they part."""
 
     def is_equal(self) -> bool:
@@ -71,19 +76,19 @@ class FormulaComparison:
         subject = self.rules.notation.subject
         return as_tests(self.key, subject), as_tests(self.answer, subject)
 
-    def pair(self, key: Node, answer: Node) -> Pair:
+    def pair(self, key: Node, answer: Node) -> TreePair:
         if self.rules.compare is not FormulaCompare.UP_TO_CONSTANT:
-            return Pair(key, answer, self.space)
+            return TreePair(key, answer, self.space)
         name = self.rules.notation.variables[0]
         # A floor has no slope, yet `x + floor(x)` is no antiderivative of 1.
         if _has_steps(answer, name) and not _has_steps(key, name):
             shift = offset(key, answer, self.space)
-            return Pair(key + shift if shift else key, answer, self.space)
-        return Pair(key, answer, self.space, along=name)
+            return TreePair(key + shift if shift else key, answer, self.space)
+        return TreePair(key, answer, self.space, along=name)
 
     def agree(self, keys: Sequence[Node], answers: Sequence[Node]) -> bool:
         pairs = zip(keys, answers, strict=True)
-        return not any(Pair(key, answer, self.space).difference() for key, answer in pairs)
+        return not any(TreePair(key, answer, self.space).difference() for key, answer in pairs)
 
     def factor(self, keys: Sequence[Node], answers: Sequence[Node]) -> Node | None:
         """The constant, other than 0, that takes the keys to the answers."""

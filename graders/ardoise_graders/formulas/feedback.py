@@ -15,7 +15,7 @@ from ardoise_graders.formulas.comparison import FormulaCompare, FormulaCompariso
 from ardoise_graders.formulas.names import INTEGRATION_CONSTANT
 from ardoise_graders.formulas.notation import Shape
 from ardoise_graders.formulas.numeric.balls import OutOfReach, Undefined, holds_zero, size
-from ardoise_graders.formulas.numeric.equality import NumericDifference, Pair, Seen, offset
+from ardoise_graders.formulas.numeric.equality import NumericDifference, Seen, TreePair, offset
 from ardoise_graders.formulas.numeric.evaluation import Evaluator, Point, Value
 from ardoise_graders.formulas.numeric.points import beside, simplest
 from ardoise_graders.formulas.numeric.primitives import NoDerivative, derivative, in_primitives
@@ -106,7 +106,7 @@ def _rounded(comparison: FormulaComparison, key: Node, answer: Node) -> Diagnosi
 
 
 def _at_point(
-    comparison: FormulaComparison, pair: Pair, difference: NumericDifference
+    comparison: FormulaComparison, pair: TreePair, difference: NumericDifference
 ) -> Diagnosis:
     wanted = Seen.UNDEFINED if difference.is_undefined else Seen.DIFFERENT
     simple = (one for one in _simple_points(pair, difference) if pair.at(one) is wanted)
@@ -125,7 +125,7 @@ def _at_point(
     return Diagnosis(say("Your answer has the wrong value at {point}.", point=where))
 
 
-def _simple_points(pair: Pair, difference: NumericDifference) -> Iterator[Point]:
+def _simple_points(pair: TreePair, difference: NumericDifference) -> Iterator[Point]:
     names = list(difference.point)
     candidates: list[Point] = []
     for start, step in ((1, 0), (0, 0), (-1, 0), (1, 1), (2, 1), (-1, -1), (3, 1), (-2, 1)):
@@ -196,7 +196,7 @@ def _of_condition(comparison: FormulaComparison) -> Diagnosis:
     key, answer = comparison.key, comparison.answer
     if _are_solved_alike(key, answer):
         sides = [in_primitives(one.args[1]) for one in (key, answer)]
-        pair = Pair(sides[0], sides[1], comparison.space)
+        pair = TreePair(sides[0], sides[1], comparison.space)
         if difference := pair.difference():
             found = None if difference.is_undefined else _pattern(comparison, sides[:1], sides[1:])
             return found or _at_point(comparison, pair, difference)

@@ -24,11 +24,11 @@ _ATOMS = ("number", "variable", "constant", "abs", "floor", "ceil")
 
 
 def latex(node: Node, language: Language) -> str:
-    return _Writer(language).write(node)
+    return _LatexWriter(language).write(node)
 
 
 @dataclass(frozen=True)
-class _Writer:
+class _LatexWriter:
     language: Language
 
     def write(self, node: Node) -> str:

@@ -21,7 +21,7 @@ from ardoise_graders.items.mark_rule_faults import reference_faults, worth_fault
 from ardoise_graders.items.path_patterns import is_pattern
 from ardoise_graders.items.pool_keys import (
     Count,
-    Listing,
+    ListedItems,
     Points,
     PoolKeys,
     read_listing,
@@ -190,7 +190,7 @@ class CourseFile:
         return assignments
 
     def _assignment(
-        self, keys: _AssignmentKeys, listing: Listing, report: Callable[..., None]
+        self, keys: _AssignmentKeys, listing: ListedItems, report: Callable[..., None]
     ) -> Assignment:
         reader = RuleReader(keys, self._keys.timezone, report)
         rules = reader.rules()
@@ -258,7 +258,9 @@ def _has_dates(assignment: Assignment) -> bool:
 
 
 def _listing_faults(
-    assignments: Sequence[_AssignmentKeys], listings: Sequence[Listing], item_ids: Collection[str]
+    assignments: Sequence[_AssignmentKeys],
+    listings: Sequence[ListedItems],
+    item_ids: Collection[str],
 ) -> Iterator[tuple[str, Place]]:
     pairs = zip(assignments, listings, strict=True)
     open_in = {item: a.id for a, own in pairs if a.mode is not Mode.EXAM for item in own.items}

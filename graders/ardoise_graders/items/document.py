@@ -50,10 +50,10 @@ class Document:
 
 def read_document(source: str, file: str, first_line: int = 1) -> Document:
     """Raises `BrokenFiles`, with every trap that the text falls into."""
-    return _Reader(source, file, first_line).read()
+    return _NodeReader(source, file, first_line).read()
 
 
-class _Reader:
+class _NodeReader:
     def __init__(self, source: str, file: str, first_line: int) -> None:
         self.source, self.file, self.first_line = source, file, first_line
         self.yaml = YAML(typ="safe", pure=True)

@@ -30,7 +30,7 @@ class PoolKeys(Frozen):
 
 
 @dataclass
-class Listing:
+class ListedItems:
     places: list[tuple[str, Place]] = field(default_factory=list)
     """Each item, and where it is written under `items`."""
     pools: list[Pool] = field(default_factory=list)
@@ -50,9 +50,9 @@ def written_names(entries: Sequence[str | PoolKeys]) -> Iterator[str]:
 
 def read_listing(
     entries: Sequence[str | PoolKeys], files: Mapping[str, str], report: Callable[..., None]
-) -> Listing:
+) -> ListedItems:
     """`files` is by item id. Never raises: each fault goes to `report(text, *at)`."""
-    listing = Listing()
+    listing = ListedItems()
     for position, entry in enumerate(entries):
         if isinstance(entry, str):
             listing.places.append((entry, (position,)))

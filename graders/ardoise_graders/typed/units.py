@@ -54,14 +54,14 @@ def read_unit(text: str) -> Unit:
         raise too_long(limits.UNIT_LENGTH)
     for pattern, replacement in _REWRITES:
         text = re.sub(pattern, replacement or _degree, text)
-    return _Reader(text.strip().removesuffix(".")).whole()
+    return _UnitReader(text.strip().removesuffix(".")).whole()
 
 
 def _degree(found: re.Match[str]) -> str:
     return "°" + found[found.lastindex or 0].upper()
 
 
-class _Reader:
+class _UnitReader:
     def __init__(self, text: str) -> None:
         self._text = text
         self._at = 0

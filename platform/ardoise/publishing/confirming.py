@@ -22,7 +22,7 @@ from ardoise.publishing.uploading import compiled_in, require_free
 from ardoise.runtime.course import Course
 from ardoise.runtime.site import Site
 from ardoise.storage.models import Role
-from ardoise.storage.models.courses import UploadRow
+from ardoise.storage.models.courses import CourseUploadRow
 from ardoise.storage.models.history import PublishedFrom
 from ardoise_graders.base.messages import storable
 from ardoise_graders.base.problems import Problem
@@ -102,17 +102,19 @@ def review_upload(
 
 def discard_upload(site: Site, viewer: Account, key: str) -> None:
     with site.database.writing() as session:
-        session.execute(delete(UploadRow).filter_by(key=storable(key), account_id=viewer.id))
+        session.execute(delete(CourseUploadRow).filter_by(key=storable(key), account_id=viewer.id))
 
 
-def _own_upload(site: Site, session: Session, viewer: Account, key: str) -> UploadRow:
-    row = session.get(UploadRow, storable(key))
+def _own_upload(site: Site, session: Session, viewer: Account, key: str) -> CourseUploadRow:
+    row = session.get(CourseUploadRow, storable(key))
     if row is None or row.account_id != viewer.id or row.expires_at <= site.clock():
         raise Declined(say("This upload was published or replaced, or it has expired."))
     return row
 
 
-def _context(site: Site, session: Session, viewer: Account, row: UploadRow) -> CourseContext | None:
+def _context(
+    site: Site, session: Session, viewer: Account, row: CourseUploadRow
+) -> CourseContext | None:
     """Rights are checked again: the id may have been taken, or the role lost, since the upload."""
     if not row.is_new_course:
         return teachers_context(site, session, viewer, row.course_id)

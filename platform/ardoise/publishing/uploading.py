@@ -20,7 +20,7 @@ from ardoise.publishing.publish import compile_update, id_of_folder, weigh
 from ardoise.publishing.sources import read_sources, zipped
 from ardoise.runtime.site import Site
 from ardoise.storage.models import CourseRow, PublicationRow
-from ardoise.storage.models.courses import UploadRow
+from ardoise.storage.models.courses import CourseUploadRow
 from ardoise_graders.base.names import ID_LENGTH, valid_id
 from ardoise_graders.base.problems import Problem
 from ardoise_graders.items.compiler import compile_course
@@ -101,7 +101,7 @@ def require_free(session: Session, course_id: str) -> None:
         raise Declined(cause)
 
 
-def compiled_in(row: UploadRow) -> CompiledCourse:
+def compiled_in(row: CourseUploadRow) -> CompiledCourse:
     # An upload made before an upgrade has no origins.
     outline, stored, warnings, *origins = msgpack.unpackb(row.compiled)
     return CompiledCourse(
@@ -133,7 +133,7 @@ def _keep(
     fields = [compiled.outline.model_dump_json(), versions, list(map(astuple, compiled.warnings))]
     fields += [(item_id, *astuple(origin)) for item_id, origin in compiled.origins.items()]
     key, now = secrets.token_hex(16), site.clock()
-    row = UploadRow(
+    row = CourseUploadRow(
         key=key,
         account_id=viewer.id,
         course_id=compiled.outline.id,
@@ -142,8 +142,8 @@ def _keep(
         archive=sources,
         expires_at=now + UPLOAD_LIFETIME,
     )
-    stale = or_(UploadRow.account_id == viewer.id, UploadRow.expires_at <= now)
+    stale = or_(CourseUploadRow.account_id == viewer.id, CourseUploadRow.expires_at <= now)
     with site.database.writing() as session:
-        session.execute(delete(UploadRow).where(stale))
+        session.execute(delete(CourseUploadRow).where(stale))
         session.add(row)
     return key

@@ -43,7 +43,7 @@ class NumericDifference:
     is_undefined: bool = False
 
 
-class Pair:
+class TreePair:
     """Two trees in primitives. With `along`, they may differ by a constant in that variable."""
 
     def __init__(self, key: Node, answer: Node, space: Space, along: str | None = None) -> None:

@@ -17,7 +17,7 @@ from ardoise_graders.items.folder import COURSE_FILE, Folder
 from ardoise_graders.sandbox.pool import Sandbox
 
 
-class Destination:
+class ImportFolder:
     def __init__(self, path: Path, sandbox: Sandbox) -> None:
         self.path = path.resolve()
         course = Folder.around(self.path / COURSE_FILE)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ardoise.authoring.importing.bank import BankQuestion, NotCarried
 from ardoise.authoring.importing.conversion import Converter, title_of
-from ardoise.authoring.importing.destination import Destination
+from ardoise.authoring.importing.destination import ImportFolder
 from ardoise.authoring.importing.language import likely_language
 from ardoise.authoring.importing.names import one_line
 from ardoise.authoring.importing.readers.bank_file import read_bank
@@ -62,7 +62,7 @@ def import_bank(
     progress: Progress | None = None,
 ) -> ImportReport:
     questions = read_bank(bank)
-    destination = Destination(folder, sandbox)
+    destination = ImportFolder(folder, sandbox)
     settings, source = _settings(destination, language, questions)
     converter = Converter(settings, sandbox, reads_dollars)
     outcomes = []
@@ -80,7 +80,7 @@ def import_bank(
 
 
 def _settings(
-    destination: Destination, asked: Language | None, questions: list[BankQuestion]
+    destination: ImportFolder, asked: Language | None, questions: list[BankQuestion]
 ) -> tuple[Settings, LanguageSource]:
     if (settings := destination.settings) is None:
         source = LanguageSource.OPTION if asked else LanguageSource.GUESS
@@ -94,7 +94,7 @@ def _settings(
 
 
 def _carry(
-    question: BankQuestion, position: int, converter: Converter, destination: Destination
+    question: BankQuestion, position: int, converter: Converter, destination: ImportFolder
 ) -> Kept | LeftOut:
     title = title_of(question)
     try:

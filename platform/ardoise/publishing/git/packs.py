@@ -35,7 +35,7 @@ _DAMAGE = (
 
 
 @dataclass(frozen=True)
-class _Entry:
+class _PackedObject:
     offset: int
     type: int
     content: bytes
@@ -56,8 +56,8 @@ def read_pack(pack: bytes) -> dict[ObjectID, ShaFile]:
 class _PackReader:
     def __init__(self, pack: bytes) -> None:
         self._pack, self._unpacked = pack, 0
-        self._whole: list[_Entry] = []
-        self._deltas: dict[int | bytes, list[_Entry]] = defaultdict(list)
+        self._whole: list[_PackedObject] = []
+        self._deltas: dict[int | bytes, list[_PackedObject]] = defaultdict(list)
         """By the offset or the binary id of their base."""
 
     def objects(self) -> dict[ObjectID, ShaFile]:
@@ -94,7 +94,7 @@ class _PackReader:
             found, unused = unpack_object(stream.read, hashlib.sha1, zlib_bufsize=4096)
             packed_size = stream.seek(-len(unused), io.SEEK_CUR) - offset
             _check_ratio(size, packed_size)
-            entry = _Entry(offset, kind, b"".join(found.decomp_chunks), packed_size)
+            entry = _PackedObject(offset, kind, b"".join(found.decomp_chunks), packed_size)
             if isinstance(base := found.delta_base, int):
                 self._deltas[offset - base].append(entry)
             elif base:
@@ -106,14 +106,14 @@ class _PackReader:
         if stream.tell() != end:
             raise ValueError("Wrong length.")
 
-    def _apply(self, delta: _Entry, base: _Entry) -> _Entry:
+    def _apply(self, delta: _PackedObject, base: _PackedObject) -> _PackedObject:
         _, after = _number(delta.content, 0)
         size, _ = _number(delta.content, after)
         packed_size = delta.packed_size + base.packed_size
         self._count(size)
         _check_ratio(size, packed_size)
         content = b"".join(apply_delta(base.content, delta.content))
-        return _Entry(delta.offset, base.type, content, packed_size)
+        return _PackedObject(delta.offset, base.type, content, packed_size)
 
     def _count(self, size: int) -> None:
         self._unpacked += size

@@ -47,7 +47,7 @@ class HistoryEntry:
 
 
 @dataclass(frozen=True)
-class HistoryPage:
+class PublicationLog:
     context: CourseContext
     entries: Sequence[HistoryEntry]
     has_older: bool
@@ -73,7 +73,7 @@ class HistoryChange:
     files: Sequence[FileDiff]
 
 
-def open_history(site: Site, viewer: Account, course_id: str, before: int = 0) -> HistoryPage:
+def open_history(site: Site, viewer: Account, course_id: str, before: int = 0) -> PublicationLog:
     """The latest first, from before the entry of this number, if one is given."""
     context, _ = open_repository(site, viewer, course_id)
     with site.database.reading() as session:
@@ -81,7 +81,7 @@ def open_history(site: Site, viewer: Account, course_id: str, before: int = 0) -
         store = DatabaseObjectStore(session, context.course.id)
         head = head_of(session, context.course.id)
         entries = [_entry(store, row, head) for row in rows[:PAGE_SIZE]]
-        return HistoryPage(context, entries, len(rows) > PAGE_SIZE)
+        return PublicationLog(context, entries, len(rows) > PAGE_SIZE)
 
 
 def open_change(

@@ -81,7 +81,7 @@ class FileEditRow(Base):
     """None if the file is to be deleted."""
 
 
-class UploadRow(Base):
+class CourseUploadRow(Base):
     """A course that compiled, and waits for its teacher's confirmation."""
 
     __tablename__ = "course_uploads"

@@ -59,7 +59,7 @@ class AccountPermissions:
         return self.holder in (AccountControl.SHARED, AccountControl.LENT)
 
 
-def custodies(
+def permissions_by_account(
     session: Session, teacher: Account, now: datetime, course_id: str | None = None
 ) -> Mapping[int, AccountPermissions]:
     """By account: those of one class, or else all of the server's."""

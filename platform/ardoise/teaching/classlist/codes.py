@@ -20,7 +20,7 @@ from ardoise.policy.courses import teachers_context
 from ardoise.runtime.site import Site
 from ardoise.storage.models import AccountRow, ActivationCodeRow, EnrolmentRow
 from ardoise.teaching.classlist.account_permissions import LoginMethod
-from ardoise.teaching.classlist.members import ClassList, Listed, read_class_list
+from ardoise.teaching.classlist.members import ClassList, ListedPerson, read_class_list
 
 LOAN_LIFETIME = timedelta(days=7)
 
@@ -32,10 +32,12 @@ class Slips:
     expires_at: datetime
 
 
-def waiting(roll: ClassList, group: str = "", *, with_unused: bool = False) -> list[Listed]:
+def waiting(
+    class_list: ClassList, group: str = "", *, with_unused: bool = False
+) -> list[ListedPerson]:
     """Those who cannot log in, and have no code; or `with_unused`, one that may be lost."""
     ways = (LoginMethod.NONE, LoginMethod.CODE) if with_unused else (LoginMethod.NONE,)
-    people = roll.matching(group=group) if roll.takes_passwords else []
+    people = class_list.matching(group=group) if class_list.takes_passwords else []
     return [each for each in people if each.permissions.way_in in ways]
 
 
@@ -44,10 +46,14 @@ def print_codes(
 ) -> Slips:
     """By group, so that each room's slips come together. No password is touched."""
     with site.database.writing() as session:
-        roll = read_class_list(site, session, teachers_context(site, session, viewer, course_id))
-        people = waiting(roll, group, with_unused=with_unused)
+        class_list = read_class_list(
+            site, session, teachers_context(site, session, viewer, course_id)
+        )
+        people = waiting(class_list, group, with_unused=with_unused)
         members = [each.member for each in people if each.permissions.may_give_code]
-        return _issue(site, session, roll.context, sorted(members, key=lambda each: each.groups))
+        return _issue(
+            site, session, class_list.context, sorted(members, key=lambda each: each.groups)
+        )
 
 
 def reset_password(site: Site, viewer: Account, course_id: str, account_id: int) -> Slips:
@@ -56,10 +62,12 @@ def reset_password(site: Site, viewer: Account, course_id: str, account_id: int)
     Someone whose enrolment waits for a personal code gets that, and their account is left alone.
     """
     with site.database.writing() as session:
-        roll = read_class_list(site, session, teachers_context(site, session, viewer, course_id))
-        person = roll.person(account_id)
+        class_list = read_class_list(
+            site, session, teachers_context(site, session, viewer, course_id)
+        )
+        person = class_list.person(account_id)
         if person.member.is_withdrawn or not (
-            roll.takes_passwords and person.permissions.may_give_code
+            class_list.takes_passwords and person.permissions.may_give_code
         ):
             raise Forbidden
         if not person.member.awaits_code:
@@ -67,7 +75,7 @@ def reset_password(site: Site, viewer: Account, course_id: str, account_id: int)
             end_logins(session, account_id)
             end_tokens(session, account_id)
             end_feed(session, account_id)
-        return _issue(site, session, roll.context, [person.member])
+        return _issue(site, session, class_list.context, [person.member])
 
 
 def lend(site: Site, viewer: Account, course_id: str, account_id: int | None = None) -> int:
@@ -76,13 +84,16 @@ def lend(site: Site, viewer: Account, course_id: str, account_id: int | None = N
     With nobody named, to each of those who wait for a first one. Returns how many they are.
     """
     with site.database.writing() as session:
-        roll = read_class_list(site, session, teachers_context(site, session, viewer, course_id))
-        people = waiting(roll) if account_id is None else [roll.person(account_id)]
+        class_list = read_class_list(
+            site, session, teachers_context(site, session, viewer, course_id)
+        )
+        people = waiting(class_list) if account_id is None else [class_list.person(account_id)]
         ids = [each.member.account.id for each in people if each.permissions.is_shared]
         session.execute(
             update(EnrolmentRow)
             .where(
-                EnrolmentRow.course_id == roll.context.course.id, EnrolmentRow.account_id.in_(ids)
+                EnrolmentRow.course_id == class_list.context.course.id,
+                EnrolmentRow.account_id.in_(ids),
             )
             .values(code_allowed_until=site.clock() + LOAN_LIFETIME)
         )

@@ -21,7 +21,7 @@ from ardoise.base.wording import Declined, say
 from ardoise.policy.courses import teachers_context
 from ardoise.runtime.site import Site
 from ardoise.storage.models import EnrolmentRow
-from ardoise.teaching.classlist.account_permissions import custodies
+from ardoise.teaching.classlist.account_permissions import permissions_by_account
 from ardoise.teaching.classlist.importing import teachers_plan
 from ardoise.teaching.classlist.roster.groups import GroupNames
 from ardoise.teaching.classlist.roster.importing import apply_steps, has_teacher, is_promotion
@@ -60,7 +60,9 @@ def edit_person(
             raise NotFound
         person = _read({**typed, Field.LOGIN: row.account.login})
         _check_number(person, [each for each in rows.values() if each is not row])
-        permissions = custodies(session, viewer, site.clock(), row.course_id)[account_id]
+        permissions = permissions_by_account(session, viewer, site.clock(), row.course_id)[
+            account_id
+        ]
         if person.name and permissions.may_rename:
             row.account.family_name = ""
             rename(row.account, person.name, person.family_name)

@@ -12,7 +12,7 @@ from ardoise.base.wording import Wording, say
 from ardoise.policy.access import CourseContext
 from ardoise.policy.courses import teachers_context
 from ardoise.runtime.site import Site
-from ardoise.teaching.classlist.account_permissions import custodies
+from ardoise.teaching.classlist.account_permissions import permissions_by_account
 from ardoise.teaching.classlist.column_mapping import ColumnChoices, ColumnMapping, read_as
 from ardoise.teaching.classlist.roster.importing import apply_steps, logins_to_prove, plan_import
 from ardoise.teaching.classlist.roster.listing import RosterPerson, list_people, name_key
@@ -92,7 +92,7 @@ def import_list(
 def teachers_plan(
     site: Site, session: Session, context: CourseContext, people: Sequence[RosterPerson]
 ) -> list[RosterChange]:
-    held = custodies(session, context.member.account, site.clock())
+    held = permissions_by_account(session, context.member.account, site.clock())
     renamable = {account_id for account_id, permissions in held.items() if permissions.may_rename}
     return plan_import(session, context.course.id, people, renamable)
 

@@ -10,7 +10,10 @@ from ardoise.base.errors import NotFound
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext
 from ardoise.runtime.site import Site
-from ardoise.teaching.classlist.account_permissions import AccountPermissions, custodies
+from ardoise.teaching.classlist.account_permissions import (
+    AccountPermissions,
+    permissions_by_account,
+)
 from ardoise.teaching.classlist.roster.titles import match_key
 
 PAGE_SIZE = 200
@@ -19,7 +22,7 @@ NO_GROUP = ","
 
 
 @dataclass(frozen=True)
-class Listed:
+class ListedPerson:
     member: Member
     permissions: AccountPermissions
 
@@ -27,7 +30,7 @@ class Listed:
 @dataclass(frozen=True)
 class ClassList:
     context: CourseContext
-    everyone: tuple[Listed, ...]
+    everyone: tuple[ListedPerson, ...]
     """All whom the viewer may see, withdrawn or not: staff, then students, by family name."""
     takes_passwords: bool
 
@@ -36,7 +39,9 @@ class ClassList:
         names = {name for each in self.everyone for name in each.member.groups}
         return sorted(names, key=lambda name: (match_key(name), name))
 
-    def matching(self, text: str = "", group: str = "", *, withdrawn: bool = False) -> list[Listed]:
+    def matching(
+        self, text: str = "", group: str = "", *, withdrawn: bool = False
+    ) -> list[ListedPerson]:
         """Each word is looked for in names, logins, numbers and addresses, whatever its accents."""
         words = [match_key(word) for word in text.split()]
         return [
@@ -47,7 +52,7 @@ class ClassList:
             and all(word in _searched(each.member) for word in words)
         ]
 
-    def person(self, account_id: int) -> Listed:
+    def person(self, account_id: int) -> ListedPerson:
         for each in self.everyone:
             if each.member.account.id == account_id:
                 return each
@@ -66,11 +71,11 @@ def open_class_list(
 
 def read_class_list(site: Site, session: Session, context: CourseContext) -> ClassList:
     members = members_of(session, context.course.id, with_withdrawn=True)
-    held = custodies(session, context.member.account, site.clock(), context.course.id)
+    held = permissions_by_account(session, context.member.account, site.clock(), context.course.id)
     seen = sorted(
         (each for each in members if access.sees_work_of(context.member, each)), key=_order
     )
-    everyone = tuple(Listed(each, held[each.account.id]) for each in seen)
+    everyone = tuple(ListedPerson(each, held[each.account.id]) for each in seen)
     return ClassList(context, everyone, passwords_are_on(session))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from ardoise.runtime.course_cache import CourseCache
 from ardoise.storage.database import Database
 from ardoise.teaching.similarity.clusters import clusters_of
-from ardoise.teaching.similarity.entries import Entry, load_entries
+from ardoise.teaching.similarity.entries import ComparedAnswer, load_entries
 from ardoise.teaching.similarity.findings import (
     MAX_PAIRS,
     Evidence,
@@ -97,11 +97,11 @@ def analyse(
     )
 
 
-def _may_be_paired(one: Entry, other: Entry) -> bool:
+def _may_be_paired(one: ComparedAnswer, other: ComparedAnswer) -> bool:
     return (one.is_own_year or other.is_own_year) and one.owners.isdisjoint(other.owners)
 
 
-def _side(entry: Entry, spans: Iterable[Span], rare_results: Sequence[str]) -> Side:
+def _side(entry: ComparedAnswer, spans: Iterable[Span], rare_results: Sequence[str]) -> Side:
     return Side(
         shared_lines=tuple((span.first_line, span.last_line) for span in spans),
         sent_at=entry.sent_at,

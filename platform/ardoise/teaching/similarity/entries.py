@@ -23,7 +23,7 @@ from ardoise_graders.items.course import Assignment
 
 
 @dataclass(frozen=True)
-class Entry:
+class ComparedAnswer:
     submission_id: int
     holder_id: int
     owners: frozenset[int]
@@ -38,9 +38,11 @@ class Entry:
     """The id of the first submission that got each."""
 
 
-def load_entries(session: Session, course_cache: CourseCache, request: Request) -> list[Entry]:
+def load_entries(
+    session: Session, course_cache: CourseCache, request: Request
+) -> list[ComparedAnswer]:
     """The answer that counts for each student, withdrawn or not."""
-    place, entries = request.place, list[Entry]()
+    place, entries = request.place, list[ComparedAnswer]()
     for course_id in (place.course_id, *request.other_courses):
         course, is_own = course_cache.course(session, course_id), course_id == place.course_id
         for assignment in course.outline.assignments if course else ():
@@ -56,7 +58,7 @@ def _entries(
     course: Course,
     assignment: Assignment,
     request: Request,
-) -> Iterator[Entry]:
+) -> Iterator[ComparedAnswer]:
     item_id = request.place.item_id
     students = [m for m in members_of(session, course.id, with_withdrawn=True) if not m.is_staff]
     wrong_results = _wrong_results(session, course.id, item_id)
@@ -76,7 +78,7 @@ def _entries(
             times = sorted({sent}.union(*(attempts_of[each] for each in owners)))
             # Files get no verdict, so nobody has a reason to try them out first.
             could_retry = row.attempts_allowed != 1 and not (row.is_collected or code.file_names)
-            yield Entry(
+            yield ComparedAnswer(
                 row.id,
                 row.account_id,
                 owners,

@@ -16,7 +16,7 @@ from ardoise.runtime.course import Course, ItemRef
 from ardoise.storage.models import AccountRow, SubmissionRow, WorkRow
 from ardoise.storage.models.similarity import AnalysisRow, DismissedPairRow, SimilarPairRow
 from ardoise.teaching.similarity.findings import Evidence
-from ardoise.teaching.similarity.scope import Scope
+from ardoise.teaching.similarity.scope import SimilarityScope
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Dismissal:
 
 
 @dataclass(frozen=True)
-class Pair:
+class SimilarPair:
     place: ItemRef
     first: Author
     second: Author
@@ -60,7 +60,9 @@ class Pair:
         return Evidence.model_validate_json(self.stored_evidence)
 
 
-def visible_pairs(session: Session, scope: Scope, place: ItemRef | None = None) -> list[Pair]:
+def visible_pairs(
+    session: Session, scope: SimilarityScope, place: ItemRef | None = None
+) -> list[SimilarPair]:
     """The most alike first. The viewer may see the work of both their authors."""
 
     @cache
@@ -109,11 +111,11 @@ def visible_pairs(session: Session, scope: Scope, place: ItemRef | None = None) 
         if first and second and first.people.isdisjoint(second.people):
             where = ItemRef(scope.course.id, assignment_id, item_id)
             dismissal = Dismissal(by, at) if at else None
-            pairs.append(Pair(where, first, second, likeness, dismissal, evidence))
+            pairs.append(SimilarPair(where, first, second, likeness, dismissal, evidence))
     return pairs
 
 
-def pair_named(pairs: Iterable[Pair], work_ids: tuple[int, int]) -> Pair:
+def pair_named(pairs: Iterable[SimilarPair], work_ids: tuple[int, int]) -> SimilarPair:
     for pair in pairs:
         if pair.work_ids == work_ids:
             return pair

@@ -15,14 +15,14 @@ from ardoise.runtime.course import Item, ItemRef
 from ardoise.runtime.site import Site
 from ardoise.storage.models.similarity import AnalysisRow
 from ardoise.teaching.similarity.clusters import clusters_of
-from ardoise.teaching.similarity.pairs import Author, Pair, visible_pairs
-from ardoise.teaching.similarity.scope import Scope, open_scope
+from ardoise.teaching.similarity.pairs import Author, SimilarPair, visible_pairs
+from ardoise.teaching.similarity.scope import SimilarityScope, open_scope
 from ardoise.teaching.similarity.stamps import stamp_of
 from ardoise_graders.items.course import Assignment
 
 
 @dataclass(frozen=True)
-class Progress:
+class AnalysisStatus:
     finished_at: datetime | None = None
     is_under_way: bool = False
     has_failed: bool = False
@@ -37,7 +37,7 @@ class Progress:
 
 @dataclass(frozen=True)
 class Cluster:
-    pairs: Sequence[Pair]
+    pairs: Sequence[SimilarPair]
 
     @cached_property
     def authors(self) -> list[Author]:
@@ -51,24 +51,26 @@ class Cluster:
 
 
 @dataclass(frozen=True)
-class ExerciseReport:
+class SimilarityReport:
     place: ItemRef
     assignment: Assignment
     item: Item
-    progress: Progress
+    progress: AnalysisStatus
     clusters: Sequence[Cluster]
     """The one with the closest pair first."""
-    dismissed: Sequence[Pair]
+    dismissed: Sequence[SimilarPair]
 
 
 @dataclass(frozen=True)
 class CourseReport:
-    exercises: Sequence[ExerciseReport]
-    recurring: Sequence[Sequence[Pair]]
+    exercises: Sequence[SimilarityReport]
+    recurring: Sequence[Sequence[SimilarPair]]
     """The pairs of any two people who are alike on several exercises, the most often first."""
 
 
-def course_report(site: Site, viewer: Account, course_id: str) -> tuple[Scope, CourseReport]:
+def course_report(
+    site: Site, viewer: Account, course_id: str
+) -> tuple[SimilarityScope, CourseReport]:
     with site.database.reading() as session:
         scope = open_scope(site, session, viewer, course_id)
         by_place = defaultdict(list)
@@ -86,7 +88,9 @@ def course_report(site: Site, viewer: Account, course_id: str) -> tuple[Scope, C
     return scope, CourseReport(exercises, _recurring(standing))
 
 
-def exercise_report(site: Site, viewer: Account, place: ItemRef) -> tuple[Scope, ExerciseReport]:
+def exercise_report(
+    site: Site, viewer: Account, place: ItemRef
+) -> tuple[SimilarityScope, SimilarityReport]:
     with site.database.reading() as session:
         scope = open_scope(site, session, viewer, place.course_id)
         assignment, item = scope.find(place)
@@ -95,11 +99,11 @@ def exercise_report(site: Site, viewer: Account, place: ItemRef) -> tuple[Scope,
         return scope, _report(place, assignment, item, _progress(session, scope, row), pairs)
 
 
-def _progress(session: Session, scope: Scope, row: AnalysisRow | None) -> Progress:
+def _progress(session: Session, scope: SimilarityScope, row: AnalysisRow | None) -> AnalysisStatus:
     if row is None:
-        return Progress()
+        return AnalysisStatus()
     place = ItemRef(row.course_id, row.assignment_id, row.item_id)
-    return Progress(
+    return AnalysisStatus(
         row.finished_at,
         is_under_way=row.requested_at is not None,
         has_failed=row.requested_at is None and row.tries > 0,
@@ -113,22 +117,26 @@ def _progress(session: Session, scope: Scope, row: AnalysisRow | None) -> Progre
 
 
 def _report(
-    place: ItemRef, assignment: Assignment, item: Item, progress: Progress, pairs: Sequence[Pair]
-) -> ExerciseReport:
+    place: ItemRef,
+    assignment: Assignment,
+    item: Item,
+    progress: AnalysisStatus,
+    pairs: Sequence[SimilarPair],
+) -> SimilarityReport:
     standing = [pair for pair in pairs if not pair.dismissal]
     clusters = clusters_of(pair.work_ids for pair in standing)
     grouped = defaultdict(list)
     for pair in standing:
         grouped[id(clusters[pair.first.work_id])].append(pair)
     dismissed = [pair for pair in pairs if pair.dismissal]
-    return ExerciseReport(
+    return SimilarityReport(
         place, assignment, item, progress, list(map(Cluster, grouped.values())), dismissed
     )
 
 
-def _recurring(pairs: Iterable[Pair]) -> list[list[Pair]]:
+def _recurring(pairs: Iterable[SimilarPair]) -> list[list[SimilarPair]]:
     """One exercise that is set in two assignments counts once."""
-    by_people: dict[frozenset[frozenset[int]], dict[str, Pair]] = defaultdict(dict)
+    by_people: dict[frozenset[frozenset[int]], dict[str, SimilarPair]] = defaultdict(dict)
     for pair in pairs:
         people = frozenset({pair.first.people, pair.second.people})
         by_people[people].setdefault(pair.place.item_id, pair)

@@ -18,7 +18,7 @@ from ardoise_graders.kinds.file import FileQuestion
 
 
 @dataclass(frozen=True)
-class Scope:
+class SimilarityScope:
     context: CourseContext
     other_courses: Mapping[str, Course]
     """By id: the others that the viewer teaches. Nothing of any other course may show."""
@@ -63,8 +63,10 @@ class Scope:
         return isinstance(question, FileQuestion) and takes_code(question)
 
 
-def open_scope(site: Site, session: Session, viewer: Account, course_id: str) -> Scope:
+def open_scope(site: Site, session: Session, viewer: Account, course_id: str) -> SimilarityScope:
     context = enter_as_staff(site, session, viewer, course_id)
     taught = set(session.scalars(taught_by(viewer))) - {context.course.id}
     courses = (site.course_cache.course(session, each) for each in taught)
-    return Scope(context, {course.id: course for course in courses if course}, site.course_cache)
+    return SimilarityScope(
+        context, {course.id: course for course in courses if course}, site.course_cache
+    )

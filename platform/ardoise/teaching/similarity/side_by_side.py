@@ -11,13 +11,13 @@ from ardoise.runtime.site import Site
 from ardoise.storage.models import SubmissionRow
 from ardoise.teaching.similarity.code import code_of
 from ardoise.teaching.similarity.findings import Side
-from ardoise.teaching.similarity.pairs import Author, Pair, pair_named, visible_pairs
-from ardoise.teaching.similarity.scope import Scope, open_scope
+from ardoise.teaching.similarity.pairs import Author, SimilarPair, pair_named, visible_pairs
+from ardoise.teaching.similarity.scope import SimilarityScope, open_scope
 from ardoise_graders.items.course import Assignment
 
 
 @dataclass(frozen=True)
-class Line:
+class ShownLine:
     text: str
     is_shared: bool
     starts: Sequence[int]
@@ -26,10 +26,10 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Listing:
+class ShownCode:
     author: Author
     side: Side
-    lines: Sequence[Line]
+    lines: Sequence[ShownLine]
     file_names: Mapping[int, str]
     """By the number of their first line."""
 
@@ -38,13 +38,13 @@ class Listing:
 class SideBySide:
     assignment: Assignment
     item: Item
-    pair: Pair
-    listings: tuple[Listing, Listing]
+    pair: SimilarPair
+    listings: tuple[ShownCode, ShownCode]
 
 
 def side_by_side(
     site: Site, viewer: Account, place: ItemRef, work_ids: tuple[int, int]
-) -> tuple[Scope, SideBySide]:
+) -> tuple[SimilarityScope, SideBySide]:
     with site.database.reading() as session:
         scope = open_scope(site, session, viewer, place.course_id)
         assignment, item = scope.find(place)
@@ -59,7 +59,7 @@ def side_by_side(
 
 def _listing(
     site: Site, session: Session, author: Author, side: Side, comments: Sequence[str]
-) -> Listing:
+) -> ShownCode:
     sent = session.get_one(SubmissionRow, author.submission_id)
     code = code_of(session, site.course_cache, sent)
     texts = code.text.rstrip().split("\n") if code else []
@@ -68,7 +68,9 @@ def _listing(
     for rank, (first, _) in enumerate(side.shared_lines, start=1):
         starts.setdefault(first, []).append(rank)
     lines = [
-        Line(text, number in shared, starts.get(number, ()), any(each in text for each in comments))
+        ShownLine(
+            text, number in shared, starts.get(number, ()), any(each in text for each in comments)
+        )
         for number, text in enumerate(texts, start=1)
     ]
-    return Listing(author, side, lines, code.file_names if code else {})
+    return ShownCode(author, side, lines, code.file_names if code else {})

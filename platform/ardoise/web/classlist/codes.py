@@ -20,13 +20,13 @@ class SlipsForm(PostedForm):
 @blueprint.get(f"{CLASS}/codes")
 def ways_in(course_id: str) -> str:
     site = current_site()
-    roll = open_class_list(site, viewer(), course_id, to_change=True)
+    class_list = open_class_list(site, viewer(), course_id, to_change=True)
     return render_template(
         "classlist/codes.html",
-        context=roll.context,
-        roll=roll,
-        waiting=codes.waiting(roll, with_unused=True),
-        join_expiry=joining.join_code_expiry(site, roll.context),
+        context=class_list.context,
+        class_list=class_list,
+        waiting=codes.waiting(class_list, with_unused=True),
+        join_expiry=joining.join_code_expiry(site, class_list.context),
     )
 
 

@@ -33,20 +33,20 @@ class BulkForm(PostedForm):
 
 @blueprint.get(CLASS)
 def index(course_id: str, problems: tuple[Wording, ...] = ()) -> str:
-    roll, asked = open_class_list(current_site(), viewer(), course_id), request.args
-    found = roll.matching(
+    class_list, asked = open_class_list(current_site(), viewer(), course_id), request.args
+    found = class_list.matching(
         asked.get("q", ""), asked.get("group", ""), withdrawn="withdrawn" in asked
     )
     pages = max(1, math.ceil(len(found) / PAGE_SIZE))
     page = min(max(asked.get("page", 1, type=int), 1), pages)
     return render_template(
         "classlist/index.html",
-        context=roll.context,
-        roll=roll,
+        context=class_list.context,
+        class_list=class_list,
         shown=found[(page - 1) * PAGE_SIZE : page * PAGE_SIZE],
         page=page,
         pages=pages,
-        waiting=len(codes.waiting(roll)),
+        waiting=len(codes.waiting(class_list)),
         problems=problems,
         NO_GROUP=NO_GROUP,
     )
@@ -66,8 +66,8 @@ def change(course_id: str) -> ResponseReturnValue:
 @blueprint.route(f"{CLASS}/add", methods=["GET", "POST"])
 def add(course_id: str) -> ResponseReturnValue:
     site, account = current_site(), viewer()
-    roll = open_class_list(site, account, course_id, to_change=True)
-    page = {"context": roll.context, "roll": roll}
+    class_list = open_class_list(site, account, course_id, to_change=True)
+    page = {"context": class_list.context, "class_list": class_list}
     if request.method != "POST":
         return render_template("classlist/add.html", **page)
     try:
@@ -81,8 +81,12 @@ def add(course_id: str) -> ResponseReturnValue:
 @blueprint.route(PERSON, methods=["GET", "POST"])
 def person(course_id: str, account_id: int) -> ResponseReturnValue:
     site, account = current_site(), viewer()
-    roll = open_class_list(site, account, course_id, to_change=True)
-    page = {"context": roll.context, "roll": roll, "person": roll.person(account_id)}
+    class_list = open_class_list(site, account, course_id, to_change=True)
+    page = {
+        "context": class_list.context,
+        "class_list": class_list,
+        "person": class_list.person(account_id),
+    }
     if request.method != "POST":
         return render_template("classlist/person.html", **page)
     try:

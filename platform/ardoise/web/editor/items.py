@@ -35,7 +35,7 @@ class CopyForm(PostedForm):
     assignment = TextField()
 
 
-class MoveForm(PostedForm):
+class MoveFileForm(PostedForm):
     name = SentField()
     folder = TextField()
 
@@ -127,7 +127,7 @@ def move(course_id: str, path: str) -> ResponseReturnValue:
     version = previews().item(site, account, course_id, path).version
     try:
         with editing_files(site, account, course_id) as copy:
-            form = MoveForm()
+            form = MoveFileForm()
             new = moving.move(copy, path, form.folder.data, form.name.data, version)
     except Declined as declined:
         return _move_page(course_id, path, problems=declined.reasons), 400

@@ -25,7 +25,7 @@ class Section:
 
 
 @dataclass(frozen=True)
-class Passage:
+class LessonPassage:
     """Some text, and the question after it."""
 
     html: Markup
@@ -39,7 +39,7 @@ class Passage:
 class LessonPage:
     language: str
     sections: tuple[Section, ...]
-    passages: tuple[Passage, ...]
+    passages: tuple[LessonPassage, ...]
     help: QuestionBlock | None
     """The lesson's own hints and solution, if it has any."""
 
@@ -51,7 +51,9 @@ def lesson_page(lesson: QuestionBlock, held: Iterable[QuestionBlock]) -> LessonP
     passages = []
     for text, held_id in zip(texts, [*ids, None], strict=True):
         html = with_assets(_anchored(text.strip(), sections), lesson.assets_url)
-        passages.append(Passage(html, held_id, blocks.get(held_id or ""), 3 if sections else 2))
+        passages.append(
+            LessonPassage(html, held_id, blocks.get(held_id or ""), 3 if sections else 2)
+        )
     return LessonPage(lesson.version.language, tuple(sections), tuple(passages), _help(lesson))
 
 

@@ -12,7 +12,7 @@ from ardoise.teaching.similarity.dismissing import set_dismissed
 from ardoise.teaching.similarity.findings import MAX_PAIRS
 from ardoise.teaching.similarity.reports import course_report, exercise_report
 from ardoise.teaching.similarity.requesting import request_analysis
-from ardoise.teaching.similarity.scope import Scope
+from ardoise.teaching.similarity.scope import SimilarityScope
 from ardoise.teaching.similarity.side_by_side import side_by_side
 from ardoise.web.marking.views import hides_names
 from ardoise.web.shared.current import current_site
@@ -82,5 +82,5 @@ def dismiss(lower: int, higher: int, **where: str) -> ResponseReturnValue:
     return redirect(url_for(".exercise", **asdict(place)), 303)
 
 
-def _page(name: str, scope: Scope, **values: object) -> str:
+def _page(name: str, scope: SimilarityScope, **values: object) -> str:
     return render_template(f"similarity/{name}.html", context=scope.context, scope=scope, **values)
