@@ -16,7 +16,6 @@ from ardoise.accounts.personal_codes import issue_personal_codes
 from ardoise.accounts.tokens import end_tokens
 from ardoise.base.errors import Forbidden
 from ardoise.policy.access import CourseContext
-from ardoise.policy.courses import teachers_context
 from ardoise.runtime.site import Site
 from ardoise.storage.models import AccountRow, ActivationCodeRow, EnrolmentRow
 from ardoise.teaching.classlist.account_permissions import LoginMethod
@@ -46,9 +45,7 @@ def print_codes(
 ) -> Slips:
     """By group, so that each room's slips come together. No password is touched."""
     with site.database.writing() as session:
-        class_list = read_class_list(
-            site, session, teachers_context(site, session, viewer, course_id)
-        )
+        class_list = read_class_list(site, session, viewer, course_id, to_change=True)
         people = waiting(class_list, group, with_unused=with_unused)
         members = [each.member for each in people if each.permissions.may_give_code]
         return _issue(
@@ -62,9 +59,7 @@ def reset_password(site: Site, viewer: Account, course_id: str, account_id: int)
     Someone whose enrolment waits for a personal code gets that, and their account is left alone.
     """
     with site.database.writing() as session:
-        class_list = read_class_list(
-            site, session, teachers_context(site, session, viewer, course_id)
-        )
+        class_list = read_class_list(site, session, viewer, course_id, to_change=True)
         person = class_list.person(account_id)
         if person.member.is_withdrawn or not (
             class_list.takes_passwords and person.permissions.may_give_code
@@ -84,9 +79,7 @@ def lend(site: Site, viewer: Account, course_id: str, account_id: int | None = N
     With nobody named, to each of those who wait for a first one. Returns how many they are.
     """
     with site.database.writing() as session:
-        class_list = read_class_list(
-            site, session, teachers_context(site, session, viewer, course_id)
-        )
+        class_list = read_class_list(site, session, viewer, course_id, to_change=True)
         people = waiting(class_list) if account_id is None else [class_list.person(account_id)]
         ids = [each.member.account.id for each in people if each.permissions.is_shared]
         session.execute(

@@ -62,14 +62,16 @@ class ClassList:
 def open_class_list(
     site: Site, viewer: Account, course_id: str, *, to_change: bool = False
 ) -> ClassList:
-    """An assistant gets their own groups, and may change nothing."""
     with site.database.reading() as session:
-        context = access.enter_course(site, session, viewer, course_id)
-        (access.require_teacher if to_change else access.require_staff)(context.member)
-        return read_class_list(site, session, context)
+        return read_class_list(site, session, viewer, course_id, to_change=to_change)
 
 
-def read_class_list(site: Site, session: Session, context: CourseContext) -> ClassList:
+def read_class_list(
+    site: Site, session: Session, viewer: Account, course_id: str, *, to_change: bool
+) -> ClassList:
+    """An assistant gets their own groups, and may change nothing."""
+    context = access.enter_course(site, session, viewer, course_id)
+    (access.require_teacher if to_change else access.require_staff)(context.member)
     members = members_of(session, context.course.id, with_withdrawn=True)
     held = permissions_by_account(session, context.member.account, site.clock(), context.course.id)
     seen = sorted(

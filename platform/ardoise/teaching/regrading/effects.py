@@ -186,9 +186,7 @@ def _would_lose(entry: ItemContext, record: StudentRecord, changes: Sequence[Res
         return False
     bare = replace(record, overrides={}, cancelled={})
     after = _regraded(bare, changes)
-    falls = _earned(entry, after) < _earned(entry, bare) or _hoped(entry, after) < _hoped(
-        entry, bare
-    )
+    falls = any(points(entry, after) < points(entry, bare) for points in (_earned, _hoped))
     return falls or any(c.costs_later and c.fate is RegradeOutcome.REGRADED for c in changes)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from sqlalchemy.orm import Session
 
+from ardoise.base.text import unix_lines
 from ardoise.coursework.files.stored import read_content
 from ardoise.runtime.course_cache import CourseCache
 from ardoise.runtime.grading.answers import unpack
@@ -45,7 +46,7 @@ def code_of(session: Session, course_cache: CourseCache, sent: SubmissionRow) ->
         text = question.read(answer)
     except Unreadable:
         return None
-    return Code(_with_plain_line_ends(text), question.editor_language, question.starter)
+    return Code(unix_lines(text), question.editor_language, question.starter)
 
 
 def _joined(session: Session, work_id: int, files: list[ListedFile]) -> Code:
@@ -61,9 +62,5 @@ def _joined(session: Session, work_id: int, files: list[ListedFile]) -> Code:
             with suppress(UnreadableFile):
                 source = source_of(file.ending, read_content(session, work_id, file.sha256))
                 names[text.count("\n") + 1] = file.name
-                text += _with_plain_line_ends(source.text).rstrip() + "\n"
+                text += unix_lines(source.text).rstrip() + "\n"
     return Code(text, language, file_names=names, is_whole=len(names) == len(wanted))
-
-
-def _with_plain_line_ends(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
