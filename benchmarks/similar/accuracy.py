@@ -13,7 +13,7 @@ from benchmarks.similar.rewrites import UNUSUAL
 from copydetect import CodeFingerprint, compare_files, defaults
 
 from ardoise_graders.sandbox.pool import Sandbox
-from ardoise_graders.similar.comparison import Pair, Source, compare
+from ardoise_graders.similar.comparison import Pair, SourceCode, compare
 
 CLOSEST, FLAGGED, OTHERS = 0.95, 0.85, 0.01
 """The targets."""
@@ -44,7 +44,7 @@ def run(c: list[Class], python: list[Class], sandbox: Sandbox, rounds: int) -> I
     """The engine's figures were chosen on every other C exercise, and on no Python."""
 
     def ardoise(texts: list[str], language: str) -> list[Pair]:
-        sources = [Source(text, language) for text in texts]
+        sources = [SourceCode(text, language) for text in texts]
         return list(compare(sources, sandbox, in_background=False).pairs())
 
     print(f"{'':56} copies  closest  flagged  other pairs flagged")

@@ -14,7 +14,7 @@ from benchmarks.similar.disguises import TUNED
 from benchmarks.similar.rewrites import UNUSUAL
 
 from ardoise_graders.sandbox.pool import Sandbox
-from ardoise_graders.similar.comparison import Source, compare
+from ardoise_graders.similar.comparison import SourceCode, compare
 
 SIZES = 200, 2000
 RATIO = 15
@@ -28,7 +28,7 @@ def run(group: Class, sandbox: Sandbox) -> Iterator[bool]:
         disguised(generator.choice(group.programs), group.language, generator, TUNED + UNUSUAL)
         for _ in range(max(SIZES))
     ]
-    sources = [Source(text, group.language) for text in texts]
+    sources = [SourceCode(text, group.language) for text in texts]
     compare(sources[:2], sandbox, in_background=False)
     for name, measure in (("compare", _function), ("ardoise similar --json", _command)):
         small, large = (measure(sources[:size], sandbox) for size in SIZES)
@@ -36,7 +36,7 @@ def run(group: Class, sandbox: Sandbox) -> Iterator[bool]:
         yield large <= RATIO * small
 
 
-def _function(sources: list[Source], sandbox: Sandbox) -> float:
+def _function(sources: list[SourceCode], sandbox: Sandbox) -> float:
     done, waits = threading.Event(), [0.0]
 
     def tick() -> None:
@@ -57,7 +57,7 @@ def _function(sources: list[Source], sandbox: Sandbox) -> float:
     return time.perf_counter() - start
 
 
-def _command(sources: list[Source], _: Sandbox) -> float:
+def _command(sources: list[SourceCode], _: Sandbox) -> float:
     with tempfile.TemporaryDirectory() as folder:
         names = [f"{n}.{'c' if each.language == 'c' else 'py'}" for n, each in enumerate(sources)]
         for name, each in zip(names, sources, strict=True):

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.similar import limits
-from ardoise_graders.similar.fragments import NOTHING, Aspect, Parsed
+from ardoise_graders.similar.fragments import NOTHING, CodeAspect, Parsed
 from ardoise_graders.similar.parsing import parse
 from ardoise_graders.similar.passages import Lines, Passage, passages
 from ardoise_graders.similar.rarity import Index, Keys
@@ -25,7 +25,7 @@ class TooManySources(ValueError):
 
 
 @dataclass(frozen=True)
-class Source:
+class SourceCode:
     text: str
     language: str
     """One of `fragments.LANGUAGES`."""
@@ -42,13 +42,13 @@ class Pair(NamedTuple):
 
 
 def compare(
-    sources: Sequence[Source],
+    sources: Sequence[SourceCode],
     sandbox: Sandbox,
     *,
     starters: Sequence[str] = (),
     closest: int | None = 5,
     in_background: bool = True,
-) -> "Comparison":
+) -> "Similarities":
     """Keeps every flagged pair, and each source's `closest` nearest, or all with None.
 
     In the background, parsing gives way to any other work on the machine.
@@ -60,13 +60,13 @@ def compare(
     jobs += [(text, language, True) for text in starters for language in languages]
     parsed = parse(jobs, sandbox, in_background=in_background)
     given = [each for each in parsed[len(sources) :] if each]
-    return Comparison(sources, parsed[: len(sources)], given, closest)
+    return Similarities(sources, parsed[: len(sources)], given, closest)
 
 
-class Comparison:
+class Similarities:
     def __init__(
         self,
-        sources: Sequence[Source],
+        sources: Sequence[SourceCode],
         parsed: Sequence[Parsed | None],
         starters: Sequence[Parsed],
         closest: int | None,
@@ -81,7 +81,7 @@ class Comparison:
         given = np.concatenate([each.fragments["key"] for each in (NOTHING, *starters)])
         self._indexes = {
             aspect: Index([_of(each, aspect)["key"] for each in self._fragments], authors, given)
-            for aspect in Aspect
+            for aspect in CodeAspect
         }
         is_long = np.array([_own_tokens(each, given) for each in self._parsed]) >= SHORTEST_TOKENS
         written = sum(each.tokens > 0 for each in self._parsed)
@@ -98,9 +98,9 @@ class Comparison:
 
     def passages(self, a: int, b: int) -> list[Passage]:
         """In the order of `a`. What the starter holds, or most of a class wrote, is left out."""
-        in_a, in_b = (_of(self._fragments[place], Aspect.STRUCTURE) for place in (a, b))
+        in_a, in_b = (_of(self._fragments[place], CodeAspect.STRUCTURE) for place in (a, b))
         keys, from_a, from_b = np.intersect1d(in_a["key"], in_b["key"], return_indices=True)
-        writers = self._indexes[Aspect.STRUCTURE].writers(keys)
+        writers = self._indexes[CodeAspect.STRUCTURE].writers(keys)
         is_shown = (writers > 0) & (writers <= max(LARGEST_RING, self._author_count // 2))
         lines_a, lines_b = Lines(self._sources[a].text), Lines(self._sources[b].text)
         return passages(lines_a, in_a[from_a[is_shown]], lines_b, in_b[from_b[is_shown]])
@@ -109,12 +109,12 @@ class Comparison:
         """As `a` wrote them. Those of the starter, or of many authors, are left out."""
         comments = self._parsed[a].comments
         keys = [key for key in comments if key in self._parsed[b].comments]
-        writers = self._indexes[Aspect.COMMENTS].writers(np.array(keys, np.int64))
+        writers = self._indexes[CodeAspect.COMMENTS].writers(np.array(keys, np.int64))
         most = min(LARGEST_RING, max(5, self._author_count // 3))
         return [comments[k] for k, count in zip(keys, writers, strict=True) if 0 < count <= most]
 
 
-def _authors(sources: Sequence[Source]) -> Keys:
+def _authors(sources: Sequence[SourceCode]) -> Keys:
     """Each is numbered by the place of their first source."""
     first: dict[Hashable, int] = {}
     places = (
@@ -123,11 +123,11 @@ def _authors(sources: Sequence[Source]) -> Keys:
     return np.fromiter(places, np.int64)
 
 
-def _of(fragments: NDArray[np.void], aspect: Aspect) -> NDArray[np.void]:
+def _of(fragments: NDArray[np.void], aspect: CodeAspect) -> NDArray[np.void]:
     chosen: NDArray[np.void] = fragments[fragments["aspect"] == aspect]
     return chosen
 
 
 def _own_tokens(parsed: Parsed, given: Keys) -> float:
-    runs = _of(parsed.fragments, Aspect.SPELLING)["key"]
+    runs = _of(parsed.fragments, CodeAspect.SPELLING)["key"]
     return parsed.tokens * float(np.isin(runs, given, invert=True).mean()) if len(runs) else 0

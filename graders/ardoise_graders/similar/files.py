@@ -7,14 +7,14 @@ from bs4.dammit import UnicodeDammit
 from ardoise_graders.code.notebooks import MAX_NOTEBOOK_BYTES, notebook_code
 from ardoise_graders.question import Unreadable
 from ardoise_graders.similar import limits
-from ardoise_graders.similar.comparison import Source
+from ardoise_graders.similar.comparison import SourceCode
 
 
 class UnreadableFile(Exception):
     """The text says why."""
 
 
-def read_source(path: Path) -> Source:
+def read_source(path: Path) -> SourceCode:
     """Of a notebook, its code."""
     suffix = path.suffix.lower()
     if suffix not in limits.LANGUAGES_BY_ENDING:
@@ -28,7 +28,7 @@ def read_source(path: Path) -> Source:
     return source_of(suffix, content)
 
 
-def source_of(suffix: str, content: bytes) -> Source:
+def source_of(suffix: str, content: bytes) -> SourceCode:
     """The suffix is one of `limits.LANGUAGES_BY_ENDING`."""
     if len(content) > MAX_NOTEBOOK_BYTES:
         raise UnreadableFile("It is larger than 20 MB.")
@@ -40,7 +40,7 @@ def source_of(suffix: str, content: bytes) -> Source:
             raise UnreadableFile(str(error)) from None
     if len(text) > limits.SOURCE_CHARACTERS:
         raise UnreadableFile(f"It is longer than {limits.SOURCE_CHARACTERS:,} characters.")
-    return Source(text, limits.LANGUAGES_BY_ENDING[suffix])
+    return SourceCode(text, limits.LANGUAGES_BY_ENDING[suffix])
 
 
 def decoded(content: bytes) -> str:

@@ -11,7 +11,7 @@ FRAGMENT = np.dtype([("key", "<i8"), ("start", "<i4"), ("end", "<i4"), ("aspect"
 """Equal fragments have equal keys. The offsets count bytes of UTF-8."""
 
 
-class Aspect(IntEnum):
+class CodeAspect(IntEnum):
     STRUCTURE = 0
     """What the code does, once rewrites that change nothing are undone."""
     FORM = 1

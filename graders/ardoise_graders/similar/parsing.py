@@ -13,7 +13,7 @@ from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.sandbox.protocol import Ending
 from ardoise_graders.sandbox.python_file import PythonFile, RunReport, SyntaxFault
 from ardoise_graders.similar import limits
-from ardoise_graders.similar.fragments import FRAGMENT, Aspect, Parsed
+from ardoise_graders.similar.fragments import FRAGMENT, CodeAspect, Parsed
 from ardoise_graders.values.codec import decode, encode
 
 Job = tuple[str, str, bool]
@@ -62,4 +62,4 @@ def _checked(report: RunReport) -> Parsed | None:
         )
     except (ValueError, TypeError):
         return None
-    return parsed if (parsed.fragments["aspect"] < len(Aspect)).all() else None
+    return parsed if (parsed.fragments["aspect"] < len(CodeAspect)).all() else None

@@ -12,7 +12,7 @@ _FILLER = re.compile(rb"(?:[\s{}():;]|else)*(?:(?:#|//|/\*|-- ).*)?", re.DOTALL)
 
 
 @dataclass(frozen=True)
-class Span:
+class CodeSpan:
     start: int
     end: int
     """Offsets in the text, in characters. Spans cover whole lines."""
@@ -23,8 +23,8 @@ class Span:
 
 @dataclass(frozen=True)
 class Passage:
-    a: Span
-    b: Span
+    a: CodeSpan
+    b: CodeSpan
 
 
 class Lines:
@@ -44,9 +44,9 @@ class Lines:
         lines = self._lines[min(one[1], other[1]) + 1 : max(one[0], other[0])]
         return [line.strip() for line in lines if not _FILLER.fullmatch(line)]
 
-    def span(self, first: int, last: int) -> Span:
+    def span(self, first: int, last: int) -> CodeSpan:
         end = self._starts[last] + len(self._lines[last].rstrip(b"\r\n").decode())
-        return Span(self._starts[first], end, first + 1, last + 1)
+        return CodeSpan(self._starts[first], end, first + 1, last + 1)
 
 
 def passages(a: Lines, in_a: NDArray[np.void], b: Lines, in_b: NDArray[np.void]) -> list[Passage]:

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from ardoise_graders.similar.fragments import Aspect
+from ardoise_graders.similar.fragments import CodeAspect
 from ardoise_graders.similar.rarity import Index, Keys
 
 Values = NDArray[np.float64]
@@ -21,18 +21,24 @@ LARGEST_RING = 12
 """More authors than this who are all alike have found the usual solution."""
 
 _SHARES = {
-    Aspect.STRUCTURE: 1,
-    Aspect.FORM: 0.2,
-    Aspect.SPELLING: 0.4,
-    Aspect.NAMES: 0.02,
-    Aspect.COMMENTS: 0.03,
-    Aspect.DECLARATIONS: 1,
-    Aspect.SPACING: 0.13,
-    Aspect.HABITS: 1.5,
+    CodeAspect.STRUCTURE: 1,
+    CodeAspect.FORM: 0.2,
+    CodeAspect.SPELLING: 0.4,
+    CodeAspect.NAMES: 0.02,
+    CodeAspect.COMMENTS: 0.03,
+    CodeAspect.DECLARATIONS: 1,
+    CodeAspect.SPACING: 0.13,
+    CodeAspect.HABITS: 1.5,
 }
 _SMALLER = 0.75
 """How much the smaller of two sources counts in their size: a disguise mostly adds."""
-_SURFACE = [Aspect.SPELLING, Aspect.NAMES, Aspect.COMMENTS, Aspect.SPACING, Aspect.HABITS]
+_SURFACE = [
+    CodeAspect.SPELLING,
+    CodeAspect.NAMES,
+    CodeAspect.COMMENTS,
+    CodeAspect.SPACING,
+    CodeAspect.HABITS,
+]
 """One syntax error can spoil a whole structure, but little of these."""
 _SAME_HAND = 0.75
 """With this much of its names and spacing, a source may be another attempt of the same author."""
@@ -52,7 +58,7 @@ _WHOLE, _SIMILAR, _THIRD, _ENOUGH = 1.4, 2, 4.5, 6.85
 
 
 def score(
-    indexes: Mapping[Aspect, Index],
+    indexes: Mapping[CodeAspect, Index],
     authors: Keys,
     is_long: Mask,
     is_broken: Mask,
@@ -62,8 +68,8 @@ def score(
     count = len(authors)
     if not count:
         return np.empty(0, PAIR)
-    shares = np.array([_SHARES[aspect] for aspect in Aspect])[:, None]
-    sizes = np.array([indexes[aspect].totals for aspect in Aspect]).clip(min=1e-9)
+    shares = np.array([_SHARES[aspect] for aspect in CodeAspect])[:, None]
+    sizes = np.array([indexes[aspect].totals for aspect in CodeAspect]).clip(min=1e-9)
     totals = (shares * sizes).sum(axis=0)
     surfaces = (shares * sizes)[_SURFACE].sum(axis=0)
     class_size = len(np.unique(authors[totals > 1e-6]))
@@ -72,7 +78,7 @@ def score(
     ring = max(LARGEST_RING, class_size // 100)
     usual, third = np.zeros((2, count))
     listed, suspects = [], []
-    for a, rows in enumerate(zip(*(indexes[each].shared() for each in Aspect), strict=True)):
+    for a, rows in enumerate(zip(*(indexes[each].shared() for each in CodeAspect), strict=True)):
         shared = np.array(rows)
         weighted, cosines = shares * shared, shared / np.sqrt(sizes[:, [a]] * sizes)
         weight = weighted.sum(axis=0)
@@ -84,13 +90,17 @@ def score(
         others = nearest[nearest > a] if closest is None else nearest[:closest]
         listed.append(_pairs(a, others, similarity))
 
-        is_other_hand = np.minimum(cosines[Aspect.NAMES], cosines[Aspect.SPACING]) < _SAME_HAND
+        is_other_hand = (
+            np.minimum(cosines[CodeAspect.NAMES], cosines[CodeAspect.SPACING]) < _SAME_HAND
+        )
         usual[a] = max(floor, _at(ring, similarity, nearest, authors))
         third[a] = max(least_third, _at(2, similarity, nearest[is_other_hand[nearest]], authors))
         others = np.flatnonzero((similarity > usual[a]) & is_long & is_long[a])
-        structures = sizes[Aspect.STRUCTURE]
-        whole = np.maximum(shared[Aspect.STRUCTURE] / structures.clip(max=structures[a]), surface)
-        comments = (_COMMENT_WEIGHT * shared[Aspect.COMMENTS]).clip(max=_COMMENTS_AT_MOST)
+        structures = sizes[CodeAspect.STRUCTURE]
+        whole = np.maximum(
+            shared[CodeAspect.STRUCTURE] / structures.clip(max=structures[a]), surface
+        )
+        comments = (_COMMENT_WEIGHT * shared[CodeAspect.COMMENTS]).clip(max=_COMMENTS_AT_MOST)
         suspects.append((_pairs(a, others, similarity), (weight + comments)[others], whole[others]))
     pairs, evidence, wholes = map(np.concatenate, zip(*suspects, strict=True))
     pairs["flagged"] = _stand_out(pairs, evidence, wholes, usual, third)

@@ -9,7 +9,7 @@ import click
 from ardoise.cli.terminal import unconfined_option, warn
 from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.similar import limits
-from ardoise_graders.similar.comparison import Comparison, Source, compare
+from ardoise_graders.similar.comparison import Similarities, SourceCode, compare
 from ardoise_graders.similar.files import UnreadableFile, read_source
 
 _FILE = click.Path(exists=True, dir_okay=False, readable=False)
@@ -48,7 +48,7 @@ def similar(files: tuple[str, ...], starter: str | None, as_json: bool, unconfin
     sys.stdout.writelines((_as_json if as_json else _as_text)(comparison, paths))
 
 
-def _read(files: tuple[str, ...]) -> dict[str, Source]:
+def _read(files: tuple[str, ...]) -> dict[str, SourceCode]:
     """A file that is named twice is read once."""
     sources = {}
     seen = set()
@@ -62,7 +62,7 @@ def _read(files: tuple[str, ...]) -> dict[str, Source]:
     return sources
 
 
-def _as_json(comparison: Comparison, paths: list[str]) -> Iterator[str]:
+def _as_json(comparison: Similarities, paths: list[str]) -> Iterator[str]:
     # There can be millions of lines, so each path is encoded once.
     quoted = [json.dumps(path) for path in paths]
     for a, b, similarity, flagged in comparison.pairs():
@@ -72,7 +72,7 @@ def _as_json(comparison: Comparison, paths: list[str]) -> Iterator[str]:
         )
 
 
-def _as_text(comparison: Comparison, paths: list[str]) -> Iterator[str]:
+def _as_text(comparison: Similarities, paths: list[str]) -> Iterator[str]:
     names = [click.format_filename(path) for path in paths]
     flagged = [pair for pair in comparison.pairs() if pair.flagged]
     yield f"Files: {len(paths) - len(comparison.unread)}. Flagged pairs: {len(flagged)}.\n"

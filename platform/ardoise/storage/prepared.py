@@ -24,7 +24,7 @@ class _Parameter(NamedTuple):
     convert: Convert
 
 
-class Prepared:
+class PreparedQuery:
     """Valid for values with the same names as these, and lists of the same lengths."""
 
     def __init__(self, statement: ClauseElement, values: Mapping[str, Any], dialect: Dialect):

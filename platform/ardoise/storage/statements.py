@@ -7,13 +7,13 @@ from sqlalchemy import Delete, Insert, Select, Update
 from sqlalchemy.orm import Session
 
 from ardoise.storage.models import staleness
-from ardoise.storage.prepared import Prepared
+from ardoise.storage.prepared import PreparedQuery
 from ardoise.storage.sqlite_sessions import SqliteSession
 
 Statement = Select[*tuple[Any, ...]] | Insert | Update | Delete
 
 _MAX_PREPARED = 1000
-_prepared: dict[tuple[object, ...], Prepared] = {}
+_prepared: dict[tuple[object, ...], PreparedQuery] = {}
 
 
 class Rows(list[Any]):
@@ -70,12 +70,16 @@ def _direct(session: Session) -> SqliteSession | None:
     return None if session.held.connection.engine.dispatch.before_cursor_execute else session
 
 
-def _prepare(session: SqliteSession, statement: Statement, values: Mapping[str, Any]) -> Prepared:
+def _prepare(
+    session: SqliteSession, statement: Statement, values: Mapping[str, Any]
+) -> PreparedQuery:
     key = (statement, *values, *[len(each) for each in values.values() if type(each) is list])
     if (prepared := _prepared.get(key)) is None:
         if len(_prepared) >= _MAX_PREPARED:
             _prepared.clear()
-        prepared = _prepared[key] = Prepared(statement, values, session.held.connection.dialect)
+        prepared = _prepared[key] = PreparedQuery(
+            statement, values, session.held.connection.dialect
+        )
     return prepared
 
 

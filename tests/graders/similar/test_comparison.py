@@ -4,7 +4,7 @@ import random
 import pytest
 
 from ardoise_graders.similar import limits
-from ardoise_graders.similar.comparison import Source, TooManySources, compare
+from ardoise_graders.similar.comparison import SourceCode, TooManySources, compare
 
 PYTHON = """\
 def longest_run(values, limit):
@@ -136,7 +136,9 @@ def unrelated(seed):
 @pytest.fixture
 def run(sandbox):
     def run(texts, language="python", closest=None, **options):
-        sources = [each if isinstance(each, Source) else Source(each, language) for each in texts]
+        sources = [
+            each if isinstance(each, SourceCode) else SourceCode(each, language) for each in texts
+        ]
         return compare(sources, sandbox, closest=closest, in_background=False, **options)
 
     return run
@@ -199,7 +201,7 @@ def test_the_starter_is_no_evidence(run):
 
 
 def test_one_author_is_not_paired_and_counts_once(run):
-    attempts = [Source(PYTHON, "python", "ada")] * 20
+    attempts = [SourceCode(PYTHON, "python", "ada")] * 20
     comparison = run([PYTHON_COPY, *attempts, *map(unrelated, range(5))])
     assert flagged(comparison) == {(0, b) for b in range(1, 21)}
     assert not any(0 < pair.a < pair.b <= 20 for pair in comparison.pairs())

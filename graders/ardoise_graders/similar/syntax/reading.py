@@ -9,7 +9,7 @@ import tree_sitter_sql
 from tree_sitter import Language, Node, Parser
 
 from ardoise_graders.similar import limits
-from ardoise_graders.similar.fragments import FRAGMENT, Aspect
+from ardoise_graders.similar.fragments import FRAGMENT, CodeAspect
 from ardoise_graders.similar.syntax import control_flow, dead_code, inlining, names
 from ardoise_graders.similar.syntax.c import CReader
 from ardoise_graders.similar.syntax.expressions import simplify
@@ -74,16 +74,16 @@ def _aspects(root: Node, tree: Tree, language: str, *, prunes: bool) -> tuple[li
     simplify(tree)
     control_flow.unify_branches(tree)
     aspects = {
-        Aspect.STRUCTURE: Structure(tree).fragments,
-        Aspect.FORM: as_written,
-        Aspect.SPELLING: surface.runs,
-        Aspect.NAMES: surface.names,
-        Aspect.DECLARATIONS: declared,
-        Aspect.SPACING: surface.spacing,
-        Aspect.HABITS: surface.habits,
+        CodeAspect.STRUCTURE: Structure(tree).fragments,
+        CodeAspect.FORM: as_written,
+        CodeAspect.SPELLING: surface.runs,
+        CodeAspect.NAMES: surface.names,
+        CodeAspect.DECLARATIONS: declared,
+        CodeAspect.SPACING: surface.spacing,
+        CodeAspect.HABITS: surface.habits,
     }
     rows = [row for each, found in aspects.items() for row in _numbered(found, each, language)]
-    return rows + [(key, 0, 0, Aspect.COMMENTS.value) for key in surface.comments], surface
+    return rows + [(key, 0, 0, CodeAspect.COMMENTS.value) for key in surface.comments], surface
 
 
 def _prune(tree: Tree, language: str) -> None:
@@ -92,7 +92,7 @@ def _prune(tree: Tree, language: str) -> None:
     dead_code.remove_unused(tree, is_script=language == "python")
 
 
-def _numbered(fragments: list[Fragment], aspect: Aspect, language: str) -> list[Row]:
+def _numbered(fragments: list[Fragment], aspect: CodeAspect, language: str) -> list[Row]:
     """The second of two equal fragments gets a key of its own."""
     seen: dict[int, int] = {}
     rows = []

@@ -17,8 +17,8 @@ from ardoise.teaching.similarity.findings import (
 )
 from ardoise.teaching.similarity.stamps import stamp_of
 from ardoise_graders.sandbox.pool import Sandbox
-from ardoise_graders.similar.comparison import Source, compare
-from ardoise_graders.similar.passages import Span
+from ardoise_graders.similar.comparison import SourceCode, compare
+from ardoise_graders.similar.passages import CodeSpan
 
 RARE_SHARE = 0.02
 """A wrong result is rare if no more than this share of the answers outside a cluster got it."""
@@ -36,7 +36,7 @@ def analyse(
         entries = load_entries(session, CourseCache(database), request)
     # In each pair, the one that was sent first then comes first.
     entries.sort(key=lambda each: (each.sent_at, each.submission_id))
-    sources = [Source(each.code.text, each.code.language, each.holder_id) for each in entries]
+    sources = [SourceCode(each.code.text, each.code.language, each.holder_id) for each in entries]
     starters = sorted({each.code.starter for each in entries} - {""})
     comparison = compare(
         sources, sandbox, starters=starters, closest=CLOSEST, in_background=in_background
@@ -101,7 +101,7 @@ def _may_be_paired(one: ComparedAnswer, other: ComparedAnswer) -> bool:
     return (one.is_own_year or other.is_own_year) and one.owners.isdisjoint(other.owners)
 
 
-def _side(entry: ComparedAnswer, spans: Iterable[Span], rare_results: Sequence[str]) -> Side:
+def _side(entry: ComparedAnswer, spans: Iterable[CodeSpan], rare_results: Sequence[str]) -> Side:
     return Side(
         shared_lines=tuple((span.first_line, span.last_line) for span in spans),
         sent_at=entry.sent_at,

@@ -39,7 +39,7 @@ _PICTURES = ("image/png", "image/jpeg", "image/gif", "image/svg+xml")
 
 
 @dataclass(frozen=True)
-class Block:
+class NotebookBlock:
     kind: Literal["code", "prose", "printed", "html", "picture", "left_out"]
     content: str = ""
     """Safe HTML for `prose` and `html`, an address for `picture`, and otherwise text."""
@@ -58,7 +58,7 @@ class NotebookReader:
         self._parser.disable(["link", "image", "autolink", "reference"])
         self._parser.inline.ruler.before("escape", "maths", _maths)
 
-    def read(self, content: bytes) -> list[Block]:
+    def read(self, content: bytes) -> list[NotebookBlock]:
         """Empty if it is no notebook."""
         try:
             notebook = json.loads(content)
@@ -67,10 +67,14 @@ class NotebookReader:
         match notebook:
             case {"cells": list(cells)}:
                 blocks = list(islice(self._blocks(cells), MAX_BLOCKS + 1))
-                return blocks if len(blocks) <= MAX_BLOCKS else [*blocks[:-1], Block("left_out")]
+                return (
+                    blocks
+                    if len(blocks) <= MAX_BLOCKS
+                    else [*blocks[:-1], NotebookBlock("left_out")]
+                )
         return []
 
-    def _blocks(self, cells: list[Any]) -> Iterator[Block]:
+    def _blocks(self, cells: list[Any]) -> Iterator[NotebookBlock]:
         for cell in cells:
             match cell:
                 case {"cell_type": "markdown", "source": source}:
@@ -85,7 +89,7 @@ class NotebookReader:
                     for output in outputs if isinstance(outputs, list) else ():
                         yield from self._output(output)
 
-    def _output(self, output: Any) -> Iterator[Block]:
+    def _output(self, output: Any) -> Iterator[NotebookBlock]:
         match output:
             case {"data": data}:
                 yield from self._display(data)
@@ -94,7 +98,7 @@ class NotebookReader:
             case {"traceback": list(lines)}:
                 yield from self._text("printed", "\n".join(map(_joined, lines)))
 
-    def _display(self, data: Any) -> Iterator[Block]:
+    def _display(self, data: Any) -> Iterator[NotebookBlock]:
         """One of the forms that an output comes in. Scripts and widgets are never among them."""
         if not isinstance(data, dict):
             return
@@ -103,24 +107,24 @@ class NotebookReader:
             content = _joined(data[media_type])
             if media_type == "image/svg+xml":
                 content = base64.b64encode(content.encode()).decode()
-            yield Block("picture", f"data:{media_type};base64,{''.join(content.split())}")
+            yield NotebookBlock("picture", f"data:{media_type};base64,{''.join(content.split())}")
         elif self._affords(html) and _TAG.sub("", html := _inert(self._mask(html))).strip():
-            yield Block("html", html)
+            yield NotebookBlock("html", html)
         elif "text/markdown" in data:
             yield from self._markdown(data["text/markdown"])
         elif "text/plain" in data:
             yield from self._text("printed", data["text/plain"])
         else:
-            yield Block("left_out")
+            yield NotebookBlock("left_out")
 
-    def _markdown(self, source: Any) -> Iterator[Block]:
+    def _markdown(self, source: Any) -> Iterator[NotebookBlock]:
         pasted = _PASTED_PICTURE.findall(_joined(source))
         text = _PASTED_PICTURE.sub("…", _joined(source))
         if self._affords(text):
-            yield Block("prose", _inert(self._parser.render(self._mask(text))))
+            yield NotebookBlock("prose", _inert(self._parser.render(self._mask(text))))
         else:
             yield from self._text("printed", text)
-        yield from (Block("picture", address) for address in pasted)
+        yield from (NotebookBlock("picture", address) for address in pasted)
 
     def _affords(self, markup: str) -> bool:
         if (
@@ -131,13 +135,13 @@ class NotebookReader:
         self._markup_left -= len(markup)
         return True
 
-    def _text(self, kind: Literal["code", "printed"], source: Any) -> Iterator[Block]:
+    def _text(self, kind: Literal["code", "printed"], source: Any) -> Iterator[NotebookBlock]:
         text = _joined(source).rstrip()
         if shown := text[: min(MAX_BLOCK_CHARACTERS, self._plain_left)]:
             self._plain_left -= len(shown)
-            yield Block(kind, self._mask(_COLOUR_CODE.sub("", shown)))
+            yield NotebookBlock(kind, self._mask(_COLOUR_CODE.sub("", shown)))
         if shown != text:
-            yield Block("left_out")
+            yield NotebookBlock("left_out")
 
 
 def _joined(text: Any) -> str:

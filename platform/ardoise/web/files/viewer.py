@@ -8,7 +8,7 @@ from typing import Literal
 
 from ardoise.coursework.files.reading import StoredFile
 from ardoise.coursework.listing import Listing
-from ardoise.web.files.notebook import Block, NotebookReader
+from ardoise.web.files.notebook import NotebookBlock, NotebookReader
 from ardoise.web.files.serving import IMAGE_TYPES
 from ardoise.web.shared.current import current_site
 from ardoise_graders.similar.files import decoded
@@ -30,7 +30,7 @@ class ViewedFile:
     file: StoredFile
     url: str
     kind: Literal["pdf", "image", "notebook", "text", "other"]
-    blocks: Sequence[Block] = ()
+    blocks: Sequence[NotebookBlock] = ()
     listing: Listing | None = None
     is_cut: bool = False
 
