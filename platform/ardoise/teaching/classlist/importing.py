@@ -17,11 +17,18 @@ from ardoise.teaching.classlist.column_mapping import ColumnChoices, ColumnMappi
 from ardoise.teaching.classlist.roster.importing import apply_steps, logins_to_prove, plan_import
 from ardoise.teaching.classlist.roster.listing import RosterPerson, list_people, name_key
 from ardoise.teaching.classlist.roster.plan import RosterChange
-from ardoise.teaching.classlist.roster.tables import BadRoster, NeedsEncoding, TableRow, read_tables
+from ardoise.teaching.classlist.roster.tables import (
+    BadRoster,
+    NeedsEncoding,
+    TableRow,
+    TooManyRows,
+    read_tables,
+)
 from ardoise.teaching.schedule.group_changes import keeping_deadlines
 
 MAX_LIST_BYTES = 5_000_000
 MAX_PEOPLE = 10_000
+_TOO_MANY = say("A list takes at most {limit} people here.", limit=MAX_PEOPLE)
 
 
 @dataclass(frozen=True)
@@ -74,7 +81,7 @@ def import_list(
         preview = replace(preview, reading=(reading := _read(given)))
         listing = list_people(reading.layout())
         if len(listing.people) > MAX_PEOPLE:
-            raise BadRoster(say("A list takes at most {limit} people here.", limit=MAX_PEOPLE))
+            raise BadRoster(_TOO_MANY)
         with (site.database.writing if confirmed else site.database.reading)() as session:
             context = teachers_context(site, session, viewer, course_id)
             steps = teachers_plan(site, session, context, listing.people)
@@ -100,7 +107,11 @@ def teachers_plan(
 def _read(given: GivenList) -> ColumnMapping:
     if len(given.content) > MAX_LIST_BYTES:
         raise BadRoster(say("A class list takes at most {size} MB.", size=MAX_LIST_BYTES // 10**6))
-    return read_as(read_tables(given.content, given.name, given.encoding), given.choice)
+    try:
+        return read_as(read_tables(given.content, given.name, given.encoding), given.choice)
+    except TooManyRows as error:
+        # The reader's own limit is the command's, which is higher.
+        raise BadRoster(_TOO_MANY) from error
 
 
 def _proposals(

@@ -10,6 +10,7 @@ from ardoise.accounts.guess_limits import Throttled
 from ardoise.base.errors import Forbidden, NotFound, Refusal, Refused, StorageUnavailable
 from ardoise.base.wording import Declined
 from ardoise.runtime.grading.answers import OversizedAnswer
+from ardoise.web.shared.size_limits import reason_for
 
 logger = logging.getLogger(__name__)
 
@@ -42,7 +43,9 @@ def error_reply(error: Exception) -> Response:
         case NotFound():
             return _reply(404, "not_found", "This does not exist, or is not yours to see.")
         case OversizedAnswer():
-            return error_reply(exceptions.RequestEntityTooLarge(str(error)))
+            return _reply(413, "request_entity_too_large", str(error))
+        case exceptions.RequestEntityTooLarge():
+            return _reply(413, "request_entity_too_large", str(reason_for(error)))
         case Declined():
             return _reply(403, "declined", str(error))
         case Throttled():

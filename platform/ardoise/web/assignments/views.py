@@ -35,10 +35,11 @@ from ardoise.web.question.stored import held_blocks, item_state_block
 from ardoise.web.shared.agenda import assignment_page, assignment_url, mark_state
 from ardoise.web.shared.current import current_site
 from ardoise.web.shared.error_pages import refusal_text
-from ardoise.web.shared.language import _
+from ardoise.web.shared.language import _, language
 from ardoise.web.shared.login import viewer
 from ardoise.web.shared.rate_limits import check_rate_limit
 from ardoise.web.shared.request_time import received_at
+from ardoise.web.shared.size_limits import answer_too_long
 from ardoise.web.shared.urls import ITEM_ROUTE, Link, item_url, next_address
 from ardoise_graders.base.results import Run
 from ardoise_graders.items.course import Assignment
@@ -99,7 +100,7 @@ def act(**address: str) -> ResponseReturnValue:
     except Refused as refused:
         return _turn_down(sent, refusal_text(refused.reason), 403)
     except OversizedAnswer:
-        return _turn_down(sent, _("Your answer is too long. Shorten it and try again."), 413)
+        return _turn_down(sent, answer_too_long().to(language()), 413)
     except SandboxUnavailable:
         return _turn_down(sent, _("Code cannot be run just now. Try again shortly."), 503)
 

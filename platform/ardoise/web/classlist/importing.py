@@ -17,6 +17,7 @@ from ardoise.web.shared.current import current_site
 from ardoise.web.shared.forms import PostedForm, TextField
 from ardoise.web.shared.language import _
 from ardoise.web.shared.login import viewer
+from ardoise.web.shared.size_limits import allow_body
 
 ENCODINGS = ("cp1252", "mac_roman", "utf-16", "iso8859_15", "cp1250", "cp1251", "cp850")
 
@@ -39,7 +40,8 @@ class ImportForm(PostedForm):
 def _make_room(endpoint: str | None, _values: object) -> None:
     # The CSRF check reads the form before the view runs.
     if endpoint == "classlist.upload" and current_user.is_authenticated:
-        request.max_content_length = request.max_form_memory_size = MAX_FILE_BYTES
+        allow_body(MAX_FILE_BYTES, stated=MAX_LIST_BYTES)
+        request.max_form_memory_size = MAX_FILE_BYTES
 
 
 @blueprint.route(f"{CLASS}/import", methods=["GET", "POST"])

@@ -18,6 +18,7 @@ from ardoise.web.shared.current import current_site
 from ardoise.web.shared.forms import PostedForm, SentField, TextField
 from ardoise.web.shared.language import language
 from ardoise.web.shared.login import viewer
+from ardoise.web.shared.size_limits import TooLarge
 from ardoise_graders.items.limits import TEXT_BYTES
 
 
@@ -66,7 +67,7 @@ def save_question(course_id: str, path: str) -> ResponseReturnValue:
         form = QuestionEditorForm()
     text = original = form.original.data.replace("\r\n", "\n")
     if len(original) > TEXT_BYTES:
-        abort(413)
+        raise TooLarge(say("A file edited here takes at most {size} kB.", size=TEXT_BYTES // 1000))
     try:
         text = with_fields(original, request.form)
         with editing_files(site, viewer(), course_id) as copy:

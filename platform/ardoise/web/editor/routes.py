@@ -8,9 +8,12 @@ from werkzeug.exceptions import ServiceUnavailable
 
 from ardoise.policy.courses import may_start_course
 from ardoise.publishing.editing.adding import MAX_BANK_BYTES
+from ardoise.publishing.editing.edits import MAX_FILE_BYTES
 from ardoise.publishing.editing.previewing import Previews
 from ardoise.web.shared.current import current_site
 from ardoise.web.shared.login import viewer
+from ardoise.web.shared.size_limits import allow_body
+from ardoise_graders.code.notebooks import MAX_NOTEBOOK_BYTES
 from ardoise_graders.sandbox.errors import SandboxUnavailable
 
 blueprint = Blueprint("editor", __name__)
@@ -18,6 +21,11 @@ blueprint = Blueprint("editor", __name__)
 EDITOR = "/courses/<course_id>/edit"
 MAX_UPLOAD_REQUEST_BYTES = 2 * MAX_BANK_BYTES
 """Well over a file's limit, so that one that is too large gets its own message."""
+_FILE_BYTES = {
+    "editor.upload": MAX_FILE_BYTES,
+    "editor.import_bank": MAX_BANK_BYTES,
+    "editor.answer": MAX_NOTEBOOK_BYTES,
+}
 
 
 def previews() -> Previews:
@@ -33,16 +41,13 @@ def _attach_previews(state: BlueprintSetupState) -> None:
 @blueprint.url_value_preprocessor
 def _make_room(endpoint: str | None, _values: object) -> None:
     # The CSRF check reads the form before the view runs.
-    takes_a_file = (
-        endpoint in ("editor.upload", "editor.import_bank", "editor.answer")
-        and request.mimetype == "multipart/form-data"
-    )
+    takes_a_file = endpoint in _FILE_BYTES and request.mimetype == "multipart/form-data"
     if (
         takes_a_file
         and current_user.is_authenticated
         and may_start_course(current_site(), viewer())
     ):
-        request.max_content_length = MAX_UPLOAD_REQUEST_BYTES
+        allow_body(MAX_UPLOAD_REQUEST_BYTES, stated=_FILE_BYTES[endpoint or ""])
 
 
 @blueprint.errorhandler(SandboxUnavailable)

@@ -8,6 +8,7 @@ from functools import wraps
 from tempfile import TemporaryFile
 
 from flask import Blueprint, Response, request
+from werkzeug.exceptions import RequestEntityTooLarge
 from werkzeug.wsgi import wrap_file
 
 from ardoise.accounts.people import Account, normal_login
@@ -23,6 +24,7 @@ from ardoise.publishing.git.upload_pack import upload_pack
 from ardoise.web.shared.current import current_site
 from ardoise.web.shared.rate_limits import check_rate_limit
 from ardoise.web.shared.security import csrf_exempt
+from ardoise.web.shared.size_limits import allow_body, reason_for
 from ardoise_graders.base.translations import LANGUAGES, Language
 
 blueprint = Blueprint("git", __name__)
@@ -40,7 +42,7 @@ _View = Callable[..., Response]
 def _make_room(_endpoint: str | None, _values: object) -> None:
     # Hooks open the body before the view runs. Only a teacher's is ever read.
     if request.mimetype == f"application/x-{PUSH}-request":
-        request.max_content_length = MAX_PUSH_BYTES
+        allow_body(MAX_PUSH_BYTES, stated=MAX_ARCHIVE_BYTES)
 
 
 def _with_token(view: _View) -> _View:
@@ -60,6 +62,8 @@ def _with_token(view: _View) -> _View:
             return _text(404, say("You are in no course of this id."))
         except Forbidden:
             return _text(403, say("Only the course's teachers may use its git repository."))
+        except RequestEntityTooLarge as error:
+            return _text(413, reason_for(error))
         except BadRequest:
             return _text(400, say("This address is for git, which sends no such request."))
 

@@ -16,6 +16,7 @@ from ardoise.web.shared.current import current_site
 from ardoise.web.shared.forms import PostedForm, SentField, TextField
 from ardoise.web.shared.language import _, language
 from ardoise.web.shared.login import viewer
+from ardoise.web.shared.size_limits import allow_body
 from ardoise.web.shared.urls import next_address
 from ardoise_graders.base.problems import BrokenFiles
 from ardoise_graders.sandbox.errors import SandboxUnavailable
@@ -37,7 +38,7 @@ def _make_room(_endpoint: str | None, _values: object) -> None:
     # The CSRF check reads the form before the view runs.
     is_sent = request.method == "POST" and current_user.is_authenticated
     if is_sent and may_start_course(current_site(), viewer()):
-        request.max_content_length = MAX_REQUEST_BYTES
+        allow_body(MAX_REQUEST_BYTES, stated=MAX_ARCHIVE_BYTES)
 
 
 @blueprint.get(TAB)

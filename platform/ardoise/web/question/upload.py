@@ -3,6 +3,7 @@
 from flask import Flask, request
 from flask_login import current_user
 
+from ardoise.web.shared.size_limits import allow_body
 from ardoise_graders.base.messages import storable
 from ardoise_graders.code.notebooks import MAX_NOTEBOOK_BYTES
 from ardoise_graders.items.answer_files import no_file_sent, read_file
@@ -18,7 +19,7 @@ def init_app(app: Flask) -> None:
         # The CSRF check reads the form before the view runs.
         is_upload = request.mimetype == "multipart/form-data" and FIELD in request.args
         if is_upload and current_user.is_authenticated:
-            request.max_content_length = _MAX_REQUEST_BYTES
+            allow_body(_MAX_REQUEST_BYTES, stated=MAX_NOTEBOOK_BYTES)
 
 
 def uploaded_code(question: Question) -> str | None:

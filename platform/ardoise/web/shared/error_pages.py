@@ -3,11 +3,12 @@
 from flask import Flask, Response, render_template
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
-from werkzeug.exceptions import HTTPException, SecurityError
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge, SecurityError
 
 from ardoise.base.errors import Refusal, Refused
 from ardoise.web.question.block import wants_fragment
-from ardoise.web.shared.language import _
+from ardoise.web.shared.language import _, language
+from ardoise.web.shared.size_limits import reason_for
 
 
 def init_app(app: Flask) -> None:
@@ -58,13 +59,13 @@ def _wording(error: HTTPException) -> tuple[str, str]:
         return _("This form has expired"), _(
             "Go back, reload the page and try again. Ardoise needs cookies to be allowed."
         )
+    if isinstance(error, RequestEntityTooLarge):
+        return _("Too much was sent"), reason_for(error).to(language())
     match error.code or 500:
         case 403:
             return _("Not available"), _("Your role in this course does not allow this just now.")
         case 404:
             return _("Page not found"), _("It may have been moved, or belong to another class.")
-        case 413:
-            return _("Too much was sent"), _("Your answer is too long. Shorten it and try again.")
         case 429:
             return _("Too many requests"), _("Wait a moment, then try again. Nothing was lost.")
         case code if code >= 500:

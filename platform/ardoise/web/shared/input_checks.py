@@ -1,12 +1,13 @@
 """What no address or form may hold, stopped here so that no view has to think of it."""
 
-from flask import Flask, abort, request
+from flask import Flask, request
 from werkzeug.datastructures import ImmutableMultiDict, MultiDict
 from werkzeug.exceptions import NotFound
 from werkzeug.routing import IntegerConverter, Map
 
 from ardoise.base.ids import LARGEST_ID
 from ardoise.web.shared.security import is_api_request
+from ardoise.web.shared.size_limits import TooLarge, too_many_fields
 from ardoise_graders.base.messages import storable
 
 MAX_FORM_FIELDS = 25_000
@@ -35,7 +36,7 @@ def _screen() -> None:
     is_encoded = request.mimetype == "application/x-www-form-urlencoded"
     # Werkzeug counts the fields of multipart forms only.
     if is_encoded and request.get_data().count(b"&") >= MAX_FORM_FIELDS:
-        abort(413)
+        raise TooLarge(too_many_fields(MAX_FORM_FIELDS))
     request.args, request.form = _storable(request.args), _storable(request.form)
 
 

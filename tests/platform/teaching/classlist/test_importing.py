@@ -104,6 +104,7 @@ def test_a_sheet_of_a_workbook_can_be_chosen(preview, members):
         (lambda: b"", "This list is empty"),
         (lambda: b"a" * (MAX_LIST_BYTES + 1), "at most 5 MB"),
         (lambda: "login\n" + "".join(f"s{n}\n" for n in range(MAX_PEOPLE + 1)), "10000 people"),
+        (lambda: "login\n" + "s\n" * 100_001, "10000 people"),
         (lambda: "login,role\nzoe,<b>boss\n", "Line 2: '<b>boss' is not a role"),
         (lambda: "login,role\nteacher,student\n", "no teacher left"),
     ],

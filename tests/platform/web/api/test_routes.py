@@ -104,6 +104,11 @@ def test_each_sees_only_their_own_students(api, post, viewer, students):
         assert api(viewer).get(location).status_code == (200 if login in students else 404)
 
 
+def test_a_body_too_large_is_told_both_limits(api):
+    reply = api("ada").post(address("homework/trace"), json={"answer": "1" * 2_000_001})
+    assert "limit of 2 MB. An answer takes at most 200000 characters." in reply.text
+
+
 def test_a_bad_request_is_refused_in_json(api):
     client, trace = api("ada"), address("homework/trace")
     replies = [

@@ -28,19 +28,20 @@ def zipped(name, content):
 
 
 @pytest.mark.parametrize(
-    ("who", "url", "size"),
+    ("who", "url", "size", "told"),
     [
-        ("ada", TRACE, 2_000_000),
-        (VISITOR, "/login", 2_000_000),
-        (VISITOR, f"{C}/class/import", 2_000_000),
-        ("teacher", f"{C}/class/import", 20_000_000),
-        ("ada", f"{C}/publish", 2_000_000),
-        ("teacher", f"{C}/publish", 200_000_000),
+        ("ada", TRACE, 2_000_000, 2),
+        (VISITOR, "/login", 2_000_000, 2),
+        (VISITOR, f"{C}/class/import", 2_000_000, 2),
+        ("teacher", f"{C}/class/import", 20_000_000, 5),
+        ("ada", f"{C}/publish", 2_000_000, 2),
+        ("teacher", f"{C}/publish", 200_000_000, 50),
     ],
 )
-def test_a_request_too_large_is_refused_unread(world, who, url, size):
+def test_a_request_too_large_is_refused_unread(world, who, url, size, told):
     declared = {"CONTENT_LENGTH": str(size + 1)}
-    assert world.ask(who, "POST", url, {"file": b""}, environ_overrides=declared).status_code == 413
+    reply = world.ask(who, "POST", url, {"file": b""}, environ_overrides=declared)
+    assert (reply.status_code, f"the limit of {told} MB" in reply.text) == (413, True)
 
 
 @pytest.mark.parametrize(("count", "status"), [(MAX_FORM_FIELDS, 303), (MAX_FORM_FIELDS + 1, 413)])
@@ -52,7 +53,8 @@ def test_a_form_has_only_so_many_fields(world, count, status):
 def test_a_form_with_a_file_has_fewer(world):
     # Not empty: the test client writes those unlike a visitor, and two may then be read as one.
     form = {"file": b"a", "a": ["a"] * 999}
-    assert world.ask("teacher", "POST", f"{C}/publish", form).status_code == 413
+    reply = world.ask("teacher", "POST", f"{C}/publish", form)
+    assert (reply.status_code, "at most 1000 fields" in reply.text) == (413, True)
 
 
 @pytest.mark.parametrize(("length", "is_followed"), [(1000, True), (1001, False)])

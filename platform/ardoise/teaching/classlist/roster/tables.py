@@ -34,6 +34,10 @@ class NeedsEncoding(BadRoster):
     """Whoever gave the file must say how its text is encoded."""
 
 
+class TooManyRows(BadRoster):
+    pass
+
+
 @dataclass(frozen=True)
 class TableRow:
     number: int
@@ -145,7 +149,7 @@ def _lines(rows: Iterable[tuple[int, list[str]]]) -> tuple[TableRow, ...]:
     lines = []
     for count, (number, row) in enumerate(rows, start=1):
         if count > MAX_ROWS:
-            raise BadRoster(say("A class list takes at most {limit} rows.", limit=MAX_ROWS))
+            raise TooManyRows(say("A class list takes at most {limit} rows.", limit=MAX_ROWS))
         cells = [_plain(cell) for cell in row[:MAX_COLUMNS]]
         while cells and not cells[-1]:
             cells.pop()
