@@ -1,6 +1,7 @@
 """The first release, run beside today's code so that both are timed in one run."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -11,6 +12,7 @@ from pathlib import Path
 
 COMMIT = "3334168"
 REPOSITORY = Path(__file__).resolve().parent.parent
+_BUNDLE = "platform/ardoise/web/bundle"
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ TODAY = Checkout(REPOSITORY)
 
 @contextmanager
 def baseline() -> Iterator[Checkout]:
-    """With its bytecode compiled, as an installed release has. Its browser bundle is not built."""
+    """With its bytecode compiled, as an installed release has. Its pages name today's bundle."""
     archive = subprocess.run(["git", "archive", COMMIT], cwd=REPOSITORY, capture_output=True)
     if archive.returncode:
         sys.exit(f"This benchmark needs a git clone that holds commit {COMMIT}.")
@@ -40,4 +42,5 @@ def baseline() -> Iterator[Checkout]:
         subprocess.run(["tar", "-x"], input=archive.stdout, cwd=folder, check=True)
         compiling = [sys.executable, "-m", "compileall", "-q", "platform", "graders", "migrations"]
         subprocess.run(compiling, cwd=folder, check=True)
+        shutil.copytree(REPOSITORY / _BUNDLE, Path(folder, _BUNDLE))
         yield Checkout(Path(folder))

@@ -2,9 +2,12 @@
 
 import re
 import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from sqlalchemy import Select, bindparam, select
+from sqlalchemy import ColumnElement, Select, bindparam, select, true
 from sqlalchemy.orm import Session
 
 from ardoise.base.text import folded
@@ -24,15 +27,17 @@ HAS_ACCESS = IS_ENROLLED & ~EnrolmentRow.awaits_code
 _ENROLMENT = select(EnrolmentRow).filter_by(
     course_id=bindparam("course_id"), account_id=bindparam("account_id")
 )
-_MEMBER = (
+_MEMBERS = (
     select(GroupMemberRow.group_name, AccountRow.login, AccountRow.name, AccountRow.family_name)
     .add_columns(EnrolmentRow.role, EnrolmentRow.number, EnrolmentRow.email)
     .add_columns(EnrolmentRow.withdrawn_at, EnrolmentRow.is_self_enrolled)
-    .add_columns(EnrolmentRow.awaits_code)
+    .add_columns(EnrolmentRow.awaits_code, EnrolmentRow.account_id, EnrolmentRow.id)
     .join_from(EnrolmentRow, AccountRow)
     .outerjoin(GroupMemberRow)
-    .where(EnrolmentRow.course_id == bindparam("course_id"))
-    .where(EnrolmentRow.account_id == bindparam("account_id"))
+)
+_MEMBER = _MEMBERS.where(
+    EnrolmentRow.course_id == bindparam("course_id"),
+    EnrolmentRow.account_id == bindparam("account_id"),
 )
 
 # Control characters, direction marks and zero-width spaces. Joiners are part of some names.
@@ -143,31 +148,39 @@ def find_member(
     session: Session, course_id: str, account_id: int, *, with_withdrawn: bool = False
 ) -> Member | None:
     rows = execute(session, _MEMBER, course_id=course_id, account_id=account_id).all()
-    if not rows:
-        return None
-    _, login, name, family_name, role, number, email, withdrawn_at, is_self_enrolled, awaits = rows[
-        0
-    ]
-    if withdrawn_at and not with_withdrawn:
-        return None
-    return Member(
-        Account(account_id, login, name),
-        role,
-        number,
-        groups=tuple(sorted(group for group, *_ in rows if group is not None)),
-        email=email,
-        family_name=family_name,
-        is_withdrawn=withdrawn_at is not None,
-        is_self_enrolled=is_self_enrolled,
-        awaits_code=awaits,
-    )
+    member = _member(rows) if rows else None
+    return None if member and member.is_withdrawn and not with_withdrawn else member
 
 
 def members_of(session: Session, course_id: str, *, with_withdrawn: bool = False) -> list[Member]:
     """Staff and students, by login, in one query."""
-    query = select(EnrolmentRow).filter_by(course_id=course_id)
-    rows = session.scalars(query if with_withdrawn else query.where(IS_ENROLLED)).unique()
-    return sorted(map(Member.of, rows), key=lambda member: member.account.login)
+    is_listed = true() if with_withdrawn else IS_ENROLLED
+    members = members_where(session, EnrolmentRow.course_id == course_id, is_listed).values()
+    return sorted(members, key=lambda member: member.account.login)
+
+
+def members_where(session: Session, *conditions: ColumnElement[bool]) -> dict[int, Member]:
+    """By enrolment id."""
+    rows = defaultdict(list)
+    for row in execute(session, _MEMBERS.where(*conditions)).all():
+        rows[row[-1]].append(row)
+    return {enrolment_id: _member(own) for enrolment_id, own in rows.items()}
+
+
+def _member(rows: Sequence[Sequence[Any]]) -> Member:
+    """From their rows of `_MEMBERS`, one for each group."""
+    _, login, name, family_name, role, number, email, left_at, is_self, awaits, key, _ = rows[0]
+    return Member(
+        Account(key, login, name),
+        role,
+        number,
+        groups=tuple(sorted([row[0] for row in rows if row[0] is not None])),
+        email=email,
+        family_name=family_name,
+        is_withdrawn=left_at is not None,
+        is_self_enrolled=is_self,
+        awaits_code=awaits,
+    )
 
 
 def name_key(member: Member) -> str:

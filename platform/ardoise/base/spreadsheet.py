@@ -9,6 +9,7 @@ from decimal import Decimal
 from ardoise.base.text import decimal_text
 
 _FORMULA_SIGNS = ("=", "+", "-", "@")
+_CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 Value = str | Decimal | None
 
@@ -28,28 +29,22 @@ def to_csv(rows: Iterable[Iterable[Value]], *, is_french: bool = False) -> str:
 def to_xlsx(title: str, rows: Sequence[Sequence[Value]]) -> bytes:
     """One sheet, whose first row is its heading. Text is typed as text, so zeros survive."""
     # Imported here, so that what only writes CSV does not wait for it.
-    from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
-    from openpyxl.styles import Font
-    from openpyxl.utils import get_column_letter
+    from xlsxwriter import Workbook
 
-    workbook = Workbook()
-    sheet = workbook.worksheets[0]
-    sheet.title, sheet.freeze_panes = title, "C2"
-    for row_number, row in enumerate(rows, start=1):
-        for column_number, value in enumerate(row, start=1):
-            cell = sheet.cell(row_number, column_number)
-            if isinstance(value, str):
-                cell.value = ILLEGAL_CHARACTERS_RE.sub("", value) or None
-                cell.data_type, cell.number_format = "s", "@"
-            elif value is not None:
-                cell.value = value
-    for index, heading in enumerate(sheet[1]):
-        heading.font = Font(bold=True)
-        longest = max(len(str(row[index] or "")) for row in rows)
-        sheet.column_dimensions[get_column_letter(index + 1)].width = min(longest, 40) + 3
     file = io.BytesIO()
-    workbook.save(file)
+    with Workbook(file, {"in_memory": True}) as workbook:
+        sheet = workbook.add_worksheet(title)
+        sheet.freeze_panes("C2")
+        heading, text = (workbook.add_format({"num_format": "@", "bold": b}) for b in (True, False))
+        for number, row in enumerate(rows):
+            for index, value in enumerate(row):
+                if isinstance(value, Decimal):
+                    sheet.write_number(number, index, float(value))
+                elif value and (shown := _CONTROLS.sub("", value)):
+                    sheet.write_string(number, index, shown, text if number else heading)
+        for index, column in enumerate(zip(*rows, strict=True)):
+            longest = max(len(str(value or "")) for value in set(column))
+            sheet.set_column(index, index, min(longest, 40) + 3)
     return file.getvalue()
 
 
@@ -75,8 +70,8 @@ def _is_formula(text: str) -> bool:
 
 
 def _cell(value: Value, is_french: bool) -> str:
+    if isinstance(value, Decimal):
+        return decimal_text(value, "fr" if is_french else "en")
     if isinstance(value, Verbatim):
         return value
-    if isinstance(value, str):
-        return disarm(value, "," if is_french else ";")
-    return "" if value is None else decimal_text(value, "fr" if is_french else "en")
+    return disarm(value, "," if is_french else ";") if value else ""

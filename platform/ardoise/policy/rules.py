@@ -1,6 +1,7 @@
 """What an assignment's rules mean at a given time."""
 
 import math
+from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from enum import StrEnum
@@ -10,6 +11,8 @@ from zoneinfo import ZoneInfo
 
 from ardoise.base.errors import Refusal
 from ardoise_graders.items.course import Mode, Rules
+
+_DAY = timedelta(days=1)
 
 
 class Phase(StrEnum):
@@ -53,11 +56,23 @@ def refusal(rules: Rules, spent: int, now: datetime) -> Refusal | None:
 
 def days_late(rules: Rules, received_at: datetime) -> int:
     """Days begun since `due`, on the course's clocks: the 25-hour day in October is one day."""
-    if rules.due is None or received_at <= (due := last_instant(rules, rules.due)):
-        return 0
-    # Python subtracts two times of one zone as its clocks read them.
-    elapsed = received_at.astimezone(rules.zone) - due.astimezone(rules.zone)
-    return max(1, math.ceil(elapsed / timedelta(days=1)))
+    return day_counter(rules)(received_at)
+
+
+def day_counter(rules: Rules) -> Callable[[datetime], int]:
+    """`days_late`, for many answers under the same rules."""
+    if rules.due is None:
+        return lambda _: 0
+    due, zone = last_instant(rules, rules.due), rules.zone
+    local_due = due.astimezone(zone)
+
+    def count(received_at: datetime) -> int:
+        if received_at <= due:
+            return 0
+        # Python subtracts two times of one zone as its clocks read them.
+        return max(1, math.ceil((received_at.astimezone(zone) - local_due) / _DAY))
+
+    return count
 
 
 def late_factor(rules: Rules, received_at: datetime) -> Fraction:

@@ -60,7 +60,7 @@ class Terms:
     def rules_for(self, member: Member, assignment: Assignment) -> Rules:
         """The assignment's, with this person's own dates and duration."""
         rules = rules_of_groups(assignment, member.groups)
-        extensions = self.extensions_for(member, assignment)
+        extensions = self.extensions_for(member, assignment) if self.extensions else []
         if rules.mode is not Mode.EXAM:
             rules = _extended(rules, extensions)
             return self._with_teammates(member, assignment, rules) if assignment.teams else rules

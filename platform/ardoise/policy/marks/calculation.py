@@ -5,11 +5,11 @@ from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 
 from ardoise.policy.marks.dropping import drop_lowest, keep_best
 from ardoise.policy.marks.inputs import WHOLE, Cancellation, Fact, Override, StudentRecord
-from ardoise.policy.marks.values import AssignmentMark, ItemMark, Marks, MarkStatus
+from ardoise.policy.marks.values import ON_TIME, AssignmentMark, ItemMark, Marks, MarkStatus
 from ardoise.policy.rules import late_factor
 from ardoise.runtime.course import Course, Item
 from ardoise.storage.models.marks import Decision
@@ -17,30 +17,41 @@ from ardoise_graders.base.results import Status
 from ardoise_graders.items.course import Assignment, Counts, Rules
 
 _PRACTICE = Rules()
-_ON_TIME = Fraction(1)
+_POINTS = attrgetter("item.points")
+_NOTHING = Decimal(0)
 _SET_ASIDE = {Decision.EXCUSE: MarkStatus.EXCUSED, Decision.EXEMPT: MarkStatus.EXEMPT}
 
 
 def course_marks(
     course: Course, record: StudentRecord, is_shown: Callable[[Assignment], bool] = lambda _: True
 ) -> Marks:
-    """The total is the sum of points, or their share of the course's scale."""
     marks = tuple(
         assignment_mark(course, each, record, is_withheld=not is_shown(each))
         for each in course.outline.assignments
     )
+    return sum_of_assignments(course, marks)
+
+
+def sum_of_assignments(course: Course, marks: tuple[AssignmentMark, ...]) -> Marks:
+    """The total is the sum of points, or their share of the course's scale."""
     marks = drop_lowest(marks, course.outline.drop)
     shown = [each for each in marks if not each.is_withheld and each.assignment.counts_in_total]
     standing = _overall([each.standing for each in shown if _is_weighed(each)])
     shown = [each for each in shown if not each.is_dropped]
     scale = course.outline.scale
     if scale is None:
-        earned = sum((each.exact for each in shown if each.exact), Fraction(0))
-        return Marks(marks, standing, earned, sum((each.out_of for each in shown), Decimal(0)))
-    weighed = [(Fraction(_weight(each)), each.share or 0) for each in shown if each.out_of]
-    weights = sum(weight for weight, _ in weighed)
-    earned = sum((weight * share for weight, share in weighed), Fraction(0))
-    return Marks(marks, standing, earned / weights * Fraction(scale) if weights else None, scale)
+        earned = _sum([each.exact.as_integer_ratio() for each in shown if each.exact is not None])
+        return Marks(marks, standing, earned, sum([each.out_of for each in shown], _NOTHING))
+    weights, weighed = [], []
+    for each in shown:
+        if each.out_of:
+            weights.append(weight := _weight(each).as_integer_ratio())
+            if each.exact is not None:
+                (a, b), (c, d) = each.exact.as_integer_ratio(), each.out_of.as_integer_ratio()
+                weighed.append((weight[0] * a * d, weight[1] * b * c))
+    whole = _sum(weights)
+    total = _sum(weighed) / whole * _fraction(scale) if whole else None
+    return Marks(marks, standing, total, scale)
 
 
 def assignment_mark(
@@ -60,7 +71,7 @@ def assignment_mark(
         )
         for item in course.items_of(assignment, record.items_in(assignment))
     )
-    mark = _sum_of(assignment, keep_best(items, assignment.best), is_withheld)
+    mark = sum_of_items(assignment, items, is_withheld)
     if is_withheld:
         # What counts is not known yet, only how much.
         mark = replace(mark, items=items)
@@ -129,7 +140,7 @@ def _earned(item: Item, sent: Sequence[Fact], rules: Rules) -> ItemMark:
         if fact.rubric_share:
             mark = ItemMark(item, _count(sent), MarkStatus.MARKED, _exact(best), None, is_pending)
             return _with_rubric(mark, [one for _, one in graded], rules)
-    exact, factor = _points(best, item.points), _ON_TIME
+    exact, factor = _points(best, item.points), ON_TIME
     if rules.penalty_per_day and rules.due and counted.received_at > rules.due:
         kept = [(_exact(each) * late_factor(rules, one.received_at), one) for each, one in graded]
         share, counted = max(kept, key=itemgetter(0))
@@ -171,29 +182,46 @@ def overall_score(fact: Fact, if_unmarked: float = 0) -> Fraction:
     return _exact(fact.score or 0) * (1 - share) + _exact(given) * share
 
 
-def _sum_of(
-    assignment: Assignment, items: tuple[ItemMark, ...], is_withheld: bool
+def sum_of_items(
+    assignment: Assignment, items: tuple[ItemMark, ...], is_withheld: bool = False
 ) -> AssignmentMark:
-    counted = [each for each in items if not each.is_dropped]
-    earned = [each.exact for each in counted if each.exact is not None]
-    exact = sum(earned, Fraction(0)) if earned else None
-    out_of = sum((each.out_of for each in counted), Decimal(0))
+    """Before any override of the whole. In one loop, as it runs for each cell of a gradebook."""
+    items = keep_best(items, assignment.best)
+    earned, standings, out_of = [], [], _NOTHING
+    is_pending = is_late = is_overridden = False
+    for each in items:
+        if each.sent or each.item.points:
+            standings.append(each.standing)
+        if each.is_pending:
+            is_pending = True
+        if each.override and each.has_override_in_force:
+            is_overridden = True
+        if not each.is_dropped:
+            out_of += each.out_of
+            if each.exact is not None:
+                earned.append(each.exact.as_integer_ratio())
+            if each.late_factor is not ON_TIME and each.is_late:
+                is_late = True
+    exact = _sum(earned) if earned else None
     if assignment.points is not None and out_of:
         if exact is not None:
-            exact *= Fraction(assignment.points) / Fraction(out_of)
+            exact *= _fraction(assignment.points) / _fraction(out_of)
         out_of = assignment.points
-    standing = _overall([each.standing for each in items if each.item.points or each.sent])
-    return AssignmentMark(
-        assignment,
-        items,
-        standing,
-        exact,
-        out_of,
-        is_withheld=is_withheld,
-        is_pending=any(each.is_pending for each in items),
-        is_late=any(each.is_late for each in counted),
-        is_overridden=any(each.has_override_in_force for each in items),
-    )
+    flags = (is_withheld, is_pending, is_late, is_overridden)
+    return AssignmentMark(assignment, items, _overall(standings), exact, out_of, *flags)
+
+
+def _sum(ratios: Sequence[tuple[int, int]]) -> Fraction:
+    """Of numerators and denominators. Adding fractions would reduce each partial sum."""
+    top, bottom = 0, 1
+    for numerator, denominator in ratios:
+        if bottom % denominator:
+            top, bottom = top * denominator, bottom * denominator
+        top += numerator * (bottom // denominator)
+    return _reduced(top, bottom)
+
+
+_reduced = lru_cache(4096)(Fraction)
 
 
 def _overridden(mark: AssignmentMark, override: Override) -> AssignmentMark:
@@ -221,7 +249,10 @@ def _decided(override: Override, worth: Decimal) -> tuple[MarkStatus, Fraction |
 
 def _overall(parts: Sequence[MarkStatus]) -> MarkStatus:
     """A whole is left out only if all of its parts are."""
-    return next((each for each in _PRECEDENCE if each in parts), MarkStatus.NOT_SENT)
+    for standing in _PRECEDENCE:
+        if standing in parts:
+            return standing
+    return MarkStatus.NOT_SENT
 
 
 _PRECEDENCE = (
@@ -236,7 +267,7 @@ _PRECEDENCE = (
 
 def _is_weighed(mark: AssignmentMark) -> bool:
     """Whether it is worth points, for a student who is excused from nothing."""
-    return any(each.item.points for each in mark.items)
+    return any(map(_POINTS, mark.items))
 
 
 def _weight(mark: AssignmentMark) -> Decimal:

@@ -22,6 +22,8 @@ def drop_lowest(
     marks: tuple[AssignmentMark, ...], rules: Sequence[DropRule]
 ) -> tuple[AssignmentMark, ...]:
     """A withheld mark takes no part, since what is dropped beside it would give it away."""
+    if not rules:
+        return marks
     dropped: set[str] = set()
     for rule in rules:
         ranked = sorted(

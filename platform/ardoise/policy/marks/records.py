@@ -49,6 +49,20 @@ def records_of(
     return _records(session, course, list(members), assignment_id, terms, is_abridged=False)
 
 
+def records_without_facts(
+    session: Session, course: Course, members: Iterable[Member]
+) -> dict[int, StudentRecord]:
+    """With their overrides, extensions and draws, but not their teams or sittings."""
+    by_id = {member.account.id: member for member in members}
+    overrides = _overrides(session, _within(OverrideRow, course.id, by_id, None))
+    cancelled, terms = cancellations(session, course.id), Terms(load_extensions(session, course.id))
+    draws = load_draws(session, course.outline, by_id)
+    return {
+        key: StudentRecord(one, {}, overrides[key], cancelled, terms, draws=draws[key])
+        for key, one in by_id.items()
+    }
+
+
 def record_of(
     session: Session, context: "CourseContext", member: Member, assignment_id: str | None = None
 ) -> StudentRecord:

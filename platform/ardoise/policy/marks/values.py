@@ -4,10 +4,13 @@ from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
 from fractions import Fraction
+from functools import lru_cache
 
 from ardoise.policy.marks.inputs import Cancellation, Fact, Override
 from ardoise.runtime.course import Item
 from ardoise_graders.items.course import Assignment
+
+ON_TIME = Fraction(1)
 
 
 class MarkStatus(StrEnum):
@@ -43,7 +46,7 @@ class ItemMark:
     """An answer awaits its score, so the mark may yet change."""
     counted: Fact | None = None
     """The answer that makes the mark, or would without the override."""
-    late_factor: Fraction = Fraction(1)
+    late_factor: Fraction = ON_TIME
     """The share of that answer's points left after the late penalty."""
     override: Override | None = None
     cancellation: Cancellation | None = None
@@ -63,7 +66,7 @@ class ItemMark:
 
     @property
     def out_of(self) -> Decimal:
-        return Decimal(0) if self.standing.is_left_out else self.item.points
+        return Decimal(0) if self.standing in _LEFT_OUT else self.item.points
 
     @property
     def is_late(self) -> bool:
@@ -79,7 +82,7 @@ class ItemMark:
         return self.override is not None and self.standing is not MarkStatus.CANCELLED
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class AssignmentMark:
     assignment: Assignment
     items: tuple[ItemMark, ...]
@@ -147,14 +150,23 @@ class Marks:
 
 def rounded(points: Fraction) -> Decimal:
     """To the hundredth, half up, and with no trailing zero."""
-    return Decimal((200 * points.numerator + points.denominator) // (2 * points.denominator)) / 100
+    return _rounded(*points.as_integer_ratio())
+
+
+@lru_cache(4096)
+def _rounded(numerator: int, denominator: int) -> Decimal:
+    return Decimal((200 * numerator + denominator) // (2 * denominator)) / 100
 
 
 def points_on(mark: AssignmentMark | Marks, worth: Decimal) -> Decimal | None:
     """For a file or a script, where a column has one maximum: a mark out of less is scaled up."""
     if mark.exact is None or mark.standing.is_left_out:
         return None
-    return rounded(mark.exact if mark.share is None else mark.share * Fraction(worth))
+    if worth == mark.out_of or not mark.out_of:
+        return rounded(mark.exact)
+    (a, b), (c, d) = mark.exact.as_integer_ratio(), mark.out_of.as_integer_ratio()
+    top, bottom = worth.as_integer_ratio()
+    return _rounded(a * d * top, b * c * bottom)
 
 
 def _share(exact: Fraction | None, out_of: Decimal) -> Fraction | None:

@@ -3,7 +3,7 @@
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import Double, ForeignKey, Index, Text, false
+from sqlalchemy import Double, ForeignKey, Index, Text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from ardoise.storage.models.base import Base, enum_as_text
@@ -85,20 +85,19 @@ class CachedStudentRow(Base):
 
 
 class CachedMarkRow(Base):
-    """An item's mark; with no item id, an assignment's; with neither id, the total."""
+    """An assignment's mark; with no assignment id, the total."""
 
     __tablename__ = "cached_marks"
     __table_args__ = (
         Index(
             "ix_cached_marks_column",
-            *("course_id", "assignment_id", "item_id", "sort_key", "is_pending", "enrolment_id"),
+            *("course_id", "assignment_id", "sort_key", "is_pending", "enrolment_id"),
         ),
         {"info": {"cache": True}},
     )
 
     enrolment_id: Mapped[int] = _enrolment_key()
     assignment_id: Mapped[str] = mapped_column(primary_key=True)
-    item_id: Mapped[str] = mapped_column(primary_key=True)
     course_id: Mapped[str]
     points: Mapped[str | None]
     out_of: Mapped[str]
@@ -106,8 +105,10 @@ class CachedMarkRow(Base):
     is_pending: Mapped[bool]
     is_late: Mapped[bool]
     is_overridden: Mapped[bool]
-    is_dropped: Mapped[bool] = mapped_column(server_default=false())
+    is_dropped: Mapped[bool]
     sort_key: Mapped[float] = mapped_column(Double)
+    item_cells: Mapped[str] = mapped_column(Text)
+    """The marks of its items, as `gradebook/item_cells.py` writes them."""
 
 
 class StaleMarkRow(Base):

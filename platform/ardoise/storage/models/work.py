@@ -36,7 +36,8 @@ class SubmissionRow(Base):
     __tablename__ = "submissions"
     __table_args__ = (
         UniqueConstraint("account_id", "idempotency_key"),
-        Index(None, "work_id", "id"),
+        # With what a mark needs, so that reading a class's marks opens no answer.
+        Index("ix_submissions_of_work", "work_id", "id", "received_at", "is_collected"),
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -69,6 +70,10 @@ class ResultRow(Base):
     """The highest number counts. The key lets only one of two racing graders record theirs."""
 
     __tablename__ = "results"
+    __table_args__ = (
+        # Likewise, so that it opens no result.
+        Index("ix_results_scores", "submission_id", "number", "status", "score", "rubric_share"),
+    )
 
     submission_id: Mapped[int] = mapped_column(ForeignKey("submissions.id"), primary_key=True)
     number: Mapped[int] = mapped_column(primary_key=True)

@@ -18,7 +18,7 @@ from ardoise.storage.models.marks import CachedCourseRow, StaleMarkRow
 from ardoise.storage.models.staleness import note_course
 from ardoise.teaching.gradebook.cache_updates import Batch, prepare, store
 
-FORMAT = 2
+FORMAT = 3
 """Raise it when the mark function or a cached column changes."""
 
 STUDENTS_PER_CHORE = 25

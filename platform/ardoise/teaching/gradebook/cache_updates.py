@@ -4,24 +4,29 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import bindparam, delete, insert, select
+from sqlalchemy import bindparam, delete, select
 from sqlalchemy.orm import Session
 
-from ardoise.accounts.people import IS_ENROLLED, Member, name_key
+from ardoise.accounts.people import IS_ENROLLED, Member, members_where, name_key
 from ardoise.base.text import folded
-from ardoise.policy.marks.calculation import course_marks
-from ardoise.policy.marks.records import records_of
+from ardoise.policy.marks.class_marks import class_marks
+from ardoise.policy.marks.inputs import WHOLE
 from ardoise.runtime.course import Course
+from ardoise.storage.bulk import insert_rows
 from ardoise.storage.models import Base, EnrolmentRow, Role
 from ardoise.storage.models.marks import CachedMarkRow, CachedStudentRow, StaleMarkRow
-from ardoise.teaching.gradebook.cells import STORED_COLUMNS, CachedMark, cells_of
+from ardoise.teaching.gradebook.cells import STORED_COLUMNS, CachedMark
+from ardoise.teaching.gradebook.item_cells import ItemCellWriter
 
 MAX_STUDENTS = 30_000
 """A statement takes only so many parameters. The rest of a larger class waits for the next call."""
 
 Values = dict[str, Any]
-_MARK_KEY = ("enrolment_id", "assignment_id", "item_id")
+Row = tuple[object, ...]
+_MARK_KEY = ("enrolment_id", "assignment_id")
 _STORED_NAMES = tuple(column.key for column in STORED_COLUMNS)
+_MARK_COLUMNS = ("course_id", "sort_key", *_MARK_KEY, *_STORED_NAMES, "item_cells")
+_STUDENT_COLUMNS = ("course_id", "enrolment_id", "name_key", "group_key", "search_key")
 
 
 @dataclass(frozen=True)
@@ -29,10 +34,10 @@ class Batch:
     course_id: str
     enrolment_ids: Sequence[int]
     notes: frozenset[tuple[int, str]]
-    students: list[Values] = field(default_factory=list)
+    students: list[Row] = field(default_factory=list)
     # Only what differs is written, since students wait while it is.
     old_marks: list[Values] = field(default_factory=list)
-    new_marks: list[Values] = field(default_factory=list)
+    new_marks: list[Row] = field(default_factory=list)
 
 
 def prepare(session: Session, course: Course, limit: int | None) -> Batch | None:
@@ -42,17 +47,22 @@ def prepare(session: Session, course: Course, limit: int | None) -> Batch | None
         return None
     ids = sorted({enrolment_id for enrolment_id, _ in notes})[: limit or MAX_STUDENTS]
     batch = Batch(course.id, ids, frozenset(note for note in notes if note[0] <= ids[-1]))
-    members = _students(session, ids)
-    records = records_of(session, course, members.values())
-    old = _cached_marks(session, ids)
-    for enrolment_id, member in members.items():
+    is_student = EnrolmentRow.role == Role.STUDENT
+    members = members_where(session, EnrolmentRow.id.in_(ids), IS_ENROLLED, is_student)
+    old, writer = _cached_marks(session, ids), ItemCellWriter()
+    everyones = class_marks(session, course, members.values())
+    for (enrolment_id, member), marks in zip(members.items(), everyones, strict=True):
         batch.students.append(_student_row(course.id, enrolment_id, member))
-        for column, cell in cells_of(course_marks(course, records[member.account.id])):
-            key = (enrolment_id, *column)
-            if old.get(key) == cell.pack():
+        cells = [
+            (one.assignment.id, CachedMark.of(one), writer.text_of(one))
+            for one in marks.assignments
+        ]
+        for assignment_id, cell, item_cells in [(WHOLE, CachedMark.of_total(marks), ""), *cells]:
+            key, stored = (enrolment_id, assignment_id), (*cell.pack(), item_cells)
+            if old.get(key) == stored:
                 del old[key]
             else:
-                batch.new_marks.append(_mark_row(course.id, key, cell))
+                batch.new_marks.append((course.id, cell.sort_key, *key, *stored))
     batch.old_marks.extend(dict(zip(_MARK_KEY, key, strict=True)) for key in old)
     return batch
 
@@ -65,20 +75,19 @@ def store(session: Session, batch: Batch) -> bool:
         {"course_id": batch.course_id, "enrolment_id": enrolment_id, "nonce": nonce}
         for enrolment_id, nonce in batch.notes
     ]
-    _replace(session, StaleMarkRow, notes, [])
-    known = [{"enrolment_id": each} for each in batch.enrolment_ids]
-    _replace(session, CachedStudentRow, known, batch.students)
-    _replace(session, CachedMarkRow, batch.old_marks, batch.new_marks)
+    _delete(session, StaleMarkRow, notes)
+    _delete(session, CachedStudentRow, [{"enrolment_id": each} for each in batch.enrolment_ids])
+    _delete(session, CachedMarkRow, batch.old_marks)
+    insert_rows(session, CachedStudentRow, _STUDENT_COLUMNS, batch.students)
+    insert_rows(session, CachedMarkRow, _MARK_COLUMNS, batch.new_marks)
     return True
 
 
-def _replace(session: Session, model: type[Base], keys: list[Values], rows: list[Values]) -> None:
+def _delete(session: Session, model: type[Base], keys: list[Values]) -> None:
     table = Base.metadata.tables[model.__tablename__]
     if keys:
         is_listed = [column == bindparam(column.name) for column in table.primary_key]
         session.execute(delete(table).where(*is_listed), keys)
-    if rows:
-        session.execute(insert(table), rows)
 
 
 def _notes(session: Session, course_id: str) -> set[tuple[int, str]]:
@@ -86,29 +95,14 @@ def _notes(session: Session, course_id: str) -> set[tuple[int, str]]:
     return {(enrolment_id, nonce) for enrolment_id, nonce in session.execute(query)}
 
 
-def _students(session: Session, enrolment_ids: Sequence[int]) -> dict[int, Member]:
-    query = select(EnrolmentRow).where(EnrolmentRow.id.in_(enrolment_ids), IS_ENROLLED)
-    rows = session.scalars(query.filter_by(role=Role.STUDENT)).unique()
-    return {row.id: Member.of(row) for row in rows}
-
-
 def _cached_marks(session: Session, enrolment_ids: Sequence[int]) -> dict[Any, Any]:
-    key = (CachedMarkRow.enrolment_id, CachedMarkRow.assignment_id, CachedMarkRow.item_id)
-    query = select(*key, *STORED_COLUMNS).where(CachedMarkRow.enrolment_id.in_(enrolment_ids))
-    return {row[:3]: row[3:] for row in session.connection().execute(query)}
+    row = CachedMarkRow
+    query = select(row.enrolment_id, row.assignment_id, *STORED_COLUMNS, row.item_cells)
+    rows = session.connection().execute(query.where(row.enrolment_id.in_(enrolment_ids)))
+    return {each[:2]: each[2:] for each in rows}
 
 
-def _student_row(course_id: str, enrolment_id: int, member: Member) -> Values:
-    account = member.account
-    return {
-        "course_id": course_id,
-        "enrolment_id": enrolment_id,
-        "name_key": name_key(member),
-        "group_key": folded(" ".join(member.groups)),
-        "search_key": folded(f"{account.name} {account.login} {member.number} {member.email}"),
-    }
-
-
-def _mark_row(course_id: str, key: tuple[int, str, str], cell: CachedMark) -> Values:
-    values = dict(zip((*_MARK_KEY, *_STORED_NAMES), (*key, *cell.pack()), strict=True))
-    return values | {"course_id": course_id, "sort_key": cell.sort_key}
+def _student_row(course_id: str, enrolment_id: int, member: Member) -> Row:
+    account, groups = member.account, folded(" ".join(member.groups))
+    searched = folded(f"{account.name} {account.login} {member.number} {member.email}")
+    return course_id, enrolment_id, name_key(member), groups, searched

@@ -1,9 +1,8 @@
 """Marks as the cache holds them. Call `cache.refresh` before reading."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -25,8 +24,7 @@ STORED_COLUMNS = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class CachedMark:
+class CachedMark(NamedTuple):
     points: Decimal | None
     out_of: Decimal
     standing: MarkStatus
@@ -53,8 +51,7 @@ class CachedMark:
 
     def pack(self) -> Stored:
         points = None if self.points is None else str(self.points)
-        flags = (self.is_pending, self.is_late, self.is_overridden, self.is_dropped)
-        return (points, str(self.out_of), self.standing.value, *flags)
+        return (points, str(self.out_of), str(self.standing), *self[3:])
 
     @property
     def is_left_out(self) -> bool:
@@ -68,25 +65,25 @@ class CachedMark:
         return float(self.points)
 
 
-def cells_of(marks: Marks) -> Iterator[tuple[Column, CachedMark]]:
+def cells_of(marks: Marks, *, with_items: bool = True) -> Iterator[tuple[Column, CachedMark]]:
     """Items that are worth nothing, or were not drawn, have none."""
     yield TOTAL, CachedMark.of_total(marks)
     for mark in marks.assignments:
         yield (mark.assignment.id, WHOLE), CachedMark.of(mark)
-        for each in mark.items:
+        for each in mark.items if with_items else ():
             if each.item.points:
                 yield (mark.assignment.id, each.item.id), CachedMark.of(each)
 
 
 def class_cells(
-    session: Session, course_id: str, assignment_id: str = WHOLE, item_id: str = WHOLE
+    session: Session, course_id: str, assignment_id: str = WHOLE
 ) -> dict[int, CachedMark]:
     """One column, by account id, as staff see it. It checks no right."""
     query = (
         select(EnrolmentRow.account_id, *STORED_COLUMNS)
         .join_from(CachedMarkRow, EnrolmentRow)
         .where(CachedMarkRow.course_id == course_id)
-        .where(CachedMarkRow.assignment_id == assignment_id, CachedMarkRow.item_id == item_id)
+        .where(CachedMarkRow.assignment_id == assignment_id)
         .order_by(EnrolmentRow.account_id)
     )
     return {account_id: CachedMark.unpack(stored) for account_id, *stored in session.execute(query)}

@@ -9,8 +9,8 @@ from sqlalchemy.orm import Session
 from ardoise.accounts.people import Account, Member, members_of
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext
-from ardoise.policy.marks.calculation import course_marks
-from ardoise.policy.marks.records import blank_marks, records_of
+from ardoise.policy.marks.class_marks import class_marks
+from ardoise.policy.marks.records import blank_marks
 from ardoise.policy.marks.values import Marks, points_on
 from ardoise.policy.marks.visible import own_marks
 from ardoise.runtime.course import Course
@@ -79,6 +79,5 @@ def _seen_by(session: Session, context: CourseContext) -> list[Member]:
 
 
 def _grid(session: Session, course: Course, students: Sequence[Member]) -> Grid:
-    records = records_of(session, course, students).values()
-    rows = tuple(GridRow(each.member, course_marks(course, each)) for each in records)
+    rows = tuple(map(GridRow, students, class_marks(session, course, students)))
     return Grid(course, rows, blank_marks(session, course))

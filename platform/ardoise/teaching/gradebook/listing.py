@@ -9,25 +9,25 @@ from typing import Any
 from sqlalchemy import ColumnElement, SQLColumnExpression, and_, func, select
 from sqlalchemy.orm import Session
 
-from ardoise.accounts.people import MAX_FIELD_LENGTH, Account, Member, normal_text
+from ardoise.accounts.people import MAX_FIELD_LENGTH, Account, Member, members_where, normal_text
 from ardoise.base.errors import NotFound
 from ardoise.base.text import folded
 from ardoise.policy.access import CourseContext
 from ardoise.policy.marks.inputs import TOTAL, WHOLE, Column
 from ardoise.policy.marks.records import blank_marks
 from ardoise.policy.marks.values import Marks
+from ardoise.runtime.course import Course
 from ardoise.runtime.site import Site
 from ardoise.storage.models import EnrolmentRow
 from ardoise.storage.models.marks import CachedMarkRow, CachedStudentRow
 from ardoise.teaching.gradebook.cache import refresh
 from ardoise.teaching.gradebook.cells import STORED_COLUMNS, CachedMark
+from ardoise.teaching.gradebook.item_cells import item_sort_key, read_item_cells
 from ardoise.teaching.gradebook.scope import enter_as_staff, groups_seen, is_in, is_seen_by
 from ardoise.teaching.gradebook.warnings import Caveats, awaits_score, caveats
 from ardoise_graders.items.course import Assignment, Outline
 
 PAGE_SIZE = 50
-_NOT_DRAWN = -100.0
-"""Below the sort key of any cell."""
 
 
 @dataclass(frozen=True)
@@ -92,13 +92,13 @@ def listing(
         count = session.scalars(select(func.count()).where(*conditions)).one()
         query = replace(query, page=min(max(query.page, 1), _pages(count)))
         column = next((each.column for each in headings if each.key == query.sort), None)
-        ids = _page_of_students(session, conditions, query, column)
+        ids = _page_of_students(session, conditions, query, context.course, column)
         return GradebookPage(
             context=context,
             assignment=context.course.assignment(shown),
             query=query,
             headings=headings,
-            lines=_lines(session, ids, shown),
+            lines=_lines(session, ids, context.course, shown),
             count=count,
             groups=groups_seen(session, context),
             caveats=caveats(session, context, shown),
@@ -130,7 +130,11 @@ def _conditions(
 
 
 def _page_of_students(
-    session: Session, conditions: list[ColumnElement[bool]], query: Query, column: Column | None
+    session: Session,
+    conditions: list[ColumnElement[bool]],
+    query: Query,
+    course: Course,
+    column: Column | None,
 ) -> Sequence[int]:
     student = CachedStudentRow.enrolment_id
     students = select(student).where(*conditions)
@@ -141,33 +145,30 @@ def _page_of_students(
             CachedMarkRow.course_id == CachedStudentRow.course_id,
             CachedMarkRow.enrolment_id == student,
             CachedMarkRow.assignment_id == column[0],
-            CachedMarkRow.item_id == column[1],
         )
-        # Only an item can lack a cell, and the plain join is the one that an index sorts.
-        students = students.join(CachedMarkRow, is_theirs, isouter=column[1] != WHOLE)
-        key = CachedMarkRow.sort_key
-        if column[1] != WHOLE:
-            key = func.coalesce(key, _NOT_DRAWN)
+        students = students.join(CachedMarkRow, is_theirs)
+        assignment = course.assignment(column[0]) if column[1] != WHOLE else None
+        key = item_sort_key(assignment, column[1]) if assignment else CachedMarkRow.sort_key
     order = key.desc() if query.is_descending else key.asc()
     students = students.order_by(order, CachedStudentRow.name_key, student)
     return session.scalars(students.limit(PAGE_SIZE).offset((query.page - 1) * PAGE_SIZE)).all()
 
 
 def _lines(
-    session: Session, enrolment_ids: Sequence[int], assignment_id: str
+    session: Session, enrolment_ids: Sequence[int], course: Course, assignment_id: str
 ) -> tuple[StudentLine, ...]:
-    row = CachedMarkRow
-    is_shown = (
-        row.item_id == WHOLE if assignment_id == WHOLE else row.assignment_id == assignment_id
-    )
-    marks = select(row.enrolment_id, row.assignment_id, row.item_id, *STORED_COLUMNS)
+    row, assignment = CachedMarkRow, course.assignment(assignment_id)
+    marks = select(row.enrolment_id, row.assignment_id, row.item_cells, *STORED_COLUMNS)
+    marks = marks.where(row.enrolment_id.in_(enrolment_ids))
+    if assignment:
+        marks = marks.where(row.assignment_id == assignment_id)
+    items = course.items_of(assignment) if assignment else ()
     cells: dict[int, dict[Column, CachedMark]] = {each: {} for each in enrolment_ids}
-    for key, assignment, item, *stored in session.execute(
-        marks.where(row.enrolment_id.in_(enrolment_ids), is_shown)
-    ):
-        cells[key][assignment, item] = CachedMark.unpack(stored)
-    enrolments = session.scalars(select(EnrolmentRow).where(EnrolmentRow.id.in_(enrolment_ids)))
-    students = {each.id: Member.of(each) for each in enrolments.unique()}
+    for key, its_id, item_cells, *stored in session.execute(marks):
+        cells[key][its_id, WHOLE] = CachedMark.unpack(stored)
+        for item_id, cell in read_item_cells(item_cells, items):
+            cells[key][its_id, item_id] = cell
+    students = members_where(session, EnrolmentRow.id.in_(enrolment_ids))
     return tuple(
         StudentLine(students[each], cells[each]) for each in enrolment_ids if each in students
     )

@@ -39,6 +39,5 @@ def awaits_score(course_id: str, assignment_id: str) -> list[ColumnElement[bool]
     return [
         CachedMarkRow.course_id == course_id,
         CachedMarkRow.assignment_id == assignment_id,
-        CachedMarkRow.item_id == WHOLE,
         CachedMarkRow.is_pending.is_(True),
     ]

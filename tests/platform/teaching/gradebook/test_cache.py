@@ -1,4 +1,5 @@
 import random
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
@@ -6,10 +7,13 @@ import pytest
 from sqlalchemy import delete, func, insert, literal, select, update
 
 from ardoise.accounts.enrolling import set_groups
-from ardoise.accounts.people import find_enrolment
+from ardoise.accounts.people import find_enrolment, members_of
 from ardoise.base.errors import NotFound
 from ardoise.base.wording import Declined
+from ardoise.policy.marks import plain_work
+from ardoise.policy.marks.calculation import course_marks
 from ardoise.policy.marks.cancellations import cancel, restore
+from ardoise.policy.marks.records import records_of
 from ardoise.publishing.publish import publish_folder
 from ardoise.runtime.site import open_site
 from ardoise.storage.models import EnrolmentRow, GroupMemberRow
@@ -17,7 +21,7 @@ from ardoise.storage.models.deadlines import ExtensionRow
 from ardoise.storage.models.marks import CachedMarkRow, StaleMarkRow
 from ardoise.teaching.gradebook import cache, cache_updates
 from ardoise.teaching.gradebook.cells import cells_of, class_cells
-from ardoise.teaching.gradebook.grid import whole_grid
+from ardoise.teaching.gradebook.item_cells import read_item_cells
 from ardoise.teaching.schedule.extensions import ExtensionRequest, grant_extension
 from ardoise_graders.base.results import Status
 
@@ -28,14 +32,25 @@ OUTCOMES += [(status, None) for status in (Status.INVALID, Status.ERROR, Status.
 
 
 def assert_cache_is_right(site):
+    """Against the mark function, given every fact of one student at a time."""
     cache.refresh(site, "algebra")
     with site.database.reading() as session:
-        grid = whole_grid(session, site.course_cache.course(session, "algebra"))
-        expected = {row.student.account.id: dict(cells_of(row.marks)) for row in grid.rows}
-        for column, _ in cells_of(grid.blank):
-            wanted = {account_id: cells[column] for account_id, cells in expected.items()}
-            assert class_cells(session, "algebra", *column) == wanted
-        assert count(session, CachedMarkRow) == sum(map(len, expected.values()))
+        course = site.course_cache.course(session, "algebra")
+        students = [each for each in members_of(session, "algebra") if not each.is_staff]
+        records, cached = records_of(session, course, students), defaultdict(dict)
+        for assignment_id in ("", *(each.id for each in course.outline.assignments)):
+            for key, cell in class_cells(session, "algebra", assignment_id).items():
+                cached[key][assignment_id, ""] = cell
+        for key, row in session.execute(
+            select(EnrolmentRow.account_id, CachedMarkRow).join_from(CachedMarkRow, EnrolmentRow)
+        ):
+            if row.assignment_id:
+                items = course.items_of(course.assignment(row.assignment_id))
+                for item_id, cell in read_item_cells(row.item_cells, items):
+                    cached[key][row.assignment_id, item_id] = cell
+    assert cached == {
+        key: dict(cells_of(course_marks(course, one))) for key, one in records.items()
+    }
 
 
 def count(session, table):
@@ -101,6 +116,30 @@ def test_the_cache_equals_the_mark_function_after_any_writes(
             continue
         if rng.random() < 0.8:
             assert_cache_is_right(site)
+
+
+@pytest.mark.parametrize("regraded", [0, 100])
+@pytest.mark.parametrize(
+    "rules", ["25%", "100%", "25%\n    best: 1\n    item_points: {one: 2}", "25%\n    counts: last"]
+)
+def test_marks_that_students_share_are_each_ones_own(
+    rules, regraded, site, people, clock, store, course_folder, monkeypatch
+):
+    """Scores and unreadable answers alone, on both sides of each one's deadline."""
+    monkeypatch.setattr(plain_work, "_FEW", regraded)
+    outline = course_folder / "course.yaml"
+    outline.write_text(outline.read_text("utf-8").replace("25%", rules), "utf-8")
+    publish_folder(site, course_folder, has_consent=True)
+    wish = ExtensionRequest(people["bob"].id, 1, "A sample reason")
+    grant_extension(site, people["teacher"], "algebra", "homework", wish)
+    rng, start = random.Random(f"{rules} {regraded}"), clock.now
+    for step in range(7):
+        for login in STUDENTS:
+            clock.now = start + timedelta(days=rng.uniform(0, 6))
+            sent = store(login, rng.choice(ITEMS[:2]), *rng.choice(OUTCOMES[:6]))
+        if step > 3:
+            store.result(sent, *rng.choice(OUTCOMES[:6]))
+        assert_cache_is_right(site)
 
 
 def test_a_group_or_an_extension_changes_a_cached_penalty(site, people, clock, send):

@@ -41,19 +41,22 @@ def sheet(grid: Grid, language: Language, *, with_items: bool = False) -> list[l
     worths = {column: cell.out_of for column, cell in cells_of(grid.blank)}
     headings = [f"{title} (/{figure(worths[key], language)})" for key, title in titles.items()]
     rows: list[list[Value]] = [[*_WHO[language], *headings, say("Remarks").to(language)]]
+    words = {standing: word.to(language) for standing, word in _NO_FIGURE.items()}
+    not_drawn = say("not drawn").to(language)
     for row in by_name(grid):
-        cells = dict(cells_of(row.marks))
-        remarks = (
-            remark.to(language)
-            for column, title in titles.items()
-            if column in cells
-            for remark in _remarks(title, column, cells[column], worths[column], language)
-        )
-        points = {column: cell.points for column, cell in cells.items()}
-        points |= {(key, WHOLE): each for key, each in grid.points_of(row).items()}
-        points[TOTAL] = grid.total_of(row)
-        values = (_value(cells.get(column), points.get(column), language) for column in titles)
-        rows.append([*_who(row.student), *values, " ".join(remarks)])
+        cells = dict(cells_of(row.marks, with_items=with_items))
+        scaled = {(key, WHOLE): each for key, each in grid.points_of(row).items()}
+        scaled[TOTAL] = grid.total_of(row)
+        values: list[Value] = []
+        remarks: list[Wording] = []
+        for column, title in titles.items():
+            if (cell := cells.get(column)) is None:
+                values.append(not_drawn)
+                continue
+            values.append(words.get(cell.standing) or scaled.get(column, cell.points))
+            if cell.is_dropped or cell.is_pending or cell.out_of != worths[column]:
+                remarks += _remarks(title, column, cell, worths[column], language)
+        rows.append([*_who(row.student), *values, " ".join([one.to(language) for one in remarks])])
     return rows
 
 
@@ -77,12 +80,6 @@ def _titles(grid: Grid, language: Language, with_items: bool) -> Iterator[tuple[
         if items:
             yield (assignment.id, WHOLE), assignment.title
     yield TOTAL, say("Total").to(language)
-
-
-def _value(cell: CachedMark | None, points: Decimal | None, language: Language) -> Value:
-    if cell is None:
-        return say("not drawn").to(language)
-    return _NO_FIGURE[cell.standing].to(language) if cell.standing in _NO_FIGURE else points
 
 
 def _remarks(
