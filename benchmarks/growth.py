@@ -42,15 +42,15 @@ def print_headings(small: str, large: str) -> None:
     print(f"{'Median ms':<34}{small:>9}{large:>9}{'ratio':>7}{'of CPU':>8}{'target':>8}")
 
 
-def compare(title: str, small: Action, large: Action, target: float, rounds: int) -> bool:
+def compare(title: str, small: Action, large: Action, target: float | None, rounds: int) -> bool:
     """Whether the ratio of the median times meets the target. The first round only warms up."""
     runs = [(_timed(small), _timed(large)) for _ in range(rounds + 1)][1:]
     (few, few_cpu), (many, many_cpu) = (
         map(statistics.median, zip(*side, strict=True)) for side in zip(*runs, strict=True)
     )
-    is_met = many / few <= target
+    is_met = target is None or many / few <= target
     figures = f"{few * 1000:>9.2f}{many * 1000:>9.2f}{many / few:>7.2f}{many_cpu / few_cpu:>8.2f}"
-    print(f"{title:<34}{figures}{target:>8g}{'' if is_met else '  MISSED'}", flush=True)
+    print(f"{title:<34}{figures}{target or '':>8}{'' if is_met else '  MISSED'}", flush=True)
     return is_met
 
 

@@ -1,4 +1,4 @@
-"""Summaries of long series of submissions, indexes for marks, and a smaller cache of them."""
+"""What spares pages, the gradebook and background tasks from reading every submission."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -28,6 +28,9 @@ def upgrade() -> None:
         "ix_results_scores",
         "results",
         ["submission_id", "number", "status", "score", "rubric_share"],
+    )
+    op.add_column(
+        "regrades", sa.Column("is_graded", sa.Boolean(), nullable=False, server_default=sa.false())
     )
     _cache_items_with_their_assignment()
 

@@ -162,7 +162,7 @@ def members_of(session: Session, course_id: str, *, with_withdrawn: bool = False
 def members_where(session: Session, *conditions: ColumnElement[bool]) -> dict[int, Member]:
     """By enrolment id."""
     rows = defaultdict(list)
-    for row in execute(session, _MEMBERS.where(*conditions)).all():
+    for row in session.execute(_MEMBERS.where(*conditions)):
         rows[row[-1]].append(row)
     return {enrolment_id: _member(own) for enrolment_id, own in rows.items()}
 

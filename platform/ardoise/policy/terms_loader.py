@@ -80,7 +80,7 @@ def load_terms(
             teams=teams,
             only_for=account_id,
         )
-    releases, endings = _releases(session, course.id)
+    releases, endings = load_releases(session, course.id)
     terms = Terms(
         extensions=load_extensions(session, course.id),
         extra_times=extra_times(session, course.id),
@@ -130,7 +130,7 @@ def load_extensions(session: Session, course_id: str) -> dict[str, list[Extensio
     return extensions
 
 
-def _releases(
+def load_releases(
     session: Session, course_id: str
 ) -> tuple[dict[str, datetime], dict[str, list[datetime]]]:
     rows = execute(session, _RELEASES, course_id=course_id).all()

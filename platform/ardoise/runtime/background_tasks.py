@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable, Mapping
 from enum import Enum, auto
+from typing import Any
 
 from ardoise.base import logs
 from ardoise.base.errors import StorageUnavailable
@@ -42,6 +43,8 @@ class BackgroundTasks:
         self._threads: list[threading.Thread] = []
         self.is_closing = False
         """A step that waits for long must then give up."""
+        self.memory: dict[Task, dict[str, Any]] = {task: {} for task in Task}
+        """For a step to spare itself work. It is this process's alone, and may be lost."""
 
     def start(self, steps: Mapping[Task, Step]) -> None:
         for task, step in steps.items():

@@ -3,27 +3,23 @@
 If a save was in time but is stored after that, the sitting is collected again.
 """
 
-from collections.abc import Iterator
-from datetime import datetime
 from itertools import islice
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ardoise.accounts.people import Member, find_member, members_of
+from ardoise.accounts.people import find_member
 from ardoise.coursework.drafts.shown import version_with
-from ardoise.coursework.exams.grace import last_receipt
+from ardoise.coursework.exams.due_sittings import due_sittings, has_rung
 from ardoise.coursework.exams.saved_answers import holds_an_answer
 from ardoise.coursework.item_state import attempts_spent
 from ardoise.policy.access import CourseContext, ItemContext
 from ardoise.policy.rules import attempts_left
-from ardoise.policy.terms import Terms
 from ardoise.policy.terms_loader import load_terms
 from ardoise.runtime.grading.answers import unpack
 from ardoise.runtime.site import Site
 from ardoise.storage.models import SubmissionRow, WorkRow
 from ardoise.storage.models.deadlines import SittingRow
-from ardoise_graders.items.course import Assignment, Mode
 
 SITTINGS_AT_ONCE = 200
 
@@ -31,37 +27,11 @@ SITTINGS_AT_ONCE = 200
 def collect_exams(site: Site) -> bool:
     """Returns whether more are due. Each sitting is one transaction, and so is collected once."""
     with site.database.reading() as session:
-        due = list(islice(_past_their_end(site, session), SITTINGS_AT_ONCE))
+        due = list(islice(due_sittings(site, session), SITTINGS_AT_ONCE))
     for sitting_id, account_id in due:
         with site.database.writing(account_id=account_id) as session:
             _collect(site, session, sitting_id)
     return len(due) == SITTINGS_AT_ONCE
-
-
-def _past_their_end(site: Site, session: Session) -> Iterator[tuple[int, int]]:
-    now, row = site.clock(), SittingRow
-    query = select(row.id, row.course_id, row.assignment_id, row.account_id)
-    waiting = session.execute(query.filter_by(collected_at=None).order_by(row.id)).all()
-    for course_id in sorted({each.course_id for each in waiting}):
-        course = site.course_cache.course(session, course_id)
-        if course is None:
-            continue
-        terms = load_terms(session, course)
-        members = {m.account.id: m for m in members_of(session, course_id, with_withdrawn=True)}
-        for each in waiting:
-            member, exam = members.get(each.account_id), course.assignment(each.assignment_id)
-            if (
-                each.course_id == course_id
-                and member
-                and exam
-                and _has_rung(terms, member, exam, now)
-            ):
-                yield each.id, each.account_id
-
-
-def _has_rung(terms: Terms, member: Member, exam: Assignment, now: datetime) -> bool:
-    last = last_receipt(terms, member, exam) if exam.rules.mode is Mode.EXAM else None
-    return last is not None and now > last
 
 
 def _collect(site: Site, session: Session, sitting_id: int) -> None:
@@ -77,7 +47,7 @@ def _collect(site: Site, session: Session, sitting_id: int) -> None:
     context = CourseContext(
         course, member, load_terms(session, course, sitting.account_id), site.clock()
     )
-    if not _has_rung(context.terms, member, exam, context.now):
+    if not has_rung(context.terms, member, exam, context.now):
         return
     own = select(WorkRow).filter_by(
         course_id=course.id, account_id=sitting.account_id, assignment_id=exam.id

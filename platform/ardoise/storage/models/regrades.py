@@ -3,7 +3,7 @@
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import Double, ForeignKey, Text
+from sqlalchemy import Double, ForeignKey, Text, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from ardoise.storage.models.base import Base, enum_as_text
@@ -45,6 +45,8 @@ class RegradeRow(Base):
     cancels: Mapped[bool] = mapped_column(default=False)
     restores: Mapped[bool] = mapped_column(default=False)
     """It ended a cancellation."""
+    is_graded: Mapped[bool] = mapped_column(server_default=false())
+    """The background task found nothing left in this preview, and has stopped looking."""
 
 
 class PreviewRow(Base):

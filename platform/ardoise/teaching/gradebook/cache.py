@@ -16,6 +16,7 @@ from ardoise.runtime.site import Site
 from ardoise.storage.models import CourseRow
 from ardoise.storage.models.marks import CachedCourseRow, StaleMarkRow
 from ardoise.storage.models.staleness import note_course
+from ardoise.storage.statements import execute
 from ardoise.teaching.gradebook.cache_updates import Batch, prepare, store
 
 FORMAT = 3
@@ -23,6 +24,9 @@ FORMAT = 3
 
 STUDENTS_PER_CHORE = 25
 _REVISIONS = 2**31
+_STALE_COURSES = select(CourseRow.id).where(
+    select(StaleMarkRow).where(StaleMarkRow.course_id == CourseRow.id).exists()
+)
 
 
 def refresh(site: Site, course_id: str, *, limit: int | None = None) -> int:
@@ -58,8 +62,7 @@ def rebuild(site: Site, course_id: str) -> None:
 def refresh_marks(site: Site) -> bool:
     """A few students at each tick, so that notes do not pile up and a busy class loses no time."""
     with site.database.reading() as session:
-        is_stale = select(StaleMarkRow).where(StaleMarkRow.course_id == CourseRow.id).exists()
-        course_ids = session.scalars(select(CourseRow.id).where(is_stale)).all()
+        course_ids = execute(session, _STALE_COURSES).scalars()
     for course_id in course_ids:
         refresh(site, course_id, limit=STUDENTS_PER_CHORE)
     return False

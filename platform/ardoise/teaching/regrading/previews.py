@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account, members_of
@@ -52,12 +52,12 @@ def start_preview(site: Site, viewer: Account, place: ItemRef) -> int:
         entry = access.enter_item(site, session, viewer, place)
         access.require_teacher(entry.member)
         regrade = session.scalar(select(RegradeRow).filter_by(**vars(place), confirmed_at=None))
-        if regrade and regrade.version_id == entry.item.version_id:
-            return regrade.id
-        if regrade:
-            erase_previews(session, regrade)
-        regrade = regrade or RegradeRow(**vars(place))
-        regrade.version_id, regrade.started_at = entry.item.version_id, site.clock()
+        if not regrade or regrade.version_id != entry.item.version_id:
+            if regrade:
+                erase_previews(session, regrade)
+            regrade = regrade or RegradeRow(**vars(place))
+            regrade.version_id, regrade.started_at = entry.item.version_id, site.clock()
+        regrade.is_graded = False
         session.add(regrade)
     site.tasks.wake(Task.REGRADE)
     return regrade.id
@@ -69,14 +69,21 @@ def open_preview(
     """None once it is confirmed. With no options, a cancelled question stays as it is."""
     with site.database.reading() as session:
         context, regrade = find_regrade(site, session, viewer, course_id, regrade_id)
-        return (
-            None if regrade.confirmed_at else preview_of(site, session, context, regrade, options)
-        )
+        if regrade.confirmed_at:
+            return None
+        preview = preview_of(site, session, context, regrade, options)
+    # An answer can come within its scope later, as when its author becomes a student.
+    if regrade.is_graded and preview.is_current and preview.done < preview.total:
+        with site.database.writing() as session:
+            session.execute(update(RegradeRow).filter_by(id=regrade_id).values(is_graded=False))
+        site.tasks.wake(Task.REGRADE)
+    return preview
 
 
 def retry_faults(site: Site, viewer: Account, course_id: str, regrade_id: int) -> None:
     with site.database.writing() as session:
-        find_regrade(site, session, viewer, course_id, regrade_id)
+        _, regrade = find_regrade(site, session, viewer, course_id, regrade_id)
+        regrade.is_graded = False
         session.execute(delete(PreviewRow).filter_by(regrade_id=regrade_id, status=Status.ERROR))
     site.tasks.wake(Task.REGRADE)
 

@@ -34,21 +34,33 @@ logger = logging.getLogger(__name__)
 BATCH = 300
 STEP_SECONDS = 1.0
 """No answer is taken up after this, so that progress shows and the server can stop."""
+_UNDER_WAY = (
+    select(RegradeRow).filter_by(confirmed_at=None, is_graded=False).order_by(RegradeRow.id)
+)
 
 
 def advance_regrades(site: Site) -> bool:
     """Grades one batch of each preview, and returns whether there was any to grade."""
-    previews = select(RegradeRow).filter_by(confirmed_at=None).order_by(RegradeRow.id)
     with site.database.reading() as session:
         batches = [
-            (regrade, batch)
-            for regrade in session.scalars(previews).all()
+            (regrade, _next_batch(session, regrade))
+            for regrade in session.scalars(_UNDER_WAY).all()
             if is_current(site.course_cache.course(session, regrade.course_id), regrade)
-            and (batch := _next_batch(session, regrade))
         ]
     for regrade, batch in batches:
-        _store(site, regrade, _graded(site, regrade.version_id, batch))
-    return bool(batches)
+        if batch:
+            _store(site, regrade, _graded(site, regrade.version_id, batch))
+        else:
+            _stop_looking(site, regrade.id)
+    return any(batch for _, batch in batches)
+
+
+def _stop_looking(site: Site, regrade_id: int) -> None:
+    """A preview may wait for days to be confirmed, and each look reads the item's answers."""
+    with site.database.writing() as session:
+        regrade = session.get(RegradeRow, regrade_id)
+        if regrade and not _next_batch(session, regrade):
+            regrade.is_graded = True
 
 
 def _next_batch(session: Session, regrade: RegradeRow) -> Sequence[SubmissionRow]:

@@ -2,13 +2,15 @@ from datetime import timedelta
 from unittest.mock import patch
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import delete, select
 
 from ardoise.base.errors import Refused
 from ardoise.coursework.actions import save_draft
 from ardoise.runtime.site import open_site
 from ardoise.storage.models import ResultRow, WorkRow
+from ardoise.storage.models.regrades import PreviewRow
 from ardoise.teaching.gradebook.overriding import TypedOverride, override
+from ardoise.teaching.regrading import running
 from ardoise.teaching.regrading.confirming import StalePreview
 from ardoise.teaching.regrading.listing import open_listing
 from ardoise.teaching.regrading.previews import open_preview, retry_faults, start_preview
@@ -274,3 +276,18 @@ def test_a_preview_resumes_after_a_restart(wrong_key, site, people, at, location
         assert [advance_regrades(restarted) for _ in range(2)] == [True, False]
         whole = open_preview(restarted, people["teacher"], "algebra", regrade_id)
     assert figures(whole) == {"ada": (0, 2, "up"), "bob": (2, 0, "down")}
+
+
+def test_a_finished_preview_is_left_alone_until_its_page_lacks_an_answer(
+    site, people, send, preview, monkeypatch
+):
+    send("ada", "homework/trace", "15")
+    asked = (site, people["teacher"], "algebra", preview("homework/trace").id)
+    with monkeypatch.context() as patched:
+        patched.delattr(running, "left_to_grade")
+        assert not running.advance_regrades(site)
+    with site.database.writing() as session:
+        session.execute(delete(PreviewRow))
+    assert open_preview(*asked).effect is None
+    assert running.advance_regrades(site)
+    assert open_preview(*asked).effect
