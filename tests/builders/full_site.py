@@ -76,11 +76,12 @@ MORE_ITEMS = {
     "word": "type: text\nanswer: trace",
     "rank": "type: number\nanswer: 2",
     "size": "type: number\nanswer: 2",
+    "joint": "type: number\nanswer: 2",
 }
 MORE_EXAMS = """\
   - {id: quiz, mode: exam, duration: 30 min, due: 2027-03-11, items: [rank]}
   - {id: past, mode: exam, due: 2027-03-01, items: [size]}
-  - {id: project, mode: homework, teams: {size: 3, formed_by: students}, items: [recall]}
+  - {id: project, mode: homework, teams: {size: 3, formed_by: students}, items: [joint]}
 """
 
 

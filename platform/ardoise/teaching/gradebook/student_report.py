@@ -119,7 +119,7 @@ def explain(site: Site, viewer: Account, place: ItemRef, account_id: int) -> Exp
             worth=worth_of(context.course, record, place),
             answers=_answers(session, place, counted, rules) if is_told and item else (),
             log=logged_at(session, place, account_id) if is_told else (),
-            team=team and find_author(session, place.course_id, team.id),
+            team=find_author(session, place.course_id, team.id) if team else None,
         )
 
 

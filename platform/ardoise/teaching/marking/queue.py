@@ -208,7 +208,8 @@ def _papers(
             one for one in people if teams.holder(one, assignment_id) in (one, account_id)
         ]
         # What the team sent after someone left does not replace it for them.
-        is_followed &= all(teams.holder(one, assignment_id) == account_id for one in counts_for)
+        is_carried = any(teams.holder(one, assignment_id) != account_id for one in counts_for)
+        is_followed = is_followed and not is_carried
         if key in cancelled:
             why = NotCounted.CANCELLED
         elif not counts_for:

@@ -56,10 +56,11 @@ def keeping_teammates_marks(site: Site, session: Session, account_id: int) -> It
     for team in session.scalars(own).all():
         listed = select(TeamMemberRow.account_id).filter_by(team_id=team.account_id)
         others = set(session.scalars(listed)) - {account_id}
-        course = site.course_cache.course(session, team.course_id)
         if not others:
             lone.append(team.account_id)
-        elif course and (assignment := course.assignment(team.assignment_id)):
+            continue
+        course = site.course_cache.course(session, team.course_id)
+        if course and (assignment := course.assignment(team.assignment_id)):
             everyone = members_of(session, course.id, with_withdrawn=True)
             mates = [each for each in everyone if each.account.id in others]
             before = records_of(session, course, mates, assignment_id=assignment.id)

@@ -1,5 +1,7 @@
 """One student's marks, for them and for their staff."""
 
+from typing import Any
+
 from flask import redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
@@ -43,7 +45,8 @@ def explain(
             return _page(place, account_id, TypedOverride())
         except NotFound:
             member = student_report.member_behind(current_site(), viewer(), course_id, account_id)
-        return redirect(url_for(".explain", **(request.view_args or {}) | {"account_id": member}))
+        theirs: dict[str, Any] = dict(request.view_args or {}, account_id=member)
+        return redirect(url_for(".explain", **theirs))
     form = TypedOverride(**OverrideForm().data)
     try:
         override(current_site(), viewer(), place, account_id, form)

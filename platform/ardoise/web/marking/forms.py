@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from werkzeug.datastructures import MultiDict
 from wtforms import Field, IntegerField
+from wtforms.fields.core import UnboundField
 from wtforms.form import BaseForm
 from wtforms.validators import NumberRange
 
@@ -28,11 +29,12 @@ class PointsField(Field):
 
 class MarkingForm(BaseForm):
     def __init__(self, parts: Sequence[WrittenPart], typed: MultiDict[str, str]) -> None:
-        super().__init__([("seen", IntegerField(default=0))])
+        super().__init__([("seen", UnboundField(IntegerField, default=0))])
         for part in parts:
-            self[field_name(part)] = CommentField()
+            self[field_name(part)] = UnboundField(CommentField)
             for line in part.criteria:
-                self[field_name(part, line)] = PointsField(validators=[NumberRange(0, line.points)])
+                within = [NumberRange(0, line.points)]
+                self[field_name(part, line)] = UnboundField(PointsField, validators=within)
         self.process(typed)
 
     def marking(self, parts: Sequence[WrittenPart]) -> Marking:
