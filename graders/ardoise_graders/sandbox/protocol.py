@@ -50,5 +50,5 @@ class StepRow(NamedTuple):
 
 
 def frame(message: object) -> bytes:
-    body: bytes = msgpack.packb(message, unicode_errors="replace", buf_size=_FIRST_BUFFER)
+    body: bytes = msgpack.packb(message, unicode_errors="replace", buf_size=_FIRST_BUFFER)  # type: ignore[call-arg]
     return LENGTH.pack(len(body)) + body

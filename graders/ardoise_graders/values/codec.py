@@ -145,7 +145,7 @@ def _tag(code: int, _content: bytes) -> _Tag:
 
 def _pack(value: object, spell: Any) -> bytes:
     # Its buffer grows as needed. The default, of 256 KB, is slow to find for each small value.
-    packer = msgpack.Packer(
+    packer = msgpack.Packer(  # type: ignore[call-arg]
         default=spell, strict_types=True, unicode_errors="surrogatepass", buf_size=_FIRST_BUFFER
     )
     packed: bytes = packer.pack(value)

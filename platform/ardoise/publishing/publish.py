@@ -68,7 +68,7 @@ def publish_folder(
 ) -> Published:
     """Raises `BrokenFiles`, `NeedsConsent` or `CannotProceed`, and then nothing has changed."""
     compiled = compile_update(site, folder, course_id, progress)
-    sources = Sources(read_sources(folder, compiled.versions))
+    sources = Sources(read_sources(folder, compiled))
     return publish(site, compiled, has_consent=has_consent, sources=sources)
 
 

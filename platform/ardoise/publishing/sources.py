@@ -7,16 +7,14 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from ardoise_graders.base.problems import BrokenFiles
+from ardoise_graders.items.course import CompiledCourse
 from ardoise_graders.items.folder import COURSE_FILE, Folder, as_spelt_on_disk
-from ardoise_graders.items.source import Source
-from ardoise_graders.items.version import Version
 
 
-def read_sources(root: Path, versions: Mapping[str, Version]) -> dict[str, bytes]:
+def read_sources(root: Path, compiled: CompiledCourse) -> dict[str, bytes]:
     """Only what the course is made of: its folder may hold a class list, or a data folder."""
     folder, files = Folder(root.resolve()), {}
-    for path in filter(folder.holds, _used(folder, versions)):
+    for path in filter(folder.holds, _used(folder, compiled)):
         with suppress(FileNotFoundError, IsADirectoryError):
             files[folder.name(path)] = path.read_bytes()
     return files
@@ -37,32 +35,17 @@ def unzipped(archive: bytes) -> dict[str, bytes]:
         return {name: file.read(name) for name in file.namelist()}
 
 
-def _used(folder: Folder, versions: Mapping[str, Version]) -> Iterator[Path]:
+def _used(folder: Folder, compiled: CompiledCourse) -> Iterator[Path]:
+    by_file = {origin.file: compiled.versions[item] for item, origin in compiled.origins.items()}
     for path in folder.walk():
         if path.name == COURSE_FILE:
             yield path
-        elif path.suffix.lower() == ".md" and (source := _item_source(folder, path)):
+        elif version := by_file.get(folder.name(path)):
             yield path
-            if source.python is not None:
+            if version.python is not None:
                 yield as_spelt_on_disk(path.parent, f"{path.stem}.py")
-            for named in _named_paths(source, versions):
+            for named in (*version.asset_paths, *version.files):
                 # An address may climb out of the folder and back in, through a link.
                 spelt = as_spelt_on_disk(path.parent, named)
                 plain = Path(os.path.normpath(spelt))
                 yield plain if plain.is_relative_to(folder.root) else spelt.resolve()
-
-
-def _item_source(folder: Folder, path: Path) -> Source | None:
-    with suppress(BrokenFiles):
-        return Source.read(folder, path)
-    return None
-
-
-def _named_paths(source: Source, versions: Mapping[str, Version]) -> tuple[str, ...]:
-    with suppress(BrokenFiles):
-        version = versions.get(source.name)
-        # The same text has the same id, and parsing every file again takes seconds.
-        if version is None or version.markdown != source.markdown:
-            version = versions.get(source.item_id)
-        return (*version.asset_paths, *version.files) if version else ()
-    return ()

@@ -69,7 +69,7 @@ def upload_update(site: Site, viewer: Account, course_id: str, given: Zip) -> st
     course_id = open_live(site, viewer, course_id).context.course.id
     with unpacked(given.content, given.name) as folder:
         compiled = compile_update(site, folder, course_id)
-        sources = zipped(read_sources(folder, compiled.versions))
+        sources = zipped(read_sources(folder, compiled))
     return _keep(site, viewer, compiled, sources, is_new_course=False)
 
 
@@ -88,7 +88,7 @@ def upload_new(site: Site, viewer: Account, typed_id: str, given: Zip, first_day
         if first_day:
             shift_folder(folder, first_day)
         compiled = compile_course(folder, site.sandbox, course_id=course_id)
-        sources = zipped(read_sources(folder, compiled.versions))
+        sources = zipped(read_sources(folder, compiled))
     return _keep(site, viewer, compiled, sources, is_new_course=True)
 
 

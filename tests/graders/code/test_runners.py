@@ -67,9 +67,10 @@ def test_a_runner_is_added_by_lines_in_registries(folder, sandbox):
 
 
 def test_a_named_file_is_stored_with_the_sources_and_is_no_asset(folder, sandbox):
-    versions = compile_course(folder, sandbox).versions
+    compiled = compile_course(folder, sandbox)
+    versions = compiled.versions
     assert (list(versions["item"].files), versions["item"].assets) == (["data/key.word"], {})
-    names = sorted(read_sources(folder, versions))
+    names = sorted(read_sources(folder, compiled))
     assert names == ["course.yaml", "data/key.word", "item.md", "item.py"]
 
 

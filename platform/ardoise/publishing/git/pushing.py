@@ -105,7 +105,7 @@ def _compile_tree(
                 tip, Path(scratch)
             )
         compiled = compile_update(site, Path(scratch), course_id)
-        return compiled, Sources(read_sources(Path(scratch), compiled.versions))
+        return compiled, Sources(read_sources(Path(scratch), compiled))
 
 
 def _confirmed_effects(review: PublicationReview, options: Collection[str]) -> list[Wording]:
