@@ -267,10 +267,13 @@ def sees_in_revision(entry: ItemContext, *, spent: int, is_solved: bool) -> bool
     )
 
 
-def _keeps_solutions(context: CourseContext, assignment: Assignment) -> bool:
+def gives_solutions_freely(assignment: Assignment) -> bool:
     rules = assignment.rules
-    is_free = rules.mode is Mode.PRACTICE and rules.solutions is Solutions.AFTER_ANSWER
-    return not (is_free or _solutions_are_out(context, assignment))
+    return rules.mode is Mode.PRACTICE and rules.solutions is Solutions.AFTER_ANSWER
+
+
+def _keeps_solutions(context: CourseContext, assignment: Assignment) -> bool:
+    return not (gives_solutions_freely(assignment) or _solutions_are_out(context, assignment))
 
 
 def _solutions_are_out(context: CourseContext, assignment: Assignment) -> bool:

@@ -37,7 +37,9 @@ def analyse(
     # In each pair, the one that was sent first then comes first.
     entries.sort(key=lambda each: (each.sent_at, each.submission_id))
     sources = [SourceCode(each.code.text, each.code.language, each.holder_id) for each in entries]
-    starters = sorted({each.code.starter for each in entries} - {""})
+    # A solution that only another year was shown is still worth finding in this one.
+    solutions = {each.solution for each in entries if each.is_own_year}
+    starters = sorted(solutions.union(each.code.starter for each in entries) - {""})
     comparison = compare(
         sources, sandbox, starters=starters, closest=CLOSEST, in_background=in_background
     )

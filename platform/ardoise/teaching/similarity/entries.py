@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import members_of
+from ardoise.policy.access import gives_solutions_freely
 from ardoise.policy.teams.authors import team_authors
 from ardoise.runtime.course import Course
 from ardoise.runtime.course_cache import CourseCache
@@ -20,6 +22,7 @@ from ardoise.teaching.similarity.code import Code, code_of
 from ardoise.teaching.similarity.findings import Request
 from ardoise_graders.base.behaviours import Cause, cause_of
 from ardoise_graders.items.course import Assignment
+from ardoise_graders.kinds.code import CodeQuestion
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,8 @@ class ComparedAnswer:
     """Account ids: of its authors, and of every team that they have been in for this work."""
     is_own_year: bool
     code: Code
+    solution: str
+    """If its author could read it, then send it. Otherwise empty."""
     sent_at: datetime
     started_at: datetime
     earlier_attempts: int
@@ -59,6 +64,12 @@ def _entries(
     assignment: Assignment,
     request: Request,
 ) -> Iterator[ComparedAnswer]:
+    @cache
+    def solution(version_id: int, variant_index: int) -> str:
+        question = course_cache.version(version_id).variants[variant_index].question
+        is_shown = isinstance(question, CodeQuestion) and gives_solutions_freely(assignment)
+        return str(question.right_answer()) if is_shown else ""
+
     item_id = request.place.item_id
     students = [m for m in members_of(session, course.id, with_withdrawn=True) if not m.is_staff]
     wrong_results = _wrong_results(session, course.id, item_id)
@@ -84,6 +95,7 @@ def _entries(
                 owners,
                 course.id == request.place.course_id,
                 code,
+                solution(row.version_id, row.variant_index),
                 sent_at=sent[0],
                 started_at=times[0][0],
                 earlier_attempts=times.index(sent),

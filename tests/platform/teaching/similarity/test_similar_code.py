@@ -36,9 +36,9 @@ def sender(site, course_id="algebra"):
     with site.database.reading() as session:
         people = {one.account.login: one.account for one in members_of(session, course_id)}
 
-    def send(login, answer, item_id="mean"):
+    def send(login, answer, item_id="mean", assignment_id="homework"):
         site.clock.now += timedelta(minutes=1)
-        place = ItemRef(course_id, "homework", item_id)
+        place = ItemRef(course_id, assignment_id, item_id)
         return submit(site, people[login], place, answer, wait_seconds=60)
 
     return send
@@ -139,6 +139,23 @@ def test_a_rewritten_copy_is_listed_on_two_signs_and_not_on_one(
         send(login, "practice/mean", COMMENT * comment + sample_program(login))
     compare(place)
     assert logins(report(place=place)) == ([["ada", "bob"]] if is_listed else [])
+
+
+@pytest.mark.slow
+def test_a_solution_that_students_were_shown_is_no_evidence(
+    site, course_folder, crowd, compare, report
+):
+    solution = sample_program("reference")
+    reference = "from ardoise_graders import reference\n\n\n@reference(examples=[([1, 2],)])\n"
+    (course_folder / "mean.py").write_text(reference + solution)
+    publish_folder(site, course_folder, has_consent=True)
+    places = [ItemRef("algebra", each, "mean") for each in ("practice", "homework")]
+    newcomers, send = crowd(2), sender(site)
+    for place in places:
+        for login in newcomers:
+            send(login, solution, assignment_id=place.assignment_id)
+        compare(place)
+    assert [newcomers in logins(report(place=each)) for each in places] == [False, True]
 
 
 def test_marking_without_names_is_not_undone_unawares(compare, report, visit):
