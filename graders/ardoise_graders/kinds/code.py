@@ -14,7 +14,6 @@ from ardoise_graders.base.results import Call, Raised, Result, Run, Status
 from ardoise_graders.code.audit import audit
 from ardoise_graders.code.compiling import Compiled, compile_python
 from ardoise_graders.code.constants import Constants
-from ardoise_graders.code.free_run import run_examples, run_own_input
 from ardoise_graders.code.judging import judge
 from ardoise_graders.code.notebooks import is_notebook, notebook_code
 from ardoise_graders.code.parts import CodePart, Mistake
@@ -22,7 +21,6 @@ from ardoise_graders.code.runners.base import MAX_INPUT_CHARACTERS, DoesNotCompi
 from ardoise_graders.code.runners.registry import runner_class
 from ardoise_graders.code.running import run_parts
 from ardoise_graders.code.showing import show_case
-from ardoise_graders.code.tracing import record
 from ardoise_graders.kinds.code_rubric import CodeRubric, RubricKeys, code_rubric
 from ardoise_graders.question import (
     Answer,
@@ -185,6 +183,8 @@ class CodeQuestion(Question):
 
     def run(self, source: str, sandbox: Sandbox, expression: str | None = None) -> Run:
         """A free run of the examples, or of the student's own input."""
+        from ardoise_graders.code.free_run import run_examples, run_own_input  # Only pages need it.
+
         if self.sql_schema:  # What a student tries is another statement, on the example.
             source = self._own_input(expression) or source
         source, runner = self.read(source), self._runner(self.parts)
@@ -200,6 +200,8 @@ class CodeQuestion(Question):
 
     def trace(self, source: str, sandbox: Sandbox, expression: str) -> Trace:
         """A run to step through, on the student's own input or else on the first example."""
+        from ardoise_graders.code.tracing import record  # Only pages need it.
+
         text = self._own_input(expression)
         if text is None:
             text = next((each.source for each in self.examples() if each.source), None)

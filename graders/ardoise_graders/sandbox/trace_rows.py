@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from ardoise_graders.base.results import Raised
 from ardoise_graders.sandbox.protocol import Ending
 from ardoise_graders.values.terminal import TextRole
+
+if TYPE_CHECKING:  # Every template imports this module, and pydantic would slow each fork.
+    from ardoise_graders.base.results import Raised
 
 GLOBALS = "<module>"
 OWN_INPUT = "<input>"
@@ -66,4 +68,4 @@ class Trace:
     steps: Sequence[TraceStep] = ()
     is_cut: bool = False
     """The code had more steps than a trace holds."""
-    raised: Raised | None = None
+    raised: "Raised | None" = None

@@ -73,6 +73,11 @@ def test_only_allowed_modules_import(total, decoy, module):
     assert call.raised.summary.startswith(("ModuleNotFoundError", "PermissionError"))
 
 
+def test_a_template_loads_no_library_that_would_only_slow_its_forks(total):
+    loaded = "{'numpy', 'pydantic', 'markdown', 'babel', 'sympy'} & sys.modules.keys()"
+    assert attempt(total, f"assert {loaded} == {{'numpy'}}").raised is None
+
+
 def test_standard_library_and_numpy_import_late(total):
     modules = "csv, datetime, difflib, hashlib, numpy.fft, numpy.polynomial, pprint, textwrap, zlib"
     assert attempt(total, f"import {modules}\n'é'.encode('cp1252')").raised is None
