@@ -21,6 +21,7 @@ from ardoise.base.metrics import count_in_row
 from ardoise.base.ports import address_of
 from ardoise.base.process_group import ProcessGroup
 from ardoise.cli.background import start_background_work
+from ardoise.cli.gunicorn_worker import Worker
 from ardoise.cli.leading import leading_in_turn
 from ardoise.runtime.monitoring.exporter import exporting
 from ardoise.runtime.site import Site
@@ -31,6 +32,10 @@ DEFAULT_MAX_PROCESSES = 8
 """SQLite has one writer, so more would only take memory."""
 THREADS = 64
 """Of each process. A submission holds one for up to a second."""
+MAX_CONNECTIONS = 5000
+"""Of each process. Fewer if the system allows few open files."""
+KEEP_ALIVE_SECONDS = 20
+"""Longer than an exam's page stays silent."""
 MAX_LINE_BYTES = 8190
 """Of a request's address, and of each header. It is gunicorn's highest, and about nginx's."""
 _PR_SET_PDEATHSIG = 1
@@ -81,7 +86,6 @@ def run_server(
         gc.freeze()
         return app
 
-    _allow_many_connections()
     start_logging(log_level)
     # It also leaves the pages of what was imported shared among the processes.
     gc.freeze()
@@ -92,10 +96,11 @@ def default_processes() -> int:
     return min(cores(), DEFAULT_MAX_PROCESSES)
 
 
-def _allow_many_connections() -> None:
-    """gunicorn takes 1,000, which with our own files would pass the usual 1,024 and stop it."""
+def _allow_many_connections() -> int:
+    """How many. gunicorn stops if they and our own files pass the limit, often 1,024 at first."""
     _, highest = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (highest, highest))
+    return min(MAX_CONNECTIONS, highest // 2)
 
 
 def _give_a_number(arbiter: Any, worker: Any) -> None:
@@ -143,7 +148,9 @@ class _Server(BaseApplication):  # type: ignore[misc]
         settings = {
             "bind": f"fd://{self._descriptor}",
             "workers": self._processes,
-            "worker_class": "gthread",
+            "worker_class": Worker,
+            "worker_connections": _allow_many_connections(),
+            "keepalive": KEEP_ALIVE_SECONDS,
             "threads": THREADS,
             "limit_request_line": MAX_LINE_BYTES,
             "limit_request_field_size": MAX_LINE_BYTES,
