@@ -1,11 +1,13 @@
-"""The end of an exam, on a real server over HTTP on loopback: `python -m benchmarks.exam --help`.
+"""An exam through the pages of a real server, on loopback: `python -m benchmarks.exam --help`.
 
-Sample students type code through the page's own requests, a third of them until the last second.
-It exits with 1 if anyone is graded on another text than they had typed.
+Sample students log in with passwords within a minute, start, read for a few seconds and type,
+a third of them until the last second. All have the same end. It exits with 1 if anyone is graded
+on another text than they had typed, or if a target is missed.
 """
 
 import argparse
 import asyncio
+import gc
 import os
 import random
 import resource
@@ -14,86 +16,77 @@ import statistics
 import sys
 import tempfile
 import time
-from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from benchmarks.exam.page import Page
+from benchmarks.exam.page import BEGINNING, Page
+from benchmarks.exam.students import DOUBLE, give_passwords, go_in
 from benchmarks.grading import footprint
 from benchmarks.grading.targets import report
 from benchmarks.rush.stage import COURSE_ID, Stage, serving
-from sqlalchemy import func, select, update
+from sqlalchemy import func, select
 
-from ardoise.accounts.logins import open_login
-from ardoise.accounts.people import members_of
-from ardoise.base.clock import utc_now
-from ardoise.coursework.exams.sitting import start_exam
 from ardoise.policy.exam_timing import GRACE
+from ardoise.publishing.publish import publish_folder
 from ardoise.runtime.grading.answers import unpack
 from ardoise.storage.models import ResultRow, SubmissionRow
 from ardoise.storage.models.deadlines import SittingRow
-from ardoise.web.app import create_app
 
-FILES = {
-    "course.yaml": "assignments:\n  - {id: final, mode: exam, duration: 60, items: [double]}\n",
-    "double.md": "---\ntype: code\n---\nDouble a number.\n",
-    "double.py": (
-        "from ardoise_graders import reference\n\n"
-        "@reference(examples=[(1,)])\ndef double(x):\n    return 2 * x\n"
-    ),
-}
-BEGINNING = "def double(x):\n    return 2 * x\n" + "# A line of reasoning.\n" * 40 + "# "
-CLIENTS = 16
+COURSE = """\
+timezone: UTC
+assignments:
+  - {{id: final, mode: exam, duration: 60, due: {due:%Y-%m-%d %H:%M:%S}, items: [double]}}
+"""
+FILES = {"double.md": "---\ntype: code\n---\nDouble a number.\n", "double.py": DOUBLE}
+EARLY_STUDENTS = 40
+"""They come in one at a time, for the idle figures. The first half only warms the server up."""
+IDLE_SAVES = 10
+SECONDS_BEFORE = 12
+READING_SECONDS = (2, 10)
 COLLECTION_SECONDS = 120
+SAVE_SLOWDOWN, WAY_IN_SLOWDOWN = 5, 3
 
 
-def context_students(stage: Stage) -> dict[int, Page]:
-    """By account id, each logged in, with their exam started."""
-    site, app = stage.site, create_app(stage.site)
-    cookies = app.session_interface.get_signing_serializer(app)
-    with site.database.reading() as session:
-        accounts = [member.account for member in members_of(session, COURSE_ID)]
-    pages = {}
-    for account in accounts:
-        start_exam(site, account, COURSE_ID, "final")
-        cookie = cookies.dumps({"_user_id": open_login(site, account, utc_now()).secret})
-        pages[account.id] = Page(
-            stage.port,
-            f"session={cookie}",
-            f"/courses/{COURSE_ID}/assignments/final/items/double",
-            f"/courses/{COURSE_ID}/exams/final/clock",
-            text=BEGINNING,
-        )
-    return pages
+@dataclass
+class Times:
+    ways_in: list[float] = field(default_factory=list)
+    pages: dict[int, Page] = field(default_factory=dict)
+
+    @property
+    def saves(self) -> list[float]:
+        return [each for page in self.pages.values() for each in page.save_seconds]
+
+    async def go_in(self, stage: Stage, account_id: int, login: str) -> Page:
+        began = time.perf_counter()
+        page = self.pages[account_id] = await go_in(stage.port, login)
+        self.ways_in.append(time.perf_counter() - began)
+        return page
 
 
-async def measure(
-    stage: Stage, pages: list[Page], name: str, ask: Callable[[Page], Awaitable[object]]
-) -> None:
-    async def work(share: list[Page]) -> None:
-        for page in share:
-            await ask(page)
-
-    cpu, began = stage.cpu_seconds(), time.time()
-    await asyncio.gather(*(work(pages[first::CLIENTS]) for first in range(CLIENTS)))
-    rate, cost = len(pages) / (time.time() - began), (stage.cpu_seconds() - cpu) / len(pages)
-    print(f"  {name}: {rate:.0f} a second, {1000 * cost:.1f} ms of the server's CPU each")
+async def one_at_a_time(stage: Stage, logins: list[tuple[int, str]]) -> Times:
+    times = Times()
+    for account_id, login in logins:
+        page = await times.go_in(stage, account_id, login)
+        for count in range(IDLE_SAVES):
+            await page.save("a" * (count + 1))
+        page.browser.close()
+    return times
 
 
-async def type_until(page: Page, end: float, rng: random.Random) -> None:
-    """About five keys a second, with a pause now and then."""
-    while True:
+def keystrokes(start: float, end: float, rng: random.Random) -> list[float]:
+    """About five a second, with a pause now and then."""
+    keys = [start]
+    while keys[-1] < end:
         wait = rng.uniform(1, 3) if rng.random() < 0.05 else rng.uniform(0.1, 0.3)
-        await asyncio.sleep(min(wait, end - time.time()))
-        page.type(rng.choice("abcdefghij"))
-        if time.time() >= end:
-            return
+        keys.append(min(end, keys[-1] + wait))
+    return keys
 
 
 async def freeze(stage: Stage, exam_end: float, seconds: float) -> None:
     """From a third of that time before the end of the exam."""
     await asyncio.sleep(exam_end - seconds / 3 - time.time())
-    processes = footprint.family(stage.pid)[:2] if seconds else []
+    processes = footprint.family(stage.pid) if seconds else []
     try:
         for pid in processes:
             os.kill(pid, signal.SIGSTOP)
@@ -103,20 +96,25 @@ async def freeze(stage: Stage, exam_end: float, seconds: float) -> None:
             os.kill(pid, signal.SIGCONT)
 
 
-async def sit(stage: Stage, pages: list[Page], options: argparse.Namespace) -> None:
-    await measure(stage, pages, "Opening the page", Page.open)
-    await measure(stage, pages * 3, "Saves", Page.save)
-    await measure(stage, pages * 3, "Clock readings", Page.read_clock)
-    exam_end, rng = time.time() + options.seconds, random.Random(options.seed)
-    started_at = datetime.fromtimestamp(exam_end, UTC) - timedelta(hours=1)
-    with stage.site.database.writing() as session:
-        session.execute(update(SittingRow).values(started_at=started_at))
-    tasks = [freeze(stage, exam_end, options.freeze)]
-    for index, page in enumerate(pages):
-        page.save_seconds.clear()
+async def together(
+    stage: Stage, logins: list[tuple[int, str]], exam_end: float, options: argparse.Namespace
+) -> Times:
+    times, rng = Times(), random.Random(options.seed)
+
+    async def student(index: int, arrival: float, rng: random.Random) -> None:
+        await asyncio.sleep(arrival)
+        page = await times.go_in(stage, *logins[index])
         end = exam_end - (rng.uniform(1, 15) if index % 3 else 0.05)
-        tasks += [type_until(page, end, random.Random(rng.random())), page.sit(exam_end)]
-    await asyncio.gather(*tasks)
+        keys = keystrokes(min(end, time.time() + rng.uniform(*READING_SECONDS)), end, rng)
+        await page.sit(keys, "".join(rng.choices("abcdefghij", k=len(keys))), exam_end)
+        page.browser.close()
+
+    students = [
+        student(index, rng.uniform(0, options.door), random.Random(rng.random()))
+        for index in range(len(logins))
+    ]
+    await asyncio.gather(freeze(stage, exam_end, options.freeze), *students)
+    return times
 
 
 def graded_texts(stage: Stage) -> dict[int, object]:
@@ -134,35 +132,65 @@ def graded_texts(stage: Stage) -> dict[int, object]:
         time.sleep(0.5)
 
 
-def main() -> None:
+def compare(name: str, idle: list[float], busy: list[float], slowdown: float) -> bool:
+    usual, p95 = statistics.median(idle), statistics.quantiles(busy, n=20)[-1]
+    return report(
+        p95 <= slowdown * usual,
+        f"{name}, {len(busy)} times: p95 {1000 * p95:.1f} ms, {p95 / usual:.1f} × the idle "
+        f"{1000 * usual:.1f} ms (at most {slowdown} ×); "
+        f"median {1000 * statistics.median(busy):.1f} ms, longest {max(busy):.2f} s",
+    )
+
+
+def read_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("--students", type=int, default=300)
+    parser.add_argument("--students", type=int, default=1000)
+    parser.add_argument("--door", type=float, default=60, help="seconds in which they log in")
+    parser.add_argument("--seconds", type=float, default=70, help="from then to the exam's end")
     parser.add_argument(
-        "--seconds", type=float, default=30, help="of typing before the end of the exam"
-    )
-    parser.add_argument(
-        "--freeze", type=float, default=0, help="seconds, across the end of the exam"
+        "--freeze", type=float, default=0, help="seconds that the server stops, across that end"
     )
     parser.add_argument("--seed", type=int, default=0, help="of who types what, and when")
-    options = parser.parse_args()
+    return parser.parse_args()
+
+
+def main() -> None:
+    options = read_options()
     resource.setrlimit(resource.RLIMIT_NOFILE, [resource.getrlimit(resource.RLIMIT_NOFILE)[1]] * 2)
-    with tempfile.TemporaryDirectory() as course:
-        for name, text in FILES.items():
-            Path(course, name).write_text(text, encoding="utf-8")
-        with serving(Path(course), options.students) as stage:
-            pages = context_students(stage)
-            asyncio.run(sit(stage, list(pages.values()), options))
+    with tempfile.TemporaryDirectory() as folder:
+        course = Path(folder)
+
+        def ending_in(seconds: float) -> float:
+            due = (datetime.now(UTC) + timedelta(seconds=seconds)).replace(microsecond=0)
+            for name, text in {**FILES, "course.yaml": COURSE.format(due=due)}.items():
+                (course / name).write_text(text, encoding="utf-8")
+            return due.timestamp()
+
+        ending_in(3000)
+        with serving(course, options.students + EARLY_STUDENTS) as stage:
+            logins = list(give_passwords(stage).items())
+            exam_end = ending_in(SECONDS_BEFORE + options.door + options.seconds)
+            with stage.site.sandbox:
+                publish_folder(stage.site, course, course_id=COURSE_ID, has_consent=True)
+            gc.freeze()  # This process's own pauses would count as the server's.
+            asyncio.run(one_at_a_time(stage, logins[: EARLY_STUDENTS // 2]))
+            idle = asyncio.run(one_at_a_time(stage, logins[EARLY_STUDENTS // 2 : EARLY_STUDENTS]))
+            cpu = stage.cpu_seconds()
+            busy = asyncio.run(together(stage, logins[EARLY_STUDENTS:], exam_end, options))
             graded = graded_texts(stage)
-    times = [each for page in pages.values() for each in page.save_seconds]
-    print(f"  {len(times)} saves: median {statistics.median(times):.2f} s, most {max(times):.1f} s")
-    wrong = sum(graded.get(account_id) != page.text for account_id, page in pages.items())
-    errors = [each for page in pages.values() for each in page.errors]
+            print(f"{len(busy.pages)} students, all graded {time.time() - exam_end:.0f} s after")
+            print(f"  {stage.cpu_seconds() - cpu:.0f} s of CPU, {stage.peak_megabytes:.0f} MB")
+    wrong = sum(graded.get(key) != BEGINNING + page.typed for key, page in busy.pages.items())
+    errors = [each for page in busy.pages.values() for each in page.browser.errors]
     met = [
-        report(not wrong, f"{wrong} of {len(pages)} graded on another text than they had typed"),
+        report(not wrong, f"{wrong} graded on another text than they had typed"),
         report(not errors, f"{len(errors)} requests refused {sorted(set(errors)) or ''}"),
+        compare("The way in", idle.ways_in, busy.ways_in, WAY_IN_SLOWDOWN),
     ]
+    if not options.freeze:
+        met.append(compare("A save", idle.saves, busy.saves, SAVE_SLOWDOWN))
     sys.exit(not all(met))
 
 

@@ -1,36 +1,38 @@
-"""Sample students who are already sitting the exam `final`."""
+"""Sample students, and their way from the login form to the first question of `final`."""
 
+import html
+import re
+
+from benchmarks.exam.browser import Browser, form_with
 from benchmarks.exam.page import Page
 from benchmarks.rush.stage import COURSE_ID, Stage
+from sqlalchemy import select, update
 
-from ardoise.accounts.logins import open_login
-from ardoise.accounts.people import members_of
-from ardoise.base.clock import utc_now
-from ardoise.coursework.exams.sitting import start_exam
-from ardoise.web.app import create_app
+from ardoise.accounts.passwords import hash_password
+from ardoise.storage.models import AccountRow
 
 DOUBLE = (
     "from ardoise_graders import reference\n\n"
     "@reference(examples=[(1,)])\ndef double(x):\n    return 2 * x\n"
 )
-BEGINNING = "def double(x):\n    return 2 * x\n" + "# A line of reasoning.\n" * 40 + "# "
+EXAM = f"/courses/{COURSE_ID}/assignments/final"
+PASSWORD = "a sample password"
 
 
-def seated(stage: Stage, item_id: str, count: int | None = None) -> dict[int, Page]:
-    """By account id, each logged in, with their exam started."""
-    site, app = stage.site, create_app(stage.site)
-    cookies = app.session_interface.get_signing_serializer(app)
-    with site.database.reading() as session:
-        accounts = [member.account for member in members_of(session, COURSE_ID)]
-    pages = {}
-    for account in accounts[:count]:
-        start_exam(site, account, COURSE_ID, "final")
-        cookie = cookies.dumps({"_user_id": open_login(site, account, utc_now()).secret})
-        pages[account.id] = Page(
-            stage.port,
-            f"session={cookie}",
-            f"/courses/{COURSE_ID}/assignments/final/items/{item_id}",
-            f"/courses/{COURSE_ID}/exams/final/clock",
-            text=BEGINNING,
-        )
-    return pages
+def give_passwords(stage: Stage) -> dict[int, str]:
+    """Returns the logins, by account id. They share one hash, which costs as much to check."""
+    password_hash = hash_password(PASSWORD)
+    with stage.site.database.writing() as session:
+        session.execute(update(AccountRow).values(password_hash=password_hash))
+        return dict(session.execute(select(AccountRow.id, AccountRow.login)).all())
+
+
+async def go_in(port: int, login: str) -> Page:
+    """In a new browser, from a link to the exam, clicking as soon as each page has loaded."""
+    browser = Browser(port)
+    path, page = await browser.visit(EXAM)
+    form, fields = form_with(page, 'name="password"')
+    action = html.unescape(re.search(r'action="(.*?)"', form)[1])
+    path, page = await browser.visit(action, fields | {"login": login, "password": PASSWORD})
+    path, page = await browser.visit(path, form_with(page.partition("<main")[2], "<button")[1])
+    return Page.read(browser, *await browser.visit(re.search(rf'"({EXAM}/items/\w+)"', page)[1]))

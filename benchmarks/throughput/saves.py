@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+from benchmarks.exam.browser import Browser
 from benchmarks.exam.page import Page
-from benchmarks.exam.students import seated
+from benchmarks.exam.students import give_passwords, go_in
 from benchmarks.grading.targets import report
 from benchmarks.rush.stage import Stage
 
@@ -27,7 +28,8 @@ def bare_server() -> Iterator[int]:
         socket.create_server(("127.0.0.1", 0)) as listener,
     ):
         command = [sys.executable, "-m", "gunicorn", "--threads", "8", "--no-control-socket"]
-        command += ["--log-level", "warning", "--bind", f"fd://{listener.fileno()}"]
+        command += ["--keep-alive", "20", "--log-level", "warning"]
+        command += ["--bind", f"fd://{listener.fileno()}"]
         command += [f"benchmarks.throughput.bare:create_app('{folder}/bare.sqlite3')"]
         with subprocess.Popen(command, pass_fds=[listener.fileno()]) as server:
             try:
@@ -40,9 +42,8 @@ async def median_save(pages: list[Page]) -> float:
     """One at a time, each of a new text."""
     for number in range(SAVES):
         page = pages[number % len(pages)]
-        page.type("a")
-        await page.save()
-        assert page.saved == page.text, page.errors
+        await page.save(page.typed + "a")
+        assert page.saved == page.typed, page.browser.errors
     times = [each for page in pages for each in page.save_seconds]
     for page in pages:
         page.save_seconds.clear()
@@ -51,12 +52,16 @@ async def median_save(pages: list[Page]) -> float:
 
 async def run(stage: Stage, rounds: int) -> list[bool]:
     print("A draft's save, in an exam")
-    pages = list(seated(stage, "double", STUDENTS).values())
-    for page in pages:
-        await page.open()
+    logins = list(give_passwords(stage).values())
+    pages = [await go_in(stage.port, login) for login in logins[:STUDENTS]]
     with bare_server() as port:
-        copies = [replace(page, port=port, save_seconds=[]) for page in pages]
+        copies = [
+            replace(page, browser=Browser(port, page.browser.cookies), save_seconds=[])
+            for page in pages
+        ]
         times = [(await median_save(pages), await median_save(copies)) for _ in range(rounds + 1)]
+        for page in pages + copies:
+            page.browser.close()
     ours, bare = map(statistics.median, zip(*times[1:], strict=True))
     text = (
         f"{1000 * ours:.2f} ms: {ours / bare:.2f} × the {1000 * bare:.2f} ms of a bare view "

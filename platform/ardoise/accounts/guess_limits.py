@@ -3,14 +3,22 @@
 import hmac
 import json
 import math
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, insert, select
 from sqlalchemy.orm import Session
 
 from ardoise.runtime.site import Site
+from ardoise.storage.database import NOBODY
 from ardoise.storage.models.logins import TryRow
+from ardoise.storage.statements import execute
+
+_TAKEN = select(TryRow.slot, TryRow.expires_at).filter_by(bucket=bindparam("bucket"))
+_SPEND = insert(TryRow)
+_REFUND = delete(TryRow).filter_by(bucket=bindparam("bucket"), slot=bindparam("slot"))
+_FORGET_OLD = delete(TryRow).where(TryRow.expires_at <= bindparam("now"))
 
 
 @dataclass(frozen=True)
@@ -39,24 +47,39 @@ def spend_try(site: Site, limit: Limit, *who: str | int) -> Try:
 
     A refused try is not counted, so a wait never exceeds the limit's period.
     """
-    bucket = hmac.new(site.secret_key, json.dumps([limit.name, *who]).encode(), "sha256")
-    with site.database.writing() as session:
-        return _take_slot(session, limit, bucket.hexdigest(), site.clock())
+    return spend_tries(site, {limit: who})[0]
+
+
+def spend_tries(site: Site, whose: Mapping[Limit, Sequence[str | int]]) -> list[Try]:
+    """As `spend_try`, under each of the limits or none."""
+    now = site.clock()
+    with site.database.writing(account_id=NOBODY) as session:
+        execute(session, _FORGET_OLD, now=now)
+        return [
+            _take_slot(session, limit, _bucket(site, limit, who), now)
+            for limit, who in whose.items()
+        ]
 
 
 def refund(site: Site, *tries: Try) -> None:
     """For a guess that was right."""
-    with site.database.writing() as session:
-        for each in tries:
-            session.execute(delete(TryRow).filter_by(bucket=each.bucket, slot=each.slot))
+    with site.database.writing(account_id=NOBODY) as session:
+        refund_in(session, tries)
+
+
+def refund_in(session: Session, tries: Iterable[Try]) -> None:
+    for each in tries:
+        execute(session, _REFUND, bucket=each.bucket, slot=each.slot)
+
+
+def _bucket(site: Site, limit: Limit, who: Sequence[str | int]) -> str:
+    return hmac.digest(site.secret_key, json.dumps([limit.name, *who]).encode(), "sha256").hex()
 
 
 def _take_slot(session: Session, limit: Limit, bucket: str, now: datetime) -> Try:
-    session.execute(delete(TryRow).where(TryRow.expires_at <= now))
-    rows = session.scalars(select(TryRow).filter_by(bucket=bucket))
-    taken = {row.slot: row.expires_at for row in rows}
+    taken = dict(execute(session, _TAKEN, bucket=bucket))
     if len(taken) >= limit.tries:
         raise Throttled((min(taken.values()) - now).total_seconds())
     slot = min(set(range(limit.tries)) - taken.keys())
-    session.add(TryRow(bucket=bucket, slot=slot, expires_at=now + limit.period))
+    execute(session, _SPEND, bucket=bucket, slot=slot, expires_at=now + limit.period)
     return Try(bucket, slot)

@@ -4,7 +4,7 @@ import secrets
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import bindparam, delete, select, update
+from sqlalchemy import bindparam, delete, insert, select, update
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account
@@ -25,6 +25,10 @@ _FIND = (
     .join_from(AccountRow, LoginRow)
     .where(LoginRow.digest == bindparam("digest"), LoginRow.expires_at > bindparam("now"))
 )
+_ADD = insert(LoginRow)
+_FORGET_OLD = delete(LoginRow).where(
+    LoginRow.account_id == bindparam("account_id"), LoginRow.expires_at <= bindparam("now")
+)
 
 
 @dataclass(frozen=True)
@@ -36,21 +40,15 @@ class Login:
 
 
 def open_login(site: Site, account: Account, now: datetime) -> Login:
-    with site.database.writing() as session:
+    with site.database.writing(account_id=account.id) as session:
         return add_login(session, account, now)
 
 
 def add_login(session: Session, account: Account, now: datetime) -> Login:
     login = Login(secrets.token_urlsafe(32), account, now, now + IDLE_LIFETIME)
-    session.execute(delete(LoginRow).where(LoginRow.expires_at <= now))
-    session.add(
-        LoginRow(
-            digest=digest(login.secret),
-            account_id=account.id,
-            started_at=now,
-            expires_at=login.expires_at,
-        )
-    )
+    execute(session, _FORGET_OLD, account_id=account.id, now=now)
+    times = {"started_at": now, "expires_at": login.expires_at}
+    execute(session, _ADD, digest=digest(login.secret), account_id=account.id, **times)
     return login
 
 
@@ -66,7 +64,7 @@ def find_login(site: Site, secret: str, now: datetime) -> Login | None:
 def renew_login(site: Site, login: Login, now: datetime) -> None:
     expires_at = min(now + IDLE_LIFETIME, login.started_at + LONGEST_LIFETIME)
     if expires_at - login.expires_at >= _RENEWAL_STEP:
-        with site.database.writing() as session:
+        with site.database.writing(account_id=login.account.id) as session:
             this_login = update(LoginRow).filter_by(digest=digest(login.secret))
             session.execute(this_login.values(expires_at=expires_at))
 

@@ -9,9 +9,10 @@ import secrets
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
-from ardoise.accounts.guess_limits import Limit, Throttled, Try, refund, spend_try
+from ardoise.accounts.guess_limits import Limit, Try, refund, refund_in, spend_tries, spend_try
 from ardoise.accounts.logins import Login, add_login
 from ardoise.accounts.password_setting import passwords_are_on
 from ardoise.accounts.passwords import hash_password, is_password, store_password
@@ -19,9 +20,12 @@ from ardoise.accounts.people import Account, find_account, normal_login
 from ardoise.base.errors import NotFound
 from ardoise.runtime.site import Site
 from ardoise.storage.models import AccountRow
+from ardoise.storage.statements import execute
 
 FROM_ONE_PLACE = Limit("password", tries=10, period=timedelta(minutes=2))
 FROM_ALL_STRANGERS = Limit("password-anywhere", tries=30, period=timedelta(minutes=2))
+
+_HASH = select(AccountRow.password_hash).filter_by(id=bindparam("id"))
 
 
 @dataclass(frozen=True)
@@ -38,8 +42,8 @@ def log_in(site: Site, login: str, password: str, browser: Browser, now: datetim
     tries = _spend_tries(site, normal_login(login), password_hash, browser)
     if not is_password(password_hash, password) or row is None:
         return None
-    refund(site, *tries)
-    with site.database.writing() as session:
+    with site.database.writing(account_id=row.id) as session:
+        refund_in(session, tries)
         return add_login(session, Account.of(row), now) if _is_unchanged(session, row) else None
 
 
@@ -63,7 +67,7 @@ def change_password(site: Site, account: Account, old: str, new: str) -> bool:
 def browser_mark(site: Site, account: Account) -> str:
     """Anonymous, grants no access, and valid until the password changes."""
     with site.database.reading() as session:
-        password_hash = session.get_one(AccountRow, account.id).password_hash
+        password_hash = execute(session, _HASH, id=account.id).scalar_one()
     return _mark(site, password_hash, secrets.token_hex(8))
 
 
@@ -76,19 +80,15 @@ def _account_row(site: Site, login: str) -> AccountRow | None:
 
 def _is_unchanged(session: Session, row: AccountRow) -> bool:
     # A reset may have happened during the slow hash, and must win.
-    return session.get_one(AccountRow, row.id).password_hash == row.password_hash
+    return execute(session, _HASH, id=row.id) == [(row.password_hash,)]
 
 
 def _spend_tries(site: Site, login: str, password_hash: str | None, browser: Browser) -> list[Try]:
     expected = _mark(site, password_hash, browser.mark.partition(".")[0])
     if password_hash and hmac.compare_digest(expected.encode(), browser.mark.encode()):
         return [spend_try(site, FROM_ONE_PLACE, login, browser.mark)]
-    here = spend_try(site, FROM_ONE_PLACE, login, browser.address)
-    try:
-        return [here, spend_try(site, FROM_ALL_STRANGERS, login)]
-    except Throttled:
-        refund(site, here)
-        raise
+    whose = {FROM_ONE_PLACE: [login, browser.address], FROM_ALL_STRANGERS: [login]}
+    return spend_tries(site, whose)
 
 
 def _mark(site: Site, password_hash: str | None, nonce: str) -> str:

@@ -12,6 +12,8 @@ from ardoise.base.errors import StorageUnavailable
 
 BUSY_SECONDS = 30
 """How long a transaction waits for another before it gives up."""
+NOBODY = 0
+"""The `account_id` of a brief write of rows that are no account's."""
 
 
 def after_commit(session: Session, action: Callable[[], None]) -> None:

@@ -13,19 +13,26 @@ from datetime import datetime, timedelta
 
 import msgpack
 from cryptography.fernet import Fernet
-from sqlalchemy import delete, select, update
+from sqlalchemy import bindparam, delete, insert, select, update
 
 from ardoise.accounts.idempotency.codes import CodeSeries
 from ardoise.accounts.logins import LONGEST_LIFETIME
 from ardoise.runtime.site import Site
+from ardoise.storage.database import NOBODY
 from ardoise.storage.models.sent_forms import SentFormRow
+from ardoise.storage.statements import execute
 
 LONGEST_WAIT = timedelta(minutes=2)
 """Counted from the claim. After that, its process is presumed dead."""
 
 _POLL_SECONDS = 0.05
-# These rows are no account's, so writing them need not stop students' writers on PostgreSQL.
-_NOBODY = 0
+_IS_SENT = SentFormRow.digest == bindparam("sent")
+_FIND = select(SentFormRow.reply, SentFormRow.salt, SentFormRow.sent_at).where(_IS_SENT)
+_CLAIM = insert(SentFormRow)
+_ANSWER = update(SentFormRow).where(_IS_SENT)
+_RELEASE = delete(SentFormRow).where(_IS_SENT)
+_FORGET_OLD = delete(SentFormRow).where(SentFormRow.sent_at < bindparam("before"))
+_FORGET_REDIRECTS = delete(SentFormRow).filter_by(origin=bindparam("origin"), is_redirect=True)
 
 
 class OutcomeUnknown(Exception):
@@ -64,7 +71,7 @@ def earlier_reply(site: Site, form: SentForm, now: datetime) -> Reply | None:
     began = time.monotonic()
     while True:
         with site.database.reading() as session:
-            row = session.get(SentFormRow, _digest(site, form))
+            row = execute(session, _FIND, sent=_digest(site, form)).first()
         if row is None:
             return None
         if row.reply is not None:
@@ -78,29 +85,29 @@ def earlier_reply(site: Site, form: SentForm, now: datetime) -> Reply | None:
 def claim(site: Site, form: SentForm, now: datetime) -> Claim | None:
     """None if another request has it."""
     digest, salt = _digest(site, form), secrets.token_hex(16)
-    with site.database.writing(account_id=_NOBODY) as session:
+    with site.database.writing(account_id=NOBODY) as session:
         # A form expires with its login, so an older one cannot come again.
-        session.execute(delete(SentFormRow).where(SentFormRow.sent_at < now - LONGEST_LIFETIME))
-        if session.scalar(select(SentFormRow.digest).filter_by(digest=digest)):
+        execute(session, _FORGET_OLD, before=now - LONGEST_LIFETIME)
+        if execute(session, _FIND, sent=digest):
             return None
-        session.add(SentFormRow(digest=digest, origin=_origin(site, form), salt=salt, sent_at=now))
+        execute(session, _CLAIM, digest=digest, origin=_origin(site, form), salt=salt, sent_at=now)
     return Claim(form, _codes(site, form, salt))
 
 
 def store_reply(site: Site, held: Claim, reply: Reply) -> None:
     form, bare = held.form, replace(reply, body=held.codes.removed_from(reply.body))
+    digest = _digest(site, form)
     sealed = _cipher(site, form).encrypt(zlib.compress(msgpack.packb(list(vars(bare).values()))))
-    with site.database.writing(account_id=_NOBODY) as session:
+    with site.database.writing(account_id=NOBODY) as session:
         # Sending A, B, then A again from one form means A. A page that can be reloaded stays.
-        session.execute(delete(SentFormRow).filter_by(origin=_origin(site, form), is_redirect=True))
-        row = update(SentFormRow).filter_by(digest=_digest(site, form))
-        session.execute(row.values(reply=sealed, is_redirect=reply.is_redirect))
+        execute(session, _FORGET_REDIRECTS, origin=_origin(site, form))
+        execute(session, _ANSWER, sent=digest, reply=sealed, is_redirect=reply.is_redirect)
 
 
 def release(site: Site, held: Claim) -> None:
     """For a form that was refused, and may be tried again."""
-    with site.database.writing(account_id=_NOBODY) as session:
-        session.execute(delete(SentFormRow).filter_by(digest=_digest(site, held.form)))
+    with site.database.writing(account_id=NOBODY) as session:
+        execute(session, _RELEASE, sent=_digest(site, held.form))
 
 
 def _derive(site: Site, purpose: str, *parts: bytes) -> bytes:

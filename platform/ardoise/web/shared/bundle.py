@@ -2,6 +2,7 @@
 
 import json
 import mimetypes
+from functools import cache
 from pathlib import Path
 
 from flask import Blueprint, Flask, Response, request, send_from_directory, url_for
@@ -22,11 +23,15 @@ def init_app(app: Flask) -> None:
 
 def bundled(entry: str) -> str:
     """The address of an entry point, such as `main.js`. It changes with the content."""
+    return url_for("bundle.file", name=_manifest()[entry])
+
+
+@cache
+def _manifest() -> dict[str, str]:
     try:
-        manifest = json.loads((FOLDER / "manifest.json").read_bytes())
+        return dict(json.loads((FOLDER / "manifest.json").read_bytes()))
     except FileNotFoundError:
         raise RuntimeError("The browser bundle is missing. Run `make bundle`.") from None
-    return url_for("bundle.file", name=manifest[entry])
 
 
 @blueprint.get("/bundle/<name>")

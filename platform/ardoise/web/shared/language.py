@@ -4,6 +4,7 @@ from datetime import timedelta
 from functools import lru_cache
 from pathlib import Path
 from types import MappingProxyType
+from typing import cast
 
 from flask import Blueprint, Flask, abort, redirect, request
 from werkzeug import Response
@@ -31,12 +32,16 @@ def init_app(app: Flask) -> None:
 
 
 def language() -> Language:
-    return _chosen(request.cookies.get(COOKIE), request.headers.get("Accept-Language"))
+    """Remembered, since a page asks for each of its words and figures."""
+    environ = request.environ
+    if "ardoise.language" not in environ:
+        header = request.headers.get("Accept-Language")
+        environ["ardoise.language"] = _chosen(request.cookies.get(COOKIE), header)
+    return cast(Language, environ["ardoise.language"])
 
 
 @lru_cache(256)
 def _chosen(cookie: str | None, header: str | None) -> Language:
-    """Cached, since a page asks for each of its words and figures."""
     wanted = cookie or parse_accept_header(header, LanguageAccept).best_match(LANGUAGES)
     return next((each for each in LANGUAGES if each == wanted), "fr")
 
