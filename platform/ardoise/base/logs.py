@@ -43,6 +43,9 @@ def start_logging(level: str = "warning") -> None:
     handler.setFormatter(Formatter())
     logging.basicConfig(handlers=[handler])
     logging.captureWarnings(True)
+    # No line tells these, and finding them is slow: see the logging HOWTO's "Optimization".
+    logging._srcfile = None
+    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
     threading.excepthook = _log_lost_thread
     # Below warnings, libraries tell what they send and receive.
     logging.getLogger("ardoise").setLevel(level.upper())

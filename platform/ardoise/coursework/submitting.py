@@ -191,7 +191,7 @@ def _store(
             "answer": packed,
             "is_collected": False,
         }
-        submission = SubmissionRow(id=new_id(session, _APPEND, values), **values)
+        submission = SubmissionRow.copy_of(id=new_id(session, _APPEND, values), **values)
         if not attempts.hold(session, submission):
             raise Refused(Refusal.NO_ATTEMPTS)
         note_sender(session, entry, submission.id)

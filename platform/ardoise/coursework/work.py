@@ -90,7 +90,7 @@ def begin_work(site: Site, session: Session, entry: ItemContext) -> tuple[WorkRo
 def read_work_copy(session: Session, entry: ItemContext) -> WorkRow | None:
     """Cheaper than `find_work`: a copy outside the session, with the id, parameters and draft."""
     rows = execute(session, _FIND, account_id=entry.holder_id, **vars(entry.place)).all()
-    return WorkRow(**dict(zip(_READ, rows[0], strict=True))) if rows else None
+    return WorkRow.copy_of(**rows[0]._asdict()) if rows else None
 
 
 def save_answer_as_draft(
@@ -105,7 +105,7 @@ def save_answer_as_draft(
     values = {"parameters": variant.parameters, "draft": answer, "draft_saved_at": entry.now}
     if work is None:
         key = {"account_id": entry.holder_id, **vars(entry.place)}
-        work = WorkRow(id=new_id(session, _BEGIN, key | values))
+        work = WorkRow.copy_of(id=new_id(session, _BEGIN, key | values))
     elif not (is_saved and work.parameters == variant.parameters):
         if work.draft != answer:
             keep_current_draft(session, work)

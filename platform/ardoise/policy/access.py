@@ -39,6 +39,9 @@ class CourseContext:
     """When they came in."""
     unlocked: frozenset[str] = field(default=frozenset(), kw_only=True)
     """Ids of the assignments whose `requires` is known not to hold this person back."""
+    _known_rules: dict[str, tuple[Assignment, Rules]] = field(
+        default_factory=dict, init=False, repr=False, compare=False
+    )
 
     def item_ids(self, assignment: Assignment) -> tuple[str, ...]:
         """A student's own, in their order: no other exists for them. Staff have them all."""
@@ -59,11 +62,18 @@ class CourseContext:
 
     def rules_of(self, assignment: Assignment) -> Rules:
         """The rules that bind this person. Staff try any item as practice, and get no mark."""
-        return Rules() if self.member.is_staff else self.terms.rules_for(self.member, assignment)
+        return Rules() if self.member.is_staff else self._as_student(assignment)
 
     def phase_of(self, assignment: Assignment) -> Phase:
         """A student's own. For staff, that of students with the common dates."""
-        return phase(self.terms.rules_for(self.member, assignment), self.now)
+        return phase(self._as_student(assignment), self.now)
+
+    def _as_student(self, assignment: Assignment) -> Rules:
+        known = self._known_rules.get(assignment.id)
+        if known is None or known[0] is not assignment:
+            known = assignment, self.terms.rules_for(self.member, assignment)
+            self._known_rules[assignment.id] = known
+        return known[1]
 
     def sees_items(self, assignment: Assignment) -> bool:
         return self.barrier(assignment) is None
@@ -105,7 +115,7 @@ class CourseContext:
         item = self.course.items[item_id]
         item = replace(item, points=assignment.item_points.get(item_id, item.points))
         place = ItemRef(self.course.id, assignment.id, item_id)
-        return ItemContext(
+        entry = ItemContext(
             self.course,
             self.member,
             self.terms,
@@ -115,6 +125,8 @@ class CourseContext:
             item,
             unlocked=self.unlocked,
         )
+        entry._known_rules.update(self._known_rules)
+        return entry
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,11 @@
 """Reads a course's terms, in a few queries whatever the size of the class."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
 from fractions import Fraction
 
-from sqlalchemy import BindParameter, bindparam, select
+from sqlalchemy import BindParameter, bindparam, func, select
 from sqlalchemy.orm import Session, joinedload
 
 from ardoise.accounts.people import members_of
@@ -25,7 +26,11 @@ from ardoise_graders.items.course import Mode
 
 # Nearly every request runs these, and building a statement costs more than running it.
 _COURSE: dict[str, BindParameter[str]] = {"course_id": bindparam("course_id")}
-_UNCOLLECTED = select(SittingRow.assignment_id).filter_by(**_COURSE, collected_at=None).distinct()
+_NEXT_UNCOLLECTED = (
+    select(func.min(SittingRow.assignment_id))
+    .filter_by(**_COURSE, collected_at=None)
+    .where(SittingRow.assignment_id > bindparam("after"))
+)
 _EXTRA_TIMES = (
     select(ExtraTimeRow.account_id, ExtraTimeRow.share)
     .filter_by(**_COURSE)
@@ -87,9 +92,7 @@ def load_terms(
         releases=releases,
         endings=endings,
         sittings=_sittings(session, course.id, account_id),
-        uncollected=frozenset(
-            each for (each,) in execute(session, _UNCOLLECTED, course_id=course.id).all()
-        ),
+        uncollected=frozenset(_uncollected(session, course.id)),
         draws=draws,
         teams=teams,
         only_for=account_id,
@@ -97,6 +100,13 @@ def load_terms(
     if terms.uncollected.isdisjoint(releases):
         return terms
     return replace(terms, unfinished=_unfinished(session, course, terms))
+
+
+def _uncollected(session: Session, course_id: str) -> Iterator[str]:
+    """From one exam to the next in the index, where `DISTINCT` would read every sitting."""
+    last = ""
+    while last := execute(session, _NEXT_UNCOLLECTED, course_id=course_id, after=last).scalar():
+        yield last
 
 
 def _unfinished(

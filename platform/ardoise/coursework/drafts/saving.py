@@ -115,7 +115,7 @@ def _stored_work(site: Site, session: Session, shown: ShownVariant) -> WorkRow:
     """Most often a copy, outside the ORM."""
     entry = shown.entry
     rows = execute(session, _FIND, account_id=entry.holder_id, **vars(entry.place)).all()
-    work = WorkRow(**dict(zip(_READ, rows[0], strict=True))) if rows else None
+    work = WorkRow.copy_of(**rows[0]._asdict()) if rows else None
     # A variant that a new version dropped stays the student's while their page shows it.
     if work and work.parameters == shown.variant.parameters:
         return work

@@ -214,7 +214,7 @@ class Grader:
         return row
 
     def _row(self, submission: SubmissionRow, result: Result, number: int) -> ResultRow:
-        return ResultRow(
+        return ResultRow.copy_of(
             submission_id=submission.id,
             number=number,
             version_id=submission.version_id,

@@ -3,8 +3,8 @@
 from datetime import timedelta
 from urllib.parse import urlsplit
 
-from flask import Flask, request, session
-from flask.sessions import SecureCookieSessionInterface
+from flask import Flask, Request, request, session
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from werkzeug import Response
 
 FRAMED_BY = "framed_by"
@@ -14,6 +14,10 @@ _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 class _Sessions(SecureCookieSessionInterface):
+    def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
+        has_cookie = "HTTP_COOKIE" in request.environ
+        return super().open_session(app, request) if has_cookie else self.session_class()
+
     def get_cookie_name(self, app: Flask) -> str:
         # Browsers let no neighbouring host of the campus's domain set a cookie of this name.
         prefix = "__Host-" if request.is_secure and not request.script_root else ""

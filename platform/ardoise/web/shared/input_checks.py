@@ -37,7 +37,10 @@ def _screen() -> None:
     # Werkzeug counts the fields of multipart forms only.
     if is_encoded and request.get_data().count(b"&") >= MAX_FORM_FIELDS:
         raise TooLarge(too_many_fields(MAX_FORM_FIELDS))
-    request.args, request.form = _storable(request.args), _storable(request.form)
+    if request.query_string:
+        request.args = _storable(request.args)
+    if request.mimetype:
+        request.form = _storable(request.form)
 
 
 def _storable(fields: MultiDict[str, str]) -> ImmutableMultiDict[str, str]:

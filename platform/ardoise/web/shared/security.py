@@ -89,7 +89,9 @@ def is_api_request() -> bool:
 
 
 def csp_nonce() -> str:
-    return cast(str, g.setdefault("csp_nonce", secrets.token_urlsafe(16)))
+    if "csp_nonce" not in g:
+        g.csp_nonce = secrets.token_urlsafe(16)
+    return cast(str, g.csp_nonce)
 
 
 def asset_response(asset: Asset | Download) -> Response:
