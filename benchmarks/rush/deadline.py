@@ -23,7 +23,7 @@ PER_SECOND = 1000 / 60
 ENDLESS = "p-boucle-infinie"
 ENDLESS_SHARE = 0.03
 IDLE_ROUNDS = 5
-SLOWDOWN = 5
+SLOWDOWN = 2
 
 
 @dataclass(frozen=True)
