@@ -176,8 +176,9 @@ def own_histories(site: Site, entry: ItemContext, item_ids: Sequence[str]) -> li
     )
     latest: dict[int, list[Submission]] = {}
     with site.database.reading() as session:
-        for row, *more in session.execute(query):
-            latest.setdefault(row.work_id, []).append(_seen(site, entry, member, row, *more))
+        for row, result, comment_count in session.execute(query):
+            seen = _seen(site, entry, member, row, result, comment_count)
+            latest.setdefault(row.work_id, []).append(seen)
         found = {
             listed[0].place.item_id: _Sent(site, session, entry, member, work_id).history(listed)
             for work_id, listed in latest.items()

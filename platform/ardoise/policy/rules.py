@@ -56,7 +56,7 @@ def refusal(rules: Rules, spent: int, now: datetime) -> Refusal | None:
 
 def days_late(rules: Rules, received_at: datetime) -> int:
     """Days begun since `due`, on the course's clocks: the 25-hour day in October is one day."""
-    return day_counter(rules)(received_at)
+    return day_counter(rules)(received_at) if rules.due and received_at > rules.due else 0
 
 
 def day_counter(rules: Rules) -> Callable[[datetime], int]:

@@ -119,3 +119,30 @@ def test_a_summary_follows_a_regrade(site, people, at, send, fix, regrade, monke
     fix("trace.md", "answer: 15", "answer: 2")
     regrade("homework/trace")
     assert open_item(site, people["ada"], at("homework/trace")).mark.is_solved
+
+
+@pytest.mark.site("teams")
+def test_a_summary_follows_a_marker_an_override_and_a_change_of_team(
+    site, people, at, send, fix, give, decide, teams, mark, monkeypatch
+):
+    monkeypatch.setattr(summaries, "MAX_UNSUMMARISED", 1)
+    fix("course.yaml", "    attempts: 2\n", "")
+    teams.form("ada", "bob")
+
+    def points():
+        seen = []
+        for login in ("ada", "bob", "ann"):
+            seen.append(open_item(site, people[login], at("project/why")).mark)
+            assert seen[-1] == mark(login, "project").item("why")
+        return [each.points for each in seen]
+
+    sent = [send("ada", "project/why", f"Try {number}.") for number in range(5)]
+    assert (points(), summarised(site)) == ([None] * 3, 4)
+    give(sent[2], "1", "1")
+    given = points()[0]
+    assert given
+    assert points() == [given, given, None]
+    teams.move("ann", to="ada")
+    teams.move("bob", to=teams.ALONE)
+    decide("ada", "project/why", "set", "0")
+    assert points()[::2] == [0, given]

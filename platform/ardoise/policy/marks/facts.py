@@ -1,7 +1,8 @@
 """Reads every submission of some work, each with its latest result."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
@@ -36,6 +37,7 @@ def read_facts(session: Session, conditions: Sequence[ColumnElement[bool]]) -> F
     facts: FactsByHolder = defaultdict(dict)
     # The session would hold every row at once, for the garbage collector to walk over and over.
     session.flush()
-    for account_id, assignment_id, item_id, *fact in session.connection().execute(query):
+    rows: Iterable[Sequence[Any]] = session.connection().execute(query)
+    for account_id, assignment_id, item_id, *fact in rows:
         facts[account_id].setdefault((assignment_id, item_id), []).append(Fact(*fact))
     return facts

@@ -1,8 +1,8 @@
 """One person's facts, read in a time that does not grow with how much they have sent.
 
 Among answers that differ only by when they came, and not by what lateness costs them, a mark
-depends on the first, the last and their number. A summary keeps those. It serves pages alone:
-the gradebook, exports and regrades read every submission.
+depends on the first, the last and their number. A summary keeps those. It serves one person's
+pages alone: the gradebook, exports and regrades never read it.
 """
 
 import hashlib
@@ -13,6 +13,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import groupby, takewhile
 from operator import attrgetter, itemgetter
+from typing import Any
 
 from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, and_, func, select
@@ -67,7 +68,7 @@ def read_abridged(
     facts: FactsByHolder = defaultdict(dict)
     long_work = []
     session.flush()
-    rows = session.connection().execute(_SINCE_SUMMARY.where(*conditions))
+    rows: Iterable[Sequence[Any]] = session.connection().execute(_SINCE_SUMMARY.where(*conditions))
     for work, recent in groupby(rows, itemgetter(*range(_FIRST_FACT_COLUMN))):
         work_id, holder_id, assignment_id, item_id, basis, packed = work
         earlier, later = [], [Fact(*row[_FIRST_FACT_COLUMN:]) for row in recent]
