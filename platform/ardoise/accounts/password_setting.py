@@ -1,18 +1,19 @@
 """Whether people may log in with a password of ours, or only through their campus or LMS."""
 
-from sqlalchemy import delete
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.code_givers import shut_givers_out_of_waiting
 from ardoise.runtime.site import Site
 from ardoise.storage.models.logins import LoginSettingRow
+from ardoise.storage.statements import execute
 
 _NAME = "passwords"
+_SETTING = select(LoginSettingRow.value).filter_by(name=_NAME)
 
 
 def passwords_are_on(session: Session) -> bool:
-    row = session.get(LoginSettingRow, _NAME)
-    return row is None or row.value == "on"
+    return execute(session, _SETTING).scalar() in (None, "on")
 
 
 def takes_passwords(site: Site) -> bool:

@@ -1,7 +1,7 @@
 """Compares an answer or a draft with the answer last submitted."""
 
-from sqlalchemy import ScalarSelect, bindparam, or_, select
-from sqlalchemy.orm import InstrumentedAttribute, Session
+from sqlalchemy import bindparam, or_, select
+from sqlalchemy.orm import Session
 
 from ardoise.coursework.exams.saved_answers import holds_an_answer
 from ardoise.policy.access import CourseContext, ItemContext
@@ -9,6 +9,7 @@ from ardoise.runtime.grading.answers import same_answer, unpack
 from ardoise.runtime.grading.results import is_latest_result
 from ardoise.runtime.site import Site
 from ardoise.storage.models import ResultRow, SubmissionRow, WorkRow
+from ardoise.storage.statements import execute
 from ardoise_graders.base.results import Status
 from ardoise_graders.items.course import Assignment
 
@@ -22,11 +23,11 @@ _LATEST_READABLE = (
 _LATEST_OF_WORK = _LATEST_READABLE.add_columns(
     SubmissionRow.id, SubmissionRow.version_id, SubmissionRow.variant_index, ResultRow.status
 ).where(SubmissionRow.work_id == bindparam("work_id"))
-
-
-def _latest_readable(work_id: InstrumentedAttribute[int]) -> ScalarSelect[str]:
-    """The packed answer, as a column of a query on work."""
-    return _LATEST_READABLE.where(SubmissionRow.work_id == work_id).scalar_subquery()
+_DRAFTS_AND_LATEST = select(
+    WorkRow.item_id,
+    WorkRow.draft,
+    _LATEST_READABLE.where(SubmissionRow.work_id == WorkRow.id).scalar_subquery(),
+).filter_by(**{name: bindparam(name) for name in ("course_id", "account_id", "assignment_id")})
 
 
 def repeated_submission(
@@ -46,18 +47,16 @@ def repeated_submission(
 
 def unsent_items(site: Site, context: CourseContext, assignment: Assignment) -> set[str]:
     """The ids of the items whose draft is not the person's latest readable submission."""
-    query = select(WorkRow.item_id, WorkRow.draft, _latest_readable(WorkRow.id)).where(
-        WorkRow.course_id == context.course.id,
-        WorkRow.account_id == context.terms.teams.holder(context.member.account.id, assignment.id),
-        WorkRow.assignment_id == assignment.id,
-        WorkRow.item_id.in_(context.item_ids(assignment)),
-    )
+    holder_id = context.terms.teams.holder(context.member.account.id, assignment.id)
+    own = {"course_id": context.course.id, "assignment_id": assignment.id}
     with site.database.reading() as session:
-        rows = session.execute(query).all()
+        rows = execute(session, _DRAFTS_AND_LATEST, account_id=holder_id, **own)
+    item_ids = set(context.item_ids(assignment))
     return {
         item_id
         for item_id, draft, sent in rows
         if draft
+        and item_id in item_ids
         and not (sent and same_answer(unpack(draft), unpack(sent)))
         and holds_an_answer(
             site.course_cache.version(context.course.items[item_id].version_id), unpack(draft)

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import select
-from sqlalchemy.orm import Session, contains_eager
+from sqlalchemy import bindparam, select
+from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account, Member
 from ardoise.base.errors import NotFound, Refusal, Refused
@@ -23,9 +23,22 @@ from ardoise.runtime.grading.answers import answer_stamp, pack, unpack
 from ardoise.runtime.site import Site
 from ardoise.storage.models import WorkRow
 from ardoise.storage.models.drafts import KeptDraftRow, KeptReason
+from ardoise.storage.statements import execute
 from ardoise_graders.base.id_mask import IdMask
 from ardoise_graders.items.version import Variant, Version
 from ardoise_graders.question import Answer
+
+_KEPT = (
+    select(KeptDraftRow.id, KeptDraftRow.saved_at, KeptDraftRow.answer, KeptDraftRow.reason)
+    .add_columns(WorkRow.item_id, WorkRow.draft, WorkRow.draft_saved_at)
+    .add_columns(
+        KeptDraftRow.parameters.is_distinct_from(WorkRow.parameters).label("has_other_numbers")
+    )
+    .join(KeptDraftRow.work)
+    .filter_by(**{name: bindparam(name) for name in ("course_id", "account_id", "assignment_id")})
+    .where(WorkRow.item_id.in_(bindparam("item_ids")))
+    .order_by(KeptDraftRow.saved_at.desc(), KeptDraftRow.id.desc())
+)
 
 
 @dataclass(frozen=True)
@@ -66,24 +79,16 @@ def kept_by_item(
     site: Site, entry: ItemContext, item_ids: Iterable[str]
 ) -> dict[str, list[ListedDraft]]:
     """The viewer's own in the entry's assignment, newest first, less any that is the draft."""
-    query = (
-        select(KeptDraftRow)
-        .join(KeptDraftRow.work)
-        .options(contains_eager(KeptDraftRow.work))
-        .filter_by(course_id=entry.course.id, account_id=entry.holder_id)
-        .where(WorkRow.assignment_id == entry.assignment.id, WorkRow.item_id.in_(item_ids))
-        .order_by(KeptDraftRow.saved_at.desc(), KeptDraftRow.id.desc())
-    )
-    found: dict[str, list[ListedDraft]] = {}
+    own = {"course_id": entry.course.id, "assignment_id": entry.assignment.id}
     with site.database.reading() as session:
-        for row in session.scalars(query):
-            work = row.work
-            is_other = row.parameters != work.parameters
-            is_newer = work.draft_saved_at is None or row.saved_at > work.draft_saved_at
-            if is_other or row.answer != work.draft:
-                is_late = is_newer and row.reason is KeptReason.LATE
-                listed = ListedDraft(row.id, row.saved_at, is_late, is_other)
-                found.setdefault(work.item_id, []).append(listed)
+        rows = execute(session, _KEPT, account_id=entry.holder_id, item_ids=list(item_ids), **own)
+    found: dict[str, list[ListedDraft]] = {}
+    for row in rows:
+        is_newer = row.draft_saved_at is None or row.saved_at > row.draft_saved_at
+        if row.has_other_numbers or row.answer != row.draft:
+            is_late = is_newer and row.reason is KeptReason.LATE
+            listed = ListedDraft(row.id, row.saved_at, is_late, row.has_other_numbers)
+            found.setdefault(row.item_id, []).append(listed)
     return found
 
 

@@ -23,7 +23,6 @@ from ardoise.policy.rules import Phase, phase
 from ardoise.runtime.grading.answers import answer_stamp, pack, unpack
 from ardoise.runtime.site import Site
 from ardoise.storage.models import WorkRow
-from ardoise.storage.models.deadlines import SittingRow
 from ardoise.storage.models.drafts import KeptDraftRow, KeptReason
 from ardoise.storage.statements import execute
 from ardoise_graders.items.course import Mode
@@ -39,9 +38,6 @@ _SAVE = (
     update(WorkRow)
     .filter_by(id=bindparam("work_id"))
     .values({name: bindparam(name) for name in _DRAFT})
-)
-_AWAITS_COLLECTION = select(SittingRow.id).filter_by(
-    collected_at=None, **{name: bindparam(name) for name in _OWNER}
 )
 
 
@@ -172,9 +168,5 @@ def _save(
         draft_number=sender.number if sender else None,
     )
     # If auto-submit ran while this request waited, it must run again.
-    owner = {"account_id": entry.member.account.id, **vars(entry.place)}
-    if (
-        is_sitting(entry, entry.assignment)
-        and not execute(session, _AWAITS_COLLECTION, **owner).all()
-    ):
+    if is_sitting(entry, entry.assignment):
         attend(session, entry, entry.assignment)

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from sqlalchemy import Exists, exists, select
+from sqlalchemy import bindparam, exists, select
 
 from ardoise.coursework.work import variant_index
 from ardoise.policy.access import CourseContext
@@ -14,11 +14,23 @@ from ardoise.runtime.grading.results import is_latest_result
 from ardoise.runtime.grading.user_locks import TooManyRuns
 from ardoise.runtime.site import Site
 from ardoise.storage.models import ResultRow, SubmissionRow, WorkRow
+from ardoise.storage.statements import execute
 from ardoise_graders.base.results import Status
 from ardoise_graders.items.course import Assignment
 from ardoise_graders.items.version import Version
 from ardoise_graders.question import Answer, Unreadable
 from ardoise_graders.sandbox.errors import SandboxUnavailable
+
+_WAS_INVALID = exists().where(
+    SubmissionRow.work_id == WorkRow.id,
+    SubmissionRow.answer == WorkRow.draft,
+    is_latest_result(),
+    ResultRow.status == Status.INVALID,
+)
+"""Whether the draft has been submitted or collected, and could not be read."""
+_DRAFTS = select(WorkRow.__table__, _WAS_INVALID.label("was_invalid")).filter_by(
+    **{name: bindparam(name) for name in ("course_id", "account_id", "assignment_id")}
+)
 
 
 @dataclass(frozen=True)
@@ -33,15 +45,11 @@ def saved_answers(site: Site, context: CourseContext, assignment: Assignment) ->
     saved = SavedAnswers()
     if context.sees_scores(assignment):
         return saved
-    own = select(WorkRow).filter_by(
-        course_id=context.course.id,
-        account_id=context.member.account.id,
-        assignment_id=assignment.id,
-    )
-    item_ids = context.item_ids(assignment)
+    own = {"course_id": context.course.id, "account_id": context.member.account.id}
     with site.database.reading() as session:
-        works = [work for work in session.scalars(own) if work.item_id in item_ids]
-        invalid = set(session.scalars(own.with_only_columns(WorkRow.id).where(_was_invalid())))
+        rows = execute(session, _DRAFTS, assignment_id=assignment.id, **own)
+    item_ids = context.item_ids(assignment)
+    works = [row for row in rows if row.item_id in item_ids]
     # When an exam ends, the sandbox is busy with these same drafts, and their results will tell.
     is_open = context.phase_of(assignment) is not Phase.CLOSED
     for work in works:
@@ -55,23 +63,11 @@ def saved_answers(site: Site, context: CourseContext, assignment: Assignment) ->
         except Unreadable:
             saved.unreadable.add(work.item_id)
             continue
-        if work.id in invalid or (
-            is_open and _fails_to_compile(site, work, version, index, reading)
-        ):
+        if work.was_invalid or (is_open and _fails_to_compile(site, work, version, index, reading)):
             saved.unreadable.add(work.item_id)
         else:
             saved.readable[work.item_id] = work.draft_saved_at
     return saved
-
-
-def _was_invalid() -> Exists:
-    """Whether the draft has been submitted or collected, and could not be read."""
-    return exists().where(
-        SubmissionRow.work_id == WorkRow.id,
-        SubmissionRow.answer == WorkRow.draft,
-        is_latest_result(),
-        ResultRow.status == Status.INVALID,
-    )
 
 
 def _fails_to_compile(site: Site, work: WorkRow, version: Version, index: int, source: str) -> bool:

@@ -17,6 +17,7 @@ from ardoise.policy.exam_attendance import attend, is_sitting
 from ardoise.policy.rules import Phase
 from ardoise.runtime.background_tasks import Task
 from ardoise.runtime.site import Site
+from ardoise.storage.models.deadlines import SittingRow
 from ardoise_graders.base.accents import without_accents
 from ardoise_graders.items.course import Assignment, Mode
 
@@ -62,7 +63,7 @@ def hand_in(site: Site, viewer: Account, course_id: str, exam_id: str) -> None:
     with site.database.writing(account_id=viewer.id) as session:
         context, exam = enter_exam(site, session, viewer, course_id, exam_id)
         if is_sitting(context, exam) and context.sees_items(exam):
-            attend(session, context, exam).handed_in_at = context.now
+            session.get_one(SittingRow, attend(session, context, exam)).handed_in_at = context.now
     site.tasks.wake(Task.COLLECT_EXAMS)
 
 

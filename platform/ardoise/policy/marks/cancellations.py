@@ -2,12 +2,17 @@
 
 from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from ardoise.policy.marks.inputs import Cancellation, Column
 from ardoise.runtime.course import ItemRef
 from ardoise.storage.models.marks import CancellationRow
+from ardoise.storage.statements import execute
+
+_IN_FORCE = select(
+    CancellationRow.assignment_id, CancellationRow.item_id, CancellationRow.gives_full_marks
+).filter_by(course_id=bindparam("course_id"), restored_at=None)
 
 
 def cancel(
@@ -31,7 +36,7 @@ def restore(session: Session, place: ItemRef, author_id: int | None, now: dateti
 
 
 def cancellations(session: Session, course_id: str) -> dict[Column, Cancellation]:
-    rows = session.scalars(select(CancellationRow).filter_by(course_id=course_id, restored_at=None))
+    rows = execute(session, _IN_FORCE, course_id=course_id)
     return {(row.assignment_id, row.item_id): Cancellation.of(row.gives_full_marks) for row in rows}
 
 

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, bindparam, select
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account, Member
@@ -26,6 +26,7 @@ from ardoise.runtime.draws.stored import load_draws
 from ardoise.storage.models import Role, WorkRow
 from ardoise.storage.models.deadlines import SittingRow
 from ardoise.storage.models.marks import Decision, OverrideRow
+from ardoise.storage.statements import Rows, Statement, execute
 from ardoise_graders.items.course import Assignment, Rules
 
 if TYPE_CHECKING:
@@ -54,7 +55,7 @@ def records_without_facts(
 ) -> dict[int, StudentRecord]:
     """With their overrides, extensions and draws, but not their teams or sittings."""
     by_id = {member.account.id: member for member in members}
-    overrides = _overrides(session, _within(OverrideRow, course.id, by_id, None))
+    overrides = _overrides(_rows_within(session, OverrideRow, course.id, by_id, None))
     cancelled, terms = cancellations(session, course.id), Terms(load_extensions(session, course.id))
     draws = load_draws(session, course.outline, by_id)
     return {
@@ -84,7 +85,7 @@ def _records(
     by_id = {member.account.id: member for member in members}
     teams = load_teams(session, course.outline, by_id, assignment_id)
     terms = replace(terms or Terms(load_extensions(session, course.id)), teams=teams)
-    work = _within(WorkRow, course.id, by_id.keys() | teams.ids, assignment_id)
+    work = _work_within(course.id, by_id.keys() | teams.ids, assignment_id)
     # Someone who has left a team keeps only a part of its work, which no summary stands for.
     if is_abridged and not any(key[0] in by_id for key in teams.stays):
         rules_of = partial(_rules_of, course, StudentRecord(members[0], terms=terms))
@@ -92,8 +93,10 @@ def _records(
     else:
         facts, long_work = read_facts(session, work), []
     share_facts(facts, teams, by_id)
-    overrides = _overrides(session, _within(OverrideRow, course.id, by_id, assignment_id))
-    started = _started(session, _within(SittingRow, course.id, by_id, assignment_id))
+    overrides = _overrides(_rows_within(session, OverrideRow, course.id, by_id, assignment_id))
+    started: dict[int, set[str]] = defaultdict(set)
+    for sitting in _rows_within(session, SittingRow, course.id, by_id, assignment_id):
+        started[sitting.account_id].add(sitting.assignment_id)
     cancelled = cancellations(session, course.id)
     draws = load_draws(session, course.outline, by_id, assignment_id)
     return {
@@ -146,7 +149,7 @@ def _fullest_draw(
 
 def overrides_in(session: Session, course_id: str) -> dict[int, dict[Column, Override]]:
     """Those in force, by account id. Checks no right."""
-    return _overrides(session, [OverrideRow.course_id == course_id])
+    return _overrides(_rows_within(session, OverrideRow, course_id, None, None))
 
 
 def override_of(row: OverrideRow) -> Override:
@@ -155,33 +158,45 @@ def override_of(row: OverrideRow) -> Override:
     return Override(row.decision, Decimal(row.points), Decimal(row.out_of))
 
 
-def _within(
-    table: type[WorkRow | OverrideRow | SittingRow],
-    course_id: str,
-    account_ids: Collection[int],
-    assignment_id: str | None,
+def _work_within(
+    course_id: str, account_ids: Collection[int], assignment_id: str | None
 ) -> list[ColumnElement[bool]]:
-    conditions = [table.course_id == course_id]
+    conditions = [WorkRow.course_id == course_id]
     if len(account_ids) <= MAX_LISTED_IDS:
-        conditions.append(table.account_id.in_(list(account_ids)))
+        conditions.append(WorkRow.account_id.in_(list(account_ids)))
     if assignment_id is not None:
-        conditions.append(table.assignment_id == assignment_id)
+        conditions.append(WorkRow.assignment_id == assignment_id)
     return conditions
 
 
-def _started(session: Session, conditions: list[ColumnElement[bool]]) -> dict[int, set[str]]:
-    started = defaultdict(set)
-    sittings = select(SittingRow.account_id, SittingRow.assignment_id).where(*conditions)
-    for account_id, exam_id in session.execute(sittings):
-        started[account_id].add(exam_id)
-    return started
+def _rows_within(
+    session: Session,
+    table: type[OverrideRow | SittingRow],
+    course_id: str,
+    account_ids: Collection[int] | None,
+    assignment_id: str | None,
+) -> Rows:
+    """Oldest first. Most pages ask, so the statement is built once."""
+    listed = None if account_ids is None or len(account_ids) > MAX_LISTED_IDS else list(account_ids)
+    statement = _select_within(table, listed is not None, assignment_id is not None)
+    return execute(session, statement, course=course_id, accounts=listed, assignment=assignment_id)
 
 
-def _overrides(
-    session: Session, conditions: list[ColumnElement[bool]]
-) -> dict[int, dict[Column, Override]]:
+@cache
+def _select_within(
+    table: type[OverrideRow | SittingRow], by_account: bool, by_assignment: bool
+) -> Statement:
+    query = select(table.__table__).where(table.course_id == bindparam("course"))
+    if by_account:
+        query = query.where(table.account_id.in_(bindparam("accounts")))
+    if by_assignment:
+        query = query.where(table.assignment_id == bindparam("assignment"))
+    return query.order_by(table.id)
+
+
+def _overrides(rows: Rows) -> dict[int, dict[Column, Override]]:
     overrides: dict[int, dict[Column, Override]] = defaultdict(dict)
-    for row in session.scalars(select(OverrideRow).where(*conditions).order_by(OverrideRow.id)):
+    for row in rows:
         column = (row.assignment_id, row.item_id)
         if row.decision is Decision.UNDO:
             overrides[row.account_id].pop(column, None)
