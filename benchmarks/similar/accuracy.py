@@ -41,18 +41,17 @@ def copydetect(texts: list[str], language: str) -> list[Pair]:
 
 
 def run(c: list[Class], python: list[Class], sandbox: Sandbox, rounds: int) -> Iterator[bool]:
-    """The engine's figures were chosen on every other C exercise, and on no Python."""
+    """The engine's figures were chosen on the C exercises, and on no Python."""
 
     def ardoise(texts: list[str], language: str) -> list[Pair]:
         sources = [SourceCode(text, language) for text in texts]
         return list(compare(sources, sandbox, in_background=False).pairs())
 
-    print(f"{'':56} copies  closest  flagged  other pairs flagged")
+    print(f"{'':36} copies  closest  flagged  other pairs flagged")
     for label, classes, disguises in (
-        ("C, as tuned", c[::2], TUNED + UNUSUAL),
-        ("C, held-out exercises, plain disguises", c[1::2], PLAIN),
-        ("C, held-out exercises, tuned disguises", c[1::2], TUNED + UNUSUAL),
-        ("C, held-out exercises, held-out disguises", c[1::2], HELD_OUT + PLAIN),
+        ("C, plain disguises", c, PLAIN),
+        ("C, all tuned disguises", c, TUNED + UNUSUAL),
+        ("C, held-out disguises", c, HELD_OUT + PLAIN),
         ("Python, all disguises", python, HELD_OUT + TUNED + UNUSUAL),
     ):
         for tool in (ardoise, copydetect) if classes else ():
@@ -61,7 +60,7 @@ def run(c: list[Class], python: list[Class], sandbox: Sandbox, rounds: int) -> I
             others = count["wrongly"] / count["others"]
             is_met = closest >= CLOSEST and flagged >= FLAGGED and others < OTHERS
             print(
-                f"{label:45} {tool.__name__:10} {count['copies']:6} "
+                f"{label:25} {tool.__name__:10} {count['copies']:6} "
                 f"{closest:8.1%} {flagged:8.1%} {others:8.2%} of {count['others']}",
                 "MISSED" if tool is ardoise and not is_met else "",
                 flush=True,

@@ -5,94 +5,106 @@ import re
 from benchmarks.similar.disguises import filled
 from benchmarks.similar.editing import Program, below, field, text
 
-_BINARY = "binary_expression binary_operator"
+_NOISE_C = (
+    "(void)0;",
+    ";",
+    "do {{ }} while (0);",
+    "{{ volatile int {a} = {n}; {a}++; }}",
+    "{{ int {a} = {n}; if ({a} < 0) {{ {a} = -{a}; }} }}",
+    "{{ char {a}[{n}]; {a}[0] = 0; }}",
+    '{{ const char *{a} = "{b}"; (void){a}; }}',
+    "{{ int {a} = 0; while ({a} > {n}) {a}--; }}",
+    "if (1 == 2) {{ return {n}; }}",
+)
+_NOISE_PYTHON = (
+    "_ = None",
+    "{a} = {{}}; {a}['{b}'] = {n}",
+    "{a} = sum(range({n}))",
+    "while False: break",
+    "for {a} in []: pass",
+    "assert True",
+    "{a} = lambda {b}: {b} + {n}",
+)
 
 
-def main_in_a_helper(p: Program) -> None:
-    name = p.name()
+def other_dead_lines(p: Program) -> None:
+    forms = _NOISE_C if p.is_c else _NOISE_PYTHON
+    p.edit_statements(lambda node: [filled(p, p.random.choice(forms)), text(node)], 0.3)
+
+
+def other_headers(p: Program) -> None:
+    c = "#include <string.h>\n#include <limits.h>\n#define {a} {n}\nstatic int {b} = {n};\n"
+    p.source = filled(p, c if p.is_c else "import sys\n{a} = {n}\n") + p.source
+    p.source = re.sub(r"main\s*\(\s*\)", "main(int argc, char *argv[])", p.source)
+
+
+def negated_comparisons(p: Program) -> None:
+    opposite = {"<": ">=", ">": "<=", "<=": ">", ">=": "<", "==": "!=", "!=": "=="}
+
+    def negated(node):
+        if node.child_count == 3 and node.children[1].type in opposite:
+            left, sign, right = map(text, node.children)
+            return f"({'!' if p.is_c else 'not '}({left} {opposite[sign]} {right}))"
+        return None
+
+    p.edit("binary_expression comparison_operator", negated, 0.5)
+
+
+def while_to_for(p: Program) -> None:
     if p.is_c:
-        p.source, found = re.subn(r"\bmain\b(?=\s*\(\s*(void)?\s*\))", name, p.source)
-        p.source += f"\nint main(void) {{ return {name}(); }}\n" * bool(found)
-    elif found := re.match(r"def (\w+)", p.source):
-        p.source += f"\ndef {name}(*given):\n    return {found[1]}(*given)\n"
+        p.edit("while_statement", lambda n: f"for (; {field(n, 'condition')};) {field(n, 'body')}")
 
 
-def swapped_operands(p: Program) -> None:
-    def swapped(node):
-        sign = field(node, "operator")
-        return sign in "+*" and f"(({field(node, 'right')}) {sign} ({field(node, 'left')}))"
+def late_initialisers(p: Program) -> None:
+    def later(node):
+        each = [d for d in below(node, "init_declarator") if d.children[0].type == "identifier"]
+        if node.parent.type != "compound_statement" or "const" in text(node):
+            return None
+        declaration = text(node)
+        for declarator in each:
+            declaration = declaration.replace(text(declarator), field(declarator, "declarator"))
+        return declaration + "".join(f" {text(declarator)};" for declarator in each)
 
-    p.edit(_BINARY, swapped)
+    p.edit("declaration", later)
 
 
-def tests_as_exits(p: Program) -> None:
-    def with_an_exit(node):
-        test, body = field(node, "condition"), node.child_by_field_name("body")
+def pointer_arithmetic(p: Program) -> None:
+    p.edit("subscript_expression", lambda n: f"(*({field(n, 'argument')} + ({field(n, 'index')})))")
+
+
+def results_through_a_name(p: Program) -> None:
+    def named(node):
+        name, value = p.name(), text(node).removeprefix("return").rstrip(";").strip()
+        if node.type != "return_statement" or not value:
+            return None
         if p.is_c:
-            return f"for (;;) {{ if (!{test}) break; {text(body)} }}"
-        inner = p.indent(body)
-        return f"while True:\n{inner}if not ({test}): break\n{inner}{text(body)}"
+            return [f"{{ int {name} = {value};", f"return {name}; }}"]
+        return [f"{name} = {value}", f"return {name}"]
 
-    p.edit("while_statement", with_an_exit)
+    p.edit_statements(named, 0.8)
 
 
-def named_tests(p: Program) -> None:
-    def through_a_name(node):
-        name, test = p.name(), field(node, "condition")
-        rest = text(node).replace(test, f"({name})", 1)
+def other_steps(p: Program) -> None:
+    def other(node):
+        name, sign = field(node, "argument"), field(node, "operator")
+        is_alone = node.parent.type in ("expression_statement", "for_statement")
+        return is_alone and p.random.choice([sign + name, f"{name} = {name} {sign[0]} 1"])
+
+    p.edit("update_expression", other)
+
+
+def empty_branches(p: Program) -> None:
+    def with_else(node):
+        if node.child_by_field_name("alternative"):
+            return None
         if p.is_c:
-            return f"{{ int {name} = {test} ? 1 : 0; {rest} }}"
-        return f"{name} = bool({test})\n{p.indent(node)}{rest}"
+            return f"if {field(node, 'condition')} {{ {field(node, 'consequence')} }} else {{ }}"
+        return f"{text(node)}\n{p.indent(node)}else: pass"
 
-    p.edit("if_statement", through_a_name, 0.5)
-
-
-def guards_always_true(p: Program) -> None:
-    form = "if (sizeof(int) > 1) {{ {} }}" if p.is_c else "if len('ab') > 1: {}"
-    p.edit_statements(lambda node: [form.format(text(node))], 0.2)
-
-
-def counted_steps(p: Program) -> None:
-    """A counter that is kept up throughout, and read by a test that never holds."""
-    name = p.name()
-    if p.is_c:
-        p.edit_statements(lambda node: [f"{name}++;", text(node)], 0.25)
-        p.edit("return_statement", lambda n: f'{{ if ({name} < 0) puts("?"); {text(n)} }}', 0.5)
-        p.source = f"static int {name};\n{p.source}"
-    else:
-        p.edit_statements(lambda node: [f"{name}.append(1)", text(node)], 0.25)
-        p.source = f"{name} = []\n{p.source}"
-
-
-def aliases(p: Program) -> None:
-    name = p.name()
-    if p.is_c:
-        p.edit("declaration", lambda node: re.sub(r"^int\b", name, text(node)), 1)
-        p.source = f"#include <stdlib.h>\ntypedef int {name};\n{p.source}"
-    else:
-        p.edit("identifier", lambda node: text(node) == "len" and name, 1)
-        p.source = f"import os\n{name} = len\n{p.source}"
-
-
-def unused_declarations(p: Program) -> None:
-    def longer(node):
-        is_plain = node.parent.type == "compound_statement" and not below(node, "ERROR")
-        return is_plain and text(node)[:-1] + filled(p, ", {a} = {n};")
-
-    p.edit("declaration", longer, 0.6)
-
-
-def formatter(p: Program) -> None:
-    """The same spacing in every copy, as a tool would leave it."""
-    p.edit("argument_list", lambda n: f"({', '.join(map(text, n.named_children))})", 1)
-    p.edit(
-        f"{_BINARY} assignment_expression",
-        lambda node: " ".join(text(child) for child in node.children),
-        1,
-    )
+    p.edit("if_statement", with_else, 0.5)
 
 
 HELD_OUT = (
-    *(main_in_a_helper, swapped_operands, tests_as_exits, named_tests, guards_always_true),
-    *(counted_steps, aliases, unused_declarations, formatter),
+    *(other_dead_lines, other_headers, negated_comparisons, while_to_for, late_initialisers),
+    *(pointer_arithmetic, results_through_a_name, other_steps, empty_branches),
 )

@@ -83,13 +83,14 @@ class Similarities:
             aspect: Index([_of(each, aspect)["key"] for each in self._fragments], authors, given)
             for aspect in CodeAspect
         }
-        is_long = np.array([_own_tokens(each, given) for each in self._parsed]) >= SHORTEST_TOKENS
+        tokens = np.array([_own_tokens(each, given) for each in self._parsed], float)
+        is_long = tokens >= SHORTEST_TOKENS
         written = sum(each.tokens > 0 for each in self._parsed)
         self.too_short = bool(10 * is_long.sum() < written)
         """Over nine answers in ten are too short for likeness to mean anything. None is flagged."""
-        is_long &= not self.too_short
+        tokens *= is_long & (not self.too_short)
         is_broken = np.array([each.is_broken for each in self._parsed], bool)
-        self._pairs = score(self._indexes, authors, is_long, is_broken, closest)
+        self._pairs = score(self._indexes, authors, tokens, is_broken, closest)
 
     def pairs(self) -> Iterator[Pair]:
         """Closest first. Two sources that share nothing make no pair."""

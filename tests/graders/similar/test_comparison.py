@@ -159,9 +159,42 @@ def test_a_disguised_copy_is_flagged_even_with_no_class(run, language, texts):
     assert 0.75 < pair.similarity < 1
 
 
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("int main() {", "int run(void); int main() { return run(); }\nint run(void) {"),
+        ("int digits(int n) {\n    int", "typedef long whole;\nwhole digits(whole n) {\n    whole"),
+        ("i < n", "i <= n - 1"),
+        ("if (table[i] > 5)", "int big = table[i] - 5 > 0 ? 1 : 0; if (big)"),
+        ("printf(", "if (sizeof(int) > 1) fprintf(stdout, "),
+        ("while (n != 0) { n /= 10; count++; }", "if (n) do { n /= 10; ++count; } while (n);"),
+    ],
+)
+def test_a_small_rewrite_of_c_is_seen_through(run, before, after):
+    assert before in C
+    (pair,) = run([C, C.replace(before, after)], "c").pairs()
+    assert pair.flagged
+    assert 0.85 < pair.similarity < 1
+
+
+def test_copies_with_the_same_padding_each_keep_their_original(run):
+    padding = PYTHON[PYTHON.index("def spread") :]
+    originals = [unrelated(seed) for seed in range(25)]
+    copies = [originals[n].replace("solve", f"mine{n}") + padding for n in range(4)]
+    assert flagged(run(originals + copies)) == {(n, 25 + n) for n in range(4)}
+
+
+def test_of_two_answers_with_one_structure_the_declarations_tell_the_original(run):
+    twin = C.replace("int i, n, total = 0, table[100];", "int table[100], n;\nint total = 0, i;")
+    copy = C.replace("total", "sum").replace("count++", "count = count + 1")
+    closest = next(pair for pair in run([copy, twin, C], "c").pairs() if pair.a == 0)
+    assert closest.b == 2
+
+
 def test_the_same_text_has_a_similarity_of_one_whatever_its_line_ends(run):
-    pairs = list(run([C, C.replace("\n", "\r\n"), C.replace("\n", "\r")], "c").pairs())
-    assert [(pair.similarity, pair.flagged) for pair in pairs] == [(1, True)] * 3
+    texts = [f"#define DEBUG\n{C}".replace("\n", end) for end in ("\n", "\r\n", "\r", " \t\n")]
+    pairs = run(texts, "c").pairs()
+    assert [(pair.similarity, pair.flagged) for pair in pairs] == [(1, True)] * 6
 
 
 @pytest.mark.parametrize("others", [3, 40])

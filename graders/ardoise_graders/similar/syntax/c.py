@@ -11,6 +11,7 @@ from ardoise_graders.similar.syntax.tree import Tree, number
 _NAMES = ("identifier", "field_identifier", "type_identifier", "statement_identifier")
 _GROUPS = ("compound_statement", "translation_unit", "ERROR", "else_clause", "comma_expression")
 _KNOWN = {"true": 1, "false": 0, "null": 0, "EXIT_SUCCESS": 0, "EXIT_FAILURE": 1}
+_BASIC_TYPES = ("primitive_type", "sized_type_specifier")
 _WIDENED = {"double": "float"} | dict.fromkeys(("long", "short", "signed", "unsigned"), "int")
 _CONVERSION = re.compile(r"%[-+ #0-9.*]*[hlLz]*[a-zA-Z\[]")
 _DEFINITION = b"int _ = %s\n;"
@@ -19,6 +20,7 @@ _DEFINITION = b"int _ = %s\n;"
 class CReader:
     def __init__(self, parser: Parser) -> None:
         self._parser = parser
+        self._aliases: dict[str, Tree] = {}
 
     def block(self, node: Node | None, at: Node) -> Tree:
         return Tree("block", node or at, *self._statements(node))
@@ -40,6 +42,10 @@ class CReader:
                 return self._statements(other) if text_of(test) == "0" else body
             case "declaration":
                 return self._declaration(node)
+            case "type_definition" if _is_alias(node):
+                alias = text_of(field(node, "declarator"))
+                self._aliases[alias] = self._value(field(node, "type"), node)
+                return []
             case "enum_specifier":
                 return self._enumeration(node)
             case "function_definition":
@@ -122,7 +128,7 @@ class CReader:
         if name.text == "main":
             parameters.children = []
             if body.children and body.children[-1].kind == "return":
-                body.children.pop()
+                body.children[-1:] = body.children[-1].children
         return Tree("def", node, name, parameters, body)
 
     def _value(self, node: Node | None, at: Node) -> Tree:
@@ -131,6 +137,8 @@ class CReader:
         kind = node.type
         if kind in _NAMES:
             name = text_of(node)
+            if name in self._aliases:
+                return self._aliases[name].copy(node)
             if name in _KNOWN:
                 return number(_KNOWN[name], node)
             return Tree("member" if kind == "field_identifier" else "variable", node, text=name)
@@ -148,7 +156,7 @@ class CReader:
                 return number(0, node) if character == "\\0" else Tree("text", node, text=character)
             case "compound_statement":
                 return self.block(node, node)
-            case "primitive_type" | "sized_type_specifier":
+            case _ if kind in _BASIC_TYPES:
                 name = "".join(text_of(node).split()[-1:])
                 return Tree("word", node, text=_WIDENED.get(name, name))
         values = [self._value(part, node) for part in parts(node)]
@@ -169,11 +177,18 @@ class CReader:
                 return Tree("choice", node, condition(test), then, otherwise)
             case "call_expression", [function, arguments]:
                 return _call(node, function, arguments.children)
+            case "sizeof_expression", [Tree(children=[Tree(kind="word", text=name)])]:
+                return number(1 if name == "char" else 4, node)
             case "subscript_expression", _:
                 return Tree("index", node, *values)
             case "pointer_expression", [value] if sign == "*" and value.kind == "+":
                 return Tree("index", node, *value.children)
         return Tree(kind + sign, node, *values)
+
+
+def _is_alias(definition: Node) -> bool:
+    kinds = [each.type for each in parts(definition)]
+    return kinds in ([each, "type_identifier"] for each in _BASIC_TYPES)
 
 
 def _call(node: Node, function: Tree, arguments: list[Tree]) -> Tree:

@@ -69,6 +69,8 @@ def simplify(root: Tree) -> None:
             continue
         if tree.kind == "negative" and tree.children[0].kind == "number":
             tree.become(number(-float(tree.children[0].text), tree))
+        elif tree.kind == "choice" and [each.text for each in tree.children[1:]] == ["1", "0"]:
+            tree.become(tree.children[0])
         elif tree.kind == "choice" and is_negative(tree.children[0]):
             test, then, otherwise = tree.children
             tree.children = [negation(test), otherwise, then]

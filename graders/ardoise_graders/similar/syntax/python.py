@@ -172,6 +172,10 @@ def _call(node: Node, function: Tree, arguments: list[Tree]) -> Tree:
     name = function.text if function.kind == "variable" else ""
     if name in _EMPTY and not arguments:
         return Tree(_EMPTY[name], node)
+    if name == "bool" and len(arguments) == 1:
+        return condition(arguments[0])
+    if name in ("int", "float") and [each.kind for each in arguments] == ["number"]:
+        return arguments[0]
     if name == "range" and 0 < len(arguments) <= 3:
         start = [number(0, node)] if len(arguments) == 1 else []
         return Tree("range", node, *[*start, *arguments, number(1, node)][:3])

@@ -1,5 +1,6 @@
 """What a child calls on each source."""
 
+import re
 import sys
 
 import numpy as np
@@ -27,6 +28,7 @@ _PARSERS = {
 _REPEATS = 4
 """A fragment counts this many times at most, so that a table or a pasted line does not rule."""
 _DEPTH = 5000
+_TRAILING_BLANKS = re.compile(rb"(?<![ \t])([ \t]+)\n")
 
 Row = tuple[int, int, int, int]
 
@@ -36,10 +38,7 @@ def read(
 ) -> tuple[bytes, int, list[tuple[int, str]], bool]:
     """The fields of a `Parsed`."""
     sys.setrecursionlimit(max(_DEPTH, sys.getrecursionlimit()))
-    # A space for a CR, and a line feed for a lone one, keep every offset.
-    source = text.encode().replace(b"\r\n", b" \n").replace(b"\r", b"\n")
-    source = source.replace(b"\\ \n", b" \\\n")
-    root = _PARSERS[language].parse(source).root_node
+    root = _PARSERS[language].parse(_encoded(text, language)).root_node
     tree = _tree(root, language)
     # What is unused in a starter is there for the answer to use.
     found = _aspects(root, _tree(root, language), language, prunes=False)[0] if is_starter else []
@@ -47,6 +46,14 @@ def read(
     fragments = np.array((rows + found)[: limits.FRAGMENTS], FRAGMENT).tobytes()
     comments = list(surface.comments.items())
     return fragments, surface.tokens, comments, root.has_error
+
+
+def _encoded(text: str, language: str) -> bytes:
+    """With one kind of line end, and every token at its own offset."""
+    source = text.encode().replace(b"\r\n", b" \n").replace(b"\r", b"\n")
+    source = source.replace(b"\\ \n", b" \\\n")
+    # The grammar of C misreads a directive that ends in a blank.
+    return _TRAILING_BLANKS.sub(rb"\n\1", source) if language == "c" else source
 
 
 def _tree(root: Node, language: str) -> Tree:
