@@ -14,7 +14,7 @@ from pathlib import Path
 from benchmarks.exam.students import DOUBLE
 from benchmarks.grading import task
 from benchmarks.rush.stage import serving
-from benchmarks.throughput import saves, submissions
+from benchmarks.throughput import saves, statements, submissions
 
 FILES = {
     "course.yaml": (
@@ -34,7 +34,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    measures = ["submissions", "saves"]
+    measures = ["submissions", "saves", "statements"]
     parser.add_argument("--only", choices=measures, nargs="+", default=measures)
     parser.add_argument("--students", type=int, default=1000)
     parser.add_argument("--rounds", type=int, default=5)
@@ -49,6 +49,8 @@ def main() -> None:
                 met += asyncio.run(submissions.run(stage, course / "task.md", options.rounds))
             if "saves" in options.only:
                 met += asyncio.run(saves.run(stage, options.rounds))
+            if "statements" in options.only:
+                statements.run(stage, options.rounds)
     sys.exit(not all(met))
 
 

@@ -3,9 +3,11 @@
 import multiprocessing
 import os
 import signal
+import socket
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
 
 import pytest
 
@@ -34,6 +36,7 @@ def test_attempts_keys_and_metrics_span_the_processes_and_outlive_each(
         def send(token, key):
             return call(server.port, f"{ITEMS}/mean/submissions", token, RIGHT, key=key)
 
+        check_that_silent_connections_take_no_thread(server)
         with ThreadPoolExecutor(24) as threads:
             repeated = threads.map(lambda _: send(ada, "once"), range(12))
             different = threads.map(lambda number: send(bob, f"key {number}"), range(12))
@@ -47,6 +50,23 @@ def test_attempts_keys_and_metrics_span_the_processes_and_outlive_each(
         stop(server)
     rows = dump(site.database)
     assert [len(rows[table]) for table in ("submissions", "results", "attempts")] == [4, 4, 4]
+
+
+def check_that_silent_connections_take_no_thread(server):
+    def count(kind):
+        return [len(list(Path(f"/proc/{pid}/{kind}").iterdir())) for pid in workers]
+
+    workers = server.gunicorn_workers()
+    before = sum(count("fd"))
+    with ExitStack() as stack:
+        silent = [
+            stack.enter_context(socket.create_connection(("127.0.0.1", server.port)))
+            for _ in range(200)
+        ]
+        eventually(lambda: sum(count("fd")) >= before + 190)
+        assert sum(count("task")) < 60
+        silent[0].sendall(b"GET /healthz HTTP/1.1\r\nHost: a\r\n\r\n")
+        assert b" 200 " in silent[0].recv(100)
 
 
 def graded(server):
