@@ -15,9 +15,9 @@ from prometheus_client.parser import text_string_to_metric_families
 ARDOISE = Path(sys.executable).with_name("ardoise")
 
 
-def launch(arguments, environment, **options):
-    """An `ardoise` command. It is ready once it has printed a line."""
-    command = [ARDOISE, *map(str, arguments)]
+def launch(arguments, environment, under=(), **options):
+    """An `ardoise` command, perhaps `under` another. It is ready once it has printed a line."""
+    command = [*under, ARDOISE, *map(str, arguments)]
     inherited = {name: value for name, value in os.environ.items() if "ARDOISE" not in name}
     return subprocess.Popen(
         command, env=inherited | environment, stdout=subprocess.PIPE, text=True, **options

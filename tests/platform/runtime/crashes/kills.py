@@ -17,9 +17,15 @@ def kill_arbiter(server):
 
 
 def kill_gunicorn_worker(server):
-    pid = random.choice(eventually(server.gunicorn_workers))
-    os.kill(pid, signal.SIGKILL)
-    eventually(lambda: not Path(f"/proc/{pid}").exists())
+    kill_gunicorn_workers(server, [random.choice(eventually(server.busy_workers))])
+
+
+def kill_gunicorn_workers(server, pids=None):
+    """All of them by default. With them goes SQLite's index of its log, which must be rebuilt."""
+    pids = pids or eventually(server.gunicorn_workers)
+    for pid in pids:
+        os.kill(pid, signal.SIGKILL)
+    eventually(lambda: not any(Path(f"/proc/{pid}").exists() for pid in pids))
     server.await_no_orphan()
 
 
@@ -47,7 +53,7 @@ def kill_and_restart(service):
 
 SERVER_KILLS = {
     "arbiter": kill_arbiter,
-    "gunicorn worker": kill_gunicorn_worker,
-    "arbiter and gunicorn worker": kill_both,
+    "one process": kill_gunicorn_worker,
+    "arbiter and processes": kill_both,
     "template": kill_template,
 }

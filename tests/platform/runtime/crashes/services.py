@@ -12,6 +12,7 @@ from tests.builders.processes import eventually, launch
 
 LINGER_SECONDS = 20
 """For the kernel to end what has been orphaned, on a very busy machine."""
+_ESTABLISHED = "01"
 
 
 @dataclass(frozen=True)
@@ -43,8 +44,8 @@ def orphans(session):
 class Service:
     """An `ardoise` command in a session of its own. Every run of it logs to the same file."""
 
-    def __init__(self, location, log, *arguments):
-        self.log = log
+    def __init__(self, location, log, *arguments, under=()):
+        self.log, self._under = log, under
         self._arguments = [*arguments, "--metrics-port", 0]
         self._environment = (
             {"ARDOISE_DATABASE_URL": location.url}
@@ -61,7 +62,7 @@ class Service:
     def start(self):
         with self.log.open("ab") as log:
             options = {"stderr": log, "start_new_session": True}
-            self._runs.append(launch(self._arguments, self._environment, **options))
+            self._runs.append(launch(self._arguments, self._environment, self._under, **options))
 
     def await_ready(self):
         assert "ready" in self.process.stdout.readline(), self.log.read_text()[-2000:]
@@ -94,20 +95,36 @@ class Service:
 class Server(Service):
     """It comes back on the same port, as it would under systemd."""
 
-    def __init__(self, location, log, *arguments):
+    def __init__(self, location, log, *arguments, under=()):
         # Bound but not listening: the server can have the port, and nobody is handed it by chance.
         self._reserved = socket.socket()
         self._reserved.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         self._reserved.bind(("127.0.0.1", 0))
         self.port = self._reserved.getsockname()[1]
-        super().__init__(location, log, "serve", "--port", self.port, *arguments)
+        super().__init__(location, log, "serve", "--port", self.port, *arguments, under=under)
 
     def gunicorn_workers(self):
         return [each.pid for each in members(self.process.pid) if each.parent == self.process.pid]
 
+    def busy_workers(self):
+        """Those that hold a client's connection, and so have finished starting."""
+        rows = [line.split() for line in Path("/proc/net/tcp").read_text().splitlines()]
+        ours = [row for row in rows if row[1].endswith(f":{self.port:04X}")]
+        connections = {f"socket:[{row[9]}]" for row in ours if row[3] == _ESTABLISHED}
+        return [pid for pid in self.gunicorn_workers() if connections & _open_files(pid)]
+
     def close(self):
         super().close()
         self._reserved.close()
+
+
+def _open_files(pid):
+    found = set()
+    with suppress(OSError):
+        for descriptor in Path(f"/proc/{pid}/fd").iterdir():
+            with suppress(OSError):
+                found.add(str(descriptor.readlink()))
+    return found
 
 
 def stop(*services):

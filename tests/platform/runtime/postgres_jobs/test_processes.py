@@ -3,7 +3,9 @@ from contextlib import ExitStack, closing
 from sqlalchemy import text
 
 from tests.builders.processes import call, eventually, scrape
-from tests.platform.runtime.crashes.load import Load, audit, await_results, enrol
+from tests.platform.runtime.crashes.client import Client
+from tests.platform.runtime.crashes.course import enrol
+from tests.platform.runtime.crashes.load import Load, audit, await_results
 from tests.platform.runtime.crashes.services import Server, Service, stop
 
 BUSY_WORKERS = text(
@@ -30,7 +32,8 @@ def test_two_servers_and_two_workers_outlive_one_worker(queueing_site, location,
         tokens = enrol(location, sandbox)
         for each in (*servers, victim, survivor):
             each.await_ready()
-        with closing(Load([each.port for each in servers], tokens, clients=4)) as load:
+        client = Client([each.port for each in servers])
+        with closing(Load(client, tokens, clients=4)) as load:
             eventually(kill_one_with_work_in_hand)
             load.await_more(8)
             load.finish()
@@ -39,7 +42,7 @@ def test_two_servers_and_two_workers_outlive_one_worker(queueing_site, location,
         assert [call(each.port, "/healthz")[0] for each in servers] == [200, 200]
         metrics = scrape(survivor.metrics_port)
         stop(*servers, survivor)
-    assert (audit(location, load.acknowledged), load.sent_again) == (0, 0)
+    assert (audit(location, load), client.sent_again) == (0, 0)
     assert metrics["ardoise_queue_depth"] == 0 < metrics["ardoise_results_total graded"]
     last = load.acknowledged[-1].reply["id"]
     assert f"Stored as submission {last}\n" in "".join(each.log.read_text() for each in servers)
