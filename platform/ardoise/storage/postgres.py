@@ -32,6 +32,11 @@ _SERVER_SETTINGS = (
     "SET tcp_keepalives_idle = 5; SET tcp_keepalives_interval = 2; SET tcp_user_timeout = 10000; "
     f"SET lock_timeout = '{BUSY_SECONDS}s'"
 )
+# With it off, a commit returns before it is on disk. Every other level is safe, and is kept.
+_WAIT_FOR_THE_DISK = (
+    "SELECT set_config('synchronous_commit', CASE level WHEN 'off' THEN 'on' ELSE level END, false)"
+    " FROM current_setting('synchronous_commit') AS level"
+)
 
 
 class _Lock(IntEnum):
@@ -178,6 +183,7 @@ def _configure(connection: psycopg.Connection[Any], _record: object) -> None:
             "Make one with `createdb --encoding UTF8 --template template0`."
         )
     connection.execute(_SERVER_SETTINGS)
+    connection.execute(_WAIT_FOR_THE_DISK)
     connection.commit()
 
 

@@ -60,6 +60,12 @@ class SqliteDatabase(Database):
 
     def mark_in_use(self) -> None:
         fcntl.flock(self._folder, fcntl.LOCK_SH)
+        # A process that was killed may have written a commit and not synced it. SQLite then shows
+        # it to the next, which would confirm it to a repeated request without writing anything.
+        with self.reading() as session:
+            session.execute(text("PRAGMA schema_version"))
+            with Path(f"{self._file.resolve()}-wal").open("rb") as log:
+                os.fsync(log.fileno())
 
     def shut_others_out(self, session: Session) -> bool:
         try:

@@ -7,6 +7,7 @@ SQLAlchemy's pool and transaction objects, that would cost more than a request's
 import sqlite3
 from collections.abc import Sequence
 from typing import Any, cast
+from weakref import WeakSet
 
 from sqlalchemy import Engine
 from sqlalchemy.exc import DBAPIError
@@ -17,6 +18,15 @@ class Driver(sqlite3.Connection):
     """While it `is_held`, SQLAlchemy cannot end its transaction, which sessions may share."""
 
     is_held = False
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.cursors: WeakSet[sqlite3.Cursor] = WeakSet()
+        """SQLAlchemy's. Ours are read to their end."""
+
+    def cursor(self, *arguments: Any) -> Any:  # type: ignore[override]
+        self.cursors.add(cursor := super().cursor(*arguments))
+        return cursor
 
     def commit(self) -> None:
         if not self.is_held:
@@ -47,6 +57,12 @@ class HeldConnection:
             raise _translated(sql, error) from error
 
     def roll_back(self) -> None:
+        # A half-read result would keep its view past the transaction: the connection's next user
+        # would read old rows, or be refused a write.
+        if self.driver.cursors:
+            for cursor in list(self.driver.cursors):
+                cursor.close()
+            self.driver.cursors.clear()
         if self.driver.in_transaction:
             self.run("ROLLBACK")
 
