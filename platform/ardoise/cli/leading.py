@@ -1,6 +1,8 @@
 """One of a server's processes does what must be done once. If it dies, another takes over."""
 
 import logging
+import os
+import signal
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -21,7 +23,12 @@ def leading_in_turn(group: ProcessGroup, lead: Callable[[ExitStack], None]) -> I
         while not stopping.wait(_LOOK_AGAIN_SECONDS):
             if group.try_acquire(GroupLock.LEADER):
                 logger.info("This process takes over the background work")
-                lead(duties)
+                try:
+                    lead(duties)
+                except Exception:
+                    # It holds the lock, so while it lived no process would collect an exam.
+                    logger.exception("This process cannot lead, and makes way for a new one")
+                    os.kill(os.getpid(), signal.SIGTERM)
                 return
 
     with ExitStack() as duties:
