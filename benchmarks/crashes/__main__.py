@@ -38,10 +38,10 @@ CLIENT_PAUSE_SECONDS = 0.05
 CANDIDATES = 12
 
 # A process is replaced by a fork. A whole command takes several times as long to start again.
-_OF_THE_SERVER = {"every process": 4, "template": 2, "arbiter": 1, "arbiter and processes": 1}
+_OF_THE_SERVER = {"every process": 3, "template": 5, "arbiter": 1, "arbiter and processes": 1}
 WEIGHTS = {
-    "sqlite": {"one process": 16, **_OF_THE_SERVER},
-    "postgresql": {"one process": 13, **_OF_THE_SERVER, "worker": 2, "PostgreSQL": 1},
+    "sqlite": {"one process": 22, **_OF_THE_SERVER},
+    "postgresql": {"one process": 19, **_OF_THE_SERVER, "worker": 2, "PostgreSQL": 1},
 }
 
 

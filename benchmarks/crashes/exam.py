@@ -60,6 +60,13 @@ class Exam:
         shares = [self.scripts[first::TYPISTS] for first in range(TYPISTS)]
         self.typists = Crowd([partial(self._take_turn, share) for share in shares], PAUSE_SECONDS)
 
+    def await_a_save(self) -> None:
+        def saves() -> int:
+            return sum(len(script.saved) for script in self.scripts)
+
+        before = saves()
+        self.typists.wait_until(lambda: saves() > before or time.time() > self.last_receipt)
+
     def end_in(self, seconds: float) -> None:
         end = datetime.now(UTC) + timedelta(seconds=seconds)
         sittings = update(SittingRow).filter_by(assignment_id=self.id)

@@ -58,11 +58,17 @@ class Rounds:
             exam.typists.join()
 
     def _play(self, name: str, kill: Callable[[], None]) -> None:
-        self.load.await_more(REPLIES_BETWEEN_KILLS)
-        time.sleep(random.uniform(0, LONGEST_PAUSE_SECONDS))
         kill()
         self.played[name] += 1
         print(".", end="", flush=True)
+        self._await_work()
+
+    def _await_work(self) -> None:
+        """No kill falls on a server that has acknowledged nothing since the last one."""
+        target = len(self.load.acknowledged) + REPLIES_BETWEEN_KILLS
+        self.exams[-1].await_a_save()
+        self.load.wait_until(lambda: len(self.load.acknowledged) >= target)
+        time.sleep(random.uniform(0, LONGEST_PAUSE_SECONDS))
 
     def _cut_collection(self, exam: Exam) -> None:
         pids = self.server.gunicorn_workers()

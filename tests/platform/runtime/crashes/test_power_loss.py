@@ -1,9 +1,8 @@
 import shutil
 
-from tests.builders import missing
-
 from .power_loss import record, too_early
 from .trace import Trace
+from tests.builders import missing
 
 
 def test_no_reply_leaves_before_what_it_tells_is_synced(tmp_path, sandbox):
