@@ -33,7 +33,7 @@ def compare_steps(
         if found:
             return _failed(case, steps[: index + 1], Difference(index, *found))
     if report.ending is not Ending.RETURNED:
-        return CheckedCase(case, replace(report, value=b""))
+        return CheckedCase(case, report._replace(value=b""))
     if len(steps) != len(case.by_step):
         return CheckedCase(case, RunReport(Ending.GARBLED))
     return CheckedCase(case, _PASSED, is_right=True, steps=tuple(steps))

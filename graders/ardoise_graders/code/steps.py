@@ -1,6 +1,6 @@
 """Reads the steps that a child reports. Like all that it says, they prove nothing."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ardoise_graders.base.messages import storable
 from ardoise_graders.sandbox import limits
@@ -45,7 +45,7 @@ def read_steps(report: RunReport) -> list[StepReport]:
         return [StepReport("", RunReport(Ending.GARBLED))]
     if report.ending is Ending.RETURNED:
         return steps
-    stopped = replace(report, value=b"")
+    stopped = report._replace(value=b"")
     if steps and steps[-1].report.ending is Ending.TIMEOUT:
         return [*steps[:-1], StepReport(steps[-1].source, stopped)]
     return [*steps, StepReport("", stopped)]

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgpack
 
@@ -30,8 +30,7 @@ _CLAIMS = {
 _REPORT_OVERHEAD = limits.PRINTED_BYTES + 8 * limits.EXCEPTION_CHARACTERS + 100
 
 
-@dataclass(frozen=True, slots=True)
-class RunReport:
+class RunReport(NamedTuple):
     """What the run of one input gave. The child wrote it, so it proves nothing."""
 
     ending: Ending
@@ -42,7 +41,7 @@ class RunReport:
     error_type: str = ""
     error_text: str = ""
     line: int | None = None
-    file_lines: int = field(default=0, compare=False)
+    file_lines: int = 0
     """The file's length, which bounds the lines that steps in `value` may claim."""
 
     @property
@@ -157,7 +156,7 @@ class PythonFile:
         except (ValueError, TypeError, msgpack.UnpackException):
             raise ChildStopped(Ending.GARBLED) from None
         for index, report in enumerate(reports):
-            if report.is_last:
+            if report.ending not in _CARRIES_ON:
                 return reports[: index + 1]
         if len(rows) != len(max_sizes):
             raise ChildStopped(Ending.GARBLED)

@@ -18,11 +18,9 @@ from ardoise_graders.sandbox.profiles import PROFILES
 from ardoise_graders.sandbox.protocol import PID, READY
 
 # Fork handlers mend threads, of which a template has none, and reseed generators, which must
-# repeat. They would take a tenth of each child's time, so none is registered. The
-# collector is off until the template is ready, since imports leave little garbage.
+# repeat. They would take a tenth of each child's time, so none is registered.
 _BOOTSTRAP = """\
-import gc, os
-gc.disable()
+import os
 os.register_at_fork = lambda **handlers: None
 import json, sys
 settings = json.loads(sys.argv.pop())

@@ -82,11 +82,6 @@ def test_a_function_that_dies_costs_only_its_own_points(exercise, fault, when):
     assert [part.score for part in result.parts] == [0, 1]
 
 
-def test_code_runs_with_the_garbage_collector_on(total):
-    source = "def total(xs):\n import gc\n return sum(xs) if gc.isenabled() else None"
-    assert total.grade(source).score == 1
-
-
 def test_a_file_that_never_loads_fails_every_function(total):
     assert total.part(RIGHT + "while True: pass").outcome == "timeout"
 

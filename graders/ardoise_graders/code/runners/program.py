@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from importlib.util import decode_source
 
 from ardoise_graders.base.messages import Message
@@ -142,7 +141,7 @@ class CompiledProgram:
 def _with_output_limit(report: RunReport) -> RunReport:
     if report.error_type != "TooMuchOutput":
         return report
-    return replace(report, ending=Ending.TOO_LARGE, error_type="", error_text="")
+    return report._replace(ending=Ending.TOO_LARGE, error_type="", error_text="")
 
 
 def _require_output(spec: Spec, inputs: Sequence[bytes], reports: Sequence[RunReport]) -> None:

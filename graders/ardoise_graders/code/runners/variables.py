@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Sequence
-from dataclasses import replace
 
 from ardoise_graders.base.messages import Message, say
 from ardoise_graders.base.results import Call, Raised
@@ -108,7 +107,7 @@ class CompiledCells(LoadedModule):
                 text = report.error_text
                 is_line = text.isascii() and text.isdigit() and int(text) <= report.file_lines
                 line = int(text) if is_line else None
-                return [*reports[:index], replace(report, ending=Ending.MISSING, line=line)]
+                return [*reports[:index], report._replace(ending=Ending.MISSING, line=line)]
         return reports
 
     @property

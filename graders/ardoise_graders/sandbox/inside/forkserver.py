@@ -59,7 +59,6 @@ def main(settings: dict[str, Any]) -> None:
     # A collection in a child would touch, and so copy, every page of the template.
     gc.collect()
     gc.freeze()
-    gc.enable()
     children: set[int] = set()
     with suppress(ConnectionError):
         control.send(READY)

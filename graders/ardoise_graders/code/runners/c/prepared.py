@@ -1,7 +1,6 @@
 """A C source that compiles, run once for each input."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from ardoise_graders.base.messages import storable
 from ardoise_graders.code.runners.base import DoesNotCompile, Input, Spec
@@ -117,7 +116,7 @@ class CompiledC:
             self._sandbox, self._source, self._spec.flags, self._files, statements, _bytes(typed)
         )
         return (
-            replace(report, error_type=crash.cause, line=self._own(crash.line)) if crash else report
+            report._replace(error_type=crash.cause, line=self._own(crash.line)) if crash else report
         )
 
     def _own(self, line: int | None) -> int | None:

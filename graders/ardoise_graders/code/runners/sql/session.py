@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import Any
 
 from ardoise_graders.sandbox import limits
@@ -28,7 +27,7 @@ class Session:
     ) -> list[RunReport]:
         target: Any = ("sql", operation, self.schema, source)
         return [
-            replace(each, ending=Ending.TOO_LARGE) if each.error_type == "TooManyRows" else each
+            each._replace(ending=Ending.TOO_LARGE) if each.error_type == "TooManyRows" else each
             for each in self.file.call(target, inputs, sizes, seconds)
         ]
 
