@@ -45,4 +45,6 @@ def source_of(suffix: str, content: bytes) -> SourceCode:
 
 def decoded(content: bytes) -> str:
     """As students' editors save it."""
+    if not content:  # The library would log that it could not decode it.
+        return ""
     return UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""

@@ -33,7 +33,7 @@ def similar(tmp_path, monkeypatch):
     return similar
 
 
-def test_json_has_each_pair_with_its_paths_as_given_however_files_were_saved(similar):
+def test_json_has_each_pair_with_its_paths_as_given_however_files_were_saved(similar, caplog):
     cells = [{"cell_type": "code", "source": ["%matplotlib inline\n", CODE]}]
     alike = {
         "./a.py": CODE.encode(),
@@ -52,6 +52,7 @@ def test_json_has_each_pair_with_its_paths_as_given_however_files_were_saved(sim
     ]
     assert "damaged.ipynb is left out" in result.stderr
     assert "report.pdf is left out" in result.stderr
+    assert "decoded" not in caplog.text
 
 
 def test_the_text_shows_lines_and_comments_but_not_the_starter(similar):
