@@ -77,11 +77,11 @@ def day_counter(rules: Rules) -> Callable[[datetime], int]:
 
 def late_factor(rules: Rules, received_at: datetime) -> Fraction:
     """Share of the points that an answer received then can still earn."""
-    return _left_after(days_late(rules, received_at), rules.penalty_per_day)
+    return left_after(days_late(rules, received_at), rules.penalty_per_day)
 
 
 @lru_cache(1024)
-def _left_after(days: int, penalty_per_day: Decimal) -> Fraction:
+def left_after(days: int, penalty_per_day: Decimal) -> Fraction:
     return max(Fraction(0), 1 - days * Fraction(penalty_per_day))
 
 

@@ -10,7 +10,7 @@ from operator import attrgetter, itemgetter
 from ardoise.policy.marks.dropping import drop_lowest, keep_best
 from ardoise.policy.marks.inputs import WHOLE, Cancellation, Fact, Override, StudentRecord
 from ardoise.policy.marks.values import ON_TIME, AssignmentMark, ItemMark, Marks, MarkStatus
-from ardoise.policy.rules import late_factor
+from ardoise.policy.rules import day_counter, late_factor, left_after
 from ardoise.runtime.course import Course, Item
 from ardoise.storage.models.marks import Decision
 from ardoise_graders.base.results import Status
@@ -142,9 +142,13 @@ def _earned(item: Item, sent: Sequence[Fact], rules: Rules) -> ItemMark:
             return _with_rubric(mark, [one for _, one in graded], rules)
     exact, factor = _points(best, item.points), ON_TIME
     if rules.penalty_per_day and rules.due and counted.received_at > rules.due:
-        kept = [(_exact(each) * late_factor(rules, one.received_at), one) for each, one in graded]
-        share, counted = max(kept, key=itemgetter(0))
-        exact, factor = share * _fraction(item.points), late_factor(rules, counted.received_at)
+        days_late = day_counter(rules)
+        kept = [
+            (*_penalised(each, days_late(one.received_at), rules.penalty_per_day), one)
+            for each, one in graded
+        ]
+        share, factor, counted = max(kept, key=itemgetter(0))
+        exact = share * _fraction(item.points)
     score = _exact(best)
     return ItemMark(
         item, _count(sent), MarkStatus.MARKED, score, exact, is_pending, counted, factor
@@ -278,6 +282,13 @@ def _weight(mark: AssignmentMark) -> Decimal:
 def _exact(score: float) -> Fraction:
     # A score of 0.333… stands for a third: three of them make a whole point.
     return Fraction(score).limit_denominator(1_000_000)
+
+
+@lru_cache(4096)
+def _penalised(score: float, days_late: int, penalty_per_day: Decimal) -> tuple[Fraction, Fraction]:
+    """What is left of the score, and the factor that leaves it."""
+    factor = left_after(days_late, penalty_per_day)
+    return _exact(score) * factor, factor
 
 
 @lru_cache(256)

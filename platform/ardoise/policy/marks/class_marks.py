@@ -26,7 +26,7 @@ from ardoise.policy.marks.values import AssignmentMark, ItemMark, Marks
 from ardoise.policy.rules import day_counter
 from ardoise.runtime.course import Course
 from ardoise_graders.base.results import Status
-from ardoise_graders.items.course import Assignment, Counts, Mode
+from ardoise_graders.items.course import Assignment, Counts, Mode, Rules
 
 Records = Mapping[int, StudentRecord]
 """By account id."""
@@ -60,13 +60,28 @@ def _maybe_plain(assignment: Assignment, records: Records) -> Records:
     }
 
 
+def _rules_by_student(assignment: Assignment, records: Records) -> dict[int, Rules]:
+    """Students with no extension of their own share the rules of their groups."""
+    granted = next(iter(records.values())).terms.extensions.get(assignment.id, ())
+    extended = {each.account_id for each in granted}
+    shared: dict[object, Rules] = {}
+    rules = {}
+    for key, record in records.items():
+        alike = key if key in extended else record.member.groups
+        if alike not in shared:
+            shared[alike] = marking_rules(record, assignment)
+        rules[key] = shared[alike]
+    return rules
+
+
 def _plain_marks(
     session: Session, course: Course, assignment: Assignment, records: Records
 ) -> Iterator[tuple[int, AssignmentMark]]:
     if not records:
         return
-    rules = {key: marking_rules(record, assignment) for key, record in records.items()}
-    dues = (each.due for each in rules.values() if each.due)
+    rules = _rules_by_student(assignment, records)
+    distinct = {id(each): each for each in rules.values()}
+    dues = (each.due for each in distinct.values() if each.due)
     first_due = min(dues, default=None) if assignment.rules.penalty_per_day else None
     work = read_plain_work(session, course.id, assignment.id, records, first_due)
     items = {item.id: item for item in course.items_of(assignment)}
@@ -80,7 +95,6 @@ def _plain_marks(
     blank = {item_id: mark_of(item_id, (), next(iter(records))) for item_id in items}
     own = {key: blank.copy() for key in records if key not in work.others}
     shared: dict[object, ItemMark] = {}
-    distinct = {id(each): each for each in rules.values()}
     counters = {key: day_counter(each) for key, each in distinct.items()}
     for work_id, account_id, item_id, best, _ in work.rows:
         if account_id not in own or item_id not in items:
