@@ -1,14 +1,13 @@
 """From a page's boxes to the one text that is stored, and back."""
 
 import re
-from collections.abc import Mapping
 from contextlib import suppress
 
-from ardoise_graders.question import Answer, Unreadable
+from ardoise_graders.question import Answer, FormData, Unreadable
 from ardoise_graders.typed.notation import Notation
 
 
-def text_in_form(notation: Notation, form: Mapping[str, str], field: str) -> str:
+def text_in_form(notation: Notation, form: FormData, field: str) -> str:
     """A number's input is named `field`; the boxes of an array `field-0`, `field-1`…, by rows."""
     if not notation.shape:
         return form.get(field, "")
