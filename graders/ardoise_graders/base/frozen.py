@@ -1,5 +1,7 @@
 """Base class of stored values, and of values passed between modules."""
 
+from typing import Self
+
 from pydantic import BaseModel, ConfigDict
 
 
@@ -11,3 +13,7 @@ class Frozen(BaseModel):
 
     # Deferred, so that a command pays only for the models that it uses.
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    def but(self, **changes: object) -> Self:
+        """A changed copy."""
+        return self.model_copy(update=changes)

@@ -51,8 +51,7 @@ def with_figures(
         return verdict
     python.close()  # A thread holds one child at a time.
     (figures,) = drawn_on(runner, python.sandbox, source, [(part.spec, case.for_runner)])
-    call = verdict.counterexample.model_copy(update={"figures": figures})
-    return verdict.model_copy(update={"counterexample": call})
+    return verdict.but(counterexample=verdict.counterexample.but(figures=figures))
 
 
 def _as_png(pixels: Pixels) -> Figure:

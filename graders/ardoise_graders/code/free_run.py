@@ -52,16 +52,13 @@ def run_examples(
                 if checked is first_failed and (
                     kept := kept_state.recognise(runner, python, prepared, part, earlier, checked)
                 ):
-                    call = call.model_copy(update={"note": kept.message})
+                    call = call.but(note=kept.message)
                 calls.append(_with_rule(call, part, prepared))
                 earlier.append((part, checked.case))
     if is_alive:
         inputs = [(part.spec, case.for_runner) for part in parts for case in part.examples]
         by_call = drawn_on(runner, python.sandbox, source, inputs)
-        calls = [
-            call.model_copy(update={"figures": some})
-            for call, some in zip(calls, by_call, strict=True)
-        ]
+        calls = [call.but(figures=some) for call, some in zip(calls, by_call, strict=True)]
     return Run(calls=tuple(calls), printed=prepared.loading.printed, figures=figures, drawing=drawn)
 
 
@@ -74,7 +71,7 @@ def run_own_input(runner: Runner, sandbox: Sandbox, source: str, text: str) -> R
         if spec := next((spec for spec in runner.specs if spec.by_steps), None):
             (report,) = prepared.run(spec, [Input(encode(text), limits.FREE_RESULT_BYTES)])
             call = show_own_script(runner, spec, text, read_steps(report))
-            call = call.model_copy(update={"figures": last_drawn(runner, prepared)})
+            call = call.but(figures=last_drawn(runner, prepared))
             return Run(calls=(call,), printed=prepared.loading.printed, figures=figures)
         report = prepared.run_text(text)
         drawn = last_drawn(runner, prepared)
@@ -85,9 +82,7 @@ def run_own_input(runner: Runner, sandbox: Sandbox, source: str, text: str) -> R
     if report.ending is Ending.RETURNED and not got:
         report = RunReport(Ending.TOO_LARGE)
     if report.ending is not Ending.RETURNED:
-        call = call.model_copy(
-            update={"raised": runner.explain(report, "", runner.longest_seconds)}
-        )
+        call = call.but(raised=runner.explain(report, "", runner.longest_seconds))
     return Run(calls=(call,), printed=prepared.loading.printed, figures=figures)
 
 
@@ -98,7 +93,7 @@ def _not_loaded(runner: Runner, loading: RunReport) -> Run:
 def _with_rule(call: Call, part: CodePart, prepared: Prepared) -> Call:
     """Tells of a broken rule now, before it costs an attempt."""
     use = forbidden_use(prepared, part)
-    return call.model_copy(update={"passed": False, "note": broken_rule(*use)}) if use else call
+    return call.but(passed=False, note=broken_rule(*use)) if use else call
 
 
 def _drawn(report: RunReport) -> JsonValue:

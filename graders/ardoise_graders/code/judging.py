@@ -86,13 +86,12 @@ def _with_kept_state(
     kept = kept_state.recognise(runner, python, prepared, part, earlier, checked[index])
     if not kept or not verdict.counterexample:
         return verdict
-    changes = {
-        "message": kept.message,
-        "mistake": kept_state.NAME,
-        "behaviour": behaviour(Cause.PATTERN, part.name, kept_state.NAME),
-        "counterexample": verdict.counterexample.model_copy(update={"source": kept.script}),
-    }
-    return verdict.model_copy(update=changes)
+    return verdict.but(
+        message=kept.message,
+        mistake=kept_state.NAME,
+        behaviour=behaviour(Cause.PATTERN, part.name, kept_state.NAME),
+        counterexample=verdict.counterexample.but(source=kept.script),
+    )
 
 
 def explain_loading(runner: Runner, loading: RunReport) -> Raised:
@@ -101,7 +100,7 @@ def explain_loading(runner: Runner, loading: RunReport) -> Raised:
         "{cause} This happens as the file loads, before any function is tried.",
         cause=raised.explanation,
     )
-    return raised.model_copy(update={"explanation": explanation})
+    return raised.but(explanation=explanation)
 
 
 def _is_certainly_right(part: CodePart, reports: Sequence[RunReport]) -> bool:
@@ -139,7 +138,7 @@ def _failed_on_showable(runner: Runner, part: CodePart, shown: Sequence[CheckedC
     is_to_blame = is_located or not first.report.is_last
     if is_to_blame and first.report.ending is Ending.TIMEOUT:
         note = say("The time, which is for all the cases together, ran out during this one.")
-        call = call.model_copy(update={"note": note})
+        call = call.but(note=note)
     return _failed(
         part,
         OUTCOMES[first.report.ending],
@@ -207,7 +206,7 @@ def _with_failing_helper(part: Part, parts: Sequence[Part], prepared: Prepared) 
         cause=part.message,
         other=failing[0],
     )
-    return part.model_copy(update={"message": message})
+    return part.but(message=message)
 
 
 def _failed(

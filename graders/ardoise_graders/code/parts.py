@@ -1,7 +1,7 @@
 """One graded part of a code exercise, as a version stores it. Aliases are older stored names."""
 
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from pydantic import AliasChoices, BeforeValidator, Field
 
@@ -109,6 +109,6 @@ class CodePart(Spec):
     def float_arrays(self) -> FloatArrays | None:
         return FloatArrays.of(self.rule, [case.expected.value for case in self.cases])
 
-    def but(self, **changes: object) -> "CodePart":
-        """A changed copy. `model_copy` would keep what is cached."""
-        return CodePart(**{name: getattr(self, name) for name in CodePart.model_fields} | changes)
+    def but(self, **changes: object) -> Self:
+        """Built anew: `model_copy` would keep what is cached."""
+        return type(self)(**{name: getattr(self, name) for name in CodePart.model_fields} | changes)

@@ -189,7 +189,7 @@ def _rounded(results: _Results) -> Pattern | None:
 
 def _widened(rule: Comparison, absolute: float) -> Comparison:
     elements = tuple(_widened(element, absolute) for element in rule.elements)
-    return rule.model_copy(update={"absolute": absolute, "relative": 0, "elements": elements})
+    return rule.but(absolute=absolute, relative=0, elements=elements)
 
 
 def _constant_factor(results: _Results) -> Pattern | None:

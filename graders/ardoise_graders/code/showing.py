@@ -18,7 +18,7 @@ def show_case(runner: Runner, part: CodePart, case: Case) -> Call:
     if part.by_steps:
         return show_example(runner, part, case)
     expected = CHANNELS[runner.channel].show(case.expected.value)
-    return runner.show(part.spec, case.input).model_copy(update={"expected": expected})
+    return runner.show(part.spec, case.input).but(expected=expected)
 
 
 def show_reported(runner: Runner, report: RunReport) -> Shown | None:
@@ -45,4 +45,4 @@ def show_checked(runner: Runner, part: CodePart, checked: CheckedCase) -> Call:
         fields["got"], fields["expected"] = channel.show_both(part.rule, checked.value, expected)
     if checked.changed_arguments:
         fields["note"] = say("This call changed its arguments.")
-    return show_case(runner, part, checked.case).model_copy(update=fields)
+    return show_case(runner, part, checked.case).but(**fields)

@@ -27,15 +27,15 @@ def show_example(runner: Runner, part: CodePart, case: Case) -> Call:
     call, steps = runner.show(part.spec, case.input), case.expected.steps
     if case.is_script:
         lines = [ConsoleLine(source=step.source, output=_expected_output(step)) for step in steps]
-        return call.model_copy(update={"console": tuple(lines)})
+        return call.but(console=tuple(lines))
     step = steps[0]
     if part.returns_nothing and step.arguments:
         lines = _in_place_lines(part, case, step)
-        return call.model_copy(update={"console": tuple(lines), "source": _joined(lines)})
+        return call.but(console=tuple(lines), source=_joined(lines))
     if call.source and (step.raises or part.prints):
         line = ConsoleLine(source=call.source, output=_expected_output(step))
-        return call.model_copy(update={"console": (line,)})
-    return call.model_copy(update={"expected": _expected(part, step)})
+        return call.but(console=(line,))
+    return call.but(expected=_expected(part, step))
 
 
 def show_checked_steps(runner: Runner, part: CodePart, checked: CheckedCase) -> Call:
@@ -63,7 +63,7 @@ def show_checked_steps(runner: Runner, part: CodePart, checked: CheckedCase) -> 
         fields |= _last_step(part, checked, difference)
     if not checked.returned:
         fields["raised"] = runner.explain(checked.report, part.name, part.cpu_seconds)
-    return call.model_copy(update=fields)
+    return call.but(**fields)
 
 
 def show_own_script(runner: Runner, spec: Spec, script: str, steps: Sequence[StepReport]) -> Call:

@@ -126,7 +126,7 @@ def _index(pair: _Tables) -> Found | None:
 
 
 def _row_order(pair: _Tables) -> Found | None:
-    any_order = pair.rule.model_copy(update={"kind": "any_order"})
+    any_order = pair.rule.but(kind="any_order")
     if pair.aligned is None or not matches(any_order, pair.aligned, pair.expected):
         return None
     return say("The rows are right, but not in the expected order."), ""

@@ -51,7 +51,7 @@ class Failure:
 
     def is_right_ignoring(self, *more: str, kind: str = "default") -> bool:
         kind = "close" if self.rule.kind == "close" else kind
-        rule = self.rule.model_copy(update={"kind": kind, "ignores": self.rule.ignores + more})
+        rule = self.rule.but(kind=kind, ignores=self.rule.ignores + more)
         return same_text(rule, self.got, self.expected)
 
 

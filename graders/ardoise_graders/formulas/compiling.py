@@ -139,7 +139,7 @@ class FormulaKeyCompiler:
             text = f"The answer has no {notation.variables[0]}, so {first} is taken. {advice}"
             self._context.report(text, "variables", is_warning=True)
         others = (name for name in notation.variables if name != first)
-        return notation.model_copy(update={"variables": (first, *others)})
+        return notation.but(variables=(first, *others))
 
     def _needs_complex(self, key: Node) -> bool:
         is_complex = key.uses_i or any(one.is_complex for one in self._domains.values())
@@ -175,8 +175,8 @@ class FormulaKeyCompiler:
 
     def _mistake(self, keys: FormulaMistakeKeys, index: int) -> FormulaTarget:
         name = keys.id or f"mistake_{index + 1}"
-        named = {"name": name, "has_id": bool(keys.id), "score": keys.score}
-        return self._target(keys, "mistakes", index).model_copy(update=named)
+        target = self._target(keys, "mistakes", index)
+        return target.but(name=name, has_id=bool(keys.id), score=keys.score)
 
     def _message(self, markdown: str | None, *at: Key) -> Message | None:
         return Message.by_author(self._context.inline(markdown, *at)) if markdown else None

@@ -22,15 +22,15 @@ def notation_for(
 ) -> FormulaNotation:
     """`plain` has the language and the variables. Raises `Unreadable`."""
     shape = shape or _shape(text, plain, prefers_vector)
-    notation = plain.model_copy(update={"shape": shape})
+    notation = plain.but(shape=shape)
     if shape in (Shape.VECTOR, Shape.MATRIX):
         node = notation.read(text)
         size = (
             (len(node.args), len(node.args[0].args)) if node.op == "matrix" else (len(node.args),)
         )
-        return notation.model_copy(update={"shape": Shape(node.op), "size": size})
+        return notation.but(shape=Shape(node.op), size=size)
     if shape is Shape.INTERVAL:
-        node = plain.model_copy(update={"shape": Shape.INEQUALITY}).read(text)
+        node = plain.but(shape=Shape.INEQUALITY).read(text)
         bounds = {
             name for one in walk(node) if one.op in ("interval", "set") for name in one.variables
         }
@@ -38,7 +38,7 @@ def notation_for(
             unknown = next(
                 name for name in ("x", "t", "x_0", "x_00") if name not in plain.variables
             )
-            return notation.model_copy(update={"unknown": unknown})
+            return notation.but(unknown=unknown)
     return notation
 
 
@@ -52,7 +52,7 @@ def _shape(typed: str, plain: FormulaNotation, prefers_vector: bool) -> Shape:
     if EMPTY.fullmatch(bare) or (bare[:1] == "{" and bare[-1] == "}" and "=" not in bare):
         return Shape.SET
     if "=" in text:
-        node = plain.model_copy(update={"shape": Shape.EQUATION}).read(typed)
+        node = plain.but(shape=Shape.EQUATION).read(typed)
         return Shape.SET if _lists_solutions(node) else Shape.EQUATION
     if "±" in text:
         return Shape.SET
@@ -69,7 +69,7 @@ def _shape(typed: str, plain: FormulaNotation, prefers_vector: bool) -> Shape:
     is_closed = text[0] == "[" and "\n" not in text
     if not prefers_vector and (is_closed or (text[0] == "(" and plain.language == "en")):
         with suppress(Unreadable):
-            node = plain.model_copy(update={"shape": Shape.INEQUALITY}).read(typed)
+            node = plain.but(shape=Shape.INEQUALITY).read(typed)
             if not node.variables and not _is_backwards(node):
                 return Shape.INTERVAL
     return Shape.VECTOR

@@ -49,7 +49,7 @@ def with_latest_of(rules: Rules, groups: Collection[Dates]) -> Rules:
         for key in _BARE_DATE_MEANS
         if groups and getattr(rules, key) is None and all(getattr(each, key) for each in groups)
     }
-    return rules.model_copy(update=latest)
+    return rules.but(**latest)
 
 
 class RuleReader:

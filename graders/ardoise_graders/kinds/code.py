@@ -321,7 +321,7 @@ def _with_checked_mistakes(part: CodePart, context: Compiling) -> CodePart:
                 "counterexample. Add one to `cases`."
             )
             context.report_python(text, mistake.line, is_warning=True)
-        return mistake.model_copy(update={"say": context.inline(mistake.say.text)})
+        return mistake.but(say=context.inline(mistake.say.text))
 
     return part.but(mistakes=tuple(map(checked, part.mistakes)))
 

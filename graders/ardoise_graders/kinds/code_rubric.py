@@ -21,7 +21,7 @@ class CodeRubric(Frozen):
     def added_to(self, result: Result) -> Result:
         if result.status is not Status.GRADED:
             return result
-        return result.model_copy(update={"rubric": RubricPart(share=self.share)})
+        return result.but(rubric=RubricPart(share=self.share))
 
 
 def code_rubric(keys: RubricKeys, context: Compiling) -> CodeRubric | None:

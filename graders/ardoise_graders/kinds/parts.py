@@ -43,7 +43,7 @@ class Subquestion(Frozen):
 
     def relabelled(self, part: Part) -> Part:
         alike = part.behaviour and within(self.id, part.behaviour)
-        return part.model_copy(update={"name": self.label, "behaviour": alike})
+        return part.but(name=self.label, behaviour=alike)
 
     @contextmanager
     def named_if_unreadable(self) -> Iterator[None]:
@@ -112,9 +112,9 @@ class PartsQuestion(Question):
         whole = Result(status=Status.GRADED, parts=parts, reading=read_as or None)
         for _, result in results:
             if result.status is not Status.GRADED:
-                return whole.model_copy(update={"status": result.status, "message": result.message})
+                return whole.but(status=result.status, message=result.message)
         earned = fsum(part.weight * (result.score or 0) for part, result in results)
-        return whole.model_copy(update={"score": earned / fsum(p.weight for p in self._marked)})
+        return whole.but(score=earned / fsum(p.weight for p in self._marked))
 
     def right_answer(self) -> Answer:
         """None if staff mark a part, since no answer then earns full marks by itself."""

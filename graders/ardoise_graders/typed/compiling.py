@@ -50,7 +50,7 @@ class KeyCompiler:
         notation, unit = self._notation, ""
         if isinstance(keys, NumberKeys) and keys.convert:
             unit = self._convertible_unit()
-            notation = notation.model_copy(update={"unit": "", "asks_unit": True})
+            notation = notation.but(unit="", asks_unit=True)
         return AnswerKey(
             notation=notation,
             unit=unit,
@@ -152,12 +152,12 @@ class KeyCompiler:
 
     def _alternative(self, index: int, keys: AlternativeKeys) -> Target | None:
         target = self._target(keys, "alternatives", index)
-        return target and target.model_copy(update={"values": self._as_key(target.values)})
+        return target and target.but(values=self._as_key(target.values))
 
     def _mistake(self, index: int, keys: MistakeKeys) -> Target | None:
         target = self._target(keys, "mistakes", index)
         name = keys.id or f"mistake_{index + 1}"
-        return target and target.model_copy(update={"name": name, "score": keys.score})
+        return target and target.but(name=name, score=keys.score)
 
     def _target(self, keys: AlternativeKeys, *at: Key) -> Target | None:
         values = self._read(keys.answer, self._notation, *at, "answer")

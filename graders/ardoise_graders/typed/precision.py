@@ -35,7 +35,7 @@ class Precision(Frozen):
         """Among tiny entries, a zero is held to their scale."""
         margin = float(min(max(map(abs, key)), 1)) * _ZERO_SHARE
         if self.rule is PrecisionKind.RELATIVE and 0 in key and 0 < margin < self.zero_margin:
-            return self.model_copy(update={"zero_margin": margin})
+            return self.but(zero_margin=margin)
         return self
 
     def intervals(self, key: Values) -> list[Interval]:

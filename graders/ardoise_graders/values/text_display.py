@@ -36,7 +36,7 @@ def show(value: Any) -> Shown:
 
 
 def show_typed(text: str) -> Shown:
-    return show([TextRole.TYPED.value, text]).model_copy(update={"data": storable(text)})
+    return show([TextRole.TYPED.value, text]).but(data=storable(text))
 
 
 def show_both(rule: Comparison, got: Any, expected: Any) -> tuple[Shown, Shown]:

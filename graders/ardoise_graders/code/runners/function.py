@@ -129,7 +129,7 @@ class FunctionRunner(Runner):
     def _by_steps(
         self, python: AuthorsPython, spec: Spec, inputs: Sequence[bytes], is_call: list[bool]
     ) -> tuple[Spec, list[RunReport]]:
-        spec = spec.model_copy(update={"by_steps": True, "has_scripts": not all(is_call)})
+        spec = spec.but(by_steps=True, has_scripts=not all(is_call))
         if spec.has_scripts:
             python.use_files(self.working_files or {})
         reports = self.run_authors(python, spec, inputs)
@@ -137,7 +137,7 @@ class FunctionRunner(Runner):
         returned = [step.report for step in calls if step.report.ending is Ending.RETURNED]
         if returned and all(map(_returns_none, returned)):
             prints = spec.prints or any(step.output for step in calls)
-            spec = spec.model_copy(update={"returns_nothing": True, "prints": prints})
+            spec = spec.but(returns_nothing=True, prints=prints)
         return spec, reports
 
     def starter(self, python: AuthorsPython) -> str:

@@ -18,9 +18,7 @@ _TEXT_AS_NUMBER = re.compile(
 def explain_program(report: RunReport, seconds: float) -> Raised:
     raised = explain(report, "", seconds)
     cause = _cause(report)
-    return (
-        raised.model_copy(update={"explanation": at_line(report.line, cause)}) if cause else raised
-    )
+    return raised.but(explanation=at_line(report.line, cause)) if cause else raised
 
 
 def _cause(report: RunReport) -> Message | None:

@@ -39,7 +39,7 @@ class VariablesRunner(Runner):
             cause = say("Nobody can answer `input()` here. The data are already in variables.")
         else:
             return raised
-        return raised.model_copy(update={"explanation": at_line(report.line, cause)})
+        return raised.but(explanation=at_line(report.line, cause))
 
     def explain_ending(self, ending: Ending, name: str, seconds: float) -> Message:
         if ending is Ending.EXITED:
@@ -50,8 +50,7 @@ class VariablesRunner(Runner):
         values = zip(spec.parameters, decode_trusted(encoded), strict=True)
         given = [f"{name} = {python_text(value, MAX_INPUT_CHARACTERS)}" for name, value in values]
         repeats = if_typable("; ".join([*given, spec.name]))
-        call = self._as_function.show(spec, encoded)
-        return call.model_copy(update={"source": repeats, "heading": spec.name})
+        return self._as_function.show(spec, encoded).but(source=repeats, heading=spec.name)
 
     def size(self, spec: Spec, encoded: bytes) -> tuple[int, int]:
         values = decode_authors(encoded, f"A case of {spec.declared_by}")

@@ -110,7 +110,7 @@ class CFunctionRunner(CProgramRunner):
     def show(self, spec: Spec, encoded: bytes) -> Call:
         (text,) = decode_trusted(encoded)
         statements = Argument(name="statements", value=text_display.show(text))
-        return super().show(spec, encoded).model_copy(update={"arguments": (statements,)})
+        return super().show(spec, encoded).but(arguments=(statements,))
 
 
 def _fault(what: str, raised: Raised, line: int | None) -> AuthorsError:

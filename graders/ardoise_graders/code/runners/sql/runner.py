@@ -104,7 +104,7 @@ class SqlRunner(Runner):
             chosen = chooser.choose(seed, spec.database_draws, [wrong for _, wrong in mistakes])
         example = encode((described["example"],))
         showable, secret = ([encode((each,)) for each in some] for some in chosen)
-        spec = spec.model_copy(update={"sql_schema": opened.schema, "example_database": example})
+        spec = spec.but(sql_schema=opened.schema, example_database=example)
         return OwnCases(spec, [example], showable, secret)
 
     def run_authors(
