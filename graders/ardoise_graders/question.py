@@ -46,33 +46,18 @@ class FormData(Protocol):
 class Compiling(Protocol):
     """What a kind may use while one variant of one item is compiled."""
 
-    @property
-    def item_id(self) -> str: ...
-
-    @property
-    def language(self) -> Language: ...
-
-    @property
-    def packages(self) -> tuple[str, ...]:
-        """What the course allows in the sandbox, besides numpy."""
-
-    @property
-    def python(self) -> str | None:
-        """The text of the item's sibling `.py`."""
-
-    @property
-    def parameters(self) -> object:
-        """What `draw` returned for this variant, or None."""
-
-    @property
-    def is_in_exam(self) -> bool: ...
-
-    @property
-    def sandbox(self) -> Sandbox: ...
-
-    @property
-    def previous(self) -> "Question | None":
-        """The published question, if it came from the same Python: its cases are to be kept."""
+    item_id: str
+    language: Language
+    packages: tuple[str, ...]
+    """What the course allows in the sandbox, besides numpy."""
+    python: str | None
+    """The text of the item's sibling `.py`."""
+    parameters: object
+    """What `draw` returned for this variant, or None."""
+    is_in_exam: bool
+    sandbox: Sandbox
+    previous: "Question | None"
+    """The published question, if it came from the same Python: its cases are to be kept."""
 
     def prose(self, markdown: str, *at: Key) -> Prose:
         """Paragraphs, with their placeholders filled and their images stored."""

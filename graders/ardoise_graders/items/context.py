@@ -10,7 +10,6 @@ from urllib.parse import unquote
 
 from ardoise_graders.base.messages import Prose, storable
 from ardoise_graders.base.problems import Problem
-from ardoise_graders.base.translations import Language
 from ardoise_graders.items.assets import Assets
 from ardoise_graders.items.course import Settings
 from ardoise_graders.items.document import Place
@@ -95,7 +94,7 @@ class ItemResources:
         return rendered.html
 
 
-@dataclass(frozen=True)
+@dataclass
 class Context:
     resources: ItemResources
     draw: DrawnVariant
@@ -105,33 +104,14 @@ class Context:
     shown: list[str] = field(default_factory=list)
     """All that a student reads before answering."""
 
-    @property
-    def item_id(self) -> str:
-        return self.resources.source.item_id
-
-    @property
-    def language(self) -> Language:
-        return self.resources.settings.language
-
-    @property
-    def packages(self) -> tuple[str, ...]:
-        return self.resources.settings.packages
-
-    @property
-    def python(self) -> str | None:
-        return self.resources.source.python
-
-    @property
-    def parameters(self) -> object:
-        return self.draw.parameters
-
-    @property
-    def is_in_exam(self) -> bool:
-        return self.item_id in self.resources.settings.exam_items
-
-    @property
-    def sandbox(self) -> Sandbox:
-        return self.resources.sandbox
+    def __post_init__(self) -> None:
+        source, settings = self.resources.source, self.resources.settings
+        self.item_id, self.python = source.item_id, source.python
+        self.language, self.packages = settings.language, settings.packages
+        self.is_in_exam = source.item_id in settings.exam_items
+        self.parameters = self.draw.parameters
+        self.sandbox = self.resources.sandbox
+        self._source = source
 
     def prose(self, markdown: str, *at: Key) -> Prose:
         template, faults = self.resources.template(
@@ -163,16 +143,14 @@ class Context:
     def file(self, path: str, is_public: bool) -> bytes:
         try:
             if is_public:
-                require_public(self.resources.source, path)
+                require_public(self._source, path)
             return self.resources.assets.keep(path)
         except UnusableFile as error:
-            self.report_python(
-                f'The file "{path}" {error}', self.resources.source.python_line(path)
-            )
+            self.report_python(f'The file "{path}" {error}', self._source.python_line(path))
             raise Uncompilable from None
 
     def report(self, text: str, *at: Key, is_warning: bool = False) -> None:
-        source, place = self.resources.source, (*self.place, *at)
+        source, place = self._source, (*self.place, *at)
         if self._comes_from_solve(place):
             self.report_python(text, source.function_line("solve"), is_warning=is_warning)
         else:
@@ -183,23 +161,20 @@ class Context:
         return Uncompilable()
 
     def report_python(self, text: str, line: int | None, *, is_warning: bool = False) -> None:
-        self.problems.append(
-            self.resources.source.python_problem(text, line, is_warning=is_warning)
-        )
+        self.problems.append(self._source.python_problem(text, line, is_warning=is_warning))
 
     def within(self, *at: Key) -> "Context":
         return replace(self, place=(*self.place, *at), previous=None)
 
     def _report_prose(self, text: str, excerpt: str, at: Place, is_warning: bool) -> None:
-        source = self.resources.source
         if at == (STATEMENT,):
-            line = source.statement_line(excerpt)
-            self.problems.append(Problem(source.file, line, text, is_warning))
+            line = self._source.statement_line(excerpt)
+            self.problems.append(Problem(self._source.file, line, text, is_warning))
         else:
             self.report(text, *at, is_warning=is_warning)
 
     def _comes_from_solve(self, place: Place) -> bool:
-        written = self.resources.source.front_matter.lines
+        written = self._source.front_matter.lines
         solved_at = 2 if place[:1] == ("parts",) else 0
         return (
             bool(self.draw.solution.keys)
