@@ -30,27 +30,12 @@ _NO_INIT = re.compile(r"\w+\(\) takes no arguments")
 _METHOD_CALL = re.compile(r"\w+\.\w+\(\) takes (\d\d?) positional arguments? but (\d\d?) \w+ given")
 
 
-def explain(report: RunReport, name: str, seconds: float) -> Raised:
-    """For a call of the function `name` that gave no result."""
-    if report.ending is not Ending.RAISED:
-        return stopped_by(explain_ending(report.ending, name, seconds), report.line)
-    cause = _exception(report.error_type, report.error_text)
-    if report.error_type == "FileNotFoundError" and not report.line:
-        cause = say("This file does not exist. The code must have written it by now.")
-    return stopped_by(cause, report.line, exception_summary(report.error_type, report.error_text))
-
-
 def stopped_by(cause: Message, line: int | None = None, summary: str = "") -> Raised:
     return Raised(summary=summary, explanation=at_line(line, cause), line=line)
 
 
 def exception_summary(name: str, message: str) -> str:
     return ": ".join(filter(None, (name, message)))
-
-
-def explain_abrupt_ending() -> Message:
-    """For code that is a whole file, and so has no result to return."""
-    return say("The code stops abruptly, or crashes Python itself.")
 
 
 def at_line(line: int | None, cause: Message) -> Message:
@@ -85,7 +70,7 @@ def explain_ending(ending: Ending, name: str, seconds: float) -> Message:
         case Ending.TOO_LARGE:
             return say("The result is far too large, is nested too deep, or contains itself.")
         case Ending.EXITED:
-            return say("The code ends the program instead of returning a result.")
+            return say("The code stops abruptly, or crashes Python itself.")
         case Ending.CRASHED:
             return say("The code crashes Python itself, perhaps through a very deep recursion.")
         case Ending.GARBLED:
@@ -93,7 +78,8 @@ def explain_ending(ending: Ending, name: str, seconds: float) -> Message:
     return say("The code raises an exception.")
 
 
-def _exception(kind: str, text: str) -> Message:
+def explain_exception(report: RunReport) -> Message:
+    kind, text = report.error_type, report.error_text
     quoted = _QUOTED.findall(text) or ["?"]
     match kind:
         case "NameError":
@@ -140,6 +126,8 @@ def _exception(kind: str, text: str) -> Message:
             )
         case "ValueError" | "AxisError" if re.search("broadcast|shape|dimension", text):
             return say("The shapes of these arrays do not fit the operation. Print their `.shape`.")
+        case "FileNotFoundError" if not report.line:
+            return say("This file does not exist. The code must have written it by now.")
         case "FileNotFoundError":
             return say(
                 "There is no such file here. Use the name that the exercise gives, not a path on "

@@ -9,7 +9,12 @@ from typing import ClassVar, NamedTuple, Protocol
 from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.base.messages import Message, storable
 from ardoise_graders.base.results import Call, Raised
-from ardoise_graders.code.explanations import explain_ending
+from ardoise_graders.code.explanations import (
+    exception_summary,
+    explain_ending,
+    explain_exception,
+    stopped_by,
+)
 from ardoise_graders.sandbox.authors_python import AuthorsPython
 from ardoise_graders.sandbox.errors import AuthorsError
 from ardoise_graders.sandbox.pool import Sandbox
@@ -90,7 +95,7 @@ class DoesNotCompile(Exception):
 class Prepared(Protocol):
     """A student's source, ready to run."""
 
-    loading: RunReport
+    loading: RunReport = RunReport(Ending.RETURNED)
     """How it started. Nothing is run unless it returned."""
     usages: dict[str, Usage]
     """By part. A part with no entry breaks no rule on the source."""
@@ -103,6 +108,7 @@ class Prepared(Protocol):
 
     def figures(self) -> list[Pixels]:
         """What its last run drew, or else its loading. Asked only where matplotlib is allowed."""
+        return []
 
 
 @dataclass(frozen=True)
@@ -182,9 +188,17 @@ class Runner(ABC):
     def prepare(self, source: str, sandbox: Sandbox) -> AbstractContextManager[Prepared]:
         """Entering it raises `DoesNotCompile`."""
 
-    @abstractmethod
     def explain(self, report: RunReport, name: str, seconds: float) -> Raised:
         """Why a run of the part `name` gave no result."""
+        cause, line = self.own_cause(report, name), report.line
+        if report.ending is not Ending.RAISED:
+            return stopped_by(cause or self.explain_ending(report.ending, name, seconds), line)
+        summary = exception_summary(report.error_type, report.error_text)
+        return stopped_by(cause or explain_exception(report), line, summary)
+
+    def own_cause(self, report: RunReport, name: str) -> Message | None:
+        """Where it has better words than those for any code."""
+        return None
 
     def explain_ending(self, ending: Ending, name: str, seconds: float) -> Message:
         """From the ending alone, as for a secret case."""

@@ -7,9 +7,8 @@ from contextlib import ExitStack, suppress
 from itertools import compress
 from typing import Any, Self
 
-from ardoise_graders.base.messages import say
-from ardoise_graders.base.results import Argument, Call, Raised
-from ardoise_graders.code.explanations import explain, stopped_by
+from ardoise_graders.base.messages import Message, say
+from ardoise_graders.base.results import Argument, Call
 from ardoise_graders.code.runners.base import (
     MAX_INPUT_CHARACTERS,
     DoesNotCompile,
@@ -56,15 +55,13 @@ class FunctionRunner(Runner):
     def prepare(self, source: str, sandbox: Sandbox) -> "LoadedModule":
         return LoadedModule(self, source, sandbox)
 
-    def explain(self, report: RunReport, name: str, seconds: float) -> Raised:
-        if report.ending is Ending.MISSING and any(
-            s.is_class for s in self.specs if s.name == name
-        ):
+    def explain_ending(self, ending: Ending, name: str, seconds: float) -> Message:
+        if ending is Ending.EXITED:
+            return say("The code ends the program instead of returning a result.")
+        if ending is Ending.MISSING and any(s.is_class for s in self.specs if s.name == name):
             owner = name.partition(".")[0]
-            return stopped_by(
-                say("No class is named `{name}`. Keep the name that is asked for.", name=owner)
-            )
-        return explain(report, name, seconds)
+            return say("No class is named `{name}`. Keep the name that is asked for.", name=owner)
+        return super().explain_ending(ending, name, seconds)
 
     def show(self, spec: Spec, encoded: bytes) -> Call:
         arguments = decode_trusted(encoded)

@@ -6,10 +6,8 @@ from contextlib import contextmanager
 from importlib.util import decode_source
 
 from ardoise_graders.base.messages import Message
-from ardoise_graders.base.results import Raised
-from ardoise_graders.code.explanations import explain_abrupt_ending
-from ardoise_graders.code.runners.base import DoesNotCompile, Input, Spec
-from ardoise_graders.code.runners.program_explanations import explain_program
+from ardoise_graders.code.runners.base import DoesNotCompile, Input, Prepared, Spec
+from ardoise_graders.code.runners.program_explanations import program_cause
 from ardoise_graders.code.runners.program_solution import ProgramSolution
 from ardoise_graders.code.runners.python_syntax import explain_syntax
 from ardoise_graders.code.runners.standard_input import StandardInputRunner
@@ -59,13 +57,8 @@ class ProgramRunner(StandardInputRunner):
         with python_child(sandbox, self.packages, self.files_for(source)) as child:
             yield CompiledProgram(PythonFile(child, source), self.specs[0])
 
-    def explain(self, report: RunReport, name: str, seconds: float) -> Raised:
-        return explain_program(report, seconds)
-
-    def explain_ending(self, ending: Ending, name: str, seconds: float) -> Message:
-        if ending is Ending.EXITED:
-            return explain_abrupt_ending()
-        return super().explain_ending(ending, name, seconds)
+    def own_cause(self, report: RunReport, name: str) -> Message | None:
+        return program_cause(report)
 
     def run_authors(
         self, python: AuthorsPython, spec: Spec, inputs: Sequence[bytes], mistake: int | None = None
@@ -104,7 +97,7 @@ class ProgramRunner(StandardInputRunner):
             raise _located(spec, "Save this file as UTF-8.", None) from None
 
 
-class CompiledProgram:
+class CompiledProgram(Prepared):
     """In one child. A program is one part, so nothing is run after a run that kills it."""
 
     def __init__(self, file: PythonFile, spec: Spec) -> None:
@@ -112,7 +105,6 @@ class CompiledProgram:
         if isinstance(usages, SyntaxFault):
             raise DoesNotCompile(explain_syntax(usages))
         self.usages = {spec.name: usages[WHOLE_FILE]} if usages else {}
-        self.loading = RunReport(Ending.RETURNED)
         self._file = file
         self._spec = spec
         self._is_alive = True

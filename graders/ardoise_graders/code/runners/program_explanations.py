@@ -3,8 +3,6 @@
 import re
 
 from ardoise_graders.base.messages import Message, say
-from ardoise_graders.base.results import Raised
-from ardoise_graders.code.explanations import at_line, explain, explain_abrupt_ending
 from ardoise_graders.code.text_messages import MESSAGES
 from ardoise_graders.sandbox.protocol import Ending
 from ardoise_graders.sandbox.python_file import RunReport
@@ -15,17 +13,9 @@ _TEXT_AS_NUMBER = re.compile(
 )
 
 
-def explain_program(report: RunReport, seconds: float) -> Raised:
-    raised = explain(report, "", seconds)
-    cause = _cause(report)
-    return raised.but(explanation=at_line(report.line, cause)) if cause else raised
-
-
-def _cause(report: RunReport) -> Message | None:
+def program_cause(report: RunReport) -> Message | None:
     if report.ending is Ending.TOO_LARGE:
         return say("The program prints far too much. Look for a loop that never ends.")
-    if report.ending is Ending.EXITED:
-        return explain_abrupt_ending()
     text = report.error_text
     match report.error_type:
         case "EOFError":

@@ -4,8 +4,7 @@ import ast
 from collections.abc import Sequence
 
 from ardoise_graders.base.messages import Message, say
-from ardoise_graders.base.results import Call, Raised
-from ardoise_graders.code.explanations import at_line, explain, explain_abrupt_ending
+from ardoise_graders.base.results import Call
 from ardoise_graders.code.runners.base import MAX_INPUT_CHARACTERS, Input, Runner, Spec, if_typable
 from ardoise_graders.code.runners.function import FunctionRunner, LoadedModule
 from ardoise_graders.code.runners.program_solution import ProgramSolution
@@ -29,22 +28,14 @@ class VariablesRunner(Runner):
     def prepare(self, source: str, sandbox: Sandbox) -> "CompiledCells":
         return CompiledCells(self, source, sandbox)
 
-    def explain(self, report: RunReport, name: str, seconds: float) -> Raised:
-        raised = explain(report, name, seconds)
+    def own_cause(self, report: RunReport, name: str) -> Message | None:
         if report.ending is Ending.MISSING:
-            cause = say("The code gives no value to the variable `{name}`.", name=name)
-        elif report.ending is Ending.EXITED or report.error_type == "SystemExit":
-            cause = say("The code stops before its end. Remove `exit()`.")
-        elif report.error_type == "EOFError":
-            cause = say("Nobody can answer `input()` here. The data are already in variables.")
-        else:
-            return raised
-        return raised.but(explanation=at_line(report.line, cause))
-
-    def explain_ending(self, ending: Ending, name: str, seconds: float) -> Message:
-        if ending is Ending.EXITED:
-            return explain_abrupt_ending()
-        return super().explain_ending(ending, name, seconds)
+            return say("The code gives no value to the variable `{name}`.", name=name)
+        if report.ending is Ending.EXITED or report.error_type == "SystemExit":
+            return say("The code stops before its end. Remove `exit()`.")
+        if report.error_type == "EOFError":
+            return say("Nobody can answer `input()` here. The data are already in variables.")
+        return None
 
     def show(self, spec: Spec, encoded: bytes) -> Call:
         values = zip(spec.parameters, decode_trusted(encoded), strict=True)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from ardoise_graders.base.messages import storable
-from ardoise_graders.code.runners.base import DoesNotCompile, Input, Spec
+from ardoise_graders.code.runners.base import DoesNotCompile, Input, Prepared, Spec
 from ardoise_graders.code.runners.c import crashes
 from ardoise_graders.code.runners.c.building import build, static_bytes
 from ardoise_graders.code.runners.c.compiler_errors import explain_build
@@ -12,7 +12,7 @@ from ardoise_graders.sandbox import limits
 from ardoise_graders.sandbox.native.launch import Finished
 from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.sandbox.protocol import Ending
-from ardoise_graders.sandbox.python_file import Pixels, RunReport, Usage
+from ardoise_graders.sandbox.python_file import RunReport, Usage
 from ardoise_graders.values.codec import decode_trusted, encode
 
 _STARTING_SECONDS = 0.003
@@ -20,7 +20,7 @@ _STARTING_SECONDS = 0.003
 _NEARLY_ALL_MEMORY = 0.9 * limits.MEMORY_BYTES
 
 
-class CompiledC:
+class CompiledC(Prepared):
     """With `by_statements`, each batch of inputs is built into a program of its own.
 
     So secret cases are in no build whose messages are shown, and in no program whose output is.
@@ -42,7 +42,6 @@ class CompiledC:
         self._by_statements = by_statements
         self._seconds_left = spec.cpu_seconds
         self._program = self._built([] if by_statements else None)
-        self.loading = RunReport(Ending.RETURNED)
         self.usages = {spec.name: Usage((), broken_rule(self._source, spec.source_rules))}
 
     def run(self, spec: Spec, inputs: Sequence[Input]) -> list[RunReport]:
@@ -64,9 +63,6 @@ class CompiledC:
 
     def run_text(self, text: str) -> RunReport:
         return self.run(self._spec, [Input(encode((text,)), limits.FREE_RESULT_BYTES)])[0]
-
-    def figures(self) -> list[Pixels]:
-        return []
 
     def _built(self, statements: Sequence[str] | None) -> bytes:
         built = build(self._sandbox, self._source, self._spec.flags, self._files, statements)

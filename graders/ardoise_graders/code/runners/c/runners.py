@@ -6,7 +6,6 @@ from typing import ClassVar
 
 from ardoise_graders.base.messages import Message, say
 from ardoise_graders.base.results import Argument, Call, Raised
-from ardoise_graders.code.explanations import stopped_by
 from ardoise_graders.code.runners.base import DoesNotCompile, Input, Spec
 from ardoise_graders.code.runners.c.building import require_safe_flags
 from ardoise_graders.code.runners.c.crashes import explain_crash
@@ -36,10 +35,8 @@ class CProgramRunner(StandardInputRunner):
         files = self.working_files or {}
         yield CompiledC(sandbox, source, spec, files, by_statements=self.by_statements)
 
-    def explain(self, report: RunReport, name: str, seconds: float) -> Raised:
-        if report.ending is Ending.CRASHED:
-            return stopped_by(explain_crash(report.error_type), report.line)
-        return stopped_by(self.explain_ending(report.ending, name, seconds), report.line)
+    def own_cause(self, report: RunReport, name: str) -> Message | None:
+        return explain_crash(report.error_type) if report.ending is Ending.CRASHED else None
 
     def explain_ending(self, ending: Ending, name: str, seconds: float) -> Message:
         match ending:

@@ -5,8 +5,14 @@ from contextlib import contextmanager
 
 from ardoise_graders.base.messages import Message, say
 from ardoise_graders.base.results import Argument, Call, Raised
-from ardoise_graders.code.explanations import stopped_by
-from ardoise_graders.code.runners.base import DoesNotCompile, Input, OwnCases, Runner, Spec
+from ardoise_graders.code.runners.base import (
+    DoesNotCompile,
+    Input,
+    OwnCases,
+    Prepared,
+    Runner,
+    Spec,
+)
 from ardoise_graders.code.runners.sql.errors import explain_error
 from ardoise_graders.code.runners.sql.session import Session, session
 from ardoise_graders.code.runners.sql.solution import SqlSolution
@@ -15,17 +21,16 @@ from ardoise_graders.sandbox.authors_python import AuthorsPython
 from ardoise_graders.sandbox.errors import AuthorsError
 from ardoise_graders.sandbox.pool import Sandbox
 from ardoise_graders.sandbox.protocol import Ending
-from ardoise_graders.sandbox.python_file import NO_ARGUMENTS, Pixels, RunReport, Usage
+from ardoise_graders.sandbox.python_file import NO_ARGUMENTS, RunReport
 from ardoise_graders.values import sql_results
 from ardoise_graders.values.codec import decode_trusted, encode
 
 
-class PreparedStatement:
+class PreparedStatement(Prepared):
     def __init__(self, opened: Session, source: str, spec: Spec) -> None:
         self._session, self._source, self._spec = opened, source, spec
         self._deadline = opened.file.child.spent + spec.cpu_seconds
-        self.usages: dict[str, Usage] = {}
-        self.loading = RunReport(Ending.RETURNED)
+        self.usages = {}
         (report,) = opened.call("prepare", source, [NO_ARGUMENTS], [limits.KIB], spec.cpu_seconds)
         if report.ending is not Ending.RETURNED:
             raise DoesNotCompile(explain_error(report.error_text or "too complex", source))
@@ -39,9 +44,6 @@ class PreparedStatement:
     def run_text(self, text: str) -> RunReport:
         """`text` is what was prepared. It runs on the example."""
         return self.run(self._spec, [Input(self._spec.example_database, 0)])[0]
-
-    def figures(self) -> list[Pixels]:
-        return []
 
 
 class SqlRunner(Runner):
@@ -57,7 +59,7 @@ class SqlRunner(Runner):
     def explain(self, report: RunReport, name: str, seconds: float) -> Raised:
         if report.ending is Ending.RAISED:
             return explain_error(report.error_text)
-        return stopped_by(self.explain_ending(report.ending, name, seconds))
+        return super().explain(report, name, seconds)
 
     def explain_ending(self, ending: Ending, name: str, seconds: float) -> Message:
         if ending is Ending.RAISED:
