@@ -46,6 +46,11 @@ def say(template: str, /, **values: object) -> Message:
     return Message(wordings={language: _word(template, values, language) for language in LANGUAGES})
 
 
+def N_(template: str) -> str:
+    """Marks for translation, as gettext's users do, a template that a table holds for `say`."""
+    return template
+
+
 def _word(template: str, values: Mapping[str, object], language: Language) -> Prose:
     translated = load_translations(LOCALE_FOLDER, language).gettext(template)
     markup = _CODE_SPAN.sub(r"<code>\1</code>", html.escape(translated, quote=False))

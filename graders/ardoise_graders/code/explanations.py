@@ -1,9 +1,8 @@
 """Why a program stopped, in plain words."""
 
 import re
-from collections.abc import Callable
 
-from ardoise_graders.base.messages import Message, say
+from ardoise_graders.base.messages import N_, Message, say
 from ardoise_graders.base.results import Outcome, Raised
 from ardoise_graders.sandbox import limits
 from ardoise_graders.sandbox.protocol import Ending
@@ -139,7 +138,7 @@ def explain_exception(report: RunReport) -> Message:
             return say("The file is already closed. Use it inside its `with` block.")
         case "RuntimeError" if "thread" in text:
             return say("Threads cannot be started here. Call the functions one after the other.")
-    return _BY_TYPE[kind]() if kind in _BY_TYPE else say("The code raises `{kind}`.", kind=kind)
+    return say(_BY_TYPE[kind]) if kind in _BY_TYPE else say("The code raises `{kind}`.", kind=kind)
 
 
 def _lacks_self(text: str) -> bool:
@@ -147,28 +146,26 @@ def _lacks_self(text: str) -> bool:
     return counts is not None and int(counts[2]) == int(counts[1]) + 1
 
 
-_BY_TYPE: dict[str, Callable[[], Message]] = {
-    "ZeroDivisionError": lambda: say("The code divides by zero."),
-    "IndexError": lambda: say(
-        "An index is out of range. Valid ones run from 0 to the length minus 1."
-    ),
-    "KeyError": lambda: say("The code looks up a key that is not there."),
-    "TypeError": lambda: say("An operation is given a value of a type that it does not accept."),
-    "ValueError": lambda: say("An operation is given a value that it cannot work with."),
-    "OverflowError": lambda: say("A number has grown too large for a float."),
-    "RecursionError": lambda: say(
+_BY_TYPE = {
+    "ZeroDivisionError": N_("The code divides by zero."),
+    "IndexError": N_("An index is out of range. Valid ones run from 0 to the length minus 1."),
+    "KeyError": N_("The code looks up a key that is not there."),
+    "TypeError": N_("An operation is given a value of a type that it does not accept."),
+    "ValueError": N_("An operation is given a value that it cannot work with."),
+    "OverflowError": N_("A number has grown too large for a float."),
+    "RecursionError": N_(
         "The recursion goes too deep. Check that it always reaches its base case."
     ),
-    "AssertionError": lambda: say("An `assert` does not hold."),
-    "ImportError": lambda: say("This import fails. Check the name that it asks for."),
-    "EOFError": lambda: say("Nobody can answer `input()` here. The data come as arguments."),
-    "SystemExit": lambda: say("`exit()` ends the whole program. Use `return` to give a result."),
+    "AssertionError": N_("An `assert` does not hold."),
+    "ImportError": N_("This import fails. Check the name that it asks for."),
+    "EOFError": N_("Nobody can answer `input()` here. The data come as arguments."),
+    "SystemExit": N_("`exit()` ends the whole program. Use `return` to give a result."),
     **dict.fromkeys(
         ("PermissionError", "OSError", "BlockingIOError"),
-        lambda: say(
+        N_(
             "Files other than the exercise's, the network, processes and threads are not "
             "available here."
         ),
     ),
-    "SyntaxError": lambda: say("This is not valid Python. Check its brackets, commas and quotes."),
+    "SyntaxError": N_("This is not valid Python. Check its brackets, commas and quotes."),
 }

@@ -12,6 +12,7 @@ from typing import Any
 
 from ardoise_graders.base.accents import without_accents
 from ardoise_graders.base.invisible import without_invisible
+from ardoise_graders.base.messages import say
 from ardoise_graders.code.checked_case import CheckedCase
 from ardoise_graders.code.explanations import at_line
 from ardoise_graders.code.patterns import Pattern
@@ -58,22 +59,22 @@ class Failure:
 def recognise(rule: Comparison, checked: Sequence[CheckedCase]) -> Pattern | None:
     failed = [each for each in checked if not each.passed]
     if all(each.report.error_type == "EOFError" for each in failed):
-        return Pattern(
-            "too_much_input", at_line(failed[0].report.line, MESSAGES["too_much_input"]())
-        )
+        return _named("too_much_input", failed[0].report.line)
     if not all(each.returned for each in failed):
         return None
     if all(each.returned and not printed(each.value).strip() for each in checked):
-        return Pattern("nothing_printed", MESSAGES["nothing_printed"]())
+        return _named("nothing_printed")
     return diagnose([Failure(rule, each.value, each.case.expected.value) for each in failed])
 
 
 def diagnose(failures: Sequence[Failure]) -> Pattern | None:
     """For any printed text, be it a program's or a function's."""
-    for name, fits in _PATTERNS.items():
-        if all(map(fits, failures)):
-            return Pattern(name, MESSAGES[name]())
-    return None
+    fitting = (name for name, fits in _PATTERNS.items() if all(map(fits, failures)))
+    return next(map(_named, fitting), None)
+
+
+def _named(name: str, line: int | None = None) -> Pattern:
+    return Pattern(name, at_line(line, say(MESSAGES[name])))
 
 
 def _prompt_printed(failure: Failure) -> bool:

@@ -1,12 +1,12 @@
 """Whether an answer is written in the form asked for, and if not, what is at fault."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from enum import StrEnum
 from fractions import Fraction
 from itertools import chain
 
-from ardoise_graders.base.messages import Message, say
+from ardoise_graders.base.messages import N_, Message, say
 from ardoise_graders.formulas.limits import Budget
 from ardoise_graders.formulas.polynomials import Algebra, degree, letters_of, whole_exponent
 from ardoise_graders.formulas.tree import (
@@ -33,17 +33,17 @@ class FormulaForm(StrEnum):
     PARTIAL_FRACTIONS = "partial_fractions"
 
     def announcement(self) -> Message:
-        return _ANNOUNCEMENTS[self]()
+        return say(_ANNOUNCEMENTS[self])
 
 
-_ANNOUNCEMENTS: dict[FormulaForm, Callable[[], Message]] = {
-    FormulaForm.EXPANDED: lambda: say("Expand it."),
-    FormulaForm.FACTORED: lambda: say("Factor it fully."),
-    FormulaForm.SINGLE_FRACTION: lambda: say("Write it as a single fraction."),
-    FormulaForm.LOWEST_TERMS: lambda: say(
+_ANNOUNCEMENTS = {
+    FormulaForm.EXPANDED: N_("Expand it."),
+    FormulaForm.FACTORED: N_("Factor it fully."),
+    FormulaForm.SINGLE_FRACTION: N_("Write it as a single fraction."),
+    FormulaForm.LOWEST_TERMS: N_(
         "Reduce each fraction, and leave no root of a number in a denominator."
     ),
-    FormulaForm.PARTIAL_FRACTIONS: lambda: say("Write it as partial fractions."),
+    FormulaForm.PARTIAL_FRACTIONS: N_("Write it as partial fractions."),
 }
 
 

@@ -3,7 +3,7 @@
 import re
 
 from ardoise_graders.base.messages import Message, say
-from ardoise_graders.code.text_messages import MESSAGES
+from ardoise_graders.code.text_messages import TOO_MUCH_INPUT
 from ardoise_graders.sandbox.protocol import Ending
 from ardoise_graders.sandbox.python_file import RunReport
 
@@ -19,7 +19,7 @@ def program_cause(report: RunReport) -> Message | None:
     text = report.error_text
     match report.error_type:
         case "EOFError":
-            return MESSAGES["too_much_input"]()
+            return say(TOO_MUCH_INPUT)
         case "TypeError" if text.startswith("can only concatenate str"):
             return say(
                 "`+` cannot join a text and a number. To compute, convert the text with `int()` "

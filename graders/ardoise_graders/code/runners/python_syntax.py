@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from ardoise_graders.base.messages import Message, say, storable
+from ardoise_graders.base.messages import N_, Message, say, storable
 from ardoise_graders.base.results import Raised
 from ardoise_graders.code.explanations import stopped_by
 from ardoise_graders.sandbox.python_file import SyntaxFault
@@ -15,6 +15,23 @@ _LOOKALIKES = {
     **dict.fromkeys("−–—‑", "-"),
     **dict.fromkeys("×·∗", "*"),
     **{"÷": "/", "≤": "<=", "≥": ">=", "≠": "!=", "²": "**2", "³": "**3", "…": "..."},
+}
+_COMMON = {
+    "^(Memory|Recursion)Error|too many": N_("The code is nested too deep for Python to read."),
+    "^TabError": N_("The indentation mixes tabs and spaces. Use only one of the two."),
+    "expected an indented block": N_(
+        "An indented block is missing. Indent the lines that follow a colon."
+    ),
+    "^IndentationError": N_("This line's indentation does not match that of the lines above."),
+    "Error: expected ':'$": N_("A colon `:` is missing at the end of this line."),
+    "was never closed": N_("A bracket is opened here and never closed."),
+    "unmatched|does not match opening": N_("A closing bracket matches no opening one."),
+    "unterminated": N_(
+        "A string is opened here and never closed. Check its quotes and apostrophes."
+    ),
+    "'=='": N_("`=` assigns a value. To compare two, write `==`."),
+    "call to 'print'": N_("`print` needs parentheses, as in `print(x)`."),
+    "outside function": N_("This line is outside any function. Check its indentation."),
 }
 
 
@@ -29,28 +46,9 @@ def _cause(fault: SyntaxFault) -> Message:
         return _character(chr(int(found[1], 16)))
     if "null bytes" in text:
         return _character("\0")
-    if fault.error_type in ("MemoryError", "RecursionError") or "too many" in text:
-        return say("The code is nested too deep for Python to read.")
-    if fault.error_type == "TabError":
-        return say("The indentation mixes tabs and spaces. Use only one of the two.")
-    if "expected an indented block" in text:
-        return say("An indented block is missing. Indent the lines that follow a colon.")
-    if fault.error_type == "IndentationError":
-        return say("This line's indentation does not match that of the lines above.")
-    if text == "expected ':'":
-        return say("A colon `:` is missing at the end of this line.")
-    if "was never closed" in text:
-        return say("A bracket is opened here and never closed.")
-    if "unmatched" in text or "does not match opening" in text:
-        return say("A closing bracket matches no opening one.")
-    if "unterminated" in text:
-        return say("A string is opened here and never closed. Check its quotes and apostrophes.")
-    if "'=='" in text:
-        return say("`=` assigns a value. To compare two, write `==`.")
-    if "call to 'print'" in text:
-        return say("`print` needs parentheses, as in `print(x)`.")
-    if "outside function" in text:
-        return say("This line is outside any function. Check its indentation.")
+    for pattern, template in _COMMON.items():
+        if re.search(pattern, f"{fault.error_type}: {text}"):
+            return say(template)
     return say("Python cannot read this code: `{reason}`.", reason=text)
 
 

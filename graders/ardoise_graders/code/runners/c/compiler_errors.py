@@ -1,9 +1,8 @@
 """The first error of gcc or clang, with its line, and in plain words if it is a common one."""
 
 import re
-from collections.abc import Callable
 
-from ardoise_graders.base.messages import Message, say
+from ardoise_graders.base.messages import N_, Message, say
 from ardoise_graders.base.results import Raised
 from ardoise_graders.code.explanations import stopped_by
 from ardoise_graders.code.runners.c.building import CASES, SOURCE, Build
@@ -23,80 +22,67 @@ _HEADER_HINT = re.compile(r"include (?:the header )?'?<([\w/.]+)>|'<([\w/.]+)>';
 _QUOTED = re.compile(r"'([^']+)'")
 _PASTED = "‘’“”«»–—−"
 
-_Wording = Callable[[str], Message]
-"""It is given the first name that the compiler quotes."""
-_COMMON: dict[str, _Wording] = {
-    r"^expected (?:.* or )?';'|^expected ';'": lambda _: say(
+MISSING_AMPERSAND = N_("`scanf` needs the address of the variable: write `&` before its name.")
+# `name` is the first one that the compiler quotes.
+_COMMON = {
+    r"^expected (?:.* or )?';'|^expected ';'": N_(
         "A `;` is missing here, or at the end of the line before."
     ),
-    r"at end of input|^expected '}'": lambda _: say("A `{{` is never closed by its `}}`."),
-    r"^expected '[)\]]'": lambda _: say("A bracket is opened, and not closed where it should be."),
-    r"missing terminating": lambda _: say("A quote is opened, and not closed on the same line."),
-    r"undeclared \(first use|undeclared here|undeclared identifier": lambda name: say(
-        "`{name}` is not declared. Check its spelling, and declare it before it is used.", name=name
+    r"at end of input|^expected '}'": N_("A `{{` is never closed by its `}}`."),
+    r"^expected '[)\]]'": N_("A bracket is opened, and not closed where it should be."),
+    r"missing terminating": N_("A quote is opened, and not closed on the same line."),
+    r"undeclared \(first use|undeclared here|undeclared identifier": N_(
+        "`{name}` is not declared. Check its spelling, and declare it before it is used."
     ),
-    r"implicit(ly)? declar|call to undeclared": lambda name: say(
+    r"implicit(ly)? declar|call to undeclared": N_(
         "The function `{name}` is not known here. Check its spelling, and that its `#include` or "
-        "its declaration comes first.",
-        name=name,
+        "its declaration comes first."
     ),
-    r"unknown type name": lambda name: say(
-        "`{name}` is not a known type. Check its spelling, and any missing `#include`.", name=name
+    r"unknown type name": N_(
+        "`{name}` is not a known type. Check its spelling, and any missing `#include`."
     ),
-    r"No such file or directory|file not found": lambda _: say(
+    r"No such file or directory|file not found": N_(
         "There is no such header here. Check the name that follows `#include`."
     ),
-    r"Permission denied": lambda _: say(
-        "Only the standard headers and the exercise's files can be included."
+    r"Permission denied": N_("Only the standard headers and the exercise's files can be included."),
+    r"unused (variable|parameter)|set but not used": N_(
+        "`{name}` is declared but never used. Use it, or remove it."
     ),
-    r"unused (variable|parameter)|set but not used": lambda name: say(
-        "`{name}` is declared but never used. Use it, or remove it.", name=name
+    r"uninitialized": N_("The variable `{name}` is read before it is given a value."),
+    r"^format (specifies|'%)|more '%' conversions|arguments for format|data argument not": N_(
+        "The format does not fit its arguments. Each `%` needs one value, of its own type: "
+        "`%d` for an `int`, `%c` for a `char`, `%lf` for a `double`."
     ),
-    r"uninitialized": lambda name: say(
-        "The variable `{name}` is read before it is given a value.", name=name
-    ),
-    r"^format (specifies|'%)|more '%' conversions|arguments for format|data argument not": (
-        lambda _: say(
-            "The format does not fit its arguments. Each `%` needs one value, of its own type: "
-            "`%d` for an `int`, `%c` for a `char`, `%lf` for a `double`."
-        )
-    ),
-    r"too (few|many) arguments to function": lambda _: say(
+    r"too (few|many) arguments to function": N_(
         "A function is called with more, or fewer, arguments than it takes."
     ),
-    r"conflicting types|redefinition of|redeclar": lambda name: say(
-        "`{name}` is declared twice, or in two different ways.", name=name
+    r"conflicting types|redefinition of|redeclar": N_(
+        "`{name}` is declared twice, or in two different ways."
     ),
-    r"end of non-void function|non-void function": lambda _: say(
+    r"end of non-void function|non-void function": N_(
         "This function must `return` a value, whichever way it ends."
     ),
-    r"assignment used as truth|result of an assignment as a condition": lambda _: say(
+    r"assignment used as truth|result of an assignment as a condition": N_(
         "`=` gives a value to a variable. To compare, write `==`."
     ),
-    r"lvalue required|not assignable|assignment to expression with array": lambda _: say(
+    r"lvalue required|not assignable|assignment to expression with array": N_(
         "What is left of `=` cannot be given a value. To compare, write `==`. To copy a string, "
         "use `strcpy`."
     ),
-    r"C\+\+ style comments|// comments are not allowed": lambda _: say(
+    r"C\+\+ style comments|// comments are not allowed": N_(
         "This version of C has no `//` comments. Write `/* … */`."
     ),
-    r"mixed declarations|mixing declarations|loop initial decl|declaration in for loop": (
-        lambda _: say("In this version of C, variables are declared at the start of a block.")
+    r"mixed declarations|mixing declarations|loop initial decl|declaration in for loop": N_(
+        "In this version of C, variables are declared at the start of a block."
     ),
-    r"pointer from integer|integer from pointer|pointer and integer|(integer|pointer) conversion": (
-        lambda _: say(
-            'A pointer and a number are mixed up. Look for a missing `&` or `*`, or for `"a"` '
-            "in place of `'a'`."
-        )
+    r"pointer (from|and) integer|integer from pointer|(integer|pointer) conversion": N_(
+        'A pointer and a number are mixed up. Look for a missing `&` or `*`, or for `"a"` '
+        "in place of `'a'`."
     ),
-    r"'else' without a previous": lambda _: say(
+    r"'else' without a previous": N_(
         "This `else` follows no `if`. Look for a `;` after the condition, or for missing braces."
     ),
 }
-
-
-def missing_ampersand() -> Message:
-    return say("`scanf` needs the address of the variable: write `&` before its name.")
 
 
 def line_of_missing_ampersand(messages: str, source: str) -> int | None:
@@ -134,7 +120,7 @@ def _first_error(messages: str, source: str) -> tuple[int | None, str, Message]:
     lines = source.rstrip().split("\n")
     line = min(max(int(error[2]), 1), len(lines))
     if _NO_AMPERSAND.search(text) and _is_in_scanf(source, line):
-        return line, text, missing_ampersand()
+        return line, text, say(MISSING_AMPERSAND)
     if re.search("stray|Unicode", text) and re.search("[\u00a0\u202f]", lines[line - 1]):
         return line, text, say("C does not take a no-break space. Type an ordinary one here.")
     signs = (each.text for each in tokens(lines[line - 1]) if each.kind == "sign")
@@ -153,9 +139,9 @@ def _cause(text: str, notes: str) -> Message:
             name=name,
             header=header[1] or header[2],
         )
-    for pattern, wording in _COMMON.items():
+    for pattern, template in _COMMON.items():
         if re.search(pattern, text):
-            return wording(name)
+            return say(template, name=name)
     if "-Werror" in text:
         return say("In this exercise, the compiler's warnings count as errors.")
     return say("This is not valid C.")

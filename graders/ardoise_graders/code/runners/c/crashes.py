@@ -2,14 +2,14 @@
 
 import re
 import signal
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ardoise_graders.base.messages import Message, say
+from ardoise_graders.base.messages import N_, Message, say
 from ardoise_graders.code.runners.c.building import OUTPUT, SOURCE, build
 from ardoise_graders.code.runners.c.compiler_errors import (
+    MISSING_AMPERSAND,
     line_of_missing_ampersand,
-    missing_ampersand,
 )
 from ardoise_graders.sandbox import limits
 from ardoise_graders.sandbox.pool import Sandbox
@@ -97,28 +97,24 @@ def _own_lines(sandbox: Sandbox, program: bytes, addresses: Sequence[str]) -> li
     return list(map(int, found))
 
 
-_MESSAGES: dict[str, Callable[[], Message]] = {
-    "missing_ampersand": missing_ampersand,
-    "division_by_zero": lambda: say("The code divides by zero."),
-    "out_of_bounds": lambda: say(
+_MESSAGES = {
+    "missing_ampersand": MISSING_AMPERSAND,
+    "division_by_zero": N_("The code divides by zero."),
+    "out_of_bounds": N_(
         "An index is out of bounds. Valid ones run from 0 to the size minus 1, and a "
         "string needs one more place for its `\\0`."
     ),
-    "null_pointer": lambda: say(
-        "A null pointer is used. Compare it with `NULL` before following it."
-    ),
-    "freed_pointer": lambda: say("Memory is used after `free` has given it back."),
-    "double_free": lambda: say("The same memory is freed twice."),
-    "bad_free": lambda: say("`free` is given an address that did not come from `malloc`."),
-    "dead_variable": lambda: say("A pointer leads to a local variable that no longer exists."),
-    "endless_recursion": lambda: say(
+    "null_pointer": N_("A null pointer is used. Compare it with `NULL` before following it."),
+    "freed_pointer": N_("Memory is used after `free` has given it back."),
+    "double_free": N_("The same memory is freed twice."),
+    "bad_free": N_("`free` is given an address that did not come from `malloc`."),
+    "dead_variable": N_("A pointer leads to a local variable that no longer exists."),
+    "endless_recursion": N_(
         "The recursion goes too deep. Check that it always reaches its base case."
     ),
-    "stack_overflow": lambda: say(
-        "The local variables are too large. Get a large array from `malloc`."
-    ),
-    "assertion": lambda: say("An `assert` does not hold."),
-    "bad_address": lambda: say(
+    "stack_overflow": N_("The local variables are too large. Get a large array from `malloc`."),
+    "assertion": N_("An `assert` does not hold."),
+    "bad_address": N_(
         "The program uses memory that is not its own. Look for a pointer that was given "
         "no value, or for an index out of bounds."
     ),
@@ -126,4 +122,4 @@ _MESSAGES: dict[str, Callable[[], Message]] = {
 
 
 def explain_crash(cause: str) -> Message:
-    return _MESSAGES[cause]() if cause in _MESSAGES else say("The program crashes.")
+    return say(_MESSAGES[cause]) if cause in _MESSAGES else say("The program crashes.")

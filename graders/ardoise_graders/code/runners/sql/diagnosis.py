@@ -1,37 +1,37 @@
 """Common mistakes in SQL. One is named only if it explains every database that fails."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from operator import or_
 from typing import Any
 
-from ardoise_graders.base.messages import Message, say
+from ardoise_graders.base.messages import N_, say
 from ardoise_graders.code.checked_case import CheckedCase
 from ardoise_graders.code.patterns import Pattern
 from ardoise_graders.values.codec import decode_trusted
 from ardoise_graders.values.comparison import Comparison
 from ardoise_graders.values.sql_results import counted, digest, matches, same_rows
 
-MESSAGES: dict[str, Callable[[], Message]] = {
-    "changes_tables": lambda: say("This statement changes the tables. A `SELECT` is asked for."),
-    "changes_nothing": lambda: say("A `SELECT` changes no table, and a change is asked for."),
-    "columns_missing": lambda: say("A column is missing. Compare the two results' columns."),
-    "columns_extra": lambda: say("There are too many columns. Select only those asked for."),
-    "columns_swapped": lambda: say("The columns are the right ones, in another order."),
-    "order": lambda: say("The rows are the right ones, in another order. Check `ORDER BY`."),
-    "ties": lambda: say("The result goes wrong on ties. Check what is asked for equal values."),
-    "limit": lambda: say("There are too many rows. Keep only those asked for, with `LIMIT`."),
-    "duplicates": lambda: say(
+MESSAGES = {
+    "changes_tables": N_("This statement changes the tables. A `SELECT` is asked for."),
+    "changes_nothing": N_("A `SELECT` changes no table, and a change is asked for."),
+    "columns_missing": N_("A column is missing. Compare the two results' columns."),
+    "columns_extra": N_("There are too many columns. Select only those asked for."),
+    "columns_swapped": N_("The columns are the right ones, in another order."),
+    "order": N_("The rows are the right ones, in another order. Check `ORDER BY`."),
+    "ties": N_("The result goes wrong on ties. Check what is asked for equal values."),
+    "limit": N_("There are too many rows. Keep only those asked for, with `LIMIT`."),
+    "duplicates": N_(
         "The result goes wrong on duplicates. Check whether repeated values must count once, "
         "with `DISTINCT`, or each time."
     ),
-    "bound": lambda: say(
+    "bound": N_(
         "The result goes wrong exactly at a bound. Check whether the bound itself is included."
     ),
-    "lost_by_join": lambda: say(
+    "lost_by_join": N_(
         "Rows that have no match in the other table are lost. A `LEFT JOIN` keeps them, unless "
         "`WHERE` then tests that table."
     ),
-    "nulls": lambda: say(
+    "nulls": N_(
         "The result goes wrong on `NULL`. A comparison with `NULL` is never true, even in "
         "`NOT IN`: use `IS NULL`. `COUNT(*)` counts every row, and `COUNT(column)` skips `NULL`."
     ),
@@ -47,7 +47,7 @@ def recognise(rule: Comparison, shown: Sequence[CheckedCase]) -> Pattern | None:
     pairs = [(each.value, each.case.expected.value) for each in failed]
     name = _by_shape(pairs) or _by_mutant(shown, pairs) or _by_rows(shown, pairs)
     name = name or _by_nulls(shown)
-    return Pattern(name, MESSAGES[name]()) if name else None
+    return Pattern(name, say(MESSAGES[name])) if name else None
 
 
 def _by_shape(pairs: Sequence[tuple[Any, Any]]) -> str | None:
