@@ -1,6 +1,7 @@
 """Why a program stopped, in plain words."""
 
 import re
+from collections.abc import Mapping
 
 from ardoise_graders.base.messages import N_, Message, say
 from ardoise_graders.base.results import Outcome, Raised
@@ -24,8 +25,6 @@ OUTCOMES = {
 """The outcome of a case that failed, by how its call ended."""
 
 _QUOTED = re.compile(r"'([^']+)'")
-_BAD_CALL = re.compile(r"takes .*positional argument|missing \d+ required")
-_NO_INIT = re.compile(r"\w+\(\) takes no arguments")
 _METHOD_CALL = re.compile(r"\w+\.\w+\(\) takes (\d\d?) positional arguments? but (\d\d?) \w+ given")
 
 
@@ -80,65 +79,23 @@ def explain_ending(ending: Ending, name: str, seconds: float) -> Message:
 def explain_exception(report: RunReport) -> Message:
     kind, text = report.error_type, report.error_text
     quoted = _QUOTED.findall(text) or ["?"]
-    match kind:
-        case "NameError":
-            return say(
-                "The name `{name}` is not defined. Check its spelling, and any missing `import`.",
-                name=quoted[0],
-            )
-        case "UnboundLocalError":
-            return say("The variable `{name}` is read before it is given a value.", name=quoted[0])
-        case "TypeError" | "AttributeError" if "NoneType" in text:
-            return say(
-                "A value is `None` here. It may be a missing entry, or come from a function or "
-                "a method that returns nothing."
-            )
-        case "TypeError" if _NO_INIT.fullmatch(text):
-            return say(
-                "This class takes no arguments. Give it a method `__init__`, with two "
-                "underscores on each side."
-            )
-        case "TypeError" if _lacks_self(text):
-            return say(
-                "This method is given one more argument than it takes. It needs `self` first, "
-                "then one parameter for each argument."
-            )
-        case "TypeError" if "unexpected keyword argument" in text:
-            return say("The function has no parameter named `{name}`.", name=quoted[0])
-        case "TypeError" if text.endswith("is not an iterator"):
-            return say("`next` needs an iterator, such as a generator: a function with `yield`.")
-        case "TypeError" if text.endswith("object is not callable"):
-            return say(
-                "A value of type `{name}` is called like a function. Look for brackets too many, "
-                "or a variable with the name of a function.",
-                name=quoted[0],
-            )
-        case "TypeError" if _BAD_CALL.search(text):
-            return say("A function is called with more, or fewer, arguments than it takes.")
-        case "AttributeError":
-            return say("This value has no attribute or method `{name}`.", name=quoted[-1])
-        case "ModuleNotFoundError":
-            return say("The module `{name}` is not available in this course.", name=quoted[0])
-        case "UFuncTypeError" if "Cannot cast ufunc" in text:
-            return say(
-                "An array of integers cannot hold this result. Create it with `dtype=float`."
-            )
-        case "ValueError" | "AxisError" if re.search("broadcast|shape|dimension", text):
-            return say("The shapes of these arrays do not fit the operation. Print their `.shape`.")
-        case "FileNotFoundError" if not report.line:
-            return say("This file does not exist. The code must have written it by now.")
-        case "FileNotFoundError":
-            return say(
-                "There is no such file here. Use the name that the exercise gives, not a path on "
-                "your own computer."
-            )
-        case "UnsupportedOperation" if text in ("not readable", "not writable"):
-            return say("The file was not opened for this. Check the mode that is given to `open`.")
-        case "ValueError" if "closed file" in text:
-            return say("The file is already closed. Use it inside its `with` block.")
-        case "RuntimeError" if "thread" in text:
-            return say("Threads cannot be started here. Call the functions one after the other.")
-    return say(_BY_TYPE[kind]) if kind in _BY_TYPE else say("The code raises `{kind}`.", kind=kind)
+    if kind == "FileNotFoundError" and not report.line:
+        return say("This file does not exist. The code must have written it by now.")
+    if kind == "AttributeError" and "NoneType" not in text:
+        return say("This value has no attribute or method `{name}`.", name=quoted[-1])
+    if kind == "TypeError" and _lacks_self(text):
+        return say(
+            "This method is given one more argument than it takes. It needs `self` first, "
+            "then one parameter for each argument."
+        )
+    known = first_that_fits(_EXCEPTIONS, f"{kind}: {text}", name=quoted[0])
+    return known or say("The code raises `{kind}`.", kind=kind)
+
+
+def first_that_fits(templates: Mapping[str, str], error: str, **values: object) -> Message | None:
+    """`templates` has our words for an error, by the pattern that finds it in a tool's."""
+    fitting = (pattern for pattern in templates if re.search(pattern, error, re.DOTALL))
+    return next((say(templates[pattern], **values) for pattern in fitting), None)
 
 
 def _lacks_self(text: str) -> bool:
@@ -146,26 +103,64 @@ def _lacks_self(text: str) -> bool:
     return counts is not None and int(counts[2]) == int(counts[1]) + 1
 
 
-_BY_TYPE = {
-    "ZeroDivisionError": N_("The code divides by zero."),
-    "IndexError": N_("An index is out of range. Valid ones run from 0 to the length minus 1."),
-    "KeyError": N_("The code looks up a key that is not there."),
-    "TypeError": N_("An operation is given a value of a type that it does not accept."),
-    "ValueError": N_("An operation is given a value that it cannot work with."),
-    "OverflowError": N_("A number has grown too large for a float."),
-    "RecursionError": N_(
+_EXCEPTIONS = {
+    "^NameError:": N_(
+        "The name `{name}` is not defined. Check its spelling, and any missing `import`."
+    ),
+    "^UnboundLocalError:": N_("The variable `{name}` is read before it is given a value."),
+    "^(Type|Attribute)Error:.*NoneType": N_(
+        "A value is `None` here. It may be a missing entry, or come from a function or a method "
+        "that returns nothing."
+    ),
+    r"^TypeError: \w+\(\) takes no arguments$": N_(
+        "This class takes no arguments. Give it a method `__init__`, with two underscores on each "
+        "side."
+    ),
+    "^TypeError:.*unexpected keyword argument": N_("The function has no parameter named `{name}`."),
+    "^TypeError:.*is not an iterator$": N_(
+        "`next` needs an iterator, such as a generator: a function with `yield`."
+    ),
+    "^TypeError:.*object is not callable$": N_(
+        "A value of type `{name}` is called like a function. Look for brackets too many, or a "
+        "variable with the name of a function."
+    ),
+    r"^TypeError:.*(takes .*positional argument|missing \d+ required)": N_(
+        "A function is called with more, or fewer, arguments than it takes."
+    ),
+    "^TypeError:": N_("An operation is given a value of a type that it does not accept."),
+    "^ModuleNotFoundError:": N_("The module `{name}` is not available in this course."),
+    "^UFuncTypeError:.*Cannot cast ufunc": N_(
+        "An array of integers cannot hold this result. Create it with `dtype=float`."
+    ),
+    "^(Value|Axis)Error:.*(broadcast|shape|dimension)": N_(
+        "The shapes of these arrays do not fit the operation. Print their `.shape`."
+    ),
+    "^ValueError:.*closed file": N_("The file is already closed. Use it inside its `with` block."),
+    "^ValueError:": N_("An operation is given a value that it cannot work with."),
+    "^FileNotFoundError:": N_(
+        "There is no such file here. Use the name that the exercise gives, not a path on your own "
+        "computer."
+    ),
+    "^UnsupportedOperation: not (readable|writable)$": N_(
+        "The file was not opened for this. Check the mode that is given to `open`."
+    ),
+    "^RuntimeError:.*thread": N_(
+        "Threads cannot be started here. Call the functions one after the other."
+    ),
+    "^ZeroDivisionError:": N_("The code divides by zero."),
+    "^IndexError:": N_("An index is out of range. Valid ones run from 0 to the length minus 1."),
+    "^KeyError:": N_("The code looks up a key that is not there."),
+    "^OverflowError:": N_("A number has grown too large for a float."),
+    "^RecursionError:": N_(
         "The recursion goes too deep. Check that it always reaches its base case."
     ),
-    "AssertionError": N_("An `assert` does not hold."),
-    "ImportError": N_("This import fails. Check the name that it asks for."),
-    "EOFError": N_("Nobody can answer `input()` here. The data come as arguments."),
-    "SystemExit": N_("`exit()` ends the whole program. Use `return` to give a result."),
-    **dict.fromkeys(
-        ("PermissionError", "OSError", "BlockingIOError"),
-        N_(
-            "Files other than the exercise's, the network, processes and threads are not "
-            "available here."
-        ),
+    "^AssertionError:": N_("An `assert` does not hold."),
+    "^ImportError:": N_("This import fails. Check the name that it asks for."),
+    "^EOFError:": N_("Nobody can answer `input()` here. The data come as arguments."),
+    "^SystemExit:": N_("`exit()` ends the whole program. Use `return` to give a result."),
+    "^SyntaxError:": N_("This is not valid Python. Check its brackets, commas and quotes."),
+    "^(Permission|OS|BlockingIO)Error:": N_(
+        "Files other than the exercise's, the network, processes and threads are not available "
+        "here."
     ),
-    "SyntaxError": N_("This is not valid Python. Check its brackets, commas and quotes."),
 }

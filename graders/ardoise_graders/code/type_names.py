@@ -3,10 +3,22 @@
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
-from ardoise_graders.base.messages import Message, say
+from ardoise_graders.base.messages import N_, Message, say
 from ardoise_graders.values.codec import Instance, Opaque
 from ardoise_graders.values.plain import NUMBERS, SEQUENCES, SETS, as_array
 from ardoise_graders.values.table import Table
+
+_NAMES = {
+    type(None): N_("`None`"),
+    bool: N_("a boolean"),
+    str: N_("a string"),
+    **dict.fromkeys(SETS, N_("a set")),
+    dict: N_("a dictionary"),
+    datetime: N_("a date with a time"),
+    date: N_("a date"),
+    time: N_("a time of day"),
+    timedelta: N_("a duration"),
+}
 
 
 def family(value: Any) -> object:
@@ -28,31 +40,15 @@ def describe(value: Any) -> Message:
         case (shape, _):
             return say("a {shape} array", shape="×".join(map(str, shape)))
     match value:
-        case None:
-            return say("`None`")
-        case bool():
-            return say("a boolean")
-        case str():
-            return say("a string")
         case list():
             return say("a list of length {length}", length=len(value))
         case tuple():
             return say("a tuple of length {length}", length=len(value))
-        case set() | frozenset():
-            return say("a set")
-        case dict():
-            return say("a dictionary")
         case Table():
             return say("a `Series`") if value.is_series else say("a `DataFrame`")
-        case datetime():
-            return say("a date with a time")
-        case date():
-            return say("a date")
-        case time():
-            return say("a time of day")
-        case timedelta():
-            return say("a duration")
         case Instance():
             return say("the object `{object}`", object=value.description)
+    if template := _NAMES.get(type(value)):
+        return say(template)
     name = value.type_name if isinstance(value, Opaque) else type(value).__name__
     return say("an object of type `{name}`", name=name)

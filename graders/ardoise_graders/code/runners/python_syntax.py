@@ -5,7 +5,7 @@ import unicodedata
 
 from ardoise_graders.base.messages import N_, Message, say, storable
 from ardoise_graders.base.results import Raised
-from ardoise_graders.code.explanations import stopped_by
+from ardoise_graders.code.explanations import first_that_fits, stopped_by
 from ardoise_graders.sandbox.python_file import SyntaxFault
 
 _CODE_POINT = re.compile(r"invalid .*character.*U\+([0-9A-F]{4,6})")
@@ -46,10 +46,8 @@ def _cause(fault: SyntaxFault) -> Message:
         return _character(chr(int(found[1], 16)))
     if "null bytes" in text:
         return _character("\0")
-    for pattern, template in _COMMON.items():
-        if re.search(pattern, f"{fault.error_type}: {text}"):
-            return say(template)
-    return say("Python cannot read this code: `{reason}`.", reason=text)
+    known = first_that_fits(_COMMON, f"{fault.error_type}: {text}")
+    return known or say("Python cannot read this code: `{reason}`.", reason=text)
 
 
 def _character(character: str) -> Message:

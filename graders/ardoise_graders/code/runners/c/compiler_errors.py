@@ -4,7 +4,7 @@ import re
 
 from ardoise_graders.base.messages import N_, Message, say
 from ardoise_graders.base.results import Raised
-from ardoise_graders.code.explanations import stopped_by
+from ardoise_graders.code.explanations import first_that_fits, stopped_by
 from ardoise_graders.code.runners.c.building import CASES, SOURCE, Build
 from ardoise_graders.code.runners.c.tokens import tokens
 
@@ -82,6 +82,7 @@ _COMMON = {
     r"'else' without a previous": N_(
         "This `else` follows no `if`. Look for a `;` after the condition, or for missing braces."
     ),
+    r"-Werror": N_("In this exercise, the compiler's warnings count as errors."),
 }
 
 
@@ -139,12 +140,7 @@ def _cause(text: str, notes: str) -> Message:
             name=name,
             header=header[1] or header[2],
         )
-    for pattern, template in _COMMON.items():
-        if re.search(pattern, text):
-            return say(template, name=name)
-    if "-Werror" in text:
-        return say("In this exercise, the compiler's warnings count as errors.")
-    return say("This is not valid C.")
+    return first_that_fits(_COMMON, text, name=name) or say("This is not valid C.")
 
 
 def _link_error(messages: str, source: str) -> tuple[int | None, str, Message]:

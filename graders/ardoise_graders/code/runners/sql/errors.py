@@ -2,9 +2,41 @@
 
 import re
 
-from ardoise_graders.base.messages import Message, say
+from ardoise_graders.base.messages import N_, Message, say
 from ardoise_graders.base.results import Raised
-from ardoise_graders.code.explanations import stopped_by
+from ardoise_graders.code.explanations import first_that_fits, stopped_by
+
+_COMMON = {
+    "syntax error$": N_(
+        "SQL cannot be read from `{name}` on. Look just before it for a missing or extra comma, a "
+        "misspelt word, or clauses in the wrong order."
+    ),
+    "^incomplete input": N_(
+        "The statement stops too early. Finish its last clause, or close a bracket."
+    ),
+    "^unrecognized token:": N_("SQL cannot read `{name}`. Check that each quote is closed."),
+    "^no such table:": N_("No table is named `{name}`. Check its spelling."),
+    "^no such column:": N_(
+        "No column is named `{name}` in the tables that are used. Check its spelling. A text goes "
+        "between single quotes."
+    ),
+    "^no such function:": N_("SQLite has no function named `{name}`."),
+    "^ambiguous column name:": N_(
+        "Several tables have a column `{name}`. Put its table's name and a dot before it."
+    ),
+    "^misuse of aggregate": N_(
+        "An aggregate such as `COUNT` cannot be used here. A condition on groups goes in `HAVING`, "
+        "not in `WHERE`."
+    ),
+    "one statement at a time": N_(
+        "Write one statement only: nothing but a comment may follow its `;`."
+    ),
+    "not authorized|authorization denied": N_(
+        "Only `SELECT`, `INSERT`, `UPDATE` and `DELETE` can be run, with no extension and no "
+        "random numbers."
+    ),
+    "constraint failed": N_("The change breaks a constraint of the schema: `{text}`."),
+}
 
 
 def explain_error(text: str, source: str = "") -> Raised:
@@ -21,44 +53,5 @@ def _cause(text: str, name: str) -> Message:
         return say("Curly quotes come from a word processor. Write a text between straight ones.")
     if "\xa0" in name:
         return say("This SQL holds a no-break space. Replace it with an ordinary space.")
-    if text.endswith("syntax error"):
-        return say(
-            "SQL cannot be read from `{name}` on. Look just before it for a missing or extra "
-            "comma, a misspelt word, or clauses in the wrong order.",
-            name=name,
-        )
-    match text.partition(":")[0]:
-        case "incomplete input":
-            return say("The statement stops too early. Finish its last clause, or close a bracket.")
-        case "unrecognized token":
-            return say("SQL cannot read `{name}`. Check that each quote is closed.", name=name)
-        case "no such table":
-            return say("No table is named `{name}`. Check its spelling.", name=name)
-        case "no such column":
-            return say(
-                "No column is named `{name}` in the tables that are used. Check its spelling. "
-                "A text goes between single quotes.",
-                name=name,
-            )
-        case "no such function":
-            return say("SQLite has no function named `{name}`.", name=name)
-        case "ambiguous column name":
-            return say(
-                "Several tables have a column `{name}`. Put its table's name and a dot before it.",
-                name=name,
-            )
-    if text.startswith("misuse of aggregate"):
-        return say(
-            "An aggregate such as `COUNT` cannot be used here. A condition on groups goes in "
-            "`HAVING`, not in `WHERE`."
-        )
-    if "one statement at a time" in text:
-        return say("Write one statement only: nothing but a comment may follow its `;`.")
-    if "not authorized" in text or "authorization denied" in text:
-        return say(
-            "Only `SELECT`, `INSERT`, `UPDATE` and `DELETE` can be run, with no extension and "
-            "no random numbers."
-        )
-    if "constraint failed" in text:
-        return say("The change breaks a constraint of the schema: `{text}`.", text=text)
-    return say("SQLite refuses this statement: `{text}`.", text=text)
+    known = first_that_fits(_COMMON, text, name=name, text=text)
+    return known or say("SQLite refuses this statement: `{text}`.", text=text)
