@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 
-from ardoise_graders.formulas import limits
 from ardoise_graders.formulas.checking import checked_scores
 from ardoise_graders.formulas.comparison import FormulaCompare, FormulaComparison
 from ardoise_graders.formulas.key import FormulaKey
@@ -19,11 +18,11 @@ def model_answer(key: FormulaKey, context: Compiling) -> str | None:
     """The key, in the form asked for."""
     with suppress(Unreadable):
         for target in (key.answer, *key.alternatives):
-            if not key.form_fault(key.tree(target), _budget()):
+            if not key.form_fault(key.tree(target), Budget()):
                 return target.text
         assert key.form
-        node = rewritten(key.tree(key.answer), key.form, key.notation.variables, _budget())
-        if not key.form_fault(key.notation.read(write(node)), _budget()):
+        node = rewritten(key.tree(key.answer), key.form, key.notation.variables, Budget())
+        if not key.form_fault(key.notation.read(write(node)), Budget()):
             return write(node)
     text = (
         f'No answer in the form "{key.form}" was found within the limits, so none may exist. '
@@ -47,10 +46,6 @@ def audit(key: FormulaKey, context: Compiling) -> None:
         context.report(str(error), "check")
 
 
-def _budget() -> Budget:
-    return Budget(limits.VERDICT_WORK)
-
-
 def _audit_mistakes(key: FormulaKey, context: Compiling) -> None:
     accepted = key.alternatives if key.checker else (key.answer, *key.alternatives)
     names = [mistake.name for mistake in key.mistakes]
@@ -59,7 +54,7 @@ def _audit_mistakes(key: FormulaKey, context: Compiling) -> None:
             text = f'Two mistakes have the id "{mistake.name}". Rename one.'
             context.report(text, "mistakes", index)
         node = key.tree(mistake)
-        if key.first_match(node, accepted, _budget()) and not key.form_fault(node, _budget()):
+        if key.first_match(node, accepted, Budget()) and not key.form_fault(node, Budget()):
             text = (
                 f"The mistake {mistake.text:.80} is equal to the answer, so it would earn full "
                 "marks. Change it, or the numbers."
@@ -70,7 +65,7 @@ def _audit_mistakes(key: FormulaKey, context: Compiling) -> None:
 def _audit_direction(key: FormulaKey, context: Compiling) -> None:
     if key.compare is FormulaCompare.UP_TO_FACTOR and not key.notation.shape.is_condition:
         node = key.tree(key.answer)
-        comparison = FormulaComparison(node, node, key.rules, _budget())
+        comparison = FormulaComparison(node, node, key, Budget())
         if comparison.agree(comparison.expressions()[0], [ZERO] * len(entries(node))):
             context.report('The answer is zero, so it has no multiples. Drop "compare".', "answer")
 
@@ -79,11 +74,11 @@ def _audit_checker(key: FormulaKey, context: Compiling) -> None:
     assert key.checker
     answer, mistakes = key.tree(key.answer), [key.tree(one) for one in key.mistakes]
     of_key, *of_mistakes = checked_scores(
-        key.checker, [answer, *mistakes], answer, key.rules, context.sandbox
+        key.checker, [answer, *mistakes], answer, key, context.sandbox
     )
     if of_key < 1:
         context.report("The checking function refuses the answer. Correct one of them.", "check")
     for index, score in enumerate(of_mistakes):
-        if score == 1 and not key.form_fault(mistakes[index], _budget()):
+        if score == 1 and not key.form_fault(mistakes[index], Budget()):
             text = "The checking function accepts this mistake. Correct one of them."
             context.report(text, "mistakes", index)

@@ -1,9 +1,9 @@
 """Whether two readings are the same answer."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 
+from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.formulas.domains import NAMED, Domain
 from ardoise_graders.formulas.limits import Budget
 from ardoise_graders.formulas.names import INTEGRATION_CONSTANT
@@ -29,12 +29,11 @@ class FormulaCompare(StrEnum):
     UP_TO_FACTOR = "up_to_factor"
 
 
-@dataclass(frozen=True)
-class FormulaRules:
+class FormulaRules(Frozen):
     notation: FormulaNotation
     domains: Mapping[str, Domain]
-    compare: FormulaCompare
-    is_complex: bool
+    is_complex: bool = False
+    compare: FormulaCompare = FormulaCompare.VALUE
 
 
 class FormulaComparison:

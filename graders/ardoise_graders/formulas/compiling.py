@@ -8,7 +8,6 @@ from ardoise_graders.base.messages import Message
 from ardoise_graders.formulas import limits
 from ardoise_graders.formulas.comparison import FormulaCompare
 from ardoise_graders.formulas.domains import NAMED, Domain
-from ardoise_graders.formulas.forms import FormulaForm
 from ardoise_graders.formulas.key import FormulaKey, FormulaTarget
 from ardoise_graders.formulas.limits import Budget
 from ardoise_graders.formulas.names import canonical
@@ -17,23 +16,19 @@ from ardoise_graders.formulas.numeric.balls import OutOfReach, Undefined, as_fra
 from ardoise_graders.formulas.numeric.equality import defined_point
 from ardoise_graders.formulas.numeric.evaluation import Evaluator, Space
 from ardoise_graders.formulas.numeric.primitives import in_primitives
-from ardoise_graders.formulas.schema import (
-    FormulaAlternativeKeys,
-    FormulaKeys,
-    FormulaMistakeKeys,
-    Written,
-)
+from ardoise_graders.formulas.schema import FormulaAlternativeKeys, FormulaKeys, FormulaMistakeKeys
 from ardoise_graders.formulas.shapes import notation_for
 from ardoise_graders.formulas.tree import INFINITY, Node, entries, rational
 from ardoise_graders.question import Compiling, Key, Unreadable
 from ardoise_graders.typed.checker import checker_for
+from ardoise_graders.typed.schema import Written
 
 
 class FormulaKeyCompiler:
     def __init__(self, keys: FormulaKeys, context: Compiling) -> None:
         self._keys = keys
         self._context, self._stop = context, context.stop
-        self._compare = FormulaCompare(keys.compare)
+        self._compare = keys.compare
         self._domains = self._read_variables(keys.variables)
         self._notation = self._read_notation()
 
@@ -45,7 +40,7 @@ class FormulaKeyCompiler:
             domains=self._domains,
             is_complex=self._needs_complex(self._notation.read(text)),
             compare=self._compare,
-            form=FormulaForm(keys.form) if keys.form else None,
+            form=keys.form,
             answer=FormulaTarget(text=text, message=self._message(keys.say_right, "say_right")),
             alternatives=tuple(
                 self._target(one, "alternatives", n) for n, one in enumerate(keys.alternatives)
@@ -111,7 +106,7 @@ class FormulaKeyCompiler:
             variables=tuple(self._domains),
             takes_constant=is_integral,
         )
-        shape = Shape(keys.shape) if keys.shape else None
+        shape = keys.shape
         if shape is None and isinstance(keys.answer, list | tuple | set | frozenset | Mapping):
             shape = Shape.VECTOR if isinstance(keys.answer, list | tuple) else Shape.SET
         with self._reading("answer"):
@@ -159,7 +154,7 @@ class FormulaKeyCompiler:
         return True
 
     def _is_defined(self, key: Node, is_complex: bool) -> bool:
-        space = Space(self._domains, is_complex, Budget(limits.VERDICT_WORK))
+        space = Space(self._domains, is_complex, Budget())
         finite = (entry for entry in entries(key) if INFINITY.key not in entry.key)
         return all(defined_point([in_primitives(one)], space) is not None for one in finite)
 

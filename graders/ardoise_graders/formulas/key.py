@@ -1,6 +1,6 @@
 """A compiled formula key, and what it makes of a reading."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
 
@@ -10,8 +10,7 @@ from ardoise_graders.base.messages import Message
 from ardoise_graders.base.results import Outcome, Part
 from ardoise_graders.formulas import limits
 from ardoise_graders.formulas.checking import checked_scores
-from ardoise_graders.formulas.comparison import FormulaCompare, FormulaComparison, FormulaRules
-from ardoise_graders.formulas.domains import Domain
+from ardoise_graders.formulas.comparison import FormulaComparison, FormulaRules
 from ardoise_graders.formulas.feedback import Diagnosis, diagnose
 from ardoise_graders.formulas.forms import FormulaForm, form_fault
 from ardoise_graders.formulas.grouping import fingerprint, value_at
@@ -36,11 +35,7 @@ class FormulaTarget(Frozen):
     has_id: bool = False
 
 
-class FormulaKey(Frozen):
-    notation: FormulaNotation
-    domains: Mapping[str, Domain]
-    is_complex: bool = False
-    compare: FormulaCompare = FormulaCompare.VALUE
+class FormulaKey(FormulaRules):
     form: FormulaForm | None = None
     answer: FormulaTarget
     alternatives: tuple[FormulaTarget, ...] = ()
@@ -48,20 +43,16 @@ class FormulaKey(Frozen):
     checker: CheckFunction | None = None
     wrong_message: Message | None = None
 
-    @property
-    def rules(self) -> FormulaRules:
-        return FormulaRules(self.notation, self.domains, self.compare, self.is_complex)
-
     def tree(self, target: FormulaTarget) -> Node:
         return _read(self.notation, target.text)
 
     def judge(self, got: Node, sandbox: Sandbox) -> Part:
         """Raises `TooComplex`, which spends no attempt, sooner than guess."""
-        budget, key = Budget(limits.VERDICT_WORK), self.tree(self.answer)
-        comparison = FormulaComparison(key, got, self.rules, budget)
+        budget, key = Budget(), self.tree(self.answer)
+        comparison = FormulaComparison(key, got, self, budget)
         checked = 0.0
         if self.checker:
-            [checked] = checked_scores(self.checker, [got], key, self.rules, sandbox)
+            [checked] = checked_scores(self.checker, [got], key, self, sandbox)
         is_key = checked == 1 if self.checker else comparison.is_equal()
         right = self.answer if is_key else self.first_match(got, self.alternatives, budget)
         if right is None:
@@ -83,7 +74,7 @@ class FormulaKey(Frozen):
         self, got: Node, targets: Iterable[FormulaTarget], budget: Budget
     ) -> FormulaTarget | None:
         for target in targets:
-            if FormulaComparison(self.tree(target), got, self.rules, budget).is_equal():
+            if FormulaComparison(self.tree(target), got, self, budget).is_equal():
                 return target
         return None
 

@@ -37,7 +37,7 @@ class TooComplex(Unreadable):
 
 
 class Budget:
-    def __init__(self, work: int) -> None:
+    def __init__(self, work: int = VERDICT_WORK) -> None:
         self._left = work
 
     @property

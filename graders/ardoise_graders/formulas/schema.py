@@ -1,14 +1,15 @@
 """The keys of a formula question's front matter."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated
 
 from pydantic import Field
 
 from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.formulas import limits
-
-Written = Any
-"""Text, a number, or lists of those. Compiling it gives the better messages."""
+from ardoise_graders.formulas.comparison import FormulaCompare
+from ardoise_graders.formulas.forms import FormulaForm
+from ardoise_graders.formulas.notation import Shape
+from ardoise_graders.typed.schema import Written
 
 
 class FormulaAlternativeKeys(Frozen):
@@ -24,15 +25,9 @@ class FormulaMistakeKeys(FormulaAlternativeKeys):
 class FormulaKeys(Frozen):
     answer: Written
     variables: Written = ()
-    compare: Literal["value", "up_to_constant", "up_to_factor"] = "value"
-    form: (
-        Literal["expanded", "factored", "single_fraction", "lowest_terms", "partial_fractions"]
-        | None
-    ) = None
-    shape: (
-        Literal["expression", "equation", "inequality", "interval", "set", "vector", "matrix"]
-        | None
-    ) = None
+    compare: FormulaCompare = FormulaCompare.VALUE
+    form: FormulaForm | None = None
+    shape: Shape | None = None
     check: str | None = None
     alternatives: tuple[FormulaAlternativeKeys, ...] = Field((), max_length=limits.TARGETS)
     mistakes: tuple[FormulaMistakeKeys, ...] = Field((), max_length=limits.TARGETS)

@@ -4,7 +4,7 @@ import pytest
 import sympy
 
 from ardoise_graders.formulas import limits
-from ardoise_graders.formulas.comparison import FormulaCompare, FormulaComparison, FormulaRules
+from ardoise_graders.formulas.comparison import FormulaComparison, FormulaRules
 from ardoise_graders.formulas.latex import latex
 from ardoise_graders.formulas.notation import FormulaNotation
 from ardoise_graders.formulas.writing import write
@@ -46,7 +46,7 @@ def is_equal(key, answer):
     key, answer = (
         NOTATION.read(str(one).replace("log", "ln").replace("E", "e")) for one in (key, answer)
     )
-    rules = FormulaRules(NOTATION, {}, FormulaCompare.VALUE, is_complex=False)
+    rules = FormulaRules(notation=NOTATION, domains={})
     return FormulaComparison(key, answer, rules, limits.Budget(limits.VERDICT_WORK)).is_equal()
 
 
@@ -84,7 +84,7 @@ def test_text_and_latex_are_read_back_as_the_same_formula(seed):
 def test_work_that_runs_out_is_a_refusal_and_not_a_verdict():
     key, answer = NOTATION.read("|x^2 - 2|"), NOTATION.read("sqrt((x^2 - 2)^2)")
     comparison = FormulaComparison(
-        key, answer, FormulaRules(NOTATION, {}, FormulaCompare.VALUE, False), limits.Budget(500)
+        key, answer, FormulaRules(notation=NOTATION, domains={}), limits.Budget(500)
     )
     with pytest.raises(Unreadable, match="too complex"):
         comparison.is_equal()

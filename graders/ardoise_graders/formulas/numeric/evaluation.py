@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import reduce
 
 from ardoise_graders.formulas.domains import REAL, Domain
 from ardoise_graders.formulas.limits import Budget
@@ -65,10 +66,7 @@ class Evaluator(Arithmetic):
         if op == "add":
             return self.total(operands)
         if op == "multiply":
-            result = operands[0]
-            for operand in operands[1:]:
-                result = self.multiply(result, operand)
-            return result
+            return reduce(self.multiply, operands)
         if op == "negate":
             return negated(operands[0])
         if op == "power":

@@ -83,16 +83,12 @@ def call(function: Piece, argument: Node) -> Node:
     return node if exponent is None else node**exponent
 
 
-def no_argument(function: Piece) -> Unreadable:
-    return Unreadable(say("Put the argument in brackets: `{name}(…)`.", name=function.function))
-
-
 def _next_factor(waiting: list[Piece], depth: int = 0) -> Piece:
     function = waiting.pop()
     if function.kind is not TokenKind.FUNCTION:
         return function
     if not waiting or depth > 2:
-        raise no_argument(function)
+        raise Unreadable(say("Put the argument in brackets: `{name}(…)`.", name=function.function))
     first = _next_factor(waiting, depth + 1)
     if first.kind in (TokenKind.GROUP, TokenKind.BARS, TokenKind.CALL):
         if first.exponent is not None:
