@@ -14,7 +14,7 @@ from ardoise_graders.formulas import limits
 from ardoise_graders.formulas.names import canonical
 from ardoise_graders.formulas.tree import INFINITY, Node, walk
 from ardoise_graders.question import Answer, Unreadable
-from ardoise_graders.typed.expressions import too_long
+from ardoise_graders.typed.expressions import require_length
 
 if TYPE_CHECKING:
     from ardoise_graders.formulas.reading.structures import Reader
@@ -71,8 +71,7 @@ class FormulaNotation(Frozen):
         from ardoise_graders.formulas.reading.tokens import vocabulary
 
         typed = as_text(answer, self.shape)
-        if len(typed) > limits.LENGTH:
-            raise too_long(limits.LENGTH)
+        require_length(typed, limits.LENGTH)
         text = respell_formula(typed)
         if not text:
             raise Unreadable(say("Type a formula."))

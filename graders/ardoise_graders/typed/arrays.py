@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
-from ardoise_graders.base.messages import Message, say
+from ardoise_graders.base.messages import N_, Message, say
 from ardoise_graders.base.translations import Language
 from ardoise_graders.question import Unreadable
 from ardoise_graders.typed import layout
@@ -18,6 +19,8 @@ from ardoise_graders.typed.spelling import without_label, without_unit
 _TRANSPOSED = re.compile(r"(?<=[])]) ?(?:[ᵀᵗ⊤']|[.^]?[Tt]|\^\\top|\^\{(?:[Tt]|\\top)\})(?![a-z])")
 _TRANSPOSED_IN_FRENCH = re.compile(r"\A(?:[ᵗt]|(?:\{\})?\^t) ?(?=[(\[])")
 _LONE_DECIMAL = re.compile(r"-?0,[0-9]+")
+
+_IN_ROW, _IN_ENTRY = N_("Row {number}: {reason}"), N_("Entry {number}: {reason}")
 
 T = TypeVar("T")
 
@@ -83,36 +86,17 @@ class ArrayReader:
                     width=width,
                 )
             )
-        return _only_reading(lambda rows: self._rows(rows, width), fitting)
-
-    def _rows(self, texts: list[str], width: int) -> Rows:
-        rows = []
-        for number, text in enumerate(texts, start=1):
-            try:
-                rows.append(self._row(text, width))
-            except Unreadable as error:
-                raise Unreadable(
-                    say("Row {number}: {reason}", number=number, reason=error.message)
-                ) from None
-        return rows
+        read_row = partial(self._row, count=width)
+        return _only_reading(partial(_read_each, read_row, _IN_ROW), fitting)
 
     def _row(self, text: str, count: int) -> list[ArrayEntry]:
         splits = [[unwrap(text)]] if count == 1 else list(layout.entry_splits(unwrap(text)))
         fitting = [pieces for pieces in splits if len(pieces) == count]
         if not fitting:
             raise _wrong_count(count, len(splits[0]))
-        return _only_reading(lambda pieces: [self._entries(pieces)], fitting)[0]
-
-    def _entries(self, pieces: list[str]) -> list[ArrayEntry]:
-        entries = []
-        for number, piece in enumerate(pieces, start=1):
-            try:
-                entries.append(self._entry(piece))
-            except Unreadable as error:
-                raise Unreadable(
-                    say("Entry {number}: {reason}", number=number, reason=error.message)
-                ) from None
-        return entries
+        return _only_reading(lambda pieces: [_read_each(self._entry, _IN_ENTRY, pieces)], fitting)[
+            0
+        ]
 
     def _entry(self, text: str) -> ArrayEntry:
         inner = unwrap(text)
@@ -122,6 +106,16 @@ class ArrayReader:
                 say("`{typed}` could be one number or several. Give just one.", typed=text[:40])
             )
         return ArrayEntry(inner, read_quantity(without_label(inner), self.language, self.unit))
+
+
+def _read_each(read: Callable[[str], T], where: str, texts: list[str]) -> list[T]:
+    found = []
+    for number, text in enumerate(texts, start=1):
+        try:
+            found.append(read(text))
+        except Unreadable as error:
+            raise Unreadable(say(where, number=number, reason=error.message)) from None
+    return found
 
 
 def _wrong_count(count: int, found: int) -> Unreadable:

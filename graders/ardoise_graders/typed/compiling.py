@@ -1,5 +1,6 @@
 """Turns an author's keys into a `AnswerKey`."""
 
+import math
 from collections.abc import Sequence
 
 from ardoise_graders.base.messages import Message
@@ -85,15 +86,14 @@ class KeyCompiler:
         return Compare(name)
 
     def _shape(self, rank: int) -> tuple[int, ...]:
-        shape, level, size = [], self._keys.answer, 1
+        shape, level = [], self._keys.answer
         for _ in range(rank):
             if not isinstance(level, list | tuple) or not level:
                 example = "a list, such as [3, 2]" if rank == 1 else "rows: [[1, 0], [0, 1]]"
                 raise self._stop(f'"answer" must be {example}.', "answer")
             shape.append(len(level))
-            size *= len(level)
             level = level[0]
-        if size > limits.ENTRIES:
+        if (size := math.prod(shape)) > limits.ENTRIES:
             raise self._stop(f"{size} boxes are too many: the limit is {limits.ENTRIES}.", "answer")
         return tuple(shape)
 

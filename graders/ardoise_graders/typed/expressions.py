@@ -24,8 +24,7 @@ _KNOWN_WORDS = re.compile(r"π?(?:e|E|exp|ln)?|\\frac")
 
 def read_quantity(text: str, language: Language, unit: str, trigonometry: bool = False) -> Real:
     """A number, with or without the displayed unit. Where there is none, `80 %` is 0.8."""
-    if len(text) > limits.NUMBER_LENGTH:
-        raise too_long(limits.NUMBER_LENGTH)
+    require_length(text, limits.NUMBER_LENGTH)
     bare = without_unit(text, unit or "%")
     value = read_expression(bare, language, trigonometry)
     if not unit and bare != text:
@@ -35,6 +34,11 @@ def read_quantity(text: str, language: Language, unit: str, trigonometry: bool =
     return value
 
 
+def require_length(text: str, limit: int) -> None:
+    if len(text) > limit:
+        raise too_long(limit)
+
+
 def too_long(limit: int) -> Unreadable:
     return Unreadable(say("This is too long: the limit is {limit} characters.", limit=limit))
 
@@ -42,8 +46,7 @@ def too_long(limit: int) -> Unreadable:
 def read_expression(text: str, language: Language, trigonometry: bool = False) -> Real:
     from lark import UnexpectedCharacters, UnexpectedToken
 
-    if len(text) > limits.NUMBER_LENGTH:
-        raise too_long(limits.NUMBER_LENGTH)
+    require_length(text, limits.NUMBER_LENGTH)
     if trigonometry:
         text = _spell_angles(text)
     if reason := _foreign_part(_TRIGONOMETRIC.sub(" ", text) if trigonometry else text):

@@ -9,7 +9,7 @@ from ardoise_graders.base.messages import say
 from ardoise_graders.question import Answer, Unreadable
 from ardoise_graders.typed import limits
 from ardoise_graders.typed.arithmetic import Number, exact, out_of_range, to_number
-from ardoise_graders.typed.expressions import read_expression, too_long
+from ardoise_graders.typed.expressions import read_expression, require_length
 from ardoise_graders.typed.notation import Notation
 from ardoise_graders.typed.spelling import without_label
 from ardoise_graders.typed.unit_names import ANGLE, Unit
@@ -32,8 +32,7 @@ class Measurement:
 
 def read_measurement(notation: Notation, answer: Answer) -> Measurement:
     typed = notation.as_text(answer)
-    if len(typed) > limits.NUMBER_LENGTH:
-        raise too_long(limits.NUMBER_LENGTH)
+    require_length(typed, limits.NUMBER_LENGTH)
     text = without_label(respell_with_unit(typed))
     word = next((one for one in _WORD.finditer(text) if not _IN_A_NUMBER.fullmatch(one[0])), None)
     number = _OPENS_THE_UNIT.sub("", text[: word.start()]) if word else text

@@ -14,7 +14,7 @@ from ardoise_graders.typed import limits
 from ardoise_graders.typed.arithmetic import Number, out_of_range, to_number
 from ardoise_graders.typed.arrays import ArrayEntry, ArrayReader
 from ardoise_graders.typed.brackets import groups
-from ardoise_graders.typed.expressions import read_quantity, too_long
+from ardoise_graders.typed.expressions import read_quantity, require_length, too_long
 from ardoise_graders.typed.number_text import write_number
 from ardoise_graders.typed.spelling import respell, without_label, without_unit
 
@@ -60,8 +60,7 @@ class Notation(Frozen):
 
     def entries(self, answer: Answer) -> list[ArrayEntry]:
         typed = self.as_text(answer)
-        if len(typed) > self.longest:
-            raise too_long(self.longest)
+        require_length(typed, self.longest)
         text = without_label(respell(typed))
         if len(text) > limits.ARRAY_LENGTH:  # Some symbols are respelt with many characters.
             raise too_long(self.longest)

@@ -5,7 +5,7 @@ import re
 from ardoise_graders.base.messages import say
 from ardoise_graders.question import Unreadable
 from ardoise_graders.typed import limits
-from ardoise_graders.typed.expressions import too_long, unexpected
+from ardoise_graders.typed.expressions import require_length, unexpected
 from ardoise_graders.typed.numerals import two_readings
 from ardoise_graders.typed.spelling import respell
 from ardoise_graders.typed.unit_names import Unit, unit_named
@@ -50,8 +50,7 @@ def respell_with_unit(text: str) -> str:
 
 def read_unit(text: str) -> Unit:
     """Takes respelt text."""
-    if len(text) > limits.UNIT_LENGTH:
-        raise too_long(limits.UNIT_LENGTH)
+    require_length(text, limits.UNIT_LENGTH)
     for pattern, replacement in _REWRITES:
         text = re.sub(pattern, replacement or _degree, text)
     return _UnitReader(text.strip().removesuffix(".")).whole()

@@ -16,7 +16,7 @@ from ardoise_graders.formulas.reading.pieces import Piece, TokenKind
 from ardoise_graders.formulas.tree import PI, E, I, Node, number, variable
 from ardoise_graders.question import Unreadable
 from ardoise_graders.typed import limits
-from ardoise_graders.typed.expressions import too_long, unexpected
+from ardoise_graders.typed.expressions import require_length, unexpected
 from ardoise_graders.typed.numerals import read_numeral, two_readings
 
 _SIGNS = {
@@ -146,8 +146,7 @@ class Tokenizer:
                 power, sum_ = f"{numeral}*10^({ten[2]}{ten[3]})", f"{numeral}*e {ten[2]} {ten[3]}"
                 raise two_readings(numeral + ten[0], power, sum_)
             numeral, self._at = numeral + ten[0], ten.end()
-        if len(numeral) > limits.NUMBER_LENGTH:
-            raise too_long(limits.NUMBER_LENGTH)
+        require_length(numeral, limits.NUMBER_LENGTH)
         if numeral.isdigit():
             return number(int(numeral))
         if numeral.endswith(".10") and self._text.startswith("^", self._at):
