@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from math import fsum
-from typing import ClassVar, Self
+from typing import Self
 
 from pydantic import Field
 
 from ardoise_graders.base.behaviours import Cause, behaviour
-from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.base.id_mask import IdMask
 from ardoise_graders.base.messages import Message, Prose, say
 from ardoise_graders.base.results import Result
@@ -16,7 +15,7 @@ from ardoise_graders.kinds.entries import (
     Entry,
     EntryKeys,
     Words,
-    assign_ids,
+    compile_entries,
     feedback,
     quoted,
     read_ids,
@@ -59,8 +58,8 @@ class Option(Entry):
 
 
 class ChoiceQuestion(Question):
-    kind: ClassVar[str] = "choice"
-    Schema: ClassVar[type[Frozen]] = ChoiceKeys
+    kind = "choice"
+    Schema = ChoiceKeys
 
     options: tuple[Option, ...]
     multiple: bool
@@ -192,15 +191,9 @@ def _shared_weights(options: Sequence[OptionKeys], context: Compiling) -> list[f
 def _compile_options(
     options: Sequence[OptionKeys], weights: Sequence[float], context: Compiling
 ) -> Iterator[Option]:
-    written = ((one.id, one.text, ("options", index)) for index, one in enumerate(options))
-    ids = assign_ids(written, context)
-    for index, option in enumerate(options):
-        yield Option(
-            id=ids[index],
-            text=context.inline(option.text, "options", index, "text"),
-            weight=weights[index],
-            say=feedback(option.say, context, "options", index, "say"),
-        )
+    for index, entry in enumerate(compile_entries(context, options=options)):
+        words = feedback(options[index].say, context, "options", index, "say")
+        yield Option(**dict(entry), weight=weights[index], say=words)
 
 
 def _check_twins(options: Sequence[Option], context: Compiling) -> None:

@@ -28,7 +28,6 @@ from ardoise_graders.question import (
     Criterion,
     KnownMistake,
     Question,
-    Uncompilable,
     Unreadable,
 )
 from ardoise_graders.sandbox import limits
@@ -65,8 +64,8 @@ class Drawing(Frozen):
 
 
 class CodeQuestion(Question):
-    kind: ClassVar[str] = "code"
-    Schema: ClassVar[type[Frozen]] = CodeKeys
+    kind = "code"
+    Schema = CodeKeys
     can_run: ClassVar[bool] = True
 
     parts: tuple[CodePart, ...] = Field(validation_alias=AliasChoices("parts", "functions"))
@@ -87,13 +86,9 @@ class CodeQuestion(Question):
                 "@reference functions.",
                 "type",
             )
-        try:
-            constants = Constants.of(context.parameters)
-            python = constants.in_python(context.python)
-            compiled = _compiled(context, python, constants)
-        except AuthorsError as error:
-            context.report_python(error.text, error.line)
-            raise Uncompilable from None
+        constants = Constants.of(context.parameters)
+        python = constants.in_python(context.python)
+        compiled = _compiled(context, python, constants)
         specs = tuple(part.spec for part in compiled.parts)
         runner = runner_class(compiled.runner_name)(specs, context.packages, compiled.files)
         files = runner.working_files

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, model_validator
@@ -81,6 +81,13 @@ def assign_ids(
             context.report(f'The id "{made}" is used twice. Give each its own.', *at, "id")
         ids.append(made)
     return ids
+
+
+def compile_entries(context: Compiling, **lists: Sequence[Any]) -> Iterator[Entry]:
+    """From the `id` and `text` of all that is listed under those keys of the front matter."""
+    written = [(one.id, one.text, (key, n)) for key in lists for n, one in enumerate(lists[key])]
+    for id_, (_, text, at) in zip(assign_ids(written, context), written, strict=True):
+        yield Entry(id=id_, text=context.inline(text, *at, "text"))
 
 
 def feedback(markdown: str | None, context: Compiling, *at: Key) -> Prose | None:

@@ -3,9 +3,8 @@
 import json
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import IO, ClassVar, Self
+from typing import IO, Self
 
-from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.base.id_mask import IdMask
 from ardoise_graders.base.messages import Message, say
 from ardoise_graders.base.results import Result, Status
@@ -29,8 +28,8 @@ SentFile = tuple[str, IO[bytes]]
 
 
 class FileQuestion(Question):
-    kind: ClassVar[str] = "file"
-    Schema: ClassVar[type[Frozen]] = FileKeys
+    kind = "file"
+    Schema = FileKeys
 
     extensions: tuple[str, ...]
     """In lower case, with no leading dot. With none, any file is taken."""

@@ -1,7 +1,7 @@
 """Prompts, each to be paired with one of a shared list of matches."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import ClassVar, Self
+from typing import Self
 
 from pydantic import Field
 
@@ -17,6 +17,7 @@ from ardoise_graders.kinds.entries import (
     EntryKeys,
     Words,
     assign_ids,
+    compile_entries,
     is_id,
     quoted,
     require_known,
@@ -60,8 +61,8 @@ class Prompt(Entry):
 
 
 class MatchingQuestion(Question):
-    kind: ClassVar[str] = "matching"
-    Schema: ClassVar[type[Frozen]] = MatchingKeys
+    kind = "matching"
+    Schema = MatchingKeys
 
     prompts: tuple[Prompt, ...]
     matches: tuple[Entry, ...]
@@ -176,15 +177,9 @@ def _compile_matches(keys: MatchingKeys, context: Compiling) -> dict[str, Entry]
 def _compile_prompts(
     pairs: Sequence[PairKeys], matches: Mapping[str, Entry], context: Compiling
 ) -> Iterator[Prompt]:
-    written = ((pair.id, pair.text, ("pairs", index)) for index, pair in enumerate(pairs))
-    ids = assign_ids(written, context)
-    for index, pair in enumerate(pairs):
-        yield Prompt(
-            id=ids[index],
-            text=context.inline(pair.text, "pairs", index, "text"),
-            match=matches[pair.match.text].id,
-            mistakes=dict(_compile_mistakes(pair, matches, context.within("pairs", index))),
-        )
+    for index, entry in enumerate(compile_entries(context, pairs=pairs)):
+        mistakes = dict(_compile_mistakes(pairs[index], matches, context.within("pairs", index)))
+        yield Prompt(**dict(entry), match=matches[pairs[index].match.text].id, mistakes=mistakes)
 
 
 def _compile_mistakes(

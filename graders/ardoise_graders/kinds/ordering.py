@@ -6,14 +6,20 @@ from contextlib import suppress
 from dataclasses import dataclass
 from graphlib import CycleError
 from itertools import chain, permutations, product
-from typing import ClassVar, Self
+from typing import Self
 
 from ardoise_graders.base.behaviours import Cause, behaviour
 from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.base.id_mask import IdMask
 from ardoise_graders.base.messages import Message, Prose, say
 from ardoise_graders.base.results import Result
-from ardoise_graders.kinds.entries import Entry, assign_ids, feedback, quoted, read_ids
+from ardoise_graders.kinds.entries import (
+    Entry,
+    compile_entries,
+    feedback,
+    quoted,
+    read_ids,
+)
 from ardoise_graders.kinds.ordering_keys import OrderingKeys, check_twins, checked_constraints
 from ardoise_graders.kinds.precedence import Constraint, an_order, ancestors_of, edit_distance
 from ardoise_graders.kinds.scoring import Scoring
@@ -52,8 +58,8 @@ class OrderingRow:
 
 
 class OrderingQuestion(Question):
-    kind: ClassVar[str] = "ordering"
-    Schema: ClassVar[type[Frozen]] = OrderingKeys
+    kind = "ordering"
+    Schema = OrderingKeys
 
     steps: tuple[Entry, ...]
     constraints: tuple[Constraint, ...]
@@ -215,21 +221,12 @@ def _ranks(answer: list[Answer], known: Order) -> dict[str, int]:
 def _compile_entries(
     keys: OrderingKeys, context: Compiling
 ) -> tuple[tuple[Entry, ...], tuple[Distractor, ...]]:
-    written = [
-        *((step.id, step.text, ("steps", index)) for index, step in enumerate(keys.steps)),
-        *((one.id, one.text, ("distractors", index)) for index, one in enumerate(keys.distractors)),
-    ]
-    entries = [
-        Entry(id=id_, text=context.inline(text, *at, "text"))
-        for id_, (_, text, at) in zip(assign_ids(written, context), written, strict=True)
-    ]
-    distractors = tuple(
+    entries = tuple(compile_entries(context, steps=keys.steps, distractors=keys.distractors))
+    pairs = zip(entries[len(keys.steps) :], keys.distractors, strict=True)
+    return entries[: len(keys.steps)], tuple(
         Distractor(**dict(entry), say=feedback(one.say, context, "distractors", index, "say"))
-        for index, (entry, one) in enumerate(
-            zip(entries[len(keys.steps) :], keys.distractors, strict=True)
-        )
+        for index, (entry, one) in enumerate(pairs)
     )
-    return tuple(entries[: len(keys.steps)]), distractors
 
 
 def _compile_rules(keys: OrderingKeys, context: Compiling) -> tuple[OrderRule, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from math import fsum
 from string import ascii_lowercase
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 from ardoise_graders.base.behaviours import Cause, behaviour, within
 from ardoise_graders.base.frozen import Frozen
@@ -55,8 +55,8 @@ class Subquestion(Frozen):
 
 
 class PartsQuestion(Question):
-    kind: ClassVar[str] = "parts"
-    Schema: ClassVar[type[Frozen]] = PartsKeys
+    kind = "parts"
+    Schema = PartsKeys
 
     parts: tuple[Subquestion, ...]
 

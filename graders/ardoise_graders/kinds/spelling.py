@@ -1,8 +1,9 @@
 """When two short texts are the same answer."""
 
+import glob
 import re
 import unicodedata
-from collections.abc import Sequence
+from fnmatch import fnmatchcase
 
 from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.base.invisible import without_invisible
@@ -41,20 +42,8 @@ class Spelling(Frozen):
         return [piece.replace("\\*", "*") for piece in _WILDCARD.split(pattern)]
 
     def matches(self, pattern: str, text: str) -> bool:
-        return _fits(self.pieces(self.plain(pattern)), self.plain(text))
-
-
-def _fits(pieces: Sequence[str], text: str) -> bool:
-    """Greedy: the earliest match of each piece is always best, so there is no backtracking."""
-    if len(pieces) == 1:
-        return text == pieces[0]
-    head, *middle, tail = pieces
-    if not text.startswith(head):
-        return False
-    position = len(head)
-    for piece in middle:
-        found = text.find(piece, position)
-        if found < 0:
-            return False
-        position = found + len(piece)
-    return text.endswith(tail, position)
+        pieces, text = self.pieces(self.plain(pattern)), self.plain(text)
+        if len(pieces) == 1:
+            return text == pieces[0]
+        # fnmatch takes the earliest match of each piece, and never backtracks.
+        return fnmatchcase(text, "*".join(map(glob.escape, pieces)))

@@ -50,8 +50,8 @@ class Expected(Frozen):
 
 
 class TextQuestion(Question):
-    kind: ClassVar[str] = "text"
-    Schema: ClassVar[type[Frozen]] = TextKeys
+    kind = "text"
+    Schema = TextKeys
     max_length: ClassVar[int] = 1000
 
     expected: tuple[Expected, ...]

@@ -28,8 +28,8 @@ class WrittenKeys(Frozen):
 
 
 class WrittenQuestion(Question):
-    kind: ClassVar[str] = "written"
-    Schema: ClassVar[type[Frozen]] = WrittenKeys
+    kind = "written"
+    Schema = WrittenKeys
     max_length: ClassVar[int] = 50_000
 
     is_marked_by_staff: bool
