@@ -1,8 +1,6 @@
 """Answers that come as files or as a command's arguments."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
@@ -16,14 +14,18 @@ _ANSWERED_IN_JSON = ("choice", "ordering", "matching", "parts")
 
 def read_answer(given: Path | str, question: Question) -> Answer:
     """Raises `Unreadable`."""
-    if question.kind == "file" and isinstance(given, Path):
-        from ardoise_graders.kinds.file import FileQuestion  # As the registry does: only if used.
+    if isinstance(given, str):
+        return _from_text(storable(given), question)
+    try:
+        with given.open("rb") as file:
+            if question.kind != "file":
+                return _from_text(read_file(file, given.name, question), question)
+            from ardoise_graders.kinds.file import FileQuestion  # As in the registry: only if used.
 
-        assert isinstance(question, FileQuestion)
-        with _opened(given) as file:
+            assert isinstance(question, FileQuestion)
             return question.with_files(None, [(given.name, file)])[0]
-    text = _read(given, question) if isinstance(given, Path) else storable(given)
-    return _from_json(text) if question.kind in _ANSWERED_IN_JSON else text
+    except OSError as error:
+        raise Unreadable(say("The file cannot be read: {cause}.", cause=error.strerror)) from None
 
 
 def read_file(file: IO[bytes], name: str, question: Question) -> str:
@@ -45,23 +47,9 @@ def no_file_sent() -> Unreadable:
     return Unreadable(say("No file was opened. Choose one, then press “Open the file”."))
 
 
-def _read(path: Path, question: Question) -> str:
-    with _opened(path) as file:
-        return read_file(file, path.name, question)
-
-
-@contextmanager
-def _opened(path: Path) -> Iterator[IO[bytes]]:
+def _from_text(text: str, question: Question) -> Answer:
     try:
-        with path.open("rb") as file:
-            yield file
-    except OSError as error:
-        raise Unreadable(say("The file cannot be read: {cause}.", cause=error.strerror)) from None
-
-
-def _from_json(text: str) -> Answer:
-    try:
-        answer: Answer = json.loads(text)
+        answer: Answer = json.loads(text) if question.kind in _ANSWERED_IN_JSON else text
     except (ValueError, RecursionError):
         raise Unreadable(say("This answer must be JSON: a list of ids, or an object.")) from None
     return answer

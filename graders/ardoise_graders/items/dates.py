@@ -1,7 +1,7 @@
 """Dates and durations as a teacher writes them."""
 
 import re
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from ardoise_graders.items.date_spellings import respelt
@@ -18,27 +18,20 @@ def read_moment(text: str, zone: ZoneInfo, bare_date_means: time) -> datetime:
     written = _MOMENT.fullmatch(respelt(text))
     if not written:
         raise ValueError("is not a date. Write it as 2027-03-12, or 2027-03-12 18:00.")
+    day, hour, rest, offset = written.groups("")
+    clock = f"{hour:0>2}{rest}{offset}" if hour else bare_date_means
     try:
-        moment = _combine(written, bare_date_means)
+        moment = datetime.fromisoformat(f"{day}T{clock}")
         local = moment if moment.tzinfo else moment.replace(tzinfo=zone)
         instant = local.astimezone(UTC)
     except (ValueError, OverflowError) as error:
         raise ValueError(f"does not exist: {error}.") from None
-    if written["hour"] and local.utcoffset() != local.replace(fold=1).utcoffset():
+    if hour and local.utcoffset() != local.replace(fold=1).utcoffset():
         raise ValueError(
             f"is skipped or repeated when the clocks change in {zone}. "
             "Choose another time, or add its offset, such as +01:00."
         )
     return instant
-
-
-def _combine(written: re.Match[str], bare_date_means: time) -> datetime:
-    clock = bare_date_means
-    if written["hour"]:
-        clock = time.fromisoformat(
-            f"{written['hour']:0>2}{written['rest']}{written['offset'] or ''}"
-        )
-    return datetime.combine(date.fromisoformat(written["day"]), clock)
 
 
 def read_duration(text: str) -> timedelta:

@@ -52,11 +52,9 @@ class Folder:
     def exists(self, path: Path) -> bool:
         return os.path.lexists(path)
 
-    def walk(self) -> Iterator[Path]:
+    def walk(self, under: Path | None = None) -> Iterator[Path]:
         """Files, and links to folders, which are not followed. `q2` comes before `q10`."""
-        yield from self._walk(self.root)
-
-    def _walk(self, folder: Path) -> Iterator[Path]:
+        folder = under or self.root
         try:
             paths = sorted(folder.iterdir(), key=_natural_order)
         except OSError as error:
@@ -65,7 +63,7 @@ class Folder:
             if path.name.startswith(".") or path.name in _SKIPPED_FOLDERS:
                 continue
             if path.is_dir() and not path.is_symlink():
-                yield from self._walk(path)
+                yield from self.walk(path)
             else:
                 yield path
 
