@@ -10,7 +10,7 @@ from ardoise_graders.base.results import Block, Call, Cell, ConsoleLine, Shown
 from ardoise_graders.code.checked_case import Aspect, CheckedCase, Difference
 from ardoise_graders.code.explanations import exception_summary
 from ardoise_graders.code.parts import Case, CodePart, Step
-from ardoise_graders.code.runners.base import MAX_INPUT_CHARACTERS, Runner, Spec
+from ardoise_graders.code.runners.base import MAX_INPUT_CHARACTERS, Runner, Spec, if_typable
 from ardoise_graders.code.step_comparing import arguments_after
 from ardoise_graders.code.step_diagnosis import describe
 from ardoise_graders.code.steps import StepReport
@@ -124,8 +124,8 @@ def _in_place_lines(part: CodePart, case: Case, step: Step) -> list[ConsoleLine]
     """The arguments that change get a name, so that they can be looked at afterwards."""
     before, after = decode_trusted(case.input), decode_trusted(step.arguments)
     names = [*part.parameters, *(f"x{n}" for n in range(len(part.parameters), len(before)))]
-    texts = [_text(argument, MAX_INPUT_CHARACTERS) for argument in before]
-    changed = [i for i, text in enumerate(texts) if text != _text(after[i], MAX_INPUT_CHARACTERS)]
+    texts = [_text(argument) for argument in before]
+    changed = [i for i, text in enumerate(texts) if text != _text(after[i])]
     passed = ", ".join(names[i] if i in changed else text for i, text in enumerate(texts))
     return [
         *(ConsoleLine(source=f"{names[i]} = {texts[i]}") for i in changed),
@@ -160,10 +160,9 @@ def _value_text(value: Any) -> str:
     return storable(python_text(value, display.MAX_TEXT, display.short_float))
 
 
-def _text(value: Any, limit: int) -> str:
-    return storable(python_text(value, limit))
+def _text(value: Any) -> str:
+    return storable(python_text(value, MAX_INPUT_CHARACTERS))
 
 
 def _joined(lines: Sequence[ConsoleLine]) -> str | None:
-    script = "\n".join(line.source for line in lines)
-    return script if len(script) <= MAX_INPUT_CHARACTERS else None
+    return if_typable("\n".join(line.source for line in lines))

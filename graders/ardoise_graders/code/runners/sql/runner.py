@@ -8,6 +8,7 @@ from ardoise_graders.base.results import Argument, Call, Raised
 from ardoise_graders.code.runners.base import (
     DoesNotCompile,
     Input,
+    Mutant,
     OwnCases,
     Prepared,
     Runner,
@@ -15,7 +16,7 @@ from ardoise_graders.code.runners.base import (
 )
 from ardoise_graders.code.runners.sql.errors import explain_error
 from ardoise_graders.code.runners.sql.session import Session, session
-from ardoise_graders.code.runners.sql.solution import SqlSolution
+from ardoise_graders.code.runners.written_mistakes import WrittenSolution
 from ardoise_graders.sandbox import limits
 from ardoise_graders.sandbox.authors_python import AuthorsPython
 from ardoise_graders.sandbox.errors import AuthorsError
@@ -24,6 +25,8 @@ from ardoise_graders.sandbox.protocol import Ending
 from ardoise_graders.sandbox.python_file import NO_ARGUMENTS, RunReport
 from ardoise_graders.values import sql_results
 from ardoise_graders.values.codec import decode_trusted, encode
+
+EQUIVALENT = "-- equivalent:"
 
 
 class PreparedStatement(Prepared):
@@ -44,6 +47,18 @@ class PreparedStatement(Prepared):
     def run_text(self, text: str) -> RunReport:
         """`text` is what was prepared. It runs on the example."""
         return self.run(self._spec, [Input(self._spec.example_database, 0)])[0]
+
+
+class SqlSolution(WrittenSolution):
+    def mutants(self, name: str, graded: set[str]) -> Iterator[Mutant]:
+        from ardoise_graders.code.runners.sql.syntax import Syntax
+
+        lines = self.source.split("\n")
+        for each in Syntax(self.source).changes():
+            if EQUIVALENT not in lines[each.line - 1]:
+                yield Mutant(
+                    each.source, each.line, each.before, each.after, self._file, EQUIVALENT
+                )
 
 
 class SqlRunner(Runner):

@@ -43,8 +43,7 @@ class Syntax:
             if cast.is_type("decimal", "boolean", "date", "datetime", "timestamp", "time"):
                 cast.set("to", exp.DataType(this=exp.DType.USERDEFINED, kind="NUMERIC"))
         self.tree = tree
-        self.verb = "SELECT" if isinstance(tree, exp.Query) else tree.key.upper()
-        order = tree.args.get("order") if self.verb == "SELECT" else None
+        order = tree.args.get("order") if isinstance(tree, exp.Query) else None
         self.sort_keys = len(order.expressions) if order else 0
         self.has_offset = bool(tree.args.get("offset"))
         self.reads_clock = bool(tree.find(exp.CurrentDate, exp.CurrentTime, exp.CurrentTimestamp))
