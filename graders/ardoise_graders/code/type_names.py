@@ -8,7 +8,7 @@ from ardoise_graders.values.codec import Instance, Opaque
 from ardoise_graders.values.plain import NUMBERS, SEQUENCES, SETS, as_array
 from ardoise_graders.values.table import Table
 
-_NAMES = {
+_NAMES: dict[type, str] = {
     type(None): N_("`None`"),
     bool: N_("a boolean"),
     str: N_("a string"),
