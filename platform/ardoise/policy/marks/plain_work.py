@@ -54,7 +54,7 @@ def read_plain_work(
             break
     beaten = {row[0]: row[3] for row in rows if row[3] != row[4] and row[1] not in others}
     late = defaultdict(list)
-    if beaten:
+    if due:
         read_time = time_reader(session)
         answers = driver_rows(session, _late(is_regraded), ids=list(beaten), due=due)
         for work_id, at, score in sorted(answers, key=itemgetter(1)):
