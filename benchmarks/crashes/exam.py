@@ -30,7 +30,7 @@ from tests.platform.runtime.crashes.load import (
 TYPISTS = 3
 """Threads, each of which goes round its share of the students."""
 PAUSE_SECONDS = 0.12
-SUBMIT_EVERY = 23
+SUBMIT_EVERY = 11
 
 
 @dataclass
