@@ -24,7 +24,7 @@ class Driver(sqlite3.Connection):
         self.cursors: WeakSet[sqlite3.Cursor] = WeakSet()
         """SQLAlchemy's. Ours are read to their end."""
 
-    def cursor(self, *arguments: Any) -> Any:  # type: ignore[override]
+    def cursor(self, *arguments: Any) -> Any:
         self.cursors.add(cursor := super().cursor(*arguments))
         return cursor
 
