@@ -1,1 +1,1 @@
-"""One module per question kind. Each implements `Question`."""
+"""The kinds of question. Each implements `Question`."""

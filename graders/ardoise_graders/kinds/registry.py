@@ -18,11 +18,11 @@ def question_class(kind: str) -> type[Question]:
         case "code":
             from ardoise_graders.kinds.code import CodeQuestion as found
         case "number":
-            from ardoise_graders.kinds.number import NumberQuestion as found
+            from ardoise_graders.kinds.numeric import NumberQuestion as found
         case "vector":
-            from ardoise_graders.kinds.vector import VectorQuestion as found
+            from ardoise_graders.kinds.numeric import VectorQuestion as found
         case "matrix":
-            from ardoise_graders.kinds.matrix import MatrixQuestion as found
+            from ardoise_graders.kinds.numeric import MatrixQuestion as found
         case "formula":
             from ardoise_graders.kinds.formula import FormulaQuestion as found
         case "choice":
@@ -40,9 +40,9 @@ def question_class(kind: str) -> type[Question]:
         case "parts":
             from ardoise_graders.kinds.parts import PartsQuestion as found
         case "card":
-            from ardoise_graders.kinds.card import Card as found
+            from ardoise_graders.kinds.unanswered import Card as found
         case "lesson":
-            from ardoise_graders.kinds.lesson import Lesson as found
+            from ardoise_graders.kinds.unanswered import Lesson as found
         case _:
             raise KeyError(kind)
     return found

@@ -1,4 +1,4 @@
-"""What cards and lessons share: they are read, and take no answer."""
+"""Cards and lessons: they are read, and take no answer."""
 
 from typing import NoReturn, Self
 
@@ -29,3 +29,15 @@ class Unanswered(Question):
 
     def grade(self, reading: Answer, sandbox: Sandbox) -> NoReturn:
         self.read(reading)
+
+
+class Card(Unanswered):
+    """A flash card: the statement is its front, and the solution its back."""
+
+    kind = "card"
+
+
+class Lesson(Unanswered):
+    """A page to read: the statement is all of it."""
+
+    kind = "lesson"

@@ -10,7 +10,7 @@ from ardoise.coursework.item_state import open_item
 from ardoise.demo.simulation import Actor, Simulation
 from ardoise.runtime.course import ItemRef
 from ardoise.runtime.site import Site
-from ardoise_graders.kinds.number import NumberQuestion
+from ardoise_graders.kinds.numeric import NumberQuestion
 from ardoise_graders.question import Answer, Question
 
 _LONG_DECIMALS = re.compile(r"(?<=\d[.,]\d{5})\d+")

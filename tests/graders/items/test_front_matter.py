@@ -4,7 +4,7 @@ from decimal import Decimal
 import pytest
 
 from ardoise_graders.items.version import Version
-from ardoise_graders.kinds.lesson import Lesson
+from ardoise_graders.kinds.unanswered import Lesson
 
 
 def item(*lines, statement="How much?"):

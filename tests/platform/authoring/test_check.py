@@ -1,6 +1,6 @@
 import pytest
 
-from ardoise_graders.kinds.number import NumberQuestion
+from ardoise_graders.kinds.numeric import NumberQuestion
 
 NUMBER = "---\ntype: number\nanswer: 15\n---\nHow much?\n"
 MISSPELT = NUMBER.replace("15", "15\ntolerence: 1")

@@ -45,8 +45,8 @@ def test_publishing_an_edit_reads_no_question_of_the_other_items(tmp_path):
     new_item("number", course / "untouched")
     (edited,) = new_item("choice", course / "edited")
     publish = "publish", course, "--data", tmp_path / "data"
-    assert "ardoise_graders.kinds.number" in modules_loaded_by(*publish)
+    assert "ardoise_graders.kinds.numeric" in modules_loaded_by(*publish)
     edited.write_text(edited.read_text() + "One more sentence.\n")
     loaded = modules_loaded_by(*publish)
     assert "ardoise_graders.kinds.choice" in loaded
-    assert not loaded & {"ardoise_graders.kinds.number", "alembic", "flask"}
+    assert not loaded & {"ardoise_graders.kinds.numeric", "alembic", "flask"}
