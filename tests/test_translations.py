@@ -10,6 +10,7 @@ import ardoise_graders
 
 SOURCES = [("**.py", "python"), ("**.html", "jinja2")]
 OPTIONS = {"**.html": {"trimmed": "true", "silent": "false"}}
+KEYWORDS = DEFAULT_KEYWORDS | {"say": None, "Unreadable": None}
 FIELD = re.compile(r"%\(\w+\)|\{\w+\}")
 
 
@@ -24,7 +25,7 @@ def package(request):
 
 @pytest.fixture(scope="module")
 def used(package):
-    found = extract_from_dir(package, SOURCES, OPTIONS, DEFAULT_KEYWORDS | {"say": None})
+    found = extract_from_dir(package, SOURCES, OPTIONS, KEYWORDS)
     return {forms(message) for _, _, message, _, _ in found}
 
 

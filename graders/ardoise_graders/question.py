@@ -10,7 +10,7 @@ from pydantic import JsonValue
 
 from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.base.id_mask import IdMask
-from ardoise_graders.base.messages import Message, Prose
+from ardoise_graders.base.messages import Message, Prose, say
 from ardoise_graders.base.problems import Finding
 from ardoise_graders.base.results import Result, Run
 from ardoise_graders.base.translations import Language
@@ -30,9 +30,10 @@ Key = str | int
 class Unreadable(Exception):
     """The answer cannot be understood. It spends no attempt."""
 
-    def __init__(self, message: Message) -> None:
-        super().__init__(message.to("en").text)
-        self.message = message
+    def __init__(self, reason: Message | str, /, **values: object) -> None:
+        """A text is a template, which is translated and filled in as by `say`."""
+        self.message = say(reason, **values) if isinstance(reason, str) else reason
+        super().__init__(self.message.to("en").text)
 
 
 class FormData(Protocol):

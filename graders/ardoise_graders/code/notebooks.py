@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterator
 from typing import Any
 
-from ardoise_graders.base.messages import say, storable
+from ardoise_graders.base.messages import storable
 from ardoise_graders.question import Unreadable
 from ardoise_graders.sandbox import limits
 
@@ -30,17 +30,17 @@ def notebook_code(text: str) -> str:
     sources = list(_code_cells(text))
     if sum(map(len, sources)) > limits.SOURCE_CHARACTERS:
         raise Unreadable(
-            say("The code is longer than {limit} characters.", limit=limits.SOURCE_CHARACTERS)
+            "The code is longer than {limit} characters.", limit=limits.SOURCE_CHARACTERS
         )
     code = "\n\n".join(filter(None, map(_python_of, sources)))
     if not code:
-        raise Unreadable(say("This notebook has no code."))
+        raise Unreadable("This notebook has no code.")
     return storable(f"display = print\n\n{code}\n" if _DISPLAY.search(code) else f"{code}\n")
 
 
 def _code_cells(text: str) -> Iterator[str]:
     damaged = Unreadable(
-        say("This file is not a notebook, or is damaged. Save it again from Jupyter, as `.ipynb`.")
+        "This file is not a notebook, or is damaged. Save it again from Jupyter, as `.ipynb`."
     )
     try:
         notebook = json.loads(text)
@@ -48,7 +48,7 @@ def _code_cells(text: str) -> Iterator[str]:
         raise damaged from None
     match notebook:
         case {"metadata": {"kernelspec": {"language": str(name)}}} if "python" not in name.lower():
-            raise Unreadable(say("This notebook is in {language}, not Python.", language=name[:40]))
+            raise Unreadable("This notebook is in {language}, not Python.", language=name[:40])
         case {"cells": list(cells)} if all(isinstance(cell, dict) for cell in cells):
             sources: list[Any] = [c.get("source") for c in cells if c.get("cell_type") == "code"]
         case _:

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Annotated, ClassVar
 from pydantic import AfterValidator, Field
 
 from ardoise_graders.base.frozen import Frozen
-from ardoise_graders.base.messages import say
 from ardoise_graders.base.translations import Language
 from ardoise_graders.formulas import limits
 from ardoise_graders.formulas.names import canonical
@@ -74,7 +73,7 @@ class FormulaNotation(Frozen):
         require_length(typed, limits.LENGTH)
         text = respell_formula(typed)
         if not text:
-            raise Unreadable(say("Type a formula."))
+            raise Unreadable("Type a formula.")
         names = (*self.variables, self.unknown) if self.unknown else self.variables
         reader = Reader(
             vocabulary(names, self.takes_constant, self.refuses_homonyms), self.language
@@ -97,22 +96,19 @@ class FormulaNotation(Frozen):
         from ardoise_graders.formulas.reading.conditions import ConditionReader, NotACondition
 
         is_equation = self.shape is Shape.EQUATION
-        not_an_equation = say("Give an equation, with one `=` in it.")
+        not_an_equation = Unreadable("Give an equation, with one `=` in it.")
         if is_equation and (re.search("[<>≤≥≠]", text) or not re.search("[={∅]", text)):
-            raise Unreadable(not_an_equation)
+            raise not_an_equation
         node = ConditionReader(reader).read(text)
         relations = [one for one in walk(node) if one.op == "relation"]
         if len(relations) > limits.SET_SIZE:
             raise limits.TooComplex
         for relation in relations:
             if not relation.variables or (is_equation and INFINITY.key in relation.key):
-                raise Unreadable(not_an_equation) if is_equation else NotACondition
+                raise not_an_equation if is_equation else NotACondition
             if self.shape is Shape.INTERVAL and not self._is_solved(relation):
                 raise Unreadable(
-                    say(
-                        "Solve it: give an interval, or bounds on `{name}` alone.",
-                        name=self.subject,
-                    )
+                    "Solve it: give an interval, or bounds on `{name}` alone.", name=self.subject
                 )
         return node
 
@@ -133,4 +129,4 @@ def as_text(answer: object, shape: Shape, depth: int = 0) -> str:
     if isinstance(answer, list | tuple) and takes_lists and len(answer) <= limits.ENTRIES:
         inner = " ; ".join(as_text(entry, shape, depth + 1) for entry in answer)
         return f"{{{inner}}}" if shape is Shape.SET else f"[{inner}]"
-    raise Unreadable(say("Send the answer as text, the way it is typed."))
+    raise Unreadable("Send the answer as text, the way it is typed.")

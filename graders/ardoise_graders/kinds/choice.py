@@ -93,9 +93,9 @@ class ChoiceQuestion(Question):
     def read(self, answer: Answer) -> tuple[str, ...]:
         ids = read_ids(answer, [option.id for option in self.options])
         if not self.multiple and len(ids) != 1:
-            raise Unreadable(say("Choose one answer."))
+            raise Unreadable("Choose one answer.")
         if not ids:
-            raise Unreadable(say("Tick at least one answer."))
+            raise Unreadable("Tick at least one answer.")
         return ids
 
     def grade(self, reading: tuple[str, ...], sandbox: Sandbox) -> Result:

@@ -8,7 +8,6 @@ from pydantic import AliasChoices, Field, JsonValue
 
 from ardoise_graders.base.behaviours import Cause, behaviour, cause_of
 from ardoise_graders.base.frozen import Frozen
-from ardoise_graders.base.messages import say
 from ardoise_graders.base.problems import Finding
 from ardoise_graders.base.results import Call, Raised, Result, Run, Status
 from ardoise_graders.code.audit import audit
@@ -158,7 +157,7 @@ class CodeQuestion(Question):
 
     def read(self, answer: Answer) -> str:
         if not isinstance(answer, str) or not answer.strip():
-            raise Unreadable(say("There is no code to run."))
+            raise Unreadable("There is no code to run.")
         source = answer.removeprefix("\ufeff")
         if self.takes_notebooks and is_notebook(source):
             return notebook_code(source)
@@ -203,7 +202,7 @@ class CodeQuestion(Question):
         try:
             source = self.read(source)
             if text is None:
-                raise Unreadable(say("Type a call to step through."))
+                raise Unreadable("Type a call to step through.")
             _require_length(text, MAX_INPUT_CHARACTERS)
         except Unreadable as unreadable:
             return Trace(raised=Raised(summary="", explanation=unreadable.message, line=None))
@@ -285,7 +284,7 @@ def _retried(attempt: Callable[[], T]) -> T:
 
 def _require_length(text: str, limit: int) -> None:
     if len(text) > limit:
-        raise Unreadable(say("The code is longer than {limit} characters.", limit=limit))
+        raise Unreadable("The code is longer than {limit} characters.", limit=limit)
 
 
 def _compiled(context: Compiling, source: str, constants: Constants) -> Compiled:

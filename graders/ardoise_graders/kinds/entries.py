@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, model_validator
 
 from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.base.id_mask import IdMask
-from ardoise_graders.base.messages import Message, Prose, say
+from ardoise_graders.base.messages import Message, Prose
 from ardoise_graders.base.translations import LANGUAGES
 from ardoise_graders.question import Answer, Compiling, Key, Unreadable
 
@@ -123,16 +123,16 @@ def is_id(given: Answer) -> bool:
 
 def read_ids(answer: Answer, known: Collection[str]) -> tuple[str, ...]:
     if not isinstance(answer, list) or not all(map(is_id, answer)):
-        raise Unreadable(say("The answer must be a list of ids."))
+        raise Unreadable("The answer must be a list of ids.")
     ids = tuple(map(str, answer))
     require_known(ids, known)
     if len(set(ids)) < len(ids):
-        raise Unreadable(say("The answer names the same entry twice."))
+        raise Unreadable("The answer names the same entry twice.")
     return ids
 
 
 def require_known(ids: Iterable[str], known: Collection[str]) -> None:
     if not set(ids) <= set(known):
         raise Unreadable(
-            say("The answer names something that is not in this question. Reload the page.")
+            "The answer names something that is not in this question. Reload the page."
         )

@@ -83,7 +83,7 @@ class FileQuestion(Question):
     def read(self, answer: Answer) -> list[ListedFile]:
         files = listed_files(answer)
         if not files or as_answer(files) != answer:
-            raise Unreadable(say("No file was sent. Choose one."))
+            raise Unreadable("No file was sent. Choose one.")
         self._check_count(len(files))
         for file in files:
             self._check(file)
@@ -104,22 +104,20 @@ class FileQuestion(Question):
     def _check_count(self, count: int) -> None:
         if count > (limit := self.max_files):
             raise Unreadable(
-                say("That makes {count} files, and the limit is {limit}.", count=count, limit=limit)
+                "That makes {count} files, and the limit is {limit}.", count=count, limit=limit
             )
 
     def _check(self, file: ListedFile) -> None:
         endings = tuple(f".{each}" for each in self.extensions)
         if endings and not file.name.lower().endswith(endings):
             raise Unreadable(
-                say(
-                    "`{name}` is not a kind of file that is taken here: {endings}.",
-                    name=file.name,
-                    endings=", ".join(endings),
-                )
+                "`{name}` is not a kind of file that is taken here: {endings}.",
+                name=file.name,
+                endings=", ".join(endings),
             )
         if not file.size:
             raise Unreadable(
-                say("`{name}` is empty (0 bytes). Save it, and choose it again.", name=file.name)
+                "`{name}` is empty (0 bytes). Save it, and choose it again.", name=file.name
             )
 
 
@@ -128,8 +126,6 @@ def _check_content(file: ListedFile, content: IO[bytes]) -> None:
     content.seek(0)
     if file.ending == ".pdf" and b"%PDF-" not in content.read(_PDF_HEADER_WITHIN):
         raise Unreadable(
-            say(
-                "`{name}` is not a PDF. Export it as one: renaming a file does not convert it.",
-                name=file.name,
-            )
+            "`{name}` is not a PDF. Export it as one: renaming a file does not convert it.",
+            name=file.name,
         )

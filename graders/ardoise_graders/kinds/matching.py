@@ -110,12 +110,12 @@ class MatchingQuestion(Question):
         if not isinstance(answer, dict) or not all(
             match is None or is_id(match) for match in answer.values()
         ):
-            raise Unreadable(say("The answer must be an object that gives each prompt an id."))
+            raise Unreadable("The answer must be an object that gives each prompt an id.")
         chosen = {prompt: str(match) for prompt, match in answer.items() if match not in (None, "")}
         require_known(answer, [prompt.id for prompt in self.prompts])
         require_known(chosen.values(), [match.id for match in self.matches])
         if not chosen:
-            raise Unreadable(say("Make at least one pair."))
+            raise Unreadable("Make at least one pair.")
         return chosen
 
     def grade(self, reading: Mapping[str, str], sandbox: Sandbox) -> Result:

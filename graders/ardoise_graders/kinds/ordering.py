@@ -100,10 +100,10 @@ class OrderingQuestion(Question):
 
     def read(self, answer: Answer) -> Order:
         if isinstance(answer, list) and any(isinstance(step, list) for step in answer):
-            raise Unreadable(say("Two steps have the same position. Give each its own."))
+            raise Unreadable("Two steps have the same position. Give each its own.")
         order = read_ids(answer, self._entries)
         if not order:
-            raise Unreadable(say("Put at least one step in your answer."))
+            raise Unreadable("Put at least one step in your answer.")
         return order
 
     def grade(self, reading: Order, sandbox: Sandbox) -> Result:

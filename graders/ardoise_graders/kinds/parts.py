@@ -90,17 +90,17 @@ class PartsQuestion(Question):
     def read(self, answer: Answer) -> Mapping[str, Any]:
         """A blank part earns nothing. An unreadable one makes the whole answer unreadable."""
         if not isinstance(answer, dict):
-            raise Unreadable(say("The answer must be an object, with an entry for each part."))
+            raise Unreadable("The answer must be an object, with an entry for each part.")
         require_known(answer, [part.id for part in self.parts])
         if not self.earns_points:
-            raise Unreadable(say("This question is not marked. Check it against the solution."))
+            raise Unreadable("This question is not marked. Check it against the solution.")
         readings = {}
         for part in self._marked:
             if not _is_blank(answer.get(part.id)):
                 with part.named_if_unreadable():
                     readings[part.id] = part.question.read(answer[part.id])
         if not readings:
-            raise Unreadable(say("Answer at least one part."))
+            raise Unreadable("Answer at least one part.")
         return readings
 
     def grade(self, reading: Mapping[str, Any], sandbox: Sandbox) -> Result:

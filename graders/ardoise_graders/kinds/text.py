@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field
 from ardoise_graders.base.behaviours import Cause, behaviour, by_explanation
 from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.base.invisible import without_invisible
-from ardoise_graders.base.messages import Prose, say
+from ardoise_graders.base.messages import Prose
 from ardoise_graders.base.results import Result
 from ardoise_graders.kinds.entries import MAX_ENTRIES, TextOrKeys, Words, feedback, listed, quoted
 from ardoise_graders.kinds.scoring import Scoring, ScoringKeys
@@ -73,7 +73,7 @@ class TextQuestion(Question):
     def read(self, answer: Answer) -> str:
         text = read_text(answer, self.max_length)
         if not self.spelling.plain(text):
-            raise Unreadable(say("Write your answer first."))
+            raise Unreadable("Write your answer first.")
         return text
 
     def grade(self, reading: str, sandbox: Sandbox) -> Result:
@@ -121,11 +121,11 @@ class TextQuestion(Question):
 
 def read_text(answer: Answer, max_length: int) -> str:
     if not isinstance(answer, str):
-        raise Unreadable(say("The answer must be text."))
+        raise Unreadable("The answer must be text.")
     if len(answer) > max_length:
-        raise Unreadable(say("Shorten your answer to {limit} characters.", limit=max_length))
+        raise Unreadable("Shorten your answer to {limit} characters.", limit=max_length)
     if not without_invisible(answer).strip():
-        raise Unreadable(say("Write your answer first."))
+        raise Unreadable("Write your answer first.")
     return answer
 
 

@@ -4,7 +4,6 @@ from typing import NoReturn, Self
 
 from ardoise_graders.base.frozen import Frozen
 from ardoise_graders.base.id_mask import IdMask
-from ardoise_graders.base.messages import say
 from ardoise_graders.question import Answer, Compiling, FormData, Question, Unreadable
 from ardoise_graders.sandbox.pool import Sandbox
 
@@ -25,7 +24,7 @@ class Unanswered(Question):
         return None
 
     def read(self, answer: Answer) -> NoReturn:
-        raise Unreadable(say("This item takes no answer."))
+        raise Unreadable("This item takes no answer.")
 
     def grade(self, reading: Answer, sandbox: Sandbox) -> NoReturn:
         self.read(reading)

@@ -56,7 +56,7 @@ class WrittenQuestion(Question):
 
     def read(self, answer: Answer) -> str:
         if not self.is_marked_by_staff:
-            raise Unreadable(say("This question is not marked. Check it against the solution."))
+            raise Unreadable("This question is not marked. Check it against the solution.")
         return read_text(answer, self.max_length)
 
     def grade(self, reading: str, sandbox: Sandbox) -> Result:

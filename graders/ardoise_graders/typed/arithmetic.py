@@ -3,7 +3,6 @@
 import math
 from fractions import Fraction
 
-from ardoise_graders.base.messages import say
 from ardoise_graders.question import Unreadable
 from ardoise_graders.typed import limits
 
@@ -18,10 +17,8 @@ _EXACT_BITS = 4096
 
 def out_of_range() -> Unreadable:
     return Unreadable(
-        say(
-            "This number is too large or too small: powers of ten stop at ±{limit}.",
-            limit=limits.EXPONENT,
-        )
+        "This number is too large or too small: powers of ten stop at ±{limit}.",
+        limit=limits.EXPONENT,
     )
 
 
@@ -46,7 +43,7 @@ def multiply(left: Real, right: Real) -> Real:
 
 def divide(top: Real, bottom: Real) -> Real:
     if not bottom:
-        raise Unreadable(say("This divides by zero."))
+        raise Unreadable("This divides by zero.")
     quotient = top / bottom
     if top and not quotient:
         raise out_of_range()
@@ -91,7 +88,7 @@ def trigonometric(name: str, value: Real) -> Real:
     """In radians."""
     if name.startswith("a"):
         if magnitude(value) > 1 and not name.endswith("tan"):
-            raise Unreadable(say("`{name}` takes a number from −1 to 1.", name=name))
+            raise Unreadable("`{name}` takes a number from −1 to 1.", name=name)
         return bounded(getattr(math, f"a{name[-3:]}")(value))
     if magnitude(value) > limits.POWER:
         raise out_of_range()
@@ -103,7 +100,7 @@ def trigonometric(name: str, value: Real) -> Real:
 
 
 def _not_real() -> Unreadable:
-    return Unreadable(say("This is not a real number: check what is under the root or logarithm."))
+    return Unreadable("This is not a real number: check what is under the root or logarithm.")
 
 
 def to_number(value: Real) -> Number:

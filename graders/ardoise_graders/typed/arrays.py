@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
-from ardoise_graders.base.messages import N_, Message, say
+from ardoise_graders.base.messages import N_, Message
 from ardoise_graders.base.translations import Language
 from ardoise_graders.question import Unreadable
 from ardoise_graders.typed import layout
@@ -80,11 +80,9 @@ class ArrayReader:
         fitting = [rows for rows in layout.row_splits(unwrap(text)) if len(rows) == height]
         if not fitting:
             raise Unreadable(
-                say(
-                    "Give {height} rows of {width} numbers, with one row on each line.",
-                    height=height,
-                    width=width,
-                )
+                "Give {height} rows of {width} numbers, with one row on each line.",
+                height=height,
+                width=width,
             )
         read_row = partial(self._row, count=width)
         return _only_reading(partial(_read_each, read_row, _IN_ROW), fitting)
@@ -103,7 +101,7 @@ class ArrayReader:
         is_a_row = inner != text and "," in outline(inner)
         if is_a_row or re.search(r"[0-9.]\s[-+][0-9]", outline(inner)):
             raise Unreadable(
-                say("`{typed}` could be one number or several. Give just one.", typed=text[:40])
+                "`{typed}` could be one number or several. Give just one.", typed=text[:40]
             )
         return ArrayEntry(inner, read_quantity(without_label(inner), self.language, self.unit))
 
@@ -114,17 +112,13 @@ def _read_each(read: Callable[[str], T], where: str, texts: list[str]) -> list[T
         try:
             found.append(read(text))
         except Unreadable as error:
-            raise Unreadable(say(where, number=number, reason=error.message)) from None
+            raise Unreadable(where, number=number, reason=error.message) from None
     return found
 
 
 def _wrong_count(count: int, found: int) -> Unreadable:
     return Unreadable(
-        say(
-            "{count} numbers are expected, not {found}. Put `;` between them.",
-            count=count,
-            found=found,
-        )
+        "{count} numbers are expected, not {found}. Put `;` between them.", count=count, found=found
     )
 
 
@@ -139,7 +133,7 @@ def _only_reading(read: Callable[[T], Rows], candidates: Iterable[T]) -> Rows:
         except Unreadable as error:
             reasons.append(error.message)
     if len(readings) > 1:
-        raise Unreadable(say("This can be read in several ways. Put `;` between the numbers."))
+        raise Unreadable("This can be read in several ways. Put `;` between the numbers.")
     if not readings:
         raise Unreadable(reasons[0])
     return next(iter(readings.values()))

@@ -3,7 +3,6 @@
 import re
 from itertools import pairwise
 
-from ardoise_graders.base.messages import say
 from ardoise_graders.question import Unreadable
 from ardoise_graders.typed import limits
 
@@ -19,9 +18,7 @@ def groups(text: str) -> list[tuple[int, int]]:
         if bracket[0] in _CLOSER:
             opened.append(bracket)
             if len(opened) > limits.DEPTH:
-                raise Unreadable(
-                    say("Brackets can be nested {limit} deep at most.", limit=limits.DEPTH)
-                )
+                raise Unreadable("Brackets can be nested {limit} deep at most.", limit=limits.DEPTH)
         elif not opened or _CLOSER[opened[-1][0]] != bracket[0]:
             raise _unpaired(bracket[0])
         else:
@@ -34,7 +31,7 @@ def groups(text: str) -> list[tuple[int, int]]:
 
 
 def _unpaired(bracket: str) -> Unreadable:
-    return Unreadable(say("The bracket `{typed}` has no partner.", typed=bracket))
+    return Unreadable("The bracket `{typed}` has no partner.", typed=bracket)
 
 
 def outline(text: str) -> str:

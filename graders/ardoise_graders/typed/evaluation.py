@@ -7,7 +7,6 @@ from fractions import Fraction
 
 from lark import Token, Transformer, v_args
 
-from ardoise_graders.base.messages import say
 from ardoise_graders.base.translations import Language
 from ardoise_graders.question import Unreadable
 from ardoise_graders.typed import arithmetic
@@ -67,9 +66,7 @@ class Evaluation(Transformer[Token, Term]):
 
     def divide(self, top: Term, bottom: Term) -> Term:
         if bottom.is_juxtaposed:
-            raise Unreadable(
-                say("Add brackets to show where the divisor ends: `1/(2√2)` or `(1/2)√2`.")
-            )
+            raise Unreadable("Add brackets to show where the divisor ends: `1/(2√2)` or `(1/2)√2`.")
         return Term(arithmetic.divide(top.value, bottom.value))
 
     def fraction(self, top: Term, bottom: Term) -> Term:
@@ -106,8 +103,8 @@ class Evaluation(Transformer[Token, Term]):
 
 def _refuse_ambiguous_neighbours(left: Form, right: Form) -> None:
     if left is Form.OPEN_ROOT and right is not Form.OPEN_ROOT:
-        raise Unreadable(say("Add brackets to show where the root ends: `√(2π)` or `√(2)π`."))
+        raise Unreadable("Add brackets to show where the root ends: `√(2π)` or `√(2)π`.")
     if left is Form.NUMERAL and right is Form.FRACTION:
-        raise Unreadable(say("Put `+` or `*` between the number and the fraction."))
+        raise Unreadable("Put `+` or `*` between the number and the fraction.")
     if left is Form.NUMERAL and right is Form.EULER:
-        raise Unreadable(say("Write `2e-3` for a power of ten, or `2*e` for the constant e."))
+        raise Unreadable("Write `2e-3` for a power of ten, or `2*e` for the constant e.")

@@ -4,7 +4,6 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING, cast
 
-from ardoise_graders.base.messages import Message, say
 from ardoise_graders.base.translations import Language
 from ardoise_graders.question import Unreadable
 from ardoise_graders.typed import limits
@@ -29,7 +28,7 @@ def read_quantity(text: str, language: Language, unit: str, trigonometry: bool =
     value = read_expression(bare, language, trigonometry)
     if not unit and bare != text:
         if re.search(r"[0-9)] ?[-+]", bare):
-            raise Unreadable(say("Give one percentage, with no sum in it."))
+            raise Unreadable("Give one percentage, with no sum in it.")
         return divide(value, 100)
     return value
 
@@ -40,7 +39,7 @@ def require_length(text: str, limit: int) -> None:
 
 
 def too_long(limit: int) -> Unreadable:
-    return Unreadable(say("This is too long: the limit is {limit} characters.", limit=limit))
+    return Unreadable("This is too long: the limit is {limit} characters.", limit=limit)
 
 
 def read_expression(text: str, language: Language, trigonometry: bool = False) -> Real:
@@ -49,14 +48,14 @@ def read_expression(text: str, language: Language, trigonometry: bool = False) -
     require_length(text, limits.NUMBER_LENGTH)
     if trigonometry:
         text = _spell_angles(text)
-    if reason := _foreign_part(_TRIGONOMETRIC.sub(" ", text) if trigonometry else text):
-        raise Unreadable(reason)
+    if unreadable := _foreign_part(_TRIGONOMETRIC.sub(" ", text) if trigonometry else text):
+        raise unreadable
     try:
         term = _parser(language).parse(_spell_power_of_ten(text))
     except UnexpectedCharacters as error:
-        raise Unreadable(unexpected(error.char)) from None
+        raise unexpected(error.char) from None
     except UnexpectedToken as error:
-        raise Unreadable(unexpected(str(error.token))) from None
+        raise unexpected(str(error.token)) from None
     return cast("Term", term).value
 
 
@@ -76,7 +75,7 @@ def _spell_angles(text: str) -> str:
     text = re.sub(r"([0-9][0-9.,]*) ?°(?= ?[)}])", r"(\1*π/180)", text)
     text = re.sub(r"\\(?=(?:arc)?(?:sin|cos|tan|cot|sec|csc))", "", text)
     if found := re.search(rf"({_TRIGONOMETRIC.pattern})(?! ?[({{[]|[a-z])", text):
-        raise Unreadable(say("Put the argument in brackets: `{name}(…)`.", name=found[1]))
+        raise Unreadable("Put the argument in brackets: `{name}(…)`.", name=found[1])
     return text
 
 
@@ -91,35 +90,35 @@ def _spell_power_of_ten(text: str) -> str:
     return text
 
 
-def _foreign_part(text: str) -> Message | None:
+def _foreign_part(text: str) -> Unreadable | None:
     """Why the text cannot be one number, where that can be said better than by the grammar."""
     if not text:
-        return say("Type a number.")
+        return Unreadable("Type a number.")
     if "±" in text:
-        return say("`±` gives two answers. Choose one sign.")
+        return Unreadable("`±` gives two answers. Choose one sign.")
     if re.search(r"[;\n]|\b(?:ou|or|et|and)\b", text):
-        return say("Give a single number here.")
+        return Unreadable("Give a single number here.")
     if "=" in text:
-        return say("Give only the final value, with no equation.")
+        return Unreadable("Give only the final value, with no equation.")
     for word in _WORD.findall(text):
         if not _KNOWN_WORDS.fullmatch(word):
             return _unknown_word(word)
     return None
 
 
-def _unknown_word(word: str) -> Message:
+def _unknown_word(word: str) -> Unreadable:
     if word.lower() in {"nan", "inf", "infinity", "infini", "\\infty"}:
-        return say("`{typed}` is not a finite number.", typed=word)
+        return Unreadable("`{typed}` is not a finite number.", typed=word)
     if word in {"O", "o", "l", "I"}:
-        return say("`{typed}` is a letter. Did you mean the digit 0 or 1?", typed=word)
-    return say(
+        return Unreadable("`{typed}` is a letter. Did you mean the digit 0 or 1?", typed=word)
+    return Unreadable(
         "`{typed}` is not understood. Use digits and operations, as in `(5+sqrt(13))/2`.",
         typed=word,
     )
 
 
-def unexpected(symbol: str) -> Message:
+def unexpected(symbol: str) -> Unreadable:
     if not symbol:
-        return say("The expression is not finished: a number or a bracket is missing.")
+        return Unreadable("The expression is not finished: a number or a bracket is missing.")
     shown = symbol if symbol.isprintable() else f"U+{ord(symbol[0]):04X}"
-    return say("`{typed}` is not expected here.", typed=shown)
+    return Unreadable("`{typed}` is not expected here.", typed=shown)

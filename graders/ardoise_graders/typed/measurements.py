@@ -5,7 +5,6 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 
-from ardoise_graders.base.messages import say
 from ardoise_graders.question import Answer, Unreadable
 from ardoise_graders.typed import limits
 from ardoise_graders.typed.arithmetic import Number, exact, out_of_range, to_number
@@ -38,7 +37,7 @@ def read_measurement(notation: Notation, answer: Answer) -> Measurement:
     number = _OPENS_THE_UNIT.sub("", text[: word.start()]) if word else text
     value = read_expression(number.rstrip(" *"), notation.language, notation.trigonometry)
     if not word:
-        raise Unreadable(say("The unit is missing. Type it after the number."))
+        raise Unreadable("The unit is missing. Type it after the number.")
     unit_text = text[len(number) :].strip()
     unit = read_unit(unit_text)
     if value and not 1e-290 < abs(exact(to_number(value)) * unit.scale) < 1e290:

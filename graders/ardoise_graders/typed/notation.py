@@ -7,7 +7,6 @@ from typing import Annotated, TypeVar
 from pydantic import AfterValidator, Field, JsonValue, PositiveInt
 
 from ardoise_graders.base.frozen import Frozen
-from ardoise_graders.base.messages import say
 from ardoise_graders.base.translations import Language
 from ardoise_graders.question import Answer, Unreadable
 from ardoise_graders.typed import limits
@@ -68,7 +67,7 @@ class Notation(Frozen):
         if not self.shape:
             return [self._lone_entry(text)]
         if not text:
-            raise Unreadable(say("Type a number in each box."))
+            raise Unreadable("Type a number in each box.")
         rows = ArrayReader(self.language, self.unit).read(text, self.height, self.width)
         return [entry for row in rows for entry in row]
 
@@ -76,11 +75,9 @@ class Notation(Frozen):
         value = read_quantity(text, self.language, self.unit, self.trigonometry)
         if self.unit == "%" and value and -1 < value < 1 and without_unit(text, "%") == text:
             raise Unreadable(
-                say(
-                    "Do you mean {small} % or {large} %? Type the number with its % sign.",
-                    small=float(f"{float(value):.6g}"),
-                    large=float(f"{float(value * 100):.6g}"),
-                )
+                "Do you mean {small} % or {large} %? Type the number with its % sign.",
+                small=float(f"{float(value):.6g}"),
+                large=float(f"{float(value * 100):.6g}"),
             )
         return ArrayEntry(text, value)
 
@@ -94,7 +91,7 @@ class Notation(Frozen):
             return repr(answer) + ("%" if self.unit == "%" else "")
         if isinstance(answer, list) and self.shape and depth < 2 and len(answer) <= limits.ENTRIES:
             return f"[{' ; '.join(self.as_text(entry, depth + 1) for entry in answer)}]"
-        raise Unreadable(say("Send the answer as text, the way it is typed."))
+        raise Unreadable("Send the answer as text, the way it is typed.")
 
     def rows(self, entries: Sequence[T]) -> list[list[T]]:
         return [list(entries[at : at + self.width]) for at in range(0, self.size, self.width)]

@@ -3,7 +3,6 @@
 import re
 from fractions import Fraction
 
-from ardoise_graders.base.messages import say
 from ardoise_graders.base.translations import Language
 from ardoise_graders.question import Unreadable
 from ardoise_graders.typed import limits
@@ -37,20 +36,16 @@ def _read_mantissa(text: str, language: Language) -> Fraction:
 
 def two_readings(typed: str, first: str, second: str) -> Unreadable:
     return Unreadable(
-        say(
-            "`{typed}` can be read in two ways. Write `{first}` or `{second}`.",
-            typed=typed,
-            first=first,
-            second=second,
-        )
+        "`{typed}` can be read in two ways. Write `{first}` or `{second}`.",
+        typed=typed,
+        first=first,
+        second=second,
     )
 
 
 def _malformed(text: str) -> Unreadable:
     if " " in text:
         return Unreadable(
-            say("`{typed}` looks like several numbers. Give one, with no space in it.", typed=text)
+            "`{typed}` looks like several numbers. Give one, with no space in it.", typed=text
         )
-    return Unreadable(
-        say("`{typed}` has too many commas or points to be one number.", typed=text),
-    )
+    return Unreadable("`{typed}` has too many commas or points to be one number.", typed=text)

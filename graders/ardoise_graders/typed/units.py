@@ -2,7 +2,6 @@
 
 import re
 
-from ardoise_graders.base.messages import say
 from ardoise_graders.question import Unreadable
 from ardoise_graders.typed import limits
 from ardoise_graders.typed.expressions import require_length, unexpected
@@ -68,7 +67,7 @@ class _UnitReader:
     def whole(self) -> Unit:
         unit = self._product()
         if rest := self._text[self._at :].strip():
-            raise Unreadable(unexpected(rest[0]))
+            raise unexpected(rest[0])
         return unit
 
     def _take(self, kind: str, *wanted: str) -> str:
@@ -101,10 +100,10 @@ class _UnitReader:
         if self._take("sign", "("):
             unit = self._product()
             if not self._take("sign", ")"):
-                raise Unreadable(unexpected(""))
+                raise unexpected("")
             return _raised(unit, self._power())
         if not (word := self._take("word")):
-            raise Unreadable(say("Give one number and then its unit, as in `2.5 kg/m^3`."))
+            raise Unreadable("Give one number and then its unit, as in `2.5 kg/m^3`.")
         power = self._power()
         if word == "ms" and power < 0:
             raise two_readings(f"ms^{power}", f"m.s^{power}", f"1/ms^{-power}".removesuffix("^1"))
@@ -127,12 +126,12 @@ def _raised(unit: Unit, power: int) -> Unit:
 
 
 def _too_high() -> Unreadable:
-    return Unreadable(say("The power of a unit stops at {limit}.", limit=limits.UNIT_POWER))
+    return Unreadable("The power of a unit stops at {limit}.", limit=limits.UNIT_POWER)
 
 
 def _known(word: str) -> Unit:
     if unit := unit_named(word):
         return unit
     if usual := next((one for one in _USUAL if one.lower() == word.lower()), None):
-        raise Unreadable(say("Letter case matters in a unit. Did you mean `{unit}`?", unit=usual))
-    raise Unreadable(say("`{typed}` is not a known unit.", typed=word))
+        raise Unreadable("Letter case matters in a unit. Did you mean `{unit}`?", unit=usual)
+    raise Unreadable("`{typed}` is not a known unit.", typed=word)

@@ -64,15 +64,15 @@ class ConditionReader:
             return Node("and", *relations)
         if len(subjects) == 1 and all(relation.value == "=" for relation in relations):
             return Node("or", *relations)
-        raise Unreadable(say("Put `and` or `or` between the conditions."))
+        raise Unreadable("Put `and` or `or` between the conditions.")
 
     def _relation(self, text: str) -> Node:
         signs = "".join(re.findall(SIGN, outline(text)))
         if not signs:
-            raise Unreadable(say("Put `and` or `or` between the conditions."))
+            raise Unreadable("Put `and` or `or` between the conditions.")
         if len(signs) > 1 and not (set(signs) <= set("<≤") or set(signs) <= set(">≥")):
             raise Unreadable(
-                say("Signs in a row must point one way, as in `0 < x ≤ 1`. Or use `and`, `or`.")
+                "Signs in a row must point one way, as in `0 < x ≤ 1`. Or use `and`, `or`."
             )
         return Node("relation", *map(self._bound, split(text, SIGN)), value=signs)
 
@@ -98,9 +98,9 @@ class ConditionReader:
         low, high = map(self._bound, bounds)
         brackets = found[1].replace("(", "]") + found[3].replace(")", "[")
         if (low, brackets[0]) == (-INFINITY, "[") or (high, brackets[1]) == (INFINITY, "]"):
-            raise Unreadable(say("An interval is open at infinity: `[0 ; +∞[` or `[0, ∞)`."))
+            raise Unreadable("An interval is open at infinity: `[0 ; +∞[` or `[0, ∞)`.")
         if low == INFINITY or high == -INFINITY:
-            raise Unreadable(say("Write the lower bound of an interval first."))
+            raise Unreadable("Write the lower bound of an interval first.")
         return Node("interval", low, high, value=brackets)
 
 

@@ -12,7 +12,6 @@ from ardoise_graders.base.translations import Language
 from ardoise_graders.formulas.reading.pieces import Piece, TokenKind, call, product, quotient
 from ardoise_graders.formulas.reading.tokens import Tokenizer, Vocabulary
 from ardoise_graders.formulas.tree import PI, Node, number
-from ardoise_graders.question import Unreadable
 from ardoise_graders.typed import expressions
 from ardoise_graders.typed.brackets import groups
 
@@ -27,7 +26,7 @@ def read_expression(text: str, words: Vocabulary, language: Language) -> Node:
         return _node(cast(Pieces, _parser().parse(cast(str, tokens))))
     except UnexpectedToken as error:
         symbol = str(error.token).replace("⟦", "|").replace("⟧", "|")
-        raise Unreadable(expressions.unexpected(symbol)) from None
+        raise expressions.unexpected(symbol) from None
 
 
 class _ReadyTokens(Lexer):
@@ -64,14 +63,14 @@ class _Building:
         function, argument, *parameter = children[0].value, *children[1:]
         if parameter:
             if function.function not in ("log", "root") or function.parameter:
-                raise Unreadable(expressions.unexpected(","))
+                raise expressions.unexpected(",")
             function.parameter = _node(parameter[0])
         return [Piece(TokenKind.CALL, call(function, _node(argument)))]
 
     def factorial(self, children: list[Pieces]) -> Pieces:
         piece = product(children[0])
         if piece.base.op == "factorial" and piece.kind is not TokenKind.GROUP:
-            raise Unreadable(expressions.unexpected("!!"))
+            raise expressions.unexpected("!!")
         return [replace(piece, base=Node("factorial", piece.node))]
 
     def degrees(self, children: list[Pieces]) -> Pieces:

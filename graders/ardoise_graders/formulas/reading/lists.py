@@ -2,7 +2,6 @@
 
 import re
 
-from ardoise_graders.base.messages import say
 from ardoise_graders.base.translations import Language
 from ardoise_graders.question import Unreadable
 from ardoise_graders.typed.brackets import outline, split
@@ -31,14 +30,14 @@ def cut(text: str, language: Language, count: int | None = None) -> list[str]:
     if language == "fr" and is_spaced:
         return sure
     raise Unreadable(
-        say("A comma could be a decimal one here. Put `;` between the entries, or write `0.5`.")
+        "A comma could be a decimal one here. Put `;` between the entries, or write `0.5`."
     )
 
 
 def both_signs(text: str) -> list[str]:
     """`1 ± √2` stands for two texts."""
     if text.count("±") > 1:
-        raise Unreadable(say("Use `±` once only, or list each solution."))
+        raise Unreadable("Use `±` once only, or list each solution.")
     if "±" not in text:
         return [text]
     return [text.replace("±", one).replace("∓", other) for one, other in ("+-", "-+")]

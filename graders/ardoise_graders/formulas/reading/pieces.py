@@ -6,7 +6,6 @@ The grammar only lists the pieces. Here they get their one usual meaning, or are
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from ardoise_graders.base.messages import say
 from ardoise_graders.formulas.names import TRIGONOMETRIC
 from ardoise_graders.formulas.tree import ONE, PI, ZERO, E, Node, joined, number, rational
 from ardoise_graders.formulas.writing import write
@@ -68,16 +67,16 @@ def call(function: Piece, argument: Node) -> Node:
     if exponent is not None and rational(exponent) == -1:
         if name not in TRIGONOMETRIC:
             raise Unreadable(
-                say("`{name}^-1` is ambiguous. Write `1/{name}(…)`, or the inverse.", name=name)
+                "`{name}^-1` is ambiguous. Write `1/{name}(…)`, or the inverse.", name=name
             )
         name, exponent = f"a{name}", None
     parameter = number(3) if name == "cbrt" else function.parameter
     if parameter is not None:
         node = Node("log" if name == "log" else "root", argument, parameter)
     elif name == "log":
-        raise Unreadable(say("`log` needs its base. Write `ln(x)`, `log_10(x)` or `log_2(x)`."))
+        raise Unreadable("`log` needs its base. Write `ln(x)`, `log_10(x)` or `log_2(x)`.")
     elif name == "root":
-        raise Unreadable(say("`root` needs its index. Write `sqrt(x)` or `root(x ; 3)`."))
+        raise Unreadable("`root` needs its index. Write `sqrt(x)` or `root(x ; 3)`.")
     else:
         node = Node(name, argument)
     return node if exponent is None else node**exponent
@@ -88,7 +87,7 @@ def _next_factor(waiting: list[Piece], depth: int = 0) -> Piece:
     if function.kind is not TokenKind.FUNCTION:
         return function
     if not waiting or depth > 2:
-        raise Unreadable(say("Put the argument in brackets: `{name}(…)`.", name=function.function))
+        raise Unreadable("Put the argument in brackets: `{name}(…)`.", name=function.function)
     first = _next_factor(waiting, depth + 1)
     if first.kind in (TokenKind.GROUP, TokenKind.BARS, TokenKind.CALL):
         if first.exponent is not None:
@@ -123,7 +122,7 @@ def _refuse_ambiguous_neighbours(left: Piece, right: Piece, *, is_last: bool) ->
     if right.kind is TokenKind.NUMERAL:
         is_apart = right.follows_space or left.kind not in (TokenKind.NAME, TokenKind.NUMERAL)
         if left.kind is TokenKind.NUMERAL and left.exponent is None:
-            raise Unreadable(say("An operation is missing between two numbers."))
+            raise Unreadable("An operation is missing between two numbers.")
         # `x2` and `(x+1)2` may have lost an exponent's sign. `cos(x²)2x` has not.
         is_closed = left.kind is not TokenKind.NAME or left.exponent is not None
         is_factor = (is_apart and right.exponent is not None) or (is_closed and not is_last)
@@ -135,7 +134,7 @@ def _refuse_ambiguous_neighbours(left: Piece, right: Piece, *, is_last: bool) ->
         and left.exponent is None
     )
     if is_mixed and all(arg.op == "number" for arg in right.base.args):
-        raise Unreadable(say("Put `+` or `*` between the number and the fraction."))
+        raise Unreadable("Put `+` or `*` between the number and the fraction.")
     if left.exponent is not None and left.exponent_is_open and _may_be_raised(left, right):
         raise _two_ways(left.base ** (left.exponent * right.node), left.node * right.node)
 
@@ -179,9 +178,7 @@ def quotient(top: Piece, last: Piece, bottom: Piece) -> Node:
 
 def _two_ways(first: Node, second: Node) -> Unreadable:
     return Unreadable(
-        say(
-            "This can be read in two ways. Write `{first}` or `{second}`.",
-            first=write(first, is_explicit=True)[:100],
-            second=write(second, is_explicit=True)[:100],
-        )
+        "This can be read in two ways. Write `{first}` or `{second}`.",
+        first=write(first, is_explicit=True)[:100],
+        second=write(second, is_explicit=True)[:100],
     )

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 
-from ardoise_graders.base.messages import say
 from ardoise_graders.base.translations import Language
 from ardoise_graders.formulas import limits
 from ardoise_graders.formulas.reading.expressions import read_expression
@@ -48,9 +47,7 @@ class Reader:
             if groups(inner) == [(0, len(inner))]:
                 inner = inner[1:-1]
                 if group[0] != "{" and re.search("[;,]", outline(inner)):
-                    raise Unreadable(
-                        say("Write a set between braces: `{example}`.", example="{1 ; 2}")
-                    )
+                    raise Unreadable("Write a set between braces: `{example}`.", example="{1 ; 2}")
             for piece in cut(inner, self.language):
                 members += both_signs(unlabelled(piece))
         if len(members) > limits.SET_SIZE:
@@ -70,7 +67,7 @@ class Reader:
         if sum(map(len, rows)) > limits.ENTRIES:
             raise _too_many(limits.ENTRIES)
         if len({len(row) for row in rows}) > 1:
-            raise Unreadable(say("The rows do not all have the same length."))
+            raise Unreadable("The rows do not all have the same length.")
         cells = [[self._scaled(before, cell, after) for cell in row] for row in rows]
         if len(size or ()) == 1 or (size is None and len(cells) == 1):
             return Node("vector", *cells[0])
@@ -90,11 +87,9 @@ class Reader:
         cells = cut(unwrap(text), self.language, length)
         if len(cells) != length:
             raise Unreadable(
-                say(
-                    "{count} entries are expected, not {found}. Put `;` between them.",
-                    count=length,
-                    found=len(cells),
-                )
+                "{count} entries are expected, not {found}. Put `;` between them.",
+                count=length,
+                found=len(cells),
             )
         return cells
 
@@ -120,11 +115,9 @@ class Reader:
             rows = [split(unwrap(line), " +") for line in lines]
         if [len(row) for row in rows] != [size[1]] * size[0]:
             raise Unreadable(
-                say(
-                    "Give {height} rows of {width} entries, as in `[[a ; b] ; [c ; d]]`.",
-                    height=size[0],
-                    width=size[1],
-                )
+                "Give {height} rows of {width} entries, as in `[[a ; b] ; [c ; d]]`.",
+                height=size[0],
+                width=size[1],
             )
         return rows
 
@@ -149,4 +142,4 @@ def _around_array(text: str) -> tuple[str, str, str]:
 
 
 def _too_many(limit: int) -> Unreadable:
-    return Unreadable(say("There are too many entries: the limit is {limit}.", limit=limit))
+    return Unreadable("There are too many entries: the limit is {limit}.", limit=limit)

@@ -8,7 +8,6 @@ from functools import lru_cache
 
 from lark import Token
 
-from ardoise_graders.base.messages import Message, say
 from ardoise_graders.base.translations import Language
 from ardoise_graders.formulas import names
 from ardoise_graders.formulas.reading.homonyms import refuse_homonym
@@ -115,7 +114,7 @@ class Tokenizer:
         found = self._words.pattern.match(text, at + (character == "\\"))
         is_cut = found and character == "\\" and text[found.end() : found.end() + 1].isalpha()
         if not found or is_cut or (text[found.end() :][:1] == "_" and found[0].lower() != "log"):
-            raise Unreadable(self._unknown())
+            raise self._unknown()
         self._at = found.end()
         if found[0] in self._words.values:
             return "PIECE", Piece(TokenKind.NAME, self._words.values[found[0]])
@@ -135,7 +134,7 @@ class Tokenizer:
             self._open_bars[-1] += -1 if closes else 1
             return "_CLOSE_BAR" if closes else "_OPEN_BAR"
         elif character == "." and self._text[self._at :][:1].isdigit():
-            raise Unreadable(unexpected(character))
+            raise unexpected(character)
         return _SIGNS[character]
 
     def _numeral(self, found: re.Match[str]) -> Node:
@@ -170,23 +169,29 @@ class Tokenizer:
         self._at += length
         return self._parse(inner)
 
-    def _unknown(self) -> Message:
+    def _unknown(self) -> Unreadable:
         text, at = self._text, self._at
         word = next((one[0] for one in _WORD.finditer(text) if one.start() <= at < one.end()), "")
         if text[at] in "±∓":
-            return say("`±` gives two answers. Choose one sign.")
+            return Unreadable("`±` gives two answers. Choose one sign.")
         if text[at] == "□":
-            return say("A box of the formula is still empty.")
+            return Unreadable("A box of the formula is still empty.")
         if text[at] in "=<>≤≥≠":
-            return say("Give only the final expression here, with no `{typed}`.", typed=text[at])
+            return Unreadable(
+                "Give only the final expression here, with no `{typed}`.", typed=text[at]
+            )
         if not word:
             return unexpected(text[at])
         is_added = text[:at].rstrip().endswith("+") and text[at:] == word
         if self._words.takes_constant and is_added and len(word.partition("_")[0]) == 1:
-            return say("`{typed}` is not understood. Write the constant as `C`.", typed=word[:40])
+            return Unreadable(
+                "`{typed}` is not understood. Write the constant as `C`.", typed=word[:40]
+            )
         if not self._words.variables:
-            return say("`{typed}` is not understood. This answer has no variable.", typed=word[:40])
-        return say(
+            return Unreadable(
+                "`{typed}` is not understood. This answer has no variable.", typed=word[:40]
+            )
+        return Unreadable(
             "`{typed}` is not understood. The variables are: `{variables}`.",
             typed=word[:40],
             variables=", ".join(self._words.variables),
