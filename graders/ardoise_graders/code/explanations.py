@@ -41,39 +41,11 @@ def at_line(line: int | None, cause: Message) -> Message:
 
 
 def explain_ending(ending: Ending, name: str, seconds: float) -> Message:
-    match ending:
-        case Ending.MISSING:
-            return say("No function is named `{name}`. Keep the name that is asked for.", name=name)
-        case Ending.TIMEOUT:
-            return say(
-                "The code was still running after {seconds} s. Look for a loop that never ends, "
-                "or for a faster method.",
-                seconds=float(seconds),
-            )
-        case Ending.ASLEEP:
-            return say("The code waits without computing. Remove `sleep`, or whatever blocks it.")
-        case Ending.MEMORY:
-            return say(
-                "The code needs more than {megabytes} MB of memory. Look for a list that grows "
-                "without end.",
-                megabytes=limits.MEMORY_BYTES // limits.MIB,
-            )
-        case Ending.FOLDER_FULL:
-            return say(
-                "The code writes more than {megabytes} MB, or more than {count} files. Look for "
-                "a loop that writes without end.",
-                megabytes=limits.FOLDER_BYTES // limits.MIB,
-                count=limits.FOLDER_ENTRIES,
-            )
-        case Ending.TOO_LARGE:
-            return say("The result is far too large, is nested too deep, or contains itself.")
-        case Ending.EXITED:
-            return say("The code stops abruptly, or crashes Python itself.")
-        case Ending.CRASHED:
-            return say("The code crashes Python itself, perhaps through a very deep recursion.")
-        case Ending.GARBLED:
-            return say("The code interferes with the grader, so no result could be read.")
-    return say("The code raises an exception.")
+    if ending not in _ENDINGS:
+        return say("The code raises an exception.")
+    room = limits.FOLDER_BYTES if ending is Ending.FOLDER_FULL else limits.MEMORY_BYTES
+    amounts = {"megabytes": room // limits.MIB, "count": limits.FOLDER_ENTRIES}
+    return say(_ENDINGS[ending], name=name, seconds=float(seconds), **amounts)
 
 
 def explain_exception(report: RunReport) -> Message:
@@ -103,6 +75,25 @@ def _lacks_self(text: str) -> bool:
     return counts is not None and int(counts[2]) == int(counts[1]) + 1
 
 
+_ENDINGS = {
+    Ending.MISSING: N_("No function is named `{name}`. Keep the name that is asked for."),
+    Ending.TIMEOUT: N_(
+        "The code was still running after {seconds} s. Look for a loop that never ends, or for a "
+        "faster method."
+    ),
+    Ending.ASLEEP: N_("The code waits without computing. Remove `sleep`, or whatever blocks it."),
+    Ending.MEMORY: N_(
+        "The code needs more than {megabytes} MB of memory. Look for a list that grows without end."
+    ),
+    Ending.FOLDER_FULL: N_(
+        "The code writes more than {megabytes} MB, or more than {count} files. Look for a loop "
+        "that writes without end."
+    ),
+    Ending.TOO_LARGE: N_("The result is far too large, is nested too deep, or contains itself."),
+    Ending.EXITED: N_("The code stops abruptly, or crashes Python itself."),
+    Ending.CRASHED: N_("The code crashes Python itself, perhaps through a very deep recursion."),
+    Ending.GARBLED: N_("The code interferes with the grader, so no result could be read."),
+}
 _EXCEPTIONS = {
     "^NameError:": N_(
         "The name `{name}` is not defined. Check its spelling, and any missing `import`."
