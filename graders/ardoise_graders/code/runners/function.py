@@ -24,7 +24,7 @@ from ardoise_graders.sandbox import limits
 from ardoise_graders.sandbox.authors_python import AuthorsPython, decode_authors
 from ardoise_graders.sandbox.errors import AuthorsError
 from ardoise_graders.sandbox.pool import Sandbox
-from ardoise_graders.sandbox.protocol import Ending
+from ardoise_graders.sandbox.protocol import WHOLE_FILE, Ending
 from ardoise_graders.sandbox.python_file import (
     NO_ARGUMENTS,
     Pixels,
@@ -237,7 +237,8 @@ class LoadedModule:
 
     def _start(self) -> tuple[dict[str, Usage], RunReport]:
         self._stack.close()
-        child = python_child(self._sandbox, self._runner.packages, self._runner.working_files)
+        files = self._runner.files_for(self.source)
+        child = python_child(self._sandbox, self._runner.packages, files)
         file = PythonFile(self._stack.enter_context(child), self.source)
         if self._has_timed_out:
             file.child.on_slow()  # This verdict is already a long job, in whichever child.
@@ -270,6 +271,20 @@ class LoadedModule:
     @property
     def _evaluation(self) -> Target:
         return ("evaluate",)
+
+
+class WholeFile(LoadedModule):
+    """Nothing runs when it loads: the whole file runs for each case of each part."""
+
+    def _compile(self, file: PythonFile) -> SyntaxFault | dict[str, Usage]:
+        specs = self._runner.specs
+        usages = file.compile({WHOLE_FILE: specs[0].source_rules})
+        if isinstance(usages, SyntaxFault):
+            return usages
+        return {spec.name: usage for spec in specs for usage in usages.values()}
+
+    def _load(self, file: PythonFile) -> RunReport:
+        return RunReport(Ending.RETURNED)
 
 
 def _returns_none(report: RunReport) -> bool:

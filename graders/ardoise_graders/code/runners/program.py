@@ -1,30 +1,21 @@
 """The runner of Python programs: the whole file runs once for each input."""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from importlib.util import decode_source
 
 from ardoise_graders.base.messages import Message
-from ardoise_graders.code.runners.base import DoesNotCompile, Input, Prepared, Spec
+from ardoise_graders.code.runners.base import DoesNotCompile, Input, Spec
+from ardoise_graders.code.runners.function import WholeFile
 from ardoise_graders.code.runners.program_explanations import program_cause
 from ardoise_graders.code.runners.program_solution import ProgramSolution
-from ardoise_graders.code.runners.python_syntax import explain_syntax
 from ardoise_graders.code.runners.standard_input import StandardInputRunner
 from ardoise_graders.sandbox import limits
 from ardoise_graders.sandbox.authors_python import AuthorsPython, value_of
 from ardoise_graders.sandbox.errors import AuthorsError
 from ardoise_graders.sandbox.pool import Sandbox
-from ardoise_graders.sandbox.protocol import WHOLE_FILE, Ending
-from ardoise_graders.sandbox.python_file import (
-    Files,
-    Pixels,
-    PythonFile,
-    RunReport,
-    SyntaxFault,
-    Target,
-    python_child,
-)
+from ardoise_graders.sandbox.protocol import Ending
+from ardoise_graders.sandbox.python_file import Files, PythonFile, RunReport, Target
 from ardoise_graders.values.codec import decode_trusted, encode
 from ardoise_graders.values.terminal import printed
 
@@ -52,10 +43,8 @@ class ProgramRunner(StandardInputRunner):
             return {}
         return files
 
-    @contextmanager
-    def prepare(self, source: str, sandbox: Sandbox) -> Iterator["CompiledProgram"]:
-        with python_child(sandbox, self.packages, self.files_for(source)) as child:
-            yield CompiledProgram(PythonFile(child, source), self.specs[0])
+    def prepare(self, source: str, sandbox: Sandbox) -> "CompiledProgram":
+        return CompiledProgram(self, source, sandbox)
 
     def own_cause(self, report: RunReport, name: str) -> Message | None:
         return program_cause(report)
@@ -97,37 +86,17 @@ class ProgramRunner(StandardInputRunner):
             raise _located(spec, "Save this file as UTF-8.", None) from None
 
 
-class CompiledProgram(Prepared):
-    """In one child. A program is one part, so nothing is run after a run that kills it."""
+class CompiledProgram(WholeFile):
+    def run_text(self, text: str) -> RunReport:
+        (spec,) = self._runner.specs
+        return self.run(spec, [Input(encode((text,)), limits.FREE_RESULT_BYTES)])[0]
 
-    def __init__(self, file: PythonFile, spec: Spec) -> None:
-        usages = file.compile({WHOLE_FILE: spec.source_rules})
-        if isinstance(usages, SyntaxFault):
-            raise DoesNotCompile(explain_syntax(usages))
-        self.usages = {spec.name: usages[WHOLE_FILE]} if usages else {}
-        self._file = file
-        self._spec = spec
-        self._is_alive = True
-        self._deadline = file.child.spent + spec.cpu_seconds
-
-    def run(self, spec: Spec, inputs: Sequence[Input]) -> list[RunReport]:
-        if not inputs:
-            return []
+    def _call(
+        self, file: PythonFile, spec: Spec, inputs: Sequence[Input], seconds: float
+    ) -> list[RunReport]:
         calls = [encode((*decode_trusted(each.encoded), each.max_result_size)) for each in inputs]
         sizes = [each.max_result_size for each in inputs]
-        child = self._file.child
-        reports = self._file.call(("program",), calls, sizes, self._deadline - child.spent)
-        # The child's own timer can be turned off, and does not count sleep.
-        if not reports[-1].is_fatal and child.spent > self._deadline:
-            reports[-1] = RunReport(Ending.TIMEOUT)
-        self._is_alive = not reports[-1].is_fatal
-        return list(map(_with_output_limit, reports))
-
-    def run_text(self, text: str) -> RunReport:
-        return self.run(self._spec, [Input(encode((text,)), limits.FREE_RESULT_BYTES)])[0]
-
-    def figures(self) -> list[Pixels]:
-        return (self._file.figures() if self._is_alive else None) or []
+        return list(map(_with_output_limit, file.call(("program",), calls, sizes, seconds)))
 
 
 def _with_output_limit(report: RunReport) -> RunReport:

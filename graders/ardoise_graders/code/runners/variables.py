@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from ardoise_graders.base.messages import Message, say
 from ardoise_graders.base.results import Call
 from ardoise_graders.code.runners.base import MAX_INPUT_CHARACTERS, Input, Runner, Spec, if_typable
-from ardoise_graders.code.runners.function import FunctionRunner, LoadedModule
+from ardoise_graders.code.runners.function import FunctionRunner, WholeFile
 from ardoise_graders.code.runners.program_solution import ProgramSolution
 from ardoise_graders.sandbox.authors_python import AuthorsPython, decode_authors
 from ardoise_graders.sandbox.errors import AuthorsError
 from ardoise_graders.sandbox.pool import Sandbox
-from ardoise_graders.sandbox.protocol import WHOLE_FILE, Ending
-from ardoise_graders.sandbox.python_file import PythonFile, RunReport, SyntaxFault, Target, Usage
+from ardoise_graders.sandbox.protocol import Ending
+from ardoise_graders.sandbox.python_file import PythonFile, RunReport, Target
 from ardoise_graders.values.codec import decode_trusted
 from ardoise_graders.values.python_text import python_text
 
@@ -71,19 +71,7 @@ class VariablesRunner(Runner):
         return FunctionRunner(self.specs, self.packages, self.files)
 
 
-class CompiledCells(LoadedModule):
-    """Nothing runs when it loads: the whole file runs for each case of each part."""
-
-    def _compile(self, file: PythonFile) -> SyntaxFault | dict[str, Usage]:
-        specs = self._runner.specs
-        usages = file.compile({WHOLE_FILE: specs[0].source_rules})
-        if isinstance(usages, SyntaxFault):
-            return usages
-        return {spec.name: usage for spec in specs for usage in usages.values()}
-
-    def _load(self, file: PythonFile) -> RunReport:
-        return RunReport(Ending.RETURNED)
-
+class CompiledCells(WholeFile):
     def _call(
         self, file: PythonFile, spec: Spec, inputs: Sequence[Input], seconds: float
     ) -> list[RunReport]:
