@@ -1,4 +1,4 @@
-"""Every bound on a formula. docs/formulas.md states them."""
+"""Every bound on a formula. docs/administrator/limits.md states them."""
 
 from ardoise_graders.base.messages import say
 from ardoise_graders.question import Unreadable

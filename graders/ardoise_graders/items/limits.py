@@ -1,4 +1,4 @@
-"""The bounds on a course's files. `docs/author/index.md` states them."""
+"""The bounds on a course's files. `docs/administrator/limits.md` states them."""
 
 TEXT_BYTES = 500_000
 ASSET_BYTES = 5_000_000

@@ -1,4 +1,4 @@
-"""Every bound on a typed answer. docs/student/typed-answers.md states them."""
+"""Every bound on a typed answer. docs/administrator/limits.md states them."""
 
 NUMBER_LENGTH = 200
 ARRAY_LENGTH = 10_000

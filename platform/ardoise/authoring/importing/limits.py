@@ -1,4 +1,4 @@
-"""The bounds on a bank. `docs/author/importing.md` states them."""
+"""The bounds on a bank. `docs/administrator/limits.md` states them."""
 
 BANK_BYTES = 200_000_000
 QUESTIONS = 10_000
