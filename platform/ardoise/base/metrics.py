@@ -12,7 +12,7 @@ from itertools import accumulate
 from math import inf
 from typing import TYPE_CHECKING
 
-from ardoise.base.process_group import MAX_PROCESSES, shared_floats
+from ardoise.base.process_group import PROCESS_NUMBERS, shared_floats
 from ardoise_graders.base.results import Outcome, Result, Status
 
 if TYPE_CHECKING:
@@ -39,8 +39,7 @@ _COUNTERS = {
 # Prometheus sees no increase in a series that first appears at 1.
 _CODES_FROM_ZERO = ("200", "500", "503")
 
-# During a reload, old and new processes run together.
-_counts = shared_floats(2 * MAX_PROCESSES * len(_COLUMNS))
+_counts = shared_floats(PROCESS_NUMBERS * len(_COLUMNS))
 _own = _counts
 _lock = threading.Lock()
 

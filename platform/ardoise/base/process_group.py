@@ -13,6 +13,8 @@ from contextlib import contextmanager, suppress
 from enum import IntEnum
 
 MAX_PROCESSES = 64
+PROCESS_NUMBERS = 2 * MAX_PROCESSES
+"""On SIGHUP, new ones start before the old ones end."""
 
 _FLOCK = struct.Struct("hhqqi4x")
 """Linux's `struct flock`: type, whence, start, length and pid."""

@@ -9,28 +9,32 @@ from typing import Any
 
 from gunicorn.workers.gthread import ThreadWorker  # type: ignore[import-untyped]
 
-from ardoise.base.process_group import MAX_PROCESSES, shared_floats
+from ardoise.base.process_group import PROCESS_NUMBERS, shared_floats
 
 _PAUSE_SECONDS = 0.0005
 _GIVE_WAY_SECONDS = 0.02
 """After that the other process is taken to be stuck, and this one accepts all that waits."""
 
-_connections = shared_floats(MAX_PROCESSES)
-"""How many each worker holds, by its number. Made on import, and so before the fork."""
+_connections = shared_floats(PROCESS_NUMBERS)
+"""One more than each live worker holds, by its number. Made on import, and so before the fork."""
 
 
 class Worker(ThreadWorker):  # type: ignore[misc]
     number: int
     _began_giving_way = _last_gave_way = 0.0
 
+    def forget(self) -> None:
+        """In the arbiter, once it has ended."""
+        _connections[self.number] = 0
+
     def notify(self) -> None:
         """Called on each turn of the main loop."""
         super().notify()
-        _connections[self.number] = self.nr_conns
+        _connections[self.number] = self.nr_conns + 1
 
     def accept(self, listener: socket.socket) -> None:
         """The kernel wakes every worker, and left alone the quickest takes a whole burst."""
-        if self.nr_conns > 1.25 * min(_connections[: self.cfg.workers]) + 1:
+        if self.nr_conns > 1.25 * min(filter(None, _connections), default=0):
             now = time.monotonic()
             if now - self._last_gave_way > _GIVE_WAY_SECONDS:
                 self._began_giving_way = now

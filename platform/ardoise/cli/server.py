@@ -2,10 +2,12 @@
 
 import ctypes
 import gc
+import logging
 import os
 import resource
 import signal
 import socket
+import time
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from itertools import count
@@ -16,16 +18,18 @@ from gunicorn.app.base import BaseApplication  # type: ignore[import-untyped]
 from gunicorn.glogging import Logger  # type: ignore[import-untyped]
 
 from ardoise.accounts.rate_limits import RateLimiter
+from ardoise.base.errors import StorageUnavailable
 from ardoise.base.logs import Formatter, start_logging
 from ardoise.base.metrics import count_in_row
 from ardoise.base.ports import address_of
-from ardoise.base.process_group import ProcessGroup
+from ardoise.base.process_group import ProcessGroup, shared_floats
 from ardoise.cli.background import start_background_work
 from ardoise.cli.gunicorn_worker import Worker
 from ardoise.cli.leading import leading_in_turn
 from ardoise.runtime.monitoring.exporter import exporting
 from ardoise.runtime.site import Site
 from ardoise.web.app import create_app
+from ardoise_graders.sandbox.errors import SandboxUnavailable
 from ardoise_graders.sandbox.slots import cores
 
 DEFAULT_MAX_PROCESSES = 8
@@ -141,6 +145,7 @@ class _Server(BaseApplication):  # type: ignore[misc]
         self._processes = processes
         self._load = load
         self._announce = announce
+        self._has_announced = shared_floats(1)
         self._resources = ExitStack()
         super().__init__()
 
@@ -162,6 +167,7 @@ class _Server(BaseApplication):  # type: ignore[misc]
             "control_socket_disable": True,
             "pre_fork": _give_a_number,
             "post_fork": _after_fork,
+            "child_exit": lambda _arbiter, worker: worker.forget(),
             "post_worker_init": self._on_ready,
             "worker_exit": lambda _arbiter, _worker: self._resources.close(),
         }
@@ -169,8 +175,15 @@ class _Server(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, value)
 
     def load(self) -> Flask:
-        return self._load(self._resources)
+        try:
+            return self._load(self._resources)
+        except (StorageUnavailable, SandboxUnavailable) as error:
+            # gunicorn stops the whole server for any error here, but replaces a process that exits.
+            logging.getLogger(__name__).error("A new process cannot start yet: %s", error)
+            time.sleep(1)
+            raise SystemExit(1) from error
 
     def _on_ready(self, worker: Any) -> None:
-        if worker.age == self._processes:
+        if worker.number == self._processes - 1 and not self._has_announced[0]:
+            self._has_announced[0] = True
             self._announce()

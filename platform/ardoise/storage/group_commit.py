@@ -6,7 +6,7 @@ what it read may have been written by the one before.
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 
 from sqlalchemy.exc import DBAPIError
@@ -73,6 +73,12 @@ class GroupCommit:
             yield
         finally:
             self._turn.release()
+
+    @contextmanager
+    def alone(self) -> Iterator[None]:
+        """The server's other writers wait, for longer than SQLite would let them."""
+        with self.turn(), self._group.holding(GroupLock.WRITER) if self._group else nullcontext():
+            yield
 
     def close(self) -> None:
         with self.turn():

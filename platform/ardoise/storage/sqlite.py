@@ -82,7 +82,7 @@ class SqliteDatabase(Database):
 
     def scrub(self) -> None:
         # Rebuilding the file drops its free pages, and the log holds older pages still.
-        with self._commits.turn(), closing(self.engine.raw_connection()) as connection:
+        with self._commits.alone(), closing(self.engine.raw_connection()) as connection:
             cursor = connection.cursor()
             try:
                 cursor.execute("VACUUM")

@@ -3,12 +3,14 @@
 If a save was in time but is stored after that, the sitting is collected again.
 """
 
+import logging
 from itertools import islice
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import find_member
+from ardoise.base.errors import StorageUnavailable
 from ardoise.coursework.drafts.shown import version_with
 from ardoise.coursework.exams.due_sittings import due_sittings, has_rung
 from ardoise.coursework.exams.saved_answers import holds_an_answer
@@ -21,6 +23,8 @@ from ardoise.runtime.site import Site
 from ardoise.storage.models import SubmissionRow, WorkRow
 from ardoise.storage.models.deadlines import SittingRow
 
+logger = logging.getLogger(__name__)
+
 SITTINGS_AT_ONCE = 200
 
 
@@ -28,10 +32,18 @@ def collect_exams(site: Site) -> bool:
     """Returns whether more are due. Each sitting is one transaction, and so is collected once."""
     with site.database.reading() as session:
         due = list(islice(due_sittings(site, session), SITTINGS_AT_ONCE))
+    failures = 0
     for sitting_id, account_id in due:
-        with site.database.writing(account_id=account_id) as session:
-            _collect(site, session, sitting_id)
-    return len(due) == SITTINGS_AT_ONCE
+        try:
+            with site.database.writing(account_id=account_id) as session:
+                _collect(site, session, sitting_id)
+        except StorageUnavailable:
+            raise
+        except Exception:
+            # A fault in one sitting must not hold up the room.
+            logger.exception("Sitting %d is left for the next look", sitting_id)
+            failures += 1
+    return len(due) == SITTINGS_AT_ONCE > failures
 
 
 def _collect(site: Site, session: Session, sitting_id: int) -> None:

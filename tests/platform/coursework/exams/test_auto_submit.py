@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from ardoise.base.errors import Refusal, Refused
+from ardoise.coursework.exams import auto_submit
 from ardoise.coursework.exams.added_time import add_time
 from ardoise.coursework.exams.auto_submit import collect_exams
 from ardoise.coursework.item_state import open_item
@@ -11,6 +12,7 @@ from ardoise.publishing.publish import publish_folder
 from ardoise.runtime.site import open_site
 
 from tests.builders.exams import RIGHT_CODE
+from tests.builders.rows import dump
 
 
 def answers(submissions):
@@ -28,6 +30,25 @@ def test_the_last_draft_received_in_time_counts(start, type_in, at_minute, colle
         type_in("final/rank", "4")
     [submission] = collected()
     assert (submission.answer, submission.received_at, points()) == ("3", saved_at, 1)
+
+
+def test_a_fault_in_one_sitting_holds_up_no_other(
+    site, start, type_in, at_minute, collected, monkeypatch, caplog
+):
+    def fail_for_the_first(site, session, sitting_id):
+        assert sitting_id != 1
+        collect(site, session, sitting_id)
+
+    collect = auto_submit._collect
+    start("bob"), start("ada")
+    type_in("final/rank", "3")
+    at_minute(61)
+    with monkeypatch.context() as patch:
+        patch.setattr(auto_submit, "_collect", fail_for_the_first)
+        assert answers(collected()) == ["3"]
+    assert "Sitting 1 is left" in caplog.text
+    collect_exams(site)
+    assert all(row.collected_at for row in dump(site.database)["sittings"])
 
 
 def test_a_draft_is_collected_once_after_downtime_by_two_servers_at_once(
