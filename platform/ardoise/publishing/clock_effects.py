@@ -4,11 +4,10 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from ardoise.accounts.people import Member
-from ardoise.base.wording import Declined, say
+from ardoise.base.wording import Declined, Wording, say
 from ardoise.policy.rules import Phase, phase
 from ardoise.policy.running_clocks import ClockChange, RunningClock
 from ardoise.policy.terms import Terms
-from ardoise.publishing.effects import EffectKind, PublicationEffect
 from ardoise.runtime.course import Course
 from ardoise_graders.items.course import Assignment, Mode
 
@@ -19,7 +18,7 @@ def clock_effects(
     changes: Sequence[ClockChange],
     terms: Terms,
     now: datetime,
-) -> Iterator[PublicationEffect]:
+) -> Iterator[Wording]:
     """Raises `Declined` if students would lose access to an exam that they are writing."""
     for exam_id in dict.fromkeys(each.exam.id for each in writing):
         exam = new.assignment(exam_id)
@@ -29,13 +28,12 @@ def clock_effects(
         students = [each.member for each in writing if each.exam.id == exam_id]
         names = tuple(map(_name, students))
         if not (exam or _is_renamed(exam_id, writing, new)):
-            wording = say(
+            yield say(
                 "{exam}: this exam is removed, which ends it for those who are writing: "
                 "{students}.",
                 exam=exam_id,
                 students=names,
             )
-            yield PublicationEffect(EffectKind.CHANGED_CLOCK, (exam_id, "removed"), wording)
             continue
         if not exam or any(
             phase(terms.rules_for(each, exam), now) is not Phase.OPEN for each in students
@@ -47,13 +45,12 @@ def clock_effects(
                 students=names,
             )
             raise Declined(cause)
-        wording = say(
+        yield say(
             "{exam}: the clock stops, and what is only saved is no longer collected, "
             "for {students}.",
             exam=exam_id,
             students=names,
         )
-        yield PublicationEffect(EffectKind.CHANGED_CLOCK, (exam_id,), wording)
 
 
 def _is_renamed(exam_id: str, writing: Sequence[RunningClock], new: Course) -> bool:
@@ -62,7 +59,7 @@ def _is_renamed(exam_id: str, writing: Sequence[RunningClock], new: Course) -> b
     return any(items <= set(each.items) for each in exams)
 
 
-def _clocks(exam: Assignment, changes: Sequence[ClockChange]) -> Iterator[PublicationEffect]:
+def _clocks(exam: Assignment, changes: Sequence[ClockChange]) -> Iterator[Wording]:
     def local(end: datetime | None) -> object:
         return end.astimezone(exam.rules.zone) if end else say("no set time")
 
@@ -77,16 +74,14 @@ def _clocks(exam: Assignment, changes: Sequence[ClockChange]) -> Iterator[Public
         if each.ends_at != each.writer.ends_at
     )
     if moved:
-        wording = say("{exam}: running clocks change: {changes}.", exam=exam.id, changes=moved)
-        yield PublicationEffect(EffectKind.CHANGED_CLOCK, (exam.id,), wording)
+        yield say("{exam}: running clocks change: {changes}.", exam=exam.id, changes=moved)
     kept = tuple(_name(one.writer.member) for one in changes if one.ends_at == one.writer.ends_at)
     if kept:
-        wording = say(
+        yield say(
             "{exam}: those who are writing go on, and keep their clock: {students}.",
             exam=exam.id,
             students=kept,
         )
-        yield PublicationEffect(EffectKind.KEPT_CLOCK, (exam.id,), wording)
 
 
 def _name(student: Member) -> str:

@@ -13,6 +13,7 @@ from ardoise.base.errors import Forbidden
 from ardoise.base.wording import Declined, Wording, say
 from ardoise.policy.access import CourseContext
 from ardoise.policy.courses import teachers_context
+from ardoise.publishing.effects import subject_of
 from ardoise.publishing.git.commits import Publisher
 from ardoise.publishing.live_files import Sources
 from ardoise.publishing.notices import notices
@@ -70,7 +71,7 @@ class PublicationReview:
         old, effects = self.change.old, self.change.effects
         versions = sorted(item.version_id for item in old.items.values()) if old else ()
         live = old and (old.outline.model_dump_json(), versions)
-        subjects = sorted((each.kind, each.subject) for each in effects)
+        subjects = sorted(map(subject_of, effects))
         return hashlib.sha256(repr((live, subjects)).encode()).hexdigest()
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
-from enum import StrEnum
 
 from ardoise.accounts.people import Member
 from ardoise.base.wording import Wording, ngettext, say
@@ -18,29 +17,13 @@ from ardoise_graders.items.course import Assignment, Mode
 
 STUDENTS_SHOWN = 5
 _TOTAL = ""
+_MOVING = ("count", "changes", "students")
 
 
-class EffectKind(StrEnum):
-    REMOVED_WORK = "removed_work"
-    CHANGED_MARK = "changed_mark"
-    RUNNING_EXAM = "running_exam"
-    REVEALED_EXAM = "revealed_exam"
-    CHANGED_CLOCK = "changed_clock"
-    KEPT_CLOCK = "kept_clock"
-    NEW_DEFAULT = "new_default"
-    OVERWRITTEN_EDIT = "overwritten_edit"
-    REDRAWN = "redrawn"
-    SMALLER_DRAW = "smaller_draw"
-    CHANGED_DROP = "changed_drop"
-    LOCKED = "locked"
-
-
-@dataclass(frozen=True)
-class PublicationEffect:
-    kind: EffectKind
-    subject: tuple[str, ...]
-    """With the kind, what a teacher consents to. The counts move while students work."""
-    wording: Wording
+def subject_of(effect: Wording) -> str:
+    """What a teacher consents to: all that it says, but for what moves while students work."""
+    lasting = {name: each for name, each in effect.values.items() if name not in _MOVING}
+    return repr((effect.template, lasting))
 
 
 @dataclass(frozen=True)
@@ -57,7 +40,7 @@ class Cohort:
         return list(zip(self.records, self.redrawn, strict=True))
 
 
-def effects(old: Course, new: Course, cohort: Cohort, now: datetime) -> list[PublicationEffect]:
+def effects(old: Course, new: Course, cohort: Cohort, now: datetime) -> list[Wording]:
     found = [*_removed_work(old, new, cohort.records), *_changed_marks(old, new, cohort)]
     for exam in old.outline.assignments:
         if exam.rules.mode is Mode.EXAM:
@@ -72,9 +55,7 @@ def may_change_marks(old: Course, new: Course) -> bool:
     return old.outline != new.outline or before != after
 
 
-def _removed_work(
-    old: Course, new: Course, records: Sequence[StudentRecord]
-) -> Iterator[PublicationEffect]:
+def _removed_work(old: Course, new: Course, records: Sequence[StudentRecord]) -> Iterator[Wording]:
     for assignment in old.outline.assignments:
         kept = new.assignment(assignment.id)
         for item in old.items_of(assignment):
@@ -82,17 +63,16 @@ def _removed_work(
                 continue
             answers = (each.facts.get((assignment.id, item.id), ()) for each in records)
             if count := sum(item_mark(item, each).sent > 0 for each in answers):
-                wording = ngettext(
+                yield ngettext(
                     "{assignment}: {item} is removed, and {count} student answered it.",
                     "{assignment}: {item} is removed, and {count} students answered it.",
                     count,
                     assignment=assignment.id,
                     item=item.id,
                 )
-                yield PublicationEffect(EffectKind.REMOVED_WORK, (assignment.id, item.id), wording)
 
 
-def _changed_marks(old: Course, new: Course, cohort: Cohort) -> Iterator[PublicationEffect]:
+def _changed_marks(old: Course, new: Course, cohort: Cohort) -> Iterator[Wording]:
     changes: dict[str, list[Wording]] = {}
     for record, redrawn in cohort.pairs:
         before, after = course_marks(old, record), course_marks(new, redrawn)
@@ -101,14 +81,13 @@ def _changed_marks(old: Course, new: Course, cohort: Cohort) -> Iterator[Publica
             change = say("{login} {old} to {new}", login=login, old=was, new=becomes)
             changes.setdefault(column, []).append(change)
     for column, listed in sorted(changes.items(), key=lambda pair: pair[0] == _TOTAL):
-        wording = ngettext(
+        yield ngettext(
             "{assignment}: the mark of {count} student changes ({changes}).",
             "{assignment}: the mark of {count} students changes ({changes}).",
             len(listed),
             assignment=column or say("Whole course"),
             changes=(*listed[:STUDENTS_SHOWN], *(["…"] if listed[STUDENTS_SHOWN:] else [])),
         )
-        yield PublicationEffect(EffectKind.CHANGED_MARK, (column,), wording)
 
 
 def _new_points(old: Marks, new: Marks) -> Iterator[tuple[str, object, object]]:
@@ -142,7 +121,7 @@ def _points(marks: Marks) -> dict[str, Decimal]:
 
 def _altered_exam(
     old: Course, new: Course, exam: Assignment, cohort: Cohort, now: datetime
-) -> Iterator[PublicationEffect]:
+) -> Iterator[Wording]:
     kept = new.assignment(exam.id)
     is_same = kept and kept.model_copy(update={"title": exam.title}) == exam
     if kept and is_same and new.items_of(kept) == old.items_of(exam):
@@ -150,24 +129,19 @@ def _altered_exam(
     terms = cohort.terms
     rules = [terms.rules_for(student, exam) for student in cohort.students] or [exam.rules]
     if exam.id in terms.uncollected or any(phase(each, now) is Phase.OPEN for each in rules):
-        wording = say("{exam}: this exam is running, and its items or rules change.", exam=exam.id)
-        yield PublicationEffect(EffectKind.RUNNING_EXAM, (exam.id,), wording)
+        yield say("{exam}: this exam is running, and its items or rules change.", exam=exam.id)
 
 
-def _revealed_exam(new: Course, exam: Assignment, cohort: Cohort) -> Iterator[PublicationEffect]:
+def _revealed_exam(new: Course, exam: Assignment, cohort: Cohort) -> Iterator[Wording]:
     was_sat = any(column[0] == exam.id for record in cohort.records for column in record.facts)
     if not was_sat or cohort.terms.is_released(exam):
         return
     in_the_open = [each for each in new.outline.assignments if each.rules.mode is not Mode.EXAM]
     if any(each.id == exam.id for each in in_the_open):
-        wording = say(
-            "{exam}: it is no longer an exam, so students see their results.", exam=exam.id
-        )
-        yield PublicationEffect(EffectKind.REVEALED_EXAM, (exam.id,), wording)
+        yield say("{exam}: it is no longer an exam, so students see their results.", exam=exam.id)
     elif moved := tuple(item for each in in_the_open for item in each.items if item in exam.items):
-        wording = say(
+        yield say(
             "{exam}: marks are not released, yet students could check their answers to {items}.",
             exam=exam.id,
             items=moved,
         )
-        yield PublicationEffect(EffectKind.REVEALED_EXAM, (exam.id, *moved), wording)

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 
-from ardoise.base.wording import say
-from ardoise.publishing.effects import EffectKind, PublicationEffect
+from ardoise.base.wording import Wording, say
 from ardoise.runtime.course import Course
 from ardoise_graders.items.course import Mode
 from ardoise_graders.items.version import Version
@@ -19,7 +18,7 @@ def new_defaults(
     stored: Callable[[str], Version],
     *,
     has_students: bool,
-) -> Iterator[PublicationEffect]:
+) -> Iterator[Wording]:
     """`versions` are the new ones by item id, and `stored` loads an old one by its own id."""
     changed = [
         (stored(old.items[name].version_id), version)
@@ -27,26 +26,23 @@ def new_defaults(
         if name in old.items and old.items[name].version_id != version.id
     ]
     if has_students and (names := _practice_left_out(old, new)):
-        wording = say(
+        yield say(
             "{assignments}: practice no longer counts in the total. To keep it in, add "
             '"in_total: true".',
             assignments=names,
         )
-        yield PublicationEffect(EffectKind.NEW_DEFAULT, ("in_total", *names), wording)
     if names := tuple(after.item_id for before, after in changed if _is_stricter(before, after)):
-        wording = say(
+        yield say(
             "{items}: each number of an answer is now checked at its own scale, so an answer "
             "that passed may fail. Results already given stand.",
             items=names,
         )
-        yield PublicationEffect(EffectKind.NEW_DEFAULT, ("tolerance", *names), wording)
     if names := tuple(after.item_id for before, after in changed if _is_collected(before, after)):
-        wording = say(
+        yield say(
             "{items}: written answers are now collected in the exam, for staff to mark, and are "
             'worth points. If the exam is over, add "marked_by: self" to keep its marks.',
             items=names,
         )
-        yield PublicationEffect(EffectKind.NEW_DEFAULT, ("marked_by", *names), wording)
 
 
 def _practice_left_out(old: Course, new: Course) -> tuple[str, ...]:

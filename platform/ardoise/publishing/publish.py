@@ -18,7 +18,7 @@ from ardoise.policy.terms import Terms
 from ardoise.policy.terms_loader import load_terms
 from ardoise.publishing.clock_effects import clock_effects
 from ardoise.publishing.date_warnings import date_warnings
-from ardoise.publishing.effects import Cohort, PublicationEffect, effects, may_change_marks
+from ardoise.publishing.effects import Cohort, effects, may_change_marks
 from ardoise.publishing.git.commits import BY_COMMAND, Publisher, record_commit, start_history
 from ardoise.publishing.live_files import Sources, live_fingerprints, store_files
 from ardoise.publishing.new_defaults import new_defaults
@@ -50,7 +50,7 @@ class Published:
 class PublicationChange:
     old: Course | None
     new: Course
-    effects: tuple[PublicationEffect, ...]
+    effects: tuple[Wording, ...]
     given_away: tuple[Assignment, ...]
     """Those whose solutions come out at once, as last year's dates would have it."""
     clocks: tuple[ClockChange, ...] = ()
@@ -104,7 +104,7 @@ def publish(
     """It never regrades: results stay those of the version that was answered."""
     with site.database.writing() as session:
         change = weigh_folder(site, session, compiled, sources or Sources({}))
-        found = tuple(str(effect.wording) for effect in change.effects)
+        found = tuple(map(str, change.effects))
         if found and not has_consent:
             raise NeedsConsent(found)
         make_live(site, session, change, compiled, sources)
@@ -184,7 +184,7 @@ def weigh_folder(
 ) -> PublicationChange:
     """As `weigh`, for files that may not have started from the live ones."""
     change = weigh(site, session, compiled)
-    return replace(change, effects=change.effects + overwrites(session, change.new.id, sources))
+    return replace(change, effects=(*change.effects, *overwrites(session, change.new.id, sources)))
 
 
 def make_live(

@@ -8,12 +8,12 @@ from functools import partial
 
 from sqlalchemy.orm import Session
 
-from ardoise.base.wording import ngettext
+from ardoise.base.wording import Wording, ngettext
 from ardoise.policy.marks.calculation import course_marks
 from ardoise.policy.marks.inputs import StudentRecord
 from ardoise.policy.prerequisites import begun_in, qualifies
 from ardoise.policy.teams.membership import load_teams
-from ardoise.publishing.effects import Cohort, EffectKind, PublicationEffect
+from ardoise.publishing.effects import Cohort
 from ardoise.runtime.course import Course
 from ardoise.runtime.draws.stored import load_draws, new_draws
 from ardoise_graders.items.course import Assignment
@@ -34,7 +34,7 @@ def redrawn(session: Session, new: Course, records: Sequence[StudentRecord]) -> 
 
 def rule_effects(
     session: Session, old: Course, new: Course, cohort: Cohort, now: datetime
-) -> Iterator[PublicationEffect]:
+) -> Iterator[Wording]:
     for after in new.outline.assignments:
         if before := old.assignment(after.id):
             yield from _changed_draws(before, after, cohort)
@@ -42,31 +42,27 @@ def rule_effects(
     yield from _new_locks(session, old, new, cohort, now)
 
 
-def _changed_draws(
-    before: Assignment, after: Assignment, cohort: Cohort
-) -> Iterator[PublicationEffect]:
+def _changed_draws(before: Assignment, after: Assignment, cohort: Cohort) -> Iterator[Wording]:
     if before == after or not (before.pools or after.pools):
         return
     pairs = [
         (set(was.items_in(before)), set(becomes.items_in(after))) for was, becomes in cohort.pairs
     ]
     if count := sum(_draws_again(before, after, *pair) for pair in pairs):
-        wording = ngettext(
+        yield ngettext(
             "{assignment}: {count} student draws again, and keeps the rest of their draw.",
             "{assignment}: {count} students draw again, and keep the rest of their draw.",
             count,
             assignment=after.id,
         )
-        yield PublicationEffect(EffectKind.REDRAWN, (after.id,), wording)
     listed = set(after.items)
     if count := sum(bool((had - has) & listed) for had, has in pairs):
-        wording = ngettext(
+        yield ngettext(
             "{assignment}: {count} student draws fewer of its items than they have now.",
             "{assignment}: {count} students draw fewer of its items than they have now.",
             count,
             assignment=after.id,
         )
-        yield PublicationEffect(EffectKind.SMALLER_DRAW, (after.id,), wording)
 
 
 def _draws_again(before: Assignment, after: Assignment, had: set[str], has: set[str]) -> bool:
@@ -81,7 +77,7 @@ def _draws_again(before: Assignment, after: Assignment, had: set[str], has: set[
     )
 
 
-def _changed_drops(old: Course, new: Course, cohort: Cohort) -> Iterator[PublicationEffect]:
+def _changed_drops(old: Course, new: Course, cohort: Cohort) -> Iterator[Wording]:
     """Points may stay the same while what they are out of changes."""
     bests = [{a.id: a.best for a in each.outline.assignments if a.best} for each in (old, new)]
     if bests[0] == bests[1] and old.outline.drop == new.outline.drop:
@@ -91,13 +87,12 @@ def _changed_drops(old: Course, new: Course, cohort: Cohort) -> Iterator[Publica
         before, after = _dropped(old, was), _dropped(new, becomes)
         counts.update(each for each in after if before.get(each, after[each]) != after[each])
     for key, count in sorted(counts.items()):
-        wording = ngettext(
+        yield ngettext(
             "{assignment}: what counts and what is dropped changes for {count} student.",
             "{assignment}: what counts and what is dropped changes for {count} students.",
             count,
             assignment=key,
         )
-        yield PublicationEffect(EffectKind.CHANGED_DROP, (key,), wording)
 
 
 def _dropped(course: Course, record: StudentRecord) -> dict[str, tuple[bool, set[str]]]:
@@ -113,7 +108,7 @@ def _dropped(course: Course, record: StudentRecord) -> dict[str, tuple[bool, set
 
 def _new_locks(
     session: Session, old: Course, new: Course, cohort: Cohort, now: datetime
-) -> Iterator[PublicationEffect]:
+) -> Iterator[Wording]:
     gated = [each for each in new.outline.assignments if each.requires]
     begun = begun_in(session, new.id) if gated and cohort.records else set()
 
@@ -130,11 +125,10 @@ def _new_locks(
                 for was, becomes in cohort.pairs
             )
         ):
-            wording = ngettext(
+            yield ngettext(
                 "{assignment}: {count} student must now pass {required} to open it.",
                 "{assignment}: {count} students must now pass {required} to open it.",
                 count,
                 assignment=after.id,
                 required=after.requires,
             )
-            yield PublicationEffect(EffectKind.LOCKED, (after.id,), wording)

@@ -111,7 +111,7 @@ def _compile_tree(
 def _confirmed_effects(review: PublicationReview, options: Collection[str]) -> list[Wording]:
     """A code holds for these effects alone, so that no script can accept them all in advance."""
     given_away = [each.id for each in review.change.given_away]
-    effects = [each.wording for each in review.change.effects]
+    effects = list(review.change.effects)
     effects += (
         say("{id}: it has already closed, so students see its solutions.", id=each)
         for each in given_away
