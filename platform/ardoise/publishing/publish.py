@@ -69,7 +69,7 @@ def publish_folder(
     """Raises `BrokenFiles`, `NeedsConsent` or `CannotProceed`, and then nothing has changed."""
     compiled = compile_update(site, folder, course_id, progress)
     sources = Sources(read_sources(folder, compiled))
-    return publish(site, compiled, has_consent=has_consent, sources=sources)
+    return publish(site, compiled, sources, has_consent=has_consent)
 
 
 def compile_update(
@@ -95,15 +95,11 @@ def compile_update(
 
 
 def publish(
-    site: Site,
-    compiled: CompiledCourse,
-    *,
-    has_consent: bool = False,
-    sources: Sources | None = None,
+    site: Site, compiled: CompiledCourse, sources: Sources, *, has_consent: bool = False
 ) -> Published:
     """It never regrades: results stay those of the version that was answered."""
     with site.database.writing() as session:
-        change = weigh_folder(site, session, compiled, sources or Sources({}))
+        change = weigh_folder(site, session, compiled, sources)
         found = tuple(map(str, change.effects))
         if found and not has_consent:
             raise NeedsConsent(found)
@@ -192,7 +188,7 @@ def make_live(
     session: Session,
     change: PublicationChange,
     compiled: CompiledCourse,
-    sources: Sources | None,
+    sources: Sources,
     publisher: Publisher = BY_COMMAND,
 ) -> None:
     """In the transaction that weighed the change. A comment may alter the sources alone."""
@@ -201,8 +197,8 @@ def make_live(
         disband_teams(session, change.new.outline)
         _store(site, session, change, compiled.versions)
         store_kept(session, change.new.id, change.clocks)
-    files = store_files(session, compiled, sources or Sources({}))
-    if files or publisher.pushed or (sources and change.old != change.new):
+    files = store_files(session, compiled, sources)
+    if files or publisher.pushed or change.old != change.new:
         record_commit(session, change.new.id, files, publisher, site.clock())
 
 

@@ -9,6 +9,7 @@ from ardoise.coursework.exams.sitting import hand_in
 from ardoise.coursework.history import view_submission
 from ardoise.coursework.item_state import open_item
 from ardoise.policy.courses import open_course
+from ardoise.publishing.live_files import Sources
 from ardoise.publishing.publish import publish, publish_folder
 from ardoise_graders.base.problems import BrokenFiles
 from ardoise_graders.items.course import CompiledCourse
@@ -119,6 +120,6 @@ def test_numbers_and_drafts_survive_a_reordered_pool(site, people, at, live):
     versions["double"] = before.version.model_copy(
         update={"id": "reordered", "variants": (*drawn[1:], drawn[0])}
     )
-    publish(site, CompiledCourse(live().outline, versions, ()))
+    publish(site, CompiledCourse(live().outline, versions, ()), Sources({}))
     after = open_item(site, people["ada"], at("practice/double"))
     assert (after.version.id, after.variant, after.draft) == ("reordered", before.variant, "4")
