@@ -159,6 +159,11 @@ def members_of(session: Session, course_id: str, *, with_withdrawn: bool = False
     return sorted(members, key=lambda member: member.account.login)
 
 
+def students_in(session: Session, course_id: str, *, with_withdrawn: bool = False) -> list[Member]:
+    members = members_of(session, course_id, with_withdrawn=with_withdrawn)
+    return [each for each in members if not each.is_staff]
+
+
 def members_where(session: Session, *conditions: ColumnElement[bool]) -> dict[int, Member]:
     """By enrolment id."""
     rows = defaultdict(list)

@@ -6,7 +6,7 @@ from datetime import datetime
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ardoise.accounts.people import Member, members_of
+from ardoise.accounts.people import Member, students_in
 from ardoise.lms.columns import LISTING_PAUSE, look_for_columns
 from ardoise.lms.links import CourseLink
 from ardoise.lms.scores import CLEARED, PENDING_DELAY, Score, score_for
@@ -110,8 +110,7 @@ def students_of(session: Session, link: CourseLink) -> list[Member]:
         link_id=link.id, role=Role.STUDENT, has_left=False
     )
     ids = set(session.scalars(there))
-    members = members_of(session, link.course_id)
-    return [each for each in members if each.account.id in ids and not each.is_staff]
+    return [each for each in students_in(session, link.course_id) if each.account.id in ids]
 
 
 def _stored(session: Session, link: CourseLink) -> dict[Key, Score]:

@@ -8,7 +8,7 @@ from enum import StrEnum
 from sqlalchemy import ColumnElement, case, func, select, update
 from sqlalchemy.orm import Session
 
-from ardoise.accounts.people import Account, Member, members_of
+from ardoise.accounts.people import Account, Member, students_in
 from ardoise.base.errors import NotFound
 from ardoise.base.ids import LARGEST_ID
 from ardoise.lms.columns import delete_column
@@ -98,7 +98,7 @@ def report(site: Site, viewer: Account, course_id: str) -> LmsReport:
         links = [_link_report(session, context, row) for row in session.scalars(rows).all()]
         heard = select(LmsMemberRow.account_id).filter_by(has_left=False).join(LmsLinkRow)
         known = set(session.scalars(heard.filter_by(course_id=course_id)))
-        students = [each.account for each in members_of(session, course_id) if not each.is_staff]
+        students = [each.account for each in students_in(session, course_id)]
         strangers = [each for each in students if links and each.id not in known]
         return LmsReport(context, bool(all_platforms(session)), links, strangers)
 

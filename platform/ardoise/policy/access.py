@@ -56,6 +56,12 @@ class CourseContext:
                 return assignment
         raise NotFound
 
+    def exam(self, exam_id: str) -> Assignment:
+        exam = self.published(exam_id)
+        if exam.rules.mode is not Mode.EXAM:
+            raise NotFound
+        return exam
+
     def is_locked(self, assignment: Assignment) -> bool:
         is_gated = bool(assignment.requires) and not self.member.is_staff
         return is_gated and assignment.id not in self.unlocked
@@ -162,11 +168,8 @@ class SubmissionState(StrEnum):
     """In an exam: stored, and nothing more is said."""
 
 
-def enter_course(
-    site: Site, session: Session, viewer: Account, course_id: str, now: datetime | None = None
-) -> CourseContext:
-    """`now` is for a request that was received earlier, and has waited its turn."""
-    context = _enter(site, session, viewer, course_id, now)
+def enter_course(site: Site, session: Session, viewer: Account, course_id: str) -> CourseContext:
+    context = _enter(site, session, viewer, course_id, None)
     return _with_unlocked(session, context, context.course.outline.assignments)
 
 
@@ -198,6 +201,7 @@ def _enter(
 def enter_item(
     site: Site, session: Session, viewer: Account, place: ItemRef, now: datetime | None = None
 ) -> ItemContext:
+    """`now` is for a request that was received earlier, and has waited its turn."""
     context = _enter(site, session, viewer, place.course_id, now, place.assignment_id)
     assignment = context.course.assignment(place.assignment_id)
     if assignment is None or (assignment.id == UNPUBLISHED and not context.member.is_staff):

@@ -3,11 +3,11 @@
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ardoise.accounts.people import HAS_ACCESS, Account, starts_courses
+from ardoise.accounts.people import HAS_ACCESS, Account, Member, starts_courses, students_in
 from ardoise.base.errors import CannotProceed, NotFound, Refused
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext
-from ardoise.runtime.course import UNPUBLISHED, Course, Item, ItemRef
+from ardoise.runtime.course import Course, Item, ItemRef
 from ardoise.runtime.site import Site
 from ardoise.storage.models import CourseRow, EnrolmentRow, PublicationRow, PublishedItemRow
 from ardoise_graders.base.messages import storable
@@ -40,12 +40,16 @@ def open_course(site: Site, viewer: Account, course_id: str) -> CourseContext:
 def own_items(site: Site, viewer: Account, course_id: str, assignment_id: str) -> tuple[Item, ...]:
     """In the viewer's order. Raises `Refused` while its page lists none."""
     context = open_course(site, viewer, course_id)
-    assignment = context.course.assignment(assignment_id)
-    if assignment is None or assignment.id == UNPUBLISHED:
-        raise NotFound
+    assignment = context.published(assignment_id)
     if reason := context.barrier(assignment):
         raise Refused(reason)
     return context.course.items_of(assignment, context.item_ids(assignment))
+
+
+def enter_as_staff(site: Site, session: Session, viewer: Account, course_id: str) -> CourseContext:
+    context = access.enter_course(site, session, viewer, course_id)
+    access.require_staff(context.member)
+    return context
 
 
 def teachers_context(
@@ -54,6 +58,12 @@ def teachers_context(
     context = access.enter_course(site, session, viewer, course_id)
     access.require_teacher(context.member)
     return context
+
+
+def students_seen(session: Session, context: CourseContext) -> list[Member]:
+    """By login. For an assistant, those of their own groups."""
+    students = students_in(session, context.course.id)
+    return [each for each in students if access.sees_work_of(context.member, each)]
 
 
 def read_asset(

@@ -6,16 +6,15 @@ from dataclasses import dataclass
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ardoise.accounts.people import Account, Member, members_of
+from ardoise.accounts.people import Account, Member
 from ardoise.base.errors import NotFound
 from ardoise.base.text import folded
-from ardoise.policy import access
 from ardoise.policy.access import CourseContext
+from ardoise.policy.courses import enter_as_staff, students_seen
 from ardoise.policy.terms import Terms
 from ardoise.policy.terms_loader import load_terms
 from ardoise.runtime.site import Site
 from ardoise.storage.models import AccountRow, Role
-from ardoise_graders.items.course import Assignment, Mode
 
 
 @dataclass(frozen=True)
@@ -47,22 +46,10 @@ class StaffScope:
             raise NotFound
         return [student for student in self.students if name in student.groups]
 
-    def exam(self, exam_id: str) -> Assignment:
-        exam = self.context.published(exam_id)
-        if exam.rules.mode is not Mode.EXAM:
-            raise NotFound
-        return exam
-
 
 def enter_staff_scope(site: Site, session: Session, viewer: Account, course_id: str) -> StaffScope:
-    context = access.enter_course(site, session, viewer, course_id)
-    access.require_staff(context.member)
-    students = [
-        member
-        for member in members_of(session, context.course.id)
-        if not member.is_staff and access.sees_work_of(context.member, member)
-    ]
-    students.sort(key=lambda student: folded(student.account.name))
+    context = enter_as_staff(site, session, viewer, course_id)
+    students = sorted(students_seen(session, context), key=lambda each: folded(each.account.name))
     return StaffScope(context, tuple(students), load_terms(session, context.course))
 
 

@@ -9,7 +9,7 @@ from types import MappingProxyType
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ardoise.accounts.people import members_of
+from ardoise.accounts.people import students_in
 from ardoise.base.errors import NeedsConsent
 from ardoise.base.wording import Declined, Wording, say
 from ardoise.policy.marks.records import records_of
@@ -157,7 +157,7 @@ def weigh(
     terms = load_terms(session, old)
     already = {each.id for each in _with_solutions_out(old, terms, now)}
     given_away = tuple(each for each in solutions_out if each.id not in already)
-    students = [member for member in members_of(session, old.id) if not member.is_staff]
+    students = students_in(session, old.id)
     # Every other writer waits meanwhile, and a large class's answers are slow to read.
     records = records_of(session, old, students) if may_change_marks(old, new) else {}
     before = list(records.values())

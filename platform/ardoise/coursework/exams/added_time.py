@@ -29,7 +29,7 @@ def add_time(
         raise Declined(say("Give a whole number of minutes, from 1 to {limit}.", limit=MAX_MINUTES))
     with site.database.writing() as session:
         room = enter_staff_scope(site, session, viewer, course_id)
-        now, chosen = room.context.now, _chosen(room, room.exam(exam_id), who)
+        now, chosen = room.context.now, _chosen(room, room.context.exam(exam_id), who)
         fresh = {each.student.account.id for each in chosen if not _just_got(each, minutes, now)}
         sittings = select(SittingRow).filter_by(course_id=course_id, assignment_id=exam_id)
         for sitting in session.scalars(sittings.order_by(SittingRow.id)).all():

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from ardoise.accounts.guess_limits import Limit, refund, spend_try
 from ardoise.accounts.people import Account, normal_text
-from ardoise.base.errors import Forbidden, NotFound, Refusal, Refused
+from ardoise.base.errors import Forbidden, Refusal, Refused
 from ardoise.base.wording import Declined, say
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext
@@ -19,7 +19,7 @@ from ardoise.runtime.background_tasks import Task
 from ardoise.runtime.site import Site
 from ardoise.storage.models.deadlines import SittingRow
 from ardoise_graders.base.accents import without_accents
-from ardoise_graders.items.course import Assignment, Mode
+from ardoise_graders.items.course import Assignment
 
 CODE_GUESSES = Limit("access-code", tries=10, period=timedelta(minutes=5))
 
@@ -35,10 +35,7 @@ def enter_exam(
     site: Site, session: Session, viewer: Account, course_id: str, exam_id: str
 ) -> tuple[CourseContext, Assignment]:
     context = access.enter_course(site, session, viewer, course_id)
-    exam = context.course.assignment(exam_id)
-    if exam is None or exam.rules.mode is not Mode.EXAM:
-        raise NotFound
-    return context, exam
+    return context, context.exam(exam_id)
 
 
 def start_exam(

@@ -68,7 +68,7 @@ class Room:
 def open_room(site: Site, viewer: Account, course_id: str, exam_id: str, group: str = "") -> Room:
     with site.database.reading() as session:
         staff_scope = enter_staff_scope(site, session, viewer, course_id)
-        exam = staff_scope.exam(exam_id)
+        exam = staff_scope.context.exam(exam_id)
         students = staff_scope.group(group) if group else staff_scope.students
         students = sorted(students, key=lambda each: folded(each.family_name or each.account.name))
         is_of_exam = and_(WorkRow.course_id == course_id, WorkRow.assignment_id == exam_id)

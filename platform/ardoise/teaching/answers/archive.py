@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy.orm import Session
 
-from ardoise.accounts.people import Account, Member, members_of, name_key
+from ardoise.accounts.people import Account, Member, name_key, students_in
 from ardoise.base.errors import CannotProceed, NotFound
 from ardoise.base.spreadsheet import Value, to_csv
 from ardoise.coursework.files.stored import files_of
@@ -67,7 +67,7 @@ def whole_archive(site: Site, place: ItemRef) -> Archive:
                 f"{assignment.id} has no exercise {item_id!r}. "
                 f"It has: {', '.join(assignment.items)}."
             )
-        students = [each for each in members_of(session, course.id) if not each.is_staff]
+        students = students_in(session, course.id)
         return _archive(session, course, assignment, item_id, students)
 
 

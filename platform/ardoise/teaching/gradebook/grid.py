@@ -6,16 +6,15 @@ from decimal import Decimal
 
 from sqlalchemy.orm import Session
 
-from ardoise.accounts.people import Account, Member, members_of
+from ardoise.accounts.people import Account, Member, students_in
 from ardoise.policy import access
-from ardoise.policy.access import CourseContext
+from ardoise.policy.courses import enter_as_staff, students_seen
 from ardoise.policy.marks.class_marks import class_marks
 from ardoise.policy.marks.records import blank_marks
 from ardoise.policy.marks.values import Marks, points_on
 from ardoise.policy.marks.visible import own_marks
 from ardoise.runtime.course import Course
 from ardoise.runtime.site import Site
-from ardoise.teaching.gradebook.scope import enter_as_staff
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,7 @@ def staff_grid(site: Site, viewer: Account, course_id: str, group: str = "") -> 
     with site.database.reading() as session:
         context = enter_as_staff(site, session, viewer, course_id)
         students = [
-            each for each in _seen_by(session, context) if not group or group in each.groups
+            each for each in students_seen(session, context) if not group or group in each.groups
         ]
         return _grid(session, context.course, students)
 
@@ -61,21 +60,12 @@ def visible_grid(site: Site, viewer: Account, course_id: str) -> Grid:
             return Grid(
                 context.course, (row,), blank_marks(session, context.course, context.sees_scores)
             )
-        return _grid(session, context.course, _seen_by(session, context))
+        return _grid(session, context.course, students_seen(session, context))
 
 
 def whole_grid(session: Session, course: Course) -> Grid:
     """Every student and mark, unchecked: commands have access to all the data anyway."""
-    return _grid(session, course, _students(session, course))
-
-
-def _students(session: Session, course: Course) -> list[Member]:
-    return [member for member in members_of(session, course.id) if not member.is_staff]
-
-
-def _seen_by(session: Session, context: CourseContext) -> list[Member]:
-    students = _students(session, context.course)
-    return [each for each in students if access.sees_work_of(context.member, each)]
+    return _grid(session, course, students_in(session, course.id))
 
 
 def _grid(session: Session, course: Course, students: Sequence[Member]) -> Grid:

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, SQLColumnExpression, and_, bindparam, exists
 from sqlalchemy.orm import Session
 
-from ardoise.accounts.people import Account, Member, members_of
+from ardoise.accounts.people import Account, Member, students_in
 from ardoise.base.errors import NotFound
 from ardoise.base.text import folded
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext
+from ardoise.policy.courses import enter_as_staff
 from ardoise.policy.teams.authors import team_authors
 from ardoise.policy.teams.membership import Teams, load_teams
 from ardoise.runtime.draws.stored import load_draws
@@ -73,9 +74,8 @@ class Scope:
 
 def open_scope(site: Site, session: Session, viewer: Account, course_id: str, group: str) -> Scope:
     """Raises `Forbidden` for a student. Staff's own answers are never counted."""
-    context = access.enter_course(site, session, viewer, course_id)
-    access.require_staff(context.member)
-    everyone = [member for member in members_of(session, context.course.id) if not member.is_staff]
+    context = enter_as_staff(site, session, viewer, course_id)
+    everyone = students_in(session, context.course.id)
     students = [member for member in everyone if access.sees_work_of(context.member, member)]
     groups = tuple(sorted({name for student in students for name in student.groups}))
     if group and group not in groups:

@@ -14,6 +14,7 @@ from ardoise.accounts.people import Account, Member
 from ardoise.base.errors import NotFound
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext, ItemContext
+from ardoise.policy.courses import enter_as_staff
 from ardoise.policy.marks.cancellations import cancelled_in
 from ardoise.policy.marks.inputs import WHOLE
 from ardoise.policy.marks.records import overrides_in
@@ -93,8 +94,7 @@ class Queue:
 
 def open_queue(site: Site, viewer: Account, course_id: str) -> Queue:
     with site.database.reading() as session:
-        context = access.enter_course(site, session, viewer, course_id)
-        access.require_staff(context.member)
+        context = enter_as_staff(site, session, viewer, course_id)
         papers = _papers(session, context, _left_to_staff(context.course.id))
     piles = (
         ItemQueue(context.at(assignment, item_id), tuple(papers[assignment.id, item_id]))
@@ -111,8 +111,7 @@ def open_item_queue(site: Site, viewer: Account, place: ItemRef) -> ItemQueue:
 
 
 def pile_at(site: Site, session: Session, viewer: Account, place: ItemRef) -> ItemQueue:
-    context = access.enter_course(site, session, viewer, place.course_id)
-    access.require_staff(context.member)
+    context = enter_as_staff(site, session, viewer, place.course_id)
     assignment = context.course.assignment(place.assignment_id)
     if assignment is None or place.item_id not in assignment.items:
         raise NotFound

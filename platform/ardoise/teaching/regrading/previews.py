@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Session
 
-from ardoise.accounts.people import Account, members_of
+from ardoise.accounts.people import Account, students_in
 from ardoise.base.errors import NotFound
 from ardoise.base.ids import LARGEST_ID
 from ardoise.policy import access
@@ -135,8 +135,7 @@ def erase_previews(session: Session, regrade: RegradeRow) -> None:
 def _effect(
     site: Site, session: Session, entry: ItemContext, regrade: RegradeRow, options: Options
 ) -> RegradeEffect:
-    members = members_of(session, entry.course.id, with_withdrawn=True)
-    students = [member for member in members if not member.is_staff]
+    students = students_in(session, entry.course.id, with_withdrawn=True)
     records = records_of(session, entry.course, students, assignment_id=entry.assignment.id)
     return effect_of(
         entry, records.values(), changes_of(session, site.course_cache, regrade), options

@@ -32,7 +32,7 @@ def release_marks(
     with site.database.writing() as session:
         room = enter_staff_scope(site, session, viewer, course_id)
         access.require_teacher(room.context.member)
-        exam = room.exam(exam_id)
+        exam = room.context.exam(exam_id)
         if room.terms.is_released(exam):
             return
         if (count := len(not_done(room, exam))) and not has_consent:
@@ -55,7 +55,7 @@ def withhold_marks(site: Site, viewer: Account, course_id: str, exam_id: str) ->
     with site.database.writing() as session:
         room = enter_staff_scope(site, session, viewer, course_id)
         access.require_teacher(room.context.member)
-        for row in _rows(session, room, room.exam(exam_id)):
+        for row in _rows(session, room, room.context.exam(exam_id)):
             if row.revoked_at is None:
                 row.revoked_by, row.revoked_at = viewer.id, room.context.now
 

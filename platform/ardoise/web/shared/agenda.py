@@ -16,7 +16,7 @@ from ardoise.policy.access import CourseContext
 from ardoise.policy.marks.calculation import set_aside
 from ardoise.policy.marks.inputs import WHOLE, StudentRecord
 from ardoise.policy.marks.values import AssignmentMark, ItemMark, MarkStatus
-from ardoise.policy.rules import Phase, attempts_left, phase
+from ardoise.policy.rules import Phase, attempts_left
 from ardoise.runtime.course import Item
 from ardoise.teaching.gradebook.progress import Progress, progress
 from ardoise.web.question.block import state_of
@@ -57,7 +57,7 @@ class Sheet:
 
     @cached_property
     def phase(self) -> Phase:
-        return phase(self.rules, self.context.now)
+        return self.context.phase_of(self.assignment)
 
     @property
     def awaits_start(self) -> bool:
