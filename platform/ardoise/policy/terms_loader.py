@@ -1,12 +1,13 @@
 """Reads a course's terms, in a few queries whatever the size of the class."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
 from fractions import Fraction
+from typing import Any
 
 from sqlalchemy import BindParameter, bindparam, func, select
-from sqlalchemy.orm import Session, joinedload
+from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import members_of
 from ardoise.policy.exam_timing import AddedTime, KeptClock, Sitting
@@ -47,16 +48,15 @@ _RELEASES = (
     .filter_by(**_COURSE)
     .order_by(ReleaseRow.id)
 )
-_SITTINGS = select(SittingRow).filter_by(**_COURSE).options(joinedload(SittingRow.added_times))
-_OWN_SITTINGS = (
-    select(SittingRow.assignment_id, SittingRow.started_at, SittingRow.handed_in_at)
-    .add_columns(SittingRow.kept_until, SittingRow.kept_at)
+_SITTINGS = (
+    select(SittingRow.assignment_id, SittingRow.account_id, SittingRow.started_at)
+    .add_columns(SittingRow.handed_in_at, SittingRow.kept_until, SittingRow.kept_at)
     .add_columns(AddedTimeRow.minutes, AddedTimeRow.granted_at)
     .outerjoin(SittingRow.added_times)
     .where(SittingRow.course_id == bindparam("course_id"))
-    .where(SittingRow.account_id == bindparam("account_id"))
     .order_by(AddedTimeRow.id)
 )
+_OWN_SITTINGS = _SITTINGS.where(SittingRow.account_id == bindparam("account_id"))
 
 
 def load_terms(
@@ -86,12 +86,13 @@ def load_terms(
             only_for=account_id,
         )
     releases, endings = load_releases(session, course.id)
+    sittings = _SITTINGS if account_id is None else _OWN_SITTINGS
     terms = Terms(
         extensions=load_extensions(session, course.id),
         extra_times=extra_times(session, course.id),
         releases=releases,
         endings=endings,
-        sittings=_sittings(session, course.id, account_id),
+        sittings=_sittings(execute(session, sittings, course_id=course.id, account_id=account_id)),
         uncollected=frozenset(_uncollected(session, course.id)),
         draws=draws,
         teams=teams,
@@ -116,8 +117,7 @@ def _unfinished(
     query = _SITTINGS.where(
         SittingRow.collected_at.is_(None), SittingRow.assignment_id.in_(list(terms.releases))
     )
-    rows = session.scalars(query, {"course_id": course.id}).unique()
-    sittings = {(row.assignment_id, row.account_id): _sitting(row) for row in rows}
+    sittings = _sittings(session.execute(query, {"course_id": course.id}))
     theirs = replace(terms, sittings=sittings, only_for=None)
     members = {each.account.id: each for each in members_of(session, course.id)}
     unfinished: dict[str, list[tuple[datetime, datetime | None]]] = {}
@@ -150,22 +150,10 @@ def load_releases(
     return {exam_id: at for exam_id, at, revoked_at in rows if revoked_at is None}, endings
 
 
-def _sittings(
-    session: Session, course_id: str, account_id: int | None
-) -> dict[tuple[str, int], Sitting]:
-    if account_id is not None:
-        return _own_sittings(session, course_id, account_id)
-    rows = session.scalars(_SITTINGS, {"course_id": course_id}).unique()
-    return {(row.assignment_id, row.account_id): _sitting(row) for row in rows}
-
-
-def _own_sittings(
-    session: Session, course_id: str, account_id: int
-) -> dict[tuple[str, int], Sitting]:
-    """Outside the ORM, since each save and clock reading needs them."""
+def _sittings(rows: Iterable[Any]) -> dict[tuple[str, int], Sitting]:
+    """From rows of `_SITTINGS`, one for each added time."""
     found: dict[tuple[str, int], Sitting] = {}
-    rows = execute(session, _OWN_SITTINGS, course_id=course_id, account_id=account_id).all()
-    for exam_id, started_at, handed_in_at, until, kept_at, minutes, granted_at in rows:
+    for exam_id, account_id, started_at, handed_in_at, until, kept_at, minutes, granted_at in rows:
         key = exam_id, account_id
         added = found[key].added_times if key in found else ()
         if granted_at:
@@ -173,9 +161,3 @@ def _own_sittings(
         kept = KeptClock(until, kept_at) if until and kept_at else None
         found[key] = Sitting(started_at, handed_in_at, added, kept)
     return found
-
-
-def _sitting(row: SittingRow) -> Sitting:
-    added = (AddedTime(timedelta(minutes=one.minutes), one.granted_at) for one in row.added_times)
-    kept = KeptClock(row.kept_until, row.kept_at) if row.kept_until and row.kept_at else None
-    return Sitting(row.started_at, row.handed_in_at, tuple(added), kept)
