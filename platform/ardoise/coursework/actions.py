@@ -70,16 +70,16 @@ def next_hint(site: Site, viewer: Account, place: ItemRef) -> ItemState:
     def change(item_state: ItemState, work: WorkRow) -> None:
         if not access.sees_hints(item_state.entry):
             raise Forbidden
-        work.hints_shown += min(1, item_state.hints_left)
+        work.hints_shown += min(1, item_state.help.hints_left)
 
     return _change_work(site, viewer, place, change)
 
 
 def reveal_solution(site: Site, viewer: Account, place: ItemRef) -> ItemState:
-    """Raises `Forbidden` unless `ItemState.can_reveal_solution`, or it is already shown."""
+    """Raises `Forbidden` unless `Help.offers_solution`, or it is already shown."""
 
     def change(item_state: ItemState, work: WorkRow) -> None:
-        if not (item_state.can_reveal_solution or item_state.solution):
+        if not (item_state.help.offers_solution or item_state.help.solution):
             raise Forbidden
         work.solution_shown_at = work.solution_shown_at or site.clock()
 
@@ -87,10 +87,10 @@ def reveal_solution(site: Site, viewer: Account, place: ItemRef) -> ItemState:
 
 
 def change_variant(site: Site, viewer: Account, place: ItemRef) -> ItemState:
-    """Gives a new variant. Raises `Forbidden` unless `ItemState.can_change_variant`."""
+    """Gives a new variant. Raises `Forbidden` unless `Help.offers_variant`."""
 
     def change(item_state: ItemState, work: WorkRow) -> None:
-        if not item_state.can_change_variant:
+        if not item_state.help.offers_variant:
             raise Forbidden
         others = [
             each for each in item_state.version.variants if each.parameters != work.parameters

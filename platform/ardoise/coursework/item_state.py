@@ -1,6 +1,6 @@
 """One user's state for an item."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from sqlalchemy import func, select
@@ -33,6 +33,25 @@ from ardoise_graders.question import Answer
 
 
 @dataclass(frozen=True)
+class Help:
+    hints: tuple[Prose, ...] = ()
+    """Those already asked for."""
+    hints_left: int = 0
+    solution: Prose | None = None
+    """Once it has been revealed."""
+    offers_solution: bool = False
+    """There is one, it is allowed, and it is still hidden."""
+    offers_variant: bool = False
+
+    @classmethod
+    def of(
+        cls, hints: tuple[Prose, ...], shown: int, solution: Prose | None, *, is_revealed: bool
+    ) -> "Help":
+        offers = solution is not None and not is_revealed
+        return cls(hints[:shown], len(hints[shown:]), solution if is_revealed else None, offers)
+
+
+@dataclass(frozen=True)
 class ItemState:
     entry: ItemContext
     """The course, member, place, assignment and item, and the `rules` that bind this person."""
@@ -55,14 +74,7 @@ class ItemState:
     """By an override on the whole assignment."""
     set_aside: MarkStatus | None
     """Cancelled, excused or exempt: the page then asks for no answer."""
-    hints: tuple[Prose, ...]
-    """Those already asked for."""
-    hints_left: int
-    solution: Prose | None
-    """Once it has been revealed."""
-    can_reveal_solution: bool
-    """There is one, it is allowed, and it is still hidden."""
-    can_change_variant: bool
+    help: Help
 
 
 def open_item(site: Site, viewer: Account, place: ItemRef) -> ItemState:
@@ -106,7 +118,9 @@ def build_item_state(
     has_all = not (counted and counted.rubric_share) or counted.rubric_score == 1
     is_allowed = access.sees_solution(entry, spent=spent, is_solved=mark.is_solved and has_all)
     solution = variant.solution if is_allowed else None
-    is_revealed = work.solution_shown_at is not None
+    given = Help.of(hints, work.hints_shown, solution, is_revealed=bool(work.solution_shown_at))
+    may_change = entry.rules.mode is Mode.PRACTICE and refusal is None
+    has_others = any(other.parameters != variant.parameters for other in version.variants)
     draft = work.draft if work.parameters == variant.parameters else None
     return ItemState(
         entry=entry,
@@ -122,15 +136,7 @@ def build_item_state(
         mark=mark,
         is_mark_replaced=(entry.assignment.id, WHOLE) in record.overrides,
         set_aside=None if entry.member.is_staff else aside,
-        hints=hints[: work.hints_shown],
-        hints_left=len(hints[work.hints_shown :]),
-        solution=solution if is_revealed else None,
-        can_reveal_solution=solution is not None and not is_revealed,
-        can_change_variant=(
-            entry.rules.mode is Mode.PRACTICE
-            and refusal is None
-            and any(other.parameters != variant.parameters for other in version.variants)
-        ),
+        help=replace(given, offers_variant=may_change and has_others),
     )
 
 

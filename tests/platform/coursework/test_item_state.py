@@ -48,32 +48,32 @@ def test_a_free_run_stores_and_spends_nothing(ada):
 
 
 def test_hints_come_one_at_a_time_and_stay(ada):
-    assert ada(open_item, "homework/trace").hints == ()
-    assert [len(ada(next_hint, "homework/trace").hints) for _ in range(3)] == [1, 2, 2]
-    assert ada(open_item, "homework/trace").hints[0].text == "Look at the diagonal."
+    assert ada(open_item, "homework/trace").help.hints == ()
+    assert [len(ada(next_hint, "homework/trace").help.hints) for _ in range(3)] == [1, 2, 2]
+    assert ada(open_item, "homework/trace").help.hints[0].text == "Look at the diagonal."
 
 
 def test_a_practice_solution_comes_after_a_try(ada, send):
     with pytest.raises(Forbidden):
         ada(reveal_solution, "practice/double")
     send("ada", "practice/double", "1")
-    assert ada(open_item, "practice/double").solution is None
-    assert "Twice" in ada(reveal_solution, "practice/double").solution.text
+    assert ada(open_item, "practice/double").help.solution is None
+    assert "Twice" in ada(reveal_solution, "practice/double").help.solution.text
 
 
 @pytest.mark.parametrize("path", ["homework/mean", "practice/mean"])
 def test_a_homework_solution_waits_for_the_close_in_practice_too(ada, send, clock, path):
     send("ada", path, "def mean(values):\n    return sum(values) / len(values)\n")
-    assert not ada(open_item, path).can_reveal_solution
+    assert not ada(open_item, path).help.offers_solution
     clock.now += timedelta(days=30)
-    assert ada(reveal_solution, path).solution
+    assert ada(reveal_solution, path).help.solution
 
 
 def test_an_exam_gives_no_hint_solution_or_mark(ada, send, clock):
     send("ada", "exam/determinant", "14")
     clock.now += timedelta(days=30)
     item_state = ada(open_item, "exam/determinant")
-    assert (item_state.hints_left, item_state.mark.sent, item_state.mark.score) == (0, 1, None)
+    assert (item_state.help.hints_left, item_state.mark.sent, item_state.mark.score) == (0, 1, None)
     assert ada(history, "exam/determinant").submissions[0].result is None
     for action in (next_hint, reveal_solution, change_variant):
         with pytest.raises(Forbidden):
@@ -85,7 +85,7 @@ def test_a_new_variant_leaves_past_submissions_their_numbers(site, people, ada, 
     sent = send("ada", "practice/double", double_of(first), stamp=first.stamp)
     second = ada(change_variant, "practice/double")
     assert double_of(second) != double_of(first)
-    assert (second.draft, second.hints, second.mark.points) == (None, (), 1)
+    assert (second.draft, second.help.hints, second.mark.points) == (None, (), 1)
     assert view_submission(site, people["ada"], sent.id).variant == first.variant
 
 

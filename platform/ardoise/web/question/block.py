@@ -12,12 +12,13 @@ from markupsafe import Markup, escape
 
 from ardoise.coursework.drafts.restoring import ListedDraft
 from ardoise.coursework.exams.saved_answers import holds_an_answer
+from ardoise.coursework.item_state import Help
 from ardoise.coursework.listing import Listing
 from ardoise.policy.marks.values import ItemMark, MarkStatus
 from ardoise.runtime.grading.answers import answer_stamp, same_answer
 from ardoise.web.figures.views import with_figures
 from ardoise_graders.base.id_mask import IdMask
-from ardoise_graders.base.messages import Message, Prose
+from ardoise_graders.base.messages import Message
 from ardoise_graders.base.results import Result, Run, Status
 from ardoise_graders.items.version import ASSET_PREFIX, Variant, Version
 from ardoise_graders.kinds.file_list import listed_files
@@ -61,15 +62,6 @@ class PastSubmission:
     verdict: Verdict
     is_shown: bool = False
     comment_count: int = 0
-
-
-@dataclass(frozen=True)
-class Help:
-    hints: tuple[Prose, ...] = ()
-    hints_left: int = 0
-    solution: Prose | None = None
-    offers_solution: bool = False
-    offers_variant: bool = False
 
 
 @dataclass(frozen=True)

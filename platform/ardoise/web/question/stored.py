@@ -15,7 +15,7 @@ from ardoise.runtime.grading.answers import same_answer
 from ardoise.runtime.site import Site
 from ardoise.teaching.insight.remarks import remarks_of_course, remarks_on
 from ardoise.teaching.regrading.student_notices import regraded_among
-from ardoise.web.question.block import Help, PastSubmission, QuestionBlock, Verdict
+from ardoise.web.question.block import PastSubmission, QuestionBlock, Verdict
 from ardoise.web.shared.current import current_site
 from ardoise.web.shared.error_pages import refusal_text
 from ardoise.web.shared.urls import assets_url, item_url
@@ -51,13 +51,7 @@ def item_state_block(
         allows_stepping=entry.rules.allows_stepping,
         attempts_left=item_state.attempts_left,
         refusal=refusal_text(Refusal.CLOSED) if item_state.refusal is Refusal.CLOSED else "",
-        help=Help(
-            hints=item_state.hints,
-            hints_left=item_state.hints_left,
-            solution=item_state.solution,
-            offers_solution=item_state.can_reveal_solution,
-            offers_variant=item_state.can_change_variant,
-        ),
+        help=item_state.help,
         verdict=(verdict_of or _verdict_alone)(judged, item_url(place)) if judged else None,
         sent=sent.answer if sent else None,
         is_collected_at_end=(

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from wtforms import IntegerField
 
-from ardoise.web.question.block import Help, QuestionBlock, Verdict
+from ardoise.coursework.item_state import Help
+from ardoise.web.question.block import QuestionBlock, Verdict
 from ardoise.web.question.form import Action, QuestionForm
 from ardoise.web.shared.forms import Checkbox, PostedForm
 from ardoise_graders.base.id_mask import IdMask
@@ -58,9 +59,4 @@ def _help(block: QuestionBlock, form: QuestionForm) -> Help:
     hints, solution, shown = block.variant.hints, block.variant.solution, HelpForm()
     count = (shown.hints.data or 0) + (form.action is Action.HINT)
     is_revealed = shown.revealed.data or form.action is Action.SOLUTION
-    return Help(
-        hints=hints[:count],
-        hints_left=len(hints[count:]),
-        solution=solution if is_revealed else None,
-        offers_solution=solution is not None and not is_revealed,
-    )
+    return Help.of(hints, count, solution, is_revealed=is_revealed)

@@ -76,9 +76,9 @@ def test_the_solution_cannot_be_sent_in_for_the_rubrics_points(site, people, at,
     fix("course.yaml", "mode: homework,", "mode: homework, solutions: after-answer,")
     fix("code.md", "points: 10", "points: 10\nsolution: Multiply.")
     sent = send("ada", CODE, RIGHT)
-    assert not open_item(site, people["ada"], at(CODE)).can_reveal_solution
+    assert not open_item(site, people["ada"], at(CODE)).help.offers_solution
     give(sent, "3", "1")
-    assert open_item(site, people["ada"], at(CODE)).can_reveal_solution
+    assert open_item(site, people["ada"], at(CODE)).help.offers_solution
 
 
 def test_a_changed_rubric_moves_marks_at_a_regrade_only(

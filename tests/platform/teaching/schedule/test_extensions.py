@@ -81,14 +81,14 @@ def test_solutions_wait_for_the_last_extension(grant, site, people, at, clock):
     with pytest.raises(Forbidden):
         reveal_solution(site, people["ada"], at("homework/trace"))
     clock.now += timedelta(minutes=1)
-    assert reveal_solution(site, people["ada"], at("homework/trace")).solution
+    assert reveal_solution(site, people["ada"], at("homework/trace")).help.solution
 
 
 def test_an_extension_hides_a_solution_that_was_shown(grant, site, people, at, clock):
     clock.now = DUE + HOUR
     reveal_solution(site, people["ada"], at("homework/trace"))
     grant("ada", 1)
-    assert open_item(site, people["ada"], at("homework/trace")).solution is None
+    assert open_item(site, people["ada"], at("homework/trace")).help.solution is None
 
 
 @pytest.mark.parametrize(
@@ -104,7 +104,7 @@ def test_when_solutions_appear(
     rule, send, site, people, at, clock, line, after_one, after_two, after_closing, in_april
 ):
     def is_offered():
-        return open_item(site, people["ada"], at("homework/trace")).can_reveal_solution
+        return open_item(site, people["ada"], at("homework/trace")).help.offers_solution
 
     rule("    attempts: 2", f"    attempts: 2\n    {line}")
     for expected in (after_one, after_two):
