@@ -50,19 +50,25 @@ _OWN_LATEST = (
 
 
 @dataclass(frozen=True)
-class Submission:
+class PastAnswer:
+    """A submission, or a text kept beside a draft."""
+
     id: int
     context: CourseContext
     """The viewer's, with the live course, which may no longer have this place."""
     author: Member
     place: ItemRef
     work_id: int
-    received_at: datetime
     answer: Answer
     version: Version
     variant: Variant
     """As the author saw it. Show only its `statement` and `question`."""
     id_mask: IdMask
+
+
+@dataclass(frozen=True)
+class Submission(PastAnswer):
+    received_at: datetime
     is_collected: bool
     """It is a draft that was submitted automatically at an exam's end."""
     state: SubmissionState

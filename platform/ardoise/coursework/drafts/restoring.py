@@ -12,7 +12,7 @@ from ardoise.base.errors import NotFound, Refusal, Refused
 from ardoise.coursework.drafts.shown import version_with
 from ardoise.coursework.drafts.writing import keep_current_draft, set_draft
 from ardoise.coursework.files.stored import copy_files
-from ardoise.coursework.history import Submission
+from ardoise.coursework.history import PastAnswer
 from ardoise.coursework.work import begin_work, find_work, id_mask_for, live_variant, place_of
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext, ItemContext
@@ -24,8 +24,6 @@ from ardoise.runtime.site import Site
 from ardoise.storage.models import WorkRow
 from ardoise.storage.models.drafts import KeptDraftRow, KeptReason
 from ardoise.storage.statements import execute
-from ardoise_graders.base.id_mask import IdMask
-from ardoise_graders.items.version import Variant, Version
 from ardoise_graders.question import Answer
 
 _KEPT = (
@@ -50,18 +48,8 @@ class ListedDraft:
 
 
 @dataclass(frozen=True)
-class KeptDraft:
-    id: int
-    context: CourseContext
-    """The viewer's."""
-    author: Member
-    place: ItemRef
-    work_id: int
+class KeptDraft(PastAnswer):
     saved_at: datetime
-    answer: Answer
-    version: Version
-    variant: Variant
-    id_mask: IdMask
     current: Answer
     """The author's draft, if it is for the same numbers."""
 
@@ -145,7 +133,7 @@ def replaceable_draft(site: Site, viewer: Account, place: ItemRef) -> Replaceabl
         return Replaceable(answer_stamp(draft), parameters, is_shared=entry.team is not None)
 
 
-def replace_draft(site: Site, viewer: Account, past: KeptDraft | Submission, seen: str) -> None:
+def replace_draft(site: Site, viewer: Account, past: PastAnswer, seen: str) -> None:
     """The draft that it replaces is kept. `seen` is the `Replaceable.stamp` of the page.
 
     Raises `Refused` once closed, if the answer is for other numbers, or the draft has changed.

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from flask import redirect
 from flask.typing import ResponseReturnValue
 
-from ardoise.coursework.drafts.restoring import KeptDraft, kept_by_item, replace_draft
+from ardoise.coursework.drafts.restoring import kept_by_item, replace_draft
 from ardoise.coursework.drafts.saving import ConflictChoice, SaveOutcome
 from ardoise.coursework.drafts.shown import ShownVariant
-from ardoise.coursework.history import Submission
+from ardoise.coursework.history import PastAnswer
 from ardoise.coursework.item_state import ItemState
 from ardoise.policy.access import ItemContext
 from ardoise.runtime.grading.answers import answer_stamp
@@ -74,6 +74,6 @@ def with_kept_drafts(entry: ItemContext, blocks: Sequence[QuestionBlock]) -> lis
     return [replace(each, kept=kept.get(each.version.item_id, ())) for each in blocks]
 
 
-def restore_as_draft(past: KeptDraft | Submission) -> ResponseReturnValue:
+def restore_as_draft(past: PastAnswer) -> ResponseReturnValue:
     replace_draft(current_site(), viewer(), past, SeenForm().seen.data)
     return redirect(item_url(past.place), 303)

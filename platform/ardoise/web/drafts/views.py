@@ -15,11 +15,10 @@ from ardoise.coursework.drafts.restoring import (
 from ardoise.policy.teams.authors import is_behind
 from ardoise.runtime.course import ItemRef
 from ardoise.web.drafts.replies import SeenForm, restore_as_draft
-from ardoise.web.question.block import QuestionBlock
+from ardoise.web.question.stored import past_block
 from ardoise.web.shared.current import current_site
 from ardoise.web.shared.language import language
 from ardoise.web.shared.login import viewer
-from ardoise.web.shared.urls import assets_url
 
 blueprint = Blueprint("drafts", __name__, url_prefix="/drafts/<int:draft_id>")
 
@@ -34,25 +33,15 @@ def show(draft_id: int, refusal: str = "") -> str:
     site, account = current_site(), viewer()
     kept = view_kept(site, account, draft_id)
     review = review_late(site, account, draft_id)
-    block = QuestionBlock(
-        version=kept.version,
-        variant=kept.variant,
-        id_mask=kept.id_mask,
-        assets_url=assets_url(kept.place, kept.version.id),
-        answer=kept.answer,
-        readonly=True,
-        is_kept_draft=True,
-        timezone=kept.context.course.outline.timezone,
-    )
+    block = replace(past_block(kept), is_kept_draft=True)
+    differs = kept.current not in (None, kept.answer)
     if review and review.obstacle:
         refusal = review.obstacle.to(language())
     return render_template(
         "drafts/kept.html",
         kept=kept,
         q=block,
-        current=None
-        if kept.current in (None, kept.answer)
-        else replace(block, answer=kept.current),
+        current=replace(block, answer=kept.current) if differs else None,
         is_own=is_behind(account, kept.author),
         review=review,
         refusal=refusal,

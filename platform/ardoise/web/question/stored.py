@@ -1,12 +1,19 @@
 """Question blocks for a person's own work, and for a past submission."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from itertools import takewhile
 
 from flask import url_for
 
 from ardoise.base.errors import Refusal
-from ardoise.coursework.history import History, Submission, commented_code, own_histories
+from ardoise.coursework.history import (
+    History,
+    PastAnswer,
+    Submission,
+    commented_code,
+    own_histories,
+)
 from ardoise.coursework.item_state import ItemState
 from ardoise.coursework.lessons import open_held
 from ardoise.policy.access import SubmissionState
@@ -80,20 +87,26 @@ def held_blocks(site: Site, lesson: ItemState) -> list[QuestionBlock]:
     ]
 
 
-def submission_block(submission: Submission, history: History) -> QuestionBlock:
+def past_block(past: PastAnswer) -> QuestionBlock:
     return QuestionBlock(
-        version=submission.version,
-        variant=submission.variant,
-        id_mask=submission.id_mask,
-        assets_url=assets_url(submission.place, submission.version.id),
-        answer=submission.answer,
+        version=past.version,
+        variant=past.variant,
+        id_mask=past.id_mask,
+        assets_url=assets_url(past.place, past.version.id),
+        answer=past.answer,
         readonly=True,
+        timezone=past.context.course.outline.timezone,
+    )
+
+
+def submission_block(submission: Submission, history: History) -> QuestionBlock:
+    return replace(
+        past_block(submission),
         listing=commented_code(current_site(), submission),
         verdict=_verdict_alone(submission, _url(submission)),
         history=past_submissions(history.submissions, shown=submission.id),
         submission_count=history.count,
         history_url=_history_url(history),
-        timezone=submission.context.course.outline.timezone,
     )
 
 
