@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from ardoise.cli.commands import COMMANDS
+from ardoise.cli.commands import COMMANDS, load
 from ardoise.cli.process import collect_as_usual, tune_process
 
 _SERVERS = ("demo", "preview", "serve", "worker")
@@ -21,10 +21,10 @@ class _LazyGroup(click.Group):
         return sorted(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return COMMANDS[cmd_name].load() if cmd_name in COMMANDS else None
+        return load(cmd_name) if cmd_name in COMMANDS else None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        summaries = [click.Command(name, help=each.summary) for name, each in COMMANDS.items()]
+        summaries = [click.Command(name, help=summary) for name, summary in COMMANDS.items()]
         click.Group(commands=summaries).format_commands(ctx, formatter)
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -5,16 +5,16 @@ from pathlib import Path
 import click
 
 from ardoise.base.ports import listen
-from ardoise.cli.serve import port_option, prove_sandbox
+from ardoise.cli.serve import prove_sandbox
 from ardoise.cli.server import default_processes, run_server
 from ardoise.cli.storing import site_in
-from ardoise.cli.terminal import progress_bar, unconfined_option
+from ardoise.cli.terminal import port_option, progress_bar, unconfined_option
 from ardoise.demo.course import ACCESS_CODE
 from ardoise.demo.setup import DemoLogin, claim_folder, more_work_arriving, set_up
 
 
 @click.command()
-@port_option
+@port_option(default=8000)
 @unconfined_option
 @click.option(
     "--data",

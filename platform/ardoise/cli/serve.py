@@ -11,7 +11,7 @@ from ardoise.base.public_url import PublicUrl
 from ardoise.cli.proxy_options import Networks, public_url_option, trusted_proxies_option
 from ardoise.cli.server import default_processes, run_server
 from ardoise.cli.storing import data_option, location_of, require_postgres, site_in
-from ardoise.cli.terminal import unconfined_option
+from ardoise.cli.terminal import port_option, unconfined_option
 from ardoise.cli.watching import (
     announce_metrics,
     listen_for_metrics,
@@ -22,19 +22,10 @@ from ardoise.cli.watching import (
 from ardoise.runtime.site import Site
 from ardoise_graders.sandbox.errors import SandboxUnavailable
 
-port_option = click.option(
-    "--port",
-    type=click.IntRange(0, 65535),
-    default=8000,
-    show_default=True,
-    metavar="N",
-    help="0 takes any free port.",
-)
-
 
 @click.command()
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-@port_option
+@port_option(default=8000)
 @click.option(
     "--processes",
     type=click.IntRange(1, MAX_PROCESSES),

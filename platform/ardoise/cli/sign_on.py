@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from ardoise.accounts.signon import administration
-from ardoise.accounts.signon.providers import Protocol, Provider, ways_in
+from ardoise.accounts.signon.providers import Protocol, Provider, WaysIn, ways_in
 from ardoise.base.errors import CannotProceed
 from ardoise.base.public_url import PublicUrl
 from ardoise.cli.proxy_options import public_url_option
@@ -115,8 +115,8 @@ def remove(name: str, data: Path) -> None:
     """Remove the provider NAME, and log its people out."""
     with site_in(data) as site:
         administration.remove(site, name)
-    click.echo(f"Removed {name}.")
-    _warn_if_closed(data)
+        click.echo(f"Removed {name}.")
+        _warn_if_closed(ways_in(site))
 
 
 @sign_on.command()
@@ -137,8 +137,8 @@ def passwords(state: str, data: Path) -> None:
     """Turn Ardoise's own passwords and activation codes on or off."""
     with site_in(data) as site:
         administration.allow_passwords(site, on=state == "on")
-    click.echo(f"Passwords are {state}.")
-    _warn_if_closed(data)
+        click.echo(f"Passwords are {state}.")
+        _warn_if_closed(ways_in(site))
 
 
 def _return_url(public_url: PublicUrl | None, name: str) -> str:
@@ -171,8 +171,6 @@ def _describe(provider: Provider) -> str:
     return f"{provider.id} ({provider.protocol}, {provider.issuer}): {joining}; others {others}."
 
 
-def _warn_if_closed(data: Path) -> None:
-    with site_in(data) as site:
-        ways = ways_in(site)
+def _warn_if_closed(ways: WaysIn) -> None:
     if not (ways.providers or ways.takes_passwords):
         click.echo("With no provider and no passwords, people come in only from an LMS.", err=True)

@@ -26,6 +26,14 @@ unconfined_option = click.option(
     callback=_warn_if_set,
     help="Run code without the kernel's protection: only for your own, on your own machine.",
 )
+port_option = partial(
+    click.option,
+    "--port",
+    type=click.IntRange(0, 65535),
+    show_default=True,
+    metavar="N",
+    help="0 takes any free port.",
+)
 
 
 @contextmanager

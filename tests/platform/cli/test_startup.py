@@ -23,7 +23,7 @@ def modules_loaded_by(*arguments):
 @pytest.mark.parametrize("name", COMMANDS)
 def test_the_list_of_commands_says_what_each_says_of_itself(name):
     command = main.get_command(None, name)
-    assert (command.name, command.get_short_help_str(500)) == (name, COMMANDS[name].summary)
+    assert (command.name, command.get_short_help_str(500)) == (name, COMMANDS[name])
 
 
 def test_help_imports_no_command():
