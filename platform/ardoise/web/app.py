@@ -7,8 +7,9 @@ from werkzeug import exceptions
 
 from ardoise.base.errors import Forbidden, NotFound
 from ardoise.runtime.site import Site
-from ardoise.web import api, classlist, editor, gradebook, lms
+from ardoise.web import classlist, editor, gradebook, lms
 from ardoise.web.accounts import views as accounts
+from ardoise.web.api import health, routes
 from ardoise.web.assignments import views as assignments
 from ardoise.web.calendar import views as calendar
 from ardoise.web.drafts import views as drafts
@@ -85,9 +86,8 @@ def create_app(site: Site, config: Mapping[str, object] | None = None) -> Flask:
     idempotency.init_app(app)
     init_pages(app)
     login.init_app(app)
-    for feature in FEATURES:
+    for feature in (*FEATURES, routes, health):
         app.register_blueprint(feature.blueprint)
-    api.init_app(app)
     upload.init_app(app)
     receiving.init_app(app)
     rate_limits.init_app(app)

@@ -27,5 +27,7 @@ def init_pages(app: Flask) -> None:
     # A feature's templates sit beside its views, and are named by that folder.
     app.jinja_loader = FileSystemLoader([_WEB / "shared" / "templates", _WEB])
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    for concern in (bundle, error_pages, figures, formats, language, block, read_back, security):
+    for served in (bundle, figures, read_back):
+        app.register_blueprint(served.blueprint)
+    for concern in (error_pages, formats, language, block, security):
         concern.init_app(app)

@@ -1,7 +1,6 @@
 """The blueprint that the editor's views share."""
 
 from flask import Blueprint, current_app, request
-from flask.blueprints import BlueprintSetupState
 from flask.typing import ResponseReturnValue
 from flask_login import current_user
 from werkzeug.exceptions import ServiceUnavailable
@@ -29,13 +28,8 @@ _FILE_BYTES = {
 
 
 def previews() -> Previews:
-    cache: Previews = current_app.extensions["previews"]
+    cache: Previews = current_app.extensions.setdefault("previews", Previews())
     return cache
-
-
-@blueprint.record_once
-def _attach_previews(state: BlueprintSetupState) -> None:
-    state.app.extensions["previews"] = Previews()
 
 
 @blueprint.url_value_preprocessor

@@ -7,7 +7,7 @@ same empty, public page for every figure, and the page around it posts the scrip
 import re
 from html import unescape
 
-from flask import Blueprint, Flask, Response, get_template_attribute, url_for
+from flask import Blueprint, Response, get_template_attribute, url_for
 
 from ardoise.web.shared import bundle
 from ardoise.web.shared.security import ASSET_POLICY
@@ -19,12 +19,6 @@ _IMAGE = re.compile(r'<img((?: [a-z]+="[^"]*")+)>')
 _ATTRIBUTE = re.compile(r' ([a-z]+)="([^"]*)"')
 
 blueprint = Blueprint("figures", __name__)
-
-
-def init_app(app: Flask) -> None:
-    app.register_blueprint(blueprint)
-    app.add_template_global(figure_frame_url)
-    app.jinja_env.globals["ASSET_PREFIX"] = ASSET_PREFIX
 
 
 def with_figures(html: str) -> str:
@@ -41,6 +35,7 @@ def with_figures(html: str) -> str:
     return _IMAGE.sub(placed, html)
 
 
+@blueprint.app_template_global()
 def figure_frame_url() -> str:
     """It changes with the frame's content."""
     return url_for("figures.frame", built=[_built("frame.js"), _built("frame.css")])

@@ -2,12 +2,15 @@
 
 from base64 import b64decode, b64encode
 from pathlib import PurePath
+from urllib.parse import quote
 
 from flask import Response, abort, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.utils import secure_filename
 
 from ardoise.base.wording import Declined, say
+from ardoise.runtime.course import ItemRef
+from ardoise.teaching.answers.archive import staff_archive, zip_chunks
 from ardoise.teaching.gradebook.exports.apogee import Absence, Filled, fill
 from ardoise.teaching.gradebook.exports.files import ExportFormat, export, offer
 from ardoise.teaching.gradebook.grid import staff_grid
@@ -50,6 +53,18 @@ def download(course_id: str) -> Response:
     grid = staff_grid(current_site(), account, course_id, request.args.get("group", ""))
     content = export(grid, ExportFormat(layout), language(), with_items="items" in request.args)
     return _attachment(content, secure_filename(f"{course_id}-{layout}"))
+
+
+@blueprint.get("/exports/answers")
+def answers(course_id: str) -> Response:
+    """As a zip. `of` is an assignment's id, or that and an item's with a slash between."""
+    site, asked = current_site(), request.args
+    place = ItemRef(course_id, *asked.get("of", "").partition("/")[::2])
+    archive = staff_archive(site, viewer(), place, asked.get("group", ""))
+    chunks = zip_chunks(site, archive, with_attempts="attempts" in asked)
+    response = Response(chunks, mimetype="application/zip")
+    response.headers["Content-Disposition"] = f"attachment; filename*=UTF-8''{quote(archive.name)}"
+    return response
 
 
 @blueprint.post("/exports/apogee")

@@ -1,4 +1,4 @@
-"""A marking as it is typed into a form."""
+"""A marking, and a comment on a line of code, as they are typed into forms."""
 
 import hashlib
 import re
@@ -9,15 +9,35 @@ from werkzeug.datastructures import MultiDict
 from wtforms import Field, IntegerField
 from wtforms.fields.core import UnboundField
 from wtforms.form import BaseForm
-from wtforms.validators import NumberRange
+from wtforms.validators import DataRequired, Length, NumberRange
 
 from ardoise.base.text import decimal_text
-from ardoise.teaching.marking.rubrics import Marking, WrittenPart
-from ardoise.web.marking.comment_form import CommentField
+from ardoise.teaching.marking.rubrics import MAX_COMMENT_CHARACTERS, Marking, WrittenPart
+from ardoise.web.shared.forms import Checkbox, PostedForm, TextField
 from ardoise_graders.base.decimals import read_decimal
 from ardoise_graders.question import Criterion
 
 _POINTS = re.compile(r"[0-9]{1,7}(?:[.,][0-9]{0,2})?|[.,][0-9]{1,2}")
+
+
+class CommentField(TextField):
+    validators = (Length(max=MAX_COMMENT_CHARACTERS),)
+
+    def process_formdata(self, valuelist: list[str]) -> None:
+        self.data = "".join(valuelist[:1]).replace("\r\n", "\n").strip()
+
+
+class LineCommentForm(PostedForm):
+    comment_id = IntegerField()
+    line = IntegerField()
+    text = CommentField()
+    reused = CommentField()
+    delete = Checkbox()
+
+    def fits(self, lines: int) -> bool:
+        """A reused comment is added to what is typed."""
+        self.text.data = "\n".join(filter(None, [self.text.data, self.reused.data]))
+        return self.validate({"line": [NumberRange(1, lines)], "text": [DataRequired()]})
 
 
 class PointsField(Field):

@@ -30,8 +30,7 @@ from ardoise.teaching.marking.reweighting import reweighted
 from ardoise.teaching.marking.rubrics import MAX_COMMENT_CHARACTERS
 from ardoise.web.files.serving import file_response
 from ardoise.web.files.viewer import viewed_files
-from ardoise.web.marking.comment_form import LineCommentForm
-from ardoise.web.marking.forms import MarkingForm, as_typed, field_name
+from ardoise.web.marking.forms import LineCommentForm, MarkingForm, as_typed, field_name
 from ardoise.web.question.block import QuestionBlock, with_assets
 from ardoise.web.shared.cookies import set_cookie
 from ardoise.web.shared.current import current_site

@@ -157,6 +157,7 @@ def init_app(app: Flask) -> None:
         other_answer=other_answer,
         state_of=state_of,
         listed_files=listed_files,
+        ASSET_PREFIX=ASSET_PREFIX,
     )
 
 

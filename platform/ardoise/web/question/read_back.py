@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import TypeVar
 
-from flask import Blueprint, Flask, Response, abort, current_app, jsonify, request
+from flask import Blueprint, Response, abort, current_app, jsonify, request
 from markupsafe import Markup, escape
 from pydantic import ValidationError
 
@@ -28,12 +28,7 @@ class ReadBack:
     is_readable: bool
 
 
-def init_app(app: Flask) -> None:
-    app.register_blueprint(blueprint)
-    app.add_template_global(read_back)
-    app.add_template_global(read_formula)
-
-
+@blueprint.app_template_global()
 def read_back(notation: Notation, answer: Answer) -> ReadBack:
     if answer is None or (isinstance(answer, str) and not answer.strip()):
         return ReadBack("", is_readable=False)
@@ -52,6 +47,7 @@ def read_back(notation: Notation, answer: Answer) -> ReadBack:
     return _read_as(reading)
 
 
+@blueprint.app_template_global()
 def read_formula(notation: FormulaNotation, answer: Answer) -> ReadBack:
     if answer is None or (isinstance(answer, str) and not answer.strip()):
         return ReadBack("", is_readable=False)

@@ -5,7 +5,7 @@ import mimetypes
 from functools import cache
 from pathlib import Path
 
-from flask import Blueprint, Flask, Response, request, send_from_directory, url_for
+from flask import Blueprint, Response, request, send_from_directory, url_for
 
 FOLDER = Path(__file__).parent.parent / "bundle"
 ONE_YEAR = 365 * 24 * 3600
@@ -16,11 +16,7 @@ _WORKER_POLICY = "default-src 'none'; script-src 'wasm-unsafe-eval'"
 blueprint = Blueprint("bundle", __name__)
 
 
-def init_app(app: Flask) -> None:
-    app.register_blueprint(blueprint)
-    app.add_template_global(bundled)
-
-
+@blueprint.app_template_global()
 def bundled(entry: str) -> str:
     """The address of an entry point, such as `main.js`. It changes with the content."""
     return url_for("bundle.file", name=_manifest()[entry])

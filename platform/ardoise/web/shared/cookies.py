@@ -13,7 +13,7 @@ FRAMED_BY = "framed_by"
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
-class _Sessions(SecureCookieSessionInterface):
+class Sessions(SecureCookieSessionInterface):
     def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
         has_cookie = "HTTP_COOKIE" in request.environ
         return super().open_session(app, request) if has_cookie else self.session_class()
@@ -31,10 +31,6 @@ class _Sessions(SecureCookieSessionInterface):
 
     def get_cookie_samesite(self, app: Flask) -> str:
         return _same_site()
-
-
-def init_app(app: Flask) -> None:
-    app.session_interface = _Sessions()
 
 
 def set_cookie(response: Response, name: str, value: str, lifetime: timedelta) -> None:

@@ -16,17 +16,15 @@ def init_app(app: Flask) -> None:
 
     @app.errorhandler(Throttled)
     def refuse(throttled: Throttled) -> ResponseReturnValue:
-        return app.handle_http_exception(_too_many(throttled))
+        error = TooManyRequests(str(throttled), retry_after=throttled.wait_seconds)
+        return app.handle_http_exception(error)
 
     app.register_error_handler(TooManyRuns, lambda _: refuse(Throttled(1)))
 
 
 def check_rate_limit(limit: RateLimit, account: Account) -> None:
-    """Raises 429, with `Retry-After`."""
-    try:
-        current_app.extensions["rate_limiter"].count(limit, account.id)
-    except Throttled as throttled:
-        raise _too_many(throttled) from throttled
+    """Raises `Throttled`, which is answered with 429 and `Retry-After`."""
+    current_app.extensions["rate_limiter"].count(limit, account.id)
 
 
 def wait_text(throttled: Throttled) -> str:
@@ -36,7 +34,3 @@ def wait_text(throttled: Throttled) -> str:
         "Too many wrong tries. Try again in %(num)s minutes.",
         minutes,
     ) % {"num": minutes}
-
-
-def _too_many(throttled: Throttled) -> TooManyRequests:
-    return TooManyRequests(str(throttled), retry_after=throttled.wait_seconds)

@@ -32,7 +32,7 @@ _View = TypeVar("_View", bound=Callable[..., object])
 
 
 def init_app(app: Flask) -> None:
-    cookies.init_app(app)
+    app.session_interface = cookies.Sessions()
     app.config.update(
         # A token lasts as long as its session: an exercise may stay open for hours.
         WTF_CSRF_TIME_LIMIT=None,
