@@ -6,7 +6,6 @@ from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import (
     Account,
-    Member,
     find_account,
     find_enrolment,
     login_problem,
@@ -45,10 +44,9 @@ def enrol(
     role: Role,
     *,
     number: str = "",
-    email: str = "",
     overrules: bool = False,
-) -> Member:
-    """Adds the account to the class. A number or an address only fills a blank.
+) -> EnrolmentRow:
+    """Adds the account to the class. A number only fills a blank.
 
     Someone already there keeps their role, and stays withdrawn, unless the caller `overrules`.
     """
@@ -58,10 +56,9 @@ def enrol(
     if overrules:
         row.role, row.withdrawn_at = role, None
     row.number = row.number or normal_text(number)
-    row.email = row.email or normal_login(email)
     session.add(row)
     session.flush()
-    return Member.of(row)
+    return row
 
 
 def set_groups(row: EnrolmentRow, names: Iterable[str]) -> None:

@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 
 from ardoise.accounts.logins import end_logins
 from ardoise.accounts.people import Account
+from ardoise.base.wording import Declined, say
 from ardoise.runtime.site import Site
 from ardoise.storage.models import AccountRow, ActivationCodeRow
 from ardoise_graders.base.messages import storable
@@ -24,13 +25,10 @@ HASHES_AT_ONCE = 2
 _HASHER = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
 
 
-class BadPassword(ValueError):
-    """Shorter than `MIN_PASSWORD_LENGTH`, or longer than `MAX_PASSWORD_LENGTH`."""
-
+class BadPassword(Declined):
     def __init__(self) -> None:
-        super().__init__(
-            f"A password takes {MIN_PASSWORD_LENGTH} to {MAX_PASSWORD_LENGTH} characters."
-        )
+        limits = {"min": MIN_PASSWORD_LENGTH, "max": MAX_PASSWORD_LENGTH}
+        super().__init__(say("A password takes {min} to {max} characters.", **limits))
 
 
 def is_password(password_hash: str | None, password: str) -> bool:

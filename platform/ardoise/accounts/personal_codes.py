@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from datetime import datetime
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.activation import CODE_LIFETIME, code_digest
@@ -27,11 +27,6 @@ def require_code(session: Session, row: EnrolmentRow) -> None:
         shut_givers_out(session, row.account.id)
 
 
-def awaits_personal_code(session: Session, account_id: int) -> bool:
-    waiting = select(EnrolmentRow).filter_by(account_id=account_id, awaits_code=True)
-    return bool(session.scalar(select(waiting.where(IS_ENROLLED).exists())))
-
-
 def issue_personal_codes(
     session: Session, course_id: str, account_ids: Collection[int], now: datetime
 ) -> dict[int, str]:
@@ -43,8 +38,7 @@ def issue_personal_codes(
         if account_id in wanted:
             codes[account_id] = draw_code()
             digest, expires_at = code_digest(codes[account_id]), now + CODE_LIFETIME
-            session.execute(delete(PersonalCodeRow).filter_by(enrolment_id=enrolment_id))
-            session.add(
+            session.merge(
                 PersonalCodeRow(enrolment_id=enrolment_id, digest=digest, expires_at=expires_at)
             )
     return codes

@@ -77,7 +77,7 @@ def _enter(site: Site, session: Session, visit: VerifiedLaunch, link: LmsLinkRow
         account = directory.account_of(launch)
     except IdentityRefused as refused:
         raise LaunchRefused(Reason.ACCOUNT_TAKEN) from refused
-    if admit(session, link, account, _role_in(visit), launch.number).is_withdrawn:
+    if admit(session, link, account, _role_in(visit), launch.number).withdrawn_at:
         raise LaunchRefused(Reason.WITHDRAWN)
     link.title = launch.context_title or link.title
     link.members_url = launch.members_url or link.members_url

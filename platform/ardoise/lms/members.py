@@ -5,14 +5,16 @@ from sqlalchemy.orm import Session
 
 from ardoise.accounts.code_givers import doubted_accounts, shut_givers_out
 from ardoise.accounts.enrolling import enrol
-from ardoise.accounts.people import HAS_ACCESS, Account, Member, find_enrolment
+from ardoise.accounts.people import HAS_ACCESS, Account, find_enrolment
 from ardoise.lms.roles import role_after
 from ardoise.storage.models import EnrolmentRow, Role
 from ardoise.storage.models.lms import LmsLinkRow, LmsMemberRow
 
 
-def admit(session: Session, link: LmsLinkRow, account: Account, role: Role, number: str) -> Member:
-    """Someone whom a teacher withdrew stays withdrawn: check `is_withdrawn`."""
+def admit(
+    session: Session, link: LmsLinkRow, account: Account, role: Role, number: str
+) -> EnrolmentRow:
+    """Someone whom a teacher withdrew stays withdrawn: check `withdrawn_at`."""
     heard = session.get(LmsMemberRow, (link.id, account.id))
     enrolment = find_enrolment(session, link.course_id, account.id)
     if _gains_access(enrolment, role) and doubted_accounts(session, link.course_id, account.id):

@@ -103,7 +103,7 @@ def _admit_all(
         except IdentityRefused:
             pull.taken.append(person.full_name or person.subject)
             continue
-        if admit(session, row, account, person.role, person.number).is_withdrawn:
+        if admit(session, row, account, person.role, person.number).withdrawn_at:
             pull.still_withdrawn.append(account.name)
         elif account.id not in enrolled:
             pull.enrolled.append(account.name)

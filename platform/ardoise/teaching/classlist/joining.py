@@ -9,13 +9,20 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.activation import code_digest
-from ardoise.accounts.enrolling import ensure_account
+from ardoise.accounts.enrolling import enrol, ensure_account
 from ardoise.accounts.guess_limits import Limit, refund, spend_try
 from ardoise.accounts.idempotency.codes import draw_code
 from ardoise.accounts.password_setting import takes_passwords
 from ardoise.accounts.passwords import hash_password, store_password
-from ardoise.accounts.people import Account, find_account, find_enrolment, normal_text, number_key
-from ardoise.accounts.personal_codes import awaits_personal_code, enrolment_for, take_enrolment
+from ardoise.accounts.people import (
+    IS_ENROLLED,
+    Account,
+    find_account,
+    find_enrolment,
+    normal_text,
+    number_key,
+)
+from ardoise.accounts.personal_codes import enrolment_for, take_enrolment
 from ardoise.base.errors import Forbidden
 from ardoise.base.wording import Declined, say
 from ardoise.policy.access import CourseContext
@@ -91,7 +98,7 @@ def join(site: Site, viewer: Account, code: str, number: str) -> None:
 def join_as_newcomer(
     site: Site, newcomer: Newcomer, code: str, number: str, address: str
 ) -> Account:
-    """Makes their account. Raises `Declined`, `BadPassword` or `Throttled`."""
+    """Makes their account. Raises `Declined` or `Throttled`."""
     if not takes_passwords(site):
         raise Forbidden
     first, last = _typed(newcomer.first_name), _typed(newcomer.last_name)
@@ -142,15 +149,7 @@ def _enrol(session: Session, course_id: str, account: Account, number: str) -> N
     joined = joined.filter_by(course_id=course_id, is_self_enrolled=True, withdrawn_at=None)
     if session.scalars(joined).one() >= MAX_SELF_ENROLLED:
         raise Declined(say("This class is full. Ask your teacher."))
-    session.add(
-        EnrolmentRow(
-            course_id=course_id,
-            account_id=account.id,
-            role=Role.STUDENT,
-            number=number,
-            is_self_enrolled=True,
-        )
-    )
+    enrol(session, course_id, account.id, Role.STUDENT, number=number).is_self_enrolled = True
 
 
 def _typed(text: str) -> str:
@@ -171,5 +170,6 @@ def _free_login(session: Session, name: str) -> str:
 
 def is_waiting_to_join(site: Site, viewer: Account) -> bool:
     """Whether a class lists them, and stays shut until they type their personal code."""
+    waiting = select(EnrolmentRow).filter_by(account_id=viewer.id, awaits_code=True)
     with site.database.reading() as session:
-        return awaits_personal_code(session, viewer.id)
+        return bool(session.scalar(select(waiting.where(IS_ENROLLED).exists())))

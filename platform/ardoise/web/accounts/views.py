@@ -19,14 +19,7 @@ from ardoise.base.wording import Declined
 from ardoise.teaching.classlist.joining import is_personal_code
 from ardoise.web.shared.cookies import set_cookie
 from ardoise.web.shared.current import current_site
-from ardoise.web.shared.forms import (
-    NewPasswordForm,
-    PostedForm,
-    SentField,
-    TextField,
-    first_error,
-    password_length_error,
-)
+from ardoise.web.shared.forms import NewPasswordForm, PostedForm, SentField, TextField, first_error
 from ardoise.web.shared.language import _, language
 from ardoise.web.shared.login import LOGGED_OUT, end_session, login_page, replace_login, viewer
 from ardoise.web.shared.rate_limits import wait_text
@@ -107,8 +100,8 @@ def activate() -> ResponseReturnValue:
         return _activation_form(error), 400
     try:
         account = activation.activate(current_site(), form.code.data, form.password.data)
-    except BadPassword:
-        return _activation_form(password_length_error()), 400
+    except BadPassword as bad:
+        return _activation_form(bad.reasons[0].to(language())), 400
     if account is None and is_personal_code(current_site(), form.code.data):
         error = _("This is a personal code for one class. Type it on this page instead.")
         return render_template(
@@ -143,8 +136,8 @@ def change_password() -> ResponseReturnValue:
         was_right = password_login.change_password(
             current_site(), account, form.current.data, form.password.data
         )
-    except BadPassword:
-        return account_page(password_length_error()), 400
+    except BadPassword as bad:
+        return account_page(bad.reasons[0].to(language())), 400
     except Throttled as throttled:
         return account_page(wait_text(throttled)), 429, {"Retry-After": str(throttled.wait_seconds)}
     if not was_right:

@@ -6,19 +6,12 @@ from flask_login import current_user
 
 from ardoise.accounts.guess_limits import Throttled
 from ardoise.accounts.password_setting import takes_passwords
-from ardoise.accounts.passwords import MIN_PASSWORD_LENGTH, BadPassword
+from ardoise.accounts.passwords import MIN_PASSWORD_LENGTH
 from ardoise.base.wording import Declined
 from ardoise.teaching.classlist import joining
 from ardoise.web.classlist.routes import blueprint
 from ardoise.web.shared.current import current_site
-from ardoise.web.shared.forms import (
-    NewPasswordForm,
-    PostedForm,
-    SentField,
-    TextField,
-    first_error,
-    password_length_error,
-)
+from ardoise.web.shared.forms import NewPasswordForm, PostedForm, SentField, TextField, first_error
 from ardoise.web.shared.language import language
 from ardoise.web.shared.login import start_session, viewer
 from ardoise.web.shared.rate_limits import wait_text
@@ -59,11 +52,7 @@ def _join_as_newcomer(code: str, number: str) -> ResponseReturnValue:
         return _form(error), 400
     newcomer = joining.Newcomer(form.first_name.data, form.last_name.data, form.password.data)
     address = request.remote_addr or ""
-    try:
-        account = joining.join_as_newcomer(current_site(), newcomer, code, number, address)
-    except BadPassword:
-        return _form(password_length_error()), 400
-    start_session(account)
+    start_session(joining.join_as_newcomer(current_site(), newcomer, code, number, address))
     return redirect(url_for("accounts.welcome"), 303)
 
 

@@ -99,7 +99,7 @@ class QuestionBlock:
     kept: Sequence[ListedDraft] = ()
     attempts_left: int | None = None
     refusal: str = ""
-    help: Help = Help()
+    help: Help = field(default_factory=Help)
     verdict: Verdict | None = None
     sent: Answer = None
     """The latest readable submission for this variant."""

@@ -6,7 +6,6 @@ from typing import Any, Generic, TypeVar
 from flask import abort, request
 from wtforms import BooleanField, Field, Form, StringField, ValidationError
 
-from ardoise.accounts.passwords import MAX_PASSWORD_LENGTH, MIN_PASSWORD_LENGTH
 from ardoise.web.shared.language import _
 
 _Choice = TypeVar("_Choice", bound=StrEnum)
@@ -66,8 +65,3 @@ class NewPasswordForm(PostedForm):
 def first_error(form: Form) -> str | None:
     form.validate()
     return next((error for field in form for error in field.errors), None)
-
-
-def password_length_error() -> str:
-    limits = {"min": MIN_PASSWORD_LENGTH, "max": MAX_PASSWORD_LENGTH}
-    return _("A password takes %(min)s to %(max)s characters.") % limits
