@@ -12,7 +12,6 @@ from sqlalchemy.orm import Session
 from ardoise.accounts.idempotency.codes import draw_code
 from ardoise.accounts.people import Account, starts_courses
 from ardoise.base.errors import Forbidden, NotFound
-from ardoise.base.ids import LARGEST_ID
 from ardoise.base.wording import Declined, say
 from ardoise.runtime.site import Site
 from ardoise.storage.models import AccountRow, TokenRow
@@ -79,7 +78,7 @@ def tokens_of(session: Session, account_id: int) -> list[Token]:
 
 def revoke_token(site: Site, account: Account, token_id: int) -> None:
     with site.database.writing() as session:
-        row = session.get(TokenRow, token_id) if token_id <= LARGEST_ID else None
+        row = session.get(TokenRow, token_id)
         if row is None or row.account_id != account.id:
             raise NotFound
         session.delete(row)

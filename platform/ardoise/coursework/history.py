@@ -106,8 +106,7 @@ class HistoryPage:
 def view_submission(site: Site, viewer: Account, submission_id: int) -> Submission:
     """For its author and their staff. For anyone else, `NotFound`."""
     with site.database.reading() as session:
-        is_an_id = 0 < submission_id <= LARGEST_ID
-        found = session.execute(_ONE, {"id": submission_id}).first() if is_an_id else None
+        found = session.execute(_ONE, {"id": submission_id}).first()
         if found is None:
             raise NotFound
         row, latest, comment_count = found

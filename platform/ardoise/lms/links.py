@@ -10,7 +10,6 @@ from ardoise.accounts.activation import code_digest
 from ardoise.accounts.idempotency.codes import draw_code
 from ardoise.accounts.people import Account, find_member
 from ardoise.base.errors import NotFound
-from ardoise.base.ids import LARGEST_ID
 from ardoise.lms.platforms import Platform
 from ardoise.policy.courses import teachers_context
 from ardoise.runtime.site import Site
@@ -47,7 +46,7 @@ def own_link(
     site: Site, session: Session, viewer: Account, course_id: str, link_id: int
 ) -> CourseLink:
     context = teachers_context(site, session, viewer, course_id)
-    row = session.get(LmsLinkRow, link_id) if link_id <= LARGEST_ID else None
+    row = session.get(LmsLinkRow, link_id)
     if row is None or row.course_id != context.course.id:
         raise NotFound
     return CourseLink.of(session, row)

@@ -5,7 +5,6 @@ from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from ardoise.accounts.people import Member, find_member
 from ardoise.base.errors import NotFound
-from ardoise.base.ids import LARGEST_ID
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext
 from ardoise.storage.models import GroupMemberRow, Role
@@ -16,8 +15,6 @@ EnrolmentId = InstrumentedAttribute[int]
 
 def seen_student(session: Session, context: CourseContext, account_id: int) -> Member:
     """Withdrawn or not. A student sees themselves alone."""
-    if not 0 < account_id <= LARGEST_ID:
-        raise NotFound
     student = find_member(session, context.course.id, account_id, with_withdrawn=True)
     if student is None or student.is_staff or not access.sees_work_of(context.member, student):
         raise NotFound

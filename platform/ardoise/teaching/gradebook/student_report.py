@@ -10,7 +10,6 @@ from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account, Member
 from ardoise.base.errors import NotFound
-from ardoise.base.ids import LARGEST_ID
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext
 from ardoise.policy.marks.calculation import marking_rules
@@ -89,7 +88,7 @@ def member_behind(site: Site, viewer: Account, course_id: str, team_id: int) -> 
     """For a link to a team's mark: the account id of a member whom the viewer may see."""
     with site.database.reading() as session:
         context = access.enter_course(site, session, viewer, course_id)
-        team = find_author(session, course_id, team_id) if 0 < team_id <= LARGEST_ID else None
+        team = find_author(session, course_id, team_id)
     for member in people_behind(team, 1) if isinstance(team, TeamAuthor) else ():
         if access.sees_work_of(context.member, member):
             return member.account.id

@@ -8,7 +8,6 @@ from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account, students_in
 from ardoise.base.errors import NotFound
-from ardoise.base.ids import LARGEST_ID
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext, ItemContext
 from ardoise.policy.courses import teachers_context
@@ -103,7 +102,7 @@ def find_regrade(
     site: Site, session: Session, viewer: Account, course_id: str, regrade_id: int
 ) -> tuple[CourseContext, RegradeRow]:
     context = teachers_context(site, session, viewer, course_id)
-    regrade = session.get(RegradeRow, regrade_id) if 0 < regrade_id <= LARGEST_ID else None
+    regrade = session.get(RegradeRow, regrade_id)
     if regrade is None or regrade.course_id != context.course.id:
         raise NotFound
     return context, regrade

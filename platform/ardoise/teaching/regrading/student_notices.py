@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from sqlalchemy import and_, select, update
 
 from ardoise.accounts.people import Account
-from ardoise.base.ids import LARGEST_ID
 from ardoise.coursework.history import view_submission
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext
@@ -59,7 +58,7 @@ def dismiss(site: Site, viewer: Account, course_id: str, regrade_id: int) -> Non
     """Says nothing of whether there was such a notice, and leaves one that is still withheld."""
     with site.database.writing() as session:
         context = access.enter_course(site, session, viewer, course_id)
-        wanted = (RegradeRow.id == min(regrade_id, LARGEST_ID), RegradeRow.course_id == course_id)
+        wanted = (RegradeRow.id == regrade_id, RegradeRow.course_id == course_id)
         if any(_may_be_told(context, each) for each in confirmed_regrades(session, *wanted)):
             own = update(RegradedMarkRow).filter_by(regrade_id=regrade_id, account_id=viewer.id)
             session.execute(own.values(read_at=context.now))

@@ -9,7 +9,6 @@ from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account, Member, normal_text
 from ardoise.base.errors import NotFound
-from ardoise.base.ids import LARGEST_ID
 from ardoise.base.wording import Declined, say
 from ardoise.policy.rules import days_after, last_instant
 from ardoise.policy.running_clocks import keeping_clocks
@@ -77,7 +76,7 @@ def revoke_extension(site: Site, viewer: Account, course_id: str, extension_id: 
     """Answers received meanwhile stay, and may now be late. A running clock is kept."""
     with site.database.writing() as session:
         room = enter_staff_scope(site, session, viewer, course_id)
-        row = session.get(ExtensionRow, extension_id) if extension_id <= LARGEST_ID else None
+        row = session.get(ExtensionRow, extension_id)
         if row is None or row.course_id != course_id or not _within_reach(room, [row]):
             raise NotFound
         if row.revoked_at is None:
