@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from sqlalchemy import Enum, insert, select
 
 from ardoise.storage.models import Base
-from ardoise.storage.tables import stored_tables
+from ardoise.storage.revisions import stored_tables
 
 MOMENT = datetime(2027, 3, 1, 8, 30, 15, 123456, tzinfo=UTC)
 

@@ -1,7 +1,7 @@
 """One running Ardoise: the first argument of every feature function."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -43,7 +43,7 @@ def open_site(
     """Creates or migrates the data. Leaving waits for the grading under way."""
     on_commit.listen()
     location = Location(path, url)
-    with closing(location.connect(group)) as database:
+    with closing(location.connect(group)) as database, ExitStack() as work:
         migrate(database, location.folder)
         database.mark_in_use()
         key, course_cache = secret_key(database), CourseCache(database)
@@ -51,23 +51,10 @@ def open_site(
             # Imported late: its packages are optional.
             from ardoise.runtime.postgres_jobs import shared_work
 
-            work = shared_work(database, course_cache, sandbox, clock)
+            grader, tasks = work.enter_context(shared_work(database, course_cache, sandbox, clock))
         else:
-            work = _local_work(database, course_cache, sandbox, clock, group)
-        with work as (grader, tasks):
-            yield Site(database, course_cache, sandbox, grader, tasks, clock, key)
-
-
-@contextmanager
-def _local_work(
-    database: Database,
-    course_cache: CourseCache,
-    sandbox: Sandbox,
-    clock: Clock,
-    group: ProcessGroup | None,
-) -> Iterator[tuple[Grader, BackgroundTasks]]:
-    with (
-        closing(Grader(database, course_cache, sandbox, clock, group)) as grader,
-        closing(BackgroundTasks(grader, group)) as tasks,
-    ):
-        yield grader, tasks
+            grader = work.enter_context(
+                closing(Grader(database, course_cache, sandbox, clock, group))
+            )
+            tasks = work.enter_context(closing(BackgroundTasks(grader, group)))
+        yield Site(database, course_cache, sandbox, grader, tasks, clock, key)

@@ -14,7 +14,7 @@ from sqlalchemy.orm import Session
 
 from ardoise.base.errors import CannotProceed, StorageUnavailable
 from ardoise.storage.database import BUSY_SECONDS, Database
-from ardoise.storage.tables import stored_tables
+from ardoise.storage.revisions import stored_tables
 
 CONNECTIONS = 8
 """How many threads of a process use the database at once. The others wait their turn."""

@@ -1,20 +1,33 @@
-"""The schemas that this release knows, and which one a database has."""
+"""The schemas that this release knows, which one a database has, and its tables."""
 
-from sqlalchemy import column, inspect, select, table
+from sqlalchemy import MetaData, Table, column, inspect, select, table
 from sqlalchemy.orm import Session
 
 from ardoise.base.errors import CannotProceed
 from ardoise.storage.bundled import bundled
-from ardoise.storage.tables import holds_data
 
 _ALWAYS_THERE = frozenset({"accounts", "courses", "submissions"})
-_VERSION = table("alembic_version", column("version_num"))
+REVISION_TABLE = "alembic_version"
+QUEUE_PREFIX = "procrastinate_"
+_VERSION = table(REVISION_TABLE, column("version_num"))
 
 
 def known_revisions() -> list[str]:
     """The latest comes first. A migration's file name starts with its revision."""
     scripts = (bundled("migrations") / "versions").glob("[!._]*.py")
     return sorted((script.stem.partition("_")[0] for script in scripts), reverse=True)
+
+
+def holds_data(table_name: str) -> bool:
+    """The queue is excluded: pending work follows from the other tables."""
+    return table_name != REVISION_TABLE and not table_name.startswith(QUEUE_PREFIX)
+
+
+def stored_tables(session: Session) -> list[Table]:
+    """Each comes after those that it points to."""
+    metadata = MetaData()
+    metadata.reflect(session.connection(), only=lambda name, _: holds_data(name))
+    return metadata.sorted_tables
 
 
 def stored_revision(session: Session) -> str | None:

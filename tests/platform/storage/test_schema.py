@@ -11,7 +11,7 @@ from ardoise.base.errors import CannotProceed
 from ardoise.storage.backup.restoring import restore
 from ardoise.storage.location import Location
 from ardoise.storage.models import Base
-from ardoise.storage.tables import holds_data
+from ardoise.storage.revisions import holds_data
 
 from tests.builders.rows import dump
 

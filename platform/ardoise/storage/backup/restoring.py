@@ -12,8 +12,13 @@ from sqlalchemy.orm import Session
 from ardoise.base.errors import CannotProceed, NeedsConsent
 from ardoise.storage.backup.archive import Record, TableStart, read_archive, verify_archive
 from ardoise.storage.location import Location
-from ardoise.storage.revisions import refuse_if_newer, stored_revision, upgrade
-from ardoise.storage.tables import REVISION_TABLE, stored_tables
+from ardoise.storage.revisions import (
+    REVISION_TABLE,
+    refuse_if_newer,
+    stored_revision,
+    stored_tables,
+    upgrade,
+)
 
 HEADLINE_TABLES = ("courses", "accounts", "submissions")
 

@@ -12,8 +12,7 @@ from ardoise.base.errors import CannotProceed
 from ardoise.storage.backup.archive import Record, TableStart, is_archive, write_archive
 from ardoise.storage.location import Location
 from ardoise.storage.private_file import private_file
-from ardoise.storage.revisions import refuse_if_newer, stored_revision
-from ardoise.storage.tables import stored_tables
+from ardoise.storage.revisions import refuse_if_newer, stored_revision, stored_tables
 
 _NO_DATA = "There is nothing to back up here. Check --data, or ARDOISE_DATABASE_URL."
 

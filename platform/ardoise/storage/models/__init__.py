@@ -1,6 +1,7 @@
 """The tables. A row never leaves the transaction that read it: features return frozen values."""
 
-from ardoise.storage.models import (
+# Importing them registers their tables and listeners.
+from ardoise.storage.models import (  # noqa: F401
     deadlines,
     drafts,
     draws,
@@ -50,20 +51,4 @@ __all__ = [
     "TokenRow",
     "VersionRow",
     "WorkRow",
-    "deadlines",
-    "drafts",
-    "draws",
-    "history",
-    "insight",
-    "line_comments",
-    "lms",
-    "logins",
-    "marks",
-    "regrades",
-    "secrets",
-    "similarity",
-    "staleness",
-    "summaries",
-    "teams",
-    "uploads",
 ]
