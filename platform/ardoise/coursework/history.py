@@ -1,6 +1,5 @@
 """Submissions as a given person may see them."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -11,6 +10,7 @@ from sqlalchemy.orm import Session, aliased, contains_eager
 from ardoise.accounts.people import Account, Member
 from ardoise.base.errors import NotFound
 from ardoise.base.ids import LARGEST_ID
+from ardoise.base.paging import nearest_page
 from ardoise.coursework.listing import COMMENT_COUNT, Listing, listing_of
 from ardoise.coursework.work import find_work, id_mask_for, place_of
 from ardoise.policy import access
@@ -97,10 +97,7 @@ class HistoryPage:
     """Newest first."""
     count: int
     page: int
-
-    @property
-    def pages(self) -> int:
-        return math.ceil(self.count / PAGE_SIZE)
+    pages: int
 
 
 def view_submission(site: Site, viewer: Account, submission_id: int) -> Submission:
@@ -160,9 +157,9 @@ def history_page(
     with site.database.reading() as session:
         sent = _enter(site, session, viewer, place, author_id)
         count = sent.count()
-        page = max(1, min(page, math.ceil(count / PAGE_SIZE)))
+        page, pages = nearest_page(page, count, PAGE_SIZE)
         listed = sent.newest(PAGE_SIZE, skipped=(page - 1) * PAGE_SIZE)
-        return HistoryPage(sent.author, listed, count, page)
+        return HistoryPage(sent.author, listed, count, page, pages)
 
 
 def own_histories(site: Site, entry: ItemContext, item_ids: Sequence[str]) -> list[History]:

@@ -23,10 +23,9 @@ from ardoise.runtime.site import Site
 from ardoise.storage.models import EnrolmentRow
 from ardoise.teaching.classlist.account_permissions import permissions_by_account
 from ardoise.teaching.classlist.importing import teachers_plan
-from ardoise.teaching.classlist.roster.groups import GroupNames
 from ardoise.teaching.classlist.roster.importing import apply_steps, has_teacher, is_promotion
 from ardoise.teaching.classlist.roster.listing import RosterPerson, read_person
-from ardoise.teaching.classlist.roster.plan import NO_TEACHER_LEFT
+from ardoise.teaching.classlist.roster.plan import NO_TEACHER_LEFT, GroupNames
 from ardoise.teaching.classlist.roster.titles import Field
 from ardoise.teaching.schedule.group_changes import keeping_deadlines
 

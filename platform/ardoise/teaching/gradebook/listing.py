@@ -1,6 +1,5 @@
 """One page of the grid. The database sorts and cuts the cache, so the class is never loaded."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -11,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import MAX_FIELD_LENGTH, Account, Member, members_where, normal_text
 from ardoise.base.errors import NotFound
+from ardoise.base.paging import nearest_page
 from ardoise.base.text import folded
 from ardoise.policy.access import CourseContext
 from ardoise.policy.courses import enter_as_staff
@@ -71,12 +71,9 @@ class GradebookPage:
     lines: tuple[StudentLine, ...]
     count: int
     """On all pages."""
+    pages: int
     groups: Sequence[str]
     caveats: Caveats
-
-    @property
-    def pages(self) -> int:
-        return _pages(self.count)
 
 
 def listing(
@@ -91,7 +88,8 @@ def listing(
         headings = headings_of(blank_marks(session, context.course), shown)
         conditions = _conditions(context, shown, query)
         count = session.scalars(select(func.count()).where(*conditions)).one()
-        query = replace(query, page=min(max(query.page, 1), _pages(count)))
+        page, pages = nearest_page(query.page, count, PAGE_SIZE)
+        query = replace(query, page=page)
         column = next((each.column for each in headings if each.key == query.sort), None)
         ids = _page_of_students(session, conditions, query, context.course, column)
         return GradebookPage(
@@ -101,13 +99,10 @@ def listing(
             headings=headings,
             lines=_lines(session, ids, context.course, shown),
             count=count,
+            pages=pages,
             groups=groups_seen(session, context),
             caveats=caveats(session, context, shown),
         )
-
-
-def _pages(count: int) -> int:
-    return max(1, math.ceil(count / PAGE_SIZE))
 
 
 def _conditions(

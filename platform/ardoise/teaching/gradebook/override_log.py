@@ -1,6 +1,5 @@
 """Every override ever made, newest first."""
 
-import math
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -8,6 +7,7 @@ from sqlalchemy import ColumnElement, and_, func, select
 from sqlalchemy.orm import Session, aliased
 
 from ardoise.accounts.people import Account
+from ardoise.base.paging import nearest_page
 from ardoise.policy.access import CourseContext
 from ardoise.policy.courses import enter_as_staff
 from ardoise.policy.marks.inputs import Override
@@ -47,8 +47,7 @@ def override_log(site: Site, viewer: Account, course_id: str, page: int = 1) -> 
         seen = students.where(is_seen_by(context.member, EnrolmentRow.id))
         is_listed = and_(OverrideRow.course_id == course_id, OverrideRow.account_id.in_(seen))
         count = session.scalars(select(func.count()).where(is_listed)).one()
-        pages = max(1, math.ceil(count / PAGE_SIZE))
-        page = min(max(page, 1), pages)
+        page, pages = nearest_page(page, count, PAGE_SIZE)
         return Log(context, _logged(session, is_listed, page), page, pages)
 
 

@@ -1,6 +1,5 @@
 """All that a class got wrong on one exercise."""
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -10,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account
 from ardoise.base.errors import NotFound
+from ardoise.base.paging import nearest_page
 from ardoise.runtime.course import Item, ItemRef
 from ardoise.runtime.grading.answers import unpack
 from ardoise.runtime.grading.results import read_result
@@ -68,8 +68,7 @@ def exercise_report(
             raise NotFound
         found = survey(session, scope, assignment.id, place.item_id)
         groups = [each for each in found.groups if only in ("", each.behaviour)]
-        pages = max(1, math.ceil(len(groups) / GROUPS_A_PAGE))
-        page = min(max(page, 1), pages)
+        page, pages = nearest_page(page, len(groups), GROUPS_A_PAGE)
         shown = groups[(page - 1) * GROUPS_A_PAGE : page * GROUPS_A_PAGE]
         findings = found.findings(site, session, shown)
         makers = makers_of(session, scope, place, [each.behaviour for each in shown])

@@ -1,7 +1,7 @@
 """The answers that a member of staff may mark, item by item."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
@@ -15,9 +15,10 @@ from ardoise.base.errors import NotFound
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext, ItemContext
 from ardoise.policy.courses import enter_as_staff
+from ardoise.policy.marks.calculation import item_mark, marking_rules
 from ardoise.policy.marks.cancellations import cancelled_in
 from ardoise.policy.marks.inputs import WHOLE
-from ardoise.policy.marks.records import overrides_in
+from ardoise.policy.marks.records import overrides_in, records_of
 from ardoise.policy.teams.authors import authors_of, people_behind
 from ardoise.policy.teams.membership import load_teams
 from ardoise.runtime.course import ItemRef
@@ -27,10 +28,9 @@ from ardoise.storage.models import AccountRow, ResultRow, SubmissionRow, WorkRow
 from ardoise.storage.models.regrades import MarkingRow
 from ardoise.storage.models.work import HAS_RUBRIC
 from ardoise.teaching.marking.anonymity import sealed
-from ardoise.teaching.marking.records import is_latest_marking, unpack_marking
-from ardoise.teaching.marking.reviews import worth_reviewing
+from ardoise.teaching.marking.records import is_latest_marking
 from ardoise.teaching.marking.reweighting import needs_marking_again
-from ardoise.teaching.marking.rubrics import written_parts
+from ardoise.teaching.marking.rubrics import Marking, written_parts
 from ardoise_graders.base.results import Status
 from ardoise_graders.items.course import Counts
 
@@ -137,7 +137,8 @@ def to_mark_again(site: Site, pile: ItemQueue) -> set[int]:
         return {
             sent_id
             for sent_id, content in session.execute(markings)
-            if sent_id in counted and needs_marking_again(unpack_marking(content), parts)
+            if sent_id in counted
+            and needs_marking_again(Marking.model_validate_json(content), parts)
         }
 
 
@@ -227,17 +228,25 @@ def _papers(
 
 
 def _reviewed(
-    session: Session, context: CourseContext, authors: Mapping[int, Member], rows: Iterable[Any]
+    session: Session, context: CourseContext, authors: Mapping[int, Member], rows: Sequence[Any]
 ) -> set[int]:
-    coders: defaultdict[str, dict[int, Member]] = defaultdict(dict)
-    for row in rows:
-        if row.has_rubric:
-            people = people_behind(authors[row.account_id], row.id)
-            coders[row.assignment_id] |= {one.account.id: one for one in people}
-    return {
-        sent_id
-        for assignment_id, people_by_id in coders.items()
-        for sent_id in worth_reviewing(
-            session, context.course, assignment_id, people_by_id.values()
-        )
-    }
+    """Ids of the submissions of code that await a review, or that count and have had theirs.
+
+    Their author's mark decides. Overrides are left aside, since they may be undone.
+    """
+    course, found = context.course, set()
+    for assignment in (*course.outline.assignments, course.unpublished):
+        sent = (row for row in rows if row.has_rubric and row.assignment_id == assignment.id)
+        coders = {one for row in sent for one in people_behind(authors[row.account_id], row.id)}
+        if not coders:
+            continue
+        items = [item for item in course.items_of(assignment) if item.kind == "code"]
+        for record in records_of(session, course, coders, assignment_id=assignment.id).values():
+            rules = marking_rules(record, assignment)
+            for item in items:
+                mark = item_mark(item, record.facts.get((assignment.id, item.id), ()), rules)
+                if mark.to_review:
+                    found.add(mark.to_review.submission_id)
+                if mark.counted and mark.counted.rubric_score is not None:
+                    found.add(mark.counted.submission_id)
+    return found

@@ -32,10 +32,6 @@ def is_latest_marking() -> ColumnElement[bool]:
     )
 
 
-def unpack_marking(content: str) -> Marking:
-    return Marking.model_validate_json(content)
-
-
 def markings_of(session: Session, submission_id: int) -> tuple[PastMarking, ...]:
     """Newest first."""
     rows = session.execute(
@@ -44,7 +40,9 @@ def markings_of(session: Session, submission_id: int) -> tuple[PastMarking, ...]
         .where(MarkingRow.submission_id == submission_id)
         .order_by(MarkingRow.number.desc())
     )
-    return tuple(PastMarking(name, at, unpack_marking(content)) for name, at, content in rows)
+    return tuple(
+        PastMarking(name, at, Marking.model_validate_json(content)) for name, at, content in rows
+    )
 
 
 def precedent_for(session: Session, sent: SubmissionRow, parts: Sequence[WrittenPart]) -> Marking:
@@ -57,7 +55,7 @@ def precedent_for(session: Session, sent: SubmissionRow, parts: Sequence[Written
     )
     answer, found = unpack(sent.answer), {}
     for other, content in others:
-        marked = unpack_marking(content).parts
+        marked = Marking.model_validate_json(content).parts
         for part in parts:
             if part.id in marked and part.answer_in(unpack(other)) == part.answer_in(answer):
                 found[part.id] = marked[part.id]

@@ -17,9 +17,9 @@ from ardoise.storage.models.regrades import (
     RegradeOutcome,
     RegradeRow,
 )
-from ardoise.teaching.marking.records import is_latest_marking, unpack_marking
+from ardoise.teaching.marking.records import is_latest_marking
 from ardoise.teaching.marking.reweighting import needs_marking_again, reweighted
-from ardoise.teaching.marking.rubrics import written_parts
+from ardoise.teaching.marking.rubrics import Marking, written_parts
 from ardoise.teaching.marking.scoring import marked_result, score_so_far
 from ardoise.teaching.regrading.scope import covered
 from ardoise_graders.base.results import Result, Status
@@ -124,7 +124,7 @@ def _with_marking(
     # Code whose rubric is gone is graded by its tests alone.
     if content is None or (question.can_run and not new.rubric):
         return change
-    marking, parts = unpack_marking(content), written_parts(question)
+    marking, parts = Marking.model_validate_json(content), written_parts(question)
     if not marking.parts.keys() <= parts.keys():
         return replace(change, fate=RegradeOutcome.MISFIT)
     marked = marked_result(question, new, reweighted(marking, parts))

@@ -1,11 +1,10 @@
 """The list, and one person's page."""
 
-import math
-
 from flask import flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from wtforms import SelectMultipleField
 
+from ardoise.base.paging import nearest_page
 from ardoise.base.wording import Declined, Wording
 from ardoise.policy.courses import courses_of
 from ardoise.teaching.classlist import codes, editing
@@ -37,8 +36,7 @@ def index(course_id: str, problems: tuple[Wording, ...] = ()) -> str:
     found = class_list.matching(
         asked.get("q", ""), asked.get("group", ""), withdrawn="withdrawn" in asked
     )
-    pages = max(1, math.ceil(len(found) / PAGE_SIZE))
-    page = min(max(asked.get("page", 1, type=int), 1), pages)
+    page, pages = nearest_page(asked.get("page", 1, type=int), len(found), PAGE_SIZE)
     return render_template(
         "classlist/index.html",
         context=class_list.context,

@@ -1,17 +1,28 @@
 """What a list would change in a class. It adds and corrects, and never withdraws or restores."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ardoise.accounts.people import Account, Member, number_key
 from ardoise.base.wording import Wording, say
 from ardoise.storage.models import Role
-from ardoise.teaching.classlist.roster.groups import GroupNames
 from ardoise.teaching.classlist.roster.listing import RosterPerson, is_same_name, refuse
 from ardoise.teaching.classlist.roster.tables import on_line
 from ardoise.teaching.classlist.roster.titles import Field
+from ardoise_graders.items.rule_keys import group_key
 
 NO_TEACHER_LEFT = say("The course would have no teacher left. Name another one first.")
+
+
+class GroupNames:
+    """One spelling for each group: an assistant put in `tp a` must see the students of `TP A`."""
+
+    def __init__(self, known: Iterable[str]) -> None:
+        self._spellings = {group_key(name): name for name in known}
+
+    def spelt(self, names: Iterable[str]) -> tuple[str, ...]:
+        """A new group keeps the first spelling that it is given."""
+        return tuple(sorted({self._spellings.setdefault(group_key(each), each) for each in names}))
 
 
 @dataclass(frozen=True)
