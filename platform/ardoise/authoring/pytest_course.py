@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -84,7 +84,7 @@ class CourseGrader:
     def __init__(self, config: pytest.Config, test_file: Path) -> None:
         folder = _course_of(test_file, config)
         self._builder = Builder(folder, CourseFile(folder).settings, _sandbox(config), {})
-        self._versions: dict[str, Version] = {}
+        self._version = cache(self._compile)
 
     def __call__(self, item: str, answer: Answer, variant: int = 1) -> JsonResult:
         version = self._version(composed(item))
@@ -103,11 +103,6 @@ class CourseGrader:
     def _paths(self) -> dict[str, Path]:
         paths, _ = survey(self._builder.folder)
         return {item.item_id: path for path in paths if (item := self._builder.identify(path))}
-
-    def _version(self, item: str) -> Version:
-        if item not in self._versions:
-            self._versions[item] = self._compile(item)
-        return self._versions[item]
 
     def _compile(self, item: str) -> Version:
         folder = self._builder.folder

@@ -117,7 +117,7 @@ def _stored(session: Session, link: CourseLink) -> dict[Key, Score]:
     row = LmsScoreRow
     query = select(row.column_id, row.account_id, row.progress, row.points, row.out_of)
     rows = session.execute(query.join(LmsColumnRow).filter_by(link_id=link.id))
-    return {(one[0], one[1]): Score.stored(one.progress, one.points, one.out_of) for one in rows}
+    return {(one[0], one[1]): Score.of(one) for one in rows}
 
 
 def _put_out(session: Session, link: CourseLink, changes: dict[Key, Score], now: datetime) -> None:

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from decimal import Decimal
+from typing import Any
+
+from sqlalchemy import Row
 
 from ardoise.storage.models.lms import GradingProgress, LmsScoreRow
 from ardoise.teaching.gradebook.cells import CachedMark
@@ -19,12 +22,9 @@ class Score:
     out_of: Decimal | None = None
 
     @classmethod
-    def stored(cls, progress: GradingProgress, points: str | None, out_of: str | None) -> "Score":
-        return cls(progress, *(Decimal(text) if text else None for text in (points, out_of)))
-
-    @classmethod
-    def of(cls, row: LmsScoreRow) -> "Score":
-        return cls.stored(row.progress, row.points, row.out_of)
+    def of(cls, row: LmsScoreRow | Row[*tuple[Any, ...]]) -> "Score":
+        points, out_of = (Decimal(text) if text else None for text in (row.points, row.out_of))
+        return cls(row.progress, points, out_of)
 
 
 CLEARED = Score(GradingProgress.CLEARED)

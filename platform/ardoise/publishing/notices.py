@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from sqlalchemy import and_, exists, or_, select
+from sqlalchemy import or_, select
 from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import IS_ENROLLED
@@ -11,8 +11,8 @@ from ardoise.coursework.work import variant_index
 from ardoise.runtime.course import Course
 from ardoise.runtime.grading.answers import unpack
 from ardoise.runtime.grading.results import is_latest_result
-from ardoise.storage.models import EnrolmentRow, ResultRow, Role, SubmissionRow, WorkRow
-from ardoise.storage.models.teams import TeamRow
+from ardoise.storage.models import ResultRow, SubmissionRow, WorkRow
+from ardoise.teaching.regrading.scope import is_a_students
 from ardoise_graders.base.results import Status
 from ardoise_graders.items.version import Version
 from ardoise_graders.question import Unreadable
@@ -53,19 +53,11 @@ def _fits(version: Version, work: WorkRow, submission: SubmissionRow) -> bool:
 
 
 def _answers(session: Session, course_id: str, item_id: str) -> list[tuple[WorkRow, SubmissionRow]]:
-    is_a_student = and_(
-        EnrolmentRow.course_id == WorkRow.course_id,
-        EnrolmentRow.account_id == WorkRow.account_id,
-        EnrolmentRow.role == Role.STUDENT,
-        IS_ENROLLED,
-    )
     readable = (
         select(WorkRow, SubmissionRow)
         .join_from(WorkRow, SubmissionRow)
         .outerjoin(ResultRow, is_latest_result())
-        .where(
-            exists().where(is_a_student) | exists().where(TeamRow.account_id == WorkRow.account_id)
-        )
+        .where(is_a_students(IS_ENROLLED))
         .where(WorkRow.course_id == course_id, WorkRow.item_id == item_id)
         .where(or_(ResultRow.status.is_(None), ResultRow.status != Status.INVALID))
         .order_by(SubmissionRow.id)

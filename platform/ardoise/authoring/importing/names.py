@@ -23,10 +23,14 @@ def item_names(title: str, has_python: bool) -> Iterator[str]:
     # Python must never be able to import it: `conftest.py` or `random.py` would run unconfined.
     if has_python and name.isalnum():
         name += "-code"
-    yield name
-    yield from (f"{name}-{copy}" for copy in count(2))
+    return numbered(name)
 
 
 def one_line(text: str) -> str:
     """Safe in a title, a YAML comment and a terminal."""
     return "".join(filter(str.isprintable, " ".join(text.split())))
+
+
+def numbered(name: str) -> Iterator[str]:
+    yield name
+    yield from (f"{name}-{number}" for number in count(2))

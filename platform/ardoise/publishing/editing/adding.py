@@ -11,7 +11,7 @@ from sqlalchemy import select
 from ardoise.accounts.people import Account
 from ardoise.authoring import scaffold
 from ardoise.authoring.importing.importer import ImportReport, import_bank
-from ardoise.authoring.importing.names import item_names, slug
+from ardoise.authoring.importing.names import item_names, numbered, slug
 from ardoise.base.errors import CannotProceed, NotFound
 from ardoise.base.wording import Declined, say
 from ardoise.publishing.editing.catalogue import ListedItem, list_items
@@ -21,7 +21,6 @@ from ardoise.publishing.editing.item_text import has_id, rewrite, with_held_rena
 from ardoise.publishing.editing.paths import (
     IMAGE_SUFFIXES,
     beside,
-    numbered,
     require_size,
     require_valid_path,
     stem_of,

@@ -6,13 +6,12 @@ from collections.abc import Callable
 from sqlalchemy import select
 
 from ardoise.accounts.people import Account
-from ardoise.authoring.importing.names import slug
+from ardoise.authoring.importing.names import numbered, slug
 from ardoise.base.wording import Declined, say
 from ardoise.publishing.editing.catalogue import list_items
 from ardoise.publishing.editing.course_text import assignment_titles
 from ardoise.publishing.editing.edits import WorkingCopy, editing_files, reading_files
 from ardoise.publishing.editing.item_text import as_saved
-from ardoise.publishing.editing.paths import numbered
 from ardoise.publishing.editing.scratch import edits_of, scratch_folder
 from ardoise.publishing.editing.yaml_patch import BeyondForm
 from ardoise.publishing.editing.yaml_writing import after_key

@@ -1,8 +1,6 @@
 """What a file of a course may be named, and which files make an item."""
 
 import posixpath
-from collections.abc import Iterator
-from itertools import count
 from pathlib import PurePosixPath
 
 from ardoise.base.wording import Declined, say
@@ -42,11 +40,6 @@ def require_size(name: str, content: bytes, limit: int) -> None:
         raise Declined(
             say("{name} is over {size} MB. Make it smaller.", name=name, size=limit // 10**6)
         )
-
-
-def numbered(name: str) -> Iterator[str]:
-    yield name
-    yield from (f"{name}-{number}" for number in count(2))
 
 
 def suffix_of(path: str) -> str:

@@ -18,13 +18,14 @@ def is_current(course: Course | None, regrade: RegradeRow) -> bool:
     return course.items[regrade.item_id].version_id == regrade.version_id
 
 
-def is_a_students() -> ColumnElement[bool]:
-    """Of work. Those who withdrew are included, since they may come back. So are teams."""
+def is_a_students(*of_enrolment: ColumnElement[bool]) -> ColumnElement[bool]:
+    """Of work, a team's included. By default, of those who withdrew too: they may come back."""
     is_a_teams = exists().where(TeamRow.account_id == WorkRow.account_id)
     return is_a_teams | exists().where(
         EnrolmentRow.course_id == WorkRow.course_id,
         EnrolmentRow.account_id == WorkRow.account_id,
         EnrolmentRow.role == Role.STUDENT,
+        *of_enrolment,
     )
 
 
