@@ -46,12 +46,6 @@ def own_items(site: Site, viewer: Account, course_id: str, assignment_id: str) -
     return context.course.items_of(assignment, context.item_ids(assignment))
 
 
-def enter_as_staff(site: Site, session: Session, viewer: Account, course_id: str) -> CourseContext:
-    context = access.enter_course(site, session, viewer, course_id)
-    access.require_staff(context.member)
-    return context
-
-
 def teachers_context(
     site: Site, session: Session, viewer: Account, course_id: str
 ) -> CourseContext:

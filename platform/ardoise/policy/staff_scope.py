@@ -9,8 +9,9 @@ from sqlalchemy.orm import Session
 from ardoise.accounts.people import Account, Member
 from ardoise.base.errors import NotFound
 from ardoise.base.text import folded
+from ardoise.policy import access
 from ardoise.policy.access import CourseContext
-from ardoise.policy.courses import enter_as_staff, students_seen
+from ardoise.policy.courses import students_seen
 from ardoise.policy.terms import Terms
 from ardoise.policy.terms_loader import load_terms
 from ardoise.runtime.site import Site
@@ -48,7 +49,8 @@ class StaffScope:
 
 
 def enter_staff_scope(site: Site, session: Session, viewer: Account, course_id: str) -> StaffScope:
-    context = enter_as_staff(site, session, viewer, course_id)
+    context = access.enter_course(site, session, viewer, course_id)
+    access.require_staff(context.member)
     students = sorted(students_seen(session, context), key=lambda each: folded(each.account.name))
     return StaffScope(context, tuple(students), load_terms(session, context.course))
 

@@ -8,13 +8,14 @@ from sqlalchemy.orm import Session
 
 from ardoise.accounts.people import Account, Member, students_in
 from ardoise.policy import access
-from ardoise.policy.courses import enter_as_staff, students_seen
+from ardoise.policy.courses import students_seen
 from ardoise.policy.marks.class_marks import class_marks
 from ardoise.policy.marks.records import blank_marks
 from ardoise.policy.marks.values import Marks, points_on
 from ardoise.policy.marks.visible import own_marks
 from ardoise.runtime.course import Course
 from ardoise.runtime.site import Site
+from ardoise.teaching.gradebook.scope import enter_as_staff
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,6 @@ from ardoise.base.errors import NotFound
 from ardoise.base.paging import nearest_page
 from ardoise.base.text import folded
 from ardoise.policy.access import CourseContext
-from ardoise.policy.courses import enter_as_staff
 from ardoise.policy.marks.inputs import TOTAL, WHOLE, Column
 from ardoise.policy.marks.records import blank_marks
 from ardoise.policy.marks.values import Marks
@@ -24,7 +23,7 @@ from ardoise.storage.models.marks import CachedMarkRow, CachedStudentRow
 from ardoise.teaching.gradebook.cache import refresh
 from ardoise.teaching.gradebook.cells import STORED_COLUMNS, CachedMark
 from ardoise.teaching.gradebook.item_cells import item_sort_key, read_item_cells
-from ardoise.teaching.gradebook.scope import groups_seen, is_in, is_seen_by
+from ardoise.teaching.gradebook.scope import enter_as_staff, groups_seen, is_in, is_seen_by
 from ardoise.teaching.gradebook.warnings import Caveats, awaits_score, caveats
 from ardoise_graders.items.course import Assignment, Outline
 

@@ -9,14 +9,13 @@ from sqlalchemy.orm import Session, aliased
 from ardoise.accounts.people import Account
 from ardoise.base.paging import nearest_page
 from ardoise.policy.access import CourseContext
-from ardoise.policy.courses import enter_as_staff
 from ardoise.policy.marks.inputs import Override
 from ardoise.policy.marks.records import override_of
 from ardoise.runtime.course import ItemRef
 from ardoise.runtime.site import Site
 from ardoise.storage.models import AccountRow, EnrolmentRow
 from ardoise.storage.models.marks import OverrideRow
-from ardoise.teaching.gradebook.scope import is_seen_by
+from ardoise.teaching.gradebook.scope import enter_as_staff, is_seen_by
 
 PAGE_SIZE = 50
 

@@ -10,7 +10,6 @@ from ardoise.accounts.people import Account, normal_text
 from ardoise.base.errors import NotFound
 from ardoise.base.wording import Declined, say
 from ardoise.policy.access import CourseContext
-from ardoise.policy.courses import enter_as_staff
 from ardoise.policy.marks.calculation import assignment_mark
 from ardoise.policy.marks.inputs import WHOLE, StudentRecord
 from ardoise.policy.marks.records import record_of
@@ -18,7 +17,7 @@ from ardoise.policy.teams.membership import Team
 from ardoise.runtime.course import Course, ItemRef
 from ardoise.runtime.site import Site
 from ardoise.storage.models.marks import Decision, OverrideRow
-from ardoise.teaching.gradebook.scope import seen_student
+from ardoise.teaching.gradebook.scope import enter_as_staff, seen_student
 from ardoise_graders.base.decimals import read_decimal
 
 MAX_REASON_LENGTH = 500

@@ -3,14 +3,21 @@
 from sqlalchemy import ColumnElement, Select, select, true
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
-from ardoise.accounts.people import Member, find_member
+from ardoise.accounts.people import Account, Member, find_member
 from ardoise.base.errors import NotFound
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext
+from ardoise.runtime.site import Site
 from ardoise.storage.models import GroupMemberRow, Role
 from ardoise.storage.models.marks import CachedStudentRow
 
 EnrolmentId = InstrumentedAttribute[int]
+
+
+def enter_as_staff(site: Site, session: Session, viewer: Account, course_id: str) -> CourseContext:
+    context = access.enter_course(site, session, viewer, course_id)
+    access.require_staff(context.member)
+    return context
 
 
 def seen_student(session: Session, context: CourseContext, account_id: int) -> Member:

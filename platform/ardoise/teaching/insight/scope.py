@@ -12,13 +12,13 @@ from ardoise.base.errors import NotFound
 from ardoise.base.text import folded
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext
-from ardoise.policy.courses import enter_as_staff
 from ardoise.policy.teams.authors import team_authors
 from ardoise.policy.teams.membership import Teams, load_teams
 from ardoise.runtime.draws.stored import load_draws
 from ardoise.runtime.site import Site
 from ardoise.storage.models import WorkRow
 from ardoise.storage.models.teams import STILL_IN, TeamMemberRow
+from ardoise.teaching.gradebook.scope import enter_as_staff
 from ardoise_graders.items.course import Assignment
 
 

@@ -14,7 +14,6 @@ from ardoise.accounts.people import Account, Member
 from ardoise.base.errors import NotFound
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext, ItemContext
-from ardoise.policy.courses import enter_as_staff
 from ardoise.policy.marks.calculation import item_mark, marking_rules
 from ardoise.policy.marks.cancellations import cancelled_in
 from ardoise.policy.marks.inputs import WHOLE
@@ -27,6 +26,7 @@ from ardoise.runtime.site import Site
 from ardoise.storage.models import AccountRow, ResultRow, SubmissionRow, WorkRow
 from ardoise.storage.models.regrades import MarkingRow
 from ardoise.storage.models.work import HAS_RUBRIC
+from ardoise.teaching.gradebook.scope import enter_as_staff
 from ardoise.teaching.marking.anonymity import sealed
 from ardoise.teaching.marking.records import is_latest_marking
 from ardoise.teaching.marking.reweighting import needs_marking_again

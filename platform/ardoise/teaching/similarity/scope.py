@@ -8,10 +8,10 @@ from sqlalchemy.orm import Session
 from ardoise.accounts.people import Account, taught_by
 from ardoise.base.errors import NotFound
 from ardoise.policy.access import CourseContext
-from ardoise.policy.courses import enter_as_staff
 from ardoise.runtime.course import Course, Item, ItemRef
 from ardoise.runtime.course_cache import CourseCache
 from ardoise.runtime.site import Site
+from ardoise.teaching.gradebook.scope import enter_as_staff
 from ardoise.teaching.similarity.code import takes_code
 from ardoise_graders.items.course import Assignment
 from ardoise_graders.kinds.file import FileQuestion

@@ -8,7 +8,6 @@ from ardoise.accounts.people import Account
 from ardoise.base.spreadsheet import to_csv, to_xlsx
 from ardoise.base.wording import say
 from ardoise.policy.access import CourseContext
-from ardoise.policy.courses import enter_as_staff
 from ardoise.runtime.site import Site
 from ardoise.teaching.gradebook.cache import refresh
 from ardoise.teaching.gradebook.exports.platforms import (
@@ -18,7 +17,7 @@ from ardoise.teaching.gradebook.exports.platforms import (
 )
 from ardoise.teaching.gradebook.exports.sheets import grades_csv, sheet
 from ardoise.teaching.gradebook.grid import Grid
-from ardoise.teaching.gradebook.scope import groups_seen
+from ardoise.teaching.gradebook.scope import enter_as_staff, groups_seen
 from ardoise.teaching.gradebook.warnings import Caveats, caveats
 from ardoise_graders.base.translations import Language
 
