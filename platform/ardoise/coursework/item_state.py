@@ -1,5 +1,6 @@
 """One user's state for an item."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -9,7 +10,14 @@ from sqlalchemy.orm import Session
 from ardoise.accounts.people import Account
 from ardoise.base.errors import Refusal
 from ardoise.coursework.team_work import carried_attempts
-from ardoise.coursework.work import begin_work, find_work, id_mask_for, variant_index, variant_stamp
+from ardoise.coursework.work import (
+    assignment_work,
+    begin_work,
+    find_work,
+    id_mask_for,
+    variant_index,
+    variant_stamp,
+)
 from ardoise.policy import access, rules
 from ardoise.policy.access import ItemContext
 from ardoise.policy.marks.calculation import set_aside
@@ -27,7 +35,7 @@ from ardoise_graders.base.id_mask import IdMask
 from ardoise_graders.base.messages import Prose
 from ardoise_graders.base.results import Status
 from ardoise_graders.items.course import Mode
-from ardoise_graders.items.embeds import without_held
+from ardoise_graders.items.embeds import held_ids, without_held
 from ardoise_graders.items.version import Variant, Version
 from ardoise_graders.question import Answer
 
@@ -81,18 +89,37 @@ def open_item(site: Site, viewer: Account, place: ItemRef) -> ItemState:
     """Raises `NotFound`, or `Refused` before the assignment opens. The variant is stored."""
     with site.database.reading() as session:
         entry = access.enter_item(site, session, viewer, place)
-        work = find_work(session, entry.holder_id, place)
-        variants = site.course_cache.version(entry.item.version_id).variants
-        index = variant_index(work, variants) if work else None
-        record = own_record(session, entry)
-        state = None
-        if work and index is not None:
-            state = build_item_state(site, session, entry, work, index, record)
+        record, work = own_record(session, entry), find_work(session, entry.holder_id, place)
+        state = _if_begun(site, session, entry, work, record)
     summarise(site, record)
-    if state:
-        return state
-    with site.database.writing(account_id=entry.holder_id) as session:
-        return build_item_state(site, session, entry, *begin_work(site, session, entry), record)
+    return state or _begin(site, [entry], record)[0]
+
+
+def open_held(site: Site, lesson: ItemState) -> list[ItemState]:
+    """The items that a lesson embeds, as `open_item` would give each, in one transaction."""
+    entries = access.enter_beside(lesson.entry, held_ids(lesson.version))
+    with site.database.reading() as session:
+        record = own_record(session, lesson.entry)
+        works = assignment_work(session, lesson.entry, lesson.entry.assignment)
+        states = [_if_begun(site, session, one, works.get(one.item.id), record) for one in entries]
+    return list(filter(None, states)) if all(states) else _begin(site, entries, record)
+
+
+def _if_begun(
+    site: Site, session: Session, entry: ItemContext, work: WorkRow | None, record: StudentRecord
+) -> ItemState | None:
+    variants = site.course_cache.version(entry.item.version_id).variants
+    if work is None or (index := variant_index(work, variants)) is None:
+        return None
+    return build_item_state(site, session, entry, work, index, record)
+
+
+def _begin(site: Site, entries: Sequence[ItemContext], record: StudentRecord) -> list[ItemState]:
+    with site.database.writing(account_id=entries[0].holder_id) as session:
+        return [
+            build_item_state(site, session, one, *begin_work(site, session, one), record)
+            for one in entries
+        ]
 
 
 def build_item_state(

@@ -18,7 +18,7 @@ from ardoise.runtime.site import Site
 from ardoise.storage.models import WorkRow
 from ardoise.storage.statements import execute, new_id
 from ardoise_graders.base.id_mask import IdMask
-from ardoise_graders.items.course import Mode
+from ardoise_graders.items.course import Assignment, Mode
 from ardoise_graders.items.version import Variant
 
 _KEY_COLUMNS = ("course_id", "account_id", "assignment_id", "item_id")
@@ -37,6 +37,17 @@ _UPDATE = (
 
 def find_work(session: Session, account_id: int, place: ItemRef) -> WorkRow | None:
     return session.scalar(_WORK, {"account_id": account_id, **vars(place)})
+
+
+def assignment_work(
+    session: Session, context: CourseContext, assignment: Assignment
+) -> dict[str, WorkRow]:
+    """The person's or their team's, by item id, oldest first."""
+    holder_id = context.terms.teams.holder(context.member.account.id, assignment.id)
+    own = select(WorkRow).filter_by(
+        course_id=context.course.id, account_id=holder_id, assignment_id=assignment.id
+    )
+    return {work.item_id: work for work in session.scalars(own.order_by(WorkRow.id))}
 
 
 def place_of(work: WorkRow) -> ItemRef:

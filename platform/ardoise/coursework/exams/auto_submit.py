@@ -15,6 +15,7 @@ from ardoise.coursework.drafts.shown import version_with
 from ardoise.coursework.exams.due_sittings import due_sittings, has_rung
 from ardoise.coursework.exams.saved_answers import holds_an_answer
 from ardoise.coursework.item_state import attempts_spent
+from ardoise.coursework.work import assignment_work
 from ardoise.policy.access import CourseContext, ItemContext
 from ardoise.policy.rules import attempts_left
 from ardoise.policy.terms_loader import load_terms
@@ -61,10 +62,7 @@ def _collect(site: Site, session: Session, sitting_id: int) -> None:
     )
     if not has_rung(context.terms, member, exam, context.now):
         return
-    own = select(WorkRow).filter_by(
-        course_id=course.id, account_id=sitting.account_id, assignment_id=exam.id
-    )
-    for work in session.scalars(own.order_by(WorkRow.id)).all():
+    for work in assignment_work(session, context, exam).values():
         if work.item_id in context.item_ids(exam):
             _submit_draft(site, session, context.at(exam, work.item_id), work)
     sitting.collected_at = context.now

@@ -14,8 +14,7 @@ from ardoise.coursework.history import (
     commented_code,
     own_histories,
 )
-from ardoise.coursework.item_state import ItemState
-from ardoise.coursework.lessons import open_held
+from ardoise.coursework.item_state import ItemState, open_held
 from ardoise.policy.access import SubmissionState
 from ardoise.policy.rules import Phase
 from ardoise.runtime.grading.answers import same_answer
