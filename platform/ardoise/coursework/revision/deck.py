@@ -22,12 +22,6 @@ _LEFT_OUT = ("code", "written", "file", "lesson")
 
 
 @dataclass(frozen=True)
-class Review:
-    rating: Rating
-    at: datetime
-
-
-@dataclass(frozen=True)
 class Topic:
     entry: ItemContext
     parameters: bytes | None
@@ -45,28 +39,28 @@ class Deck:
     context: CourseContext
     topics: tuple[Topic, ...]
     """The soonest due first."""
-    now: datetime
 
     @property
     def due(self) -> list[Topic]:
-        return [topic for topic in self.topics if topic.due <= self.now]
+        return [topic for topic in self.topics if topic.due <= self.context.now]
 
     @property
     def next_due(self) -> datetime | None:
-        return next((topic.due for topic in self.topics if topic.due > self.now), None)
+        return next((topic.due for topic in self.topics if topic.due > self.context.now), None)
 
 
 def open_deck(site: Site, viewer: Account, course_id: str) -> Deck:
-    now = site.clock()
     with site.database.reading() as session:
         context = access.enter_course(site, session, viewer, course_id)
         reviews = _reviews(session, context)
         found = {entry.item.id: (entry, work) for entry, work in _revisable(session, context)}
     topics = [
-        Topic(entry, work.parameters, len(reviews[item_id]), next_due(reviews[item_id], now))
+        Topic(
+            entry, work.parameters, len(reviews[item_id]), next_due(reviews[item_id], context.now)
+        )
         for item_id, (entry, work) in found.items()
     ]
-    return Deck(context, tuple(sorted(topics, key=lambda topic: topic.due)), now)
+    return Deck(context, tuple(sorted(topics, key=lambda topic: topic.due)))
 
 
 def _revisable(session: Session, context: CourseContext) -> Iterator[tuple[ItemContext, WorkRow]]:
@@ -96,23 +90,23 @@ def _revisable(session: Session, context: CourseContext) -> Iterator[tuple[ItemC
                 yield entry, work
 
 
-def _reviews(session: Session, context: CourseContext) -> dict[str, list[Review]]:
+def _reviews(session: Session, context: CourseContext) -> dict[str, list[ReviewRow]]:
     rows = select(ReviewRow).filter_by(
         course_id=context.course.id, account_id=context.member.account.id
     )
     reviews = defaultdict(list)
     for row in session.scalars(rows.order_by(ReviewRow.number)):
-        reviews[row.item_id].append(Review(Rating(row.rating), row.reviewed_at))
+        reviews[row.item_id].append(row)
     return reviews
 
 
-def next_due(reviews: Sequence[Review], now: datetime) -> datetime:
+def next_due(reviews: Sequence[ReviewRow], now: datetime) -> datetime:
     """What was never revised is due now. What was just forgotten comes back in ten minutes."""
     # With no fuzz, the same reviews always give the same date, so none has to be stored.
     scheduler = Scheduler(learning_steps=[timedelta(minutes=10)], enable_fuzzing=False)
     card = Card(card_id=0, due=now)
     for review in reviews:
-        card, _ = scheduler.review_card(card, review.rating, review.at)
+        card, _ = scheduler.review_card(card, Rating(review.rating), review.reviewed_at)
     return card.due
 
 

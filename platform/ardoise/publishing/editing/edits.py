@@ -7,7 +7,6 @@ are joined when they touch different lines, and are otherwise in conflict until 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import datetime
 from pathlib import PurePosixPath
 
 from sqlalchemy import and_, delete, func, select
@@ -70,8 +69,8 @@ class EditConflict(Declined):
 class WorkingCopy:
     """The course's files as one teacher has them, within one transaction."""
 
-    def __init__(self, session: Session, context: CourseContext, now: datetime) -> None:
-        self.session, self.context, self._now = session, context, now
+    def __init__(self, session: Session, context: CourseContext) -> None:
+        self.session, self.context = session, context
         self.course_id = context.course.id
         self._owner = {"course_id": self.course_id, "account_id": context.member.account.id}
 
@@ -145,7 +144,7 @@ class WorkingCopy:
             self._keep(path, content, base)
 
     def _keep(self, path: str, content: bytes | None, base: bytes | None) -> None:
-        row = FileEditRow(**self._owner, path=path, saved_at=self._now, content=content)
+        row = FileEditRow(**self._owner, path=path, saved_at=self.context.now, content=content)
         row.base, row.base_digest = base, digest_of(base)
         self.session.merge(row)
         self.session.flush()
@@ -198,11 +197,11 @@ def _laid_over(row: FileEditRow, live: bytes | None) -> WorkingFile:
 def reading_files(site: Site, viewer: Account, course_id: str) -> Iterator[WorkingCopy]:
     """For the course's teachers only, since files hold the keys."""
     with site.database.reading() as session:
-        yield WorkingCopy(session, teachers_context(site, session, viewer, course_id), site.clock())
+        yield WorkingCopy(session, teachers_context(site, session, viewer, course_id))
 
 
 @contextmanager
 def editing_files(site: Site, viewer: Account, course_id: str) -> Iterator[WorkingCopy]:
     """All of its writes are kept, or none. Compile nothing inside it."""
     with site.database.writing(account_id=viewer.id) as session:
-        yield WorkingCopy(session, teachers_context(site, session, viewer, course_id), site.clock())
+        yield WorkingCopy(session, teachers_context(site, session, viewer, course_id))

@@ -157,7 +157,7 @@ def _weigh(
     untouched: Mapping[str, Item] = {} if is_whole else course.items
     with (site.database.writing if accepts else site.database.reading)() as session:
         context = teachers_context(site, session, viewer, course.id)
-        copy = WorkingCopy(session, context, site.clock())
+        copy = WorkingCopy(session, context)
         has_more = is_whole and live_digests(session, course.id).keys() - folder.seen.keys()
         is_same = context.course == course and has_same_files(folder.seen, copy, folder.edits)
         if has_more or not is_same or tuple(copy.edits()) != review.files:

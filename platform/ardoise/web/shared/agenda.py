@@ -79,10 +79,6 @@ class Sheet:
             if each.item.points and not self.set_aside(each.item.id)
         ]
 
-    @property
-    def done(self) -> int:
-        return self.done_with(())
-
     def done_with(self, saved: Container[str]) -> int:
         """Solved; or, where scores are withheld, sent or among the items with a `saved` answer."""
         if self.mark.is_withheld:
