@@ -11,7 +11,7 @@ from pathlib import Path
 from ardoise.accounts.idempotency.codes import draw_code
 from ardoise.accounts.passwords import set_password
 from ardoise.base.errors import CannotProceed
-from ardoise.demo import assessed, copying, course, extra_courses, lab, practice
+from ardoise.demo import assessed, copying, course, lab, practice
 from ardoise.demo.people import SAMPLES, VISITORS
 from ardoise.demo.simulation import Interrupted, Simulation, open_stage
 from ardoise.runtime.site import Site
@@ -93,9 +93,9 @@ def more_work_arriving(site: Site, data: Path) -> Iterator[threading.Thread]:
     def play() -> None:
         stage = open_stage(site, diary.first_run(site.clock()), stopping)
         with suppress(Interrupted):
-            for name in extra_courses.EXTRA_COURSES:
+            for name in course.EXTRA_COURSES:
                 if not stopping.is_set():
-                    diary.once(name, partial(extra_courses.add_course, site, data, name))
+                    diary.once(name, partial(course.add_course, site, data, name))
             diary.once("lab", partial(lab.lab, stage))
             lab.lab_again(stage)
             diary.once("homework", partial(assessed.homework, stage))

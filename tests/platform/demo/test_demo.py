@@ -53,8 +53,7 @@ def demo(tmp_path_factory, bundled_course, sandbox):
     claim_folder(data)
     with pytest.MonkeyPatch.context() as patch, open_site(data, sandbox) as site:
         patch.setattr("ardoise.demo.course.bundled", lambda _: exercises)
-        patch.setattr("ardoise.demo.extra_courses.bundled", lambda _: exercises)
-        patch.setattr("ardoise.demo.extra_courses.EXTRA_COURSES", tuple(EXTRAS))
+        patch.setattr("ardoise.demo.course.EXTRA_COURSES", tuple(EXTRAS))
         start(site, data)
         yield site, data
 
