@@ -12,7 +12,7 @@ from ardoise.accounts.guess_limits import Throttled
 from ardoise.accounts.logins import open_login
 from ardoise.accounts.overview import log_out_everywhere, overview_of
 from ardoise.accounts.password_setting import takes_passwords
-from ardoise.accounts.passwords import MIN_PASSWORD_LENGTH, BadPassword
+from ardoise.accounts.passwords import BadPassword
 from ardoise.accounts.tokens import make_own_token, revoke_token
 from ardoise.base.clock import utc_now
 from ardoise.base.wording import Declined
@@ -104,9 +104,7 @@ def activate() -> ResponseReturnValue:
         return _activation_form(bad.reasons[0].to(language())), 400
     if account is None and is_personal_code(current_site(), form.code.data):
         error = _("This is a personal code for one class. Type it on this page instead.")
-        return render_template(
-            "classlist/join.html", error=error, min_length=MIN_PASSWORD_LENGTH
-        ), 400
+        return render_template("classlist/join.html", error=error), 400
     if account is None:
         error = _("This code is unknown, already used or expired. Your teacher can issue another.")
         return _activation_form(error), 400
@@ -122,9 +120,7 @@ def welcome() -> str:
 @blueprint.get("/account")
 def account_page(error: str | None = None) -> str:
     own = overview_of(current_site(), viewer())
-    return render_template(
-        "accounts/account.html", own=own, error=error, min_length=MIN_PASSWORD_LENGTH
-    )
+    return render_template("accounts/account.html", own=own, error=error)
 
 
 @blueprint.post("/account")
@@ -170,4 +166,4 @@ def _marking_browser(response: Response) -> Response:
 
 
 def _activation_form(error: str | None = None) -> str:
-    return render_template("accounts/activate.html", error=error, min_length=MIN_PASSWORD_LENGTH)
+    return render_template("accounts/activate.html", error=error)

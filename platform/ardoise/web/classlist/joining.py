@@ -6,7 +6,6 @@ from flask_login import current_user
 
 from ardoise.accounts.guess_limits import Throttled
 from ardoise.accounts.password_setting import takes_passwords
-from ardoise.accounts.passwords import MIN_PASSWORD_LENGTH
 from ardoise.base.wording import Declined
 from ardoise.teaching.classlist import joining
 from ardoise.web.classlist.routes import blueprint
@@ -57,4 +56,4 @@ def _join_as_newcomer(code: str, number: str) -> ResponseReturnValue:
 
 
 def _form(error: str | None = None) -> str:
-    return render_template("classlist/join.html", error=error, min_length=MIN_PASSWORD_LENGTH)
+    return render_template("classlist/join.html", error=error)

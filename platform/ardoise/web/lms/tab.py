@@ -12,6 +12,7 @@ from ardoise.web.shared.login import viewer
 
 blueprint = Blueprint("lms", __name__)
 blueprint.register_blueprint(launch.blueprint)
+blueprint.add_app_template_global(fault_text)
 
 TAB = "/courses/<course_id>/lms"
 LINK = f"{TAB}/links/<int:link_id>"
@@ -54,9 +55,7 @@ def unlink(course_id: str, link_id: int) -> ResponseReturnValue:
 @blueprint.get(COLUMN)
 def column(course_id: str, column_id: int) -> str:
     shown = report.column_report(current_site(), viewer(), course_id, column_id)
-    return render_template(
-        "lms/column.html", context=shown.context, report=shown, fault_text=fault_text
-    )
+    return render_template("lms/column.html", context=shown.context, report=shown)
 
 
 @blueprint.post(f"{COLUMN}/forget")
@@ -67,5 +66,4 @@ def forget_column(course_id: str, column_id: int) -> ResponseReturnValue:
 
 def _tab(course_id: str, **outcome: object) -> str:
     shown = report.report(current_site(), viewer(), course_id)
-    page = {"context": shown.context, "report": shown, "fault_text": fault_text}
-    return render_template("lms/tab.html", **page, **outcome)
+    return render_template("lms/tab.html", context=shown.context, report=shown, **outcome)

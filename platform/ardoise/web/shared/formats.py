@@ -16,10 +16,9 @@ from ardoise_graders.kinds.file_list import size_message
 
 
 def init_app(app: Flask) -> None:
-    for each in (number, percent, exact_share, moment, short_moment, clock_time, hours_and_minutes):
+    times = (moment, short_moment, clock_time, weekday_date, hours_and_minutes)
+    for each in (number, percent, exact_share, file_size, *times):
         app.add_template_filter(each)
-    app.add_template_filter(weekday_date)
-    app.add_template_filter(file_size)
 
 
 def number(value: Decimal) -> str:

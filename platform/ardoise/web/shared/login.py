@@ -10,6 +10,7 @@ from flask_login import LoginManager, UserMixin, current_user, login_user
 from flask_wtf.csrf import CSRFError
 
 from ardoise.accounts.logins import Login, close_login, find_login, open_login, renew_login
+from ardoise.accounts.passwords import MIN_PASSWORD_LENGTH
 from ardoise.accounts.people import Account
 from ardoise.accounts.signon.providers import ways_in
 from ardoise.base.clock import utc_now
@@ -36,7 +37,7 @@ def init_app(app: Flask) -> None:
     manager.user_loader(_load)
     # It would rewrite the cookie when a laptop changes network, and end nothing.
     manager.session_protection = None
-    app.add_template_global(is_answer)
+    app.jinja_env.globals.update(is_answer=is_answer, MIN_PASSWORD_LENGTH=MIN_PASSWORD_LENGTH)
     app.register_error_handler(401, _ask_to_log_in)
     app.register_error_handler(CSRFError, _on_stale_form)
 
