@@ -1,8 +1,9 @@
-"""What goes wrong with an LMS. The views word it."""
+"""What goes wrong with an LMS."""
 
-from enum import StrEnum
+from enum import Enum
 
 from ardoise.accounts.people import normal_text
+from ardoise.base.wording import say
 from ardoise.storage.models.lms import Fault
 
 __all__ = ["Fault", "LaunchRefused", "LmsFailure", "Reason"]
@@ -15,31 +16,65 @@ _PASSING_STATUSES = (401, 408, 409, 425, 429)
 _STALE_TIMESTAMP = "before last updated timestamp"
 
 
-class Reason(StrEnum):
-    UNKNOWN_LMS = "unknown_lms"
-    UNFINISHED_REGISTRATION = "unfinished_registration"
-    MALFORMED = "malformed"
-    DECLINED = "declined"
-    OTHER_BROWSER = "other_browser"
-    EXPIRED = "expired"
-    REPLAYED = "replayed"
-    NO_KEYS = "no_keys"
-    BAD_SIGNATURE = "bad_signature"
-    OTHER_CLIENT = "other_client"
-    OTHER_DEPLOYMENT = "other_deployment"
-    NO_ROLE = "no_role"
-    TEST_USER = "test_user"
-    NOT_A_TEACHER = "not_a_teacher"
-    NOT_LINKED = "not_linked"
-    WITHDRAWN = "withdrawn"
-    ACCOUNT_TAKEN = "account_taken"
-    NO_USERNAME = "no_username"
-    NO_ASSIGNMENT = "no_assignment"
+class Reason(Enum):
+    """Each with what its visitor is told."""
+
+    UNKNOWN_LMS = say(
+        "This LMS is not registered with Ardoise under this address. Tell your administrator."
+    )
+    UNFINISHED_REGISTRATION = say(
+        "Ardoise has not been given its client id for this LMS yet. Tell your administrator."
+    )
+    MALFORMED = say("The LMS's message is missing or incomplete. Open the activity from the LMS.")
+    DECLINED = say("The LMS did not say who you are. Log in to it, and open the activity again.")
+    OTHER_BROWSER = say(
+        "This launch began in another browser, or cookies are blocked. "
+        "Allow them for Ardoise, and open the activity again."
+    )
+    EXPIRED = say(
+        "This launch has expired. Open the activity again. "
+        "If it keeps happening, a server's clock is wrong: tell your administrator."
+    )
+    REPLAYED = say("This launch has already been used. Open the activity again.")
+    NO_KEYS = say(
+        "Ardoise could not get the LMS's keys, to check this launch. Try again in a moment."
+    )
+    BAD_SIGNATURE = say("This launch does not bear the LMS's signature. Open the activity again.")
+    OTHER_CLIENT = say(
+        "This launch is meant for another tool than this Ardoise. "
+        "Ask your administrator to check the client id."
+    )
+    OTHER_DEPLOYMENT = say(
+        "This launch comes from a deployment that Ardoise does not know. "
+        "Ask your administrator to check the deployment id."
+    )
+    NO_ROLE = say("In the LMS, you are neither a student of this course nor on its staff.")
+    TEST_USER = say(
+        "Ardoise does not enrol a test student. Leave the student view and open the activity "
+        "as yourself: staff can try every exercise, and get no mark."
+    )
+    NOT_A_TEACHER = say("Only a teacher of this LMS course can set up its activities.")
+    NOT_LINKED = say(
+        "This course is not linked to Ardoise yet. Its teacher has to open this activity first."
+    )
+    WITHDRAWN = say("You have been withdrawn from this course. Its teacher can restore you.")
+    ACCOUNT_TAKEN = say(
+        "Your Ardoise account is already joined to someone else in this LMS. "
+        "Tell your administrator."
+    )
+    NO_USERNAME = say(
+        "The LMS did not send a user name that Ardoise can use. "
+        "Ask your administrator to have it share names with this tool."
+    )
+    NO_ASSIGNMENT = say(
+        "This activity opens an assignment that the course does not have. "
+        "Its teacher has to publish it, or choose another."
+    )
 
 
 class LaunchRefused(Exception):
     def __init__(self, reason: Reason, detail: str = "") -> None:
-        super().__init__(reason.value)
+        super().__init__(reason.name.lower())
         self.reason, self.detail = reason, _one_line(detail)
 
 

@@ -4,22 +4,34 @@ import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
-from enum import StrEnum
+from enum import Enum
 from urllib.parse import urlsplit
+
+from ardoise.base.wording import say
 
 TIMEOUT_SECONDS = 5
 TRIP_LIFETIME = timedelta(minutes=30)
 
 
-class SignOnProblem(StrEnum):
-    UNAVAILABLE = "unavailable"
-    STALE = "stale"
-    DECLINED = "declined"
-    NOT_PROVEN = "not_proven"
-    NO_LOGIN = "no_login"
-    UNVERIFIED_EMAIL = "unverified_email"
-    UNKNOWN = "unknown"
-    TAKEN = "taken"
+class SignOnProblem(Enum):
+    """Each with what its visitor is told."""
+
+    UNAVAILABLE = say(
+        "The campus's sign-on is not available. Try again in a moment, or tell your teacher."
+    )
+    STALE = say("This sign-on has expired, or began in another browser. Start again.")
+    DECLINED = say("The sign-on was cancelled, or the campus refused it.")
+    NOT_PROVEN = say("The campus's reply could not be verified. Start again, or tell your teacher.")
+    NO_LOGIN = say(
+        "The campus did not send the login that Ardoise knows you by. Tell your teacher."
+    )
+    UNVERIFIED_EMAIL = say(
+        "The campus has not verified your e-mail address. Verify it there, then start again."
+    )
+    UNKNOWN = say(
+        "The campus knows you, but you have no account here yet. Ask your teacher to add you."
+    )
+    TAKEN = say("Your account here is joined to another campus account. Tell your teacher.")
 
 
 class SignOnFailed(Exception):

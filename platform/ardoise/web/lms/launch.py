@@ -14,9 +14,9 @@ from ardoise.lms.handshake import VerifiedLaunch
 from ardoise.lms.instructions import KEYS_PATH, LAUNCH_PATH, LOGIN_PATH, PICK_PATH
 from ardoise.lms.keys import public_keys
 from ardoise.lms.registry import registered
-from ardoise.web.lms.wording import advice_for
 from ardoise.web.shared.current import current_site
 from ardoise.web.shared.forms import PostedForm, TextField
+from ardoise.web.shared.language import language
 from ardoise.web.shared.login import start_session
 from ardoise.web.shared.security import allow_forms_to, allow_framing_by, csrf_exempt
 
@@ -43,7 +43,7 @@ def allow_frames() -> None:
 
 @blueprint.errorhandler(LaunchRefused)
 def refuse(refused: LaunchRefused) -> ResponseReturnValue:
-    page = {"advice": advice_for(refused.reason), "detail": refused.detail}
+    page = {"advice": refused.reason.value.to(language()), "detail": refused.detail}
     status = {Reason.MALFORMED: 400, Reason.NO_ASSIGNMENT: 404, Reason.NO_KEYS: 502}
     return render_template("lms/refused.html", **page), status.get(refused.reason, 403)
 

@@ -4,15 +4,15 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ardoise.lms import links, report, roster_sync
-from ardoise.lms.errors import LmsFailure
+from ardoise.lms.errors import Fault, LmsFailure
 from ardoise.web.lms import launch
-from ardoise.web.lms.wording import fault_text
 from ardoise.web.shared.current import current_site
+from ardoise.web.shared.language import _
 from ardoise.web.shared.login import viewer
 
 blueprint = Blueprint("lms", __name__)
 blueprint.register_blueprint(launch.blueprint)
-blueprint.add_app_template_global(fault_text)
+
 
 TAB = "/courses/<course_id>/lms"
 LINK = f"{TAB}/links/<int:link_id>"
@@ -67,3 +67,24 @@ def forget_column(course_id: str, column_id: int) -> ResponseReturnValue:
 def _tab(course_id: str, **outcome: object) -> str:
     shown = report.report(current_site(), viewer(), course_id)
     return render_template("lms/tab.html", context=shown.context, report=shown, **outcome)
+
+
+@blueprint.app_template_global()
+def fault_text(fault: Fault) -> str:
+    return {
+        Fault.UNREACHABLE: _("The LMS could not be reached."),
+        Fault.TIMED_OUT: _("The LMS took too long to answer."),
+        Fault.NO_TOKEN: _(
+            "The LMS denied Ardoise access. Ask your administrator to check the tool."
+        ),
+        Fault.REFUSED: _("The LMS refused."),
+        Fault.UNREADABLE: _("The LMS's reply could not be read."),
+        Fault.TOO_LARGE: _("The LMS's reply is too long, or has no end."),
+        Fault.FOREIGN_ADDRESS: _(
+            "Nothing was sent to this address, which is not the registered LMS's."
+        ),
+        Fault.NOT_OFFERED: _(
+            "The LMS does not share its class list. Ask your administrator to allow it, "
+            "then open an activity once."
+        ),
+    }[fault]

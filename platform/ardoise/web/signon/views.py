@@ -11,7 +11,7 @@ from ardoise.accounts.signon.clients import client_for
 from ardoise.accounts.signon.protocol import PendingLogin, SignOnFailed, SignOnProblem
 from ardoise.accounts.signon.providers import find_provider
 from ardoise.web.shared.current import current_site
-from ardoise.web.shared.language import _
+from ardoise.web.shared.language import language
 from ardoise.web.shared.login import LOGGED_OUT, login_page, start_session
 from ardoise.web.shared.urls import next_address
 
@@ -66,36 +66,10 @@ def _take_trip(state: str | None) -> PendingLogin | None:
 
 
 def _refusal(provider_id: str, failed: SignOnFailed, wanted: str) -> ResponseReturnValue:
-    logger.warning("Sign-on through %s failed (%s): %r", provider_id, failed.failure, str(failed))
+    problem = failed.failure.name.lower()
+    logger.warning("Sign-on through %s failed (%s): %r", provider_id, problem, str(failed))
     status = {SignOnProblem.UNAVAILABLE: 502, SignOnProblem.STALE: 400}.get(failed.failure, 403)
     if status == 403:
         # It may have been the wrong campus account, which the provider would offer again.
         session[LOGGED_OUT] = True
-    return login_page(wanted, error=_wording(failed.failure)), status
-
-
-def _wording(failure: SignOnProblem) -> str:
-    return {
-        SignOnProblem.UNAVAILABLE: _(
-            "The campus's sign-on is not available. Try again in a moment, or tell your teacher."
-        ),
-        SignOnProblem.STALE: _(
-            "This sign-on has expired, or began in another browser. Start again."
-        ),
-        SignOnProblem.DECLINED: _("The sign-on was cancelled, or the campus refused it."),
-        SignOnProblem.NOT_PROVEN: _(
-            "The campus's reply could not be verified. Start again, or tell your teacher."
-        ),
-        SignOnProblem.NO_LOGIN: _(
-            "The campus did not send the login that Ardoise knows you by. Tell your teacher."
-        ),
-        SignOnProblem.UNVERIFIED_EMAIL: _(
-            "The campus has not verified your e-mail address. Verify it there, then start again."
-        ),
-        SignOnProblem.UNKNOWN: _(
-            "The campus knows you, but you have no account here yet. Ask your teacher to add you."
-        ),
-        SignOnProblem.TAKEN: _(
-            "Your account here is joined to another campus account. Tell your teacher."
-        ),
-    }[failure]
+    return login_page(wanted, error=failed.failure.value.to(language())), status
