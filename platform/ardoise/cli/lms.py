@@ -1,4 +1,3 @@
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,7 @@ from ardoise.base.lms_extra import INSTALL_COMMAND, is_installed
 from ardoise.base.public_url import PublicUrl
 from ardoise.cli.proxy_options import public_url_option
 from ardoise.cli.storing import data_option, site_in
-from ardoise.cli.terminal import warn
+from ardoise.cli.terminal import together, warn
 from ardoise.lms.platforms import Platform, canvas_at, is_private, moodle_at, origin_of
 from ardoise.storage.models.lms import JoinRule, Product
 
@@ -21,39 +20,35 @@ if is_installed():
 _URLS = ("issuer", "login_url", "token_url", "key_set_url")
 
 
-def _settings(command: Callable[..., None]) -> Callable[..., None]:
-    """Each is named after the field of `Platform` that it sets."""
-    options = (
-        click.option("--client-id", metavar="ID", help="As the LMS gives it."),
-        click.option(
-            "--deployment-id",
-            "deployment_ids",
-            metavar="ID",
-            multiple=True,
-            help="As the LMS gives it. Repeat it to name all of them.",
-        ),
-        click.option(
-            "--join",
-            "join_rule",
-            type=click.Choice(JoinRule, case_sensitive=False),
-            help="What finds an existing account: the LMS's user name as a login, or its student "
-            "number. Users must be unable to change it. By default, none.",
-        ),
-        click.option("--login-url", metavar="URL", help="The LMS's authentication request URL."),
-        click.option("--token-url", metavar="URL", help="The LMS's access token URL."),
-        click.option("--key-set-url", metavar="URL", help="The LMS's public keys."),
-        click.option("--token-audience", metavar="TEXT", help="If it is not the token URL."),
-        click.option(
-            "--also-at",
-            "other_addresses",
-            metavar="URL",
-            multiple=True,
-            help="Another site that serves the LMS's pages or services. Repeat it to name all.",
-        ),
-    )
-    for option in reversed(options):
-        command = option(command)
-    return command
+# Each is named after the field of `Platform` that it sets.
+_settings = together(
+    click.option("--client-id", metavar="ID", help="As the LMS gives it."),
+    click.option(
+        "--deployment-id",
+        "deployment_ids",
+        metavar="ID",
+        multiple=True,
+        help="As the LMS gives it. Repeat it to name all of them.",
+    ),
+    click.option(
+        "--join",
+        "join_rule",
+        type=click.Choice(JoinRule, case_sensitive=False),
+        help="What finds an existing account: the LMS's user name as a login, or its student "
+        "number. Users must be unable to change it. By default, none.",
+    ),
+    click.option("--login-url", metavar="URL", help="The LMS's authentication request URL."),
+    click.option("--token-url", metavar="URL", help="The LMS's access token URL."),
+    click.option("--key-set-url", metavar="URL", help="The LMS's public keys."),
+    click.option("--token-audience", metavar="TEXT", help="If it is not the token URL."),
+    click.option(
+        "--also-at",
+        "other_addresses",
+        metavar="URL",
+        multiple=True,
+        help="Another site that serves the LMS's pages or services. Repeat it to name all.",
+    ),
+)
 
 
 @click.group()

@@ -12,13 +12,7 @@ from ardoise.cli.proxy_options import Networks, public_url_option, trusted_proxi
 from ardoise.cli.server import default_processes, run_server
 from ardoise.cli.storing import data_option, location_of, require_postgres, site_in
 from ardoise.cli.terminal import port_option, unconfined_option
-from ardoise.cli.watching import (
-    announce_metrics,
-    listen_for_metrics,
-    log_level_option,
-    metrics_host_option,
-    metrics_port_option,
-)
+from ardoise.cli.watching import announce_metrics, listen_for_metrics, watching_options
 from ardoise.runtime.site import Site
 from ardoise_graders.sandbox.errors import SandboxUnavailable
 
@@ -39,9 +33,7 @@ from ardoise_graders.sandbox.errors import SandboxUnavailable
     is_flag=True,
     help="Leave grading and other background work to `ardoise worker`. Needs PostgreSQL.",
 )
-@metrics_port_option
-@metrics_host_option
-@log_level_option
+@watching_options
 @unconfined_option
 @data_option
 def serve(

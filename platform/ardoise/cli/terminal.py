@@ -3,7 +3,8 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import partial, reduce
+from typing import Any
 
 import click
 
@@ -12,6 +13,11 @@ LOGGED_EVERY = 50
 
 def warn(text: str) -> None:
     click.echo(f"Warning: {text}", err=True)
+
+
+def together(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """Several options as one decorator."""
+    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
 
 
 def _warn_if_set(_context: click.Context, _option: click.Parameter, is_set: bool) -> bool:

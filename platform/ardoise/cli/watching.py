@@ -5,27 +5,30 @@ import socket
 import click
 
 from ardoise.base.ports import address_of, listen
+from ardoise.cli.terminal import together
 
-log_level_option = click.option(
-    "--log-level",
-    type=click.Choice(["info", "warning"], case_sensitive=False),
-    default="info",
-    show_default=True,
-    envvar="ARDOISE_LOG_LEVEL",
-    show_envvar=True,
-    help="`info` adds a line for each request and each result.",
-)
-metrics_port_option = click.option(
-    "--metrics-port",
-    type=click.IntRange(0, 65535),
-    metavar="N",
-    help="Serve Prometheus metrics on this port. None by default.",
-)
-metrics_host_option = click.option(
-    "--metrics-host",
-    default="127.0.0.1",
-    show_default=True,
-    help="The address for metrics. Whoever reaches it can read them.",
+watching_options = together(
+    click.option(
+        "--metrics-port",
+        type=click.IntRange(0, 65535),
+        metavar="N",
+        help="Serve Prometheus metrics on this port. None by default.",
+    ),
+    click.option(
+        "--metrics-host",
+        default="127.0.0.1",
+        show_default=True,
+        help="The address for metrics. Whoever reaches it can read them.",
+    ),
+    click.option(
+        "--log-level",
+        type=click.Choice(["info", "warning"], case_sensitive=False),
+        default="info",
+        show_default=True,
+        envvar="ARDOISE_LOG_LEVEL",
+        show_envvar=True,
+        help="`info` adds a line for each request and each result.",
+    ),
 )
 
 

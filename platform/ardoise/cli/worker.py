@@ -7,20 +7,12 @@ import click
 from ardoise.base.logs import start_logging
 from ardoise.cli.background import start_background_work
 from ardoise.cli.storing import data_option, require_postgres, site_in
-from ardoise.cli.watching import (
-    announce_metrics,
-    listen_for_metrics,
-    log_level_option,
-    metrics_host_option,
-    metrics_port_option,
-)
+from ardoise.cli.watching import announce_metrics, listen_for_metrics, watching_options
 from ardoise.runtime.monitoring.exporter import exporting
 
 
 @click.command()
-@metrics_port_option
-@metrics_host_option
-@log_level_option
+@watching_options
 @data_option
 def worker(metrics_port: int | None, metrics_host: str, log_level: str, data: Path | None) -> None:
     """Grade for the servers that share a PostgreSQL database.
