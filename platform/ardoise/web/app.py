@@ -27,8 +27,10 @@ from ardoise.web.question import upload
 from ardoise.web.regrading import views as regrading
 from ardoise.web.revision import views as revision
 from ardoise.web.schedule import views as schedule
-from ardoise.web.shared import idempotency, input_checks, login, proxy, rate_limits, request_id
+from ardoise.web.shared import idempotency, input_checks, login, rate_limits
 from ardoise.web.shared.current import attach_site
+from ardoise.web.shared.proxy import BehindProxy
+from ardoise.web.shared.request_id import Traced
 from ardoise.web.signon import views as signon
 from ardoise.web.similarity import views as similarity
 from ardoise.web.submissions import views as submissions
@@ -91,6 +93,6 @@ def create_app(site: Site, config: Mapping[str, object] | None = None) -> Flask:
     upload.init_app(app)
     receiving.init_app(app)
     rate_limits.init_app(app)
-    request_id.init_app(app)
-    proxy.init_app(app)
+    proxy_settings = app.config.get("PUBLIC_URL"), app.config.get("TRUSTED_PROXIES", ())
+    app.wsgi_app = BehindProxy(Traced(app.wsgi_app), *proxy_settings)  # type: ignore[method-assign]
     return app

@@ -5,18 +5,11 @@ from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from flask import Flask
-
 from ardoise.base.public_url import PublicUrl
 
 
-def init_app(app: Flask) -> None:
-    public_url, proxies = app.config.get("PUBLIC_URL"), app.config.get("TRUSTED_PROXIES", ())
-    app.wsgi_app = _BehindProxy(app.wsgi_app, public_url, proxies)  # type: ignore[method-assign]
-
-
 @dataclass(frozen=True)
-class _BehindProxy:
+class BehindProxy:
     application: WSGIApplication
     public_url: PublicUrl | None
     proxies: Sequence[IPv4Network | IPv6Network]

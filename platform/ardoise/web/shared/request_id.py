@@ -9,20 +9,14 @@ from typing import Any
 from urllib.parse import quote
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from flask import Flask
-
 from ardoise.base import logs
 from ardoise.base.metrics import count_request
 
 logger = logging.getLogger("ardoise.request")
 
 
-def init_app(app: Flask) -> None:
-    app.wsgi_app = _Traced(app.wsgi_app)  # type: ignore[method-assign]
-
-
 @dataclass(frozen=True)
-class _Traced:
+class Traced:
     application: WSGIApplication
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
