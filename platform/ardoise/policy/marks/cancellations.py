@@ -38,8 +38,3 @@ def restore(session: Session, place: ItemRef, author_id: int | None, now: dateti
 def cancellations(session: Session, course_id: str) -> dict[Column, Cancellation]:
     rows = execute(session, _IN_FORCE, course_id=course_id)
     return {(row.assignment_id, row.item_id): Cancellation.of(row.gives_full_marks) for row in rows}
-
-
-def cancelled_in(session: Session, course_id: str) -> frozenset[Column]:
-    """In either way."""
-    return frozenset(cancellations(session, course_id))

@@ -1,11 +1,11 @@
 """Groups of wrong answers, with all that a page says of them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy.orm import Session
 
-from ardoise.policy.marks.cancellations import cancelled_in
+from ardoise.policy.marks.cancellations import cancellations
 from ardoise.runtime.course import Item, ItemRef
 from ardoise.runtime.site import Site
 from ardoise.teaching.insight.groups import Group, answered_by_place, groups_in
@@ -46,7 +46,7 @@ class Survey:
     answered: Mapping[ItemRef, int]
     remarks: Mapping[tuple[str, str], str]
     """By item id and behaviour."""
-    cancelled: frozenset[tuple[str, str]]
+    cancelled: Container[tuple[str, str]]
 
     def remark(self, group: Group) -> str | None:
         return self.remarks.get((group.place.item_id, group.behaviour))
@@ -88,7 +88,7 @@ def survey(session: Session, scope: Scope, assignment_id: str = "", item_id: str
         groups=[each for each in groups if (each.place.assignment_id, each.place.item_id) in live],
         answered=answered_by_place(session, scope, assignment_id, item_id),
         remarks=remarks_of_course(session, course.id),
-        cancelled=cancelled_in(session, course.id),
+        cancelled=cancellations(session, course.id),
     )
 
 

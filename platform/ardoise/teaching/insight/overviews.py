@@ -16,7 +16,7 @@ from ardoise.teaching.gradebook.cache import refresh
 from ardoise.teaching.gradebook.cells import class_cells
 from ardoise.teaching.insight.discrimination import Discrimination, discriminations
 from ardoise.teaching.insight.findings import GroupFinding, Survey, survey
-from ardoise.teaching.insight.pools import HardItem, hard_items
+from ardoise.teaching.insight.pools import HardItem, Points, hard_items
 from ardoise.teaching.insight.scope import Scope, open_scope
 from ardoise.teaching.insight.scores import Success, Tries, tries_by_item
 from ardoise_graders.items.course import Assignment, Mode
@@ -94,18 +94,14 @@ def assignment_overview(
     with site.database.reading() as session:
         tries = tries_by_item(session, scope, assignment.id)
         takers = scope.takers(session, assignment)
-    items = exercises(scope, assignment)
-    counted = [item for item in items if (assignment.id, item.id) not in found.cancelled]
-    told = discriminations(
-        {item.id: _points(assignment, item, tries.get(item.id, {})) for item in counted}
-    )
+    told = discriminations(_points(assignment, found, tries))
     return overview, [
         ItemLine(
             item,
             Success.of(tries.get(item.id, {}).values(), takers[item.id]),
             told.get(item.id),
         )
-        for item in items
+        for item in exercises(scope, assignment)
     ]
 
 
@@ -131,29 +127,28 @@ def _overview(site: Site, scope: Scope, assignment_id: str = "") -> tuple[Insigh
             (assignment, each)
             for assignment in scope.context.course.outline.assignments
             if assignment.pools and assignment_id in ("", assignment.id)
-            for each in _hard_items(session, scope, assignment, found)
+            for each in _hard_items(session, assignment, found)
         ]
     cut = len(doubts)
     return InsightOverview(scope, findings[:cut], findings[cut:], spread, hard), found
 
 
-def _hard_items(
-    session: Session, scope: Scope, assignment: Assignment, found: Survey
-) -> list[HardItem]:
-    tries = tries_by_item(session, scope, assignment.id)
-    items = {
-        item.id: item
-        for item in exercises(scope, assignment)
-        if (assignment.id, item.id) not in found.cancelled
-    }
-    points = {key: _points(assignment, item, tries.get(key, {})) for key, item in items.items()}
+def _hard_items(session: Session, assignment: Assignment, found: Survey) -> list[HardItem]:
+    points = _points(assignment, found, tries_by_item(session, found.scope, assignment.id))
+    items = {item.id: item for item in exercises(found.scope, assignment) if item.id in points}
     return [each for pool in assignment.pools for each in hard_items(pool, items, points)]
 
 
-def _points(assignment: Assignment, item: Item, tries: Tries) -> Mapping[int, float]:
+def _points(assignment: Assignment, found: Survey, tries: Mapping[str, Tries]) -> Points:
     """With verdicts shown, nearly all succeed in the end, so use the first try."""
     telling = -1 if assignment.rules.mode is Mode.EXAM else 0
-    return {student: scores[telling] * float(item.points) for student, scores in tries.items()}
+    return {
+        item.id: {
+            who: its[telling] * float(item.points) for who, its in tries.get(item.id, {}).items()
+        }
+        for item in exercises(found.scope, assignment)
+        if (assignment.id, item.id) not in found.cancelled
+    }
 
 
 def spread_of_marks(session: Session, scope: Scope, assignment_id: str = "") -> Spread | None:

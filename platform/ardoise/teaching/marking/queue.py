@@ -15,7 +15,7 @@ from ardoise.base.errors import NotFound
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext, ItemContext
 from ardoise.policy.marks.calculation import item_mark, marking_rules
-from ardoise.policy.marks.cancellations import cancelled_in
+from ardoise.policy.marks.cancellations import cancellations
 from ardoise.policy.marks.inputs import WHOLE
 from ardoise.policy.marks.records import overrides_in, records_of
 from ardoise.policy.teams.authors import authors_of, people_behind
@@ -193,7 +193,7 @@ def _papers(
         and access.sees_work_of(context.member, students[row.account_id], row.id)
     ]
     teams = load_teams(session, course.outline)
-    cancelled, overrides = cancelled_in(session, course.id), overrides_in(session, course.id)
+    cancelled, overrides = cancellations(session, course.id), overrides_in(session, course.id)
     last_counts = {one.id for one in course.outline.assignments if one.rules.counts is Counts.LAST}
     code_items = {item.id for item in course.items.values() if item.kind == "code"}
     reviewed = _reviewed(session, context, students, rows)

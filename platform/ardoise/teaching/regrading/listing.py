@@ -9,7 +9,7 @@ from ardoise.accounts.people import Account
 from ardoise.policy import access
 from ardoise.policy.access import CourseContext, ItemContext
 from ardoise.policy.courses import teachers_context
-from ardoise.policy.marks.cancellations import cancelled_in
+from ardoise.policy.marks.cancellations import cancellations
 from ardoise.policy.marks.inputs import Column
 from ardoise.runtime.grading.results import is_latest_result
 from ardoise.runtime.site import Site
@@ -52,7 +52,7 @@ def open_listing(site: Site, viewer: Account, course_id: str) -> RegradeList:
     with site.database.reading() as session:
         context = teachers_context(site, session, viewer, course_id)
         students, outdated = _students(session, context), _outdated(session, context)
-        previews, cancelled = _previews(session, context), cancelled_in(session, course_id)
+        previews, cancelled = _previews(session, context), cancellations(session, course_id)
         past = confirmed_regrades(session, RegradeRow.course_id == course_id)
     lines = (
         RegradeLine(
