@@ -80,7 +80,6 @@ class Submission(PastAnswer):
 
 @dataclass(frozen=True)
 class History:
-    context: CourseContext
     author: Member
     submissions: tuple[Submission, ...]
     """The latest few, newest first."""
@@ -185,7 +184,7 @@ def own_histories(site: Site, entry: ItemContext, item_ids: Sequence[str]) -> li
             listed[0].place.item_id: _Sent(site, session, entry, member, work_id).history(listed)
             for work_id, listed in latest.items()
         }
-    return [found.get(item_id, History(entry, member, ())) for item_id in item_ids]
+    return [found.get(item_id, History(member, ())) for item_id in item_ids]
 
 
 @dataclass(frozen=True)
@@ -203,11 +202,11 @@ class _Sent:
     def history(self, latest: Sequence[Submission] = ()) -> History:
         latest = tuple(latest) or self.newest(LATEST_LISTED)
         if len(latest) < LATEST_LISTED:
-            return History(self.context, self.author, latest, len(latest))
+            return History(self.author, latest, len(latest))
         readable: tuple[Submission, ...] = ()
         if all(each.state is SubmissionState.INVALID for each in latest):
             readable = self.newest(1, ResultRow.status.is_distinct_from(Status.INVALID))
-        return History(self.context, self.author, latest, self.count(), *readable)
+        return History(self.author, latest, self.count(), *readable)
 
     def newest(
         self, size: int, *conditions: ColumnElement[bool], skipped: int = 0

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from sqlalchemy import BindParameter, bindparam, func, select
@@ -77,26 +78,19 @@ def load_terms(
         if account_id is None
         else load_draws(session, course.outline, [account_id], assignment_id)[account_id]
     )
+    terms_with = partial(Terms, draws=draws, teams=teams, only_for=account_id)
     if all(each.rules.mode is not Mode.EXAM for each in assignments):
         has_deadlines = any(each.rules.closes or each.group_dates for each in assignments)
-        return Terms(
-            load_extensions(session, course.id) if has_deadlines else {},
-            draws=draws,
-            teams=teams,
-            only_for=account_id,
-        )
+        return terms_with(extensions=load_extensions(session, course.id) if has_deadlines else {})
     releases, endings = load_releases(session, course.id)
     sittings = _SITTINGS if account_id is None else _OWN_SITTINGS
-    terms = Terms(
+    terms = terms_with(
         extensions=load_extensions(session, course.id),
         extra_times=extra_times(session, course.id),
         releases=releases,
         endings=endings,
         sittings=_sittings(execute(session, sittings, course_id=course.id, account_id=account_id)),
         uncollected=frozenset(_uncollected(session, course.id)),
-        draws=draws,
-        teams=teams,
-        only_for=account_id,
     )
     if terms.uncollected.isdisjoint(releases):
         return terms

@@ -39,15 +39,10 @@ NOBODY = Member(Account(0, "", ""), Role.STUDENT, "", ())
 
 
 def records_of(
-    session: Session,
-    course: Course,
-    members: Iterable[Member],
-    *,
-    assignment_id: str | None = None,
-    terms: Terms | None = None,
+    session: Session, course: Course, members: Iterable[Member], *, assignment_id: str | None = None
 ) -> dict[int, StudentRecord]:
     """By account id. With `assignment_id`, they are good for that assignment's mark alone."""
-    return _records(session, course, list(members), assignment_id, terms, is_abridged=False)
+    return _records(session, course, list(members), assignment_id, None, is_abridged=False)
 
 
 def records_without_facts(

@@ -1,6 +1,7 @@
 """An assignment's page, and an item's, with all that its form can ask for."""
 
 from dataclasses import replace
+from typing import Any
 from urllib.parse import quote
 
 from flask import Blueprint, redirect, render_template, request, url_for
@@ -41,11 +42,9 @@ from ardoise.web.shared.rate_limits import check_rate_limit
 from ardoise.web.shared.request_time import received_at
 from ardoise.web.shared.size_limits import answer_too_long
 from ardoise.web.shared.urls import ITEM_ROUTE, Link, item_url, next_address
-from ardoise_graders.base.results import Run
 from ardoise_graders.items.course import Assignment
 from ardoise_graders.question import Unreadable
 from ardoise_graders.sandbox.errors import SandboxUnavailable
-from ardoise_graders.sandbox.trace_rows import Trace
 
 _NEEDS_NO_DRAFT = (Action.RUN, Action.CALL, Action.STEP, Action.HINT, Action.SOLUTION)
 
@@ -157,29 +156,12 @@ def _turn_down(sent: SentDraft, reason: str, status: int) -> ResponseReturnValue
     return _redraw(sent, status=status, refusal=reason)
 
 
-def _redraw(
-    sent: SentDraft,
-    *,
-    status: int = 200,
-    refusal: str = "",
-    verdict: Verdict | None = None,
-    run: Run | None = None,
-    trace: Trace | None = None,
-) -> ResponseReturnValue:
+def _redraw(sent: SentDraft, *, status: int = 200, **outcome: Any) -> ResponseReturnValue:
+    """`outcome` are fields of the block: a refusal, a verdict, a run or a trace."""
     item_state = open_item(current_site(), viewer(), sent.shown.entry.place)
-    block = sent.as_typed(_block(item_state), item_state)
-    block = replace(
-        block,
-        refusal=refusal or block.refusal,
-        verdict=verdict or block.verdict,
-        run=run,
-        trace=trace,
-    )
-    return (
-        question_block(block) if wants_fragment() else _page(item_state, block),
-        status,
-        sent.headers,
-    )
+    block = replace(sent.as_typed(_block(item_state), item_state), **outcome)
+    html = question_block(block) if wants_fragment() else _page(item_state, block)
+    return html, status, sent.headers
 
 
 def _block(item_state: ItemState) -> QuestionBlock:

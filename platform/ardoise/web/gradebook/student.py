@@ -73,4 +73,4 @@ def _answer_shown(explanation: student_report.Explanation) -> QuestionBlock | No
         return None
     shown = explanation.item.counted or explanation.answers[0]
     submission = view_submission(current_site(), viewer(), shown.submission_id)
-    return submission_block(submission, History(submission.context, submission.author, ()))
+    return submission_block(submission, History(submission.author, ()))
