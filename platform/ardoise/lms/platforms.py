@@ -1,7 +1,7 @@
 """A registered LMS (a platform, in LTI's words), and where its parts are."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from urllib.parse import urlsplit
 
 from ardoise.storage.models.lms import JoinRule, LmsPlatformRow, Product
@@ -34,15 +34,10 @@ class Platform:
 
     @classmethod
     def of(cls, row: LmsPlatformRow) -> "Platform":
-        return cls(
-            *(row.id, row.product, row.address, row.issuer),
-            *(row.login_url, row.token_url, row.key_set_url),
-            token_audience=row.token_audience,
-            client_id=row.client_id,
-            deployment_ids=tuple(row.deployment_ids.splitlines()),
-            other_addresses=tuple(row.other_addresses.splitlines()),
-            join_rule=row.join_rule,
-        )
+        columns = {each.name: getattr(row, each.name) for each in fields(cls)}
+        for name in ("deployment_ids", "other_addresses"):
+            columns[name] = tuple(columns[name].splitlines())
+        return cls(**columns)
 
     @property
     def urls(self) -> tuple[str, ...]:
