@@ -25,6 +25,8 @@ PATHS = {
     "The gradebook, by total": "grades?sort=total&order=desc",
     "Workbook": f"{FILE}marks.xlsx",
     "French CSV": f"{FILE}excel-fr.csv",
+    "French CSV, with items": f"{FILE}excel-fr.csv&items",
+    "Workbook, with items": f"{FILE}marks.xlsx&items",
     "English CSV": f"{FILE}excel-en.csv",
     "Plain CSV": f"{FILE}grades.csv",
     "Moodle": f"{FILE}moodle.csv",
@@ -32,7 +34,7 @@ PATHS = {
     "Canvas": f"{FILE}canvas.csv",
     "Apogée, its report": "exports/apogee",
 }
-EQUAL = ("French CSV", "English CSV", "Plain CSV", "Canvas")
+EQUAL = ("French CSV", "French CSV, with items", "English CSV", "Plain CSV", "Canvas")
 
 Fetch = Callable[[str], tuple[float, float, str]]
 """From a path to seconds, seconds of CPU, and a hash of the reply."""

@@ -1,13 +1,44 @@
 """Tens of thousands of rows at once, as tuples: SQLAlchemy would take longer than the database."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 from typing import Any, cast
 
-from sqlalchemy import Executable
+from sqlalchemy import ColumnElement, Executable, SQLColumnExpression, bindparam
 from sqlalchemy.orm import Session
+from sqlalchemy.types import UserDefinedType
 
 from ardoise.storage.models.base import Base, UtcDateTime
+from ardoise.storage.sqlite_sessions import SqliteSession
+
+_LARGE_CACHE_KIB = 32_000
+
+
+class _IdList(UserDefinedType[Sequence[int]]):
+    cache_ok = True
+
+    def literal_processor(self, dialect: object) -> Callable[[Any], str]:
+        return lambda ids: f"({', '.join([f'{each:d}' for each in ids]) or 'NULL'})"
+
+
+def is_listed(column: SQLColumnExpression[int], name: str) -> ColumnElement[bool]:
+    """The ids are written into the statement, which takes only so many parameters."""
+    return column.bool_op("IN")(bindparam(name, type_=_IdList(), literal_execute=True))
+
+
+@contextmanager
+def large_cache(session: Session) -> Iterator[None]:
+    """SQLite keeps 2 MB of pages, so queries that cross the same indexes each read them anew."""
+    if not isinstance(session, SqliteSession):
+        yield
+        return
+    [(usual,)] = session.held.fetch("PRAGMA cache_size", ())
+    session.held.run(f"PRAGMA cache_size = -{_LARGE_CACHE_KIB}")
+    try:
+        yield
+    finally:
+        session.held.run(f"PRAGMA cache_size = {usual}")
 
 
 def driver_rows(session: Session, query: Executable, **values: object) -> Sequence[Any]:

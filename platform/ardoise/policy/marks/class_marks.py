@@ -6,7 +6,8 @@ share one `ItemMark`, which thus tells neither which answer counts nor how many 
 other work is read whole.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from sqlalchemy.orm import Session
@@ -20,11 +21,12 @@ from ardoise.policy.marks.calculation import (
     sum_of_items,
 )
 from ardoise.policy.marks.inputs import Fact, StudentRecord
-from ardoise.policy.marks.plain_work import read_plain_work
+from ardoise.policy.marks.plain_work import PlainWork, read_plain_work
 from ardoise.policy.marks.records import records_of, records_without_facts
 from ardoise.policy.marks.values import AssignmentMark, ItemMark, Marks
 from ardoise.policy.rules import day_counter
 from ardoise.runtime.course import Course
+from ardoise.storage.bulk import large_cache
 from ardoise_graders.base.results import Status
 from ardoise_graders.items.course import Assignment, Counts, Mode, Rules
 
@@ -35,18 +37,32 @@ Records = Mapping[int, StudentRecord]
 def class_marks(session: Session, course: Course, students: Iterable[Member]) -> list[Marks]:
     """In the order of `students`. Checks no right."""
     records = records_without_facts(session, course, students)
-    columns = [_column(session, course, each, records) for each in course.outline.assignments]
-    return [sum_of_assignments(course, tuple([each[key] for each in columns])) for key in records]
+    assignments = course.outline.assignments
+    # The database leaves Python free, so one assignment is marked while the next is read.
+    with large_cache(session), ThreadPoolExecutor(1) as thread:
+        columns = [thread.submit(_read(session, course, each, records)) for each in assignments]
+    marks = [column.result() for column in columns]
+    return [sum_of_assignments(course, tuple([each[key] for each in marks])) for key in records]
 
 
-def _column(
+def _read(
     session: Session, course: Course, assignment: Assignment, records: Records
-) -> dict[int, AssignmentMark]:
-    marks = dict(_plain_marks(session, course, assignment, _maybe_plain(assignment, records)))
-    if others := [each.member for key, each in records.items() if key not in marks]:
-        for key, record in records_of(session, course, others, assignment_id=assignment.id).items():
-            marks[key] = assignment_mark(course, assignment, record)
-    return marks
+) -> Callable[[], dict[int, AssignmentMark]]:
+    """Returns what makes the assignment's marks, by account id, with no more use of the session."""
+    plain: Iterable[tuple[int, AssignmentMark]] = ()
+    if theirs := _maybe_plain(assignment, records):
+        rules = _rules_by_student(assignment, theirs)
+        dues = {each.due for each in rules.values() if each.due}
+        first_due = min(dues, default=None) if assignment.rules.penalty_per_day else None
+        work = read_plain_work(session, course.id, assignment.id, theirs, first_due)
+        theirs = {key: each for key, each in theirs.items() if key not in work.others}
+        # A generator, so it runs with the function below.
+        plain = _plain_marks(course, assignment, theirs, rules, work)
+    others = [each.member for key, each in records.items() if key not in theirs]
+    whole = records_of(session, course, others, assignment_id=assignment.id) if others else {}
+    return lambda: (
+        dict(plain) | {key: assignment_mark(course, assignment, one) for key, one in whole.items()}
+    )
 
 
 def _maybe_plain(assignment: Assignment, records: Records) -> Records:
@@ -75,15 +91,15 @@ def _rules_by_student(assignment: Assignment, records: Records) -> dict[int, Rul
 
 
 def _plain_marks(
-    session: Session, course: Course, assignment: Assignment, records: Records
+    course: Course,
+    assignment: Assignment,
+    records: Records,
+    rules: Mapping[int, Rules],
+    work: PlainWork,
 ) -> Iterator[tuple[int, AssignmentMark]]:
     if not records:
         return
-    rules = _rules_by_student(assignment, records)
     distinct = {id(each): each for each in rules.values()}
-    dues = (each.due for each in distinct.values() if each.due)
-    first_due = min(dues, default=None) if assignment.rules.penalty_per_day else None
-    work = read_plain_work(session, course.id, assignment.id, records, first_due)
     items = {item.id: item for item in course.items_of(assignment)}
     cancelled = next(iter(records.values())).cancelled
 
@@ -92,25 +108,38 @@ def _plain_marks(
         mark = item_mark(items[item_id], facts, rules[account_id], cancellation=cancellation)
         return replace(mark, sent=min(mark.sent, 1), counted=None)
 
-    blank = {item_id: mark_of(item_id, (), next(iter(records))) for item_id in items}
-    own = {key: blank.copy() for key in records if key not in work.others}
+    anyone = next(iter(records))
+    columns = {item_id: dict.fromkeys(records, mark_of(item_id, (), anyone)) for item_id in items}
+    for item_id, score, account_ids in work.in_time():
+        if item_id in items:
+            mark = mark_of(item_id, [Fact(Status.GRADED, score)], anyone)
+            columns[item_id].update(dict.fromkeys(account_ids, mark))
     shared: dict[object, ItemMark] = {}
     counters = {key: day_counter(each) for key, each in distinct.items()}
-    for work_id, account_id, item_id, best, _ in work.rows:
-        if account_id not in own or item_id not in items:
+    for (item_id, best, key), late in work.late().items():
+        if item_id not in items:
             continue
         alike: tuple[object, ...] = (item_id, best)
-        if late := work.late.get(work_id, ()):
-            days_late = counters[id(rules[account_id])]
-            for at, score in late:
-                alike += (days_late(at), score)
-        if (mark := shared.get(alike)) is None:
+        for at, score in late:
+            alike += (counters[id(rules[key])](at), score)
+        if alike not in shared:
             facts = [Fact(Status.GRADED, score, received_at=at) for at, score in late]
             if best is not None:
                 facts.insert(0, Fact(Status.GRADED, best))
-            mark = shared[alike] = mark_of(item_id, facts, account_id)
-        own[account_id][item_id] = mark
-    has_draws = assignment.has_draws
-    for key, marks in own.items():
-        drawn = map(marks.__getitem__, records[key].items_in(assignment)) if has_draws else None
-        yield key, sum_of_items(assignment, tuple(drawn or marks.values()))
+            shared[alike] = mark_of(item_id, facts, key)
+        columns[item_id][key] = shared[alike]
+    yield from _sums(assignment, columns, records)
+
+
+def _sums(
+    assignment: Assignment, columns: Mapping[str, Mapping[int, ItemMark]], records: Records
+) -> Iterator[tuple[int, AssignmentMark]]:
+    """Students who share the mark of each item share their sum."""
+    sums: dict[object, AssignmentMark] = {}
+    has_draws, every = assignment.has_draws, list(columns.values())
+    for key, record in records.items():
+        theirs = [columns[each] for each in record.items_in(assignment)] if has_draws else every
+        marks = tuple([column[key] for column in theirs])
+        if (mark := sums.get(alike := tuple(map(id, marks)))) is None:
+            mark = sums[alike] = sum_of_items(assignment, marks)
+        yield key, mark

@@ -1,13 +1,13 @@
 """Marks as the cache holds them. Call `cache.refresh` before reading."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ardoise.policy.marks.inputs import TOTAL, WHOLE, Column
+from ardoise.policy.marks.inputs import WHOLE
 from ardoise.policy.marks.values import AssignmentMark, ItemMark, Marks, MarkStatus
 from ardoise.storage.models import EnrolmentRow
 from ardoise.storage.models.marks import CachedMarkRow
@@ -63,16 +63,6 @@ class CachedMark(NamedTuple):
         if self.points is None or self.is_left_out:
             return -1 - list(MarkStatus).index(self.standing)
         return float(self.points)
-
-
-def cells_of(marks: Marks, *, with_items: bool = True) -> Iterator[tuple[Column, CachedMark]]:
-    """Items that are worth nothing, or were not drawn, have none."""
-    yield TOTAL, CachedMark.of_total(marks)
-    for mark in marks.assignments:
-        yield (mark.assignment.id, WHOLE), CachedMark.of(mark)
-        for each in mark.items if with_items else ():
-            if each.item.points:
-                yield (mark.assignment.id, each.item.id), CachedMark.of(each)
 
 
 def class_cells(

@@ -20,7 +20,7 @@ from ardoise.storage.models import EnrolmentRow, GroupMemberRow
 from ardoise.storage.models.deadlines import ExtensionRow
 from ardoise.storage.models.marks import CachedMarkRow, StaleMarkRow
 from ardoise.teaching.gradebook import cache, cache_updates
-from ardoise.teaching.gradebook.cells import cells_of, class_cells
+from ardoise.teaching.gradebook.cells import CachedMark, class_cells
 from ardoise.teaching.gradebook.item_cells import read_item_cells
 from ardoise.teaching.schedule.extensions import ExtensionRequest, grant_extension
 from ardoise_graders.base.results import Status
@@ -29,6 +29,15 @@ STUDENTS = ("ada", "bob", "eve")
 ITEMS = ("homework/one", "homework/two", "exam/three")
 OUTCOMES = [(Status.GRADED, score) for score in (0.0, 1 / 3, 0.5, 1.0, 1.0)]
 OUTCOMES += [(status, None) for status in (Status.INVALID, Status.ERROR, Status.PENDING)]
+
+
+def cells_of(marks):
+    yield ("", ""), CachedMark.of_total(marks)
+    for mark in marks.assignments:
+        yield (mark.assignment.id, ""), CachedMark.of(mark)
+        for each in mark.items:
+            if each.item.points:
+                yield (mark.assignment.id, each.item.id), CachedMark.of(each)
 
 
 def assert_cache_is_right(site):
@@ -140,6 +149,19 @@ def test_marks_that_students_share_are_each_ones_own(
         if step > 3:
             store.result(sent, *rng.choice(OUTCOMES[:6]))
         assert_cache_is_right(site)
+
+
+def test_a_late_answer_counts_for_its_author_alone(site, clock, store):
+    """All three did alike in time, and two of them did better, as many days late or not."""
+    for login in STUDENTS:
+        store(login, "homework/one", Status.GRADED, 1 / 3)
+    clock.now += timedelta(days=3)
+    store("bob", "homework/one", Status.GRADED, 1.0)
+    assert_cache_is_right(site)
+    clock.now += timedelta(days=1)
+    store("eve", "homework/one", Status.GRADED, 1.0)
+    cache.rebuild(site, "algebra")
+    assert_cache_is_right(site)
 
 
 def test_a_group_or_an_extension_changes_a_cached_penalty(site, people, clock, send):

@@ -7,9 +7,7 @@ from ardoise.accounts.people import Member, name_key
 from ardoise.base.spreadsheet import Value, to_csv
 from ardoise.base.text import decimal_text
 from ardoise.base.wording import Wording, say
-from ardoise.policy.marks.inputs import TOTAL, WHOLE, Column
-from ardoise.policy.marks.values import MarkStatus
-from ardoise.teaching.gradebook.cells import CachedMark, cells_of
+from ardoise.policy.marks.values import AssignmentMark, Marks, MarkStatus, points_on
 from ardoise.teaching.gradebook.grid import Grid, GridRow
 from ardoise_graders.base.translations import Language
 
@@ -37,26 +35,37 @@ def grades_csv(grid: Grid) -> str:
 
 def sheet(grid: Grid, language: Language, *, with_items: bool = False) -> list[list[Value]]:
     """Its last column warns of pending work, and of a mark that was scaled up to its column."""
-    titles = dict(_titles(grid, language, with_items))
-    worths = {column: cell.out_of for column, cell in cells_of(grid.blank)}
-    headings = [f"{title} (/{figure(worths[key], language)})" for key, title in titles.items()]
-    rows: list[list[Value]] = [[*_WHO[language], *headings, say("Remarks").to(language)]]
     words = {standing: word.to(language) for standing, word in _NO_FIGURE.items()}
-    not_drawn = say("not drawn").to(language)
+    not_drawn, total = say("not drawn").to(language), say("Total").to(language)
+    headings, parts = [], []
+    for index, blank in enumerate(grid.blank.assignments):
+        if items := [each for each in blank.items if each.item.points]:
+            title, items = blank.assignment.title, items if with_items else []
+            titles = {each.item.id: f"{title} · {each.item.title}" for each in items}
+            headings += [(titles[each.item.id], each.out_of) for each in items]
+            headings.append((title, blank.out_of))
+            parts.append((index, titles, title, blank.out_of))
+    headings.append((total, grid.blank.out_of))
+    labels = [f"{title} (/{figure(worth, language)})" for title, worth in headings]
+    rows: list[list[Value]] = [[*_WHO[language], *labels, say("Remarks").to(language)]]
     for row in by_name(grid):
-        cells = dict(cells_of(row.marks, with_items=with_items))
-        scaled = {(key, WHOLE): each for key, each in grid.points_of(row).items()}
-        scaled[TOTAL] = grid.total_of(row)
-        values: list[Value] = []
+        values = _who(row.student)
         remarks: list[Wording] = []
-        for column, title in titles.items():
-            if (cell := cells.get(column)) is None:
-                values.append(not_drawn)
-                continue
-            values.append(words.get(cell.standing) or scaled.get(column, cell.points))
-            if cell.is_dropped or cell.is_pending or cell.out_of != worths[column]:
-                remarks += _remarks(title, column, cell, worths[column], language)
-        rows.append([*_who(row.student), *values, " ".join([one.to(language) for one in remarks])])
+        for index, titles, title, worth in parts:
+            mark = row.marks.assignments[index]
+            drawn = {each.item.id: each for each in mark.items} if titles else {}
+            for item_id, item_title in titles.items():
+                item = drawn.get(item_id)
+                values.append(words.get(item.standing) or item.points if item else not_drawn)
+                if item and item.is_dropped:
+                    remarks.append(
+                        say("{title}: not counted, as it is not among the best.", title=item_title)
+                    )
+            values.append(words.get(mark.standing) or points_on(mark, worth))
+            remarks += _remarks(title, mark, worth, language)
+        values.append(words.get(row.marks.standing) or grid.total_of(row))
+        remarks += _remarks(total, row.marks, grid.blank.out_of, language)
+        rows.append([*values, " ".join([one.to(language) for one in remarks])])
     return rows
 
 
@@ -72,31 +81,19 @@ def _who(student: Member) -> list[Value]:
     return [student.account.login, student.account.name, student.number, ", ".join(student.groups)]
 
 
-def _titles(grid: Grid, language: Language, with_items: bool) -> Iterator[tuple[Column, str]]:
-    for mark in grid.blank.assignments:
-        assignment, items = mark.assignment, [each.item for each in mark.items if each.item.points]
-        for item in items if with_items else ():
-            yield (assignment.id, item.id), f"{assignment.title} · {item.title}"
-        if items:
-            yield (assignment.id, WHOLE), assignment.title
-    yield TOTAL, say("Total").to(language)
-
-
 def _remarks(
-    title: str, column: Column, cell: CachedMark, worth: Decimal, language: Language
+    title: str, mark: AssignmentMark | Marks, worth: Decimal, language: Language
 ) -> Iterator[Wording]:
-    if column[1] != WHOLE:
-        if cell.is_dropped:
-            yield say("{title}: not counted, as it is not among the best.", title=title)
-        return
-    if cell.is_dropped:
+    if isinstance(mark, AssignmentMark) and mark.is_dropped:
         yield say("{title}: dropped from the total, as one of the lowest.", title=title)
-    if cell.is_pending:
+    if mark.is_pending:
         yield say("{title}: an answer awaits its mark.", title=title)
-    if cell.out_of != worth and cell.points is not None:
-        yield say(
-            "{title}: scaled up from {points} out of {most}.",
-            title=title,
-            points=figure(cell.points, language),
-            most=figure(cell.out_of, language),
-        )
+    if mark.out_of != worth:
+        points = mark.total if isinstance(mark, Marks) else mark.points
+        if points is not None:
+            yield say(
+                "{title}: scaled up from {points} out of {most}.",
+                title=title,
+                points=figure(points, language),
+                most=figure(mark.out_of, language),
+            )
