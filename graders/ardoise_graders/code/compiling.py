@@ -61,7 +61,7 @@ def compile_python(
         except AuthorsError as error:
             raise AuthorsError(error.text, error.line or declared["line"]) from None
     if scripts := [case.input for part in parts for case in part.cases if case.is_script]:
-        starter = runner.starter_for(python, scripts)
+        starter = runner.starter(python, scripts)
     return Compiled(name, files, tuple(_with_own_mistakes(part, parts) for part in parts), starter)
 
 

@@ -229,11 +229,8 @@ class Runner(ABC):
         return spec, self.run_authors(python, spec, inputs)
 
     @abstractmethod
-    def starter(self, python: AuthorsPython) -> str: ...
-
-    def starter_for(self, python: AuthorsPython, scripts: Sequence[bytes]) -> str:
-        """With the other names that these scripts need."""
-        return self.starter(python)
+    def starter(self, python: AuthorsPython, scripts: Sequence[bytes] = ()) -> str:
+        """With the other names that its scripts need, once those are known."""
 
     @abstractmethod
     def solution(self, python: str) -> Solution: ...

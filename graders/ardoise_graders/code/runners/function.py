@@ -137,10 +137,7 @@ class FunctionRunner(Runner):
             spec = spec.but(returns_nothing=True, prints=prints)
         return spec, reports
 
-    def starter(self, python: AuthorsPython) -> str:
-        return self.starter_for(python, ())
-
-    def starter_for(self, python: AuthorsPython, scripts: Sequence[bytes]) -> str:
+    def starter(self, python: AuthorsPython, scripts: Sequence[bytes] = ()) -> str:
         target = ("starter", *(spec.name for spec in self.specs))
         texts = tuple(map(decode_trusted, scripts))
         return str(python.ask(target, [texts], "The file", shows_input=False)[0])

@@ -68,7 +68,7 @@ class ProgramRunner(StandardInputRunner):
             _require_output(spec, inputs, reports)
         return reports
 
-    def starter(self, python: AuthorsPython) -> str:
+    def starter(self, python: AuthorsPython, scripts: Sequence[bytes] = ()) -> str:
         if len(self.specs) > 1:
             raise AuthorsError("A program is the whole of its item. Move the rest to another.")
         return self.solution(python.source).starter

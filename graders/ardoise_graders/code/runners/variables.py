@@ -57,7 +57,7 @@ class VariablesRunner(Runner):
         target = ("authors_variable", spec.name, *(() if mistake is None else (mistake,)))
         return python.reports(spec.target(target), inputs, spec.cpu_seconds)
 
-    def starter(self, python: AuthorsPython) -> str:
+    def starter(self, python: AuthorsPython, scripts: Sequence[bytes] = ()) -> str:
         if len({spec.declared_by for spec in self.specs}) > 1:
             raise AuthorsError("@variables is the whole of its item. Move the rest to another.")
         blanks = "".join(f"{spec.name} = ...\n" for spec in self.specs)

@@ -22,6 +22,10 @@ _HEADER_HINT = re.compile(r"include (?:the header )?'?<([\w/.]+)>|'<([\w/.]+)>';
 _QUOTED = re.compile(r"'([^']+)'")
 _PASTED = "‘’“”«»–—−"
 
+BAD_CALLS = N_(
+    "The statements that call the code do not compile. Keep the names, parameters and types that "
+    "are asked for."
+)
 MISSING_AMPERSAND = N_("`scanf` needs the address of the variable: write `&` before its name.")
 # `name` is the first one that the compiler quotes.
 _COMMON = {
@@ -110,11 +114,7 @@ def _first_error(messages: str, source: str) -> tuple[int | None, str, Message]:
         return _link_error(messages, source)
     file, text = error[1], error[4]
     if file == CASES:
-        cause = say(
-            "The statements that call the code do not compile. Keep the names, parameters and "
-            "types that are asked for."
-        )
-        return None, text, cause
+        return None, text, say(BAD_CALLS)
     if file != SOURCE:
         included = re.findall(rf"from (?:\./)?{SOURCE}:(\d{{1,9}})", messages[: error.start()])
         return int(included[-1]) if included else None, text, _cause(text, "")

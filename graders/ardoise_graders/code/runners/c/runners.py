@@ -8,6 +8,7 @@ from ardoise_graders.base.messages import Message, say
 from ardoise_graders.base.results import Argument, Call, Raised
 from ardoise_graders.code.runners.base import DoesNotCompile, Input, Spec
 from ardoise_graders.code.runners.c.building import require_safe_flags
+from ardoise_graders.code.runners.c.compiler_errors import BAD_CALLS
 from ardoise_graders.code.runners.c.crashes import explain_crash
 from ardoise_graders.code.runners.c.prepared import CompiledC
 from ardoise_graders.code.runners.c.solution import CSolution
@@ -51,10 +52,7 @@ class CProgramRunner(StandardInputRunner):
                     megabytes=limits.MEMORY_BYTES // limits.MIB,
                 )
             case Ending.MISSING:
-                return say(
-                    "The statements that call the code do not compile. Keep the names, parameters "
-                    "and types that are asked for."
-                )
+                return say(BAD_CALLS)
         return super().explain_ending(ending, name, seconds)
 
     def run_authors(
@@ -87,7 +85,7 @@ class CProgramRunner(StandardInputRunner):
             )
         return reports
 
-    def starter(self, python: AuthorsPython) -> str:
+    def starter(self, python: AuthorsPython, scripts: Sequence[bytes] = ()) -> str:
         if len(self.specs) > 1:
             raise AuthorsError("A C file is the whole of its item. Move the rest to another.")
         if "comprehension" in self.specs[0].require:

@@ -141,7 +141,7 @@ class SqlRunner(Runner):
         failed = RunReport(Ending.RAISED, error_type="IntegrityError")
         return [RunReport(Ending.RETURNED, encode(each)) if each else failed for each in results]
 
-    def starter(self, python: AuthorsPython) -> str:
+    def starter(self, python: AuthorsPython, scripts: Sequence[bytes] = ()) -> str:
         if len(self.specs) > 1:
             raise AuthorsError("A query is the whole of its item. Move the rest to another.")
         return "-- SQL\n"
