@@ -9,7 +9,9 @@ import socket
 import struct
 import time
 from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -62,7 +64,8 @@ def main(settings: dict[str, Any]) -> None:
     children: set[int] = set()
     with suppress(ConnectionError):
         control.send(READY)
-        _serve(control, ResourceLimits(profile), confinement, worker, parent, children)
+        become_child = partial(_become_child, ResourceLimits(profile), confinement, worker, parent)
+        _serve(control, become_child, children)
     if parent:
         _clean_up(parent, children)
 
@@ -77,12 +80,7 @@ def _clean_up(parent: Path, children: set[int]) -> None:
 
 
 def _serve(
-    control: socket.socket,
-    limits: ResourceLimits,
-    confinement: Confinement | None,
-    worker: Worker,
-    parent: Path | None,
-    children: set[int],
+    control: socket.socket, become_child: Callable[[int, bool], NoReturn], children: set[int]
 ) -> None:
     """`children` is kept to those not yet reaped."""
     released: set[int] = set()
@@ -96,7 +94,7 @@ def _serve(
         # Each fork makes us copy the pages that we then touch, so `socket`'s wrappers are costly.
         ours, theirs = _socket.socketpair()
         if (pid := os.fork()) == 0:
-            _become_child(theirs.detach(), limits, confinement, worker, parent, is_a_rush)
+            become_child(theirs.detach(), is_a_rush)
         children.add(pid)
         pidfd = open_process(pid)
         descriptors = _CHANNEL_AND_PIDFD.pack(ours.fileno(), pidfd)
@@ -110,11 +108,11 @@ def _serve(
 
 
 def _become_child(
-    channel: int,
     limits: ResourceLimits,
     confinement: Confinement | None,
     worker: Worker,
     parent: Path | None,
+    channel: int,
     is_a_rush: bool,
 ) -> NoReturn:
     try:

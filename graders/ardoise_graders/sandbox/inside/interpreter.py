@@ -3,6 +3,7 @@
 import importlib
 import importlib.util
 import os
+import random
 import site
 import sys
 import warnings
@@ -65,3 +66,9 @@ def _import_with_submodules(name: str) -> None:
         for submodule in getattr(package, "__all__", ()):
             with suppress(Exception):  # Not a module, or one that needs an optional package.
                 importlib.import_module(f"{name}.{submodule}")
+
+
+def seed_generators() -> None:
+    """So that a run that draws numbers repeats."""
+    random.seed(0)
+    np.random.seed(0)

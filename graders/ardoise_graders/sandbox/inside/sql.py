@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from itertools import count
 from typing import Any
 
@@ -86,14 +87,8 @@ class Statement:
 
 def target(operation: str, schema: list[str], source: str) -> Callable[..., Any]:
     """Prepares nothing before the first call, so that an error is reported as that call's."""
-    made: list[Any] = []
-
-    def call(*arguments: Any) -> Any:
-        if not made:
-            made.append(_OPERATIONS[operation](schema, source))
-        return made[0](*arguments)
-
-    return call
+    prepared = cache(lambda: _OPERATIONS[operation](schema, source))
+    return lambda *arguments: prepared()(*arguments)
 
 
 def _describe(script: str) -> dict[str, Any]:

@@ -5,7 +5,6 @@ A script has one step for each top-level statement. A tuple of arguments is a si
 
 import ast
 import builtins
-import random
 import sys
 import textwrap
 import types
@@ -16,9 +15,9 @@ from functools import lru_cache, partial, reduce
 from typing import Any
 
 import msgpack
-import numpy as np
 
 from ardoise_graders.sandbox import limits
+from ardoise_graders.sandbox.inside.interpreter import seed_generators
 from ardoise_graders.sandbox.inside.loaded_file import FILE_NAME, LoadedFile
 from ardoise_graders.sandbox.inside.output import Output
 from ardoise_graders.sandbox.inside.step_values import MODULE_NAME, encode_step
@@ -117,8 +116,7 @@ class StepRunner:
         module.__file__ = FILE_NAME
         python_names, stdin = dict(vars(builtins)), sys.stdin
         builtins.input = script_input
-        random.seed(0)
-        np.random.seed(0)
+        seed_generators()
         try:
             exec(self._file.code, vars(module))
             self._file.output.take()

@@ -49,17 +49,9 @@ def _evaluate(file: LoadedFile, references_only: bool = False) -> Callable[[str]
     return value_of_last_expression
 
 
-def _functions(file: LoadedFile) -> Callable[[], list[str]]:
-    return lambda: [name for name, value in vars(file.module).items() if callable(value)]
-
-
 def _draw(file: LoadedFile, name: str) -> Callable[[str], bytes] | None:
     function = _function(file, name)
     return (lambda seed: encode(function(_generator(seed)))) if function else None
-
-
-def _describe(file: LoadedFile) -> Callable[[], Any]:
-    return lambda: declarations.describe(file.module)
 
 
 def _starter(file: LoadedFile, *names: str) -> Callable[..., str]:
@@ -74,23 +66,11 @@ def _steps(file: LoadedFile, name: str, mistake: int | None = None) -> StepRunne
     return StepRunner(file, name, partial(declarations.put_mistake, name=name, index=mistake))
 
 
-def _kept_state(file: LoadedFile) -> Callable[[], list[kept_state.Place]]:
-    return partial(kept_state.changed_places, file.module)
-
-
 def _inputs(file: LoadedFile, name: str) -> Callable[[str, int], bytes]:
     declared: Any = declarations.named(file.module, name)
     return lambda seed, size: declarations.encode_case(
         declared, declared.inputs(_generator(seed), size)
     )
-
-
-def _variable(file: LoadedFile, name: str, *given: str) -> Callable[..., Any]:
-    return partial(Cells(file, given).variable, name)
-
-
-def _variables(file: LoadedFile, graded: str, *given: str) -> Callable[[str], Any]:
-    return partial(Cells(file, given).evaluate, graded.split())
 
 
 def _authors_variable(file: LoadedFile, name: str, index: int | None = None) -> Callable[..., Any]:
@@ -119,15 +99,15 @@ TARGETS: dict[str, Callable[..., Callable[..., Any] | None]] = {
     "program": lambda file: Program(file.code),
     "sql": lambda file, *arguments: sql.target(*arguments),
     "steps": _steps,
-    "variable": _variable,
-    "variables": _variables,
+    "variable": lambda file, name, *given: partial(Cells(file, given).variable, name),
+    "variables": lambda file, graded, *given: partial(Cells(file, given).evaluate, graded.split()),
     "authors_variable": _authors_variable,
-    "kept_state": _kept_state,
+    "kept_state": lambda file: partial(kept_state.changed_places, file.module),
     "evaluate": _evaluate,
-    "functions": _functions,
+    "functions": lambda file: lambda: [n for n, v in vars(file.module).items() if callable(v)],
     "draw": _draw,
     "named_files": lambda file: lambda: named_files(file.source),
-    "describe": _describe,
+    "describe": lambda file: partial(declarations.describe, file.module),
     "starter": _starter,
     "inputs": _inputs,
     "mistake": _mistake,

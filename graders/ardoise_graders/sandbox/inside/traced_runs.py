@@ -2,16 +2,14 @@
 
 import ast
 import builtins
-import random
 import signal
 import sys
 import warnings
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-import numpy as np
-
 from ardoise_graders.sandbox import limits
+from ardoise_graders.sandbox.inside.interpreter import seed_generators
 from ardoise_graders.sandbox.inside.loaded_file import FILE_NAME, LoadedFile
 from ardoise_graders.sandbox.inside.program import Program
 from ardoise_graders.sandbox.inside.step_values import MODULE_NAME
@@ -53,8 +51,7 @@ def _call_or_script(tracer: Tracer, file: LoadedFile, text: str, is_script: bool
     module.__file__ = FILE_NAME
     if is_script:
         builtins.input = script_input
-        random.seed(0)
-        np.random.seed(0)
+        seed_generators()
     with tracer.loading():
         exec(file.code, vars(module))
     names = FileNames(date_module(text), module)

@@ -2,7 +2,6 @@
 
 import ast
 import copy
-import random
 import sys
 import traceback
 import types
@@ -10,9 +9,8 @@ import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import numpy as np
-
 from ardoise_graders.sandbox.inside.given_names import GIVEN, keep_given, shaped
+from ardoise_graders.sandbox.inside.interpreter import seed_generators
 from ardoise_graders.sandbox.inside.loaded_file import FILE_NAME, LoadedFile
 from ardoise_graders.sandbox.inside.written_values import scope_for
 
@@ -60,7 +58,7 @@ class Cells:
         module = sys.modules["__main__"] = types.ModuleType("__main__")
         vars(module).update(copy.deepcopy(given), display=print)
         vars(module)[GIVEN] = lambda name: copy.deepcopy(given[name])
-        _seed()
+        seed_generators()
         return vars(module)
 
     def _is_settled(self, name: str, scope: dict[str, Any], error: BaseException) -> bool:
@@ -74,10 +72,10 @@ def authors_variable(
     name: str, reference: Callable[..., Any], mistake: Callable[..., Any] | None, *values: Any
 ) -> Any:
     """A mistake need only return the names that it gets wrong."""
-    _seed()
+    seed_generators()
     if mistake and name in (wrong := returned_names(mistake, copy.deepcopy(values))):
         return wrong[name]
-    _seed()
+    seed_generators()
     if name not in (right := returned_names(reference, values)):
         raise ValueError(f'"{name}" is not returned here. Return the same names on every case.')
     return right[name]
@@ -91,8 +89,3 @@ def returned_names(function: Callable[..., Any], values: Sequence[Any]) -> dict[
             f'{function.__name__} must return a dict by variable name, such as {{"total": 6}}.'
         )
     return dict(returned)
-
-
-def _seed() -> None:
-    random.seed(0)
-    np.random.seed(0)
