@@ -52,9 +52,11 @@ class Folder:
     def exists(self, path: Path) -> bool:
         return os.path.lexists(path)
 
-    def walk(self, under: Path | None = None) -> Iterator[Path]:
+    def walk(self) -> Iterator[Path]:
         """Files, and links to folders, which are not followed. `q2` comes before `q10`."""
-        folder = under or self.root
+        yield from self._walk(self.root)
+
+    def _walk(self, folder: Path) -> Iterator[Path]:
         try:
             paths = sorted(folder.iterdir(), key=_natural_order)
         except OSError as error:
@@ -63,7 +65,7 @@ class Folder:
             if path.name.startswith(".") or path.name in _SKIPPED_FOLDERS:
                 continue
             if path.is_dir() and not path.is_symlink():
-                yield from self.walk(path)
+                yield from self._walk(path)
             else:
                 yield path
 
