@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from .clicks import fill, follow, press, sees
 from tests.builders import PASSWORD
-from tests.builders.processes import ARDOISE, serving
+from tests.builders.processes import ARDOISE, SERVE_ALONE, serving
 
 QUESTION = "---\ntype: number\ntitle: Sum\nanswer: 5\n---\nWhat is two plus too?"
 DROP = """(editor) => {
@@ -27,7 +27,7 @@ def write(page, text):
 def test_a_teacher_goes_from_an_empty_server_to_a_marked_quiz(new_page, audit, tmp_path):
     command = [ARDOISE, "account", "teacher", "--publisher", "--data", tmp_path]
     subprocess.run(command, input=PASSWORD, text=True, check=True, capture_output=True)
-    with serving("serve", "--data", tmp_path) as url:
+    with serving(*SERVE_ALONE, "--data", tmp_path) as url:
         page = new_page(locale="en-GB", timezone_id="Europe/Paris")
         page.goto(url)
         page.fill("#login", "teacher")

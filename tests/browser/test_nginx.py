@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.builders.nginx import nginx
-from tests.builders.processes import serving
+from tests.builders.processes import SERVE_ALONE, serving
 
 FILES = {
     "course.yaml": "language: en\nassignments: [{id: practice, items: [lesson, one]}]",
@@ -27,7 +27,7 @@ def public_url(server, tmp_path):
         port = reserved.getsockname()[1]
         url = f"https://127.0.0.1:{port}/ardoise"
         options = ("--public-url", url, "--trusted-proxies", "127.0.0.1", "--data", server.data)
-        with serving("serve", *options) as upstream, nginx(tmp_path, port, upstream):
+        with serving(*SERVE_ALONE, *options) as upstream, nginx(tmp_path, port, upstream):
             yield url
 
 

@@ -18,7 +18,7 @@ from ardoise.cli import main
 
 from tests.builders import ROOT
 from tests.builders.browser import PATIENCE_MS, Server
-from tests.builders.processes import announced, serving
+from tests.builders.processes import SERVE_ALONE, announced, serving
 
 
 class Ardoise(Server):
@@ -51,7 +51,7 @@ def ardoise(tmp_path_factory):
     data = tmp_path_factory.mktemp("data")
     with listening(NotFound()) as proxy:
         public = f"http://127.0.0.1:{proxy.server_port}/maths"
-        with serving("serve", "--data", data, "--public-url", public) as url:
+        with serving(*SERVE_ALONE, "--data", data, "--public-url", public) as url:
             proxy.app = ProxyMiddleware(NotFound(), {"/maths/": {"target": url}}, timeout=60)
             yield Ardoise(public, data)
 

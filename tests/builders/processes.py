@@ -13,6 +13,8 @@ from pathlib import Path
 from prometheus_client.parser import text_string_to_metric_families
 
 ARDOISE = Path(sys.executable).with_name("ardoise")
+SERVE_ALONE = ("serve", "--processes", "1")
+"""Starts sooner. The browser tests' shared server and the crash tests keep the default."""
 
 
 def launch(arguments, environment, under=(), **options):

@@ -9,7 +9,7 @@ from ardoise.accounts.tokens import issue_tokens
 
 from tests.builders.git import Clone, with_login
 from tests.builders.nginx import nginx
-from tests.builders.processes import port_of, running
+from tests.builders.processes import SERVE_ALONE, port_of, running
 
 pytestmark = pytest.mark.site("gradebook")
 
@@ -25,7 +25,7 @@ def test_chunked_pushes_and_gzipped_fetches_pass_through_nginx(
         url = f"https://127.0.0.1:{port}/ardoise"
         options = ("--data", location.path, "--port", 0, "--public-url", url)
         settings = {"PATH": "", "ARDOISE_DATABASE_URL": location.url or ""}
-        with running("serve", *options, **settings) as server:
+        with running(*SERVE_ALONE, *options, **settings) as server:
             upstream = f"http://127.0.0.1:{port_of(server)}"
             with nginx(tmp_path, port, upstream):
                 clones = [
