@@ -2,9 +2,9 @@
 
 from ardoise_graders.authors import mistake, reference
 from ardoise_graders.comparators import AnyOrder, Close, Exact, Text, UpToSign
-from ardoise_graders.programs import functions, program
-from ardoise_graders.queries import query
-from ardoise_graders.variables_form import variables
+from ardoise_graders.declaring.programs import functions, program
+from ardoise_graders.declaring.queries import query
+from ardoise_graders.declaring.variables import variables
 
 __all__ = [
     "AnyOrder",

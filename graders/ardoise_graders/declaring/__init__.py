@@ -1,0 +1,1 @@
+"""How authors declare exercises that are not a Python function."""
