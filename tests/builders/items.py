@@ -1,8 +1,10 @@
 """Items and courses, compiled from text or from the bundled course."""
 
+import json
 import re
 import textwrap
 
+import numpy as np
 import pytest
 
 from ardoise_graders.base.problems import BrokenFiles
@@ -161,3 +163,12 @@ def sheet_ids(outside_files):
         return set(re.findall(r"(?m)^- \*\*([a-z][\w-]+)\*\*", section))
 
     return of_unit
+
+
+def typed(key):
+    """As a student would: four decimals and a comma. Text and lists are ids of choices."""
+    if isinstance(key, dict):
+        return {part: typed(value) for part, value in key.items()}
+    if isinstance(key, str | list):
+        return key
+    return json.dumps(np.round(key, 4).tolist(), separators=(" ; ", ":")).replace(".", ",")

@@ -1,5 +1,6 @@
 """Rows for every table, and every table's rows, so that tests cover tables yet to come."""
 
+from contextlib import closing
 from datetime import UTC, datetime
 
 from sqlalchemy import Enum, insert, select
@@ -49,3 +50,8 @@ def _value(column, label, made, signed_by):
     samples = {str: text, bytes: b"\0\xff" + text.encode(), int: 7, float: 0.1, bool: True}
     kind = getattr(column.type, "impl_instance", column.type).python_type
     return MOMENT if kind is datetime else samples[kind]
+
+
+def contents(location):
+    with closing(location.connect()) as database:
+        return dump(database)

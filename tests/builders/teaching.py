@@ -16,10 +16,14 @@ from ardoise.teaching.gradebook.overriding import TypedOverride, override
 from ardoise.teaching.insight.exercise import exercise_report
 from ardoise.teaching.insight.remarks import write_remark
 from ardoise.teaching.marking.answers import mark_answer, open_answer
+from ardoise.teaching.marking.queue import open_queue
 from ardoise.teaching.regrading.confirming import confirm_regrade
 from ardoise.teaching.regrading.effects import Options
 from ardoise.teaching.regrading.previews import open_preview, start_preview
 from ardoise.teaching.regrading.running import advance_regrades
+from ardoise.teaching.similarity import running
+from ardoise.teaching.similarity.analysis import analyse
+from ardoise.teaching.similarity.requesting import request_analysis
 from ardoise.web.marking.forms import MarkingForm, field_name
 from ardoise_graders.base.results import Result
 
@@ -155,3 +159,31 @@ def write(site, people):
         return behaviour
 
     return write
+
+
+@pytest.fixture
+def waiting(site, people):
+    """The ids of the submissions in someone's marking queue."""
+
+    def waiting(login="teacher"):
+        piles = open_queue(site, people[login], "algebra").piles
+        return [paper.submission_id for pile in piles for paper in pile.waiting]
+
+    return waiting
+
+
+@pytest.fixture
+def compare(site, people, monkeypatch):
+    """Looks for similar code in this process, which is quicker."""
+
+    def here(site, request, _goes_on):
+        return analyse(site.database, site.sandbox, request, in_background=False)
+
+    def compare(place, *years, by="teacher"):
+        request_analysis(site, people[by], place, years)
+        with monkeypatch.context() as patch:
+            patch.setattr(running, "analyse_in_child", here)
+            while running.advance_analyses(site):
+                pass
+
+    return compare

@@ -1,13 +1,13 @@
 """Every variant's key is recomputed with numpy, by another route than the drill's own."""
 
-import json
-
 import numpy as np
 import pytest
 from numpy.linalg import norm
 
 from ardoise_graders.grading import grade
 from ardoise_graders.values.codec import decode
+
+from tests.builders.items import typed
 
 
 def eigenpairs(S):
@@ -50,12 +50,6 @@ DRILLS = {
     "entrainement-cosinus": cosine,
     "entrainement-moindres-carres": ridge_step,
 }
-
-
-def typed(key):
-    if isinstance(key, dict):
-        return {part: typed(value) for part, value in key.items()}
-    return json.dumps(np.round(key, 4).tolist(), separators=(" ; ", ":")).replace(".", ",")
 
 
 def test_every_randomised_item_is_recomputed_and_assigned(compiled_course, assigned):

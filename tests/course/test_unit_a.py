@@ -1,13 +1,13 @@
 """Keys are recomputed from the statements' data, never read from the items' files."""
 
-import json
-
 import numpy as np
 import pytest
 import sympy
 from numpy.linalg import norm
 
 from ardoise_graders.grading import grade
+
+from tests.builders.items import typed
 
 PLACES = {
     "q13-1": ["quand-reduire"],
@@ -202,15 +202,6 @@ def formulas():
 
 
 FORMULAS = formulas()
-
-
-def typed(key):
-    """As a student would: four decimals and a comma. A list is a choice's ids."""
-    if isinstance(key, dict):
-        return {part: typed(value) for part, value in key.items()}
-    if isinstance(key, list):
-        return key
-    return json.dumps(np.round(key, 4).tolist(), separators=(" ; ", ":")).replace(".", ",")
 
 
 @pytest.fixture(scope="module")

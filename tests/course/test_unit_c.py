@@ -1,11 +1,11 @@
 """Keys are recomputed from the statements' data, never read from the items' files."""
 
-import json
-
 import numpy as np
 import pytest
 
 from ardoise_graders.grading import grade
+
+from tests.builders.items import typed
 
 PLACES = {
     "c-diagonal": ["diagonale-des-durees"],
@@ -101,15 +101,6 @@ KEYS = {
     "depart-aveugle": blind_start(),
     "blanchir-deux-scores": whitening(),
 }
-
-
-def typed(key):
-    """As a student would: four decimals and a comma. Text is a choice's id, or a match's."""
-    if isinstance(key, dict):
-        return {part: typed(value) for part, value in key.items()}
-    if isinstance(key, str | list):
-        return key
-    return json.dumps(np.round(key, 4).tolist(), separators=(" ; ", ":")).replace(".", ",")
 
 
 @pytest.fixture(scope="module")

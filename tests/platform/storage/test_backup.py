@@ -3,7 +3,6 @@ import os
 import stat
 import tracemalloc
 from concurrent.futures import wait
-from contextlib import closing
 
 import pytest
 from sqlalchemy import insert
@@ -16,17 +15,12 @@ from ardoise.storage.backup.restoring import restore
 from ardoise.storage.backup.saving import back_up
 from ardoise.storage.models import VersionRow
 
-from tests.builders.rows import dump, fill_every_table
+from tests.builders.rows import contents, dump, fill_every_table
 
 
 @pytest.fixture
 def file(tmp_path):
     return tmp_path / "site.backup"
-
-
-def contents(location):
-    with closing(location.connect()) as database:
-        return dump(database)
 
 
 def test_every_table_comes_back_and_takes_new_rows(site, command, file, nowhere, open_at):

@@ -13,12 +13,7 @@ from ardoise.storage.location import Location
 from ardoise.storage.models import Base
 from ardoise.storage.revisions import holds_data
 
-from tests.builders.rows import dump
-
-
-def contents(location):
-    with closing(location.connect()) as database:
-        return dump(database)
+from tests.builders.rows import contents, dump
 
 
 def test_models_and_migrations_agree(nowhere, open_at):

@@ -6,7 +6,6 @@ from datetime import timedelta
 import pytest
 
 from ardoise.coursework.item_state import open_item
-from ardoise.teaching.marking.queue import open_queue
 from ardoise.teaching.schedule.releases import release_marks
 from ardoise_graders.base.problems import BrokenFiles
 
@@ -18,15 +17,6 @@ CODE = "homework/code"
 HALF = "def double(x):\n    return x + x\n"
 RIGHT = HALF + "\ndef half(x):\n    return x / 2\n"
 RUBRIC = "rubric_share: 40%\nrubric:\n  - {text: Clear names, points: 3}\n  - No repetition\n"
-
-
-@pytest.fixture
-def waiting(site, people):
-    def waiting():
-        piles = open_queue(site, people["teacher"], "algebra").piles
-        return [paper.submission_id for pile in piles for paper in pile.waiting]
-
-    return waiting
 
 
 @pytest.fixture

@@ -3,7 +3,6 @@ from datetime import timedelta
 
 import pytest
 
-from ardoise.teaching.marking.queue import open_queue
 from ardoise.teaching.schedule.releases import release_marks
 
 TAB = "/courses/algebra/marking"
@@ -17,15 +16,6 @@ def marking_fields(page):
 
 def save(marker, page, *values):
     return marker.send(page, **dict(zip(marking_fields(page), values, strict=True)))
-
-
-@pytest.fixture
-def waiting(site, people):
-    def waiting(login="teacher"):
-        piles = open_queue(site, people[login], "algebra").piles
-        return [paper.submission_id for pile in piles for paper in pile.waiting]
-
-    return waiting
 
 
 def test_a_marker_goes_through_the_queue_and_the_student_reads_the_rubric(visit, send, mark):
