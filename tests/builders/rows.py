@@ -9,14 +9,31 @@ from ardoise.storage.models import Base
 from ardoise.storage.revisions import stored_tables
 
 MOMENT = datetime(2027, 3, 1, 8, 30, 15, 123456, tzinfo=UTC)
+_SCHEMA = {
+    "sqlite": "SELECT sql FROM sqlite_master WHERE type = 'table' ORDER BY name",
+    "postgresql": """
+        SELECT table_name, column_name, data_type FROM information_schema.columns
+        WHERE table_schema = current_schema() ORDER BY table_name, ordinal_position
+    """,
+}
+_tables_by_schema = {}
 
 
 def dump(database):
     with database.reading() as session:
         return {
             table.name: session.execute(select(table).order_by(*table.primary_key)).all()
-            for table in stored_tables(session)
+            for table in _tables(session)
         }
+
+
+def _tables(session):
+    """Reflected once for each schema: that takes far longer than reading the rows."""
+    connection = session.connection()
+    schema = tuple(connection.exec_driver_sql(_SCHEMA[connection.dialect.name]))
+    if schema not in _tables_by_schema:
+        _tables_by_schema[schema] = stored_tables(session)
+    return _tables_by_schema[schema]
 
 
 def marker(label, table_name):
