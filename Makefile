@@ -12,7 +12,8 @@ PEERS := tests/interop/signon/peers
 UV_INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
 PYTEST := $(BIN)/pytest -q --dist loadfile --no-loadscope-reorder
 ON_POSTGRES := $(addprefix tests/platform/,coursework/exams runtime/grading storage teaching/gradebook \
-	coursework/files/test_keeping.py teaching/privacy teaching/similarity/test_teams_and_files.py web \
+	coursework/files/test_keeping.py teaching/privacy teaching/similarity/test_teams_and_files.py \
+	teaching/teams/test_changing.py teaching/marking/test_code_review.py web \
 	publishing/git/test_served.py publishing/test_history.py) --ignore tests/platform/web/security
 
 .PHONY: demo quick test test-postgres test-lms test-wheel lint docs setup bundle
