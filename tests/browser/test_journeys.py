@@ -104,7 +104,7 @@ def test_a_teacher_opens_a_cell_and_downloads_the_marks(new_page, course):
     teacher.get_by_role("link", name="Exporter").click()
     teacher.check("[name=layout][value='grades.csv']")
     with teacher.expect_download() as download:
-        teacher.get_by_role("button", name="Télécharger").click()
+        teacher.get_by_role("button", name="Télécharger", exact=True).click()
     teacher.go_back()
     [row] = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
     assert row["name"] == "Sample student"

@@ -73,7 +73,7 @@ def test_nul_in_a_field_becomes_a_replacement_character(world):
     [
         (f"{C}/schedule", {"share": "201 %"}, "at most twice"),
         (f"{C}/class/add", {"login": "new", "name": "a" * 255}, "254"),
-        (f"{C}/class/import", {"pasted": "login\n" + "\n" * 100_000}, "100000 rows"),
+        (f"{C}/class/import", {"pasted": "login\n" + "\n" * 100_000}, "10000 people"),
         (f"{C}/publish", {"file": zipped("a" * 148 + ".md", "")}, "use short names"),
         (f"{C}/publish", {"file": zipped("a.md", " " * 1_000_001)}, "200 times its size"),
         ("/publish", {"id": "a" * 101, "file": zipped("a.md", "")}, "at most 100 characters"),
