@@ -191,7 +191,7 @@ def do_the_homework(zoe, leo, namesake):
 
 def mark_by_keyboard(assistant, audit):
     assistant.get_by_text("Français").click()
-    assistant.get_by_role("link", name="Corriger 1 réponse rédigée").click()
+    assistant.get_by_role("link", name="Corriger 1 réponse").click()
     follow(assistant, "Corriger 1 réponse")
     expect(assistant.get_by_label("Idea")).to_be_focused()
     audit(assistant)
