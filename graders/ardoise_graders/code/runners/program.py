@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 from importlib.util import decode_source
 
-from ardoise_graders.base.messages import Message
+from ardoise_graders.base.messages import N_, Message, say
+from ardoise_graders.code.explanations import first_that_fits
 from ardoise_graders.code.runners.base import DoesNotCompile, Input, Spec
 from ardoise_graders.code.runners.function import WholeFile
-from ardoise_graders.code.runners.program_explanations import program_cause
 from ardoise_graders.code.runners.program_solution import ProgramSolution
 from ardoise_graders.code.runners.standard_input import StandardInputRunner
+from ardoise_graders.code.text_messages import TOO_MUCH_INPUT
 from ardoise_graders.sandbox import limits
 from ardoise_graders.sandbox.authors_python import AuthorsPython, value_of
 from ardoise_graders.sandbox.errors import AuthorsError
@@ -28,6 +29,25 @@ _HARMLESS_IMPORT = re.compile(
 )
 _MAY_USE_FILES = re.compile(r"\bopen\b(?!\([01][,)])|\bimport\b|__import__")
 """An empty folder takes time to make and to watch, which most programs can be spared."""
+_TEXT_AS_NUMBER = (
+    r"'str' and '(int|float|str)'|'(int|float)' and 'str'|can't multiply sequence by non-int"
+    r"|'str' object cannot be interpreted|real number, not str|not all arguments converted"
+)
+_EXCEPTIONS = {
+    "^EOFError:": TOO_MUCH_INPUT,
+    "^TypeError: can only concatenate str": N_(
+        "`+` cannot join a text and a number. To compute, convert the text with `int()` or "
+        "`float()`. To print, convert the number with `str()`."
+    ),
+    f"^TypeError:.*({_TEXT_AS_NUMBER})": N_(
+        "A text is used as a number. `input()` always gives a text: convert it with `int()` or "
+        "`float()`."
+    ),
+    "^ValueError: (invalid literal for int|could not convert str)": N_(
+        "This text cannot be converted to a number. `int()` takes one whole number, and `float()` "
+        "one number with or without decimals."
+    ),
+}
 
 
 class ProgramRunner(StandardInputRunner):
@@ -47,7 +67,9 @@ class ProgramRunner(StandardInputRunner):
         return CompiledProgram(self, source, sandbox)
 
     def own_cause(self, report: RunReport, name: str) -> Message | None:
-        return program_cause(report)
+        if report.ending is Ending.TOO_LARGE:
+            return say("The program prints far too much. Look for a loop that never ends.")
+        return first_that_fits(_EXCEPTIONS, f"{report.error_type}: {report.error_text}")
 
     def run_authors(
         self, python: AuthorsPython, spec: Spec, inputs: Sequence[bytes], mistake: int | None = None
