@@ -30,10 +30,9 @@ class ScratchFolder(Folder):
         self._fetch(path)
         return super().read_bytes(path, limit)
 
-    def walk(self, under: Path | None = None) -> Iterator[Path]:
-        if under is None:
-            self.fetch_all()
-        return super().walk(under)
+    def walk(self) -> Iterator[Path]:
+        self.fetch_all()
+        return super().walk()
 
     def fetch_all(self) -> None:
         with self.site.database.reading() as session:
