@@ -23,7 +23,7 @@ demo: $(VENV)/.installed $(BUNDLE)
 
 # Between two edits: no browser, no server, no PostgreSQL.
 quick: $(VENV)/.installed-dev $(BUNDLE)
-	$(PYTEST) -n auto -m "not browser and not slow" tests
+	$(PYTEST) -n auto --quick tests
 
 test: $(VENV)/.installed-dev $(BUNDLE)
 	$(PYTEST) -n auto tests exercises

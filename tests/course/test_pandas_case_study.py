@@ -11,6 +11,7 @@ pytest.importorskip("pandas")
 pytest.importorskip("sklearn")
 
 
+@pytest.mark.slow
 def test_the_worked_solution_earns_full_marks_as_a_notebook(bundled_course, sandbox):
     path = bundled_course.with_name("reduction-de-dimension-pandas") / "acp-des-durees.md"
     [variant] = compile_item(path, sandbox).variants

@@ -31,6 +31,7 @@ def result_of(bundled_course, sandbox):
     return lambda sample: graded(sample["exercise"], sample["code"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample["name"])
 def test_sample_gets_the_verdict_of_its_label(result_of, sample):
     result = result_of(sample)

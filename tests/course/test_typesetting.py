@@ -36,6 +36,7 @@ def test_no_markup_is_left_showing(passages):
     assert [text for text in texts if re.search(r"[$\\]|\*\*|&lt;&lt;|!!!", text)] == []
 
 
+@pytest.mark.slow
 def test_katex_knows_every_formula(passages, bundled_course):
     found = {pair for passage in passages for pair in FORMULA.findall(passage)}
     assert len(found) > 1000

@@ -43,10 +43,12 @@ def bystander():
         yield process
 
 
+@pytest.mark.slow
 def test_every_probe_holds(sandbox):
     assert [protection.claim for protection in probe(sandbox) if not protection.holds] == []
 
 
+@pytest.mark.slow
 def test_probes_fail_where_nothing_confines():
     with Sandbox(confined=False) as sandbox:
         failing = {protection.claim for protection in probe(sandbox) if not protection.holds}

@@ -48,6 +48,7 @@ def install_into(prefix):
     return packages
 
 
+@pytest.mark.slow
 def test_confinement_holds_without_root():
     if os.geteuid() != 0:
         pytest.skip("the whole suite already runs as an ordinary user")

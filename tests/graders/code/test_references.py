@@ -138,6 +138,7 @@ def test_an_authors_fault_names_its_line_and_cause(exercise, python, message):
     assert message in str(broken.value)
 
 
+@pytest.mark.slow
 def test_a_course_can_allow_a_package_without_offering_it_to_others(exercise, total):
     course = "title: T\npackages: [scipy]\nassignments: [{id: a, title: A, items: [item]}]\n"
     code = "from scipy.special import gamma\ndef f(x): return gamma(x)"

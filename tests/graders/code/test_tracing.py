@@ -90,6 +90,7 @@ def test_large_values_and_endless_output_fill_a_trace_sooner(trace_of):
     assert max(len(text) for _, text in trace.variables) == limits.TRACE_VALUE_CHARACTERS + 1
 
 
+@pytest.mark.slow
 def test_a_line_that_never_ends_keeps_the_steps_before_it(trace_of):
     trace = trace_of("import itertools\ndef total(xs):\n return sum(1 for _ in itertools.count())")
     assert trace.steps[-1].line == 3

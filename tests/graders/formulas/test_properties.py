@@ -50,6 +50,7 @@ def is_equal(key, answer):
     return FormulaComparison(key, answer, rules, limits.Budget(limits.VERDICT_WORK)).is_equal()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 def test_an_expression_equals_its_rewritings(seed):
     f = expression(random.Random(seed))

@@ -47,6 +47,7 @@ def test_the_key_earns_full_marks_and_each_mistake_is_told_apart(question, resul
         assert mistake.name in [part.mistake for part in result.parts]
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(data=st.data())
 def test_no_answer_makes_grading_fail(question, sandbox, data):

@@ -361,6 +361,7 @@ def test_a_number_takes_trigonometric_functions_only_if_allowed(question_of, res
     assert result_of(question_of("number", "answer: 0.5"), "sin(π/6)").status == "invalid"
 
 
+@pytest.mark.slow
 def test_sympy_is_not_imported_until_a_form_needs_it():
     program = (
         "import sys, ardoise.web.question.read_back, ardoise_graders.kinds.formula;"

@@ -57,6 +57,7 @@ def texts(chance, layout, count):
         yield valid[:at] + chance.choice(WORDS) + valid[at + chance.randrange(3) :]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("keys", QUESTIONS)
 def test_no_text_makes_grading_fail(question_of, result_of, keys):
     question = question_of("formula", f"variables: [x, y]\n{keys}")

@@ -46,6 +46,7 @@ def as_form(notation, boxes):
     return {f"f-{index}": box for index, box in enumerate(boxes)} | {"f": boxes[0]}
 
 
+@pytest.mark.slow
 @settings(max_examples=500)
 @given(notations, nearly_maths | st.text(max_size=20))
 def test_any_text_is_read_as_finite_numbers_or_refused(notation, text):

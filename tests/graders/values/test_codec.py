@@ -59,6 +59,7 @@ damaged = st.builds(
 )
 
 
+@pytest.mark.slow
 @given(values)
 def test_a_value_comes_back_with_its_types(value):
     back = decode(encode(value))
@@ -67,6 +68,7 @@ def test_a_value_comes_back_with_its_types(value):
     assert all(matches(rule, plain(back), plain(value)) for rule in RULES)
 
 
+@pytest.mark.slow
 @settings(max_examples=400)
 @given(st.binary() | tagged_noise | damaged, values)
 def test_any_bytes_are_refused_or_can_be_compared_and_shown(data, expected):

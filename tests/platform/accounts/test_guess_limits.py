@@ -110,6 +110,7 @@ def test_a_reset_during_the_check_wins(attempt, site, people, monkeypatch):
     assert not attempt("ada", PASSWORD)
 
 
+@pytest.mark.slow
 def test_a_crowd_takes_the_memory_of_two_hashes():
     grown = subprocess.run([sys.executable, "-c", CROWD], capture_output=True, check=True).stdout
     assert 19 <= int(grown) < 3 * 19

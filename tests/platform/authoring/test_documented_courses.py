@@ -24,6 +24,7 @@ def write_examples(page, folder):
     return names
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(DOCS)))
 def test_every_example_passes_check_with_no_warning(page, tmp_path, sandbox):
     names = write_examples(page, tmp_path)
@@ -32,6 +33,7 @@ def test_every_example_passes_check_with_no_warning(page, tmp_path, sandbox):
     assert report.item_count == sum(name.endswith(".md") for name in names)
 
 
+@pytest.mark.slow
 def test_the_documented_tests_pass(tmp_path):
     write_examples(DOCS / "author/index.md", tmp_path)
     command = [sys.executable, "-m", "pytest", "-q"]

@@ -6,6 +6,7 @@ from ardoise.authoring.scaffold import CODE_FORMS
 from ardoise_graders.kinds.registry import KINDS
 
 
+@pytest.mark.slow
 def test_every_example_passes_check_with_no_warning(run):
     assert run("new", "course", "algebra").exit_code == 0
     for kind in (*KINDS, *CODE_FORMS):

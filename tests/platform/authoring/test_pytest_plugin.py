@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+import pytest
+
 NUMBER = "---\ntype: number\nanswer: 15\n---\nHow much?\n"
 STAFF_TESTS = """
 def test_by_id(grade):
@@ -19,6 +21,7 @@ def pytest_output(folder, files, *arguments):
     return subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout
 
 
+@pytest.mark.slow
 def test_each_item_is_a_test_and_staff_can_grade(tmp_path):
     files = {
         "listed/course.yaml": "assignments: [{id: tp, items: [absent]}]",

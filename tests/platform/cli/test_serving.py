@@ -17,6 +17,7 @@ PRACTICE = "/api/v1/courses/algebra/assignments/practice/exercises"
 RIGHT = "def mean(v): return sum(v) / len(v)"
 
 
+@pytest.mark.slow
 def test_a_server_from_its_start_after_a_crash_to_its_sigterm(
     location, command, course_folder, edit, send, site, monkeypatch, tmp_path
 ):

@@ -119,6 +119,7 @@ def test_removing_a_linked_lms_takes_consent_and_keeps_people(command, prof, by_
     assert "Prof" in by_name()
 
 
+@pytest.mark.slow
 def test_without_the_extra_pages_and_commands_say_what_to_install(data, user):
     user("teacher")
     script = [sys.executable, "-c", WITHOUT_THE_EXTRA, data, "a sample password"]

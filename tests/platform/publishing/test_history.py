@@ -65,6 +65,7 @@ def test_it_shows_who_changed_which_words(visit, write, live, change):
     assert [each.text for each in page.soup.select(".file-diff :is(del, ins)")] == ["it", "<b>"]
 
 
+@pytest.mark.slow
 def test_restoring_goes_through_the_edits_and_the_review(site, write, live, edits, change, people):
     first = live()
     write({"one.md": first["one.md"].replace(b"points: 1", b"points: 5"), "more/four.md": ITEM})

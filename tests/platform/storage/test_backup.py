@@ -23,6 +23,7 @@ def file(tmp_path):
     return tmp_path / "site.backup"
 
 
+@pytest.mark.slow
 def test_every_table_comes_back_and_takes_new_rows(site, command, file, nowhere, open_at):
     fill_every_table(site.database, "old", signed_by=1)
     assert "Saved 2 courses, 5 accounts, 1 submission to" in command("backup", file).stderr
@@ -47,6 +48,7 @@ def test_what_was_pending_is_graded_after_a_restore(
         assert view_submission(restored, people["ada"], sent.id).result.score == 1
 
 
+@pytest.mark.slow
 def test_a_backup_is_of_one_moment(site, location, send, file, nowhere, monkeypatch):
     def submit_before_each_table(table):
         if table.name in ("work", "submissions", "results"):
@@ -62,6 +64,7 @@ def test_a_backup_is_of_one_moment(site, location, send, file, nowhere, monkeypa
     assert contents(nowhere) == before
 
 
+@pytest.mark.slow
 def test_neither_way_holds_the_data_in_memory(site, location, file, nowhere):
     version = {"kind": "", "title": "", "points": "1", "takes_answers": False}
     rows = [{**version, "id": str(n), "content": bytes(1_000_000)} for n in range(40)]
@@ -76,6 +79,7 @@ def test_neither_way_holds_the_data_in_memory(site, location, file, nowhere):
         tracemalloc.stop()
 
 
+@pytest.mark.slow
 def test_data_is_replaced_only_when_told(location, command, file):
     command("backup", file)
     before = contents(location)
@@ -86,6 +90,7 @@ def test_data_is_replaced_only_when_told(location, command, file):
     assert contents(location) == before
 
 
+@pytest.mark.slow
 def test_a_site_that_was_only_started_needs_no_consent(location, file, nowhere, open_at):
     back_up(location, file)
     with open_at(nowhere):
@@ -100,6 +105,7 @@ def test_nothing_is_restored_under_a_running_server(command, file):
     assert "in use" in command("restore", file, "--yes").stderr
 
 
+@pytest.mark.slow
 def test_a_bad_file_is_refused_untouched(location, command, file, monkeypatch):
     command("backup", file)
     good, before = file.read_bytes(), contents(location)
@@ -128,6 +134,7 @@ def test_a_bad_file_is_refused_untouched(location, command, file, monkeypatch):
     assert contents(location) == before
 
 
+@pytest.mark.slow
 def test_a_later_release_restores_an_older_backup(location, command, file, nowhere, release_later):
     release_later()
     command("backup", file)

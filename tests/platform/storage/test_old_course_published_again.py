@@ -44,6 +44,7 @@ def takes_a_doubled_small_entry(version):
     return matches(version.variants[0].question.parts[0].rule, [8e8, 0.04], [8e8, 0.02])
 
 
+@pytest.mark.slow
 def test_unchanged_files_get_the_new_defaults_once_accepted(folder, nowhere, open_at, monkeypatch):
     restore(nowhere, FILES / "demo.backup")
     with open_at(nowhere) as site:
@@ -66,6 +67,7 @@ def test_unchanged_files_get_the_new_defaults_once_accepted(folder, nowhere, ope
         assert not publish_folder(site, folder).has_changed
 
 
+@pytest.mark.slow
 def test_an_old_course_can_be_edited_before_it_is_published_again(nowhere, open_at):
     restore(nowhere, FILES / "demo.backup")
     with open_at(nowhere) as site:

@@ -62,6 +62,7 @@ def open_old(tmp_path, nowhere, open_at, clock, expected):
     return open_old
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", ["data folder", "backup"])
 def test_the_old_demo_has_the_same_marks_and_answers(source, open_old, expected):
     with open_old(source) as site:
@@ -90,6 +91,7 @@ def test_the_old_demo_has_the_same_marks_and_answers(source, open_old, expected)
             assert {name: reply[name] for name in old} == old
 
 
+@pytest.mark.slow
 def test_stored_versions_grade_stored_answers_as_they_did(open_old, expected):
     """New defaults wait for a course's next publication."""
     with open_old("backup") as site:

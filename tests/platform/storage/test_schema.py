@@ -37,6 +37,7 @@ def test_first_starts_at_the_same_time_make_one_site(nowhere, open_at):
         assert len(set(threads.map(start, range(4)))) == 1
 
 
+@pytest.mark.slow
 def test_an_upgrade_runs_once_and_its_backup_undoes_it(location, open_at, release_later, caplog):
     def mottos(_):
         with open_at(location) as site:
@@ -54,6 +55,7 @@ def test_an_upgrade_runs_once_and_its_backup_undoes_it(location, open_at, releas
     assert contents(location) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", ["SELECT * FROM missing", "DELETE FROM accounts"])
 def test_a_migration_that_fails_changes_nothing(location, open_at, release_later, fault):
     before = contents(location)

@@ -23,6 +23,7 @@ def question(xml):
     return question
 
 
+@pytest.mark.slow
 def test_a_c_program_keeps_its_inputs_and_hidden_tests(item, question):
     cases = case("3", stdin="1 2"), case("9", "HIDE", stdin="4 5")
     code = item(question("c_program", SUM, *cases, more="<grader>NearEqualityGrader</grader>"))
@@ -31,6 +32,7 @@ def test_a_c_program_keeps_its_inputs_and_hidden_tests(item, question):
     assert code.score(SUM.replace("a + b", "3")) == 0
 
 
+@pytest.mark.slow
 def test_a_c_function_needs_neither_includes_nor_a_last_semicolon(item, question):
     code = item(question("c_function", LENGTH, case("2", testcode='printf("%d", length("ab"))')))
     assert code.score(LENGTH) == 1

@@ -73,6 +73,7 @@ PRINTING = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("form", "has_answer"),
     [(form, True) for form in PRINTING]

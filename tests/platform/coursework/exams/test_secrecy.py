@@ -84,6 +84,7 @@ def worlds(site, people, prepared, tmp_path, sandbox, clock, course_folder, edit
         yield World(site, people), World(twin, people)
 
 
+@pytest.mark.slow
 def test_no_route_tells_a_right_answer_from_a_wrong_one_until_the_release(worlds, at_minute):
     def differing():
         right, wrong = (world.crawl() for world in worlds)

@@ -109,6 +109,7 @@ def test_publishing_the_same_files_makes_no_commit(git, site, course_folder):
     assert "up to date" in git("pull")
 
 
+@pytest.mark.slow
 def test_an_error_is_refused_with_its_file_and_line(git, refused):
     git.commit({"more/four.md": ITEM.replace("answer: 4", "answer: 4\ntolerence: 1")})
     assert re.search(r"remote: more/four.md:4: .*tolerence", refused())
@@ -116,6 +117,7 @@ def test_an_error_is_refused_with_its_file_and_line(git, refused):
     assert "Rien n’a été modifié." in refused()
 
 
+@pytest.mark.slow
 def test_a_change_of_marks_waits_for_a_confirmation_of_those_effects(git, refused, send, live):
     send("ada", "homework/one", "1")
     replace_in(git.folder / "one.md", "points: 1", "points: 5")
@@ -139,6 +141,7 @@ def test_a_new_key_leads_to_the_regrade(git, send):
     assert re.search(r"(?s)one changed after 1 student.*Regrade", git("push"))
 
 
+@pytest.mark.slow
 def test_history_is_never_rewritten(git, refused):
     git.commit({"four.md": ITEM})
     git("push")

@@ -14,6 +14,7 @@ from tests.builders.processes import SERVE_ALONE, port_of, running
 pytestmark = pytest.mark.site("gradebook")
 
 
+@pytest.mark.slow
 def test_chunked_pushes_and_gzipped_fetches_pass_through_nginx(
     site, people, location, fix, tmp_path
 ):

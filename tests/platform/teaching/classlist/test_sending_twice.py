@@ -122,6 +122,7 @@ def test_a_refused_form_can_be_sent_again_unchanged(teacher, page_of, members):
     assert members()["ada"].number == "008"
 
 
+@pytest.mark.slow
 def test_a_form_whose_server_died_is_not_carried_out_again(teacher, page_of, site):
     form = teacher.get(page_of("ada"))
     [code] = form.press("Make a code").codes

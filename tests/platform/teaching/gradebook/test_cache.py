@@ -72,6 +72,7 @@ def total_of(site, account):
         return class_cells(session, "algebra")[account.id].points
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 def test_the_cache_equals_the_mark_function_after_any_writes(
     seed, site, people, clock, store, decide, at, course_folder

@@ -1,5 +1,6 @@
 """Enter on a tick box presses its form's first button, which must do no harm."""
 
+import pytest
 from bs4 import BeautifulSoup
 
 from .table import ROUTES
@@ -7,6 +8,7 @@ from .table import ROUTES
 HARMLESS = "[formmethod=dialog], [data-update], [value=save]"
 
 
+@pytest.mark.slow
 def test_no_page_lets_enter_on_a_tick_box_change_anything(world):
     forms = {}
     for route in ROUTES:
