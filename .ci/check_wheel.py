@@ -3,6 +3,7 @@
 It does so twice: with the newest dependencies and no extra, then with the lowest declared ones.
 """
 
+import json
 import os
 import re
 import shutil
@@ -37,12 +38,14 @@ def main() -> None:
 
         programs = install(newest, wheel)
         try_authoring(programs, newest)
+        try_similar(programs, newest)
         try_demo(programs, newest)
 
         # Only what is named on the command line is lowered, and not a wheel's own dependencies.
         declared = ["-r", ROOT / "pyproject.toml", "--extra", "lms", "--extra", "postgres"]
         programs = install(lowest, wheel, "--resolution", "lowest-direct", *declared)
         subprocess.run([programs / "python", "-c", IMPORT_EVERYTHING], cwd=lowest, check=True)
+        try_similar(programs, lowest)
         try_demo(programs, lowest)
     print("The wheel serves the demo and grades, with the newest and the lowest dependencies.")
 
@@ -66,6 +69,14 @@ def install(folder: Path, *wanted: str | Path) -> Path:
 def try_authoring(programs: Path, folder: Path) -> None:
     subprocess.run([programs / "ardoise", "new", "course", "sample"], cwd=folder, check=True)
     subprocess.run([programs / "pytest", "-q", "sample"], cwd=folder, check=True)
+
+
+def try_similar(programs: Path, folder: Path) -> None:
+    """The parsers load in a sandbox, where importing every module does not reach them."""
+    source = ROOT / "tests" / "course" / "solutions" / f"{EXERCISE}.py"
+    command = [programs / "ardoise", "similar", source, shutil.copy(source, folder), "--json"]
+    if not json.loads(subprocess.check_output(command, cwd=folder))["flagged"]:
+        raise SystemExit("`ardoise similar` misses a copy.")
 
 
 def try_demo(programs: Path, folder: Path) -> None:
