@@ -13,7 +13,6 @@ from ardoise_graders.values.codec import decode_trusted
 
 from tests.builders.items import HEADER, Exercise, write_all
 
-
 TABLES = """
 CREATE TABLE team (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
 CREATE TABLE player (
