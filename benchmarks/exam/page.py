@@ -71,7 +71,8 @@ class Page:
             await self.save(letters[: bisect_right(keys, time.time())])
 
     async def _keep_reading_the_clock(self, exam_end: float) -> None:
+        near = 60 + random.uniform(0, LAST_MINUTE_CLOCK_SECONDS)
         while (left := exam_end - time.time()) > -2 * LAST_MINUTE_CLOCK_SECONDS:
             _, body = await self.browser.ask(self.clock_path, "X-Fragment: clock\r\n")
             assert abs(json.loads(body)["seconds_left"] - left) < 60
-            await asyncio.sleep(max(LAST_MINUTE_CLOCK_SECONDS, min(CLOCK_SECONDS, left - 60)))
+            await asyncio.sleep(max(LAST_MINUTE_CLOCK_SECONDS, min(CLOCK_SECONDS, left - near)))

@@ -26,7 +26,8 @@ from ardoise_graders.sandbox.pool import Sandbox
 from tests.builders.processes import launch, port_of
 
 COURSE_ID = "bench"
-WEIGHING_SECONDS = 0.5
+WEIGHING_SECONDS = 2
+"""Each reading takes CPU, and holds up the server's page faults."""
 
 
 @dataclass(frozen=True)

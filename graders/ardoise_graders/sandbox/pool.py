@@ -28,7 +28,7 @@ class Sandbox:
         if sys.platform != "linux":
             raise SandboxUnavailable("The sandbox needs Linux. Use a virtual machine, or WSL 2.")
         remove_abandoned()
-        self.confined = confined
+        self.confined, self._shared_by = confined, shared_by
         # At least two, so that one child runs while another's result is compared.
         self._short_slots = max(min(2, cores()), cores() // shared_by)
         self._slots = Slots(self._short_slots, long=max(1, long_jobs_that_fit() // shared_by))
@@ -67,7 +67,9 @@ class Sandbox:
         from ardoise_graders.sandbox.native.pool import NativeSandbox  # It loads on Linux only.
 
         with self._starting_native:
-            self._native = self._native or NativeSandbox(confined=self.confined)
+            self._native = self._native or NativeSandbox(
+                confined=self.confined, shared_by=self._shared_by
+            )
             return self._native
 
     def template(self, packages: tuple[str, ...] = (), profile: str = profiles.DEFAULT) -> Template:

@@ -3,6 +3,7 @@
 import os
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
 
 from argon2 import PasswordHasher
@@ -70,7 +71,13 @@ def _hashers(_process_id: int) -> ThreadPoolExecutor:
 
     Each process has its own, as threads do not survive a fork.
     """
-    return ThreadPoolExecutor(HASHES_AT_ONCE, thread_name_prefix="hasher")
+    return ThreadPoolExecutor(HASHES_AT_ONCE, "hasher", initializer=_give_way)
+
+
+def _give_way() -> None:
+    """While a room logs in, those already in still save at once. On Linux, `nice` is a thread's."""
+    with suppress(OSError):
+        os.nice(10)
 
 
 def _normal(password: str) -> str:

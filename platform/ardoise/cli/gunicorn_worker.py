@@ -1,5 +1,6 @@
 """gunicorn's threaded worker, made to share connections evenly and to wait for no one client."""
 
+import os
 import selectors
 import socket
 import time
@@ -11,6 +12,7 @@ from gunicorn.workers.gthread import ThreadWorker  # type: ignore[import-untyped
 
 from ardoise.base.process_group import PROCESS_NUMBERS, shared_floats
 
+_CROWD = 4
 _PAUSE_SECONDS = 0.0005
 _GIVE_WAY_SECONDS = 0.02
 """After that the other process is taken to be stuck, and this one accepts all that waits."""
@@ -66,12 +68,22 @@ class Worker(ThreadWorker):  # type: ignore[misc]
         self.poller.register(conn.sock, selectors.EVENT_READ, resume)
 
     def handle(self, conn: Any) -> object:
-        """The main loop would wait up to two seconds for the client to close its side."""
+        under_way = self.nr_conns - len(self.keepalived_conns) - len(self.pending_conns)
+        _take_turns(under_way >= _CROWD)
         is_kept = super().handle(conn)
         if not is_kept:
+            # The main loop would wait up to two seconds for the client to close its side.
             with suppress(OSError):
                 conn.close(graceful=True)
         return is_kept
+
+
+def _take_turns(is_crowded: bool) -> None:
+    """In a crowd, a thread that wakes only to wait for Python's lock should not stop its holder."""
+    policy = os.SCHED_BATCH if is_crowded else os.SCHED_OTHER
+    if os.sched_getscheduler(0) in {os.SCHED_BATCH, os.SCHED_OTHER} - {policy}:
+        with suppress(OSError):
+            os.sched_setscheduler(0, policy, os.sched_param(0))
 
 
 def _peek(client: socket.socket) -> bytes | None:

@@ -29,7 +29,7 @@ _AS_DESCRIPTORS = int(socket.SOL_SOCKET), int(socket.SCM_RIGHTS)
 _CHANNEL_AND_PIDFD = struct.Struct("2i")
 _WARM_UPS = 30
 """Python tunes a function's bytecode over its first calls, which each child would do anew."""
-_RUSH_CHILDREN, _RUSH_SECONDS = 10, 0.1
+_RUSH_CHILDREN, _RUSH_SECONDS = 10, 0.25
 """While children are taken this fast, CPU time counts more than latency: none warms up."""
 
 

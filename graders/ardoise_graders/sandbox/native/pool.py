@@ -36,10 +36,12 @@ _PROGRAM_ENVIRONMENT = {
 class NativeSandbox:
     """Thread-safe. It has its own slots and a lower priority, so Python never waits for C."""
 
-    def __init__(self, *, confined: bool) -> None:
+    def __init__(self, *, confined: bool, shared_by: int = 1) -> None:
         self.toolchain = find_toolchain()
         self._confined = confined
-        self._slots = Slots(short=cores(), long=max(1, long_jobs_that_fit() // 4))
+        self._slots = Slots(
+            short=max(1, cores() // shared_by), long=max(1, long_jobs_that_fit() // 4 // shared_by)
+        )
         with ExitStack() as stack:
             self._parent = folders.ParentFolder()
             self._renewing = threading.Lock()

@@ -4,7 +4,8 @@ import { ask } from "../question/server.js";
 const ASK_EVERY_MS = 15_000;
 // Around the end, when added time matters at once.
 const ASK_OFTEN_MS = 3000;
-const NEAR_THE_END_MS = 60_000;
+// Each page has its own, or a whole room would ask at the same instants.
+const NEAR_THE_END_MS = 60_000 + Math.random() * ASK_OFTEN_MS;
 const SOON_MS = 5 * 60_000;
 const CLOCK_PATIENCE_MS = 20_000;
 // How long the server still takes a draft after the end of the exam.
