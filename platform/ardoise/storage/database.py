@@ -77,8 +77,8 @@ class Database(ABC):
         """After rows were inserted with their ids, makes new ids follow them."""
 
     @abstractmethod
-    def await_writers(self) -> None:
-        """After it, no row can appear with a lower id than one that was read before it."""
+    def open_writers(self) -> frozenset[str]:
+        """The transactions that may yet commit a row with a lower id than one already read."""
 
     @abstractmethod
     def scrub(self) -> None:

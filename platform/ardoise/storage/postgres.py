@@ -49,6 +49,11 @@ class _Lock(IntEnum):
 
 
 _ONLY_WRITER = text(f"SELECT pg_advisory_xact_lock({_Lock.WRITING}, 0)")
+_WRITERS = text(
+    "SELECT virtualtransaction FROM pg_locks"
+    f" WHERE locktype = 'advisory' AND classid = {_Lock.WRITING} AND objsubid = 2"
+    " AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"
+)
 _ONLY_WRITER_FOR_ACCOUNT = text(
     f"SELECT pg_advisory_xact_lock({_Lock.ACCOUNT}, :account_id)"
     f" FROM pg_advisory_xact_lock_shared({_Lock.WRITING}, 0)"
@@ -102,9 +107,9 @@ class PostgresDatabase(Database):
             # Without statistics, the first queries after a restore would scan whole tables.
             session.execute(text(f'ANALYZE "{table.name}"'))
 
-    def await_writers(self) -> None:
-        with self._naming_outages(), self._writing(None):
-            pass
+    def open_writers(self) -> frozenset[str]:
+        with self.reading() as session:
+            return frozenset(session.scalars(_WRITERS))
 
     def scrub(self) -> None:
         """Left to autovacuum: rewriting the tables would stop every server."""

@@ -77,8 +77,9 @@ class SqliteDatabase(Database):
     def resume_numbering(self, session: Session) -> None:
         """SQLite numbers from the highest id by itself."""
 
-    def await_writers(self) -> None:
+    def open_writers(self) -> frozenset[str]:
         """With one writer, ids are committed in order."""
+        return frozenset()
 
     def scrub(self) -> None:
         # Rebuilding the file drops its free pages, and the log holds older pages still.

@@ -28,6 +28,7 @@ class Backlog:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._settled: _Known | None = None
+        self._last_look: tuple[int, frozenset[str]] = 0, frozenset()
 
     def due(self, now: datetime, *, skip_delays: bool = False) -> list[int]:
         """Ids of submissions, oldest first."""
@@ -50,14 +51,24 @@ class Backlog:
             newest = _last_up_to(session, LARGEST_ID)
         if newest is None or newest == settled:
             return {}
-        self._database.await_writers()
+        complete_up_to = self._complete_up_to(newest[0])
         has_result = exists().where(ResultRow.submission_id == SubmissionRow.id)
         query = select(SubmissionRow.id, SubmissionRow.received_at).where(~has_result)
         query = query.where(SubmissionRow.id > (settled[0] if settled else 0))
         with self._database.reading() as session:
             found = {row.id: row.received_at for row in session.execute(query)}
-            self._settled = _last_up_to(session, min([*found, newest[0] + 1]) - 1)
+            self._settled = _last_up_to(session, min([*found, complete_up_to + 1]) - 1)
         return found
+
+    def _complete_up_to(self, newest: int) -> int:
+        """The id under which no submission can still appear. It waits for no writer."""
+        writers = self._database.open_writers()
+        (earlier, its_writers), self._last_look = self._last_look, (newest, writers)
+        if not writers:
+            return newest
+        if writers.isdisjoint(its_writers):
+            return earlier
+        return self._settled[0] if self._settled else 0
 
 
 def _last_up_to(session: Session, highest: int) -> _Known | None:

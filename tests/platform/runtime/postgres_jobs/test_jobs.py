@@ -12,6 +12,7 @@ from ardoise.coursework.history import view_submission
 from ardoise.coursework.submitting import submit
 from ardoise.runtime import postgres_jobs
 from ardoise.runtime.background_tasks import Task
+from ardoise.runtime.grading.backlog import Backlog
 from ardoise.runtime.site import open_site
 from ardoise.storage.jobs import tables
 from ardoise.storage.models import SubmissionRow
@@ -55,6 +56,26 @@ def test_a_job_is_queued_only_if_its_transaction_commits(queueing_site, store):
         raise ZeroDivisionError
     sent = store()
     assert (sent.state, queued(queueing_site)) == ("pending", [sent.id])
+
+
+def test_the_sweep_waits_for_no_writer_and_finds_what_was_committed_out_of_order(
+    queueing_site, ada, at
+):
+    def answer(account):
+        return submit(queueing_site, account, at("homework/trace"), "15").id
+
+    database, backlog = queueing_site.database, Backlog(queueing_site.database)
+    with database.reading() as session:
+        bob = next(m.account for m in members_of(session, "algebra") if m.account.login == "bob")
+    first = answer(ada)
+    with database.writing(account_id=ada.id) as session, ThreadPoolExecutor(1) as other:
+        copied = session.get(SubmissionRow, first)
+        kept = ("work_id", "account_id", "version_id", "variant_index", "received_at", "answer")
+        session.add(slow := SubmissionRow(**{name: getattr(copied, name) for name in kept}))
+        session.flush()
+        assert other.submit(answer, bob).result() > slow.id
+        assert [other.submit(backlog.ungraded).result() for _ in range(3)] == [{}] * 3
+    assert list(backlog.ungraded()) == [slow.id]
 
 
 def test_a_server_is_unhealthy_until_a_worker_runs(queueing_site, open_worker):
