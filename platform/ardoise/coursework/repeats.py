@@ -9,7 +9,7 @@ from ardoise.runtime.grading.answers import same_answer, unpack
 from ardoise.runtime.grading.results import is_latest_result
 from ardoise.runtime.site import Site
 from ardoise.storage.models import ResultRow, SubmissionRow, WorkRow
-from ardoise.storage.statements import execute
+from ardoise.storage.statements import execute, parameters
 from ardoise_graders.base.results import Status
 from ardoise_graders.items.course import Assignment
 
@@ -27,7 +27,7 @@ _DRAFTS_AND_LATEST = select(
     WorkRow.item_id,
     WorkRow.draft,
     _LATEST_READABLE.where(SubmissionRow.work_id == WorkRow.id).scalar_subquery(),
-).filter_by(**{name: bindparam(name) for name in ("course_id", "account_id", "assignment_id")})
+).filter_by(**parameters("course_id", "account_id", "assignment_id"))
 
 
 def repeated_submission(

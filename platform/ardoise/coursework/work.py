@@ -16,23 +16,17 @@ from ardoise.runtime.course import ItemRef
 from ardoise.runtime.grading import attempts
 from ardoise.runtime.site import Site
 from ardoise.storage.models import WorkRow
-from ardoise.storage.statements import execute, new_id
+from ardoise.storage.statements import execute, new_id, parameters
 from ardoise_graders.base.id_mask import IdMask
 from ardoise_graders.items.course import Assignment, Mode
 from ardoise_graders.items.version import Variant
 
-_KEY_COLUMNS = ("course_id", "account_id", "assignment_id", "item_id")
-_KEY: dict[str, object] = {name: bindparam(name) for name in _KEY_COLUMNS}
+_KEY = parameters("course_id", "account_id", "assignment_id", "item_id")
 _WORK = select(WorkRow).filter_by(**_KEY)
-_READ = ("id", "parameters", "draft", "draft_saved_at")
 _WRITTEN = ("parameters", "draft", "draft_saved_at", "draft_page", "draft_number")
-_FIND = select(*(getattr(WorkRow, name) for name in _READ)).filter_by(**_KEY)
+_FIND = select(*(getattr(WorkRow, name) for name in ("id", *_WRITTEN))).filter_by(**_KEY)
 _BEGIN = insert(WorkRow)
-_UPDATE = (
-    update(WorkRow)
-    .filter_by(id=bindparam("work_id"))
-    .values({name: bindparam(name) for name in _WRITTEN})
-)
+_UPDATE = update(WorkRow).filter_by(id=bindparam("work_id")).values(parameters(*_WRITTEN))
 
 
 def find_work(session: Session, account_id: int, place: ItemRef) -> WorkRow | None:

@@ -1,16 +1,16 @@
 """The row that says that a student is at an exam."""
 
-from sqlalchemy import bindparam, insert, select
+from sqlalchemy import insert, select
 from sqlalchemy.orm import Session
 
 from ardoise.policy.access import CourseContext
 from ardoise.policy.rules import Phase, phase
 from ardoise.storage.models.deadlines import SittingRow
-from ardoise.storage.statements import execute, new_id
+from ardoise.storage.statements import execute, new_id, parameters
 from ardoise_graders.items.course import Assignment, Mode
 
 _FIND = select(SittingRow.id, SittingRow.collected_at).filter_by(
-    **{name: bindparam(name) for name in ("course_id", "account_id", "assignment_id")}
+    **parameters("course_id", "account_id", "assignment_id")
 )
 _START = insert(SittingRow)
 

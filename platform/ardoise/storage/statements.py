@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from sqlalchemy import Delete, Insert, Select, Update
+from sqlalchemy import Delete, Insert, Select, Update, bindparam
 from sqlalchemy.orm import Session
 
 from ardoise.storage.models import staleness
@@ -37,6 +37,11 @@ class Rows(list[Any]):
 
     def scalars(self) -> "Rows":
         return Rows(row[0] for row in self)
+
+
+def parameters(*names: str) -> dict[str, Any]:
+    """For `filter_by` or `values`: each column takes the value that `execute` gets by its name."""
+    return {name: bindparam(name) for name in names}
 
 
 def execute(session: Session, statement: Statement, **values: object) -> Rows:

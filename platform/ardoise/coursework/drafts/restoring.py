@@ -23,7 +23,7 @@ from ardoise.runtime.grading.answers import answer_stamp, pack, unpack
 from ardoise.runtime.site import Site
 from ardoise.storage.models import WorkRow
 from ardoise.storage.models.drafts import KeptDraftRow, KeptReason
-from ardoise.storage.statements import execute
+from ardoise.storage.statements import execute, parameters
 from ardoise_graders.question import Answer
 
 _KEPT = (
@@ -33,7 +33,7 @@ _KEPT = (
         KeptDraftRow.parameters.is_distinct_from(WorkRow.parameters).label("has_other_numbers")
     )
     .join(KeptDraftRow.work)
-    .filter_by(**{name: bindparam(name) for name in ("course_id", "account_id", "assignment_id")})
+    .filter_by(**parameters("course_id", "account_id", "assignment_id"))
     .where(WorkRow.item_id.in_(bindparam("item_ids")))
     .order_by(KeptDraftRow.saved_at.desc(), KeptDraftRow.id.desc())
 )

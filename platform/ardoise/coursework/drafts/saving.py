@@ -7,7 +7,7 @@ it cannot write over another. The rules go by when the request reached the machi
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from sqlalchemy import bindparam, delete, select, update
+from sqlalchemy import bindparam, delete, update
 from sqlalchemy.orm import Session
 
 from ardoise.base.errors import Refusal, Refused
@@ -16,7 +16,7 @@ from ardoise.coursework.drafts.writing import keep, keep_current_draft
 from ardoise.coursework.exams.grace import is_in_grace
 from ardoise.coursework.exams.saved_answers import holds_an_answer
 from ardoise.coursework.team_work import require_same_team
-from ardoise.coursework.work import begin_work
+from ardoise.coursework.work import begin_work, read_work_copy
 from ardoise.policy.access import ItemContext
 from ardoise.policy.exam_attendance import attend, is_sitting
 from ardoise.policy.rules import Phase, phase
@@ -24,20 +24,14 @@ from ardoise.runtime.grading.answers import answer_stamp, pack, unpack
 from ardoise.runtime.site import Site
 from ardoise.storage.models import WorkRow
 from ardoise.storage.models.drafts import KeptDraftRow, KeptReason
-from ardoise.storage.statements import execute
+from ardoise.storage.statements import execute, parameters
 from ardoise_graders.items.course import Mode
 from ardoise_graders.question import Answer
 
-_OWNER = ("course_id", "account_id", "assignment_id")
-_DRAFT = ("draft", "draft_saved_at", "draft_page", "draft_number")
-_READ = ("id", "parameters", *_DRAFT)
-_FIND = select(*(getattr(WorkRow, name) for name in _READ)).filter_by(
-    **{name: bindparam(name) for name in (*_OWNER, "item_id")}
-)
 _SAVE = (
     update(WorkRow)
     .filter_by(id=bindparam("work_id"))
-    .values({name: bindparam(name) for name in _DRAFT})
+    .values(parameters("draft", "draft_saved_at", "draft_page", "draft_number"))
 )
 
 
@@ -110,8 +104,7 @@ def receive_draft(
 def _stored_work(site: Site, session: Session, shown: ShownVariant) -> WorkRow:
     """Most often a copy, outside the ORM."""
     entry = shown.entry
-    rows = execute(session, _FIND, account_id=entry.holder_id, **vars(entry.place)).all()
-    work = WorkRow.copy_of(**rows[0]._asdict()) if rows else None
+    work = read_work_copy(session, entry)
     # A variant that a new version dropped stays the student's while their page shows it.
     if work and work.parameters == shown.variant.parameters:
         return work

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from sqlalchemy import bindparam, exists, select
+from sqlalchemy import exists, select
 
 from ardoise.coursework.work import variant_index
 from ardoise.policy.access import CourseContext
@@ -14,7 +14,7 @@ from ardoise.runtime.grading.results import is_latest_result
 from ardoise.runtime.grading.user_locks import TooManyRuns
 from ardoise.runtime.site import Site
 from ardoise.storage.models import ResultRow, SubmissionRow, WorkRow
-from ardoise.storage.statements import execute
+from ardoise.storage.statements import execute, parameters
 from ardoise_graders.base.results import Status
 from ardoise_graders.items.course import Assignment
 from ardoise_graders.items.version import Version
@@ -29,7 +29,7 @@ _WAS_INVALID = exists().where(
 )
 """Whether the draft has been submitted or collected, and could not be read."""
 _DRAFTS = select(WorkRow.__table__, _WAS_INVALID.label("was_invalid")).filter_by(
-    **{name: bindparam(name) for name in ("course_id", "account_id", "assignment_id")}
+    **parameters("course_id", "account_id", "assignment_id")
 )
 
 
